@@ -1,0 +1,22 @@
+// Loads the wasm and types its calls. The worker and the command line both start here.
+import init, { Core, type CoreError, type Host, type Operations } from "../../pkg/catena";
+import { CatenaError } from "./errors";
+
+export type Operation = keyof Operations;
+export type Request<Name extends Operation> = Operations[Name]["request"];
+export type Result<Name extends Operation> = Operations[Name]["result"];
+export type Call = <Name extends Operation>(host: Host, name: Name, request: Request<Name>) => Promise<Result<Name>>;
+
+export async function loadCore(wasm: BufferSource | WebAssembly.Module): Promise<Call> {
+  await init({ module_or_path: wasm });
+  const core = new Core();
+  return async (host, name, request) => {
+    try {
+      return JSON.parse(await core.call(host, name, JSON.stringify(request))) as Result<typeof name>;
+    } catch (thrown) {
+      if (thrown instanceof Error) throw thrown;
+      const { code, message } = thrown as CoreError;
+      throw new CatenaError(code, message);
+    }
+  };
+}

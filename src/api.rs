@@ -1,0 +1,74 @@
+//! The table of operations that hosts can call. Requests and results travel as JSON.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::session::Session;
+use crate::settings::Settings;
+
+/// Makes `call`, and the TypeScript interface that types it, from one list.
+macro_rules! operations {
+    ($($name:ident($request:ident) -> $result:literal = $function:path;)*) => {
+        pub const TYPESCRIPT: &str = concat!(
+            "export interface Operations {\n",
+            $("    ", stringify!($name), ": { request: ", stringify!($request), "; result: ", $result, " };\n",)*
+            "}",
+        );
+
+        pub async fn call(session: &Session, host: &dyn Host, name: &str, request: &str) -> Result<String> {
+            match name {
+                $(stringify!($name) => {
+                    let request: $request = serde_json::from_str(request).map_err(|cause| bad_request(name, &cause))?;
+                    let result = Box::pin($function(session, host, request)).await?;
+                    serde_json::to_string(&result).map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))
+                })*
+                _ => Err(Error::new(ErrorCode::Usage, format!("There is no operation called {name}."))),
+            }
+        }
+    };
+}
+
+use crate::change::report::{UndoRequest, WriteRequest};
+use crate::compile::report::{CompileRequest, RetractRequest};
+use crate::compile::status::{CorrectRequest, ResolveRequest};
+
+operations! {
+    configure(Settings) -> "Required<Settings>" = configure;
+
+    recover(NoRequest) -> "Changed" = pending;
+    init(WriteRequest) -> "Changed" = pending;
+    rebuild_index(WriteRequest) -> "Changed" = pending;
+    status(NoRequest) -> "Status" = pending;
+    estimate(CompileRequest) -> "Estimate" = pending;
+    compile(CompileRequest) -> "CompileReport" = pending;
+    clear_queue(NoRequest) -> "null" = pending;
+    retract(RetractRequest) -> "CompileReport" = pending;
+    resolve(ResolveRequest) -> "Changed" = pending;
+    correct(CorrectRequest) -> "Changed" = pending;
+    history(NoRequest) -> "HistoryEntry[]" = pending;
+    undo(UndoRequest) -> "UndoReport" = pending;
+}
+
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[tsify(type = "Record<string, never>")]
+pub struct NoRequest {}
+
+/// Takes the settings for the operations that follow, and returns them with their defaults filled in.
+async fn configure(session: &Session, _host: &dyn Host, settings: Settings) -> Result<Settings> {
+    session.settings.replace(settings.clone());
+    Ok(settings)
+}
+
+async fn pending<T>(_session: &Session, _host: &dyn Host, _request: T) -> Result<()> {
+    Err(Error::new(ErrorCode::Internal, "This operation is not built yet."))
+}
+
+fn bad_request(name: &str, cause: &serde_json::Error) -> Error {
+    if name == "configure" {
+        Error::new(ErrorCode::Settings, format!("The settings cannot be read: {cause}. Correct them in data.json."))
+    } else {
+        Error::new(ErrorCode::Usage, format!("The request for {name} cannot be read: {cause}."))
+    }
+}

@@ -1,0 +1,3 @@
+//! Change sets: preview, apply, undo.
+
+pub mod report;

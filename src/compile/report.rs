@@ -1,0 +1,90 @@
+//! What a caller asks of compiling and retracting, and what it gets back.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::change::report::Changed;
+use crate::error::Error;
+use crate::model::usage::Usage;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct CompileRequest {
+    /// Files or folders; by default whatever is new or changed.
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Compiles the sources about this topic into a folder of its own.
+    #[serde(default)]
+    pub topic: Option<String>,
+    /// Has the model redo what `builtin` drafted.
+    #[serde(default)]
+    pub upgrade: bool,
+    /// Goes on with the batch that was interrupted.
+    #[serde(default)]
+    pub resume: bool,
+    /// Asks the host for a decision on each source.
+    #[serde(default)]
+    pub review: bool,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct RetractRequest {
+    pub paths: Vec<String>,
+    #[serde(default)]
+    pub review: bool,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct CompileReport {
+    pub sources: Vec<SourceReport>,
+    #[serde(flatten)]
+    pub changes: Changed,
+    pub usage: Usage,
+    /// Remarks on the batch as a whole.
+    pub warnings: Vec<String>,
+    /// What stopped the batch: a wrong key, the cap, a cancellation. Sources finished before it stay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct SourceReport {
+    pub path: String,
+    pub status: SourceOutcome,
+    /// The source's page in the wiki.
+    pub page: Option<String>,
+    /// What was left out or deserves a look.
+    pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceOutcome {
+    Compiled,
+    Draft,
+    Partial,
+    Retracted,
+    Unchanged,
+    Renamed,
+    Duplicate,
+    /// A person rejected the proposal.
+    Rejected,
+    /// Found by a scan of a folder, but empty or of a kind that cannot be read; see `warnings`.
+    Skipped,
+    /// The batch stopped before this source.
+    Queued,
+    Failed,
+}
+
+/// What a compile would cost, worked out without a model.
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct Estimate {
+    /// The sources that have work to do, in the order of the queue.
+    pub sources: Vec<String>,
+    pub usage: Usage,
+}

@@ -1,0 +1,115 @@
+//! What the core asks of a host: files, a model, a clock, progress and cancellation. A host decides nothing.
+//!
+//! Paths are relative to the vault, use `/` and are NFC.
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::compile::proposal::{Decision, Proposal};
+use crate::error::Result;
+use crate::settings::ModelChoice;
+
+/// One host serves one operation, so progress and cancellation need no id.
+#[async_trait(?Send)]
+pub trait Host {
+    /// Every file of the vault, without dot-files and dot-folders.
+    async fn list(&self) -> Result<Vec<FileStat>>;
+    /// The bytes of each file, or `None` where there is none. An open note comes from its editor.
+    async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
+    /// Replaces a file only if it still holds `expected` (`None`: it does not exist), and says whether it did.
+    /// A `text` of `None` deletes it. Missing folders are created.
+    async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>) -> Result<bool>;
+
+    /// State lives in the plugin's folder, under names such as `history/12.json`.
+    async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>>;
+    /// `None` deletes it, and is no error where there is nothing to delete. Missing folders are created.
+    async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()>;
+    /// The file names in one state folder; none if it is missing.
+    async fn list_state(&self, folder: &str) -> Result<Vec<String>>;
+
+    /// Names this running core among all that could open the vault. Letters, digits and dashes.
+    fn holder(&self) -> String;
+    /// Whether the core with that name still runs on this machine.
+    async fn is_alive(&self, holder: &str) -> bool;
+
+    async fn complete(&self, request: &ModelRequest) -> Result<ModelReply>;
+
+    fn now(&self) -> Now;
+    async fn sleep(&self, milliseconds: u32);
+    fn progress(&self, progress: &Progress);
+    /// Waits while the operation is paused, and fails with `Cancelled` once it is cancelled.
+    async fn checkpoint(&self) -> Result<()>;
+    /// Shows a person what would change, and waits for their decision.
+    async fn review(&self, proposal: &Proposal) -> Result<Decision>;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct FileStat {
+    pub path: String,
+    /// Milliseconds since 1970.
+    pub modified: f64,
+    pub size: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Now {
+    /// Milliseconds since 1970.
+    pub milliseconds: f64,
+    /// The local date, as `2026-03-09`.
+    pub date: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct ModelRequest {
+    pub model: ModelChoice,
+    /// The prompt's name, such as `plan`. It also names the schema.
+    pub task: String,
+    /// The same for every call of a task in a vault, so that providers can cache it.
+    pub system: String,
+    pub prompt: String,
+    /// The JSON Schema of the reply; `None` asks for plain text.
+    #[tsify(type = "Record<string, unknown> | null")]
+    pub schema: Option<serde_json::Value>,
+    /// The context that the core budgeted for, which Ollama must be told.
+    pub context_tokens: u32,
+    pub max_output_tokens: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct ModelReply {
+    pub text: String,
+    /// The reply reached the output cap. Every other unfinished reply is an error.
+    pub cut_off: bool,
+    /// Cached tokens included; 0 where the provider does not say.
+    pub input_tokens: u32,
+    /// Reasoning tokens included; 0 where the provider does not say.
+    pub output_tokens: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Progress {
+    pub step: Step,
+    /// The source or page at hand.
+    pub path: Option<String>,
+    /// A line for people, such as "Planning part 2 of 3".
+    pub message: String,
+    /// Sources or notes finished, out of `total`.
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Index,
+    Read,
+    Plan,
+    Write,
+    Check,
+    Review,
+    Apply,
+    Overview,
+    /// The source at `path` is finished, well or not.
+    Done,
+}

@@ -1,0 +1,21 @@
+//! The core of Catena Wiki. It decides everything and does no I/O: files, the model and the clock come from a
+//! [`host::Host`]. `docs/architecture.md` is the map.
+
+pub mod api;
+pub mod change;
+pub mod compile;
+pub mod error;
+pub mod host;
+pub mod markdown;
+pub mod model;
+pub mod search;
+pub mod session;
+pub mod settings;
+pub mod source;
+pub mod vault;
+pub mod wiki;
+
+#[cfg(test)]
+mod testing;
+#[cfg(target_arch = "wasm32")]
+mod wasm;

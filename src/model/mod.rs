@@ -1,0 +1,3 @@
+//! Talking to a model: prompts, token budgets, reading replies.
+
+pub mod usage;

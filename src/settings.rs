@@ -1,0 +1,70 @@
+//! What the plugin saves in `data.json` and the command line reads from there. It never holds a key.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Settings {
+    /// Compiles. `None` until the user picks one.
+    pub model: Option<ModelChoice>,
+    /// Judges whether each new sentence follows from its quotes.
+    pub judge: Option<ModelChoice>,
+    pub wiki_folder: String,
+    pub raw_folder: String,
+    /// Whether the plugin asks for a review when it compiles one note.
+    pub review_single: bool,
+    /// Whether the plugin asks for a review of each source in a batch.
+    pub review_batch: bool,
+    /// Model calls at a time; 0 means one for a local server and three for a hosted provider.
+    pub concurrency: usize,
+    /// Tokens, in and out, that one operation may spend; 0 means no cap.
+    pub max_tokens: u32,
+    /// Money that one operation may spend, at the model's prices; 0 means no cap.
+    pub max_cost: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            model: None,
+            judge: None,
+            wiki_folder: "wiki".into(),
+            raw_folder: "raw".into(),
+            review_single: true,
+            review_batch: false,
+            concurrency: 0,
+            max_tokens: 0,
+            max_cost: 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ModelChoice {
+    pub provider: Provider,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+    /// The context in tokens, where the provider's default does not fit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<u32>,
+    /// The price of a million input tokens, in any currency.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_price: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_price: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Builtin,
+    Anthropic,
+    OpenAi,
+    Google,
+    Ollama,
+    OpenRouter,
+    Compatible,
+}

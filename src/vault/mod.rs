@@ -1,0 +1,4 @@
+//! Notes, link resolution and the link graph.
+
+#[derive(Default)]
+pub struct Vault {}

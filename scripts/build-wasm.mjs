@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -11,6 +11,16 @@ const TARGET = "wasm32-unknown-unknown";
 const dev = process.argv.includes("--dev");
 const profile = dev ? "quick" : "release";
 const run = (command, ...args) => execFileSync(command, args, { cwd: root, stdio: ["ignore", 2, 2] });
+
+// Panic messages name source files. Without this, a release would carry the paths of the machine that built it.
+if (!dev) {
+  const rustc = (...args) => execFileSync("rustc", args, { cwd: root, encoding: "utf8" }).trim();
+  const commit = /commit-hash: (\w+)/.exec(rustc("-vV"))?.[1];
+  process.env.CARGO_ENCODED_RUSTFLAGS = [
+    ...registries().map((folder) => `--remap-path-prefix=${folder}=crates`),
+    `--remap-path-prefix=${join(rustc("--print", "sysroot"), "lib", "rustlib", "src", "rust")}=/rustc/${commit}`,
+  ].join("\x1f");
+}
 
 run("cargo", "build", "--locked", "--lib", "--target", TARGET, "--profile", profile);
 
@@ -24,4 +34,12 @@ const stamp = createHash("sha256")
 if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   run("cargo", "run", "--locked", "--quiet", "--package", "bindgen", "--", built, "pkg");
   writeFileSync(stampFile, stamp);
+}
+
+/** The folders that hold downloaded crates. Their names differ with the mirror in use. */
+function registries() {
+  const args = ["metadata", "--locked", "--format-version", "1", "--filter-platform", TARGET];
+  const { packages } = JSON.parse(execFileSync("cargo", args, { cwd: root, encoding: "utf8", maxBuffer: Infinity }));
+  const downloaded = packages.filter((crate) => crate.source);
+  return [...new Set(downloaded.map((crate) => dirname(dirname(crate.manifest_path))))];
 }

@@ -6,7 +6,7 @@ use tsify::Tsify;
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "CoreError")]
+#[tsify(rename = "CoreError")]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,

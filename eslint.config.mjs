@@ -1,0 +1,29 @@
+// The plugin is held to the community directory's rules. What runs under Node gets the general rules alone.
+import js from "@eslint/js";
+import obsidianmd from "eslint-plugin-obsidianmd";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+const typed = { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } };
+
+export default defineConfig([
+  globalIgnores(["dist", "pkg", "target", "demo", ".cache", "screenshots", "examples"]),
+  {
+    files: ["plugin/**/*.ts"],
+    extends: [obsidianmd.configs.recommendedWithLocalesEn],
+    languageOptions: typed,
+    // TypeScript knows the globals better.
+    rules: { "no-undef": "off" },
+  },
+  {
+    files: ["cli/**/*.mts"],
+    extends: [js.configs.recommended, tseslint.configs.recommendedTypeChecked],
+    languageOptions: typed,
+  },
+  {
+    files: ["{tests,bench,scripts}/**/*.{ts,mts,js,mjs}", "*.mjs"],
+    extends: [js.configs.recommended, tseslint.configs.recommended],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+]);

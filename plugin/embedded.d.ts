@@ -1,0 +1,19 @@
+// The modules that scripts/build.mjs makes up.
+
+/** The wasm's bytes, for the command line. */
+declare module "catena:wasm" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
+
+/** The wasm for the plugin: deflated, then in base64. Only the worker unpacks it. */
+declare module "catena:packed-wasm" {
+  const base64: string;
+  export default base64;
+}
+
+/** The worker's script. As a string it costs nothing to evaluate while the app starts. */
+declare module "catena:worker" {
+  const script: string;
+  export default script;
+}

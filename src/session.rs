@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::settings::Settings;
 use crate::vault::Vault;
+use crate::vault::refresh::{self, Freshness};
 
 #[derive(Default)]
 pub struct Session {
@@ -17,11 +18,12 @@ pub struct Session {
     pub writing: Cell<bool>,
     /// `vault` holds changes that are not on disk yet, so it must be neither refreshed nor cached.
     pub staged: Cell<bool>,
+    pub freshness: Freshness,
 }
 
 impl Session {
-    /// Brings `vault` up to date with the files.
-    pub async fn refresh(&self, _host: &dyn Host) -> Result<()> {
-        Ok(())
+    /// Brings `vault` up to date with the files. Does nothing while `staged` is set.
+    pub async fn refresh(&self, host: &dyn Host) -> Result<()> {
+        refresh::everything(self, host).await
     }
 }

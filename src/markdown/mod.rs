@@ -1,1 +1,15 @@
-//! markdown
+//! Obsidian's Markdown. Any text is a valid note: parsing returns what it understood, and the problems it met.
+
+mod blocks;
+mod encoding;
+mod inline;
+pub mod link;
+mod note;
+pub mod properties;
+
+pub use encoding::decode;
+pub use link::Link;
+pub use note::{Block, Heading, MAX_NOTE_BYTES, Parsed, Problem, ProblemKind, Tag, heading_key, parse};
+
+#[cfg(test)]
+mod tests;

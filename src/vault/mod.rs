@@ -1,4 +1,238 @@
-//! Notes, link resolution and the link graph.
+//! Notes, link resolution and the link graph, in memory. A change costs as much as the note that changed.
+
+mod file;
+pub(crate) mod multimap;
+#[cfg(test)]
+mod recordings;
+pub(crate) mod refresh;
+mod resolve;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) use file::{File, Note};
+pub use file::{file_name, is_markdown, is_text, title};
+use multimap::Multimap;
+
+use crate::host::FileStat;
+use crate::markdown::{self, Parsed};
+use crate::search::Index;
+
+/// A file's slot. It says nothing of order, and is used again once the file is gone.
+pub(crate) type FileId = u32;
 
 #[derive(Default)]
-pub struct Vault {}
+pub struct Vault {
+    ids: BTreeMap<Rc<str>, FileId>,
+    files: Vec<Option<File>>,
+    free: Vec<FileId>,
+    /// By file name in lower case.
+    by_name: Multimap,
+    /// By the last segment of each of their links, in lower case and without `.md`.
+    linking: Multimap,
+    pub(crate) index: Index,
+    generation: u64,
+    edits: u64,
+}
+
+impl Vault {
+    /// Every file, sorted.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.ids.keys().map(|path| &**path)
+    }
+
+    /// The files in a folder and below it, sorted. The empty folder is the whole vault.
+    pub fn paths_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let folder = folder.trim_matches('/');
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let from = self.ids.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        from.map(|(path, _)| &**path).take_while(move |path| path.starts_with(&prefix))
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.ids.contains_key(path)
+    }
+
+    /// When the file was modified, and its size.
+    pub fn stat(&self, path: &str) -> Option<(f64, f64)> {
+        self.find(path).map(|file| (file.modified, file.size))
+    }
+
+    /// The text of a `.md` or `.txt` file that could be read.
+    pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {
+        self.note(path)?.text.as_deref().map(Cow::Borrowed)
+    }
+
+    /// A hash of `text`.
+    pub fn version(&self, path: &str) -> Option<u64> {
+        self.note(path).filter(|note| note.text.is_some()).map(|note| note.version)
+    }
+
+    /// Grows with every change.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// A note's tags, in lower case and without `#`.
+    pub fn tags(&self, path: &str) -> Vec<&str> {
+        self.note(path).map(|note| note.tags.iter().map(|tag| &**tag).collect()).unwrap_or_default()
+    }
+
+    /// Each note that could not be read in full, with the reason.
+    pub fn problems(&self) -> impl Iterator<Item = (&str, &str)> {
+        let notes = self.ids.iter().filter_map(|(path, &id)| Some((&**path, self.file(id).note.as_ref()?)));
+        notes.flat_map(|(path, note)| note.problems.iter().map(move |problem| (path, &**problem)))
+    }
+
+    /// The paths with this file name, ignoring case. Sorted.
+    pub fn named(&self, file_name: &str) -> Vec<&str> {
+        self.sorted(self.by_name.get(Multimap::key(&lowercase(file_name))))
+    }
+
+    /// The target of each link and embed, as written.
+    pub fn links(&self, path: &str) -> Vec<&str> {
+        self.note(path).map(|note| note.links.iter().map(|link| &*link.target).collect()).unwrap_or_default()
+    }
+
+    /// The other notes with a link that resolves to this file. Sorted.
+    pub fn backlinks(&self, path: &str) -> Vec<&str> {
+        let key = link_key(path);
+        let leads_here = |from: &str, link: &str| link_key(link) == key && self.resolve(link, from) == Some(path);
+        let mut notes = self.sorted(self.linking.get(key));
+        notes.retain(|&from| from != path && self.links(from).iter().any(|link| leads_here(from, link)));
+        notes
+    }
+
+    /// The notes with a link, resolved or not, whose last segment is this name, with or without `.md`. Sorted.
+    pub fn linking_to_name(&self, name: &str) -> Vec<&str> {
+        self.sorted(self.linking.get(link_key(name)))
+    }
+
+    /// Changes a file in memory only. The next refresh reads it from disk again.
+    pub fn put(&mut self, path: &str, text: String) {
+        let modified = self.stat(path).map_or(0.0, |(modified, _)| modified);
+        let stat = FileStat { path: path.into(), modified, size: text.len() as f64 };
+        self.edits += 1;
+        self.store(&stat, is_text(path).then_some(Ok(text)), true);
+    }
+
+    /// Removes a file in memory only.
+    pub fn remove(&mut self, path: &str) {
+        self.edits += 1;
+        self.forget(path);
+    }
+
+    /// Counts calls of `put` and `remove`, so that a refresh can tell that it was overtaken.
+    pub(crate) fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    pub(crate) fn is_current(&self, stat: &FileStat) -> bool {
+        self.find(&stat.path)
+            .is_some_and(|file| !file.unverified && (file.modified, file.size) == (stat.modified, stat.size))
+    }
+
+    /// Takes in a file: a note's text or the reason why there is none, and nothing for an attachment.
+    pub(crate) fn store(&mut self, stat: &FileStat, content: Option<Result<String, String>>, unverified: bool) {
+        self.generation += 1;
+        let id = self.id(&stat.path).unwrap_or_else(|| self.add(&stat.path));
+        let Some(mut file) = self.files[id as usize].take() else { return };
+        (file.modified, file.size, file.unverified) = (stat.modified, stat.size, unverified);
+        let old_text = file.note.as_ref().and_then(|note| note.text.as_deref());
+        match content {
+            Some(Ok(text)) if old_text == Some(&text) => {}
+            Some(Ok(text)) => {
+                let parsed = parse(&file.path, &text);
+                self.replace_note(id, &mut file, Some((Note::new(text, &parsed), parsed)));
+            }
+            Some(Err(why)) => self.replace_note(id, &mut file, Some((Note::unreadable(&why), Parsed::default()))),
+            None => {}
+        }
+        self.files[id as usize] = Some(file);
+    }
+
+    pub(crate) fn forget(&mut self, path: &str) {
+        let Some(id) = self.ids.remove(path) else { return };
+        self.generation += 1;
+        if let Some(mut file) = self.files[id as usize].take() {
+            self.replace_note(id, &mut file, None);
+        }
+        self.by_name.set(Multimap::key(&lowercase(file_name(path))), id, false);
+        self.free.push(id);
+    }
+
+    fn add(&mut self, path: &str) -> FileId {
+        let id = self.free.pop().unwrap_or(self.files.len() as FileId);
+        self.place(id, File { path: path.into(), modified: 0.0, size: 0.0, unverified: true, note: None });
+        id
+    }
+
+    fn place(&mut self, id: FileId, file: File) {
+        self.ids.insert(Rc::clone(&file.path), id);
+        self.by_name.set(Multimap::key(&lowercase(file_name(&file.path))), id, true);
+        self.set_links(id, &file, true);
+        if self.files.len() <= id as usize {
+            self.files.resize_with(id as usize + 1, || None);
+        }
+        self.files[id as usize] = Some(file);
+    }
+
+    fn replace_note(&mut self, id: FileId, file: &mut File, new: Option<(Note, Parsed)>) {
+        // Parsing the old text again costs less than keeping a list of every note's terms.
+        let old_parsed = file.note.as_ref().map(|note| parse(&file.path, note.text()));
+        let old = file.note.as_ref().zip(old_parsed.as_ref());
+        self.index.replace(id, &file.path, old, new.as_ref().map(|(note, parsed)| (note, parsed)));
+        self.set_links(id, file, false);
+        file.note = new.map(|(note, _)| note);
+        self.set_links(id, file, true);
+    }
+
+    fn set_links(&mut self, id: FileId, file: &File, present: bool) {
+        for link in file.note.iter().flat_map(|note| &note.links).filter(|link| !link.target.is_empty()) {
+            self.linking.set(link_key(&link.target), id, present);
+        }
+    }
+
+    pub(crate) fn id(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).copied()
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> &File {
+        self.files[id as usize].as_ref().expect("only the ids of present files are kept")
+    }
+
+    fn find(&self, path: &str) -> Option<&File> {
+        self.id(path).map(|id| self.file(id))
+    }
+
+    pub(crate) fn note(&self, path: &str) -> Option<&Note> {
+        self.find(path)?.note.as_ref()
+    }
+
+    fn sorted(&self, ids: impl Iterator<Item = FileId>) -> Vec<&str> {
+        let mut paths: Vec<&str> = ids.map(|id| &*self.file(id).path).collect();
+        paths.sort_unstable();
+        paths
+    }
+}
+
+/// A `.txt` file has words to search, but no links or properties.
+fn parse(path: &str, text: &str) -> Parsed {
+    if is_markdown(path) { markdown::parse(text) } else { Parsed::default() }
+}
+
+/// The form in which Obsidian compares names.
+pub(crate) fn lowercase(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+fn link_key(target: &str) -> u64 {
+    Multimap::key(lowercase(file_name(target)).trim_end_matches(".md"))
+}
+
+#[cfg(test)]
+mod tests;

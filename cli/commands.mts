@@ -1,0 +1,23 @@
+// Every command, in the order of the help. A new one is a file in commands/ and a line here.
+import type { Command } from "./command.mts";
+import { compile } from "./commands/compile.mts";
+import { correct } from "./commands/correct.mts";
+import { history } from "./commands/history.mts";
+import { index } from "./commands/index.mts";
+import { init } from "./commands/init.mts";
+import { resolve } from "./commands/resolve.mts";
+import { retract } from "./commands/retract.mts";
+import { status } from "./commands/status.mts";
+import { undo } from "./commands/undo.mts";
+
+export const COMMANDS: Record<string, Command> = {
+  init,
+  compile,
+  status,
+  retract,
+  resolve,
+  correct,
+  history,
+  undo,
+  index,
+};

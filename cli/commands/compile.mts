@@ -1,0 +1,49 @@
+import type { Estimate } from "../../pkg/catena";
+import { CatenaError } from "../../plugin/core/errors";
+import type { Command, Outcome } from "../command.mts";
+import { count, usageText } from "../format.mts";
+import { reportOutcome } from "../outcomes.mts";
+import { REVIEW_OPTION, wantsReview } from "../review.mts";
+import { MODEL_OPTIONS } from "../settings.mts";
+
+export const compile: Command = {
+  summary: "Compile files or folders into the wiki (default: what is new or changed)",
+  operands: "[PATH…]",
+  writes: true,
+  options: {
+    ...MODEL_OPTIONS,
+    topic: { value: "TOPIC", help: "Compile the sources about this into a folder of its own" },
+    upgrade: { help: "Have the model redo what builtin drafted" },
+    resume: { help: "Go on with the batch that was interrupted" },
+    estimate: { help: "Tell what it would cost, without calling the model" },
+    ...REVIEW_OPTION,
+  },
+  async run({ call, operands, flags, settings, dryRun, pathOf }) {
+    if (!settings.model) {
+      const step = "Give --model PROVIDER:NAME, or --model builtin for a draft without a language model.";
+      throw new CatenaError("settings", `No model is set for this vault. ${step}`);
+    }
+    const request = {
+      paths: operands.map(pathOf),
+      topic: flags.text("topic"),
+      upgrade: flags.has("upgrade"),
+      resume: flags.has("resume"),
+      review: wantsReview(flags),
+      dry_run: dryRun,
+    };
+    if (flags.has("estimate")) return estimateOutcome(await call("estimate", request));
+
+    const report = await call("compile", request);
+    const outcome = reportOutcome(report, dryRun);
+    if (report.sources.length === 0 && !report.error) {
+      outcome.lines.push(`There was nothing to compile. New sources go in ${settings.raw_folder}/.`);
+    }
+    return outcome;
+  },
+};
+
+function estimateOutcome(estimate: Estimate): Outcome {
+  const { sources, usage } = estimate;
+  const total = `${count(sources.length, "source")} would take about ${usageText(usage)}.`;
+  return { json: [estimate], lines: sources.length > 0 ? [...sources, total] : ["There is nothing to compile."] };
+}

@@ -1,0 +1,63 @@
+import type { Correction, Dispute, SourceStatus, Status } from "../../pkg/catena";
+import type { Command } from "../command.mts";
+import { count, evidenceText, shellWord, wordDiff } from "../format.mts";
+
+/** The states that call for something, with the next step. */
+const STEPS: Partial<Record<SourceStatus["status"], string>> = {
+  new: 'New ("catena compile" adds them)',
+  changed: 'Changed ("catena compile" updates their pages)',
+  renamed: 'Renamed ("catena compile" follows them, at no cost)',
+  missing: 'Missing (restore them, or "catena retract PATH")',
+  partial: "Partial (some of their sentences were left out)",
+  draft: 'Drafts ("catena compile --upgrade" has a language model redo them)',
+  duplicate: "Duplicates",
+  unreadable: "Unreadable",
+};
+
+export const status: Command = {
+  summary: "Show which sources, pages and disputes need attention",
+  async run({ call }) {
+    const result = await call("status", {});
+    return { json: [result], lines: statusLines(result) };
+  },
+};
+
+function statusLines({ initialised, sources, pages, stale, disputes, corrections, queued }: Status): string[] {
+  const tally = new Map<string, number>();
+  for (const source of sources) tally.set(source.status, (tally.get(source.status) ?? 0) + 1);
+  const states = [...tally].map(([state, number]) => `${number} ${state}`).join(", ");
+  const sourcesIn = (state: string): string[] =>
+    sources.filter((source) => source.status === state).map(({ path, detail }) => (detail ? `${path}: ${detail}` : path));
+  return [
+    initialised
+      ? `${count(pages, "page")}, ${count(sources.length, "source")}${states && ` (${states})`}.`
+      : 'There is no wiki here yet. "catena init" or "catena compile" sets one up.',
+    ...Object.entries(STEPS).flatMap(([state, heading]) => section(heading, sourcesIn(state))),
+    ...section('Left of an interrupted batch ("catena compile --resume" goes on)', queued),
+    ...section(
+      "Stale pages (they quote words that their sources no longer hold)",
+      stale.map((page) => `${page.path}: ${page.sources.join(", ")}`),
+    ),
+    ...section("Open disputes", disputes.filter(({ resolved }) => !resolved).flatMap(disputeLines)),
+    ...section("Proposed corrections to your own text", corrections.flatMap(correctionLines)),
+  ];
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", `${heading}:`, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+function disputeLines({ page, id, topic, sides }: Dispute): string[] {
+  return [
+    `${page}: ${topic}`,
+    ...sides.flatMap(({ text, evidence }, side) => [
+      `  ${side + 1}. ${text}`,
+      ...evidence.map((quote) => `       ${evidenceText(quote)}`),
+    ]),
+    `  catena resolve ${shellWord(page)} ${shellWord(id)} --side N   (or --both)`,
+  ];
+}
+
+function correctionLines({ page, id, line, diff }: Correction): string[] {
+  return [`${page}:${line}: ${wordDiff(diff)}`, `  catena correct ${shellWord(page)} ${shellWord(id)}`];
+}

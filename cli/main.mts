@@ -1,0 +1,82 @@
+// The `catena` command: reads the arguments, runs one command over the wasm core, and prints what it returns.
+import wasm from "catena:wasm";
+import { existsSync } from "node:fs";
+import { version } from "../package.json";
+import type { Host } from "../pkg/catena";
+import { loadCore } from "../plugin/core/core";
+import { CatenaError } from "../plugin/core/errors";
+import { readArguments } from "./arguments.mts";
+import { exitCodeOf, type Command, type Context, type Flags, type Outcome } from "./command.mts";
+import { codeOf } from "./disk.mts";
+import { nodeHost } from "./host.mts";
+import { review } from "./review.mts";
+import { savedSettings, withFlags } from "./settings.mts";
+import { note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
+import { VaultFolder } from "./vault.mts";
+
+const args = process.argv.slice(2);
+const wantsJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
+
+for (const stream of [process.stdout, process.stderr]) {
+  // A reader that has seen enough, such as `head`, is no failure.
+  stream.on("error", (error) => codeOf(error) === "EPIPE" || (process.exitCode = 1));
+}
+// A wasm trap is thrown outside the operation's promise, which then never settles.
+process.on("uncaughtException", (thrown) => {
+  finish(failure(thrown));
+  process.exit();
+});
+main().catch(failure).then(finish, console.error);
+
+async function main(): Promise<Outcome> {
+  const invocation = readArguments(args);
+  if (invocation.kind === "version") return { json: [{ version }], lines: [`catena ${version}`] };
+  if (invocation.kind === "run") return run(invocation.command, invocation.operands, invocation.flags);
+  return { json: [{ help: invocation.lines.join("\n") }], lines: invocation.lines, exit: args.length > 0 ? 0 : 2 };
+}
+
+async function run(command: Command, operands: string[], flags: Flags): Promise<Outcome> {
+  const vault = new VaultFolder(flags.text("vault") ?? ".", warnOnce);
+  const host = hostFor(vault, command);
+  const core = await loadCore(wasm);
+  const call: Context["call"] = (name, request) => core(host, name, request);
+  const settings = await call("configure", withFlags(await call("configure", savedSettings(vault)), flags));
+
+  if (!command.writes && existsSync(vault.stateFolder)) {
+    // Reading goes on beside a writer, and on a disk that cannot be written.
+    await call("recover", {}).catch((error: CatenaError) => error.code === "busy" || warnOnce(error.message));
+  }
+  const pathOf = (typed: string): string => vault.pathOf(typed);
+  return command.run({ call, operands, flags, settings, dryRun: flags.has("dry-run"), pathOf });
+}
+
+function hostFor(vault: VaultFolder, { writes }: Command): Host {
+  const cancellation = new AbortController();
+  // A command that only reads can simply die.
+  for (const signal of writes ? ["SIGINT", "SIGTERM"] : []) {
+    process.on(signal, () => {
+      if (cancellation.signal.aborted) process.exit(1);
+      note("Stopping. Press Ctrl-C again to quit at once.");
+      cancellation.abort();
+    });
+  }
+  return nodeHost(vault, {
+    signal: cancellation.signal,
+    onRetry: note,
+    progress: showProgress,
+    review: (proposal) => review(proposal, cancellation),
+  });
+}
+
+function failure(thrown: unknown): Outcome {
+  const fault = `Catena Wiki failed (${String(thrown)}). Run it again, and report this if it fails again.`;
+  const { code, message } = thrown instanceof CatenaError ? thrown : new CatenaError("internal", fault);
+  return { json: [{ error: { code, message } }], lines: [], exit: exitCodeOf({ code }), error: message };
+}
+
+function finish({ json, lines, exit = 0, error }: Outcome): void {
+  if (wantsJson) printJson(json);
+  else printLines(lines);
+  if (error) note(`catena: ${error}`);
+  process.exitCode = exit;
+}

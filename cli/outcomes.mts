@@ -1,0 +1,33 @@
+// The results that several commands share.
+import type { Changed, CompileReport, SourceReport } from "../pkg/catena";
+import { exitCodeOf, type Outcome } from "./command.mts";
+import { changeLines, count, usageText } from "./format.mts";
+
+export function changedOutcome(changes: Changed, dryRun: boolean): Outcome {
+  return { json: [changes], lines: changeLines(changes, dryRun) };
+}
+
+export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {
+  const { sources, usage, warnings } = report;
+  const withStatus = (status: SourceReport["status"]): SourceReport[] =>
+    sources.filter((source) => source.status === status);
+  const [unchanged, queued, failed] = [withStatus("unchanged"), withStatus("queued"), withStatus("failed")];
+  const lines = [
+    ...sources.filter(({ status }) => status !== "unchanged" && status !== "queued").flatMap(sourceLines),
+    ...(unchanged.length > 0 ? [`${count(unchanged.length, "source")} unchanged.`] : []),
+    ...changeLines(report, dryRun),
+    ...(usage.calls > 0 ? [`${usageText(usage)}.`] : []),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...(queued.length > 0 ? [`${count(queued.length, "source")} left. "catena compile --resume" goes on.`] : []),
+  ];
+  // Programs look for a failure in one place, whether it stopped the batch or only one source.
+  const error = report.error ?? failed[0]?.error;
+  if (!error) return { json: [report], lines };
+  const summary = report.error || failed.length === 1 ? error.message : `${count(failed.length, "source")} failed.`;
+  return { json: [{ ...report, error }], lines, exit: report.error ? exitCodeOf(error) : 1, error: summary };
+}
+
+function sourceLines({ path, status, warnings, error }: SourceReport): string[] {
+  const remarks = error ? [error.message, ...warnings] : warnings;
+  return [`${status.padEnd(9)}  ${path}`, ...remarks.map((remark) => `           ${remark}`)];
+}

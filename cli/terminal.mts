@@ -1,0 +1,59 @@
+// Everything that the command line prints goes through here, so that no file name, source or reply can move the
+// cursor, retitle the window or pose as another line.
+import type { Progress } from "../pkg/catena";
+
+/** Control characters, line separators, and the marks that reverse the order of text. */
+const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+export function harmless(line: string): string {
+  return line.replace(/[\t\n\r]+/g, " ").replace(ACTIVE, escaped);
+}
+
+export function printLines(lines: string[]): void {
+  clearProgress();
+  process.stdout.write(lines.map((line) => `${harmless(line)}\n`).join(""));
+}
+
+export function printJson(values: unknown[]): void {
+  clearProgress();
+  process.stdout.write(values.map((value) => `${JSON.stringify(value).replace(ACTIVE, escaped)}\n`).join(""));
+}
+
+export function note(line: string): void {
+  clearProgress();
+  process.stderr.write(`${harmless(line)}\n`);
+}
+
+const warned = new Set<string>();
+
+export function warnOnce(line: string): void {
+  if (!warned.has(line)) note(line);
+  warned.add(line);
+}
+
+let shown = "";
+
+/** One line that is redrawn on a terminal. A log gets a line for each call of the model, and none for quick steps. */
+export function showProgress({ step, path, message, done, total }: Progress): void {
+  const count = total > 1 ? `[${Math.min(done + 1, total)}/${total}] ` : "";
+  const line = harmless(`${count}${path ? `${path}: ` : ""}${message}`);
+  if (line === shown) return;
+  if (redraws()) {
+    // With wrapping off, the terminal cuts the line itself, however wide its characters are.
+    process.stderr.write(`\r\x1b[2K\x1b[?7l${line}\x1b[?7h`);
+  } else if (["plan", "write", "overview"].includes(step)) {
+    process.stderr.write(`${line}\n`);
+  }
+  shown = line;
+}
+
+function clearProgress(): void {
+  if (shown && redraws()) process.stderr.write("\r\x1b[2K");
+  shown = "";
+}
+
+function redraws(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== "dumb";
+}

@@ -17,6 +17,11 @@ export default defineConfig([
     rules: { "no-undef": "off" },
   },
   {
+    // The command line runs these too, and Node has no `window`.
+    files: ["plugin/model/*.ts"],
+    rules: { "obsidianmd/prefer-window-timers": "off" },
+  },
+  {
     files: ["cli/**/*.mts"],
     extends: [js.configs.recommended, tseslint.configs.recommendedTypeChecked],
     languageOptions: typed,

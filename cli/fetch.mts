@@ -13,7 +13,7 @@ export const patientFetch: typeof fetch = async (url, init = {}) => {
         resolve(new Response(Readable.toWeb(reply) as ReadableStream, { status: reply.statusCode, headers: received }));
       } catch (thrown) {
         reply.destroy();
-        reject(thrown as Error);
+        reject(thrown instanceof Error ? thrown : new Error(String(thrown)));
       }
     })
       .on("error", reject)

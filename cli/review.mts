@@ -6,7 +6,9 @@ import type { Flags, Options } from "./command.mts";
 import { evidenceText, wordDiff } from "./format.mts";
 import { note } from "./terminal.mts";
 
-export const REVIEW_OPTION: Options = { review: { help: "Show each change and ask before it lands (needs a terminal)" } };
+export const REVIEW_OPTION: Options = {
+  review: { help: "Show each change and ask before it lands (needs a terminal)" },
+};
 
 const QUESTION = "[a]ccept, accept [w]ithout some (w 2 5), [t]ry again with a note (t your note), [r]eject: ";
 
@@ -43,7 +45,8 @@ export function decide(answer: string, changes: ProposedChange[]): Decision | st
   const is = (choice: string): boolean => [choice, choice[0]].includes(word.toLowerCase());
   if (is("accept") && !rest) return { action: "accept", declined: [] };
   if (is("reject") && !rest) return { action: "reject" };
-  if (is("try")) return rest ? { action: "retry", note: rest } : "Say what should be different, as in: t keep it shorter";
+  if (is("try"))
+    return rest ? { action: "retry", note: rest } : "Say what should be different, as in: t keep it shorter";
   if (!is("without") || !rest) return "Answer a, w with numbers, t with a note, or r.";
   const declined: string[] = [];
   for (const number of rest.split(/[\s,]+/)) {

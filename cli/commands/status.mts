@@ -27,7 +27,9 @@ function statusLines({ initialised, sources, pages, stale, disputes, corrections
   for (const source of sources) tally.set(source.status, (tally.get(source.status) ?? 0) + 1);
   const states = [...tally].map(([state, number]) => `${number} ${state}`).join(", ");
   const sourcesIn = (state: string): string[] =>
-    sources.filter((source) => source.status === state).map(({ path, detail }) => (detail ? `${path}: ${detail}` : path));
+    sources
+      .filter((source) => source.status === state)
+      .map(({ path, detail }) => (detail ? `${path}: ${detail}` : path));
   return [
     initialised
       ? `${count(pages, "page")}, ${count(sources.length, "source")}${states && ` (${states})`}.`

@@ -47,7 +47,12 @@ export async function testConnection(choice: ModelChoice, access: Access): Promi
       task: "test",
       system: "",
       prompt: 'Reply with this JSON: {"ok": true}',
-      schema: { type: "object", properties: { ok: { type: "boolean" } }, required: ["ok"], additionalProperties: false },
+      schema: {
+        type: "object",
+        properties: { ok: { type: "boolean" } },
+        required: ["ok"],
+        additionalProperties: false,
+      },
       context_tokens: choice.context ?? 8192,
       max_output_tokens: 64,
     },

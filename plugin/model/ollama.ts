@@ -23,7 +23,12 @@ interface Tags {
 
 export const wire: Wire = {
   async call(endpoint, request, manner) {
-    const response = await send(endpoint, `${endpoint.url}/api/chat`, bearer(endpoint), body(endpoint, request, manner));
+    const response = await send(
+      endpoint,
+      `${endpoint.url}/api/chat`,
+      bearer(endpoint),
+      body(endpoint, request, manner),
+    );
     const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0, reasoned: false };
     for await (const line of linesOf(response)) {
       const rejection = Rejection.within(line);

@@ -59,7 +59,9 @@ function callOptions(provider: SdkProvider, request: ModelRequest, { format }: M
     ],
     maxOutputTokens: request.max_output_tokens,
     responseFormat:
-      schema && format !== "text" ? { type: "json", name, schema: format === "schema" ? schema : undefined } : undefined,
+      schema && format !== "text"
+        ? { type: "json", name, schema: format === "schema" ? schema : undefined }
+        : undefined,
     providerOptions: provider.options,
     includeRawChunks: true,
   };

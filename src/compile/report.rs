@@ -47,6 +47,7 @@ pub struct CompileReport {
     pub warnings: Vec<String>,
     /// What stopped the batch: a wrong key, the cap, a cancellation. Sources finished before it stay.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "CoreError", optional)]
     pub error: Option<Error>,
 }
 
@@ -59,6 +60,7 @@ pub struct SourceReport {
     /// What was left out or deserves a look.
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "CoreError", optional)]
     pub error: Option<Error>,
 }
 

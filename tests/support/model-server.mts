@@ -1,0 +1,132 @@
+// A loopback server that speaks every provider's wire format, and says what a test tells it to.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as bodyOf } from "node:stream/consumers";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { FORMATS, listing } from "./wire-formats.mts";
+
+export interface ModelCall {
+  /** Counts from 0. */
+  index: number;
+  /** The prompt's name, such as `plan`. Only the Chat Completions format carries it. */
+  task?: string;
+  system: string;
+  prompt: string;
+  schema?: Record<string, unknown>;
+  stream: boolean;
+  url: string;
+  headers: Record<string, string>;
+  body: ReturnType<typeof JSON.parse>;
+  /** Resolves when the reply is over or the client has hung up. */
+  closed: Promise<unknown>;
+}
+
+export type Reply =
+  | string
+  | {
+      text?: string;
+      reasoning?: string;
+      /** `complete` (the default), `cut_off`, `refusal`, or a finish reason in the provider's own word. */
+      ending?: string;
+      /** What happens after the text, instead of a proper ending. */
+      mishap?: "end" | "reset" | "hang" | { error: unknown };
+      /** Sends one JSON body, even if a stream was asked for. */
+      whole?: boolean;
+      /** Sends three bytes at a time, which splits lines and characters. */
+      trickle?: boolean;
+    }
+  | { status: number; body?: unknown; headers?: Record<string, string> };
+
+export interface ModelServerOptions {
+  /** The only key that it accepts. */
+  key?: string;
+  /** Whether a browser may call it; by default it may. */
+  cors?: boolean;
+}
+
+const PATHS = { anthropic: "", ollama: "", google: "/v1beta", openrouter: "/api/v1" };
+
+export async function startModelServer(
+  reply: (call: ModelCall) => Reply | Promise<Reply>,
+  { key, cors = true }: ModelServerOptions = {},
+) {
+  const calls: ModelCall[] = [];
+
+  async function answer(request, response) {
+    const { headers } = request;
+    const url = new URL(request.url, "http://localhost");
+    if (cors) {
+      response.setHeader("access-control-allow-origin", "*");
+      response.setHeader("access-control-allow-headers", headers["access-control-request-headers"] ?? "*");
+    }
+    if (request.method === "OPTIONS") return response.writeHead(204).end();
+
+    const listed = request.method === "GET" ? listing(url, headers) : undefined;
+    const format = listed?.format ?? Object.values(FORMATS).find(({ matches }) => matches(url.pathname));
+    if (!format) return sendWhole(response, { status: 404, body: "404 page not found" });
+    if (key && format.key(headers) !== key) return sendWhole(response, format.wrongKey);
+    if (listed) return sendWhole(response, { status: 200, body: listed.body });
+
+    const body = JSON.parse(await bodyOf(request));
+    const fault = format.fault(body, headers);
+    if (fault) return sendWhole(response, { status: 400, body: format.invalid(`Not accepted: ${fault}`) });
+    const task = body.response_format?.json_schema?.name;
+    const closed = once(response, "close");
+    const call = {
+      index: calls.length,
+      task,
+      url: request.url,
+      headers,
+      body,
+      closed,
+      ...format.read(body, request.url),
+    };
+    calls.push(call);
+    await sendReply(response, format, call, await reply(call));
+  }
+
+  const server = createServer((request, response) =>
+    answer(request, response).catch((error) => {
+      console.error("The model server's script failed:", error);
+      response.destroy();
+    }),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return {
+    calls,
+    /** The base URL to give for a provider. */
+    url: (provider = "compatible") => origin + (PATHS[provider] ?? "/v1"),
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+function sendWhole(response, { status, body = "", headers = {} }) {
+  const isText = typeof body === "string";
+  response.writeHead(status, { "content-type": isText ? "text/plain" : "application/json", ...headers });
+  response.end(isText ? body : JSON.stringify(body));
+}
+
+async function sendReply(response, format, call, reply) {
+  if (reply.status) return sendWhole(response, reply);
+  const script = typeof reply === "string" ? { text: reply } : reply;
+  const { text = "", ending = "complete", reasoning, mishap, whole, trickle } = script;
+  const content = { text, reasoning, finish: format.endings[ending] ?? ending };
+  if (whole || !call.stream) return sendWhole(response, { status: 200, body: format.whole(content) });
+
+  const { body, end } = format.stream(content, call.body);
+  const bytes = Buffer.from(
+    [...body, ...(mishap?.error ? [format.streamError(mishap.error)] : mishap ? [] : end)].join(""),
+  );
+  response.writeHead(200, { "content-type": format.contentType ?? "text/event-stream" }).flushHeaders();
+  const size = trickle ? 3 : bytes.length;
+  for (let start = 0; start < bytes.length; start += size) {
+    await new Promise((resolve) => response.write(bytes.subarray(start, start + size), resolve));
+    await nextTurn();
+  }
+  if (mishap === "reset") response.destroy();
+  else if (mishap !== "hang") response.end();
+}

@@ -90,7 +90,14 @@ async function buildCommandLine() {
 
 async function bundle(entry, options) {
   const common = { absWorkingDir: root, entryPoints: [entry], bundle: true, write: false, logLevel: "warning" };
-  return (await build({ ...common, ...options })).outputFiles[0].text;
+  const plugins = [...(options.plugins ?? []), withoutZodLocales()];
+  return (await build({ ...common, ...options, plugins })).outputFiles[0].text;
+}
+
+/** The AI SDK imports all of zod, whose translations would add 265 kB. Its English messages are imported apart. */
+function withoutZodLocales() {
+  const filter = /zod[\\/]v4[\\/]locales[\\/]index\.js$/;
+  return { name: "zod-locales", setup: (esbuild) => esbuild.onLoad({ filter }, () => ({ contents: "export {};" })) };
 }
 
 /** Serves `contents` as the module `catena:<name>`, which plugin/embedded.d.ts declares. */

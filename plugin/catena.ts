@@ -1,0 +1,48 @@
+// What every command and view is given. Creating it starts nothing.
+import { Component, type App, type Plugin } from "obsidian";
+import { createServices } from "./host";
+import { Holders } from "./host/holders";
+import { Jobs } from "./jobs/jobs";
+import { SettingsStore } from "./settings/store";
+import { Signal } from "./signal";
+import { CoreClient } from "./worker/client";
+
+export class Catena extends Component {
+  readonly app: App;
+  readonly id: string;
+  readonly settings: SettingsStore;
+  /** For operations that only read. Those that write go through `jobs`, one at a time. */
+  readonly core: CoreClient;
+  readonly jobs: Jobs;
+  /** The plugin is being turned off: whatever it put on the screen must go. */
+  readonly closing = new Signal();
+
+  constructor(plugin: Plugin) {
+    super();
+    const { app, manifest } = plugin;
+    const holders = new Holders();
+    const stateFolder = manifest.dir ?? `${app.vault.configDir}/plugins/${manifest.id}`;
+    this.app = app;
+    this.id = manifest.id;
+    this.settings = new SettingsStore(plugin);
+    const services = createServices(app, stateFolder, holders, (provider) => this.settings.key(provider));
+    this.core = new CoreClient(services, holders, () => this.settings.load());
+    this.jobs = new Jobs(this.core);
+  }
+
+  /** Hands the saved settings to the core, which fills in their defaults. */
+  async configure(): Promise<void> {
+    this.settings.inForce = await this.core.configure();
+  }
+
+  override onload(): void {
+    // Settings that the core refuses are reported by the next operation, and in the settings tab.
+    this.register(this.settings.changed.on(() => void this.configure().catch(() => undefined)));
+  }
+
+  override onunload(): void {
+    this.jobs.close();
+    this.core.close();
+    this.closing.emit();
+  }
+}

@@ -1,0 +1,50 @@
+import { compileBatch, compileOne, hasModel } from "../jobs/compile";
+import { retract } from "../jobs/retract";
+import { t } from "../strings";
+import { askText } from "../ui/dialogs";
+import { notify } from "../ui/notices";
+import type { Command } from "./command";
+
+export const compileNote = {
+  id: "compile-note",
+  name: t.commands.compileNote,
+  icon: "book-plus",
+  runOn: (catena, file) => compileOne(catena, file.path),
+} satisfies Command;
+
+export const compileAll = {
+  id: "compile-all",
+  name: t.commands.compileAll,
+  icon: "book-copy",
+  run: (catena) => compileBatch(catena, t.commands.compileAll, {}, t.compile.nothingNew),
+} satisfies Command;
+
+export const compileTopic = {
+  id: "compile-topic",
+  name: t.commands.compileTopic,
+  icon: "folder-search",
+  async run(catena) {
+    if (!(await hasModel(catena))) return;
+    const { topicLabel: label, topicHelp: help, topicAction: action } = t.compile;
+    const topic = await askText(catena, { title: t.commands.compileTopic, label, help, action });
+    if (topic) await compileBatch(catena, t.jobs.compileTopic(topic), { topic }, t.compile.nothingOnTopic(topic));
+  },
+} satisfies Command;
+
+export const upgradeDrafts = {
+  id: "upgrade-drafts",
+  name: t.commands.upgrade,
+  icon: "book-up",
+  async run(catena) {
+    const { model } = await catena.settings.load();
+    if (!model || model.provider === "builtin") notify(catena, t.compile.upgradeNeedsModel);
+    else await compileBatch(catena, t.commands.upgrade, { upgrade: true }, t.compile.noDrafts);
+  },
+} satisfies Command;
+
+export const retractSource = {
+  id: "retract-source",
+  name: t.commands.retract,
+  icon: "book-minus",
+  runOn: (catena, file) => retract(catena, file.path),
+} satisfies Command;

@@ -1,0 +1,51 @@
+import { undo } from "../jobs/undo";
+import { t } from "../strings";
+import { openFile } from "../ui/links";
+import { notify } from "../ui/notices";
+import { HISTORY, HOME, openView } from "../views/open";
+import type { Command } from "./command";
+
+export const setUp = {
+  id: "set-up",
+  name: t.commands.setUp,
+  icon: "folder-plus",
+  run: (catena) => catena.jobs.run(t.commands.setUp, (job) => job.call("init", {})),
+} satisfies Command;
+
+export const rebuildIndex = {
+  id: "rebuild-index",
+  name: t.commands.rebuildIndex,
+  icon: "list-restart",
+  run: (catena) => catena.jobs.run(t.commands.rebuildIndex, (job) => job.call("rebuild_index", {})),
+} satisfies Command;
+
+export const openIndex = {
+  id: "open-index",
+  name: t.commands.openIndex,
+  icon: "list",
+  async run(catena) {
+    const { index } = await catena.core.call("status", {});
+    if (!(await openFile(catena.app, index))) notify(catena, t.summary.noIndex);
+  },
+} satisfies Command;
+
+export const undoLast = {
+  id: "undo",
+  name: t.commands.undo,
+  icon: "undo-2",
+  run: (catena) => undo(catena),
+} satisfies Command;
+
+export const openHome = {
+  id: "open-home",
+  name: t.commands.openHome,
+  icon: HOME.icon,
+  run: (catena) => openView(catena.app, HOME),
+} satisfies Command;
+
+export const showHistory = {
+  id: "history",
+  name: t.commands.history,
+  icon: HISTORY.icon,
+  run: (catena) => openView(catena.app, HISTORY),
+} satisfies Command;

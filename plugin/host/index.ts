@@ -1,0 +1,39 @@
+// Gathers what the window does for the worker: files, state, keys and requests that CORS would block.
+import { requestUrl, type App } from "obsidian";
+import type { Provider } from "../../pkg/catena";
+import type { SharedServices } from "../worker/client";
+import type { HttpRequest, HttpResponse } from "../worker/protocol";
+import type { Holders } from "./holders";
+import { StateFiles } from "./state-files";
+import { VaultFiles } from "./vault-files";
+
+export function createServices(
+  app: App,
+  stateFolder: string,
+  holders: Holders,
+  key: (provider: Provider) => string | undefined,
+): SharedServices {
+  const files = new VaultFiles(app);
+  const state = new StateFiles(app.vault.adapter, stateFolder);
+  return {
+    list: () => files.list(),
+    read: (paths) => files.read(paths),
+    write: (path, expected, text) => files.write(path, expected, text),
+    readState: (name) => state.read(name),
+    writeState: (name, bytes) => state.write(name, bytes),
+    listState: (folder) => state.list(folder),
+    async isAlive(holder) {
+      const alive = holders.isAlive(holder);
+      if (alive && !holders.isOurs(holder)) files.expectOutsideChanges();
+      return alive;
+    },
+    key: async (provider) => key(provider),
+    requestUrl: send,
+  };
+}
+
+async function send(request: HttpRequest): Promise<HttpResponse> {
+  const contentType = request.headers["content-type"];
+  const { status, headers, arrayBuffer } = await requestUrl({ ...request, contentType, throw: false });
+  return { status, headers, body: arrayBuffer };
+}

@@ -1,0 +1,96 @@
+// Keeps a person told of jobs wherever they are working: notices, the status bar, and the review when one is due.
+import { Component } from "obsidian";
+import type { Catena } from "../catena";
+import { t } from "../strings";
+import { button, hint } from "../ui/elements";
+import { JobPanel, describe } from "../ui/job-panel";
+import { fileLink } from "../ui/links";
+import { notify } from "../ui/notices";
+import { drawError, headline, mainError } from "../ui/summary";
+import { HOME, REVIEW, isShown, openView } from "../views/open";
+import type { Job, Review } from "./job";
+import type { Summary } from "./jobs";
+
+const LINKS_IN_NOTICE = 6;
+const SUMMARY_DURATION = 15_000;
+
+export class Announcer extends Component {
+  private progress: { job: Job; panel: JobPanel; hide: () => void } | undefined;
+  private hideSummary: (() => void) | undefined;
+  private readonly announced = new WeakSet<Job | Review>();
+
+  constructor(
+    private readonly catena: Catena,
+    private readonly statusBar: HTMLElement | undefined,
+  ) {
+    super();
+  }
+
+  override onload(): void {
+    const { app, jobs } = this.catena;
+    this.register(jobs.changed.on(() => this.update()));
+    this.register(jobs.finished.on((summary) => this.showSummary(summary)));
+    this.registerEvent(app.workspace.on("layout-change", () => this.showProgress()));
+    this.registerEvent(app.workspace.on("active-leaf-change", () => this.showProgress()));
+    if (!this.statusBar) return;
+    this.statusBar.addClass("mod-clickable", "catena-status");
+    this.statusBar.hide();
+    this.registerDomEvent(this.statusBar, "click", () => void openView(app, HOME));
+  }
+
+  private update(): void {
+    const [job, ...waiting] = this.catena.jobs.queue;
+    this.statusBar?.toggle(job !== undefined);
+    this.statusBar?.setText(job ? describe(job) : "");
+    for (const next of waiting) if (this.isNews(next)) notify(this.catena, t.jobs.queued(next.title));
+    const review = job?.reviews[0];
+    if (review && this.isNews(review) && !this.isWritingElsewhere(review)) void openView(this.catena.app, REVIEW);
+    this.showProgress();
+  }
+
+  private isNews(subject: Job | Review): boolean {
+    return !this.announced.has(subject) && Boolean(this.announced.add(subject));
+  }
+
+  /** A review must not take the keyboard from someone who has moved on to another note. */
+  private isWritingElsewhere({ proposal }: Review): boolean {
+    const active = this.catena.app.workspace.activeEditor;
+    return Boolean(active?.editor?.hasFocus()) && active?.file?.path !== proposal.source;
+  }
+
+  private showProgress(): void {
+    const { app, jobs } = this.catena;
+    const job = jobs.current;
+    const wanted = (job?.progress || job?.reviews.length) && !isShown(app, HOME) && !isShown(app, REVIEW);
+    if (this.progress && (!wanted || this.progress.job !== job)) {
+      this.progress.hide();
+      this.progress = undefined;
+    }
+    if (!job || !wanted) return;
+    if (this.progress) return this.progress.panel.update();
+    this.hideSummary?.();
+    const holder = createDiv();
+    const panel = new JobPanel(this.catena, holder);
+    this.progress = { job, panel, hide: notify(this.catena, (el) => el.append(holder), 0) };
+  }
+
+  private showSummary(summary: Summary): void {
+    const { catena } = this;
+    this.hideSummary?.();
+    if (isShown(catena.app, HOME)) return;
+    const { files = [], sources = [], warnings = [] } = summary;
+    const error = mainError(summary);
+    const remarks = warnings.length + sources.flatMap((source) => source.warnings).length;
+    const draw = (el: HTMLElement): void => {
+      el.createDiv({ text: summary.title, cls: "catena-strong" });
+      if (error) drawError(catena, el, error);
+      hint(el, `${headline(summary)} ${remarks > 0 ? t.summary.remarks(remarks) : ""}`.trim());
+      const links = el.createDiv("catena-links");
+      const present = files.filter((file) => file.kind !== "deleted");
+      for (const file of present.slice(0, LINKS_IN_NOTICE)) fileLink(catena.app, links, file.path);
+      if (files.length === 0 && remarks === 0 && sources.length < 2) return;
+      button(el.createDiv("catena-actions"), t.summary.details, () => openView(catena.app, HOME));
+    };
+    this.hideSummary = notify(catena, draw, error && error.code !== "cancelled" ? 0 : SUMMARY_DURATION);
+  }
+}

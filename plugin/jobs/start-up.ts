@@ -1,0 +1,32 @@
+// What follows a start of the app: an interrupted write is finished, and an interrupted batch is offered again.
+import type { Catena } from "../catena";
+import { CatenaError } from "../core/errors";
+import { t } from "../strings";
+import { button } from "../ui/elements";
+import { notify } from "../ui/notices";
+import { BATCH_FLAG, resumeBatch } from "./compile";
+
+export async function startUp(catena: Catena): Promise<void> {
+  await catena.jobs.run(t.jobs.recover, async (job) => {
+    try {
+      await catena.configure();
+      const recovered = await job.call("recover", {});
+      if (catena.app.loadLocalStorage(BATCH_FLAG)) offerResume(catena, (await job.call("status", {})).queued);
+      return recovered.files.length > 0 ? recovered : undefined;
+    } catch (thrown) {
+      // The command line is at work, and has recovered whatever there was to recover.
+      if (thrown instanceof CatenaError && thrown.code === "busy") return undefined;
+      throw thrown;
+    }
+  });
+}
+
+function offerResume(catena: Catena, queued: string[]): void {
+  if (queued.length === 0) return catena.app.saveLocalStorage(BATCH_FLAG, null);
+  const draw = (el: HTMLElement): void => {
+    el.createDiv({ text: t.name, cls: "catena-strong" });
+    el.createDiv({ text: t.jobs.interrupted(queued.length) });
+    button(el.createDiv("catena-actions"), t.jobs.goOn, () => resumeBatch(catena));
+  };
+  notify(catena, draw, 15_000);
+}

@@ -1,0 +1,83 @@
+// The small parts that views are made of. Whatever they are given is set as text, never as HTML or Markdown.
+import { ButtonComponent, setIcon } from "obsidian";
+import { t } from "../strings";
+
+/** A long list is drawn this many rows at a time. */
+const PAGE = 50;
+
+export type Tone = "plain" | "accent" | "good" | "warning" | "bad";
+
+export function button(parent: HTMLElement, text: string, onClick: () => unknown): ButtonComponent {
+  return new ButtonComponent(parent).setButtonText(text).onClick(() => void onClick());
+}
+
+export function badge(parent: HTMLElement, text: string, tone: Tone = "plain"): HTMLElement {
+  return parent.createSpan({ text, cls: ["catena-badge", `mod-${tone}`] });
+}
+
+export function hint(parent: HTMLElement, text: string): HTMLElement {
+  return parent.createEl("p", { text, cls: "catena-hint" });
+}
+
+export function emptyState(parent: HTMLElement, icon: string, text: string): HTMLElement {
+  const state = parent.createDiv({ cls: "catena-empty", attr: { role: "status" } });
+  setIcon(state.createDiv({ attr: { "aria-hidden": "true" } }), icon);
+  state.createEl("p", { text });
+  return state;
+}
+
+export function problem(parent: HTMLElement, text: string): HTMLElement {
+  return parent.createDiv({ text, cls: "catena-problem", attr: { role: "alert" } });
+}
+
+export function disclosure(parent: HTMLElement, summary: string): HTMLDetailsElement {
+  const details = parent.createEl("details", { cls: "catena-disclosure" });
+  details.createEl("summary", { text: summary });
+  return details;
+}
+
+/** A list that draws its first rows, and the next ones on request. */
+export function pagedList<Item>(
+  parent: HTMLElement,
+  items: readonly Item[],
+  draw: (row: HTMLElement, item: Item) => void,
+): HTMLElement {
+  const list = parent.createEl("ul", { cls: "catena-list" });
+  const drawMore = (): void => {
+    const drawn = list.childElementCount;
+    for (const item of items.slice(drawn, drawn + PAGE)) draw(list.createEl("li"), item);
+    const left = items.length - list.childElementCount;
+    if (left === 0) return;
+    const more = button(parent, t.common.showMore(left), () => {
+      const first = list.childElementCount;
+      more.remove();
+      drawMore();
+      list.children[first]?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
+    }).setClass("catena-more").buttonEl;
+    list.after(more);
+  };
+  drawMore();
+  return list;
+}
+
+const FOCUSABLE = "a[href], button, input, select, summary";
+
+/** Draws an element again without closing what was unfolded, shortening a list, or dropping the keyboard's place. */
+export function redraw(element: HTMLElement, draw: () => void): void {
+  const all = <Found extends HTMLElement>(selector: string): Found[] => [...element.querySelectorAll<Found>(selector)];
+  const place = (found: HTMLElement): string =>
+    `${found.closest("[data-key]")?.getAttribute("data-key")}\n${found.querySelector("summary")?.textContent ?? found.textContent}`;
+  const unfolded = new Set(all("details[open]").map(place));
+  const rows = all("li").length;
+  const focused = all(FOCUSABLE).find((found) => found === element.doc.activeElement);
+  const focusedAt = focused && place(focused);
+
+  element.empty();
+  draw();
+
+  while (all("li").length + PAGE <= rows && element.querySelector(".catena-more")) all(".catena-more")[0]?.click();
+  for (const details of all<HTMLDetailsElement>("details")) details.open ||= unfolded.has(place(details));
+  if (!focused) return;
+  const candidates = all(FOCUSABLE);
+  (candidates.find((found) => place(found) === focusedAt) ?? candidates[0])?.focus({ preventScroll: true });
+}

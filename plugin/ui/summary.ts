@@ -1,0 +1,82 @@
+// What an operation did, in a line for a notice and in full for the home view.
+import type { App } from "obsidian";
+import type { ChangeKind, CoreError, ErrorCode, FileChange, SourceOutcome, SourceState } from "../../pkg/catena";
+import type { Catena } from "../catena";
+import type { Summary } from "../jobs/jobs";
+import { openSettings } from "../settings/open";
+import { t } from "../strings";
+import { badge, button, hint, pagedList, problem, type Tone } from "./elements";
+import { fileLink } from "./links";
+
+const MENDED_IN_SETTINGS: ErrorCode[] = ["settings", "auth", "unknown_model", "unreachable", "budget"];
+
+const TONES: Partial<Record<SourceState | SourceOutcome, Tone>> = {
+  new: "accent",
+  changed: "accent",
+  renamed: "accent",
+  compiled: "good",
+  draft: "warning",
+  partial: "warning",
+  missing: "bad",
+  unreadable: "bad",
+  failed: "bad",
+};
+
+export function stateBadge(parent: HTMLElement, state: SourceState | SourceOutcome): void {
+  badge(parent, t.states[state], TONES[state]);
+}
+
+/** What stopped the operation or, where it had one source, that source. */
+export function mainError({ error, sources = [] }: Summary): CoreError | undefined {
+  return error ?? (sources.length === 1 ? sources[0]?.error : undefined);
+}
+
+export function drawError(catena: Catena, parent: HTMLElement, error: CoreError): void {
+  if (error.code === "cancelled") return void hint(parent, error.message);
+  const box = problem(parent, error.message);
+  if (MENDED_IN_SETTINGS.includes(error.code)) button(box, t.common.openSettings, () => openSettings(catena));
+}
+
+export function headline(summary: Summary): string {
+  const { files = [], sources = [] } = summary;
+  const of = (kind: ChangeKind): number => files.filter((file) => file.kind === kind).length;
+  const failed = sources.filter((source) => source.status === "failed").length;
+  const [only] = sources.length === 1 ? sources : [];
+  return [
+    files.length > 0 ? t.summary.files(of("created"), of("updated"), of("deleted")) : !mainError(summary) && t.summary.nothing,
+    only ? t.summary.outcomes[only.status] : failed > 0 && t.summary.failed(failed),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summary): void {
+  const { files = [], sources = [], warnings = [], usage } = summary;
+  const error = mainError(summary);
+  parent.createDiv({ text: summary.title, cls: "catena-strong" });
+  if (error) drawError(catena, parent, error);
+  const spent = usage?.calls ? t.summary.usage(usage.calls, usage.input_tokens, usage.output_tokens, usage.cost) : "";
+  hint(parent, `${headline(summary)} ${spent}`.trim());
+  for (const warning of warnings) parent.createDiv({ text: warning, cls: "catena-warning" });
+
+  const remarks = sources.map((source) => ({
+    ...source,
+    lines: [...(source.error && source.error.message !== error?.message ? [source.error.message] : []), ...source.warnings],
+  }));
+  const notable = remarks.filter((source) => source.lines.length > 0);
+  pagedList(parent, notable, (row, source) => {
+    const head = row.createDiv("catena-row");
+    fileLink(catena.app, head, source.path);
+    stateBadge(head, source.status);
+    for (const line of source.lines) hint(row, line);
+  });
+  fileList(catena.app, parent, files);
+}
+
+export function fileList(app: App, parent: HTMLElement, files: FileChange[]): void {
+  pagedList(parent, files, (row, file) => {
+    row.addClass("catena-row");
+    fileLink(app, row, file.path);
+    badge(row, t.kinds[file.kind], file.kind === "created" ? "good" : "plain");
+  }).addClass("mod-compact");
+}

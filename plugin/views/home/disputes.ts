@@ -1,0 +1,40 @@
+// Where sources disagree: each side with its quotes and their dates.
+import type { Dispute } from "../../../pkg/catena";
+import type { Catena } from "../../catena";
+import { t } from "../../strings";
+import { evidenceList } from "../../ui/changes";
+import { badge, button, disclosure, hint, pagedList } from "../../ui/elements";
+import { fileLink } from "../../ui/links";
+import { heading, sectionOf } from "./section";
+
+export const disputes = sectionOf(
+  (status) => status.disputes,
+  (el, catena, all) => {
+    if (all.length === 0) return;
+    const open = all.filter((dispute) => !dispute.resolved);
+    const resolved = all.filter((dispute) => dispute.resolved);
+    const draw = (row: HTMLElement, dispute: Dispute): void => drawDispute(catena, row, dispute);
+    heading(el, t.home.disputes, open.length);
+    if (open.length > 0) hint(el, t.home.disputesHelp);
+    pagedList(el, open, draw);
+    if (resolved.length > 0) pagedList(disclosure(el, t.home.resolved(resolved.length)), resolved, draw);
+  },
+);
+
+function drawDispute(catena: Catena, row: HTMLElement, { page, id, topic, sides, resolved }: Dispute): void {
+  const resolve = (side?: number): Promise<unknown> =>
+    catena.jobs.run(t.jobs.resolve(topic), (job) => job.call("resolve", { page, id, side }));
+  row.dataset.key = `${page}#${id}`;
+  const head = row.createDiv("catena-row");
+  head.createEl("h3", { text: topic });
+  fileLink(catena.app, head, page);
+  const cards = row.createDiv("catena-sides");
+  sides.forEach((side, index) => {
+    const card = cards.createDiv("catena-card");
+    const claim = card.createEl("p", { text: side.text, attr: { dir: "auto", id: `catena-side-${id}-${index}` } });
+    evidenceList(catena.app, card, side.evidence, true);
+    if (side.rejected) badge(card, t.home.notChosen);
+    if (!resolved) button(card, t.home.choose, () => resolve(index + 1)).buttonEl.setAttr("aria-describedby", claim.id);
+  });
+  if (!resolved) button(row.createDiv("catena-actions"), sides.length > 2 ? t.home.keepAll : t.home.keepBoth, resolve);
+}

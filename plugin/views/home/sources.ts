@@ -1,0 +1,85 @@
+// Every source with its state and the pages that it fed. Those that need something come first.
+import { DropdownComponent, SearchComponent } from "obsidian";
+import type { SourceState, SourceStatus } from "../../../pkg/catena";
+import type { Catena } from "../../catena";
+import { compileOne } from "../../jobs/compile";
+import { retract } from "../../jobs/retract";
+import { t } from "../../strings";
+import { button, disclosure, hint, pagedList, redraw } from "../../ui/elements";
+import { fileLink } from "../../ui/links";
+import { stateBadge } from "../../ui/summary";
+import { heading, type Section } from "./section";
+
+const ORDER: SourceState[] = [
+  "missing",
+  "changed",
+  "new",
+  "renamed",
+  "partial",
+  "unreadable",
+  "draft",
+  "compiled",
+  "duplicate",
+  "retracted",
+];
+
+/** With fewer sources than this, filters are only clutter. */
+const FILTER_FROM = 8;
+
+export const sources: Section = (el, catena) => {
+  el.hide();
+  heading(el, t.home.sources);
+  const filters = el.createDiv("catena-filters");
+  const search = new SearchComponent(filters).setPlaceholder(t.home.filter);
+  const state = new DropdownComponent(filters);
+  state.selectEl.setAttr("aria-label", t.home.stateFilter);
+  const list = el.createDiv();
+  let groups: [SourceState, SourceStatus[]][] = [];
+
+  const draw = (): void => {
+    const query = search.getValue().trim().normalize().toLowerCase();
+    const ofState = groups.flatMap(([name, group]) => (["", name].includes(state.getValue()) ? group : []));
+    const matching = ofState.filter((source) => source.path.toLowerCase().includes(query));
+    if (matching.length === 0) hint(list, groups.length === 0 ? t.home.noSources : t.home.noMatch);
+    pagedList(list, matching, (row, source) => drawSource(catena, row, source));
+  };
+  search.onChange(() => redraw(list, draw));
+  state.onChange(() => redraw(list, draw));
+
+  return {
+    onStatus({ sources: all }) {
+      groups = ORDER.map((name) => [name, all.filter((source) => source.status === name)]);
+      groups = groups.filter(([, group]) => group.length > 0);
+      const chosen = state.getValue();
+      state.selectEl.empty();
+      state.addOption("", t.home.allStates(all.length));
+      for (const [name, group] of groups) state.addOption(name, `${t.states[name]} (${group.length})`);
+      state.setValue(groups.some(([name]) => name === chosen) ? chosen : "");
+      filters.toggle(all.length >= FILTER_FROM || search.getValue() !== "" || state.getValue() !== "");
+      el.show();
+      redraw(list, draw);
+    },
+  };
+};
+
+function drawSource(catena: Catena, row: HTMLElement, { path, status, page, pages, detail }: SourceStatus): void {
+  const { app } = catena;
+  row.dataset.key = path;
+  const head = row.createDiv("catena-row");
+  fileLink(app, head, path);
+  stateBadge(head, status);
+  if (detail) hint(row, detail);
+  if (["new", "changed", "renamed", "partial"].includes(status)) {
+    button(head, t.home.compile, () => compileOne(catena, path)).setClass("mod-small");
+  }
+  if (status === "missing") button(head, t.home.retract, () => retract(catena, path)).setClass("mod-small");
+  if (!page || status === "retracted") return;
+  const fed = disclosure(row, t.home.fed(pages.length));
+  const drawFed = (): void => {
+    const links = fed.createDiv("catena-links");
+    fileLink(app, links, page, { text: t.home.summaryPage });
+    for (const fedPage of pages) fileLink(app, links, fedPage);
+    if (status !== "missing") button(fed, t.home.retract, () => retract(catena, path)).setClass("mod-small");
+  };
+  fed.addEventListener("toggle", drawFed, { once: true });
+}

@@ -1,0 +1,26 @@
+// Names the views, and opens them. It imports none of them, so any part of the plugin can.
+import type { App } from "obsidian";
+import { t } from "../strings";
+
+export interface ViewKind {
+  /** Saved in the workspace, so it never changes. */
+  type: string;
+  title: string;
+  icon: string;
+  place: "sidebar" | "tab";
+}
+
+export const HOME: ViewKind = { type: "catena-home", title: t.home.title, icon: "library", place: "sidebar" };
+export const REVIEW: ViewKind = { type: "catena-review", title: t.review.title, icon: "file-diff", place: "tab" };
+export const HISTORY: ViewKind = { type: "catena-history", title: t.history.title, icon: "history", place: "tab" };
+
+export async function openView({ workspace }: App, { type, place }: ViewKind): Promise<void> {
+  const [open] = workspace.getLeavesOfType(type);
+  const leaf = open ?? (place === "sidebar" ? workspace.getRightLeaf(false) : null) ?? workspace.getLeaf("tab");
+  if (!open) await leaf.setViewState({ type, active: true });
+  await workspace.revealLeaf(leaf);
+}
+
+export function isShown({ workspace }: App, { type }: ViewKind): boolean {
+  return workspace.getLeavesOfType(type).some((leaf) => !leaf.isDeferred && leaf.view.containerEl.isShown());
+}

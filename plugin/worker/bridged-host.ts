@@ -1,0 +1,103 @@
+// The host of one operation, as the core sees it inside the worker. Whatever needs Obsidian is asked of the window.
+import type { Host, ModelReply, ModelRequest, Now, Progress, Provider } from "../../pkg/catena";
+import { complete, type Access } from "../model";
+import type { FromWorker, Services } from "./protocol";
+
+/** Few enough that the window reads them, and hands them over, between two frames. */
+const FILES_PER_QUESTION = 100;
+
+type Ask = <Name extends keyof Services>(
+  service: Name,
+  ...args: Parameters<Services[Name]>
+) => Promise<Awaited<ReturnType<Services[Name]>>>;
+
+export interface Bridge {
+  holder: string;
+  ask: Ask;
+  post(message: FromWorker): void;
+  /** Says that this operation is about to run again. */
+  resume(): void;
+}
+
+export class BridgedHost implements Host {
+  private readonly aborter = new AbortController();
+
+  constructor(
+    private readonly call: number,
+    private readonly bridge: Bridge,
+  ) {}
+
+  list: Host["list"] = () => this.ask("list");
+  write: Host["write"] = (path, expected, text) => this.ask("write", path, expected, text);
+  readState: Host["readState"] = (name) => this.ask("readState", name);
+  writeState: Host["writeState"] = (name, bytes) => this.ask("writeState", name, bytes);
+  listState: Host["listState"] = (folder) => this.ask("listState", folder);
+  isAlive: Host["isAlive"] = (holder) => this.ask("isAlive", holder);
+  checkpoint: Host["checkpoint"] = () => this.ask("checkpoint");
+  review: Host["review"] = (proposal) => this.ask("review", proposal);
+
+  async read(paths: string[]): Promise<(Uint8Array | null)[]> {
+    const files: (Uint8Array | null)[] = [];
+    for (let start = 0; start < paths.length; start += FILES_PER_QUESTION) {
+      files.push(...(await this.ask("read", paths.slice(start, start + FILES_PER_QUESTION))));
+    }
+    return files;
+  }
+
+  holder(): string {
+    return this.bridge.holder;
+  }
+
+  async complete(request: ModelRequest): Promise<ModelReply> {
+    return this.resuming(complete(request, await this.access(request.model.provider)));
+  }
+
+  now(): Now {
+    const milliseconds = Date.now();
+    const local = new Date(milliseconds);
+    const two = (value: number): string => String(value).padStart(2, "0");
+    return { milliseconds, date: `${local.getFullYear()}-${two(local.getMonth() + 1)}-${two(local.getDate())}` };
+  }
+
+  sleep(milliseconds: number): Promise<void> {
+    return this.resuming(new Promise((resolve) => window.setTimeout(resolve, milliseconds)));
+  }
+
+  progress(progress: Progress): void {
+    this.bridge.post({ type: "progress", call: this.call, progress });
+  }
+
+  /** The key is asked for at each request, so the worker never keeps one. */
+  async access(provider: Provider): Promise<Access> {
+    const { call, bridge } = this;
+    return {
+      key: await this.ask("key", provider),
+      fetch: (input, init) => window.fetch(input, init),
+      fallbackFetch: (input, init) => this.requestUrl(new Request(input, init)),
+      signal: this.aborter.signal,
+      onText: (delta) => bridge.post({ type: "text", call, delta }),
+      onRetry: (message) => bridge.post({ type: "retry", call, message }),
+    };
+  }
+
+  /** Ends the model requests in flight. */
+  abort(): void {
+    this.aborter.abort();
+  }
+
+  private async requestUrl(request: Request): Promise<Response> {
+    const headers: Record<string, string> = {};
+    request.headers.forEach((value, name) => (headers[name] = value));
+    const body = (await request.text()) || undefined;
+    const response = await this.ask("requestUrl", { url: request.url, method: request.method, headers, body });
+    // A browser refuses a header that holds a line break or a character beyond Latin-1.
+    const safe = Object.entries(response.headers).filter(([, value]) => /^[\x20-\x7e]*$/.test(value));
+    return new Response(response.body.byteLength > 0 ? response.body : null, { status: response.status, headers: safe });
+  }
+
+  private readonly ask: Ask = (service, ...args) => this.resuming(this.bridge.ask(service, ...args));
+
+  private resuming<T>(work: Promise<T>): Promise<T> {
+    return work.finally(() => this.bridge.resume());
+  }
+}

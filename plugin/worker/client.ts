@@ -1,0 +1,210 @@
+// The window's side of the worker. It starts the worker on first use, serves its questions, and replaces it after a trap.
+import packedWasm from "catena:packed-wasm";
+import script from "catena:worker";
+import type { Decision, Progress, Proposal, Settings } from "../../pkg/catena";
+import { CatenaError } from "../core/errors";
+import type { Holders } from "../host/holders";
+import { t } from "../strings";
+import { settle, toCoreError } from "./protocol";
+import type { Calls, FromWorker, Outcome, Services, ToWorker, Waiter } from "./protocol";
+
+/** What a caller can hear of one operation, and how it steers it. */
+export interface CallOptions {
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** The model's reply as it arrives. */
+  onText?(delta: string): void;
+  /** A line that explains a wait before the next try. */
+  onRetry?(message: string): void;
+  /** Resolves when the operation may go on. */
+  whilePaused?(): Promise<void>;
+  review?(proposal: Proposal): Promise<Decision>;
+  /** Once it has written, it must not be started again when another operation's trap ends the worker. */
+  once?: boolean;
+}
+
+export type SharedServices = Omit<Services, "checkpoint" | "review">;
+
+interface Pending extends Waiter {
+  name: keyof Calls;
+  request: unknown;
+  options: CallOptions;
+  wrote: boolean;
+}
+
+interface Running {
+  worker: Worker;
+  url: string;
+}
+
+export class CoreClient {
+  private running: Running | undefined;
+  private readonly pending = new Map<number, Pending>();
+  private readonly writes = new Set<Promise<unknown>>();
+  private lastCall = 0;
+  /** Resolves once the worker has the settings. Every operation waits for it. */
+  private configured: Promise<unknown> | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly services: SharedServices,
+    private readonly holders: Holders,
+    private readonly settings: () => Promise<Settings>,
+  ) {}
+
+  async call<Name extends keyof Calls>(
+    name: Name,
+    request: Calls[Name]["request"],
+    options: CallOptions = {},
+  ): Promise<Calls[Name]["result"]> {
+    await (this.configured ?? this.configure());
+    return this.send(name, request, options);
+  }
+
+  /** Hands the saved settings to the core, and returns them with their defaults. */
+  configure(): Promise<Required<Settings>> {
+    const configured = this.settings().then((settings) => this.send("configure", settings));
+    this.configured = configured;
+    return configured;
+  }
+
+  /** Rejects, with the core's reason, if it would not take these settings. They are in force if it does. */
+  async tryOut(settings: Settings): Promise<void> {
+    await this.send("configure", settings);
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const [, pending] of this.stop()) pending.reject(cancelled());
+  }
+
+  private send<Name extends keyof Calls>(
+    name: Name,
+    request: Calls[Name]["request"],
+    options: CallOptions = {},
+  ): Promise<Calls[Name]["result"]> {
+    const { signal } = options;
+    if (this.closed || signal?.aborted) return Promise.reject(cancelled());
+    const call = ++this.lastCall;
+    const abort = (): void => this.post({ type: "abort", call });
+    signal?.addEventListener("abort", abort);
+    return new Promise<Calls[Name]["result"]>((resolve, reject) => {
+      this.running ??= this.start();
+      this.post({ type: "call", call, name, request });
+      this.pending.set(call, { name, request, options, wrote: false, resolve, reject });
+    }).finally(() => signal?.removeEventListener("abort", abort));
+  }
+
+  private start(): Running {
+    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    const worker = new Worker(url, { name: "Catena Wiki" });
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(worker, data);
+    // The worker reports its own failures, so this is one that kept its script from running at all.
+    worker.onerror = ({ message }) => {
+      for (const [, pending] of this.stop()) pending.reject(crashed(message));
+    };
+    worker.postMessage({ type: "start", packedWasm, holder: this.holders.next() } satisfies ToWorker);
+    return { worker, url };
+  }
+
+  /** Ends the worker, and returns the calls that it had not answered. */
+  private stop(): [number, Pending][] {
+    if (this.running) {
+      this.running.worker.terminate();
+      URL.revokeObjectURL(this.running.url);
+    }
+    const unanswered = [...this.pending];
+    this.pending.clear();
+    this.running = this.configured = undefined;
+    return unanswered;
+  }
+
+  private receive(worker: Worker, message: FromWorker): void {
+    if (worker !== this.running?.worker) return;
+    if (message.type === "trap") return this.restart(message.call, message.message);
+    const pending = this.pending.get(message.call);
+    if (message.type === "question") void this.serve(worker, pending, message);
+    else if (message.type === "progress") pending?.options.onProgress?.(message.progress);
+    else if (message.type === "text") pending?.options.onText?.(message.delta);
+    else if (message.type === "retry") pending?.options.onRetry?.(message.message);
+    else if (pending) {
+      this.pending.delete(message.call);
+      settle(pending, message.outcome);
+    }
+  }
+
+  /** Fails the call that trapped, and gives the others to a new worker. */
+  private restart(culprit: number | undefined, reason: string): void {
+    const unanswered = this.stop();
+    const guilty = unanswered.find(([call]) => call === culprit)?.[1];
+    // A trap while starting up would repeat itself for ever.
+    const startingUp = !guilty || guilty.name === "configure" || guilty.name === "recover";
+    if (!startingUp) this.configured = this.recoverAfterTrap();
+    for (const [, pending] of unanswered) {
+      if (startingUp || pending === guilty || (pending.options.once && pending.wrote)) pending.reject(crashed(reason));
+      else pending.resolve(this.call(pending.name, pending.request as never, pending.options));
+    }
+  }
+
+  /** Finishes what the dead worker was writing, and frees its lock. Whatever fails here fails again in the next call. */
+  private async recoverAfterTrap(): Promise<void> {
+    await Promise.allSettled(this.writes);
+    try {
+      await this.send("configure", await this.settings());
+      await this.send("recover", {});
+    } catch (thrown) {
+      this.configured = undefined;
+      if (!this.closed) console.error(thrown);
+    }
+  }
+
+  private async serve(
+    worker: Worker,
+    pending: Pending | undefined,
+    { question, service, args }: Extract<FromWorker, { type: "question" }>,
+  ): Promise<void> {
+    let outcome: Outcome;
+    const services = { ...this.services, ...steering(pending?.options ?? {}) };
+    const work = (services[service] as (...args: unknown[]) => Promise<unknown>)(...args);
+    if (service === "write" || service === "writeState") {
+      this.writes.add(work);
+      if (pending) pending.wrote = true;
+    }
+    try {
+      outcome = { value: await work };
+    } catch (thrown) {
+      outcome = { error: toCoreError(thrown, "io") };
+    }
+    this.writes.delete(work);
+    if (worker === this.running?.worker) this.post({ type: "answer", question, outcome }, buffersOf(outcome));
+  }
+
+  private post(message: ToWorker, transfer: Transferable[] = []): void {
+    this.running?.worker.postMessage(message, transfer);
+  }
+}
+
+function steering(options: CallOptions): Pick<Services, "checkpoint" | "review"> {
+  return {
+    async checkpoint() {
+      await options.whilePaused?.();
+      if (options.signal?.aborted) throw cancelled();
+    },
+    review: (proposal) => options.review?.(proposal) ?? Promise.resolve({ action: "reject" }),
+  };
+}
+
+/** File contents move to the worker without a copy. */
+function buffersOf(outcome: Outcome): Transferable[] {
+  if ("error" in outcome) return [];
+  const values: unknown[] = Array.isArray(outcome.value) ? outcome.value : [outcome.value];
+  return values.filter((value) => value instanceof Uint8Array).map((bytes) => bytes.buffer);
+}
+
+export function cancelled(): CatenaError {
+  return new CatenaError("cancelled", t.errors.cancelled);
+}
+
+function crashed(reason: string): CatenaError {
+  return new CatenaError("internal", t.errors.crashed(reason));
+}

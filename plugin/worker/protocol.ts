@@ -1,0 +1,62 @@
+// What the window and the worker say to each other. Every call and every question gets exactly one answer.
+import type { CoreError, Host, ModelChoice, Operations, Progress, Provider } from "../../pkg/catena";
+import { CatenaError } from "../core/errors";
+import type { ModelInfo } from "../model/types";
+
+/** The core's operations, and those that only need a provider. */
+export interface Calls extends Operations {
+  list_models: { request: ModelChoice; result: ModelInfo[] };
+  test_connection: { request: ModelChoice; result: string };
+}
+
+/** What only the window can do, since a worker has no Obsidian API. */
+export interface Services extends Omit<Host, "holder" | "complete" | "now" | "sleep" | "progress"> {
+  key(provider: Provider): Promise<string | undefined>;
+  requestUrl(request: HttpRequest): Promise<HttpResponse>;
+}
+
+export interface HttpRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: Record<string, string>;
+  body: ArrayBuffer;
+}
+
+export type Outcome = { value: unknown } | { error: CoreError };
+
+export type ToWorker =
+  | { type: "start"; packedWasm: string; holder: string }
+  | { type: "call"; call: number; name: keyof Calls; request: unknown }
+  | { type: "abort"; call: number }
+  | { type: "answer"; question: number; outcome: Outcome };
+
+export type FromWorker =
+  | { type: "result"; call: number; outcome: Outcome }
+  | { type: "question"; call: number; question: number; service: keyof Services; args: unknown[] }
+  | { type: "progress"; call: number; progress: Progress }
+  | { type: "text"; call: number; delta: string }
+  | { type: "retry"; call: number; message: string }
+  /** The wasm can no longer be trusted. `call` is the one that was running. */
+  | { type: "trap"; call: number | undefined; message: string };
+
+/** An error loses its class and its code on the way to another thread, so it travels as plain data. */
+export function toCoreError(thrown: unknown, fallback: CoreError["code"]): CoreError {
+  const code = thrown instanceof CatenaError ? thrown.code : fallback;
+  return { code, message: thrown instanceof Error ? thrown.message : String(thrown) };
+}
+
+export interface Waiter {
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
+export function settle(waiter: Waiter, outcome: Outcome): void {
+  if ("error" in outcome) waiter.reject(new CatenaError(outcome.error.code, outcome.error.message));
+  else waiter.resolve(outcome.value);
+}

@@ -13,8 +13,11 @@ export default defineConfig([
     files: ["plugin/**/*.ts"],
     extends: [obsidianmd.configs.recommendedWithLocalesEn],
     languageOptions: typed,
-    // TypeScript knows the globals better.
-    rules: { "no-undef": "off" },
+    rules: {
+      // TypeScript knows the globals better.
+      "no-undef": "off",
+      "obsidianmd/ui/sentence-case-locale-module": ["warn", { ignoreRegex: ["Catena Wiki", "https?://"] }],
+    },
   },
   {
     // The command line runs these too, and Node has no `window`.
@@ -30,5 +33,10 @@ export default defineConfig([
     files: ["{tests,bench,scripts}/**/*.{ts,mts,js,mjs}", "*.mjs"],
     extends: [js.configs.recommended, tseslint.configs.recommended],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  {
+    // What Obsidian, and so its stand-in, adds to the window.
+    files: ["tests/obsidian/**", "tests/plugin/**"],
+    languageOptions: { globals: Object.fromEntries(["app", "standIn", "createEl", "createDiv"].map((name) => [name, "readonly"])) },
   },
 ]);

@@ -58,7 +58,12 @@ export function registerCommands(plugin: Plugin, catena: Catena): void {
           ? compileBatch(catena, t.jobs.compile(name), { paths: [path] }, t.compile.nothingNew)
           : compileOne(catena, path);
       if (path === "/" || `${path}/`.startsWith(`${catena.settings.inForce.wiki_folder}/`)) return;
-      menu.addItem((item) => item.setTitle(t.commands.compileFile).setIcon(compileNote.icon).onClick(() => start(compile())));
+      menu.addItem((item) =>
+        item
+          .setTitle(t.commands.compileFile)
+          .setIcon(compileNote.icon)
+          .onClick(() => start(compile())),
+      );
     }),
   );
 }

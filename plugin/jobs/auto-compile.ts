@@ -34,7 +34,8 @@ export class AutoCompile extends Component {
     this.register(() => this.soon.cancel());
     if (!isAutomatic(app)) return;
     const lookedAt = Number(app.loadLocalStorage(LOOKED_AT));
-    for (const file of app.vault.getFiles()) if (Math.max(file.stat.ctime, file.stat.mtime) > lookedAt) this.notice(file);
+    for (const file of app.vault.getFiles())
+      if (Math.max(file.stat.ctime, file.stat.mtime) > lookedAt) this.notice(file);
   }
 
   private notice({ path }: TAbstractFile): void {

@@ -24,7 +24,12 @@ export async function compileOne(catena: Catena, path: string): Promise<void> {
 }
 
 /** `nothing` is what to say when no source has work to do. */
-export async function compileBatch(catena: Catena, title: string, request: CompileRequest, nothing: string): Promise<void> {
+export async function compileBatch(
+  catena: Catena,
+  title: string,
+  request: CompileRequest,
+  nothing: string,
+): Promise<void> {
   if (!(await hasModel(catena))) return;
   await catena.jobs.run(title, async (job) => {
     const estimate = await job.call("estimate", request);

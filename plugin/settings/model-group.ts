@@ -75,11 +75,18 @@ function providerRows(catena: Catena, fields: Fields, role: Role, chosen: ModelC
       desc: t.settings.modelNameHelp,
       render: (setting) => renderModelName(catena, setting, choice, save),
     },
-    { name: t.settings.test, desc: t.settings.testHelp, render: (setting) => renderConnectionTest(catena, setting, choice) },
+    {
+      name: t.settings.test,
+      desc: t.settings.testHelp,
+      render: (setting) => renderConnectionTest(catena, setting, choice),
+    },
     fields.bind(
       { name: t.settings.context, desc: t.settings.contextHelp },
       { type: "text", key: `${role}.context`, validate: validate.whole },
-      { get: () => String(choice().context ?? ""), set: (text: string) => save({ context: parseWhole(text) || undefined }) },
+      {
+        get: () => String(choice().context ?? ""),
+        set: (text: string) => save({ context: parseWhole(text) || undefined }),
+      },
     ),
     price(t.settings.inputPrice, "input_price"),
     price(t.settings.outputPrice, "output_price"),

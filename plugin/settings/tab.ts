@@ -81,7 +81,10 @@ export class SettingsTab extends PluginSettingTab {
     return this.fields.bind(
       { name, desc },
       { type: "text", key, validate: check },
-      { get: () => String(settings.current[key] ?? ""), set: (text: string) => settings.update({ [key]: parse(text) ?? 0 }) },
+      {
+        get: () => String(settings.current[key] ?? ""),
+        set: (text: string) => settings.update({ [key]: parse(text) ?? 0 }),
+      },
     );
   }
 

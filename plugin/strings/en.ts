@@ -3,7 +3,10 @@ import type { ChangeKind, SourceOutcome, SourceState } from "../../pkg/catena";
 const number = (value: number): string => value.toLocaleString("en");
 const count = (value: number, one: string, many = `${one}s`): string => `${number(value)} ${value === 1 ? one : many}`;
 const money = (value: number): string =>
-  value.toLocaleString("en", value < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  value.toLocaleString(
+    "en",
+    value < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 },
+  );
 
 const states: Record<SourceState | SourceOutcome, string> = {
   new: "New",
@@ -177,7 +180,8 @@ export const en = {
     resolved: (disputes: number) => `${number(disputes)} resolved`,
     notChosen: "Not chosen",
     corrections: "Corrections to your text",
-    correctionsHelp: "You edited these paragraphs, so they change only if you say so. A source behind them no longer holds.",
+    correctionsHelp:
+      "You edited these paragraphs, so they change only if you say so. A source behind them no longer holds.",
     line: (line: number) => `line ${line}`,
     applyCorrection: "Apply",
     editCorrection: "Edit it myself",

@@ -41,7 +41,9 @@ export interface TextQuestion {
 export async function askText(catena: Catena, question: TextQuestion): Promise<string | undefined> {
   const modal = new ConfirmationModal(catena.app).setTitle(question.title);
   const label = modal.contentEl.createEl("label", { text: question.label, cls: "catena-field" });
-  const input: HTMLInputElement | HTMLTextAreaElement = new (question.multiline ? TextAreaComponent : TextComponent)(label).inputEl;
+  const input: HTMLInputElement | HTMLTextAreaElement = new (question.multiline ? TextAreaComponent : TextComponent)(
+    label,
+  ).inputEl;
   hint(modal.contentEl, question.help);
   let answer: string | undefined;
   modal.addButton((button) => {

@@ -29,7 +29,12 @@ export function fileLink(
   return link;
 }
 
-export async function openFile(app: App, path: string, place: Place = {}, pane: PaneType | boolean = false): Promise<boolean> {
+export async function openFile(
+  app: App,
+  path: string,
+  place: Place = {},
+  pane: PaneType | boolean = false,
+): Promise<boolean> {
   const file = app.vault.getFileByPath(path);
   const eState = place.line ? { line: place.line - 1 } : place.location ? { subpath: `#${place.location}` } : undefined;
   if (file) await app.workspace.getLeaf(pane).openFile(file, { active: true, eState });

@@ -43,7 +43,9 @@ export function headline(summary: Summary): string {
   const failed = sources.filter((source) => source.status === "failed").length;
   const [only] = sources.length === 1 ? sources : [];
   return [
-    files.length > 0 ? t.summary.files(of("created"), of("updated"), of("deleted")) : !mainError(summary) && t.summary.nothing,
+    files.length > 0
+      ? t.summary.files(of("created"), of("updated"), of("deleted"))
+      : !mainError(summary) && t.summary.nothing,
     only ? t.summary.outcomes[only.status] : failed > 0 && t.summary.failed(failed),
   ]
     .filter(Boolean)
@@ -61,7 +63,10 @@ export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summar
 
   const remarks = sources.map((source) => ({
     ...source,
-    lines: [...(source.error && source.error.message !== error?.message ? [source.error.message] : []), ...source.warnings],
+    lines: [
+      ...(source.error && source.error.message !== error?.message ? [source.error.message] : []),
+      ...source.warnings,
+    ],
   }));
   const notable = remarks.filter((source) => source.lines.length > 0);
   pagedList(parent, notable, (row, source) => {

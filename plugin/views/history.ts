@@ -28,10 +28,15 @@ export class HistoryView extends viewOf(HISTORY) {
       row.dataset.key = entry.id;
       const head = row.createDiv("catena-row");
       const text = head.createDiv();
-      const title = text.createDiv({ text: entry.title, cls: "catena-strong", attr: { id: `catena-entry-${entry.id}` } });
+      const title = text.createDiv({
+        text: entry.title,
+        cls: "catena-strong",
+        attr: { id: `catena-entry-${entry.id}` },
+      });
       text.createDiv({ text: format.format(entry.time), cls: "catena-hint" });
       if (entry.undone) badge(head, t.history.undone);
-      else button(head, t.history.undo, () => undo(this.catena, entry.id)).buttonEl.setAttr("aria-describedby", title.id);
+      else
+        button(head, t.history.undo, () => undo(this.catena, entry.id)).buttonEl.setAttr("aria-describedby", title.id);
       const files = disclosure(row, t.common.files(entry.files.length));
       files.addEventListener("toggle", () => fileList(this.app, files, entry.files), { once: true });
     });

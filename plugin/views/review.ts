@@ -114,9 +114,11 @@ export class ReviewView extends viewOf(REVIEW) {
       if (note) review.decide({ action: "retry", note });
     });
     button(actions, t.review.reject, () => review.decide({ action: "reject" }));
-    this.syncs.push(() =>
-      accept.setButtonText(declined.size === 0 ? t.review.acceptAll : t.review.acceptSome(total - declined.size, total)),
-    );
+    this.syncs.push(() => {
+accept.setButtonText(
+        declined.size === 0 ? t.review.acceptAll : t.review.acceptSome(total - declined.size, total),
+      );
+});
   }
 
   private sync(): void {

@@ -7,7 +7,11 @@ import { drawError } from "../ui/summary";
 import { toCoreError } from "../worker/protocol";
 import type { ViewKind } from "./open";
 
-export type CatenaView = ItemView & { readonly catena: Catena };
+export interface CatenaView extends ItemView {
+  readonly catena: Catena;
+  getViewType(): string;
+  getDisplayText(): string;
+}
 
 /** A base class for each kind, since Obsidian asks a view for its type before any of its fields are set. */
 export function viewOf(kind: ViewKind): { kind: ViewKind; new (leaf: WorkspaceLeaf, catena: Catena): CatenaView } {

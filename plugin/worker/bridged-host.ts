@@ -92,7 +92,10 @@ export class BridgedHost implements Host {
     const response = await this.ask("requestUrl", { url: request.url, method: request.method, headers, body });
     // A browser refuses a header that holds a line break or a character beyond Latin-1.
     const safe = Object.entries(response.headers).filter(([, value]) => /^[\x20-\x7e]*$/.test(value));
-    return new Response(response.body.byteLength > 0 ? response.body : null, { status: response.status, headers: safe });
+    return new Response(response.body.byteLength > 0 ? response.body : null, {
+      status: response.status,
+      headers: safe,
+    });
   }
 
   private readonly ask: Ask = (service, ...args) => this.resuming(this.bridge.ask(service, ...args));

@@ -45,7 +45,7 @@ async function start(packedWasm: string): Promise<Call> {
   const binary = atob(packedWasm);
   const deflated = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) deflated[index] = binary.charCodeAt(index);
-  return loadCore(inflateSync(deflated) as Uint8Array<ArrayBuffer>);
+  return loadCore(inflateSync(deflated));
 }
 
 async function answer(call: number, name: keyof Calls, request: unknown): Promise<void> {

@@ -27,10 +27,14 @@ export const queue: Section = (el, catena) => {
 
   const drawLeft = (): void => {
     leftEl.createEl("p", { text: t.jobs.interrupted(left.length) });
-    pagedList(disclosure(leftEl, t.home.sources), left, (row, path) => fileLink(catena.app, row, path)).addClass("mod-compact");
+    pagedList(disclosure(leftEl, t.home.sources), left, (row, path) => fileLink(catena.app, row, path)).addClass(
+      "mod-compact",
+    );
     const actions = leftEl.createDiv("catena-actions");
     button(actions, t.jobs.goOn, () => resumeBatch(catena)).setCta();
-    button(actions, t.home.discard, () => jobs.run(t.jobs.discard, (job) => job.call("clear_queue", {}).then(() => ({}))));
+    button(actions, t.home.discard, () =>
+      jobs.run(t.jobs.discard, (job) => job.call("clear_queue", {}).then(() => ({}))),
+    );
   };
 
   const show = (): void => {

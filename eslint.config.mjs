@@ -37,6 +37,8 @@ export default defineConfig([
   {
     // What Obsidian, and so its stand-in, adds to the window.
     files: ["tests/obsidian/**", "tests/plugin/**"],
-    languageOptions: { globals: Object.fromEntries(["app", "standIn", "createEl", "createDiv"].map((name) => [name, "readonly"])) },
+    languageOptions: {
+      globals: Object.fromEntries(["app", "standIn", "createEl", "createDiv"].map((name) => [name, "readonly"])),
+    },
   },
 ]);

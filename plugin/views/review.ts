@@ -115,10 +115,10 @@ export class ReviewView extends viewOf(REVIEW) {
     });
     button(actions, t.review.reject, () => review.decide({ action: "reject" }));
     this.syncs.push(() => {
-accept.setButtonText(
+      accept.setButtonText(
         declined.size === 0 ? t.review.acceptAll : t.review.acceptSome(total - declined.size, total),
       );
-});
+    });
   }
 
   private sync(): void {

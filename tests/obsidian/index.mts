@@ -56,15 +56,23 @@ class Obsidian {
   async launch() {
     clearTimeout(closing);
     open++;
-    const args = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+    const args = [
+      "--disable-background-networking",
+      "--no-proxy-server",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ];
     browser ??= chromium.launch({ executablePath, args });
     this.machine = await startMachine(this.vault);
     this.page = await (await browser).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP });
     this.page.setDefaultTimeout(PATIENCE);
     this.page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
     // The browser's own lines about failed requests have no arguments.
-    this.page.on("console", (line) => line.type() === "error" && line.args().length > 0 && this.errors.push(line.text()));
-    this.machine.onChange = (paths) => this.page.evaluate((all) => app.vault.adapter.change(all), paths).catch(() => {});
+    this.page.on(
+      "console",
+      (line) => line.type() === "error" && line.args().length > 0 && this.errors.push(line.text()),
+    );
+    this.machine.onChange = (paths) =>
+      this.page.evaluate((all) => app.vault.adapter.change(all), paths).catch(() => {});
     await this.restart();
   }
 
@@ -126,10 +134,18 @@ class Obsidian {
     return this.page.locator(`[data-heading="${heading}"] [data-name="${name}"]`);
   }
 
-  get ribbon() { return this.page.locator(".workspace-ribbon > *"); }
-  get dialog() { return this.page.getByRole("dialog"); }
-  get notices() { return this.page.locator(".notice"); }
-  get editor() { return this.page.locator(".stand-in-editor:visible"); }
+  get ribbon() {
+    return this.page.locator(".workspace-ribbon > *");
+  }
+  get dialog() {
+    return this.page.getByRole("dialog");
+  }
+  get notices() {
+    return this.page.locator(".notice");
+  }
+  get editor() {
+    return this.page.locator(".stand-in-editor:visible");
+  }
 
   view(type) {
     return this.page.locator(`[data-type="${type}"]`);
@@ -158,7 +174,8 @@ class Obsidian {
     for (const [look, classes] of Object.entries(looks)) {
       if (look !== "narrow" && !process.env.SCREENSHOTS) continue;
       await this.#dress(classes);
-      if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(PROJECT, "screenshots", `${name}-${look}.png`) });
+      if (process.env.SCREENSHOTS)
+        await this.page.screenshot({ path: join(PROJECT, "screenshots", `${name}-${look}.png`) });
       const spilling = await this.page
         .locator(".catena-view, .catena-scroll, .modal, .prompt, .notice")
         .evaluateAll((all) => all.filter((el) => el.scrollWidth > el.clientWidth + 1).map((el) => el.className));

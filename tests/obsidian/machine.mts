@@ -26,7 +26,11 @@ export async function startMachine(root) {
       server.close();
     },
   };
-  const functions = { ...disk(root, machine), probe: (pid) => process.kill(pid, 0), request: (url, init) => request(machine, url, init) };
+  const functions = {
+    ...disk(root, machine),
+    probe: (pid) => process.kill(pid, 0),
+    request: (url, init) => request(machine, url, init),
+  };
   const answer = async ([name, ...args]) => {
     try {
       return { value: (await functions[name](...args)) ?? null };
@@ -67,7 +71,8 @@ function disk(root, machine) {
     scan: () => visible(root, "").map((path) => [path, stat(path)]),
     list(path) {
       const entries = fs.readdirSync(at(path), { withFileTypes: true });
-      const paths = (folders) => entries.filter((entry) => entry.isDirectory() === folders).map(({ name }) => inside(path, name));
+      const paths = (folders) =>
+        entries.filter((entry) => entry.isDirectory() === folders).map(({ name }) => inside(path, name));
       return { files: paths(false), folders: paths(true) };
     },
     read: (path) => fs.readFileSync(at(path), "base64"),
@@ -116,7 +121,10 @@ function watch(root, report) {
       changed.add(inside(folder, name));
       timer ??= setTimeout(flush, WATCHER_DELAY);
     };
-    watchers.set(folder, fs.watch(join(root, folder), noticed).on("error", () => {}));
+    watchers.set(
+      folder,
+      fs.watch(join(root, folder), noticed).on("error", () => {}),
+    );
   };
   const flush = () => {
     timer = undefined;

@@ -7,7 +7,9 @@ class Control {
     this.el.disabled = disabled;
     return this;
   }
-  setTooltip(text) { return this.then(() => setTooltip(this.el, text)); }
+  setTooltip(text) {
+    return this.then(() => setTooltip(this.el, text));
+  }
   then(callback) {
     callback(this);
     return this;
@@ -15,8 +17,12 @@ class Control {
 }
 
 class Clickable extends Control {
-  setIcon(name) { return this.then(() => setIcon(this.el, name)); }
-  onClick(callback) { return this.then(() => (this.el.onclick = (event) => void callback(event))); }
+  setIcon(name) {
+    return this.then(() => setIcon(this.el, name));
+  }
+  onClick(callback) {
+    return this.then(() => (this.el.onclick = (event) => void callback(event)));
+  }
 }
 
 export class ButtonComponent extends Clickable {
@@ -24,10 +30,18 @@ export class ButtonComponent extends Clickable {
     super();
     this.el = this.buttonEl = parent.createEl("button");
   }
-  setButtonText(text) { return this.then(() => this.el.setText(text)); }
-  setClass(name) { return this.then(() => this.el.addClass(name)); }
-  setCta() { return this.setClass("mod-cta"); }
-  setDestructive() { return this.setClass("mod-destructive"); }
+  setButtonText(text) {
+    return this.then(() => this.el.setText(text));
+  }
+  setClass(name) {
+    return this.then(() => this.el.addClass(name));
+  }
+  setCta() {
+    return this.setClass("mod-cta");
+  }
+  setDestructive() {
+    return this.setClass("mod-destructive");
+  }
 }
 
 export class ExtraButtonComponent extends Clickable {
@@ -43,10 +57,18 @@ class Field extends Control {
     this.el = this.inputEl = el;
     el.addEventListener(event, () => this.changed?.(this.getValue()));
   }
-  getValue() { return this.el.value; }
-  setValue(value) { return this.then(() => (this.el.value = value)); }
-  setPlaceholder(text) { return this.then(() => (this.el.placeholder = text)); }
-  onChange(callback) { return this.then(() => (this.changed = callback)); }
+  getValue() {
+    return this.el.value;
+  }
+  setValue(value) {
+    return this.then(() => (this.el.value = value));
+  }
+  setPlaceholder(text) {
+    return this.then(() => (this.el.placeholder = text));
+  }
+  onChange(callback) {
+    return this.then(() => (this.changed = callback));
+  }
 }
 
 export class TextComponent extends Field {
@@ -72,8 +94,12 @@ export class DropdownComponent extends Field {
     super(parent.createEl("select", "dropdown"), "change");
     this.selectEl = this.el;
   }
-  addOption(value, text) { return this.then(() => this.el.createEl("option", { value, text })); }
-  addOptions(options) { return this.then(() => Object.entries(options).forEach((option) => this.addOption(...option))); }
+  addOption(value, text) {
+    return this.then(() => this.el.createEl("option", { value, text }));
+  }
+  addOptions(options) {
+    return this.then(() => Object.entries(options).forEach((option) => this.addOption(...option)));
+  }
 }
 
 export class ToggleComponent extends Field {
@@ -81,8 +107,12 @@ export class ToggleComponent extends Field {
     super(parent.createEl("input", { type: "checkbox", cls: "checkbox-container" }), "change");
     this.toggleEl = this.el;
   }
-  getValue() { return this.el.checked; }
-  setValue(on) { return this.then(() => (this.el.checked = on)); }
+  getValue() {
+    return this.el.checked;
+  }
+  setValue(on) {
+    return this.then(() => (this.el.checked = on));
+  }
 }
 
 /** The app opens a dialog to pick or add a secret. Either way, the value is the secret's name. */

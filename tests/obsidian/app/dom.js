@@ -30,31 +30,76 @@ Object.assign(window, {
 Object.defineProperties(Node.prototype, { doc: { get: () => document }, win: { get: () => window } });
 
 Object.assign(Node.prototype, {
-  createEl(tag, info, callback) { return make(tag, info, callback, this); },
-  createDiv(info, callback) { return make("div", info, callback, this); },
-  createSpan(info, callback) { return make("span", info, callback, this); },
-  empty() { this.replaceChildren(); },
-  detach() { this.parentNode?.removeChild(this); },
-  appendText(text) { this.append(String(text)); },
-  instanceOf(type) { return this instanceof type; },
+  createEl(tag, info, callback) {
+    return make(tag, info, callback, this);
+  },
+  createDiv(info, callback) {
+    return make("div", info, callback, this);
+  },
+  createSpan(info, callback) {
+    return make("span", info, callback, this);
+  },
+  empty() {
+    this.replaceChildren();
+  },
+  detach() {
+    this.parentNode?.removeChild(this);
+  },
+  appendText(text) {
+    this.append(String(text));
+  },
+  instanceOf(type) {
+    return this instanceof type;
+  },
 });
 
 Object.assign(Element.prototype, {
-  setText(text) { this.replaceChildren(...(text === "" ? [] : [text])); },
-  getText() { return this.textContent; },
-  addClass(...names) { this.classList.add(...names); },
-  removeClass(...names) { this.classList.remove(...names); },
-  toggleClass(names, on) { for (const name of [names].flat()) this.classList.toggle(name, on); },
-  hasClass(name) { return this.classList.contains(name); },
-  setAttr(name, value) { if (value === null) this.removeAttribute(name); else this.setAttribute(name, value); },
-  setAttrs(attributes) { for (const [name, value] of Object.entries(attributes)) this.setAttr(name, value); },
-  setCssProps(properties) { for (const [name, value] of Object.entries(properties)) this.style.setProperty(name, value); },
-  show() { this.style.display = ""; },
-  hide() { this.style.display = "none"; },
-  toggle(shown) { this.style.display = shown ? "" : "none"; },
-  isShown() { return this.offsetParent !== null; },
-  find(selector) { return this.querySelector(selector); },
-  findAll(selector) { return [...this.querySelectorAll(selector)]; },
+  setText(text) {
+    this.replaceChildren(...(text === "" ? [] : [text]));
+  },
+  getText() {
+    return this.textContent;
+  },
+  addClass(...names) {
+    this.classList.add(...names);
+  },
+  removeClass(...names) {
+    this.classList.remove(...names);
+  },
+  toggleClass(names, on) {
+    for (const name of [names].flat()) this.classList.toggle(name, on);
+  },
+  hasClass(name) {
+    return this.classList.contains(name);
+  },
+  setAttr(name, value) {
+    if (value === null) this.removeAttribute(name);
+    else this.setAttribute(name, value);
+  },
+  setAttrs(attributes) {
+    for (const [name, value] of Object.entries(attributes)) this.setAttr(name, value);
+  },
+  setCssProps(properties) {
+    for (const [name, value] of Object.entries(properties)) this.style.setProperty(name, value);
+  },
+  show() {
+    this.style.display = "";
+  },
+  hide() {
+    this.style.display = "none";
+  },
+  toggle(shown) {
+    this.style.display = shown ? "" : "none";
+  },
+  isShown() {
+    return this.offsetParent !== null;
+  },
+  find(selector) {
+    return this.querySelector(selector);
+  },
+  findAll(selector) {
+    return [...this.querySelectorAll(selector)];
+  },
 });
 
 /** The app draws nothing for a name that it lacks. Here that is a failure. */

@@ -10,7 +10,9 @@ export class Plugin extends Component {
   }
 
   addRibbonIcon(icon, title, callback) {
-    const el = document.querySelector(".workspace-ribbon").createDiv({ cls: "clickable-icon", attr: { "aria-label": title } });
+    const el = document
+      .querySelector(".workspace-ribbon")
+      .createDiv({ cls: "clickable-icon", attr: { "aria-label": title } });
     setIcon(el, icon);
     el.onclick = callback;
     this.register(() => el.remove());
@@ -43,7 +45,10 @@ export class Plugin extends Component {
   async loadData() {
     const { adapter } = this.app.vault;
     if (!(await adapter.exists(this.#dataPath))) return null;
-    return adapter.read(this.#dataPath).then(JSON.parse).catch(() => undefined);
+    return adapter
+      .read(this.#dataPath)
+      .then(JSON.parse)
+      .catch(() => undefined);
   }
 
   async saveData(data) {

@@ -17,15 +17,20 @@ export class Notice {
     this.messageEl.setText(message);
     return this;
   }
-  hide() { this.containerEl.remove(); }
+  hide() {
+    this.containerEl.remove();
+  }
 }
 
 export class Scope {
   handlers = [];
-  register(modifiers, key, callback) { this.handlers.push({ modifiers, key, callback }); }
+  register(modifiers, key, callback) {
+    this.handlers.push({ modifiers, key, callback });
+  }
   handle(event) {
     const held = { Mod: event.ctrlKey || event.metaKey, Shift: event.shiftKey, Alt: event.altKey };
-    const fits = (modifiers) => !modifiers || Object.entries(held).every(([name, on]) => on === modifiers.includes(name));
+    const fits = (modifiers) =>
+      !modifiers || Object.entries(held).every(([name, on]) => on === modifiers.includes(name));
     const handler = this.handlers.find(({ modifiers, key }) => key === event.key && fits(modifiers));
     if (handler?.callback(event) === false) event.preventDefault();
   }
@@ -155,13 +160,20 @@ export class SuggestModal extends Modal {
     };
   }
 
-  onOpen() { return this.inputEl.oninput(); }
-  onNoSuggestion() { this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: this.emptyStateText }); }
-  setPlaceholder(text) { this.inputEl.placeholder = text; }
+  onOpen() {
+    return this.inputEl.oninput();
+  }
+  onNoSuggestion() {
+    this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: this.emptyStateText });
+  }
+  setPlaceholder(text) {
+    this.inputEl.placeholder = text;
+  }
 
   setInstructions(instructions) {
     const bar = this.modalEl.createDiv("prompt-instructions");
-    for (const { command, purpose } of instructions) bar.createDiv({}, (el) => el.append(createEl("b", { text: command }), ` ${purpose}`));
+    for (const { command, purpose } of instructions)
+      bar.createDiv({}, (el) => el.append(createEl("b", { text: command }), ` ${purpose}`));
   }
 
   selectSuggestion(value, event) {
@@ -190,8 +202,12 @@ export class AbstractInputSuggest {
     input.addEventListener("blur", () => this.close());
   }
 
-  close() { this.#el.remove(); }
-  selectSuggestion(value, event) { this.#selected?.(value, event); }
+  close() {
+    this.#el.remove();
+  }
+  selectSuggestion(value, event) {
+    this.#selected?.(value, event);
+  }
   onSelect(callback) {
     this.#selected = callback;
     return this;

@@ -14,13 +14,27 @@ export class Setting {
     work();
     return this;
   }
-  setName(text) { return this.#with(() => this.nameEl.setText(text)); }
-  setDesc(text) { return this.#with(() => this.descEl.setText(text)); }
-  addText(callback) { return this.#with(() => callback(new controls.TextComponent(this.controlEl))); }
-  addToggle(callback) { return this.#with(() => callback(new controls.ToggleComponent(this.controlEl))); }
-  addDropdown(callback) { return this.#with(() => callback(new controls.DropdownComponent(this.controlEl))); }
-  addButton(callback) { return this.#with(() => callback(new controls.ButtonComponent(this.controlEl))); }
-  addExtraButton(callback) { return this.#with(() => callback(new controls.ExtraButtonComponent(this.controlEl))); }
+  setName(text) {
+    return this.#with(() => this.nameEl.setText(text));
+  }
+  setDesc(text) {
+    return this.#with(() => this.descEl.setText(text));
+  }
+  addText(callback) {
+    return this.#with(() => callback(new controls.TextComponent(this.controlEl)));
+  }
+  addToggle(callback) {
+    return this.#with(() => callback(new controls.ToggleComponent(this.controlEl)));
+  }
+  addDropdown(callback) {
+    return this.#with(() => callback(new controls.DropdownComponent(this.controlEl)));
+  }
+  addButton(callback) {
+    return this.#with(() => callback(new controls.ButtonComponent(this.controlEl)));
+  }
+  addExtraButton(callback) {
+    return this.#with(() => callback(new controls.ExtraButtonComponent(this.controlEl)));
+  }
 }
 
 export class PluginSettingTab {

@@ -31,8 +31,14 @@ export function fromBase64(text) {
 
 /** As in the app, it cannot be aborted, and what it throws for a status lacks the body. */
 export async function requestUrl(request) {
-  const { url, method = "GET", headers = {}, contentType, body, throw: throws = true } =
-    typeof request === "string" ? { url: request } : request;
+  const {
+    url,
+    method = "GET",
+    headers = {},
+    contentType,
+    body,
+    throw: throws = true,
+  } = typeof request === "string" ? { url: request } : request;
   const sent = { ...headers, ...(contentType && { "content-type": contentType }) };
   const response = await machine("request", url, { method, headers: sent, body });
   if (throws && response.status >= 400) throw new Error(`Request failed, status ${response.status}`);
@@ -41,8 +47,12 @@ export async function requestUrl(request) {
     status: response.status,
     headers: response.headers,
     arrayBuffer,
-    get text() { return new TextDecoder().decode(arrayBuffer); },
-    get json() { return JSON.parse(this.text); },
+    get text() {
+      return new TextDecoder().decode(arrayBuffer);
+    },
+    get json() {
+      return JSON.parse(this.text);
+    },
   };
 }
 

@@ -9,7 +9,13 @@ const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 
 export function normalizePath(path) {
-  return path.replace(/[\\/]+/g, "/").replace(/^\/|\/$/g, "").replace(/[\u00A0\u202F]/g, " ").normalize("NFC") || "/";
+  return (
+    path
+      .replace(/[\\/]+/g, "/")
+      .replace(/^\/|\/$/g, "")
+      .replace(/[\u00A0\u202F]/g, " ")
+      .normalize("NFC") || "/"
+  );
 }
 
 export class TAbstractFile {
@@ -17,15 +23,23 @@ export class TAbstractFile {
     this.vault = vault;
     this.path = path;
   }
-  get name() { return this.path.split("/").pop(); }
-  get parent() { return this.vault.getFolderByPath(parentOf(this.path) || "/"); }
+  get name() {
+    return this.path.split("/").pop();
+  }
+  get parent() {
+    return this.vault.getFolderByPath(parentOf(this.path) || "/");
+  }
 }
 
 export class TFolder extends TAbstractFile {}
 
 export class TFile extends TAbstractFile {
-  get basename() { return this.name.replace(/\.[^.]*$/, ""); }
-  get extension() { return this.name.includes(".") ? this.name.split(".").pop() : ""; }
+  get basename() {
+    return this.name.replace(/\.[^.]*$/, "");
+  }
+  get extension() {
+    return this.name.includes(".") ? this.name.split(".").pop() : "";
+  }
 }
 
 /** Changes run one after another, and the vault knows of each before it resolves. */
@@ -53,19 +67,37 @@ class Adapter {
     return machine(name, path);
   }
 
-  stat(path) { return this.#look("stat", path); }
-  list(path) { return this.#look("list", path); }
-  async exists(path) { return (await this.stat(path)) !== null; }
-  async readBinary(path) { return fromBase64(await this.#look("read", path)); }
-  async read(path) { return decode(await this.readBinary(path)); }
+  stat(path) {
+    return this.#look("stat", path);
+  }
+  list(path) {
+    return this.#look("list", path);
+  }
+  async exists(path) {
+    return (await this.stat(path)) !== null;
+  }
+  async readBinary(path) {
+    return fromBase64(await this.#look("read", path));
+  }
+  async read(path) {
+    return decode(await this.readBinary(path));
+  }
   writeBinary(path, buffer) {
     if (!(buffer instanceof ArrayBuffer)) throw new TypeError("writeBinary takes an ArrayBuffer.");
     return this.change([path], () => machine("write", path, toBase64(buffer)));
   }
-  write(path, text) { return this.writeBinary(path, encode(text)); }
-  mkdir(path) { return this.change([path], () => machine("mkdir", path)); }
-  remove(path) { return this.change([path], () => machine("remove", path)); }
-  trashLocal(path) { return this.change([path], () => machine("trash", path)); }
+  write(path, text) {
+    return this.writeBinary(path, encode(text));
+  }
+  mkdir(path) {
+    return this.change([path], () => machine("mkdir", path));
+  }
+  remove(path) {
+    return this.change([path], () => machine("remove", path));
+  }
+  trashLocal(path) {
+    return this.change([path], () => machine("trash", path));
+  }
 
   rename(from, to) {
     return this.change([from, to], async () => {
@@ -123,20 +155,46 @@ export class Vault extends Events {
     }
   }
 
-  getName() { return "Test vault"; }
-  getAbstractFileByPath(path) { return this.#files.get(path) ?? null; }
-  getFileByPath(path) { return this.#files.get(path) instanceof TFile ? this.#files.get(path) : null; }
-  getFolderByPath(path) { return this.#files.get(path) instanceof TFolder ? this.#files.get(path) : null; }
-  getFiles() { return [...this.#files.values()].filter((file) => file instanceof TFile); }
-  getMarkdownFiles() { return this.getFiles().filter((file) => file.extension === "md"); }
+  getName() {
+    return "Test vault";
+  }
+  getAbstractFileByPath(path) {
+    return this.#files.get(path) ?? null;
+  }
+  getFileByPath(path) {
+    return this.#files.get(path) instanceof TFile ? this.#files.get(path) : null;
+  }
+  getFolderByPath(path) {
+    return this.#files.get(path) instanceof TFolder ? this.#files.get(path) : null;
+  }
+  getFiles() {
+    return [...this.#files.values()].filter((file) => file instanceof TFile);
+  }
+  getMarkdownFiles() {
+    return this.getFiles().filter((file) => file.extension === "md");
+  }
 
-  async read(file) { return withoutBom(await this.adapter.read(file.path)); }
-  cachedRead(file) { return this.read(file); }
-  readBinary(file) { return this.adapter.readBinary(file.path); }
-  modify(file, text) { return this.adapter.write(file.path, text); }
-  process(file, callback) { return this.adapter.process(file.path, (text) => callback(withoutBom(text))); }
-  create(path, text) { return this.createBinary(path, encode(text)); }
-  rename(file, path) { return this.adapter.rename(file.path, path); }
+  async read(file) {
+    return withoutBom(await this.adapter.read(file.path));
+  }
+  cachedRead(file) {
+    return this.read(file);
+  }
+  readBinary(file) {
+    return this.adapter.readBinary(file.path);
+  }
+  modify(file, text) {
+    return this.adapter.write(file.path, text);
+  }
+  process(file, callback) {
+    return this.adapter.process(file.path, (text) => callback(withoutBom(text)));
+  }
+  create(path, text) {
+    return this.createBinary(path, encode(text));
+  }
+  rename(file, path) {
+    return this.adapter.rename(file.path, path);
+  }
 
   async createBinary(path, buffer) {
     await this.#assertFree(path, "File");
@@ -152,7 +210,8 @@ export class Vault extends Events {
 
   /** The rules of the strictest system: Windows' names, on a disk that ignores case. */
   async #assertFree(path, kind) {
-    if (/[\\:*?"<>|]|[. ](\/|$)/.test(path)) throw new Error("File name cannot contain any of the following characters: \\ / : * ? \" < > |");
+    if (/[\\:*?"<>|]|[. ](\/|$)/.test(path))
+      throw new Error('File name cannot contain any of the following characters: \\ / : * ? " < > |');
     const { files, folders } = await this.adapter.list(parentOf(path));
     if ([...files, ...folders].some((other) => other.toLowerCase() === path.toLowerCase())) {
       throw new Error(`${kind} already exists.`);

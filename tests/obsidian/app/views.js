@@ -11,8 +11,12 @@ export class View extends Component {
     // The app asks before a subclass has set its fields.
     this.containerEl = createDiv({ cls: "workspace-leaf-content", attr: { "data-type": this.getViewType() } });
   }
-  getIcon() { return "file"; }
-  getState() { return {}; }
+  getIcon() {
+    return "file";
+  }
+  getState() {
+    return {};
+  }
   async setState() {}
   async onOpen() {}
   async onClose() {}
@@ -27,24 +31,40 @@ export class ItemView extends View {
 }
 
 export class EmptyView extends ItemView {
-  getViewType() { return "empty"; }
-  getDisplayText() { return "New tab"; }
+  getViewType() {
+    return "empty";
+  }
+  getDisplayText() {
+    return "New tab";
+  }
 }
 
 export class FileView extends ItemView {
   file = null;
-  getViewType() { return "file"; }
-  getDisplayText() { return this.file?.basename ?? ""; }
+  getViewType() {
+    return "file";
+  }
+  getDisplayText() {
+    return this.file?.basename ?? "";
+  }
 }
 
 class Editor {
   constructor(area) {
     this.area = area;
   }
-  getValue() { return this.area.value; }
-  hasFocus() { return document.activeElement === this.area; }
-  focus() { this.area.focus(); }
-  getCursor() { return this.offsetToPos(this.area.selectionStart); }
+  getValue() {
+    return this.area.value;
+  }
+  hasFocus() {
+    return document.activeElement === this.area;
+  }
+  focus() {
+    this.area.focus();
+  }
+  getCursor() {
+    return this.offsetToPos(this.area.selectionStart);
+  }
 
   offsetToPos(offset) {
     const lines = this.area.value.slice(0, offset).split("\n");
@@ -52,7 +72,10 @@ class Editor {
   }
 
   posToOffset({ line, ch }) {
-    return this.area.value.split("\n").slice(0, line).reduce((offset, text) => offset + text.length + 1, ch);
+    return this.area.value
+      .split("\n")
+      .slice(0, line)
+      .reduce((offset, text) => offset + text.length + 1, ch);
   }
 
   /** Every position is one in the text before the transaction. */
@@ -69,8 +92,12 @@ export class MarkdownView extends FileView {
   requestSave = debounce(() => this.save(), SAVE_DELAY, true);
   #saved = "";
 
-  getViewType() { return "markdown"; }
-  getMode() { return this.mode; }
+  getViewType() {
+    return "markdown";
+  }
+  getMode() {
+    return this.mode;
+  }
 
   async onOpen() {
     this.editor.area.oninput = () => this.requestSave();
@@ -94,7 +121,8 @@ export class MarkdownView extends FileView {
   async #reload() {
     const text = (await this.app.vault.read(this.file).catch(() => this.#saved)).replace(/\r\n?/g, "\n");
     if (text === this.#saved) return;
-    if (this.editor.getValue() !== this.#saved) throw new Error(`${this.file.path} was written behind its unsaved editor.`);
+    if (this.editor.getValue() !== this.#saved)
+      throw new Error(`${this.file.path} was written behind its unsaved editor.`);
     this.editor.area.value = this.#saved = text;
   }
 }

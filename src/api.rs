@@ -37,9 +37,9 @@ use crate::compile::status::{CorrectRequest, ResolveRequest};
 operations! {
     configure(Settings) -> "Required<Settings>" = configure;
 
-    recover(NoRequest) -> "Changed" = pending;
-    init(WriteRequest) -> "Changed" = pending;
-    rebuild_index(WriteRequest) -> "Changed" = pending;
+    recover(NoRequest) -> "Changed" = crate::change::recover;
+    init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;
+    rebuild_index(WriteRequest) -> "Changed" = crate::wiki::upkeep::rebuild_index;
     status(NoRequest) -> "Status" = pending;
     estimate(CompileRequest) -> "Estimate" = pending;
     compile(CompileRequest) -> "CompileReport" = pending;
@@ -47,8 +47,8 @@ operations! {
     retract(RetractRequest) -> "CompileReport" = pending;
     resolve(ResolveRequest) -> "Changed" = pending;
     correct(CorrectRequest) -> "Changed" = pending;
-    history(NoRequest) -> "HistoryEntry[]" = pending;
-    undo(UndoRequest) -> "UndoReport" = pending;
+    history(NoRequest) -> "HistoryEntry[]" = crate::change::history::list;
+    undo(UndoRequest) -> "UndoReport" = crate::wiki::undo::undo;
 }
 
 #[derive(Debug, Default, Deserialize, Tsify)]

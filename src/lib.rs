@@ -4,6 +4,7 @@
 pub mod api;
 pub mod change;
 pub mod compile;
+pub mod dates;
 pub mod error;
 pub mod host;
 pub mod markdown;

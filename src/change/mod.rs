@@ -1,3 +1,210 @@
-//! Change sets: preview, apply, undo.
+//! Change sets. A change is staged in the vault in memory, where everything that follows can see it, and then lands
+//! whole or not at all. A dry run is a change that never lands.
 
+pub mod history;
+mod journal;
+mod lock;
 pub mod report;
+
+use std::collections::BTreeMap;
+
+use history::{Entry, Reversal};
+use journal::Journal;
+use report::{ChangeKind, Changed, FileChange};
+
+use crate::api::NoRequest;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::decode;
+use crate::session::Session;
+
+/// Files are written in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Page,
+    /// Undo leaves it alone: the schema, the index, the log.
+    Kept,
+    /// A source's page, which says that the rest is done.
+    Last,
+}
+
+#[derive(Clone)]
+struct Change {
+    before: Option<String>,
+    after: Option<String>,
+    role: Role,
+}
+
+/// One operation's changes. It may commit several times; the history shows them as one.
+pub struct ChangeSet<'a> {
+    session: &'a Session,
+    host: &'a dyn Host,
+    dry_run: bool,
+    staged: BTreeMap<String, Change>,
+    committed: BTreeMap<String, Change>,
+    entry: Entry,
+}
+
+/// Reverses a commit that was interrupted, if there is one.
+pub async fn recover(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Changed> {
+    // A running operation has recovered already, and the journal is its own.
+    if session.writing.get() || !Journal::exists(host).await? {
+        return Ok(Changed::default());
+    }
+    lock::take(host).await?;
+    let restored = Journal::recover(host).await;
+    lock::release(host).await;
+    Ok(Changed::of(restored?))
+}
+
+impl<'a> ChangeSet<'a> {
+    pub async fn begin(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Self> {
+        recover(session, host, NoRequest {}).await?;
+        if session.writing.replace(true) {
+            return Err(Error::new(
+                ErrorCode::Busy,
+                "Another operation is changing the wiki. Wait for it, or cancel it.",
+            ));
+        }
+        let entry = Entry::new(title, host.now().milliseconds);
+        Ok(Self { session, host, dry_run, staged: BTreeMap::new(), committed: BTreeMap::new(), entry })
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.staged.values().all(|change| change.before == change.after)
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        self.entry.summary.title = title;
+    }
+
+    /// Makes this the undoing of an earlier operation: the history marks that one, and gets no new entry.
+    pub fn undoes(&mut self, entry: Entry) {
+        self.entry = entry;
+        self.entry.summary.undone = true;
+    }
+
+    /// Stages a file's new text; `None` deletes it.
+    pub fn put(&mut self, path: &str, text: Option<String>, role: Role) {
+        let before = self.session.vault.borrow().text(path).map(String::from);
+        if before != text {
+            self.put_over(path, before, text, role);
+        }
+    }
+
+    /// Like `put`, but the commit fails unless the file holds `before`.
+    pub fn put_over(&mut self, path: &str, before: Option<String>, text: Option<String>, role: Role) {
+        self.session.staged.set(true);
+        self.show(path, text.clone());
+        self.staged.entry(path.into()).or_insert(Change { before, after: None, role }).after = text;
+    }
+
+    fn show(&self, path: &str, text: Option<String>) {
+        let mut vault = self.session.vault.borrow_mut();
+        match text {
+            Some(text) => vault.put(path, text),
+            None => vault.remove(path),
+        }
+    }
+
+    /// Drops what is staged. The next refresh reads those files again.
+    pub fn discard(&mut self) {
+        for (path, change) in std::mem::take(&mut self.staged) {
+            self.show(&path, change.before);
+        }
+        self.session.staged.set(self.dry_run && !self.committed.is_empty());
+    }
+
+    pub async fn commit(&mut self) -> Result<()> {
+        if !self.dry_run {
+            lock::take(self.host).await?;
+            let written = self.write().await;
+            lock::release(self.host).await;
+            written?;
+        }
+        self.committed = self.with_staged();
+        self.staged.clear();
+        self.session.staged.set(self.dry_run);
+        Ok(())
+    }
+
+    fn with_staged(&self) -> BTreeMap<String, Change> {
+        let mut all = self.committed.clone();
+        for (path, change) in &self.staged {
+            all.entry(path.clone()).or_insert_with(|| change.clone()).after.clone_from(&change.after);
+        }
+        all
+    }
+
+    async fn write(&mut self) -> Result<()> {
+        let host = self.host;
+        Journal::recover(host).await?;
+        let mut changes: Vec<(&String, &Change)> = self.staged.iter().collect();
+        changes.sort_by_key(|(_, change)| change.role);
+        let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
+
+        let mut journal = Journal::default();
+        let mut reversals = Vec::new();
+        for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
+            if found.as_deref().map(|bytes| decode(bytes).ok())
+                != change.before.as_deref().map(|text| Some(text.into()))
+            {
+                return Err(journal::conflict(path));
+            }
+            if change.before == change.after {
+                continue;
+            }
+            let mark = if found.as_ref().is_some_and(|bytes| bytes.starts_with("\u{feff}".as_bytes())) {
+                "\u{feff}"
+            } else {
+                ""
+            };
+            journal.file(path, found, change.after.as_ref().map(|text| format!("{mark}{text}")));
+            if change.role != Role::Kept {
+                reversals.push(Reversal::new(path, change.before.clone(), change.after.as_deref()));
+            }
+        }
+        let mut entry = self.entry.clone();
+        if !entry.summary.undone {
+            entry.summary.files = files(&self.with_staged(), false);
+        }
+        let state = history::record(host, &mut entry, reversals).await?;
+        journal.apply(host, state).await?;
+        self.entry = entry;
+        history::prune(host).await;
+        Ok(())
+    }
+
+    /// What was committed, with diffs in a dry run.
+    pub fn summary(&self) -> Changed {
+        Changed::of(files(&self.committed, self.dry_run))
+    }
+}
+
+impl Drop for ChangeSet<'_> {
+    fn drop(&mut self) {
+        self.discard();
+        if self.dry_run {
+            self.staged = std::mem::take(&mut self.committed);
+            self.discard();
+        }
+        self.session.writing.set(false);
+    }
+}
+
+fn files(changes: &BTreeMap<String, Change>, with_diffs: bool) -> Vec<FileChange> {
+    let file = |(path, Change { before, after, .. }): (&String, &Change)| {
+        let diff = with_diffs.then(|| {
+            let (before, after) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
+            similar::TextDiff::from_lines(before, after).unified_diff().header(path, path).to_string()
+        });
+        FileChange { path: path.clone(), kind: ChangeKind::of(before.is_some(), after.is_some()), diff }
+    };
+    // People never see dot-files in a vault.
+    let is_shown = |path: &str| !crate::vault::file_name(path).starts_with('.');
+    changes.iter().filter(|(path, change)| change.before != change.after && is_shown(path)).map(file).collect()
+}

@@ -10,6 +10,12 @@ pub struct Changed {
     pub files: Vec<FileChange>,
 }
 
+impl Changed {
+    pub fn of(files: Vec<FileChange>) -> Self {
+        Self { changed: files.iter().map(|file| file.path.clone()).collect(), files }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct FileChange {
     pub path: String,
@@ -25,6 +31,16 @@ pub enum ChangeKind {
     Created,
     Updated,
     Deleted,
+}
+
+impl ChangeKind {
+    pub fn of(existed: bool, exists: bool) -> Self {
+        match (existed, exists) {
+            (false, _) => Self::Created,
+            (true, true) => Self::Updated,
+            (true, false) => Self::Deleted,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]

@@ -2,9 +2,11 @@
 
 mod blocks;
 mod encoding;
+pub mod inert;
 mod inline;
 pub mod link;
 mod note;
+pub mod pieces;
 pub mod properties;
 
 pub use encoding::decode;

@@ -1,1 +1,148 @@
-//! wiki
+//! The wiki as it stands in the vault: its schema, its pages and their citations. [`Wiki`] reads it, and
+//! [`editor::Editor`] changes it.
+
+pub mod catalog;
+pub mod citation;
+pub mod content;
+mod editing;
+pub mod editor;
+mod fingerprint;
+pub mod front;
+pub mod index;
+pub mod linker;
+pub mod names;
+pub mod page;
+pub mod record;
+pub mod schema;
+mod segments;
+pub mod stripping;
+pub mod undo;
+pub mod upkeep;
+
+use std::cell::Ref;
+
+use catalog::Catalog;
+use citation::{Citation, SourceLink, is_linkable, link_target};
+use names::file_stem;
+use page::Page;
+use schema::Schema;
+
+use crate::error::Result;
+use crate::host::Host;
+use crate::markdown::inert::link_label;
+use crate::model::tokens::clipped;
+use crate::session::Session;
+use crate::source::{Passage, Source};
+use crate::vault::{self, Vault};
+
+pub struct Wiki<'a> {
+    pub session: &'a Session,
+    pub schema: Schema,
+    pub catalog: Catalog,
+}
+
+impl<'a> Wiki<'a> {
+    pub async fn open(session: &'a Session, host: &dyn Host) -> Result<Self> {
+        session.refresh(host).await?;
+        let vault = session.vault.borrow();
+        let schema = Schema::load(&vault, &session.settings.borrow())?;
+        Ok(Self { session, catalog: Catalog::build(&vault, &schema), schema })
+    }
+
+    /// Do not hold this across an `await`.
+    pub fn vault(&self) -> Ref<'a, Vault> {
+        self.session.vault.borrow()
+    }
+
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.vault().text(path).map(String::from)
+    }
+
+    pub fn page(&self, path: &str) -> Option<Page> {
+        self.vault().text(path).map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
+    }
+
+    /// The source that a citation's link stands for, even if the file is gone.
+    pub fn source_of(&self, target: &str, from: &str) -> String {
+        let vault = self.vault();
+        if let Some(path) = vault.resolve(target, from) {
+            return self.catalog.records.get(path).map_or(path, |record| &record.source).into();
+        }
+        let missing = self.catalog.records_named(target).filter(|record| !vault.contains(&record.source));
+        let record = missing.max_by_key(|record| link_target(&record.source) == link_target(target));
+        record.map_or(target, |record| &record.source).into()
+    }
+
+    /// Whether a file is the wiki's own, and so never a source.
+    pub fn holds(&self, path: &str) -> bool {
+        schema::is_inside(path, &self.schema.layout.wiki)
+    }
+
+    /// Every file that can hold citations: subject pages, answers, source pages and the overview.
+    pub fn citing_files(&self) -> Vec<String> {
+        let overview = Some(&self.schema.layout.overview).filter(|path| self.vault().contains(path));
+        self.catalog.pages.keys().chain(self.catalog.records.keys()).chain(overview).cloned().collect()
+    }
+
+    pub fn can_cite(&self, path: &str) -> bool {
+        self.catalog.pages.contains_key(path)
+            || self.catalog.records.contains_key(path)
+            || path == self.schema.layout.overview
+    }
+
+    /// The citation of a passage. A file whose name no link can hold is reached through its page.
+    pub fn cite(&self, source: &Source, passage: &Passage) -> Citation {
+        let title = Some(link_label(&clipped(&source.title, 80))).filter(|title| !title.is_empty());
+        let title = title.unwrap_or_else(|| "Source".into());
+        let label = passage
+            .place
+            .label
+            .as_ref()
+            .map_or_else(|| title.clone(), |label| format!("{title}, {}", link_label(label)));
+        let link = if is_linkable(&source.path) {
+            SourceLink { target: link_target(&source.path).into(), anchor: passage.place.anchor.clone(), label }
+        } else {
+            SourceLink { target: link_target(&self.source_page(source)).into(), anchor: None, label }
+        };
+        Citation { source: source.path.clone(), link, quote: passage.text.clone(), id: passage.id }
+    }
+
+    /// The path that a source's page has, or will have.
+    pub fn source_page(&self, source: &Source) -> String {
+        match self.catalog.record_of(&source.path) {
+            Some(record) => record.page.clone(),
+            // The suffix keeps the page from sharing a name with the source, or with a page on its subject.
+            None => {
+                self.free_path(&self.schema.layout.sources, &format!("{} (source)", file_stem(&source.title)), "page")
+            }
+        }
+    }
+
+    /// A path for a new page that takes no file's place, in any letter case, and captures no link.
+    pub fn free_path(&self, folder: &str, title: &str, kind: &str) -> String {
+        let vault = self.vault();
+        let stem = if title.ends_with(" (source)") { title.into() } else { file_stem(title) };
+        let is_free = |name: &String| {
+            let path = format!("{folder}/{name}.md").to_lowercase();
+            let captures = |from: &str, link: &str| {
+                let written = link.to_lowercase();
+                let written = link_target(&written);
+                vault::file_name(written) == name.to_lowercase()
+                    && link_target(&path).ends_with(written.trim_start_matches(['.', '/']))
+                    && vault.resolve(link, from).is_some_and(|now| link_target(&now.to_lowercase()) != written)
+            };
+            let is_taken = vault.named(&format!("{name}.md")).iter().any(|other| other.to_lowercase() == path);
+            !is_taken
+                && !vault
+                    .linking_to_name(name)
+                    .iter()
+                    .any(|from| vault.links(from).iter().any(|link| captures(from, link)))
+        };
+        let qualified = (!stem.ends_with(" (source)")).then(|| format!("{stem} ({})", file_stem(kind)));
+        let names = [stem.clone()].into_iter().chain(qualified).chain((2..).map(|number| format!("{stem} {number}")));
+        format!("{folder}/{}.md", names.into_iter().find(is_free).unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests;

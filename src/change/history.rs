@@ -1,0 +1,132 @@
+//! The operations that can be undone. Each has an entry, and a file of reversals for each of its commits.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::report::HistoryEntry;
+use crate::api::NoRequest;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::session::Session;
+
+const FOLDER: &str = "history";
+const KEPT: usize = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub summary: HistoryEntry,
+    commits: usize,
+}
+
+/// How to take back one change to one file.
+#[derive(Serialize, Deserialize)]
+pub struct Reversal {
+    pub path: String,
+    pub before: Option<String>,
+    /// A hash of the text that the change left.
+    after: Option<String>,
+}
+
+impl Entry {
+    pub fn new(title: &str, time: f64) -> Self {
+        let summary = HistoryEntry { id: String::new(), time, title: title.into(), files: Vec::new(), undone: false };
+        Self { summary, commits: 0 }
+    }
+}
+
+impl Reversal {
+    pub fn new(path: &str, before: Option<String>, after: Option<&str>) -> Self {
+        Self { path: path.into(), before, after: after.map(hash) }
+    }
+
+    /// Whether the file is still as the change left it.
+    pub fn fits(&self, text: Option<&str>) -> bool {
+        text.map(hash) == self.after
+    }
+}
+
+/// Obsidian's editor and git change line ends unasked, which is no edit.
+fn hash(text: &str) -> String {
+    format!("{:032x}", xxh3_128(text.replace("\r\n", "\n").as_bytes()))
+}
+
+/// The operations, latest first.
+pub async fn list(_session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Vec<HistoryEntry>> {
+    Ok(entries(host).await?.into_iter().map(|entry| entry.summary).collect())
+}
+
+/// Latest first. One that is damaged is left out.
+pub async fn entries(host: &dyn Host) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for id in ids(host).await? {
+        entries.extend(read::<Entry>(host, &entry_name(id)).await?);
+    }
+    Ok(entries)
+}
+
+/// Latest first, which is the order in which they apply.
+pub async fn reversals(host: &dyn Host, entry: &Entry) -> Result<Vec<Reversal>> {
+    let mut reversals = Vec::new();
+    for commit in (0..entry.commits).rev() {
+        let Some(more) = read::<Vec<Reversal>>(host, &commit_name(&entry.summary.id, commit)).await? else {
+            let message = format!(
+                "“{}” cannot be undone, because its record is damaged. Retract the source instead.",
+                entry.summary.title
+            );
+            return Err(Error::new(ErrorCode::NotFound, message));
+        };
+        reversals.extend(more);
+    }
+    Ok(reversals)
+}
+
+/// The state files that add a commit to `entry`, or mark it as undone. Call this with the lock held.
+pub(super) async fn record(
+    host: &dyn Host,
+    entry: &mut Entry,
+    reversals: Vec<Reversal>,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut state = Vec::new();
+    if !entry.summary.undone {
+        if reversals.is_empty() {
+            return Ok(state);
+        }
+        if entry.commits == 0 {
+            entry.summary.id = (ids(host).await?.first().unwrap_or(&0) + 1).to_string();
+        }
+        state.push((commit_name(&entry.summary.id, entry.commits), serde_json::to_vec(&reversals).unwrap_or_default()));
+        entry.commits += 1;
+    }
+    state.push((entry_name(&entry.summary.id), serde_json::to_vec(entry).unwrap_or_default()));
+    Ok(state)
+}
+
+/// Forgets the oldest operations. Whatever it fails to remove is tried again after the next commit.
+pub(super) async fn prune(host: &dyn Host) {
+    for id in ids(host).await.unwrap_or_default().into_iter().skip(KEPT) {
+        let entry = read::<Entry>(host, &entry_name(id)).await.ok().flatten();
+        for commit in 0..entry.map_or(0, |entry| entry.commits) {
+            let _ = host.write_state(&commit_name(&id.to_string(), commit), None).await;
+        }
+        let _ = host.write_state(&entry_name(id), None).await;
+    }
+}
+
+async fn ids(host: &dyn Host) -> Result<Vec<u64>> {
+    let names = host.list_state(FOLDER).await?;
+    let mut ids: Vec<u64> = names.iter().filter_map(|name| name.strip_suffix(".json")?.parse().ok()).collect();
+    ids.sort_unstable_by(|one, other| other.cmp(one));
+    Ok(ids)
+}
+
+async fn read<T: serde::de::DeserializeOwned>(host: &dyn Host, name: &str) -> Result<Option<T>> {
+    Ok(host.read_state(name).await?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+}
+
+fn entry_name(id: impl std::fmt::Display) -> String {
+    format!("{FOLDER}/{id}.json")
+}
+
+fn commit_name(id: &str, commit: usize) -> String {
+    format!("reversals/{id}-{commit}.json")
+}

@@ -1,0 +1,25 @@
+//! Token counts without a tokenizer. The estimate errs high, for small models with small vocabularies.
+
+use crate::source::sentences::is_wide;
+
+pub fn estimate(text: &str) -> usize {
+    let hundredths = |c: char| match c {
+        'a'..='z' | ' ' => 23,
+        'A'..='Z' => 45,
+        // Many tokenizers take digits one by one.
+        '0'..='9' => 100,
+        _ if c.is_ascii() => 65,
+        // Accented Latin, Greek, Cyrillic, Hebrew and Arabic.
+        '\u{80}'..='\u{7ff}' => 70,
+        _ if is_wide(c) => 150,
+        _ => 120,
+    };
+    text.chars().map(hundredths).sum::<usize>().div_ceil(100)
+}
+
+/// At most about `characters` of `text`, cut between words and marked with an ellipsis.
+pub fn clipped(text: &str, characters: usize) -> String {
+    let Some((end, _)) = text.char_indices().nth(characters) else { return text.into() };
+    let end = text[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
+    format!("{}…", text[..end].trim_end_matches([',', ';', ':', ' ']))
+}

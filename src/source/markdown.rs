@@ -1,0 +1,246 @@
+//! A Markdown note as a source: the words that a reader sees, under their headings. Comments stay private.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::document::{Block, BlockKind, Document, Meta, Place};
+use super::sentences::{gap_after, has_word};
+use crate::dates;
+use crate::markdown::inert::one_line;
+use crate::markdown::properties::{self, Properties};
+
+/// Tags that sit inside a line. Those of [`BREAKING_TAGS`] stand between words; anything else, like `<T>`, is text.
+const INLINE_TAGS: &str = "a abbr b big cite code del em font i ins kbd mark q s small span strong sub sup time u var";
+const BREAKING_TAGS: &str = "article aside audio blockquote body br caption center col colgroup dd details div dl dt \
+    embed figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe img input li link main meta nav \
+    object ol p path picture pre section source summary svg table tbody td tfoot th thead tr ul video";
+
+pub fn read(text: &str) -> Document {
+    let (yaml, body_start) = properties::split(text);
+    let body = without_comments(&text[body_start..]);
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_WIKILINKS
+        | Options::ENABLE_MATH;
+    let mut reader = Reader::default();
+    for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
+        reader.take(event, &body[range]);
+    }
+    let mut meta = meta(&Properties::parse(text), yaml.unwrap_or_default());
+    meta.title = meta.title.or(reader.title);
+    Document { meta, blocks: reader.blocks }
+}
+
+/// The Web Clipper's properties, and the usual other names for them.
+fn meta(properties: &Properties, yaml: &str) -> Meta {
+    let values = |key: &str| -> Vec<String> {
+        let mut values = properties.list(key);
+        if properties.problem.is_some() {
+            // An unquoted colon in the title is common, and need not cost the source its date.
+            let lines = yaml.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
+            values = lines.map(|value| value.trim().trim_matches(['"', '\''])).collect();
+        }
+        let values = values.into_iter().map(|value| value.replace("[[", "").replace("]]", ""));
+        values.filter(|value| !value.trim().is_empty()).collect()
+    };
+    let all = |keys: &[&str]| keys.iter().flat_map(|key| values(key)).collect::<Vec<_>>();
+    Meta {
+        title: values("title").into_iter().next(),
+        url: all(&["source", "url", "link"]).into_iter().find(|url| url.starts_with("http")),
+        author: Some(all(&["author", "authors"]).join(", ")),
+        published: all(&["published", "date"]).iter().find_map(|value| dates::iso(value)),
+    }
+}
+
+/// Takes out `%%comments%%`, except in code.
+fn without_comments(body: &str) -> String {
+    if !body.contains("%%") {
+        return body.into();
+    }
+    let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    let events = Parser::new(body).into_offset_iter();
+    let code: Vec<_> = events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect();
+    let in_code = |at: usize| code.get(code.partition_point(|range| range.end <= at)).is_some_and(|r| r.start <= at);
+    let mut marks = body.match_indices("%%").map(|(at, _)| at).filter(|at| !in_code(*at));
+    let (mut kept, mut done) = (String::new(), 0);
+    while let (Some(start), Some(end)) = (marks.next(), marks.next()) {
+        kept.push_str(&body[done..start]);
+        done = end + 2;
+    }
+    kept + &body[done..]
+}
+
+#[derive(Default)]
+struct Reader {
+    blocks: Vec<Block>,
+    title: Option<String>,
+    place: Rc<Place>,
+    /// The headings above: level, text and anchor.
+    trail: Vec<(usize, String, String)>,
+    anchors: HashSet<String>,
+    text: String,
+    /// How deep in lists and in quotes.
+    items: usize,
+    quotes: usize,
+    /// Inside an image, whose text is not the source's words.
+    images: usize,
+    /// Inside `<script>` or `<style>`.
+    in_script: bool,
+    html: String,
+    headers: Vec<String>,
+    cells: Vec<String>,
+}
+
+impl Reader {
+    fn take(&mut self, event: Event, raw: &str) {
+        match event {
+            Event::Start(Tag::Image { .. }) => self.images += 1,
+            Event::End(TagEnd::Image) => self.images -= 1,
+            _ if self.images > 0 => {}
+            Event::Text(text) | Event::Code(text) if !self.in_script => self.text.push_str(&text),
+            Event::InlineMath(math) | Event::DisplayMath(math) => self.text.extend(["$", math.trim(), "$"]),
+            // A callout's title ends with its line.
+            Event::SoftBreak if self.text.starts_with("[!") => self.flush(),
+            Event::SoftBreak | Event::HardBreak => self.text.push_str(gap_after(&self.text)),
+            Event::InlineHtml(html) => self.push_html(&html),
+            Event::Html(html) => self.html.push_str(&html),
+            Event::End(TagEnd::HtmlBlock) => {
+                let html = std::mem::take(&mut self.html);
+                self.push_html(&html);
+                self.flush();
+            }
+            Event::Start(Tag::Item) => {
+                self.flush();
+                self.items += 1;
+            }
+            Event::End(TagEnd::Item) => {
+                self.flush();
+                self.items -= 1;
+            }
+            Event::Start(Tag::BlockQuote(_)) => self.quotes += 1,
+            Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
+            Event::Start(Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_)) | Event::End(TagEnd::Paragraph) => {
+                self.flush();
+            }
+            Event::End(TagEnd::Heading(level)) => self.enter_heading(level as usize, raw),
+            Event::End(TagEnd::CodeBlock) => {
+                let text = std::mem::take(&mut self.text);
+                self.push(BlockKind::Code, text);
+            }
+            Event::End(TagEnd::TableCell) => self.cells.push(one_line(&std::mem::take(&mut self.text))),
+            Event::End(TagEnd::TableHead) => self.headers = std::mem::take(&mut self.cells),
+            Event::End(TagEnd::TableRow) => {
+                let cells = std::mem::take(&mut self.cells);
+                self.push(BlockKind::Item, Block::row_text(&self.headers, &cells));
+            }
+            _ => {}
+        }
+    }
+
+    fn flush(&mut self) {
+        self.in_script = false;
+        let text = std::mem::take(&mut self.text);
+        let mut words = text.trim();
+        if let Some((_, title)) = words.strip_prefix("[!").and_then(|callout| callout.split_once(']')) {
+            words = title.trim_start_matches(['+', '-']);
+        }
+        if let Some((before, id)) = words.rsplit_once('^')
+            && (before.is_empty() || before.ends_with(' '))
+            && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        {
+            words = before;
+        }
+        let kind = if self.items > 0 { BlockKind::Item } else { BlockKind::Prose };
+        self.push(kind, without_highlights(words));
+    }
+
+    fn push(&mut self, kind: BlockKind, text: String) {
+        if !text.trim().is_empty() {
+            self.blocks.push(Block { kind, text, place: Rc::clone(&self.place) });
+        }
+    }
+
+    fn enter_heading(&mut self, level: usize, raw: &str) {
+        let text = one_line(&std::mem::take(&mut self.text));
+        if level == 1 && self.blocks.is_empty() && self.trail.is_empty() {
+            self.title = Some(text.clone());
+        }
+        // Obsidian cannot link to a heading in a list or a quote.
+        if self.items + self.quotes > 0 {
+            return;
+        }
+        // It matches a heading as it is written, and takes this punctuation for spaces.
+        let anchor = one_line(&raw.lines().next().unwrap_or_default().replace(|c| ":#|^\\%[]<>$`*=~".contains(c), " "));
+        self.trail.retain(|(above, ..)| *above < level);
+        self.trail.push((level, text, anchor.clone()));
+        let anchor = if self.anchors.insert(anchor.to_lowercase()) {
+            anchor
+        } else {
+            self.trail.iter().map(|(.., anchor)| anchor.as_str()).collect::<Vec<_>>().join("#")
+        };
+        let shown = self.trail.iter().map(|(_, text, _)| text.chars().take(80).collect::<String>());
+        self.place = Rc::new(Place {
+            anchor: Some(anchor).filter(|anchor| !anchor.is_empty()),
+            label: None,
+            headings: shown.collect::<Vec<_>>().join(" > "),
+        });
+    }
+
+    fn push_html(&mut self, mut html: &str) {
+        while !html.is_empty() {
+            let (text, rest) = html.split_at(html.find('<').unwrap_or(html.len()));
+            if !self.in_script {
+                self.text.push_str(&entities_decoded(text));
+            }
+            let closer = if rest.starts_with("<!--") { "-->" } else { ">" };
+            let (tag, rest) = rest.split_at(rest.find(closer).map_or(rest.len(), |at| at + closer.len()));
+            let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
+            match name.unwrap_or_default().to_lowercase().as_str() {
+                "script" | "style" => self.in_script = !tag.starts_with("</"),
+                "tr" | "p" | "li" if tag.starts_with("</") && self.cells.is_empty() => self.flush(),
+                name if has_word(BREAKING_TAGS, name) => self.text.push(' '),
+                name if has_word(INLINE_TAGS, name) || tag.starts_with("<!") || self.in_script => {}
+                _ => self.text.push_str(tag),
+            }
+            html = rest;
+        }
+    }
+}
+
+fn entities_decoded(text: &str) -> String {
+    let mut parts = text.split('&');
+    let mut decoded = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let name_length = part.find(|c: char| !c.is_ascii_alphanumeric() && c != '#').unwrap_or(part.len());
+        let (name, rest) = part.split_at(name_length + usize::from(part[name_length..].starts_with(';')));
+        for event in Parser::new(&format!("&{name}")) {
+            if let Event::Text(shown) = event {
+                decoded.push_str(&shown);
+            }
+        }
+        decoded.push_str(rest);
+    }
+    decoded
+}
+
+/// Highlighting a sentence in a clip does not change what it says; `a == b` is no highlight.
+fn without_highlights(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("==") {
+        kept.push_str(before);
+        match after.split_once("==").filter(|(inner, _)| !inner.is_empty() && inner.trim() == *inner) {
+            Some((inner, beyond)) => {
+                kept.push_str(inner);
+                rest = beyond;
+            }
+            None => {
+                kept.push_str("==");
+                rest = after;
+            }
+        }
+    }
+    kept + rest
+}

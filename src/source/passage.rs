@@ -1,0 +1,168 @@
+//! Passages: the units that a model names and the core quotes. One is known by its words, never by its offset.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::document::{Block, BlockKind, Document, Meta, Place};
+use super::sentences::{self, MAX_LENGTH};
+use crate::markdown::inert::one_line;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: String,
+    /// Its own title, or else its file's name.
+    pub title: String,
+    pub meta: Meta,
+    pub passages: Vec<Passage>,
+    /// A hash of the words, a dash, and a hash of their places and the metadata.
+    pub hash: String,
+    /// All the words, folded, and the offsets there at which sentences start or end.
+    folded: String,
+    bounds: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub id: PassageId,
+    pub text: String,
+    pub place: Rc<Place>,
+    pub kind: BlockKind,
+    /// Counts the source's blocks: passages of one paragraph share it.
+    pub block: usize,
+    offset: usize,
+}
+
+/// Six base-36 digits, from the hash of a passage's folded text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PassageId([u8; 6]);
+
+impl PassageId {
+    pub fn of(text: &str) -> Self {
+        Self(base36(xxh3_64(fold(text).as_bytes())))
+    }
+
+    pub fn parse(word: &str) -> Option<Self> {
+        let is_digit = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
+        <[u8; 6]>::try_from(word.as_bytes()).ok().filter(|digits| digits.iter().all(is_digit)).map(Self)
+    }
+
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
+/// Six base-36 digits that stand for `text`.
+pub fn short_hash(text: &str) -> String {
+    base36(xxh3_64(text.as_bytes())).map(char::from).iter().collect()
+}
+
+fn base36(mut hash: u64) -> [u8; 6] {
+    [(); 6].map(|()| {
+        let digit = b"0123456789abcdefghijklmnopqrstuvwxyz"[(hash % 36) as usize];
+        hash /= 36;
+        digit
+    })
+}
+
+/// Text without the differences that saving or formatting it makes: spacing, and the style of quotes and dashes.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for c in text.nfc().filter(|c| !c.is_whitespace()) {
+        match c {
+            '‘' | '’' | '‚' => folded.push('\''),
+            '“' | '”' | '„' => folded.push('"'),
+            '‐'..='―' | '-' if folded.ends_with('-') => {}
+            '‐'..='―' => folded.push('-'),
+            '…' => folded.push_str("..."),
+            _ => folded.push(c),
+        }
+    }
+    folded
+}
+
+impl Source {
+    pub fn new(path: &str, document: Document) -> Self {
+        let clean = |text: Option<String>| {
+            text.map(|text| one_line(&text).nfc().take(200).collect::<String>()).filter(|text| !text.is_empty())
+        };
+        let Meta { title, url, author, published } = document.meta;
+        let meta = Meta { title: clean(title), url, author: clean(author), published };
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let mut source = Self {
+            path: path.into(),
+            title: meta.title.clone().unwrap_or_else(|| one_line(stem)),
+            meta,
+            passages: Vec::new(),
+            hash: String::new(),
+            folded: String::new(),
+            bounds: vec![0],
+        };
+        for (number, block) in document.blocks.iter().enumerate() {
+            source.push_block(number, block);
+        }
+        let Meta { title, url, author, published } = &source.meta;
+        let anchors = source.passages.iter().flat_map(|passage| [&passage.place.anchor, &passage.place.label]);
+        let frame: Vec<&str> = [title, url, author, published]
+            .into_iter()
+            .chain(anchors)
+            .map(|part| part.as_deref().unwrap_or(""))
+            .collect();
+        source.hash = format!("{:016x}-{}", xxh3_64(source.folded.as_bytes()), short_hash(&frame.join("\n")));
+        source
+    }
+
+    fn push_block(&mut self, number: usize, block: &Block) {
+        let text: String = block.text.nfc().collect();
+        let units: Vec<String> = match block.kind {
+            BlockKind::Code => text.lines().map(one_line).collect(),
+            _ => vec![one_line(&text)],
+        };
+        for sentence in units.iter().flat_map(|unit| sentences::split(unit)) {
+            if block.kind != BlockKind::Code && !sentence.contains(char::is_alphanumeric) {
+                continue;
+            }
+            let offset = self.folded.len();
+            self.folded.push_str(&fold(sentence));
+            self.bounds.push(self.folded.len());
+            let joins = |last: &&mut Passage| {
+                last.block == number
+                    && sentences::length(&last.text) + sentences::length(sentence) <= MAX_LENGTH
+                    && (block.kind != BlockKind::Prose || sentences::leans_back(sentence))
+            };
+            if let Some(last) = self.passages.last_mut().filter(joins) {
+                last.text.push_str(sentences::gap_after(&last.text));
+                last.text.push_str(sentence);
+                last.id = PassageId::of(&last.text);
+            } else {
+                let (id, place, kind) = (PassageId::of(sentence), Rc::clone(&block.place), block.kind);
+                self.passages.push(Passage { id, text: sentence.into(), place, kind, block: number, offset });
+            }
+        }
+    }
+
+    /// The passage in which `quote` starts. Only whole sentences count: "It is safe." is not in "Few say it is safe."
+    pub fn find(&self, quote: &str) -> Option<&Passage> {
+        let quote = fold(quote);
+        let is_bound = |offset: usize| self.bounds.binary_search(&offset).is_ok();
+        let start = *self.bounds.iter().find(|start| {
+            !quote.is_empty() && self.folded[**start..].starts_with(&quote) && is_bound(**start + quote.len())
+        })?;
+        self.passages.get(self.passages.partition_point(|passage| passage.offset <= start) - 1)
+    }
+
+    pub fn ids(&self) -> BTreeSet<PassageId> {
+        self.passages.iter().map(|passage| passage.id).collect()
+    }
+
+    /// What stands around a passage: a sentence that cites it may take a figure from here.
+    pub fn surroundings(&self, index: usize) -> String {
+        let near = &self.passages[index.saturating_sub(1)..self.passages.len().min(index + 2)];
+        let mut parts = vec![self.passages[index].place.headings.as_str()];
+        parts.extend(near.iter().map(|passage| passage.text.as_str()));
+        parts.join("\n")
+    }
+}

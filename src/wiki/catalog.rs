@@ -1,0 +1,155 @@
+//! The wiki's pages and source records, found by path and by name. It is derived from the Markdown alone.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use super::front::Front;
+use super::index;
+use super::names::{is_conflicted_copy, name_key};
+use super::record::Record;
+use super::schema::{ANSWER, Schema, is_inside};
+use crate::vault::{self, Vault};
+
+#[derive(Default)]
+pub struct Catalog {
+    /// Subject pages and saved answers.
+    pub pages: BTreeMap<String, PageInfo>,
+    /// By the path of the source's page.
+    pub records: BTreeMap<String, Rc<Record>>,
+    /// The names of pages that a person removed.
+    removed: BTreeSet<String>,
+    titles: Names,
+    aliases: Names,
+    /// Source pages by their source's path, by its file name, by its words, and by the subjects it wants.
+    sources: Names,
+    file_names: Names,
+    hashes: Names,
+    wanted: Names,
+}
+
+#[derive(Clone, Debug)]
+pub struct PageInfo {
+    pub title: String,
+    pub kind: String,
+    pub description: String,
+    pub aliases: Vec<String>,
+}
+
+#[derive(Default)]
+struct Names(HashMap<String, BTreeSet<String>>);
+
+impl Names {
+    fn set(&mut self, key: String, path: &str, present: bool) {
+        let paths = self.0.entry(key).or_default();
+        if present {
+            paths.insert(path.into())
+        } else {
+            paths.remove(path)
+        };
+    }
+
+    fn get<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.0.get(key).into_iter().flatten().map(String::as_str)
+    }
+}
+
+impl Catalog {
+    pub fn build(vault: &Vault, schema: &Schema) -> Self {
+        let mut catalog = Self::default();
+        for path in vault.paths_under(&schema.layout.wiki) {
+            catalog.update(path, vault, schema);
+        }
+        let fed = catalog.records.values().flat_map(|record| record.sent.keys());
+        let gone = fed.filter(|path| !vault.contains(path));
+        catalog.removed = gone.map(|path| name_key(title_of(path, schema))).collect();
+        catalog
+    }
+
+    /// Takes in a file's new state.
+    pub fn update(&mut self, path: &str, vault: &Vault, schema: &Schema) {
+        self.register(path, false);
+        self.pages.remove(path);
+        self.records.remove(path);
+        let layout = &schema.layout;
+        let is_special =
+            [&layout.schema, &layout.index, &layout.log, &layout.overview].iter().any(|file| *file == path);
+        let is_page =
+            is_inside(path, &layout.wiki) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
+        let Some(text) = vault.text(path).filter(|text| is_page && !index::is_index(text)) else { return };
+        let (front, body) = Front::parse(&text);
+        if let Some(record) = Record::parse(path, &front, body, vault) {
+            self.records.insert(path.into(), Rc::new(record));
+        } else {
+            let by_folder = schema.types.iter().find(|kind| path.contains(&format!("/{}/", kind.folder)));
+            let kind = front.text("type").or_else(|| by_folder.map(|kind| kind.name.clone()));
+            let info = PageInfo {
+                title: title_of(path, schema).into(),
+                kind: kind.unwrap_or_else(|| "other".into()).to_lowercase(),
+                description: front.text("description").unwrap_or_default(),
+                aliases: front.list("aliases"),
+            };
+            self.pages.insert(path.into(), info);
+        }
+        self.register(path, true);
+    }
+
+    fn register(&mut self, path: &str, present: bool) {
+        if let Some(info) = self.pages.get(path).filter(|info| info.kind != ANSWER) {
+            self.titles.set(name_key(&info.title), path, present);
+            for alias in &info.aliases {
+                self.aliases.set(name_key(alias), path, present);
+            }
+        }
+        if let Some(record) = self.records.get(path) {
+            self.sources.set(record.source.clone(), path, present);
+            self.file_names.set(file_key(&record.source), path, present);
+            self.hashes.set(words_hash(&record.hash).into(), path, present);
+            for name in &record.wanted {
+                self.wanted.set(name_key(name), path, present);
+            }
+        }
+    }
+
+    /// The pages with this [`name_key`] as their title, or failing that as an alias.
+    pub fn with_key(&self, key: &str) -> Vec<&str> {
+        let titled: Vec<&str> = self.titles.get(key).collect();
+        if titled.is_empty() { self.aliases.get(key).collect() } else { titled }
+    }
+
+    pub fn was_removed(&self, name: &str) -> bool {
+        self.removed.contains(&name_key(name))
+    }
+
+    pub fn record_of(&self, source: &str) -> Option<&Rc<Record>> {
+        self.sources.get(source).next().map(|page| &self.records[page])
+    }
+
+    /// The records of sources with the same words.
+    pub fn records_with_words(&self, hash: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.hashes.get(words_hash(hash)).map(|page| &self.records[page])
+    }
+
+    /// The records of sources that a link with this target could have meant.
+    pub fn records_named(&self, target: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.file_names.get(&file_key(target)).map(|page| &self.records[page])
+    }
+
+    pub fn records_wanting(&self, name: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.wanted.get(&name_key(name)).map(|page| &self.records[page])
+    }
+}
+
+fn words_hash(hash: &str) -> &str {
+    hash.split('-').next().unwrap_or(hash)
+}
+
+fn file_key(path: &str) -> String {
+    vault::file_name(path).trim_end_matches(".md").to_lowercase()
+}
+
+/// A page's title is its file's name, less the "(entity)" that keeps it from capturing another note's links.
+pub fn title_of<'a>(path: &'a str, schema: &Schema) -> &'a str {
+    let name = vault::title(path);
+    let parts = name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
+    parts.filter(|(_, kind)| schema.types.iter().any(|known| known.name == *kind)).map_or(name, |(title, _)| title)
+}

@@ -1,0 +1,155 @@
+//! The one way to change the wiki. Changes are staged, and each commit lands them whole, with the index and the log.
+
+use std::ops::Deref;
+
+use super::page::Page;
+use super::{Wiki, index, linker, schema};
+use crate::change::report::Changed;
+use crate::change::{ChangeSet, Role};
+use crate::error::{ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::inert::escape;
+use crate::session::Session;
+
+/// With this, git keeps both devices' lines where they compiled into the same page, which is what pages are laid out for.
+const GIT_ATTRIBUTES: &str = "*.md merge=union\nschema.md merge=text\n";
+
+pub struct Editor<'a> {
+    wiki: Wiki<'a>,
+    pub host: &'a dyn Host,
+    pub changes: ChangeSet<'a>,
+    /// Every operation appends to the log, so a log that differs from this means that another one came between.
+    log_when_read: Option<String>,
+    log_entries: String,
+}
+
+impl<'a> Deref for Editor<'a> {
+    type Target = Wiki<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.wiki
+    }
+}
+
+impl<'a> Editor<'a> {
+    /// Starts an operation. `title` is what the history calls it.
+    pub async fn open(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Self> {
+        let changes = ChangeSet::begin(session, host, title, dry_run).await?;
+        let wiki = Wiki::open(session, host).await?;
+        let log_when_read = wiki.text(&wiki.schema.layout.log);
+        Ok(Self { wiki, host, changes, log_when_read, log_entries: String::new() })
+    }
+
+    /// Stages a change with `stage` and commits it. If a file changed meanwhile, it is staged again on the new text.
+    pub async fn apply(&mut self, mut stage: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let mut attempts = 0;
+        loop {
+            stage(self)?;
+            attempts += 1;
+            match self.commit().await {
+                Err(error) if error.code == ErrorCode::Conflict && attempts < 4 => self.reload().await?,
+                result => return result,
+            };
+        }
+    }
+
+    /// Drops what is staged, reads the vault again, and says whether another operation has changed the wiki.
+    pub async fn reload(&mut self) -> Result<bool> {
+        self.changes.discard();
+        self.log_entries.clear();
+        self.wiki = Wiki::open(self.wiki.session, self.host).await?;
+        let log = self.text(&self.schema.layout.log);
+        Ok(std::mem::replace(&mut self.log_when_read, log) != self.log_when_read)
+    }
+
+    /// Stages a file's new text; `None` deletes it.
+    pub fn put(&mut self, path: &str, text: Option<String>) {
+        let is_record = schema::is_inside(path, &self.schema.layout.sources);
+        self.put_as(path, text, if is_record { Role::Last } else { Role::Page });
+    }
+
+    pub(super) fn put_as(&mut self, path: &str, text: Option<String>, role: Role) {
+        assert!(self.holds(path), "{path} is outside the wiki");
+        self.changes.put(path, text, role);
+        self.wiki.catalog.update(path, &self.wiki.session.vault.borrow(), &self.wiki.schema);
+    }
+
+    /// Stages a page, unless it says what the file already says.
+    pub fn put_page(&mut self, path: &str, page: &Page) {
+        if page.read_only.is_some() || self.page(path).is_some_and(|old| old.render() == page.render()) {
+            return;
+        }
+        let mut page = page.clone();
+        if page.front.has("updated") {
+            page.front.set_trusted("updated", &self.host.now().date);
+        }
+        self.put(path, Some(page.render()));
+    }
+
+    /// Deletes a page, and what the compiler wrote elsewhere that leads to it.
+    pub fn delete_page(&mut self, path: &str) {
+        let linking: Vec<String> = self.vault().backlinks(path).into_iter().map(String::from).collect();
+        let records: Vec<_> = linking.iter().map(|other| self.catalog.records.get(other).cloned()).collect();
+        self.put(path, None);
+        for (other, record) in linking.iter().zip(records) {
+            let Some(mut page) = self.page(other).filter(|_| self.can_cite(other)) else { continue };
+            linker::unlink_dead(&mut page, other, &self.vault());
+            if let Some(old) = record {
+                let mut record = (*old).clone();
+                record.sent.remove(path);
+                record.write(Some(&old), &mut page, &self.vault());
+            }
+            self.put_page(other, &page);
+        }
+    }
+
+    /// Adds an entry to the log. `title` is plain text; each of `details` is a line of inert Markdown.
+    pub fn log(&mut self, verb: &str, title: &str, details: &[String]) {
+        self.log_entries += &format!("\n## [{}] {verb} | {}\n", self.host.now().date, escape(title));
+        self.log_entries.extend(details.iter().flat_map(|line| ["- ", line, "\n"]));
+    }
+
+    /// Stages the files that every wiki has, where they are missing.
+    pub async fn set_up(&mut self) -> Result<()> {
+        let layout = self.schema.layout.clone();
+        if !self.vault().contains(&layout.schema) {
+            self.put_as(&layout.schema, Some(schema::DEFAULT.into()), Role::Kept);
+            let attributes = format!("{}/.gitattributes", layout.wiki);
+            if self.host.read(std::slice::from_ref(&attributes)).await?.pop().flatten().is_none() {
+                self.put_as(&attributes, Some(GIT_ATTRIBUTES.into()), Role::Kept);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn stage_index(&mut self) {
+        for (path, text) in index::files(self) {
+            self.put_as(&path, text, Role::Kept);
+        }
+    }
+
+    /// Lands what is staged. It fails with `Conflict` if one of the files, or the wiki, changed since it was read.
+    pub async fn commit(&mut self) -> Result<()> {
+        if self.changes.is_empty() && self.log_entries.is_empty() {
+            return Ok(());
+        }
+        let path = self.schema.layout.log.clone();
+        if self.log_when_read.is_none() {
+            self.set_up().await?;
+        }
+        self.stage_index();
+        let old = self.log_when_read.clone().unwrap_or_else(|| "# Log\n".into());
+        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { line_end };
+        let log = format!("{old}{gap}{}", std::mem::take(&mut self.log_entries).replace('\n', line_end));
+        self.changes.put_over(&path, self.log_when_read.clone(), Some(log.clone()), Role::Kept);
+        self.changes.commit().await?;
+        self.log_when_read = Some(log);
+        Ok(())
+    }
+
+    /// Ends the operation with what it committed.
+    pub fn finish(self) -> Changed {
+        self.changes.summary()
+    }
+}

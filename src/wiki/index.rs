@@ -1,0 +1,202 @@
+//! The index: a link and a line for each page, by type. A list that outgrows the token budget moves into files of
+//! its own, as deep as it takes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Wiki;
+use super::citation::{is_linkable, link_to};
+use super::names::file_stem;
+use super::schema::is_inside;
+use crate::markdown::inert::escape;
+use crate::model::tokens;
+use crate::vault;
+
+/// No index file is larger, so a model can always read one whole.
+pub const TOKEN_BUDGET: usize = 2000;
+const START: &str = "<!-- catena-index -->";
+const END: &str = "<!-- /catena-index -->";
+const MAX_DESCRIPTION: usize = 160;
+
+/// A list item, with the name that it sorts by.
+#[derive(Clone)]
+struct Line {
+    name: String,
+    text: String,
+}
+
+pub fn is_index(text: &str) -> bool {
+    text.contains(START)
+}
+
+/// The text that each index file should have; `None` for one that is no longer needed.
+pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
+    let layout = &wiki.schema.layout;
+    let catalog = &wiki.catalog;
+    let mut topics: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for record in catalog.records.values().filter(|record| record.is_active()) {
+        for topic in &record.topics {
+            let fed = record.sent.keys().map(String::as_str).filter(|path| catalog.pages.contains_key(*path));
+            topics.entry(file_stem(topic)).or_default().extend(fed.chain([record.page.as_str()]));
+        }
+    }
+    let folder_of = |topic: &str| format!("{}/{topic}", layout.wiki);
+    let topic_line = |topic: &String| Line {
+        name: topic.clone(),
+        text: format!("- {}", link_to(&format!("{}/index.md", folder_of(topic)), topic)),
+    };
+
+    let mut regions = BTreeMap::new();
+    let mut unlisted: BTreeSet<&str> = catalog.pages.keys().chain(catalog.records.keys()).map(String::as_str).collect();
+    for (topic, fed) in &topics {
+        let folder = folder_of(topic);
+        let own = catalog.pages.range(format!("{folder}/")..).map(|(path, _)| path.as_str());
+        let own: BTreeSet<&str> = own.take_while(|path| is_inside(path, &folder)).collect();
+        unlisted.retain(|path| !own.contains(path));
+        let mut sections = by_type(wiki, own.union(fed).copied());
+        sections.push(("Other topics".into(), topics.keys().filter(|other| *other != topic).map(topic_line).collect()));
+        let top = format!("- {}", link_to(&layout.index, "All topics"));
+        lay_out(&format!("{folder}/index.md"), &folder, Some(top), sections, &mut regions);
+    }
+    let mut sections = vec![("Topics".into(), topics.keys().map(topic_line).collect())];
+    sections.extend(by_type(wiki, unlisted.into_iter()));
+    let vault = wiki.vault();
+    let top = vault.contains(&layout.overview).then(|| format!("- {}", link_to(&layout.overview, "Overview")));
+    lay_out(&layout.index, &layout.wiki, top, sections, &mut regions);
+
+    let is_listed = |path: &&str| catalog.pages.contains_key(*path) || catalog.records.contains_key(*path);
+    let old =
+        vault.paths_under(&layout.wiki).filter(|path| !is_listed(path) && !super::names::is_conflicted_copy(path));
+    let old = old.filter(|path| vault.text(path).is_some_and(|text| is_index(&text)));
+    let paths: BTreeSet<&str> = old.chain(regions.keys().map(String::as_str)).collect();
+    let file = |path: &str| with_region(&vault.text(path).unwrap_or_default(), regions.get(path).map(String::as_str));
+    paths.into_iter().map(|path| (path.into(), file(path))).collect()
+}
+
+/// The schema's types in its order, then any others, then the sources.
+fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String, Vec<Line>)> {
+    let types = &wiki.schema.types;
+    let mut sections: BTreeMap<(usize, String), Vec<Line>> = BTreeMap::new();
+    for path in paths.filter(|path| is_linkable(path)) {
+        let (section, title, description) = match (wiki.catalog.pages.get(path), wiki.catalog.records.get(path)) {
+            (Some(page), _) => {
+                let order = types.iter().position(|kind| kind.name == page.kind);
+                let name = order.map_or(page.kind.as_str(), |at| vault::file_name(&types[at].folder));
+                ((order.unwrap_or(types.len()), capitalised(name)), &page.title, page.description.clone())
+            }
+            (_, Some(record)) => {
+                let facts = [record.meta.author.clone(), record.meta.published.clone()];
+                let facts = facts.into_iter().flatten().chain((!record.is_active()).then(|| "retracted".into()));
+                let name = capitalised(vault::file_name(&wiki.schema.layout.sources));
+                ((usize::MAX, name), &record.title, facts.collect::<Vec<_>>().join(", "))
+            }
+            _ => continue,
+        };
+        let mut text = format!("- {}", link_to(path, &tokens::clipped(title, 80)));
+        if !description.is_empty() {
+            text.extend([": ", &escape(&tokens::clipped(&description, MAX_DESCRIPTION))]);
+        }
+        sections.entry(section).or_default().push(Line { name: title.clone(), text });
+    }
+    let sorted = |((_, name), mut lines): ((usize, String), Vec<Line>)| {
+        lines.sort_by_cached_key(|line| line.name.to_lowercase());
+        (name, lines)
+    };
+    sections.into_iter().map(sorted).collect()
+}
+
+fn capitalised(name: &str) -> String {
+    let mut characters = name.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).take(60).collect()
+}
+
+fn size(lines: &[Line]) -> usize {
+    lines.iter().map(|line| tokens::estimate(&line.text) + 1).sum()
+}
+
+/// Moves the largest list out into parts, until the rest fits.
+fn lay_out(
+    path: &str,
+    folder: &str,
+    top: Option<String>,
+    mut sections: Vec<(String, Vec<Line>)>,
+    regions: &mut BTreeMap<String, String>,
+) {
+    const ROOM: usize = TOKEN_BUDGET - 100;
+    const HEADING_TOKENS: usize = 20;
+    sections.retain(|(_, lines)| !lines.is_empty());
+    while sections.iter().map(|(_, lines)| size(lines) + HEADING_TOKENS).sum::<usize>() > ROOM {
+        let Some((name, lines)) =
+            sections.iter_mut().filter(|(_, lines)| lines.len() > 1).max_by_key(|(_, lines)| size(lines))
+        else {
+            // So many types that even a line for each is too much.
+            sections = vec![("Pages".into(), sections.into_iter().flat_map(|(_, lines)| lines).collect())];
+            continue;
+        };
+        let parts = cut(lines, ROOM - HEADING_TOKENS);
+        let link = |part: &&[Line]| {
+            let first = &part[0].name;
+            let mut title =
+                if parts.len() == 1 { name.clone() } else { format!("{name} from {}", tokens::clipped(first, 40)) };
+            let part_path = |title: &str| format!("{folder}/indexes/{}.md", file_stem(title));
+            let stem = title.clone();
+            for number in 2.. {
+                if !regions.contains_key(&part_path(&title)) {
+                    break;
+                }
+                title = format!("{stem} {number}");
+            }
+            regions.insert(part_path(&title), section_text(name, part));
+            Line { name: first.clone(), text: format!("- {}", link_to(&part_path(&title), &stem)) }
+        };
+        *lines = parts.iter().map(link).collect();
+    }
+    let sections = sections.iter().map(|(name, lines)| section_text(name, lines));
+    regions.insert(path.into(), top.into_iter().chain(sections).collect::<Vec<_>>().join("\n\n"));
+}
+
+/// Cuts where a name's hash says so, so that a new page changes one or two parts and not all that follow.
+fn cut(lines: &[Line], room: usize) -> Vec<&[Line]> {
+    if size(lines) <= room {
+        return vec![lines];
+    }
+    let (mut parts, mut start, mut used) = (Vec::new(), 0, 0);
+    for (at, line) in lines.iter().enumerate() {
+        let needed = size(std::slice::from_ref(line));
+        if at > start && (used + needed > room || (used > room / 2 && xxh3_64(line.name.as_bytes()).is_multiple_of(10)))
+        {
+            parts.push(&lines[start..at]);
+            (start, used) = (at, 0);
+        }
+        used += needed;
+    }
+    parts.push(&lines[start..]);
+    parts
+}
+
+fn section_text(name: &str, lines: &[Line]) -> String {
+    let items: String = lines.iter().flat_map(|line| ["\n", &line.text]).collect();
+    format!("## {}\n{items}", escape(name))
+}
+
+/// Replaces the generated part of a file. What a person wrote outside it stays, and what they wrote in it moves below.
+fn with_region(text: &str, region: Option<&str>) -> Option<String> {
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let (before, rest) = text.split_once(START).unwrap_or((text, ""));
+    let (inside, after) = rest.rsplit_once(END).unwrap_or((rest, ""));
+    let is_ours = |line: &&str| {
+        let item =
+            line.strip_prefix(['-', '*']).and_then(|item| crate::markdown::pieces::leading_link(item.trim_start()));
+        item.is_some_and(|(link, _)| link.display.is_some())
+            || ["## ", "  ", START, END, "<<<<<<<", "=======", ">>>>>>>"].iter().any(|start| line.starts_with(start))
+            || line.trim().is_empty()
+    };
+    let theirs: String = inside.lines().filter(|line| !is_ours(line)).flat_map(|line| [line_end, line]).collect();
+    let Some(region) = region else {
+        return Some(format!("{before}{theirs}{after}")).filter(|rest| !rest.trim().is_empty());
+    };
+    let gap = if before.is_empty() || is_index(text) { String::new() } else { line_end.repeat(2) };
+    let generated = format!("{START}\n\n{region}\n\n{END}").replace('\n', line_end);
+    Some(format!("{before}{gap}{generated}{theirs}{}", if after.is_empty() { line_end } else { after }))
+}

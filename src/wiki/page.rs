@@ -1,0 +1,238 @@
+//! A wiki page as blocks, each the compiler's or a person's. Only the compiler's can be changed through this type;
+//! every other byte is written back as it was read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::citation::{Citation, Footnote};
+use super::content::{Content, heading};
+use super::fingerprint::fingerprint;
+use super::front::Front;
+use super::segments::{Kind, TRAILER, segments};
+use crate::markdown::pieces::{Piece, pieces};
+use crate::source::{PassageId, short_hash};
+
+const VERSION: &str = "1";
+
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub front: Front,
+    pub blocks: Vec<Block>,
+    pub footnotes: Vec<Footnote>,
+    /// Why the page must not be written.
+    pub read_only: Option<&'static str>,
+    /// The trailer's lines that match no block: what a person removed or edited, and the properties we set.
+    pub(super) marks: BTreeMap<String, BTreeSet<String>>,
+    /// The passages of every block that the compiler wrote. Their footnotes go once nothing refers to them.
+    pub(super) written: BTreeSet<PassageId>,
+    opening: String,
+    is_crlf: bool,
+    next_id: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    /// Stays the same while the block is rewritten or others move.
+    pub id: usize,
+    pub text: String,
+    /// `None` for a person's block.
+    pub content: Option<Content>,
+    pub(super) gap: String,
+}
+
+impl Block {
+    /// The text of a section's heading, whoever wrote it. A first-level heading is the page's title.
+    pub fn section(&self) -> Option<String> {
+        heading(&self.text).filter(|(level, _)| *level > 1).map(|(_, text)| text)
+    }
+
+    /// The labels of its footnote markers.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        pieces(&self.text).into_iter().filter_map(|(piece, _)| match piece {
+            Piece::Marker(label) => Some(label.to_lowercase()),
+            _ => None,
+        })
+    }
+}
+
+/// Whether the compiler wrote this text, or some of it.
+pub fn is_compiled(text: &str) -> bool {
+    text.contains(TRAILER) && segments(text).1.iter().any(|segment| segment.kind == Kind::Trailer)
+}
+
+impl Page {
+    /// `source_of` turns a citation's link into a source's path.
+    pub fn parse(text: &str, source_of: &dyn Fn(&str) -> String) -> Self {
+        let (front, body) = Front::parse(text);
+        let (opening, segments) = segments(body);
+        let is_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
+        let mut page = Self { front, opening: opening.into(), is_crlf, ..Self::default() };
+        if ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker))) {
+            page.read_only = Some("it holds a merge conflict. Keep both sides of it, and compile again");
+        }
+
+        let mut rest: Vec<(&str, &str)> = Vec::new();
+        for segment in segments {
+            let footnote = (segment.kind == Kind::Definition).then(|| Footnote::parse(segment.text, source_of));
+            match (footnote.flatten(), segment.kind) {
+                (Some(footnote), _) => page.footnotes.push(footnote),
+                (None, Kind::Trailer) => page.read_trailer(segment.text),
+                (None, _) => {
+                    rest.push((segment.text, segment.gap));
+                    continue;
+                }
+            }
+            // The blocks on either side of a line that moves to the end must not run together.
+            if let Some((_, gap)) = rest.last_mut().filter(|(_, gap)| gap.len() < segment.gap.len()) {
+                *gap = segment.gap;
+            }
+        }
+        page.written = page.marks.values().flatten().filter_map(|word| PassageId::parse(word)).collect();
+        for (text, gap) in rest {
+            page.read_block(text, gap);
+        }
+        for block in page.blocks.iter().filter(|block| block.content.is_some()) {
+            page.marks.remove(&fingerprint(&block.text));
+        }
+        page
+    }
+
+    fn read_trailer(&mut self, text: &str) {
+        let mut lines = text[TRAILER.len()..].trim_end().trim_end_matches("-->").lines();
+        if lines.next().map(str::trim) != Some(VERSION) {
+            self.read_only = Some("a newer version of Catena Wiki wrote it. Update the plugin");
+        }
+        for mut words in lines.map(str::split_whitespace) {
+            if let Some(mark) = words.next() {
+                self.marks.entry(mark.into()).or_default().extend(words.map(String::from));
+            }
+        }
+    }
+
+    /// A merge, or a person who leaves no blank line, can join our block to another. Such a run is split by lines.
+    fn read_block(&mut self, text: &str, gap: &str) {
+        let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).chain([text.len()]).collect();
+        let (mut theirs_from, mut start) = (0, 0);
+        while start < text.len() {
+            let later = &ends[ends.partition_point(|end| *end <= start)..];
+            let could_end = |end: &&usize| **end == text.len() || text[..**end].trim_end().ends_with(']');
+            let tried = if start == 0 || ends.len() <= 100 { later } else { &[] };
+            let ours = tried.iter().rev().filter(could_end).take(20).find_map(|end| {
+                let run = &text[start..*end];
+                self.marks.contains_key(&fingerprint(run)).then_some(())?;
+                Some((*end, Content::parse(run, &|label| self.citation(label).cloned())?))
+            });
+            let Some((end, content)) = ours else {
+                start = later[0];
+                continue;
+            };
+            self.push_read(&text[theirs_from..start], None);
+            self.push_read(&text[start..end], Some(content));
+            (theirs_from, start) = (end, end);
+        }
+        self.push_read(&text[theirs_from..], None);
+        if let Some(last) = self.blocks.last_mut() {
+            last.gap = gap.into();
+        }
+    }
+
+    fn push_read(&mut self, run: &str, content: Option<Content>) {
+        let text = run.trim_end_matches(['\r', '\n']);
+        if !text.is_empty() {
+            let id = self.new_id();
+            self.blocks.push(Block { id, text: text.into(), content, gap: run[text.len()..].into() });
+        }
+    }
+
+    pub(super) fn new_id(&mut self) -> usize {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    pub(super) fn line_end(&self) -> &'static str {
+        if self.is_crlf { "\r\n" } else { "\n" }
+    }
+
+    pub fn citation(&self, label: &str) -> Option<&Citation> {
+        let label = label.to_lowercase();
+        self.footnotes.iter().find(|footnote| footnote.label == label).map(|footnote| &footnote.citation)
+    }
+
+    /// What a block cites, be it ours or a person's.
+    pub fn citations_in(&self, block: &Block) -> Vec<&Citation> {
+        block.labels().filter_map(|label| self.citation(&label)).collect()
+    }
+
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
+        self.blocks.iter().flat_map(|block| self.citations_in(block))
+    }
+
+    /// The compiler's blocks, with their ids.
+    pub fn contents(&self) -> impl Iterator<Item = (usize, &Content)> {
+        self.blocks.iter().filter_map(|block| Some((block.id, block.content.as_ref()?)))
+    }
+
+    pub fn block(&self, id: usize) -> Option<&Block> {
+        self.blocks.iter().find(|block| block.id == id)
+    }
+
+    /// The label of a citation's footnote, which is added if the page lacks it.
+    pub(super) fn label_of(&mut self, citation: &Citation) -> String {
+        self.written.insert(citation.id);
+        if let Some(footnote) = self.footnotes.iter().find(|footnote| footnote.citation.is_same(citation)) {
+            return footnote.label.clone();
+        }
+        // Two devices that cite the same words choose the same label, and different words never do.
+        let mut label = format!("c-{}", short_hash(&format!("{} {}", citation.source, citation.id.as_str())));
+        while self.citation(&label).is_some() {
+            label.push('x');
+        }
+        self.footnotes.push(Footnote::new(label.clone(), citation.clone()));
+        label
+    }
+
+    pub fn render(&self) -> String {
+        let line_end = self.line_end();
+        let mut text = self.front.render(line_end) + &self.opening;
+        for (at, block) in self.blocks.iter().enumerate() {
+            text.push_str(&block.text);
+            let is_last = at + 1 == self.blocks.len();
+            text.push_str(&if is_last { line_end.repeat(2) } else { block.gap.clone() });
+        }
+        let footnotes = self.footnotes_in_order();
+        text.extend(footnotes.iter().flat_map(|footnote| [footnote.text.as_str(), line_end]));
+        text.push_str(if footnotes.is_empty() { "" } else { line_end });
+
+        let mut marks = self.marks.clone();
+        for block in &self.blocks {
+            if let Some(content) = &block.content {
+                let passages = content.citations().map(|citation| citation.id.as_str().into());
+                marks.entry(fingerprint(&block.text)).or_default().extend(passages);
+            }
+        }
+        text.extend([TRAILER, VERSION, line_end]);
+        for (mark, words) in &marks {
+            text.push_str(mark);
+            text.extend(words.iter().flat_map(|word| [" ", word]));
+            text.push_str(line_end);
+        }
+        text + "-->" + line_end
+    }
+
+    /// In order of first use; then those that nothing uses but that a person wrote or changed.
+    fn footnotes_in_order(&self) -> Vec<&Footnote> {
+        let mut first_use = BTreeMap::new();
+        for (order, label) in self.blocks.iter().flat_map(Block::labels).enumerate() {
+            first_use.entry(label).or_insert(order);
+        }
+        let mut seen = BTreeSet::new();
+        let stays = |footnote: &&Footnote| {
+            first_use.contains_key(&footnote.label)
+                || footnote.annotated
+                || !self.written.contains(&footnote.citation.id)
+        };
+        let mut footnotes: Vec<_> =
+            self.footnotes.iter().filter(stays).filter(|kept| seen.insert(&kept.text)).collect();
+        footnotes.sort_by_key(|footnote| first_use.get(&footnote.label).copied().unwrap_or(usize::MAX));
+        footnotes
+    }
+}

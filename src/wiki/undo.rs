@@ -1,0 +1,75 @@
+//! Undoing an operation. It refuses rather than overwrite a later edit; the index is rebuilt, and the log only grows.
+
+use std::collections::BTreeMap;
+
+use super::editor::Editor;
+use super::linker;
+use crate::change::history::{self, Reversal};
+use crate::change::report::{UndoReport, UndoRequest};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::session::Session;
+
+pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> Result<UndoReport> {
+    let mut editor = Editor::open(session, host, "Undo", request.dry_run).await?;
+    let mut entries = history::entries(host).await?.into_iter().filter(|entry| !entry.summary.undone).enumerate();
+    let Some((age, entry)) = entries.find(|(_, entry)| request.id.as_ref().is_none_or(|id| *id == entry.summary.id))
+    else {
+        let message = match request.id {
+            Some(id) => format!("The history has no operation {id} that is still in effect. List it to see the ids."),
+            None => "There is nothing to undo.".into(),
+        };
+        return Err(Error::new(ErrorCode::NotFound, message));
+    };
+    let reversals = history::reversals(host, &entry).await?;
+    let title = entry.summary.title.clone();
+    editor.changes.undoes(entry);
+    editor.apply(|editor| stage(editor, &title, &reversals, age > 0)).await?;
+    Ok(UndoReport { undone: title, changes: editor.finish() })
+}
+
+fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bool) -> Result<()> {
+    let overview = editor.schema.layout.overview.clone();
+    let mut texts: BTreeMap<&str, Option<String>> = BTreeMap::new();
+    let mut edited: Vec<&str> = Vec::new();
+    for reversal in reversals {
+        let text = texts.entry(&reversal.path).or_insert_with(|| editor.text(&reversal.path));
+        if reversal.fits(text.as_deref()) && editor.holds(&reversal.path) {
+            text.clone_from(&reversal.before);
+        } else if !edited.contains(&reversal.path.as_str()) {
+            edited.push(&reversal.path);
+        }
+    }
+    // Every compile changes the overview, so it would stand in the way of undoing any but the last.
+    let mends_overview = has_later && edited.contains(&overview.as_str());
+    edited.retain(|path| !(mends_overview && *path == overview));
+    if !edited.is_empty() {
+        let message = format!(
+            "“{title}” was not undone, because that would overwrite later changes to {}. Undo those first, or retract the source.",
+            edited.join(", ")
+        );
+        return Err(Error::new(ErrorCode::Conflict, message));
+    }
+
+    let mut linking: Vec<String> = Vec::new();
+    for (path, text) in texts.iter().filter(|(path, _)| !(mends_overview && **path == overview)) {
+        linking.extend(editor.vault().backlinks(path).into_iter().chain([*path]).map(String::from));
+        editor.put(path, text.clone());
+    }
+    if let Some(mut page) = editor.page(&overview).filter(|_| has_later) {
+        page.strip(&|citation| {
+            let record = editor.catalog.record_of(&citation.source);
+            !record.is_some_and(|record| record.is_active() && record.read.contains(&citation.id))
+        });
+        editor.put_page(&overview, &page);
+    }
+    linking.retain(|path| has_later && editor.can_cite(path));
+    for path in linking {
+        if let Some(mut page) = editor.page(&path) {
+            linker::unlink_dead(&mut page, &path, &editor.vault());
+            editor.put_page(&path, &page);
+        }
+    }
+    editor.log("undo", title, &[]);
+    Ok(())
+}

@@ -54,7 +54,8 @@ export class VaultFolder {
   }
 
   write(path: string, expected: Uint8Array | undefined, bytes: Uint8Array | undefined): boolean {
-    if (/(^|\/)\./.test(path)) throw new CatenaError("usage", `${path} is hidden or outside the vault.`);
+    if (/(^|\/)\.[^/]*\//.test(path))
+      throw new CatenaError("usage", `${path} is in a hidden folder or outside the vault.`);
     return attempt(`${bytes ? "write" : "delete"} ${path}`, () => {
       const file = this.locate(path);
       const unchanged = (): boolean => {

@@ -112,7 +112,8 @@ export class VaultFiles {
   }
 
   private async edit(path: string, expected: Uint8Array, bytes: Uint8Array, view: MarkdownView): Promise<boolean> {
-    if (!(await this.untilNoticed(path))) return false;
+    const current = await this.readOne(path, view);
+    if (!current || asEdited(current) !== asEdited(expected)) return false;
     if (view.file?.path !== path) return this.replace(path, expected, bytes);
     // Nothing is awaited between this comparison and the change, so no keystroke can fall between them.
     if (view.editor.getValue() !== asEdited(expected)) return false;

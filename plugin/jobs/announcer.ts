@@ -77,9 +77,10 @@ export class Announcer extends Component {
   private showSummary(summary: Summary): void {
     const { catena } = this;
     this.hideSummary?.();
-    if (isShown(catena.app, HOME)) return;
     const { files = [], sources = [], warnings = [] } = summary;
     const error = mainError(summary);
+    // The home view shows the summary too, but it may be scrolled past it, and a failure must not be missed.
+    if (isShown(catena.app, HOME) && (!error || error.code === "cancelled")) return;
     const remarks = warnings.length + sources.flatMap((source) => source.warnings).length;
     const draw = (el: HTMLElement): void => {
       el.createDiv({ text: summary.title, cls: "catena-strong" });

@@ -123,18 +123,16 @@ export const en = {
   summary: {
     nothing: "Nothing changed.",
     files: (created: number, updated: number, deleted: number) =>
-      [
-        created > 0 && `${count(created, "file")} created`,
-        updated > 0 && `${count(updated, "file")} updated`,
-        deleted > 0 && `${count(deleted, "file")} deleted`,
-      ]
-        .filter(Boolean)
+      Object.entries({ created, updated, deleted })
+        .filter(([, files]) => files > 0)
+        .map(([verb, files], index) => `${index === 0 ? count(files, "file") : number(files)} ${verb}`)
         .join(", ") + ".",
     usage: (calls: number, input: number, output: number, cost: number | null | undefined) =>
       `${count(calls, "call")}, ${number(input)} tokens in, ${number(output)} out` +
       (typeof cost === "number" ? `, cost ${money(cost)}.` : "."),
     failed: (sources: number) => `${count(sources, "source")} failed.`,
     remarks: (remarks: number) => `${count(remarks, "remark")} to read.`,
+    remarked: (sources: number) => `Remarks on ${count(sources, "source")}`,
     outcomes: {
       unchanged: "This source has not changed since it was compiled.",
       duplicate: "This source repeats another one.",
@@ -200,7 +198,8 @@ export const en = {
     acceptAll: "Accept all",
     acceptSome: (accepted: number, total: number) => `Accept ${number(accepted)} of ${number(total)}`,
     reject: "Reject",
-    retry: "Try again with a note",
+    retry: "Try again…",
+    retryTitle: "Try again with a note",
     noteLabel: "What should the model do differently?",
     noteHelp: "The model gets your note and makes a new proposal. Nothing is written until you accept one.",
   },

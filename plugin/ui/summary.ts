@@ -5,10 +5,13 @@ import type { Catena } from "../catena";
 import type { Summary } from "../jobs/jobs";
 import { openSettings } from "../settings/open";
 import { t } from "../strings";
-import { badge, button, hint, pagedList, problem, type Tone } from "./elements";
+import { badge, button, disclosure, hint, pagedList, problem, type Tone } from "./elements";
 import { fileLink } from "./links";
 
 const MENDED_IN_SETTINGS: ErrorCode[] = ["settings", "auth", "unknown_model", "unreachable", "budget"];
+
+/** A longer list is folded, so that it does not bury what comes after it. */
+const UNFOLDED = 12;
 
 const TONES: Partial<Record<SourceState | SourceOutcome, Tone>> = {
   new: "accent",
@@ -69,13 +72,17 @@ export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summar
     ],
   }));
   const notable = remarks.filter((source) => source.lines.length > 0);
-  pagedList(parent, notable, (row, source) => {
-    const head = row.createDiv("catena-row");
-    fileLink(catena.app, head, source.path);
-    stateBadge(head, source.status);
-    for (const line of source.lines) hint(row, line);
-  });
-  fileList(catena.app, parent, files);
+  pagedList(
+    notable.length > UNFOLDED / 2 ? disclosure(parent, t.summary.remarked(notable.length)) : parent,
+    notable,
+    (row, source) => {
+      const head = row.createDiv("catena-row");
+      fileLink(catena.app, head, source.path);
+      stateBadge(head, source.status);
+      for (const line of source.lines) hint(row, line);
+    },
+  );
+  fileList(catena.app, files.length > UNFOLDED ? disclosure(parent, t.common.files(files.length)) : parent, files);
 }
 
 export function fileList(app: App, parent: HTMLElement, files: FileChange[]): void {

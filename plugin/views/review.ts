@@ -1,6 +1,6 @@
 // What a source would change, with the quotes beside each change. Nothing is written until a person accepts it.
 import type { PageProposal, Proposal, ProposedChange } from "../../pkg/catena";
-import type { Review } from "../jobs/job";
+import type { Job, Review } from "../jobs/job";
 import { t } from "../strings";
 import { evidenceList, wordDiff } from "../ui/changes";
 import { askText } from "../ui/dialogs";
@@ -15,6 +15,7 @@ const declinedIn = new WeakMap<Review, Set<string>>();
 
 export class ReviewView extends viewOf(REVIEW) {
   private shown: Review | "progress" | "nothing" | undefined;
+  private job: Job | undefined;
   private panel: JobPanel | undefined;
   /** Each brings one control up to date with what is declined. */
   private syncs: (() => void)[] = [];
@@ -26,11 +27,11 @@ export class ReviewView extends viewOf(REVIEW) {
 
   private update(): void {
     const job = this.catena.jobs.current;
-    const busy = job !== undefined && this.shown !== undefined && this.shown !== "nothing";
-    const next = job?.reviews[0] ?? (busy ? "progress" : "nothing");
+    this.job = job?.reviews[0] ? job : this.job;
+    // The tab serves one job, and goes with it.
+    if (this.job && this.job !== job) return this.leaf.detach();
+    const next = job?.reviews[0] ?? (job?.progress ? "progress" : "nothing");
     if (next === this.shown) return this.panel?.update();
-    // The tab opened for a job, and goes with it.
-    if (next === "nothing" && this.shown) return this.leaf.detach();
     this.shown = next;
     this.panel = undefined;
     this.contentEl.empty();
@@ -77,8 +78,9 @@ export class ReviewView extends viewOf(REVIEW) {
     for (const change of page.changes) {
       const row = section.createDiv("catena-change");
       const text = row.createDiv();
-      this.checkbox(text, change.section ?? t.review.lead, [change], declined);
-      if (change.required) badge(text, t.review.required, "warning");
+      const label = text.createDiv("catena-change-label");
+      this.checkbox(label, change.section ?? t.review.lead, [change], declined);
+      if (change.required) badge(label, t.review.required, "warning");
       wordDiff(text, change.diff);
       evidenceList(this.app, row, change.evidence);
       this.syncs.push(() => row.toggleClass("is-declined", declined.has(change.id)));
@@ -109,7 +111,7 @@ export class ReviewView extends viewOf(REVIEW) {
     const actions = parent.createDiv("catena-column mod-wide").createDiv("catena-actions");
     const accept = button(actions, "", () => review.decide({ action: "accept", declined: [...declined] })).setCta();
     button(actions, t.review.retry, async () => {
-      const { retry: title, noteLabel: label, noteHelp: help } = t.review;
+      const { retryTitle: title, noteLabel: label, noteHelp: help } = t.review;
       const note = await askText(this.catena, { title, label, help, action: t.common.tryAgain, multiline: true });
       if (note) review.decide({ action: "retry", note });
     });

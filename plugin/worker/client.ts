@@ -35,6 +35,9 @@ interface Pending extends Waiter {
 interface Running {
   worker: Worker;
   url: string;
+  holder: string;
+  /** The state files named after its holder: its claim to the lock. */
+  claims: Set<string>;
 }
 
 export class CoreClient {
@@ -103,8 +106,9 @@ export class CoreClient {
     worker.onerror = ({ message }) => {
       for (const [, pending] of this.stop()) pending.reject(crashed(message));
     };
-    worker.postMessage({ type: "start", packedWasm, holder: this.holders.next() } satisfies ToWorker);
-    return { worker, url };
+    const holder = this.holders.next();
+    worker.postMessage({ type: "start", packedWasm, holder } satisfies ToWorker);
+    return { worker, url, holder, claims: new Set() };
   }
 
   /** Ends the worker, and returns the calls that it had not answered. */
@@ -112,11 +116,18 @@ export class CoreClient {
     if (this.running) {
       this.running.worker.terminate();
       URL.revokeObjectURL(this.running.url);
+      void this.withdraw(this.running.claims);
     }
     const unanswered = [...this.pending];
     this.pending.clear();
     this.running = this.configured = undefined;
     return unanswered;
+  }
+
+  /** The app's process outlives the worker, so the command line would take the lock's holder for alive. */
+  private async withdraw(claims: Set<string>): Promise<void> {
+    await Promise.allSettled(this.writes);
+    await Promise.allSettled([...claims].map((name) => this.services.writeState(name, undefined)));
   }
 
   private receive(worker: Worker, message: FromWorker): void {
@@ -166,6 +177,8 @@ export class CoreClient {
     let outcome: Outcome;
     const services = { ...this.services, ...steering(pending?.options ?? {}) };
     const work = (services[service] as (...args: unknown[]) => Promise<unknown>)(...args);
+    const name = args[0] as string;
+    if (service === "writeState" && this.running && name.endsWith(this.running.holder)) this.running.claims.add(name);
     if (service === "write" || service === "writeState") {
       this.writes.add(work);
       if (pending) pending.wrote = true;

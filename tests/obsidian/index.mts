@@ -121,6 +121,11 @@ class Obsidian {
     return this.page.evaluate((note) => app.workspace.getLeaf(false).openFile(app.vault.getFileByPath(note)), path);
   }
 
+  /** Keeps what is typed into the active note unsaved, however slow the test is. */
+  holdAutosave() {
+    return this.page.evaluate(() => void (app.workspace.activeEditor.editor.area.oninput = null));
+  }
+
   /** Takes the command's id without the plugin's. */
   command(id) {
     return this.page.evaluate((command) => standIn.runCommand(command), id);

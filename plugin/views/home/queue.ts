@@ -40,6 +40,7 @@ export const queue: Section = (el, catena) => {
   const show = (): void => {
     // While a batch runs, what is left of it is no news.
     leftEl.toggle(!jobs.current && left.length > 0);
+    el.toggleClass("is-running", jobs.current !== undefined);
     el.toggle(jobs.current !== undefined || left.length > 0);
   };
 

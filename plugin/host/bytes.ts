@@ -28,6 +28,11 @@ export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** A dot-file, or a file in a dot-folder: only the adapter reaches it. */
+export function isHidden(path: string): boolean {
+  return /(^|\/)\./.test(path);
+}
+
 /** Obsidian's own `normalizePath` keeps `..`, and its adapter follows it. */
 export function assertInside(path: string): void {
   if (path.split(/[/\\]/).some((part) => part === "" || part === "..")) {

@@ -1,7 +1,17 @@
 // Lists, reads and writes the vault for the core. A write happens only if the file still holds what the core expects.
 import type { App, MarkdownView } from "obsidian";
 import type { FileStat } from "../../pkg/catena";
-import { assertInside, decode, parentOf, readIfPresent, sameBytes, toBuffer, withoutBom, writing } from "./bytes";
+import {
+  assertInside,
+  decode,
+  isHidden,
+  parentOf,
+  readIfPresent,
+  sameBytes,
+  toBuffer,
+  withoutBom,
+  writing,
+} from "./bytes";
 import { asEdited, openNotes, replaceText } from "./open-notes";
 
 /** Obsidian hears of another program's writes through a file watcher. These bound the wait for it, in milliseconds. */
@@ -53,7 +63,7 @@ export class VaultFiles {
       return view ? this.edit(path, expected, bytes, view) : this.replace(path, expected, bytes);
     });
     // The core will list the files again, and must then see what changed.
-    if (!written) await this.untilNoticed(path);
+    if (!written && !isHidden(path)) await this.untilNoticed(path);
     return written;
   }
 
@@ -74,13 +84,16 @@ export class VaultFiles {
     const { vault } = this.app;
     if (await vault.adapter.exists(path)) return false;
     await this.createFolder(parentOf(path));
-    await vault.createBinary(path, toBuffer(bytes));
+    await (isHidden(path)
+      ? vault.adapter.writeBinary(path, toBuffer(bytes))
+      : vault.createBinary(path, toBuffer(bytes)));
     return true;
   }
 
   private async createFolder(path: string): Promise<void> {
     const { vault } = this.app;
     if (path === "" || (await vault.adapter.exists(path))) return;
+    if (isHidden(path)) return vault.adapter.mkdir(path);
     await this.createFolder(parentOf(path));
     await vault.createFolder(path).catch(async (thrown: unknown) => {
       if (!(await vault.adapter.exists(path))) throw thrown;

@@ -40,7 +40,7 @@ export class Announcer extends Component {
 
   private update(): void {
     const [job, ...waiting] = this.catena.jobs.queue;
-    this.statusBar?.toggle(job !== undefined);
+    this.statusBar?.toggle(job?.progress !== undefined);
     this.statusBar?.setText(job ? describe(job) : "");
     for (const next of waiting) if (this.isNews(next)) notify(this.catena, t.jobs.queued(next.title));
     const review = job?.reviews[0];

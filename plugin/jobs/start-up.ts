@@ -1,4 +1,4 @@
-// What follows a start of the app: an interrupted write is finished, and an interrupted batch is offered again.
+// What follows a start of the app: an interrupted write is taken back, and an interrupted batch is offered again.
 import type { Catena } from "../catena";
 import { CatenaError } from "../core/errors";
 import { t } from "../strings";
@@ -7,12 +7,12 @@ import { notify } from "../ui/notices";
 import { BATCH_FLAG, resumeBatch } from "./compile";
 
 export async function startUp(catena: Catena): Promise<void> {
-  await catena.jobs.run(t.jobs.recover, async (job) => {
+  await catena.jobs.run(t.jobs.start, async (job) => {
     try {
       await catena.configure();
       const recovered = await job.call("recover", {});
       if (catena.app.loadLocalStorage(BATCH_FLAG)) offerResume(catena, (await job.call("status", {})).queued);
-      return recovered.files.length > 0 ? recovered : undefined;
+      return recovered.files.length > 0 ? { ...recovered, title: t.jobs.recovered } : undefined;
     } catch (thrown) {
       // The command line is at work, and has recovered whatever there was to recover.
       if (thrown instanceof CatenaError && thrown.code === "busy") return undefined;

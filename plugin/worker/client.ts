@@ -157,7 +157,7 @@ export class CoreClient {
     }
   }
 
-  /** Finishes what the dead worker was writing, and frees its lock. Whatever fails here fails again in the next call. */
+  /** Takes back what the dead worker was writing. Whatever fails here fails again in the next call. */
   private async recoverAfterTrap(): Promise<void> {
     await Promise.allSettled(this.writes);
     try {

@@ -210,6 +210,7 @@ export class Vault extends Events {
 
   /** The rules of the strictest system: Windows' names, on a disk that ignores case. */
   async #assertFree(path, kind) {
+    if (isHidden(path)) throw new Error(`Only the adapter reaches ${path}.`);
     if (/[\\:*?"<>|]|[. ](\/|$)/.test(path))
       throw new Error('File name cannot contain any of the following characters: \\ / : * ? " < > |');
     const { files, folders } = await this.adapter.list(parentOf(path));

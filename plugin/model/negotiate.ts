@@ -7,7 +7,7 @@ import { Interruption, Rejection, aside, explain, refusal } from "./failure";
 import { withRetries } from "./retry";
 import type { Answer, Manner, Wire } from "./wire";
 
-const FIRST: Manner = { format: "schema", stream: true, without: [], reasons: false };
+const FIRST: Manner = { format: "schema", stream: true, without: [] };
 const manners = new Map<string, Manner>();
 
 const COMPLETE = /^(stop|end_turn|eos|eos_token)$/i;
@@ -16,7 +16,6 @@ const REFUSED = /^(refusal|content_filter|safety|prohibited_content|blocklist|sp
 const ABOUT_FORMAT = /format|schema|json.?(mode|object)|structured|output_config|grammar|mime|requested parameters/i;
 /** Fields that a request can do without. `max_tokens` and `max_completion_tokens` stand in for each other. */
 const OPTIONAL = ["stream_options", "prompt_cache_key", "store", "max_tokens", "max_completion_tokens", "think"];
-const REASONING_TOKENS = 16_000;
 
 export async function negotiate(wire: Wire, endpoint: Endpoint, request: ModelRequest): Promise<ModelReply> {
   const name = `${endpoint.provider} ${endpoint.url} ${endpoint.model}`;
@@ -35,33 +34,20 @@ export async function negotiate(wire: Wire, endpoint: Endpoint, request: ModelRe
     }
   };
 
-  let reply: ModelReply = { text: "", cut_off: false, input_tokens: 0, output_tokens: 0 };
-  for (;;) {
-    const answer = await withRetries(endpoint, ask);
-    reply = {
-      text: answer.text,
-      cut_off: isCutOff(answer, endpoint),
-      input_tokens: reply.input_tokens + answer.inputTokens,
-      output_tokens: reply.output_tokens + answer.outputTokens,
-    };
-    // Reasoning comes out of the output cap, and a shorter prompt would not make room for it.
-    const starved = reply.cut_off && answer.reasoned && !manner.reasons;
-    if (answer.reasoned) manner = { ...manner, reasons: true };
-    if (manner !== FIRST) manners.set(name, manner);
-    if (!starved || outputCap(request, manner) === request.max_output_tokens) return reply;
-  }
+  const answer = await withRetries(endpoint, ask);
+  if (manner !== FIRST) manners.set(name, manner);
+  return {
+    text: answer.text,
+    cut_off: isCutOff(answer, endpoint),
+    input_tokens: answer.inputTokens,
+    output_tokens: answer.outputTokens,
+  };
 }
 
-function adapt(request: ModelRequest, manner: Manner): ModelRequest {
-  const adapted = { ...request, max_output_tokens: outputCap(request, manner) };
-  if (request.schema && manner.format !== "schema") {
-    adapted.system += `\n\nReply with one JSON object of this schema:\n${JSON.stringify(request.schema)}`;
-  }
-  return adapted;
-}
-
-function outputCap({ max_output_tokens: cap, context_tokens: context }: ModelRequest, manner: Manner): number {
-  return manner.reasons ? Math.max(cap, Math.min(cap + REASONING_TOKENS, Math.floor(context / 2))) : cap;
+function adapt(request: ModelRequest, { format }: Manner): ModelRequest {
+  if (!request.schema || format === "schema") return request;
+  const demand = `Reply with one JSON object of this schema:\n${JSON.stringify(request.schema)}`;
+  return { ...request, system: `${request.system}\n\n${demand}` };
 }
 
 function plainer(manner: Manner, rejection: Rejection, endpoint: Endpoint, request: ModelRequest): Manner | undefined {

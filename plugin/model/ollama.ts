@@ -10,7 +10,7 @@ import type { Answer, Manner, Wire } from "./wire";
 const OLDEST = "0.12.4";
 
 interface Line {
-  message?: { content?: string; thinking?: string };
+  message?: { content?: string };
   done?: boolean;
   done_reason?: string;
   prompt_eval_count?: number;
@@ -29,12 +29,11 @@ export const wire: Wire = {
       bearer(endpoint),
       body(endpoint, request, manner),
     );
-    const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0, reasoned: false };
+    const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0 };
     for await (const line of linesOf(response)) {
       const rejection = Rejection.within(line);
       if (rejection) throw rejection;
-      const { content, thinking } = line.message ?? {};
-      if (thinking) answer.reasoned = true;
+      const content = line.message?.content;
       if (content) {
         answer.text += content;
         endpoint.access.onText?.(content);

@@ -93,7 +93,7 @@ type Read = (
 ) => Promise<Answer>;
 
 const stream: Read = async (provider, transport, options, { access }) => {
-  const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0, reasoned: false };
+  const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0 };
   let event: unknown;
   for await (const part of itemsOf((await provider.model(transport).doStream(options)).stream)) {
     if (part.type === "raw") {
@@ -105,8 +105,6 @@ const stream: Read = async (provider, transport, options, { access }) => {
     } else if (part.type === "text-delta") {
       answer.text += part.delta;
       if (answer.refused === undefined) access.onText?.(part.delta);
-    } else if (part.type === "reasoning-start") {
-      answer.reasoned = true;
     } else if (part.type === "finish") {
       return finished(answer, part.finishReason, part.usage);
     } else if (part.type === "error" && !isUnknownEvent(part.error, event)) {
@@ -122,11 +120,11 @@ const generate: Read = async (provider, transport, options, { access }) => {
   const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
   const refused = provider.refusalIn(response?.body);
   if (refused === undefined) access.onText?.(text);
-  return finished({ text, refused, reasoned: content.some(({ type }) => type === "reasoning") }, finishReason, usage);
+  return finished({ text, refused }, finishReason, usage);
 };
 
 function finished(
-  answer: Pick<Answer, "text" | "refused" | "reasoned">,
+  answer: Pick<Answer, "text" | "refused">,
   reason: LanguageModelV3FinishReason,
   { inputTokens, outputTokens }: LanguageModelV3Usage,
 ): Answer {
@@ -135,7 +133,6 @@ function finished(
     finish: reason.raw,
     inputTokens: inputTokens.total ?? 0,
     outputTokens: outputTokens.total ?? 0,
-    reasoned: answer.reasoned || Boolean(outputTokens.reasoning),
   };
 }
 

@@ -16,8 +16,6 @@ export interface Manner {
   stream: boolean;
   /** Fields of the request that it has rejected. */
   without: string[];
-  /** The model spends much of its output cap on reasoning. */
-  reasons: boolean;
 }
 
 export interface Answer {
@@ -28,6 +26,4 @@ export interface Answer {
   refused?: string;
   inputTokens: number;
   outputTokens: number;
-  /** The reply came with reasoning, shown or only counted. */
-  reasoned: boolean;
 }

@@ -111,16 +111,6 @@ test("a model that may not stream is called without", async (t) => {
   );
 });
 
-test("a model that spends its cap on reasoning gets room for it, and both calls are counted", async (t) => {
-  const { ask, calls } = await serve(t, "openai", [{ reasoning: "Hmm.", ending: "cut_off" }, "{}"]);
-  assert.deepEqual(await ask(), { text: "{}", cut_off: false, input_tokens: 240, output_tokens: 60 });
-  await ask({ context_tokens: 8000 });
-  assert.deepEqual(
-    calls.map(({ body }) => body.max_completion_tokens),
-    [2000, 18_000, 4000],
-  );
-});
-
 test("where CORS blocks, every provider is reached through the fallback, at once from then on", async (t) => {
   for (const provider of PROVIDERS) {
     const { ask } = await serve(t, provider, ["Whole."]);

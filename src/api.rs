@@ -40,13 +40,13 @@ operations! {
     recover(NoRequest) -> "Changed" = crate::change::recover;
     init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;
     rebuild_index(WriteRequest) -> "Changed" = crate::wiki::upkeep::rebuild_index;
-    status(NoRequest) -> "Status" = pending;
-    estimate(CompileRequest) -> "Estimate" = pending;
-    compile(CompileRequest) -> "CompileReport" = pending;
-    clear_queue(NoRequest) -> "null" = pending;
-    retract(RetractRequest) -> "CompileReport" = pending;
-    resolve(ResolveRequest) -> "Changed" = pending;
-    correct(CorrectRequest) -> "Changed" = pending;
+    status(NoRequest) -> "Status" = crate::compile::survey::status;
+    estimate(CompileRequest) -> "Estimate" = crate::compile::estimate::estimate;
+    compile(CompileRequest) -> "CompileReport" = crate::compile::compile;
+    clear_queue(NoRequest) -> "null" = crate::compile::selection::clear_queue;
+    retract(RetractRequest) -> "CompileReport" = crate::compile::retract;
+    resolve(ResolveRequest) -> "Changed" = crate::compile::decisions::resolve;
+    correct(CorrectRequest) -> "Changed" = crate::compile::decisions::correct;
     history(NoRequest) -> "HistoryEntry[]" = crate::change::history::list;
     undo(UndoRequest) -> "UndoReport" = crate::wiki::undo::undo;
 }
@@ -56,13 +56,10 @@ operations! {
 pub struct NoRequest {}
 
 /// Takes the settings for the operations that follow, and returns them with their defaults filled in.
-async fn configure(session: &Session, _host: &dyn Host, settings: Settings) -> Result<Settings> {
+async fn configure(session: &Session, _host: &dyn Host, mut settings: Settings) -> Result<Settings> {
+    (settings.wiki_folder, settings.raw_folder) = crate::wiki::schema::folders(&settings)?;
     session.settings.replace(settings.clone());
     Ok(settings)
-}
-
-async fn pending<T>(_session: &Session, _host: &dyn Host, _request: T) -> Result<()> {
-    Err(Error::new(ErrorCode::Internal, "This operation is not built yet."))
 }
 
 fn bad_request(name: &str, cause: &serde_json::Error) -> Error {

@@ -57,6 +57,17 @@ pub struct ModelChoice {
     pub output_price: Option<f64>,
 }
 
+impl ModelChoice {
+    pub const BUILTIN: Self = Self {
+        provider: Provider::Builtin,
+        name: String::new(),
+        base_url: None,
+        context: None,
+        input_price: None,
+        output_price: None,
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {

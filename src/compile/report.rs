@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::selection::Item;
 use crate::change::report::Changed;
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 use crate::model::usage::Usage;
+use crate::wiki::Wiki;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct CompileRequest {
@@ -62,6 +64,32 @@ pub struct SourceReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]
     pub error: Option<Error>,
+}
+
+impl SourceReport {
+    pub fn new(path: &str, status: SourceOutcome) -> Self {
+        Self { path: path.into(), status, page: None, warnings: Vec::new(), error: None }
+    }
+
+    pub fn failed(path: &str, error: Error) -> Self {
+        Self { error: Some(error), ..Self::new(path, SourceOutcome::Failed) }
+    }
+
+    /// A file that someone named fails; one that merely lies in the folder, such as a clip's image, is skipped.
+    pub fn unreadable(wiki: &Wiki, item: &Item, mut error: Error) -> Self {
+        let record = wiki.catalog.record_of(&item.path);
+        if record.is_some_and(|record| record.is_active()) {
+            error.message += " The wiki still cites it; if it is gone for good, retract it.";
+        }
+        match error.code {
+            _ if item.is_named => Self::failed(&item.path, error),
+            _ if record.is_some_and(|record| !record.is_active()) => Self::new(&item.path, SourceOutcome::Unchanged),
+            ErrorCode::EmptySource | ErrorCode::NotASource | ErrorCode::Unreadable => {
+                Self { warnings: vec![error.message], ..Self::new(&item.path, SourceOutcome::Skipped) }
+            }
+            _ => Self::failed(&item.path, error),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]

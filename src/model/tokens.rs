@@ -23,3 +23,17 @@ pub fn clipped(text: &str, characters: usize) -> String {
     let end = text[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
     format!("{}…", text[..end].trim_end_matches([',', ';', ':', ' ']))
 }
+
+/// Runs of items that each fit `limit`. An item that is larger stands alone.
+pub fn batches<T>(items: &[T], limit: usize, size: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let (mut batches, mut start, mut used) = (Vec::new(), 0, 0);
+    for (at, needed) in items.iter().map(size).enumerate() {
+        if at > start && used + needed > limit {
+            batches.push(&items[start..at]);
+            (start, used) = (at, 0);
+        }
+        used += needed;
+    }
+    batches.extend((start < items.len()).then(|| &items[start..]));
+    batches
+}

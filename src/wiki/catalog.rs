@@ -16,6 +16,8 @@ pub struct Catalog {
     pub pages: BTreeMap<String, PageInfo>,
     /// By the path of the source's page.
     pub records: BTreeMap<String, Rc<Record>>,
+    /// The pages of sources whose file was gone when the catalog was built.
+    missing: Vec<String>,
     /// The names of pages that a person removed.
     removed: BTreeSet<String>,
     titles: Names,
@@ -59,6 +61,8 @@ impl Catalog {
         for path in vault.paths_under(&schema.layout.wiki) {
             catalog.update(path, vault, schema);
         }
+        let missing = catalog.records.values().filter(|record| !vault.contains(&record.source));
+        catalog.missing = missing.map(|record| record.page.clone()).collect();
         let fed = catalog.records.values().flat_map(|record| record.sent.keys());
         let gone = fed.filter(|path| !vault.contains(path));
         catalog.removed = gone.map(|path| name_key(title_of(path, schema))).collect();
@@ -124,6 +128,12 @@ impl Catalog {
         self.sources.get(source).next().map(|page| &self.records[page])
     }
 
+    /// The records of sources whose file is gone.
+    pub fn missing<'a>(&'a self, vault: &Vault) -> Vec<&'a Rc<Record>> {
+        let records = self.missing.iter().filter_map(|page| self.records.get(page));
+        records.filter(|record| !vault.contains(&record.source)).collect()
+    }
+
     /// The records of sources with the same words.
     pub fn records_with_words(&self, hash: &str) -> impl Iterator<Item = &Rc<Record>> {
         self.hashes.get(words_hash(hash)).map(|page| &self.records[page])
@@ -139,7 +149,8 @@ impl Catalog {
     }
 }
 
-fn words_hash(hash: &str) -> &str {
+/// The part of a source's hash that stands for its words alone.
+pub fn words_hash(hash: &str) -> &str {
     hash.split('-').next().unwrap_or(hash)
 }
 

@@ -93,6 +93,11 @@ impl Record {
         Some(record)
     }
 
+    /// Whether a block of a source's page is the list of pages that it fed.
+    pub fn is_ledger(block: &str) -> bool {
+        block.contains(SENT)
+    }
+
     pub fn is_active(&self) -> bool {
         self.status != RecordStatus::Retracted
     }

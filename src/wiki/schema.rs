@@ -49,12 +49,7 @@ pub struct PageType {
 impl Schema {
     /// The vault's schema, or the default one where it has none yet.
     pub fn load(vault: &Vault, settings: &Settings) -> Result<Self> {
-        let wiki = folder("The wiki folder in the settings", &settings.wiki_folder)?;
-        let raw = folder("The source folder in the settings", &settings.raw_folder)?;
-        if is_inside(&raw, &wiki) || raw == wiki {
-            let message = format!("The source folder {raw} is inside the wiki folder {wiki}. Choose one outside it.");
-            return Err(Error::new(ErrorCode::Settings, message));
-        }
+        let (wiki, raw) = folders(settings)?;
         let path = |name: &str| format!("{wiki}/{name}");
         let layout = Layout {
             schema: path("schema.md"),
@@ -127,6 +122,17 @@ impl Schema {
         let named = self.subject_types().find(|kind| name_key(&kind.name) == name_key(name));
         named.or_else(|| self.subject_types().next()).expect("parsing leaves at least one subject type")
     }
+}
+
+/// The wiki's folder and the sources', tidied, or why they cannot be used.
+pub fn folders(settings: &Settings) -> Result<(String, String)> {
+    let wiki = folder("The wiki folder in the settings", &settings.wiki_folder)?;
+    let raw = folder("The source folder in the settings", &settings.raw_folder)?;
+    if is_inside(&raw, &wiki) || raw == wiki {
+        let message = format!("The source folder {raw} is inside the wiki folder {wiki}. Choose one outside it.");
+        return Err(Error::new(ErrorCode::Settings, message));
+    }
+    Ok((wiki, raw))
 }
 
 pub fn is_inside(path: &str, folder: &str) -> bool {

@@ -23,9 +23,14 @@ type IsLost<'a> = &'a dyn Fn(&Citation) -> bool;
 impl Page {
     /// Changes only the compiler's blocks and properties. For a person's, see [`Page::corrected`].
     pub fn strip(&mut self, is_lost: IsLost) -> Stripped {
+        self.strip_also(is_lost, &|_| false)
+    }
+
+    /// Like `strip`, but the sentences that `is_outdated` picks go too, though their quotes hold.
+    pub fn strip_also(&mut self, is_lost: IsLost, is_outdated: &dyn Fn(&Sentence) -> bool) -> Stripped {
         let mut stripped = Stripped::default();
-        let is_hit = |sentence: &Sentence| sentence.citations.iter().any(is_lost);
-        let hit = self.contents().filter(|(_, content)| content.citations().any(is_lost));
+        let is_hit = |sentence: &Sentence| sentence.citations.iter().any(is_lost) || is_outdated(sentence);
+        let hit = self.contents().filter(|(_, content)| content.sentences().into_iter().any(is_hit));
         for (id, content) in hit.map(|(id, content)| (id, content.clone())).collect::<Vec<_>>() {
             let rest = match content {
                 Content::Paragraph(sentences) => {

@@ -1,0 +1,376 @@
+//! Works through a queue of sources. Several are planned at once, but they are written one after another, so no
+//! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use futures_util::future::join_all;
+
+use super::check::Remarks;
+use super::draft::Draft;
+use super::drafts::existing_page;
+use super::job::{Job, Wish};
+use super::outcome::Outcome;
+use super::plan::{self, Plan};
+use super::proposal::Decision;
+use super::quote::Quote;
+use super::report::{CompileReport, SourceOutcome, SourceReport};
+use super::selection::{self, Item, Selection};
+use super::work::Work;
+use super::{overview, pipeline, review};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::{Host, Progress, Step};
+use crate::model::{self, Model};
+use crate::search::terms;
+use crate::settings::ModelChoice;
+use crate::source::Sources;
+use crate::wiki::editor::Editor;
+
+const MAX_CONFLICTS: usize = 8;
+/// A provider that fails this often in a row is down.
+const MAX_PROVIDER_FAILURES: usize = 3;
+
+pub struct Batch<'a> {
+    editor: Editor<'a>,
+    host: &'a dyn Host,
+    sources: &'a Sources<'a>,
+    model: Model<'a>,
+    pub judge: Option<ModelChoice>,
+    pub review: bool,
+    pub retracts: bool,
+    selection: Selection,
+    queue: VecDeque<Item>,
+    /// Staged, and not yet committed.
+    pending: Vec<Finished<'a>>,
+    /// Quotes of the sources that have landed, for the overview.
+    news: Vec<Vec<Quote>>,
+    titles: Vec<String>,
+    /// Files that were passed over without a report.
+    unchanged: usize,
+    provider_failures: usize,
+    report: CompileReport,
+}
+
+struct Started<'a> {
+    item: Item,
+    job: Job,
+    model: Model<'a>,
+}
+
+struct Finished<'a> {
+    started: Started<'a>,
+    outcome: Outcome,
+    report: SourceReport,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(editor: Editor<'a>, sources: &'a Sources<'a>, model: Model<'a>, selection: Selection) -> Self {
+        Self {
+            host: editor.host,
+            editor,
+            sources,
+            model,
+            judge: None,
+            review: false,
+            retracts: false,
+            queue: selection.items.iter().cloned().collect(),
+            selection,
+            pending: Vec::new(),
+            news: Vec::new(),
+            titles: Vec::new(),
+            unchanged: 0,
+            provider_failures: 0,
+            report: CompileReport::default(),
+        }
+    }
+
+    pub async fn run(mut self) -> CompileReport {
+        if let Err(error) = self.work_through().await {
+            // What was finished before a wrong key or a cancellation still lands; after a failed write, nothing can.
+            let can_land = !matches!(error.code, ErrorCode::Io | ErrorCode::Busy | ErrorCode::Conflict);
+            if !can_land || self.land(None).await.is_err() {
+                self.requeue_pending(0);
+            }
+            let waiting: Vec<Item> = self.queue.drain(..).collect();
+            for item in waiting {
+                if self.job(&item).await.is_ok() {
+                    self.report.sources.push(SourceReport::new(&item.path, SourceOutcome::Queued));
+                }
+            }
+            self.report.error = Some(error);
+        }
+        let order = |report: &SourceReport| self.selection.items.iter().position(|item| item.path == report.path);
+        self.report.sources.sort_by_cached_key(order);
+        CompileReport { usage: self.model.total_usage(), changes: self.editor.finish(), ..self.report }
+    }
+
+    async fn work_through(&mut self) -> Result<()> {
+        let is_first = self.editor.catalog.records.is_empty();
+        let mut conflicts = 0;
+        while conflicts < MAX_CONFLICTS {
+            let wave = self.next_wave().await?;
+            let is_last = wave.is_empty();
+            let landed = if is_last {
+                let overview = self.overview(is_first).await;
+                self.land(overview.as_ref()).await?
+            } else {
+                self.compile_wave(wave).await?
+            };
+            if landed && is_last {
+                return Ok(());
+            }
+            conflicts = if landed && self.pending.is_empty() { 0 } else { conflicts + usize::from(!landed) };
+        }
+        Err(Error::new(
+            ErrorCode::Conflict,
+            "The wiki kept changing while this ran. Try again when nothing else is writing to it.",
+        ))
+    }
+
+    /// The next sources that have work to do. They stay in the queue until they are finished.
+    async fn next_wave(&mut self) -> Result<Vec<Started<'a>>> {
+        let size = if self.review { 1 } else { self.model.concurrency };
+        let mut wave: Vec<Started> = Vec::new();
+        while let Some(item) = self.queue.get(wave.len()).filter(|_| wave.len() < size).cloned() {
+            self.host.checkpoint().await?;
+            self.tell(Step::Read, &item.path, "Reading");
+            match self.job(&item).await {
+                Ok(job) if wave.iter().any(|started| started.job.overlaps(&job)) => break,
+                Ok(job) => wave.push(Started { item, job, model: self.model.fork() }),
+                Err(report) => {
+                    self.queue.remove(wave.len());
+                    if item.is_named || report.status != SourceOutcome::Unchanged {
+                        self.done(report);
+                    } else {
+                        self.unchanged += 1;
+                    }
+                }
+            }
+        }
+        Ok(wave)
+    }
+
+    async fn job(&self, item: &Item) -> std::result::Result<Job, SourceReport> {
+        if self.retracts {
+            return super::retraction_job(&self.editor, &item.path);
+        }
+        let source = match selection::refusal(&self.editor, &item.path) {
+            Some(error) => Err(error),
+            None => self.sources.get(&item.path).await,
+        };
+        let wish =
+            Wish { is_named: item.is_named, upgrade: self.selection.upgrade, topic: self.selection.topic.as_ref() };
+        match source {
+            Ok(source) => Job::compile(&self.editor, source, wish),
+            Err(error) => Err(SourceReport::unreadable(&self.editor, item, error)),
+        }
+    }
+
+    /// Says whether it went through without a conflict that put sources back in the queue.
+    async fn compile_wave(&mut self, mut wave: Vec<Started<'a>>) -> Result<bool> {
+        if !self.land_if_due().await? {
+            return Ok(false);
+        }
+        let alone = wave.len() == 1;
+        wave.iter_mut().filter(|_| !alone).for_each(|started| started.model.concurrency = 1);
+        let plans = join_all(wave.iter().map(|started| self.plan(started, &[]))).await;
+        let mut created: BTreeSet<String> = BTreeSet::new();
+        for (mut started, mut plan) in wave.into_iter().zip(plans) {
+            if !self.land_if_due().await? {
+                return Ok(false);
+            }
+            started.model.concurrency = self.model.concurrency;
+            if plan.as_ref().is_ok_and(|plan| self.might_duplicate(plan, &created)) {
+                plan = self.plan(&started, &[]).await;
+            }
+            let outcome = match plan {
+                Ok(plan) => self.outcome(&started, plan).await,
+                Err(error) => Err(error),
+            };
+            match outcome {
+                Ok(Some(outcome)) => {
+                    created.extend(
+                        outcome
+                            .drafts
+                            .iter()
+                            .filter(|draft| draft.base.is_none())
+                            .flat_map(|draft| terms(&draft.title)),
+                    );
+                    self.provider_failures = 0;
+                    if !outcome.fits(&self.editor, &started.job, false) {
+                        return self.land(None).await.map(|_| false);
+                    }
+                    let report = outcome.stage(&mut self.editor, &started.job, &started.model);
+                    self.pending.push(Finished { started, outcome, report });
+                }
+                Ok(None) => self.done(SourceReport::new(&started.item.path, SourceOutcome::Rejected)),
+                Err(error) => self.fail(&started, error).await?,
+            }
+            self.queue.pop_front();
+        }
+        Ok(true)
+    }
+
+    /// Whether a plan that was made at the same time as others starts a page much like one that they started.
+    fn might_duplicate(&self, plan: &Plan, created: &BTreeSet<String>) -> bool {
+        let new = plan.subjects.iter().filter(|subject| existing_page(&self.editor, subject).is_none());
+        new.flat_map(|subject| subject.aliases.iter().chain([&subject.name]))
+            .flat_map(|name| terms(name))
+            .any(|term| term.len() > 3 && created.contains(&term))
+    }
+
+    async fn plan(&self, started: &Started<'_>, notes: &[String]) -> Result<Plan> {
+        let Some(source) = &started.job.source else { return Ok(Plan::default()) };
+        plan::plan(&self.work(&started.model, &started.item.path, notes), source, &started.job.fresh).await
+    }
+
+    /// `None` if a person rejects it.
+    async fn outcome(&self, started: &Started<'_>, mut plan: Plan) -> Result<Option<Outcome>> {
+        let mut notes = Vec::new();
+        loop {
+            let work = self.work(&started.model, &started.item.path, &notes);
+            let mut outcome = pipeline::outcome(&work, &started.job, &plan).await?;
+            let proposal = self.review.then(|| review::proposal(&self.editor, &started.job, &outcome));
+            let Some(proposal) =
+                proposal.filter(|proposal| !proposal.pages.is_empty() || !started.job.fresh.is_empty())
+            else {
+                return Ok(Some(outcome));
+            };
+            work.report(Step::Review, "Waiting for your review");
+            match self.host.review(&proposal).await? {
+                Decision::Accept { declined } => {
+                    review::decline(&mut outcome, &declined);
+                    return Ok(Some(outcome));
+                }
+                Decision::Reject => return Ok(None),
+                Decision::Retry { note } => notes.push(crate::markdown::inert::one_line(&note)),
+            }
+            plan = self.plan(started, &notes).await?;
+        }
+    }
+
+    /// Reports a failure that is the source's own, and passes on one that would meet every other source too.
+    async fn fail(&mut self, started: &Started<'_>, error: Error) -> Result<()> {
+        self.provider_failures = if error.code == ErrorCode::Provider { self.provider_failures + 1 } else { 0 };
+        let is_own = model::is_bad_reply(&error) || matches!(error.code, ErrorCode::Unreadable | ErrorCode::Provider);
+        if !is_own || self.provider_failures == MAX_PROVIDER_FAILURES {
+            return Err(error);
+        }
+        if model::is_bad_reply(&error) {
+            started.model.forget().await;
+        }
+        self.done(SourceReport::failed(&started.item.path, error));
+        Ok(())
+    }
+
+    async fn overview(&mut self, is_first: bool) -> Option<Draft> {
+        let staged = self.pending.iter().filter_map(|finished| finished.outcome.for_overview.clone());
+        let news: Vec<Vec<Quote>> = self.news.iter().cloned().chain(staged).collect();
+        let mut remarks = Remarks::default();
+        let work = self.work(&self.model, &self.editor.schema.layout.overview, &[]);
+        let draft = overview::refresh(&work, &news, is_first, &mut remarks).await;
+        self.report.warnings.extend(remarks.warnings.iter().map(|warning| format!("Overview: {warning}")));
+        draft.unwrap_or_else(|error| {
+            self.report.warnings.push(format!("The overview was not refreshed: {error}"));
+            None
+        })
+    }
+
+    /// A model's work lands source by source, since it was paid for. `builtin`'s lands in groups, since the index
+    /// and the log are written at each landing.
+    async fn land_if_due(&mut self) -> Result<bool> {
+        let group = if self.model.is_builtin() && !self.review { (self.selection.items.len() / 4).max(25) } else { 1 };
+        if self.pending.len() < group { Ok(true) } else { self.land(None).await }
+    }
+
+    /// Commits what is staged, and says whether all of it landed. What no longer fits goes back in the queue.
+    async fn land(&mut self, overview: Option<&Draft>) -> Result<bool> {
+        let mut is_whole = true;
+        let mut conflicts = 0;
+        loop {
+            if let Some(draft) = overview.filter(|_| is_whole) {
+                overview::stage(&mut self.editor, draft);
+                if self.model.usage().calls > 0 {
+                    let usage = format!(
+                        "Model: {}, {}",
+                        crate::markdown::inert::escape(&self.model.name()),
+                        self.model.usage()
+                    );
+                    self.editor.log("overview", "Overview", &[usage]);
+                }
+            }
+            let titles: Vec<&str> = self
+                .titles
+                .iter()
+                .map(String::as_str)
+                .chain(self.pending.iter().map(|finished| finished.started.job.title()))
+                .collect();
+            let what = if let [title] = titles[..] { title.into() } else { format!("{} sources", titles.len()) };
+            self.editor.changes.set_title(format!("{} {what}", if self.retracts { "Retract" } else { "Compile" }));
+            if let Some(last) = self.pending.last() {
+                self.tell(Step::Apply, &last.report.path, "Saving");
+            }
+            match self.editor.commit().await {
+                Ok(()) => break,
+                Err(error) if error.code == ErrorCode::Conflict && conflicts < MAX_CONFLICTS => conflicts += 1,
+                Err(error) => return Err(error),
+            }
+            let another_ran = self.editor.reload().await?;
+            for at in 0..self.pending.len() {
+                let Finished { started, outcome, report } = &mut self.pending[at];
+                if !outcome.fits(&self.editor, &started.job, another_ran) {
+                    self.requeue_pending(at);
+                    is_whole = false;
+                    break;
+                }
+                *report = outcome.stage(&mut self.editor, &started.job, &started.model);
+            }
+        }
+        let is_real = !self.editor.changes.is_dry_run();
+        for Finished { started, outcome, report } in std::mem::take(&mut self.pending) {
+            self.news.extend(outcome.for_overview);
+            self.titles.push(started.job.title().into());
+            self.done(report);
+            if is_real {
+                started.model.forget().await;
+            }
+        }
+        if is_real && is_whole {
+            self.model.forget().await;
+        }
+        Ok(is_whole)
+    }
+
+    fn requeue_pending(&mut self, from: usize) {
+        for finished in self.pending.drain(from..).rev() {
+            self.queue.push_front(finished.started.item);
+        }
+    }
+
+    fn work<'w>(&'w self, model: &'w Model<'w>, path: &'w str, notes: &'w [String]) -> Work<'w> {
+        Work {
+            wiki: &self.editor,
+            host: self.host,
+            sources: self.sources,
+            model,
+            judge: self.judge.as_ref(),
+            path,
+            count: self.count(),
+            notes,
+        }
+    }
+
+    fn count(&self) -> (usize, usize) {
+        (self.report.sources.len() + self.pending.len(), self.selection.items.len() - self.unchanged)
+    }
+
+    fn tell(&self, step: Step, path: &str, message: &str) {
+        let (done, total) = self.count();
+        self.host.progress(&Progress { step, path: Some(path.into()), message: message.into(), done, total });
+    }
+
+    fn done(&mut self, report: SourceReport) {
+        let path = report.path.clone();
+        self.report.sources.push(report);
+        self.tell(Step::Done, &path, "Done");
+    }
+}

@@ -1,0 +1,183 @@
+//! The model's steps without a language model: key phrases for subjects, and the source's own sentences for prose.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::draft::Draft;
+use super::plan::{Plan, Subject};
+use super::quote::{Quote, most_informative, relevance};
+use crate::search::terms;
+use crate::source::sentences::{has_word, is_wide, length};
+use crate::source::{BlockKind, Source};
+use crate::wiki::content::{Content, Sentence};
+use crate::wiki::names::{name_key, words};
+use crate::wiki::{Wiki, linker};
+
+const MAX_NEW_SUBJECTS: usize = 6;
+const MAX_EXISTING_SUBJECTS: usize = 10;
+/// Verbatim sentences do not condense, so a page takes only so many. The rest stay on record for a real model.
+const MAX_SENTENCES_PER_SOURCE: usize = 10;
+const MAX_SENTENCES_PER_PAGE: usize = 80;
+
+const FUNCTION_WORDS: &str = "a about after all also an and any are as at be because been before being between both but \
+    by can could did do does during each for from had has have he her here his how however i if in into is it its \
+    last many may more most much must my new no not now of on once one only or other our out over per said says she \
+    should since so some still such than that the their them then there these they this those through to two under \
+    until up use used using very was we were what when where which while who why will with would year years you your \
+    der die das den dem des ein eine einer und ist im von mit für auf nicht sich zu es sie er am el la los las un \
+    una y en de del que por con para se al su le les une et du est dans il os um uma em do da não";
+
+pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
+    let prose: Vec<usize> =
+        fresh.iter().copied().filter(|index| source.passages[*index].kind != BlockKind::Code).collect();
+    let mut existing: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+    let mut phrases: BTreeMap<String, Phrase> = BTreeMap::new();
+    for &index in &prose {
+        let text = &source.passages[index].text;
+        for (_, pages) in linker::mentions(text, &wiki.catalog) {
+            existing.entry(pages[0]).or_default().insert(index);
+        }
+        for (words, is_name, starts_sentence) in key_phrases(text) {
+            let phrase =
+                phrases.entry(name_key(words)).or_insert_with(|| Phrase { words: words.into(), ..Phrase::default() });
+            phrase.passages.insert(index);
+            // A capital at a sentence's start proves nothing, unless the next word has one too.
+            phrase.is_name |= is_name && (!starts_sentence || words.contains(' '));
+        }
+    }
+
+    let mut plan = Plan { summaries: vec![summary(wiki, source, &prose)], ..Plan::default() };
+    let mut existing: Vec<_> = existing.into_iter().collect();
+    existing.sort_by_key(|(_, passages)| std::cmp::Reverse(passages.len()));
+    for (path, passages) in existing.into_iter().take(MAX_EXISTING_SUBJECTS) {
+        let page = &wiki.catalog.pages[path];
+        plan.add(Subject { name: page.title.clone(), kind: page.kind.clone(), aliases: Vec::new(), passages });
+    }
+    let known = plan.subjects.len();
+    let title = name_key(&source.title);
+    let mut phrases: Vec<(String, Phrase)> =
+        phrases.into_iter().filter(|(key, phrase)| phrase.earns_page(title.contains(key.as_str()))).collect();
+    phrases.sort_by_key(|(key, phrase)| std::cmp::Reverse(phrase.score(title.contains(key.as_str()))));
+    for (key, Phrase { words, is_name, passages }) in phrases {
+        let overlaps =
+            |subject: &Subject| name_key(&subject.name).contains(&key) || key.contains(&name_key(&subject.name));
+        if plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(overlaps) {
+            let mut letters = words.chars();
+            let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            plan.add(Subject {
+                name,
+                kind: if is_name { "entity" } else { "concept" }.into(),
+                aliases: Vec::new(),
+                passages,
+            });
+        }
+    }
+    plan
+}
+
+#[derive(Default)]
+struct Phrase {
+    words: String,
+    is_name: bool,
+    passages: BTreeSet<usize>,
+}
+
+impl Phrase {
+    fn is_compound(&self) -> bool {
+        words(&self.words).count() > 1
+    }
+
+    fn earns_page(&self, in_title: bool) -> bool {
+        let needed = match (self.is_name, self.is_compound()) {
+            (true, true) => 2,
+            (false, false) if !in_title => return false,
+            _ if in_title => 2,
+            _ => 3,
+        };
+        self.passages.len() >= needed
+    }
+
+    fn score(&self, in_title: bool) -> usize {
+        let weight = 1 + usize::from(self.is_name) * 2 + words(&self.words).count().min(4) * 2;
+        self.passages.len() * weight * (1 + usize::from(in_title))
+    }
+}
+
+/// Runs of capitalised words, pairs of other content words, and runs of two to four Chinese characters: each with
+/// whether it is capitalised and whether it starts a sentence.
+fn key_phrases(text: &str) -> Vec<(&str, bool, bool)> {
+    let found: Vec<(usize, &str)> = words(text).collect();
+    let end = |at: usize| found[at].0 + found[at].1.len();
+    let joined =
+        |at: usize| found.get(at + 1).is_some_and(|(start, _)| matches!(&text[end(at)..*start], "" | " " | "-"));
+    let is_content: Vec<bool> = found.iter().map(|(_, word)| is_content_word(word)).collect();
+    let is_capital = |at: usize| is_content[at] && found[at].1.starts_with(char::is_uppercase);
+    let mut phrases = Vec::new();
+    for (at, &(start, word)) in found.iter().enumerate().filter(|(at, _)| is_content[*at]) {
+        let run = |fits: &dyn Fn(usize) -> bool, most: usize| {
+            (at..found.len()).take(most - 1).take_while(|at| joined(*at) && fits(at + 1)).count()
+        };
+        if word.starts_with(is_wide) {
+            let longest = run(&|next| is_content[next] && found[next].1.starts_with(is_wide), 4);
+            phrases.extend((1..=longest).map(|more| (&text[start..end(at + more)], false, false)));
+        } else if !is_capital(at) {
+            let more = run(&|next| is_content[next] && !is_capital(next) && !found[next].1.ends_with("ed"), 2);
+            phrases.extend(
+                (0..=more).filter(|_| !word.ends_with("ed")).map(|more| (&text[start..end(at + more)], false, false)),
+            );
+        } else if at == 0 || !(is_capital(at - 1) && joined(at - 1)) {
+            let starts_sentence = text[..start].trim_end().chars().next_back().is_none_or(|c| ".!?:;“\"".contains(c));
+            phrases.push((&text[start..end(at + run(&is_capital, 5))], true, starts_sentence));
+        }
+    }
+    phrases
+}
+
+fn is_content_word(word: &str) -> bool {
+    if word.starts_with(is_wide) {
+        return !"的了是在和与及为于有这那也而被由年月日个のはをにがとでも".contains(word);
+    }
+    let is_month = word.starts_with(char::is_uppercase) && !crate::dates::find(word).is_empty();
+    word.chars().count() > 1
+        && word.starts_with(char::is_alphabetic)
+        && !is_month
+        && !has_word(FUNCTION_WORDS, &word.to_lowercase())
+}
+
+/// The first full sentence, and the two that share the most with the title and the opening.
+fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
+    let text = |index: &usize| source.passages[*index].text.as_str();
+    let mut full: Vec<usize> = prose.iter().copied().filter(|index| length(text(index)) >= 30).take(200).collect();
+    if full.is_empty() {
+        full.extend(prose.first());
+    }
+    let theme = full.iter().take(3).map(text).chain([source.title.as_str()]).flat_map(terms).collect();
+    let mut ranked: Vec<(f32, usize)> =
+        full.iter().skip(1).map(|index| (relevance(text(index), &theme), *index)).collect();
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let chosen: BTreeSet<usize> =
+        full.first().copied().into_iter().chain(ranked.iter().take(2).map(|(_, index)| *index)).collect();
+    chosen.iter().flat_map(|index| verbatim(&Quote::from_source(wiki, source, *index))).collect()
+}
+
+pub fn verbatim(quote: &Quote) -> Vec<Sentence> {
+    Sentence::all(&quote.citation.quote, std::slice::from_ref(&quote.citation))
+}
+
+/// Adds the most informative of the incoming passages as they stand, a paragraph for each source.
+pub fn write(draft: &mut Draft) {
+    let mut quotes = std::mem::take(&mut draft.incoming);
+    let mut said: BTreeSet<_> =
+        draft.page.contents().flat_map(|(_, content)| content.citations()).map(|citation| citation.id).collect();
+    quotes.retain(|quote| said.insert(quote.citation.id));
+    // What a retraction orphaned was on the page before, and always goes back.
+    let (orphans, quotes): (Vec<Quote>, Vec<Quote>) = quotes.into_iter().partition(|quote| quote.position.is_none());
+    let room = MAX_SENTENCES_PER_PAGE.saturating_sub(draft.sentence_count()).min(MAX_SENTENCES_PER_SOURCE);
+    let texts: Vec<&str> = quotes.iter().map(|quote| quote.citation.quote.as_str()).collect();
+    let chosen = if room == 0 { Vec::new() } else { most_informative(&texts, room) };
+    let chosen: Vec<&Quote> = orphans.iter().chain(chosen.into_iter().map(|at| &quotes[at])).collect();
+    for paragraph in
+        chosen.chunk_by(|one, other| one.citation.source == other.citation.source).flat_map(|run| run.chunks(5))
+    {
+        draft.page.append("", &[], Content::Paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()));
+    }
+}

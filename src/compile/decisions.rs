@@ -1,0 +1,114 @@
+//! What only a person can settle: a dispute, and a correction to their own text.
+
+use super::review::evidence;
+use super::selection::tidy_path;
+use super::status::{CorrectRequest, Dispute, DisputeSide, ResolveRequest};
+use super::survey::Survey;
+use crate::change::report::Changed;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::inert::escape;
+use crate::session::Session;
+use crate::source::{Sources, short_hash};
+use crate::vault::title;
+use crate::wiki::Wiki;
+use crate::wiki::content::{self, Content, Sentence, Side};
+use crate::wiki::editor::Editor;
+use crate::wiki::page::Page;
+
+pub fn disputes(wiki: &Wiki, path: &str, page: &Page) -> Vec<Dispute> {
+    let side = |side: &Side| DisputeSide {
+        text: side.sentences.iter().map(Sentence::plain).collect::<Vec<_>>().join(" "),
+        rejected: side.sentences.iter().all(|sentence| sentence.struck),
+        evidence: side
+            .sentences
+            .iter()
+            .flat_map(|sentence| &sentence.citations)
+            .map(|citation| evidence(wiki, citation))
+            .collect(),
+    };
+    let dispute = |(_, dispute): (usize, &content::Dispute)| Dispute {
+        page: path.into(),
+        id: id_of(dispute),
+        topic: dispute.topic.clone(),
+        resolved: dispute.resolved,
+        sides: dispute.sides.iter().map(side).collect(),
+    };
+    disputes_on(page).map(dispute).collect()
+}
+
+fn disputes_on(page: &Page) -> impl Iterator<Item = (usize, &content::Dispute)> {
+    page.contents()
+        .filter_map(|(id, content)| if let Content::Dispute(dispute) = content { Some((id, dispute)) } else { None })
+}
+
+/// It changes with the sides, so that nobody resolves a dispute that has grown since they read it.
+fn id_of(dispute: &content::Dispute) -> String {
+    let citations = dispute.sides.iter().flat_map(|side| &side.sentences).flat_map(|sentence| &sentence.citations);
+    short_hash(&citations.map(|citation| citation.id.as_str()).collect::<String>())
+}
+
+/// Keeps one side and strikes the others, or keeps all. Either way every side stays on the page with its quote.
+pub async fn resolve(session: &Session, host: &dyn Host, request: ResolveRequest) -> Result<Changed> {
+    let mut editor = Editor::open(session, host, "Resolve a dispute", request.dry_run).await?;
+    let path = tidy_path(&editor, &request.page);
+    let stage = |editor: &mut Editor| {
+        let mut page = writable(editor, &path)?;
+        let found = disputes_on(&page).find(|(_, dispute)| id_of(dispute) == request.id);
+        let (id, mut dispute) =
+            found.map(|(id, dispute)| (id, dispute.clone())).ok_or_else(|| gone("dispute", &request.id, &path))?;
+        if request.side.is_some_and(|side| !(1..=dispute.sides.len()).contains(&side)) {
+            return Err(Error::new(ErrorCode::Usage, format!("Choose a side from 1 to {}.", dispute.sides.len())));
+        }
+        dispute.resolved = true;
+        for (number, side) in (1..).zip(&mut dispute.sides) {
+            side.sentences
+                .iter_mut()
+                .for_each(|sentence| sentence.struck = request.side.is_some_and(|kept| kept != number));
+        }
+        let kept = request.side.map_or("every side".into(), |side| escape(&dispute.sides[side - 1].origin));
+        editor.changes.set_title(format!("Resolve “{}”", dispute.topic));
+        editor.log("resolve", title(&path), &[format!("Kept {kept}")]);
+        page.set(id, Some(Content::Dispute(dispute)));
+        editor.put_page(&path, &page);
+        Ok(())
+    };
+    editor.apply(stage).await?;
+    Ok(editor.finish())
+}
+
+/// Accepts a correction that the status proposed.
+pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest) -> Result<Changed> {
+    let mut editor = Editor::open(session, host, &format!("Correct {}", title(&request.page)), request.dry_run).await?;
+    let path = tidy_path(&editor, &request.page);
+    let survey = Survey::take(&editor, host, &Sources::new(host)).await?;
+    let stage = |editor: &mut Editor| {
+        let mut page = writable(editor, &path)?;
+        let block = page.blocks.iter().find(|block| short_hash(&block.text) == request.id);
+        let found = block.and_then(|block| Some((block.id, survey.corrected(&page, block)?)));
+        let (id, text) = found.ok_or_else(|| gone("correction", &request.id, &path))?;
+        page.accept_correction(id, &text);
+        page.remove_empty_sections();
+        editor.put_page(&path, &page);
+        editor.log("correct", title(&path), &[]);
+        Ok(())
+    };
+    editor.apply(stage).await?;
+    Ok(editor.finish())
+}
+
+fn writable(wiki: &Wiki, path: &str) -> Result<Page> {
+    let missing = || Error::new(ErrorCode::NotFound, format!("{path} is not a page of the wiki. Check the path."));
+    let page = wiki.page(path).filter(|_| wiki.can_cite(path)).ok_or_else(missing)?;
+    match page.read_only {
+        Some(reason) => Err(Error::new(ErrorCode::Unreadable, format!("{path} cannot be written, because {reason}."))),
+        None => Ok(page),
+    }
+}
+
+fn gone(what: &str, id: &str, path: &str) -> Error {
+    Error::new(
+        ErrorCode::NotFound,
+        format!("{path} has no {what} {id}; the page may have changed. Look at the status again."),
+    )
+}

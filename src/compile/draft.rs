@@ -1,0 +1,84 @@
+//! A page on its way through a compile. Nothing here is in the vault yet.
+
+use std::collections::BTreeSet;
+
+use super::quote::Quote;
+use crate::model::tokens::clipped;
+use crate::source::PassageId;
+use crate::wiki::citation::Citation;
+use crate::wiki::content::Content;
+use crate::wiki::page::Page;
+
+pub struct Draft {
+    pub path: String,
+    pub title: String,
+    pub kind: String,
+    /// The file's text when it was read; `None` for a new page.
+    pub base: Option<String>,
+    pub original: Page,
+    /// Without what lost its source, and before anything was added.
+    pub stripped: Page,
+    pub page: Page,
+    /// The passages that are still to be written into it.
+    pub incoming: Vec<Quote>,
+    /// Paragraphs that lost a sentence.
+    pub gaps: Vec<usize>,
+    /// The passages of the source at hand that were sent here, used or not.
+    pub sent: BTreeSet<PassageId>,
+}
+
+impl Draft {
+    pub fn new(path: &str, title: &str, kind: &str, base: Option<String>, page: Page) -> Self {
+        Self {
+            path: path.into(),
+            title: title.into(),
+            kind: kind.into(),
+            base,
+            original: page.clone(),
+            stripped: page.clone(),
+            page,
+            incoming: Vec::new(),
+            gaps: Vec::new(),
+            sent: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        let footnotes = |page: &Page| page.footnotes.iter().map(|footnote| footnote.text.clone()).collect::<Vec<_>>();
+        self.page.blocks != self.original.blocks
+            || self.page.front != self.original.front
+            || footnotes(&self.page) != footnotes(&self.original)
+            || self.page.removed_passages() != self.original.removed_passages()
+    }
+
+    /// What the blocks that were added or rewritten cite.
+    pub fn new_citations(&self) -> Vec<&Citation> {
+        let changed = self.page.blocks.iter().filter(|block| self.stripped.block(block.id) != Some(block));
+        changed.filter_map(|block| block.content.as_ref()).flat_map(Content::citations).collect()
+    }
+
+    pub fn sentence_count(&self) -> usize {
+        self.page.contents().map(|(_, content)| content.sentences().len()).sum()
+    }
+
+    /// Adds the quotes that the page does not cite yet, and that no person took out of it.
+    pub fn offer(&mut self, quotes: impl IntoIterator<Item = Quote>) {
+        let removed = self.page.removed_passages();
+        let cited: Vec<_> = self.page.citations().collect();
+        for quote in quotes {
+            let mut known = cited.iter().copied().chain(self.incoming.iter().map(|known| &known.citation));
+            if !removed.contains(&quote.citation.id) && !known.any(|citation| citation.is_same(&quote.citation)) {
+                self.incoming.push(quote);
+            }
+        }
+    }
+
+    /// Gives a page without a description its first sentence.
+    pub fn describe(&mut self) {
+        let paragraphs = self.page.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
+        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
+        if let Some(text) = first.map(|sentence| sentence.plain()).filter(|_| !self.page.front.has("description")) {
+            self.page.set_description(&clipped(&text, 160));
+        }
+    }
+}

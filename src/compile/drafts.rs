@@ -1,0 +1,200 @@
+//! The pages that one source touches, and which passages each of them gets.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::check::Remarks;
+use super::draft::Draft;
+use super::job::Job;
+use super::plan::{Plan, Subject};
+use super::quote::{Quote, most_informative};
+use super::work::Work;
+use crate::search::Query;
+use crate::source::Source;
+use crate::source::sentences::is_wide;
+use crate::wiki::Wiki;
+use crate::wiki::catalog::title_of;
+use crate::wiki::names::{file_stem, fold_word, key_of, name_key, words};
+use crate::wiki::page::Page;
+use crate::wiki::record::Record;
+use crate::wiki::schema::{OVERVIEW, SOURCE};
+
+/// A page of one sentence helps nobody.
+pub const MIN_SENTENCES: usize = 2;
+/// What one source may send to one page. The source's page lists the rest, which fill holes later.
+const MAX_PASSAGES: usize = 80;
+const MAX_EARLIER_SOURCES: usize = 3;
+const MAX_EARLIER_PASSAGES: usize = 3;
+
+#[derive(Default)]
+pub struct Drafts {
+    pub all: Vec<Draft>,
+    pub remarks: Remarks,
+}
+
+/// Reads a page as a job sees it: citations of the source's old path are citations of its new one.
+pub fn read_page(wiki: &Wiki, job: &Job, path: &str, text: &str) -> Page {
+    Page::parse(text, &|target| {
+        let source = wiki.source_of(target, path);
+        if job.old_path() == Some(&source) { job.path.clone() } else { source }
+    })
+}
+
+impl Drafts {
+    /// The draft of an existing page, or `None` with a warning if it cannot be written.
+    pub fn open(&mut self, wiki: &Wiki, job: &Job, path: &str) -> Option<&mut Draft> {
+        if let Some(at) = self.all.iter().position(|draft| draft.path == path) {
+            return self.all.get_mut(at);
+        }
+        let text = wiki.text(path)?;
+        let page = read_page(wiki, job, path, &text);
+        if let Some(reason) = page.read_only {
+            self.remarks.warn(format!("{path} was left alone, because {reason}."));
+            return None;
+        }
+        let kind = match wiki.catalog.pages.get(path) {
+            Some(info) => &info.kind,
+            None if path == wiki.schema.layout.overview => OVERVIEW,
+            None => SOURCE,
+        };
+        self.all.push(Draft::new(path, title_of(path, &wiki.schema), kind, Some(text), page));
+        self.all.last_mut()
+    }
+
+    /// Sends each subject's passages to its page, and returns those that a read-only page could not take.
+    pub async fn route(&mut self, work: &Work<'_>, job: &Job, source: &Source, plan: &Plan) -> BTreeSet<usize> {
+        let mut blocked = BTreeSet::new();
+        let most = (work.model.context() / 100).clamp(30, MAX_PASSAGES);
+        for subject in &plan.subjects {
+            let existing = existing_page(work.wiki, subject).or_else(|| self.planned_page(subject));
+            let path = match existing {
+                Some(path) => path,
+                None if work.wiki.catalog.was_removed(&subject.name) => continue,
+                None => match self.start_page(work, job, source, subject).await {
+                    Some(path) => path,
+                    None => {
+                        self.remarks.wanted.push(subject.name.clone());
+                        continue;
+                    }
+                },
+            };
+            let Some(draft) = self.open(work.wiki, job, &path) else {
+                blocked.extend(&subject.passages);
+                continue;
+            };
+            let passages: Vec<usize> = subject.passages.iter().copied().collect();
+            let texts: Vec<&str> = passages.iter().map(|index| source.passages[*index].text.as_str()).collect();
+            draft.sent.extend(passages.iter().map(|index| source.passages[*index].id));
+            draft.offer(
+                most_informative(&texts, most)
+                    .into_iter()
+                    .map(|at| Quote::from_source(work.wiki, source, passages[at])),
+            );
+        }
+        blocked
+    }
+
+    /// A page that this same source has started under another of its names.
+    fn planned_page(&self, subject: &Subject) -> Option<String> {
+        let key = name_key(&subject.name);
+        let is_named = |draft: &&Draft| {
+            name_key(&draft.title) == key || draft.page.front.list("aliases").iter().any(|alias| name_key(alias) == key)
+        };
+        self.all
+            .iter()
+            .filter(|draft| draft.base.is_none() && draft.kind != SOURCE)
+            .find(is_named)
+            .map(|draft| draft.path.clone())
+    }
+
+    /// A subject earns a page with two sentences' worth of passages, those of earlier sources included.
+    async fn start_page(&mut self, work: &Work<'_>, job: &Job, source: &Source, subject: &Subject) -> Option<String> {
+        let wiki = work.wiki;
+        let mut aliases: Vec<String> = Vec::new();
+        for alias in subject.aliases.iter().chain([&subject.name]) {
+            let is_used = *alias == subject.name || source.passages.iter().any(|passage| names(&passage.text, alias));
+            let is_new =
+                *alias != file_stem(&subject.name) && !aliases.iter().any(|known| name_key(known) == name_key(alias));
+            let is_other = *alias == subject.name || name_key(alias) != name_key(&subject.name);
+            if is_used && is_new && is_other && aliases.len() < 5 && wiki.catalog.with_key(&name_key(alias)).is_empty()
+            {
+                aliases.push(alias.clone());
+            }
+        }
+        let earlier = earlier_passages(work, job, &subject.name).await;
+        let own =
+            subject.passages.iter().map(|index| crate::source::sentences::whole(&source.passages[*index].text).len());
+        if own.sum::<usize>() + earlier.len() < MIN_SENTENCES {
+            return None;
+        }
+        let kind = wiki.schema.subject_type(&subject.kind);
+        let topic = job.topic.as_ref().map(|topic| format!("/{}", file_stem(topic))).unwrap_or_default();
+        let path =
+            wiki.free_path(&format!("{}{topic}/{}", wiki.schema.layout.wiki, kind.folder), &subject.name, &kind.name);
+        if let Some(same) = self.all.iter().find(|draft| draft.path.to_lowercase() == path.to_lowercase()) {
+            return Some(same.path.clone());
+        }
+        let mut page = Page::new(&kind.name, &work.host.now().date);
+        page.set_aliases(&aliases);
+        let mut draft = Draft::new(&path, &subject.name, &kind.name, None, page);
+        draft.offer(earlier);
+        self.all.push(draft);
+        Some(path)
+    }
+}
+
+/// The page that a subject already has, by its name or, failing that, by an alias that is a page's title.
+pub fn existing_page(wiki: &Wiki, subject: &Subject) -> Option<String> {
+    let catalog = &wiki.catalog;
+    let named = [name_key(&subject.name), name_key(&file_stem(&subject.name))]
+        .into_iter()
+        .flat_map(|key| catalog.with_key(&key));
+    // "Mercury (element)" is set apart on purpose, and its alias "Mercury" must not undo that.
+    let aliases = subject.aliases.iter().filter(|_| !subject.name.ends_with(')')).map(|alias| name_key(alias));
+    let by_alias = aliases.flat_map(|key| {
+        catalog.with_key(&key).into_iter().filter(move |path| name_key(&catalog.pages[*path].title) == key)
+    });
+    let is_same_kind = |path: &&str| catalog.pages[*path].kind == subject.kind;
+    named.min_by_key(|path| !is_same_kind(path)).or_else(|| by_alias.into_iter().find(is_same_kind)).map(String::from)
+}
+
+/// Whether `text` holds this name as whole words.
+fn names(text: &str, name: &str) -> bool {
+    let (key, length) = (name_key(name), words(name).count().max(1));
+    if name.starts_with(is_wide) {
+        return text.contains(name);
+    }
+    let folded: Vec<String> = words(text).map(|(_, word)| fold_word(word)).collect();
+    [length, length.saturating_sub(1).max(1)].iter().any(|length| folded.windows(*length).any(|run| key_of(run) == key))
+}
+
+/// The best few passages in which compiled sources name a subject that has had no page until now.
+pub async fn earlier_passages(work: &Work<'_>, job: &Job, name: &str) -> Vec<Quote> {
+    let catalog = &work.wiki.catalog;
+    let query =
+        Query { text: name.into(), limit: 30, follow_links: false, snippets: false, plain: true, ..Query::default() };
+    let hits = work.wiki.vault().search(&query);
+    let found = hits.iter().filter_map(|hit| catalog.record_of(&hit.path));
+    let mut records: Vec<&Rc<Record>> = Vec::new();
+    for record in catalog.records_wanting(name).chain(found) {
+        let is_other = job.old.as_ref().is_none_or(|old| old.page != record.page);
+        if record.is_active() && is_other && records.len() < MAX_EARLIER_SOURCES && !records.contains(&record) {
+            records.push(record);
+        }
+    }
+    let mut quotes = Vec::new();
+    for record in records {
+        let Ok(source) = work.sources.get(&record.source).await else { continue };
+        let is_about = |index: &usize| {
+            record.read.contains(&source.passages[*index].id) && names(&source.passages[*index].text, name)
+        };
+        let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(40).collect();
+        let texts: Vec<&str> = about.iter().map(|index| source.passages[*index].text.as_str()).collect();
+        quotes.extend(
+            most_informative(&texts, MAX_EARLIER_PASSAGES)
+                .into_iter()
+                .map(|at| Quote::from_source(work.wiki, &source, about[at])),
+        );
+    }
+    quotes
+}

@@ -1,0 +1,378 @@
+//! Step 4: checks a model's edits to one page, and makes those that pass. Nothing leaves the page unannounced.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::check::{Claim, MAX_SOURCES, Remarks};
+use super::draft::Draft;
+use super::figures::{self, Verdict};
+use super::quote::{Numbered, Quote};
+use super::sheet::{Sheet, Shown};
+use crate::model::reply;
+use crate::model::tokens::clipped;
+use crate::source::{PassageId, fold};
+use crate::wiki::Wiki;
+use crate::wiki::citation::Citation;
+use crate::wiki::content::{Content, Dispute, Sentence, Side};
+use crate::wiki::names::name_key;
+use crate::wiki::page::Page;
+
+pub const OPERATIONS: [&str; 5] = ["add", "rewrite", "support", "dispute", "supersede"];
+const MAX_EDITS: usize = 60;
+const MAX_CITATIONS: usize = 5;
+
+pub struct Edit {
+    op: String,
+    target: String,
+    heading: String,
+    pub claims: Vec<Claim>,
+    drop: Vec<usize>,
+}
+
+impl Edit {
+    pub fn read_all(page: &Value) -> Vec<Self> {
+        let read = |edit: &Value| Self {
+            op: reply::text(&edit["op"]).to_lowercase(),
+            target: reply::text(&edit["target"]),
+            heading: clipped(&Claim::from_text(reply::text(&edit["heading"]).trim_matches(['#', ' ', ':'])).text, 80),
+            claims: reply::items(&edit["sentences"]).iter().map(Claim::read).collect(),
+            drop: reply::numbers(&edit["drop"]),
+        };
+        reply::items(&page["edits"]).iter().take(MAX_EDITS).map(read).collect()
+    }
+}
+
+/// What the edits are checked against.
+pub struct Checks<'a> {
+    pub wiki: &'a Wiki<'a>,
+    pub sheet: &'a Sheet,
+    pub shown: &'a Numbered,
+    /// The sentences that the judge rejected, with its reasons.
+    pub unsupported: &'a BTreeMap<String, String>,
+}
+
+/// Returns the faults. An edit that would lose something is found only once all are made, so they are then made
+/// again without it.
+pub fn apply(
+    draft: &mut Draft,
+    edits: &[Edit],
+    description: &str,
+    checks: &Checks,
+    remarks: &mut Remarks,
+) -> Vec<String> {
+    let mut losing: BTreeMap<usize, String> = BTreeMap::new();
+    loop {
+        let mut pass = Pass {
+            checks,
+            draft,
+            page: draft.page.clone(),
+            removed: draft.page.removed_passages(),
+            faults: Vec::new(),
+            remarks: Remarks::default(),
+            last: None,
+        };
+        let taken: Vec<Vec<Sentence>> =
+            edits.iter().enumerate().map(|(at, edit)| pass.make(edit, losing.get(&at))).collect();
+        if let Some(loss) =
+            edits.iter().zip(&taken).enumerate().find_map(|(at, (edit, taken))| Some((at, pass.loss(edit, taken)?)))
+        {
+            losing.insert(loss.0, loss.1);
+            continue;
+        }
+        pass.page.remove_empty_sections();
+        if description.contains(char::is_alphabetic)
+            && pass.page.blocks != draft.page.blocks
+            && pass.rests_on_page(description)
+        {
+            pass.page.set_description(&clipped(&Claim::from_text(description).text, 200));
+        }
+        let Pass { page, faults, remarks: found, .. } = pass;
+        remarks.add(found);
+        draft.page = page;
+        return faults;
+    }
+}
+
+struct Pass<'a> {
+    checks: &'a Checks<'a>,
+    draft: &'a Draft,
+    page: Page,
+    removed: BTreeSet<PassageId>,
+    faults: Vec<String>,
+    remarks: Remarks,
+    /// The block of the previous edit.
+    last: Option<usize>,
+}
+
+impl Pass<'_> {
+    /// Returns the sentences that it took off the page. `loss` says why it must take none.
+    fn make(&mut self, edit: &Edit, loss: Option<&String>) -> Vec<Sentence> {
+        let target = self.checks.sheet.target(&edit.target);
+        let block = target.map(|(shown, _)| shown.block.id).filter(|id| self.page.block(*id).is_some());
+        let aimed = target.and_then(|(_, sentence)| self.locate(sentence?));
+        if let (Some(place), "support") = (aimed, edit.op.as_str()) {
+            for claim in &edit.claims {
+                match claim.quotes(self.checks.shown) {
+                    Ok(quotes) => self.support(place, quotes.into_iter().map(|quote| &quote.citation)),
+                    Err(fault) => self.faults.push(fault),
+                }
+            }
+            return Vec::new();
+        }
+        let faults_before = self.faults.len();
+        let claims = edit.claims.iter().filter(|claim| edit.op != "support" || !claim.text.is_empty());
+        let groups: Vec<Vec<Sentence>> = claims.filter_map(|claim| self.check(claim)).collect();
+        let is_sound = self.faults.len() == faults_before;
+        let untouched = |shown: &Shown| {
+            shown.open && self.page.block(shown.block.id).is_some_and(|now| now.text == shown.block.text)
+        };
+        match (edit.op.as_str(), block, aimed) {
+            ("rewrite", Some(id), _) if target.is_some_and(|(shown, _)| untouched(shown)) => {
+                self.faults.extend(loss.cloned());
+                if is_sound && loss.is_none() { self.rewrite(id, groups.concat()) } else { Vec::new() }
+            }
+            // One side alone would let the last writer win.
+            ("dispute" | "supersede", ..) if !is_sound => Vec::new(),
+            ("dispute", ..) => self.dispute(edit, groups, block, aimed, loss.is_none()),
+            ("supersede", _, Some(place)) => {
+                self.supersede(place, groups.concat(), &edit.claims);
+                Vec::new()
+            }
+            (op, ..) => {
+                let mut sentences = groups.concat();
+                if op != "add" {
+                    let cited: Vec<&Citation> = self.page.citations().collect();
+                    sentences.retain(|sentence| {
+                        sentence.citations.iter().any(|own| !cited.iter().any(|other| other.is_same(own)))
+                    });
+                }
+                self.add(&edit.heading, block, sentences);
+                Vec::new()
+            }
+        }
+    }
+
+    fn check(&mut self, claim: &Claim) -> Option<Vec<Sentence>> {
+        let checked = match self.checks.unsupported.get(&claim.text) {
+            Some(reason) => Err(claim.fault(&format!("does not follow from its passages ({reason})"))),
+            None => claim.check(self.checks.shown, &self.draft.title, &mut self.remarks),
+        };
+        let sentences = checked.map_err(|fault| self.faults.push(fault)).ok()?;
+        let was_removed = sentences
+            .iter()
+            .flat_map(|sentence| &sentence.citations)
+            .any(|citation| self.removed.contains(&citation.id));
+        (!was_removed).then_some(sentences)
+    }
+
+    /// The block and position of a sentence with the same words.
+    fn locate(&self, sentence: &Sentence) -> Option<(usize, usize)> {
+        let words = fold(&sentence.plain()).to_lowercase();
+        self.page.contents().find_map(|(id, content)| {
+            Some((id, content.sentences().iter().position(|other| fold(&other.plain()).to_lowercase() == words)?))
+        })
+    }
+
+    fn content(&self, id: usize) -> Option<Content> {
+        self.page.block(id)?.content.clone()
+    }
+
+    /// A sentence that has enough support already gets no more; the source's page still lists the passage.
+    fn support<'c>(&mut self, (id, at): (usize, usize), citations: impl Iterator<Item = &'c Citation>) {
+        let Some(mut content) = self.content(id) else { return };
+        let sentence = content.sentences_mut().swap_remove(at);
+        for citation in citations.filter(|citation| !self.removed.contains(&citation.id)) {
+            let sources: BTreeSet<&String> =
+                sentence.citations.iter().chain([citation]).map(|cited| &cited.source).collect();
+            if !sentence.cites(citation) && sources.len() <= MAX_SOURCES && sentence.citations.len() < MAX_CITATIONS {
+                sentence.citations.push(citation.clone());
+            }
+        }
+        self.page.set(id, Some(content));
+    }
+
+    /// The sentences that the page does not have. One that it has becomes support for it.
+    fn unsaid(&mut self, sentences: Vec<Sentence>) -> Vec<Sentence> {
+        let mut fresh: Vec<Sentence> = Vec::new();
+        for sentence in sentences {
+            match self.locate(&sentence) {
+                Some(place) => self.support(place, sentence.citations.iter()),
+                None if fresh.iter().any(|known| known.markdown == sentence.markdown) => {}
+                None => fresh.push(sentence),
+            }
+        }
+        fresh
+    }
+
+    fn add(&mut self, heading: &str, after: Option<usize>, sentences: Vec<Sentence>) {
+        let sentences = self.unsaid(sentences);
+        if sentences.is_empty() {
+            return;
+        }
+        let key = name_key(heading);
+        let is_lead = self.page.blocks.is_empty()
+            || key == name_key(&self.draft.title)
+            || ["", "lead", "introduction"].contains(&key.as_str());
+        let same_section =
+            |id: &usize| is_lead || self.page.section_of(*id).is_some_and(|section| name_key(&section) == key);
+        let after = after.filter(same_section).and_then(|id| self.page.position(id));
+        let paragraph = Content::Paragraph(sentences);
+        self.last = Some(match after {
+            Some(position) => self.page.insert(position + 1, paragraph),
+            None => {
+                let order = self.checks.wiki.schema.page_type(&self.draft.kind).map_or(&[][..], |kind| &kind.sections);
+                // A page whose type has sections may start with one.
+                let is_lead = is_lead && !order.iter().any(|section| name_key(section) == key);
+                self.page.append(if is_lead { "" } else { heading }, order, paragraph)
+            }
+        });
+    }
+
+    fn rewrite(&mut self, id: usize, sentences: Vec<Sentence>) -> Vec<Sentence> {
+        let Some(Content::Paragraph(old)) = self.content(id) else { return Vec::new() };
+        self.page.set(id, (!sentences.is_empty()).then_some(Content::Paragraph(sentences)));
+        self.last = Some(id);
+        old
+    }
+
+    fn supersede(&mut self, (id, at): (usize, usize), new: Vec<Sentence>, claims: &[Claim]) {
+        let Some(Content::Paragraph(mut sentences)) = self.content(id) else { return self.add("", Some(id), new) };
+        let latest = |sentences: &[Sentence]| {
+            let citations = sentences.iter().flat_map(|sentence| &sentence.citations);
+            citations.filter_map(|citation| self.quote(citation).date).max()
+        };
+        // "2020" is neither before nor after "2020-05-01".
+        if latest(&new).zip(latest(&sentences[at..=at])).is_some_and(|(new, old)| new < old && !old.starts_with(&new)) {
+            let fault = "comes from an older source than the sentence that it would supersede; add it as history, or open a dispute";
+            return self.faults.extend(claims.first().map(|claim| claim.fault(fault)));
+        }
+        let new: Vec<Sentence> = new.into_iter().filter(|sentence| self.locate(sentence).is_none()).collect();
+        sentences[at].struck |= !new.is_empty();
+        sentences.splice(at + 1..at + 1, new);
+        self.page.set(id, Some(Content::Paragraph(sentences)));
+        self.last = Some(id);
+    }
+
+    fn quote(&self, citation: &Citation) -> Quote {
+        let shown = self.checks.shown;
+        shown
+            .number_of(citation)
+            .and_then(|number| shown.get(number))
+            .cloned()
+            .unwrap_or_else(|| Quote::from_page(self.checks.wiki, citation))
+    }
+
+    fn side(&self, sentences: Vec<Sentence>) -> Side {
+        let mut origins: Vec<String> = Vec::new();
+        for origin in
+            sentences.iter().flat_map(|sentence| &sentence.citations).map(|citation| self.quote(citation).origin())
+        {
+            if !origins.contains(&origin) {
+                origins.push(origin);
+            }
+        }
+        Side { origin: origins.join("; "), sentences }
+    }
+
+    /// Opens a dispute or joins one, and returns the sentence that moved into it.
+    fn dispute(
+        &mut self,
+        edit: &Edit,
+        mut groups: Vec<Vec<Sentence>>,
+        block: Option<usize>,
+        aimed: Option<(usize, usize)>,
+        may_take: bool,
+    ) -> Vec<Sentence> {
+        let shares = |one: &[Sentence], other: &[Sentence]| {
+            one.iter()
+                .flat_map(|sentence| &sentence.citations)
+                .any(|citation| other.iter().any(|sentence| sentence.cites(citation)))
+        };
+        let open = self.page.contents().find_map(|(id, content)| match content {
+            Content::Dispute(dispute) if block == Some(id) || name_key(&dispute.topic) == name_key(&edit.heading) => {
+                Some((id, dispute.clone()))
+            }
+            _ => None,
+        });
+        if let Some((id, mut dispute)) = open {
+            groups.retain(|group| !dispute.sides.iter().any(|side| shares(group, &side.sentences)));
+            // Only new evidence opens what a person resolved.
+            dispute.resolved &= groups.is_empty();
+            dispute.sides.extend(groups.into_iter().map(|group| self.side(group)));
+            self.page.set(id, Some(Content::Dispute(dispute)));
+            return Vec::new();
+        }
+
+        let paragraph = aimed.and_then(|(id, at)| match self.content(id)? {
+            Content::Paragraph(sentences) if !sentences[at].struck => Some((id, at, sentences)),
+            _ => None,
+        });
+        let proposed = groups.clone();
+        if let Some((_, at, sentences)) = &paragraph
+            && !groups.iter().any(|group| shares(group, &sentences[*at..=*at]))
+        {
+            groups.insert(0, vec![sentences[*at].clone()]);
+        }
+        let sources: BTreeSet<&String> =
+            groups.iter().flatten().flat_map(|sentence| &sentence.citations).map(|citation| &citation.source).collect();
+        if groups.len() < 2 || sources.len() < 2 {
+            self.add("", block.or(self.last), proposed.concat());
+            return Vec::new();
+        }
+        let topic = if edit.heading.is_empty() { "Sources disagree" } else { &edit.heading };
+        let dispute = Dispute {
+            topic: topic.into(),
+            resolved: false,
+            sides: groups.into_iter().map(|group| self.side(group)).collect(),
+        };
+        let after = aimed.map(|(id, _)| id).or(block).or(self.last).and_then(|id| self.page.position(id));
+        self.last =
+            Some(self.page.insert(after.map_or(self.page.blocks.len(), |at| at + 1), Content::Dispute(dispute)));
+        let Some((id, at, mut sentences)) = paragraph.filter(|_| may_take) else { return Vec::new() };
+        let taken = sentences.remove(at);
+        self.page.set(id, (!sentences.is_empty()).then_some(Content::Paragraph(sentences)));
+        vec![taken]
+    }
+
+    /// What the finished page lacks of the sentences that an edit took: a citation that it did not declare, or a figure.
+    fn loss(&mut self, edit: &Edit, taken: &[Sentence]) -> Option<String> {
+        for sentence in taken {
+            let text = clipped(&sentence.plain(), 120);
+            for citation in &sentence.citations {
+                if self.page.contents().flat_map(|(_, content)| content.citations()).any(|kept| kept.is_same(citation))
+                {
+                    continue;
+                }
+                if !self.checks.shown.number_of(citation).is_some_and(|number| edit.drop.contains(&number)) {
+                    return Some(format!("A rewrite left out a passage of “{text}” without listing it in drop."));
+                }
+                self.remarks.warn(format!("{} no longer cites “{}”", self.draft.title, clipped(&citation.quote, 120)));
+            }
+            if let Verdict::Absent(figure) = figures::check(&sentence.plain(), &self.prose(), &self.origins()) {
+                return Some(format!(
+                    "A rewrite lost the figure {figure} of “{text}”. Keep it, or use dispute or supersede."
+                ));
+            }
+        }
+        None
+    }
+
+    fn prose(&self) -> String {
+        let sentences = self.page.contents().flat_map(|(_, content)| content.sentences());
+        sentences.map(Sentence::plain).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The sources' dates, as the sides of disputes give them.
+    fn origins(&self) -> String {
+        let disputes = self
+            .page
+            .contents()
+            .filter_map(|(_, content)| if let Content::Dispute(dispute) = content { Some(dispute) } else { None });
+        disputes.flat_map(|dispute| &dispute.sides).map(|side| side.origin.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn rests_on_page(&self, text: &str) -> bool {
+        !matches!(figures::check(text, &self.prose(), &self.draft.title), Verdict::Absent(_))
+    }
+}

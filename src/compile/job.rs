@@ -1,0 +1,148 @@
+//! What has to be done for a source, worked out from its file and its record alone. Unchanged input costs nothing.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::report::{SourceOutcome, SourceReport};
+use super::status::SourceState;
+use crate::source::Source;
+use crate::wiki::Wiki;
+use crate::wiki::catalog::words_hash;
+use crate::wiki::citation::Citation;
+use crate::wiki::record::{Record, RecordStatus};
+
+pub struct Job {
+    pub path: String,
+    /// `None` in a retraction, which needs no file.
+    pub source: Option<Rc<Source>>,
+    pub old: Option<Rc<Record>>,
+    /// The positions of the passages that the model has to read.
+    pub fresh: Vec<usize>,
+    /// Everything that the source gave is taken out first.
+    pub starts_over: bool,
+    pub topic: Option<String>,
+}
+
+/// What a caller asked for one source.
+#[derive(Clone, Copy)]
+pub struct Wish<'a> {
+    /// Named by its own path, which tries a partial source again.
+    pub is_named: bool,
+    pub upgrade: bool,
+    pub topic: Option<&'a String>,
+}
+
+/// A source's state, and the record that it has, takes over, or repeats.
+pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>>) {
+    if let Some(record) = wiki.catalog.record_of(&source.path) {
+        let state = match record.status {
+            RecordStatus::Retracted => SourceState::Retracted,
+            _ if record.hash != source.hash => SourceState::Changed,
+            RecordStatus::Compiled => SourceState::Compiled,
+            RecordStatus::Draft => SourceState::Draft,
+            RecordStatus::Partial => SourceState::Partial,
+        };
+        return (state, Some(Rc::clone(record)));
+    }
+    let vault = wiki.vault();
+    if let Some(twin) =
+        wiki.catalog.records_with_words(&source.hash).min_by_key(|record| vault.contains(&record.source))
+    {
+        let state = if vault.contains(&twin.source) { SourceState::Duplicate } else { SourceState::Renamed };
+        return (state, Some(Rc::clone(twin)));
+    }
+    // Renamed and edited: most of each is in the other.
+    let ids = source.ids();
+    let shared = |record: &&Rc<Record>| record.read.intersection(&ids).count();
+    match wiki.catalog.missing(&vault).into_iter().max_by_key(shared) {
+        Some(record) if shared(&record) * 2 > ids.len().max(record.read.len()) => {
+            (SourceState::Renamed, Some(Rc::clone(record)))
+        }
+        _ => (SourceState::New, None),
+    }
+}
+
+impl Job {
+    /// The job, or the report of a source that needs none.
+    pub fn compile(wiki: &Wiki, source: Rc<Source>, wish: Wish) -> Result<Self, SourceReport> {
+        let (state, old) = classify(wiki, &source);
+        let done = |status, warning: Option<String>| {
+            let mut report = SourceReport::new(&source.path, status);
+            report.page = old.as_ref().map(|record| record.page.clone());
+            report.warnings.extend(warning);
+            Err(report)
+        };
+        let Some(record) = &old else { return Ok(Self::reading(source, None, true, wish)) };
+        let starts_over = wish.upgrade && record.status == RecordStatus::Draft;
+        let joins_topic = wish.topic.is_some_and(|topic| !record.topics.contains(topic));
+        match state {
+            SourceState::Duplicate => {
+                done(SourceOutcome::Duplicate, Some(format!("It has the same text as {}.", record.source)))
+            }
+            SourceState::Retracted if wish.is_named => {
+                let warning =
+                    format!("It is retracted. To bring it back, undo the retraction or delete {}.", record.page);
+                done(SourceOutcome::Retracted, Some(warning))
+            }
+            SourceState::Changed | SourceState::Renamed => {
+                let reads = record.is_active() && (starts_over || words_hash(&record.hash) != words_hash(&source.hash));
+                Ok(Self::reading(source, old, reads, wish))
+            }
+            SourceState::Draft if starts_over => Ok(Self::reading(source, old, true, wish)),
+            SourceState::Partial if wish.is_named || wish.upgrade => Ok(Self::reading(source, old, true, wish)),
+            _ if joins_topic && record.is_active() => Ok(Self::reading(source, old, false, wish)),
+            _ => done(SourceOutcome::Unchanged, None),
+        }
+    }
+
+    fn reading(source: Rc<Source>, old: Option<Rc<Record>>, reads: bool, wish: Wish) -> Self {
+        let starts_over = wish.upgrade && old.as_ref().is_some_and(|record| record.status == RecordStatus::Draft);
+        let mut seen = old.as_ref().filter(|_| !starts_over).map_or_else(BTreeSet::new, |record| record.read.clone());
+        let fresh = (0..source.passages.len()).filter(|at| reads && seen.insert(source.passages[*at].id)).collect();
+        let topic = wish.topic.or(old.as_ref().and_then(|record| record.topics.first())).cloned();
+        Self { path: source.path.clone(), source: Some(source), old, fresh, starts_over, topic }
+    }
+
+    pub fn retract(record: Rc<Record>) -> Self {
+        Self {
+            path: record.source.clone(),
+            source: None,
+            old: Some(record),
+            fresh: Vec::new(),
+            starts_over: true,
+            topic: None,
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.source
+            .as_ref()
+            .map(|source| &source.title)
+            .or(self.old.as_ref().map(|record| &record.title))
+            .unwrap_or(&self.path)
+    }
+
+    /// The path under which the wiki knew the source, if that is another.
+    pub fn old_path(&self) -> Option<&str> {
+        self.old.as_ref().map(|record| record.source.as_str()).filter(|path| *path != self.path)
+    }
+
+    pub fn has_new_words(&self) -> bool {
+        self.source
+            .as_ref()
+            .zip(self.old.as_ref())
+            .is_none_or(|(source, old)| words_hash(&source.hash) != words_hash(&old.hash))
+    }
+
+    /// Whether a citation quotes words that this job takes away.
+    pub fn loses(&self, citation: &Citation) -> bool {
+        citation.source == self.path
+            && (self.starts_over || self.source.as_ref().is_none_or(|source| source.find(&citation.quote).is_none()))
+    }
+
+    /// Whether two jobs concern the same text or record, so that the second has to wait for the first.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let words = |job: &Self| job.source.as_ref().map(|source| words_hash(&source.hash).to_owned());
+        words(self) == words(other) || (self.old.is_some() && self.old == other.old)
+    }
+}

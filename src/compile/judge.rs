@@ -1,0 +1,41 @@
+//! The optional second opinion: whether each sentence follows from its quotes.
+
+use std::collections::BTreeMap;
+
+use super::check::Claim;
+use super::quote::Numbered;
+use crate::error::Result;
+use crate::model::prompt::{Prompt, Shape};
+use crate::model::tokens::{self, clipped};
+use crate::model::{Model, reply};
+
+const SYSTEM: &str = include_str!("../model/prompts/judge.md");
+
+/// The sentences that do not follow, with the judge's reasons.
+pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered) -> Result<BTreeMap<String, String>> {
+    let case = |claim: &&Claim| {
+        let quotes = claim.quotes(shown).ok().filter(|_| !claim.text.is_empty())?;
+        let lines = quotes
+            .iter()
+            .map(|quote| format!("\n  Quote ({}; {}): {}", quote.origin(), quote.headings, quote.citation.quote));
+        Some((claim.text.clone(), lines.collect::<String>()))
+    };
+    let cases: Vec<(String, String)> = claims.iter().filter_map(case).collect();
+    let verdict = Shape::Object(vec![("sentence", Shape::Number), ("reason", Shape::Text)]);
+    let mut found = BTreeMap::new();
+    for batch in tokens::batches(&cases, judge.room(SYSTEM).min(8000), |(text, quotes)| {
+        tokens::estimate(text) + tokens::estimate(quotes) + 8
+    }) {
+        let text =
+            (1..).zip(batch).map(|(number, (text, quotes))| format!("Sentence {number}: {text}{quotes}\n")).collect();
+        let shape = Shape::Object(vec![("unsupported", verdict.clone().list(batch.len()))]);
+        let reply =
+            judge.json(&Prompt { task: "judge", system: SYSTEM.trim_end().into(), text, shape: Some(shape) }).await?;
+        for verdict in reply::items(&reply["unsupported"]) {
+            let case =
+                reply::numbers(&verdict["sentence"]).first().and_then(|number| batch.get(number.checked_sub(1)?));
+            found.extend(case.map(|(text, _)| (text.clone(), clipped(&reply::text(&verdict["reason"]), 160))));
+        }
+    }
+    Ok(found)
+}

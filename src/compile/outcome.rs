@@ -1,0 +1,229 @@
+//! Steps 5 and 6: links a source's drafts and stages them, with its record and its log entry.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::check::Remarks;
+use super::draft::Draft;
+use super::drafts::read_page;
+use super::job::Job;
+use super::quote::Quote;
+use super::report::{SourceOutcome, SourceReport};
+use crate::markdown::inert::escape;
+use crate::markdown::pieces::{Piece, pieces};
+use crate::model::Model;
+use crate::source::PassageId;
+use crate::wiki::editor::Editor;
+use crate::wiki::names::name_key;
+use crate::wiki::page::Page;
+use crate::wiki::record::{Record, RecordStatus};
+use crate::wiki::schema::OVERVIEW;
+use crate::wiki::{Wiki, index, linker};
+
+const MAX_WANTED: usize = 12;
+
+pub struct Outcome {
+    pub drafts: Vec<Draft>,
+    pub source_page: Draft,
+    /// Passages that have to be read again.
+    pub unread: BTreeSet<PassageId>,
+    pub remarks: Remarks,
+    /// Quotes for the overview, if that needs writing again.
+    pub for_overview: Option<Vec<Quote>>,
+}
+
+impl Outcome {
+    /// Whether it can still be staged. A person's edits can be merged; a page that is gone, or another operation's
+    /// work on the same pages, calls for a new plan.
+    pub fn fits(&self, wiki: &Wiki, job: &Job, another_ran: bool) -> bool {
+        let page_fits = |draft: &Draft| match (wiki.text(&draft.path), &draft.base) {
+            (now, base) if now == *base => true,
+            (Some(now), Some(_)) => !another_ran && read_page(wiki, job, &draft.path, &now).read_only.is_none(),
+            _ => false,
+        };
+        let is_active = |source: &String| {
+            *source == job.path || wiki.catalog.record_of(source).is_none_or(|record| record.is_active())
+        };
+        let mut cited = self.drafts.iter().flat_map(Draft::new_citations);
+        let is_first = job.old.is_some() || wiki.catalog.record_of(&job.path).is_none();
+        is_first
+            && self.drafts.iter().chain([&self.source_page]).all(page_fits)
+            && cited.all(|citation| is_active(&citation.source))
+    }
+
+    pub fn stage(&self, editor: &mut Editor, job: &Job, model: &Model) -> SourceReport {
+        let changed: Vec<(&Draft, Page)> = self
+            .drafts
+            .iter()
+            .filter(|draft| draft.is_changed())
+            .map(|draft| (draft, merged(editor, job, draft)))
+            .collect();
+        // New pages have to exist before others can link to them.
+        for (draft, page) in changed.iter().filter(|(draft, _)| draft.base.is_none()) {
+            editor.put_page(&draft.path, page);
+        }
+        let mut emptied = Vec::new();
+        for (draft, mut page) in changed {
+            if page.blocks != draft.original.blocks {
+                linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
+            }
+            let is_empty = page.contents().next().is_none() && draft.original.contents().next().is_some();
+            if is_empty && draft.kind != OVERVIEW && !page.has_personal_touch() {
+                emptied.push(&draft.path);
+            }
+            editor.put_page(&draft.path, &page);
+        }
+        self.credit_other_sources(editor, job);
+
+        let mut page = merged(editor, job, &self.source_page);
+        let old = editor.catalog.records.get(&self.source_page.path).cloned();
+        let record = self.record(editor, job, model, old.as_deref());
+        linker::link(&mut page, &record.page, &editor.catalog, &editor.vault());
+        record.write(old.as_deref(), &mut page, &editor.vault());
+        editor.put_page(&record.page, &page);
+        for path in emptied {
+            if !is_linked_by_a_person(editor, path) {
+                editor.delete_page(path);
+            }
+        }
+
+        let status = match record.status {
+            _ if job.source.is_some() && job.fresh.is_empty() && !job.has_new_words() && job.old_path().is_some() => {
+                SourceOutcome::Renamed
+            }
+            RecordStatus::Compiled => SourceOutcome::Compiled,
+            RecordStatus::Draft => SourceOutcome::Draft,
+            RecordStatus::Partial => SourceOutcome::Partial,
+            RecordStatus::Retracted => SourceOutcome::Retracted,
+        };
+        let details = self.log_details(editor, job, model, &record);
+        editor.log(if job.source.is_some() { "ingest" } else { "retract" }, job.title(), &details);
+        SourceReport {
+            page: Some(record.page),
+            warnings: self.remarks.warnings.clone(),
+            ..SourceReport::new(&job.path, status)
+        }
+    }
+
+    fn record(&self, wiki: &Wiki, job: &Job, model: &Model, old: Option<&Record>) -> Record {
+        let mut record = old.cloned().unwrap_or_default();
+        record.page.clone_from(&self.source_page.path);
+        record.source.clone_from(&job.path);
+        let Some(source) = &job.source else {
+            return Record {
+                status: RecordStatus::Retracted,
+                wanted: Vec::new(),
+                sent: BTreeMap::new(),
+                read: BTreeSet::new(),
+                ..record
+            };
+        };
+        // A title or date that a person corrected stays until the source's own changes.
+        if record.hash != source.hash || job.old_path().is_some() {
+            (record.title, record.meta) = (source.title.clone(), source.meta.clone());
+        }
+        record.hash.clone_from(&source.hash);
+        if !record.is_active() {
+            return record;
+        }
+        let present = source.ids();
+        let kept = |id: &PassageId| present.contains(id) && !job.starts_over;
+        record.read.retain(kept);
+        record
+            .read
+            .extend(job.fresh.iter().map(|index| source.passages[*index].id).filter(|id| !self.unread.contains(id)));
+        record.sent.values_mut().for_each(|ids| ids.retain(kept));
+        for draft in self.drafts.iter().filter(|draft| draft.kind != OVERVIEW) {
+            let cited = draft
+                .new_citations()
+                .into_iter()
+                .filter(|citation| citation.source == job.path)
+                .map(|citation| citation.id);
+            record.sent.entry(draft.path.clone()).or_default().extend(cited.chain(draft.sent.iter().copied()));
+        }
+        // The entry of a page that is gone is what says that a person removed it.
+        record.sent.retain(|path, ids| !ids.is_empty() || !wiki.vault().contains(path));
+
+        if !job.fresh.is_empty() {
+            record.model = model.name();
+        }
+        let stays_draft = record.status == RecordStatus::Draft && !job.starts_over;
+        record.status = if stays_draft || (model.is_builtin() && !job.fresh.is_empty()) {
+            RecordStatus::Draft
+        } else if record.read.len() < present.len() {
+            RecordStatus::Partial
+        } else {
+            RecordStatus::Compiled
+        };
+        record.topics.extend(job.topic.clone().filter(|topic| !record.topics.contains(topic)));
+        let text = name_key(&source.passages.iter().map(|passage| passage.text.as_str()).collect::<Vec<_>>().join(" "));
+        record.wanted.retain(|name| !job.starts_over && (!job.has_new_words() || text.contains(&name_key(name))));
+        record.wanted.extend(self.remarks.wanted.iter().map(|name| name.chars().take(100).collect::<String>()));
+        let mut seen = BTreeSet::from([String::new()]);
+        record.wanted.retain(|name| wiki.catalog.with_key(&name_key(name)).is_empty() && seen.insert(name_key(name)));
+        record.wanted.truncate(MAX_WANTED);
+        record
+    }
+
+    /// A page that now cites another source's passages joins that source's list.
+    fn credit_other_sources(&self, editor: &mut Editor, job: &Job) {
+        let mut credits: BTreeMap<&str, Vec<(&String, PassageId)>> = BTreeMap::new();
+        for draft in self.drafts.iter().filter(|draft| draft.kind != OVERVIEW) {
+            for citation in draft.new_citations().into_iter().filter(|citation| citation.source != job.path) {
+                credits.entry(&citation.source).or_default().push((&draft.path, citation.id));
+            }
+        }
+        for (source, credits) in credits {
+            let Some(old) = editor.catalog.record_of(source).cloned() else { continue };
+            let mut record = (*old).clone();
+            for (path, id) in credits {
+                record.sent.entry(path.clone()).or_default().insert(id);
+            }
+            record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
+            if let Some(mut page) = editor.page(&old.page).filter(|_| record != *old) {
+                record.write(Some(&old), &mut page, &editor.vault());
+                editor.put_page(&old.page, &page);
+            }
+        }
+    }
+
+    /// Names, not links: the log outlives the pages that it speaks of.
+    fn log_details(&self, wiki: &Wiki, job: &Job, model: &Model, record: &Record) -> Vec<String> {
+        let mut lines = vec![format!("Source: {} ({})", escape(&job.path), record.status.name())];
+        lines.extend(job.old_path().map(|old| format!("Renamed from {}", escape(old))));
+        for (label, existed, exists) in [("Created", false, true), ("Updated", true, true), ("Removed", true, false)] {
+            let is_such = |draft: &&Draft| {
+                draft.is_changed() && draft.base.is_some() == existed && wiki.vault().contains(&draft.path) == exists
+            };
+            let titles: Vec<&str> = self.drafts.iter().filter(is_such).map(|draft| draft.title.as_str()).collect();
+            lines.extend((!titles.is_empty()).then(|| format!("{label}: {}", escape(&titles.join(", ")))));
+        }
+        lines.extend((model.usage().calls > 0).then(|| format!("Model: {}, {}", escape(&model.name()), model.usage())));
+        lines
+    }
+}
+
+/// The draft's page, on top of whatever a person has done to the file since it was read.
+fn merged(wiki: &Wiki, job: &Job, draft: &Draft) -> Page {
+    match wiki.text(&draft.path).filter(|now| Some(now) != draft.base.as_ref()) {
+        Some(now) => {
+            let mut page = read_page(wiki, job, &draft.path, &now);
+            page.replay(&draft.original, &draft.page);
+            page
+        }
+        None => draft.page.clone(),
+    }
+}
+
+fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
+    let vault = wiki.vault();
+    vault.backlinks(path).into_iter().any(|from| {
+        let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
+            return !vault.text(from).is_some_and(|text| index::is_index(&text));
+        };
+        let theirs = page.blocks.iter().filter(|block| block.content.is_none() && !Record::is_ledger(&block.text));
+        let mut all = theirs.flat_map(|block| pieces(&block.text));
+        page.read_only.is_some()
+            || all
+                .any(|(piece, _)| matches!(piece, Piece::Link(link) if vault.resolve(&link.target, from) == Some(path)))
+    })
+}

@@ -1,0 +1,242 @@
+//! Step 2: a model reads a source, a chunk at a time, and says which pages its passages should feed.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use futures_util::future::join_all;
+use serde_json::Value;
+
+use super::check::{self, Remarks};
+use super::quote::{Numbered, Quote};
+use super::work::Work;
+use crate::error::{Error, Result};
+use crate::host::Step;
+use crate::model::prompt::{Prompt, Shape, instructions};
+use crate::model::tokens::{self, clipped};
+use crate::model::{self, Model, reply};
+use crate::search::Query;
+use crate::source::Source;
+use crate::wiki::content::Sentence;
+use crate::wiki::names::name_key;
+use crate::wiki::schema::ANSWER;
+use crate::wiki::{Wiki, linker};
+
+/// Models sort passages less well in a longer chunk, whatever their context.
+const MAX_CHUNK_TOKENS: usize = 9000;
+const MAX_CANDIDATE_TOKENS: usize = 600;
+const MAX_CANDIDATES: usize = 16;
+const MAX_SUBJECTS: usize = 12;
+/// A chunk that overflows is halved this often at most, so that a model that never stops cannot run up the bill.
+pub const MAX_HALVINGS: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// A chunk's summary each.
+    pub summaries: Vec<Vec<Sentence>>,
+    pub subjects: Vec<Subject>,
+    /// Passages of chunks that failed.
+    pub unread: BTreeSet<usize>,
+    pub remarks: Remarks,
+}
+
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub name: String,
+    pub kind: String,
+    pub aliases: Vec<String>,
+    /// Positions in the source.
+    pub passages: BTreeSet<usize>,
+}
+
+pub fn system(wiki: &Wiki) -> String {
+    instructions(include_str!("../model/prompts/plan.md"), &wiki.schema)
+}
+
+/// `fresh` are the passages to read. The plan fails only if no chunk could be read.
+pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<Plan> {
+    if fresh.is_empty() {
+        return Ok(Plan::default());
+    }
+    if work.model.is_builtin() {
+        return Ok(super::builtin::plan(work.wiki, source, fresh));
+    }
+    let system = system(work.wiki);
+    let mut chunks: VecDeque<(&[usize], usize)> =
+        chunks(work.model, &system, source, fresh).into_iter().map(|chunk| (chunk, 0)).collect();
+    let (mut plan, mut done) = (Plan::default(), 0);
+    let mut failure: Option<Error> = None;
+    while !chunks.is_empty() {
+        // The first chunk goes alone, so that the others can use the names that it chose.
+        let wave: Vec<_> =
+            chunks.drain(..chunks.len().min(if done == 0 { 1 } else { work.model.concurrency })).collect();
+        let parts = done + wave.len() + chunks.len();
+        work.report(
+            Step::Plan,
+            &if parts > 1 { format!("Reading part {} of {parts}", done + 1) } else { "Reading".into() },
+        );
+        let prompts: Vec<_> = wave.iter().map(|(chunk, _)| prompt(work, &system, source, chunk, &plan)).collect();
+        let replies = join_all(prompts.iter().map(|(prompt, _)| work.model.json(prompt))).await;
+        for (((chunk, halvings), (_, shown)), reply) in wave.into_iter().zip(&prompts).zip(replies) {
+            match reply {
+                Ok(reply) => plan.take(&reply, shown, work.wiki),
+                Err(error) if model::is_too_large(&error) && halvings < MAX_HALVINGS && chunk.len() > 1 => {
+                    let (first, second) = chunk.split_at(chunk.len() / 2);
+                    chunks.push_front((second, halvings + 1));
+                    chunks.push_front((first, halvings + 1));
+                    continue;
+                }
+                // Three failures and no success: the rest would go the same way.
+                Err(error) if model::is_bad_reply(&error) && (done < 2 || !plan.summaries.is_empty()) => {
+                    plan.unread.extend(chunk);
+                    plan.remarks.warn(format!("Part of the source was not read: {error}"));
+                    failure = Some(error);
+                }
+                Err(error) => return Err(error),
+            }
+            done += 1;
+        }
+    }
+    failure.filter(|_| plan.summaries.is_empty()).map_or(Ok(plan), Err)
+}
+
+/// Chunks of even size, cut between paragraphs where one ends nearby.
+pub fn chunks<'a>(model: &Model, system: &str, source: &Source, fresh: &'a [usize]) -> Vec<&'a [usize]> {
+    let room = model.room(system);
+    let limit = (room - candidate_tokens(room)).min(MAX_CHUNK_TOKENS);
+    let passage = |at: usize| &source.passages[fresh[at]];
+    let size = |at: usize| {
+        let has_heading = at == 0 || passage(at - 1).place.headings != passage(at).place.headings;
+        tokens::estimate(&passage(at).text)
+            + 4
+            + if has_heading { tokens::estimate(&passage(at).place.headings) } else { 0 }
+    };
+    let total: usize = (0..fresh.len()).map(size).sum();
+    let even = total.div_ceil(total.div_ceil(limit).max(1));
+    let (mut chunks, mut start, mut used) = (Vec::new(), 0, 0);
+    for at in 0..fresh.len() {
+        if at > start && (used + size(at) > limit || (used >= even && passage(at).block != passage(at - 1).block)) {
+            chunks.push(&fresh[start..at]);
+            (start, used) = (at, 0);
+        }
+        used += size(at);
+    }
+    chunks.push(&fresh[start..]);
+    chunks
+}
+
+fn candidate_tokens(room: usize) -> usize {
+    (room / 7).min(MAX_CANDIDATE_TOKENS)
+}
+
+fn prompt(work: &Work, system: &str, source: &Source, chunk: &[usize], so_far: &Plan) -> (Prompt, Numbered) {
+    let shown = Numbered::new(chunk.iter().map(|index| Quote::from_source(work.wiki, source, *index)));
+    let mut lines: Vec<String> = Vec::new();
+    let mut listed = BTreeSet::new();
+    let mut room = candidate_tokens(work.model.room(system));
+    let existing = candidates(work.wiki, source, chunk).into_iter().map(|path| {
+        let page = &work.wiki.catalog.pages[&path];
+        (page.title.clone(), page.kind.clone(), clipped(&page.description, 110))
+    });
+    let planned = so_far
+        .subjects
+        .iter()
+        .take(MAX_SUBJECTS)
+        .map(|subject| (subject.name.clone(), subject.kind.clone(), String::new()));
+    for (name, kind, description) in planned.chain(existing).filter(|(name, ..)| listed.insert(name_key(name))) {
+        let line = format!("- {name} ({kind}){}{description}", if description.is_empty() { "" } else { ": " });
+        let Some(left) = room.checked_sub(tokens::estimate(&line)) else { break };
+        room = left;
+        lines.push(line);
+    }
+    let pages = if lines.is_empty() { "None yet.".into() } else { lines.join("\n") };
+    let text = format!("# Existing pages\n{pages}\n\n# Passages\n{}{}", shown.render(), work.steering());
+
+    let kinds = Shape::Choice(work.wiki.schema.subject_types().map(|kind| kind.name.clone()).collect());
+    let passages = Shape::Number.list(chunk.len());
+    let subject = Shape::Object(vec![
+        ("name", Shape::Text),
+        ("type", kinds),
+        ("aliases", Shape::Text.list(3)),
+        ("passages", passages),
+    ]);
+    let shape = Shape::Object(vec![
+        ("summary", Shape::sentence().list(4)),
+        ("subjects", subject.list(MAX_SUBJECTS.min(chunk.len() / 4 + 2))),
+        ("wanted", Shape::Text.list(3)),
+    ]);
+    (Prompt { task: "plan", system: system.into(), text, shape: Some(shape) }, shown)
+}
+
+/// The pages that the passages name, the most named first, and then those that a search finds.
+pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> {
+    let texts = || chunk.iter().map(|index| source.passages[*index].text.as_str()).chain([source.title.as_str()]);
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for path in texts().flat_map(|text| linker::mentions(text, &wiki.catalog)).flat_map(|(_, paths)| paths) {
+        *counts.entry(path).or_default() += 1;
+    }
+    let mut named: Vec<(&str, usize)> = counts.into_iter().collect();
+    named.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let mut paths: Vec<String> = named.into_iter().take(MAX_CANDIDATES - 4).map(|(path, _)| path.into()).collect();
+
+    let opening = clipped(&texts().collect::<Vec<_>>().join(" "), 1500);
+    let query = Query {
+        text: format!("{} {opening}", source.title),
+        limit: 40,
+        folder: Some(wiki.schema.layout.wiki.clone()),
+        follow_links: false,
+        snippets: false,
+        plain: true,
+        ..Query::default()
+    };
+    let mut hits = wiki.vault().search(&query);
+    hits.retain(|hit| {
+        wiki.catalog.pages.get(&hit.path).is_some_and(|page| page.kind != ANSWER) && !paths.contains(&hit.path)
+    });
+    paths.extend(hits.into_iter().take(6).map(|hit| hit.path));
+    paths.truncate(MAX_CANDIDATES);
+    paths
+}
+
+impl Plan {
+    fn take(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) {
+        self.summaries.push(check::passing(&reply["summary"], shown, &mut self.remarks));
+        let names = |list: &Value| {
+            reply::items(list).iter().map(name).filter(|name| !name.is_empty()).take(4).collect::<Vec<_>>()
+        };
+        self.remarks.wanted.extend(names(&reply["wanted"]));
+        for subject in reply::items(&reply["subjects"]).iter().take(MAX_SUBJECTS * 2) {
+            let numbers = reply::numbers(&subject["passages"]);
+            let passages: Vec<usize> =
+                numbers.iter().filter_map(|number| Some(shown.get(*number)?.position?.0)).collect();
+            let name = name(&subject["name"]);
+            if passages.len() < numbers.len() {
+                self.remarks.warn(format!("The model named passages that do not exist for {name}; they were ignored."));
+            }
+            // A model may copy the type along with a listed name.
+            let bare = wiki.schema.types.iter().find_map(|kind| name.strip_suffix(&format!(" ({})", kind.name)));
+            let name = bare.unwrap_or(&name).into();
+            self.add(Subject {
+                name,
+                kind: reply::text(&subject["type"]),
+                aliases: names(&subject["aliases"]),
+                passages: passages.into_iter().collect(),
+            });
+        }
+    }
+
+    pub fn add(&mut self, subject: Subject) {
+        let key = name_key(&subject.name);
+        match self.subjects.iter_mut().find(|known| name_key(&known.name) == key) {
+            _ if key.is_empty() || subject.passages.is_empty() => {}
+            Some(known) => {
+                known.passages.extend(subject.passages);
+                known.aliases.extend(subject.aliases);
+            }
+            None => self.subjects.push(subject),
+        }
+    }
+}
+
+fn name(value: &Value) -> String {
+    let name = reply::text(value);
+    name.trim_matches(['[', ']', '*', '"', '#', ' ']).chars().take(100).collect()
+}

@@ -1,0 +1,123 @@
+//! What a changed, moved or retracted source does to the pages that cite it: citations follow their words, sentences
+//! that lost theirs go, and other sources' passages fill the holes.
+
+use std::collections::BTreeSet;
+
+use super::draft::Draft;
+use super::drafts::Drafts;
+use super::figures::{self, Verdict};
+use super::job::Job;
+use super::quote::{Quote, relevance};
+use super::work::Work;
+use crate::markdown::inert::link_label;
+use crate::model::tokens::clipped;
+use crate::search::terms;
+use crate::source::Source;
+use crate::vault;
+use crate::wiki::Wiki;
+use crate::wiki::citation::SourceLink;
+use crate::wiki::content::Sentence;
+use crate::wiki::schema::{ANSWER, OVERVIEW, SOURCE};
+
+const MAX_SPARE_SOURCES: usize = 6;
+const MAX_SPARES: usize = 12;
+
+pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
+    for path in citing(work.wiki, job) {
+        let Some(draft) = drafts.open(work.wiki, job, &path) else { continue };
+        if let Some(source) = &job.source {
+            relink(work.wiki, job, source, draft);
+        }
+        let title = draft.title.clone();
+        let stripped =
+            draft.page.strip_also(&|citation| job.loses(citation), &|sentence| is_outdated(job, sentence, &title));
+        draft.stripped = draft.page.clone();
+        draft.gaps = stripped.gaps;
+        let removed = draft.page.removed_passages();
+        let orphans = stripped.orphans.iter().filter(|orphan| !removed.contains(&orphan.id));
+        draft.incoming.extend(orphans.map(|orphan| Quote::from_page(work.wiki, orphan)));
+        if !stripped.sentences.is_empty() && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str()) {
+            let spares = spares(work, job, draft, &stripped.sentences).await;
+            draft.offer(spares);
+        }
+        // An upgrade redoes the compiler's text, and a person's quotes still hold.
+        let is_gone = |citation: &_| job.loses(citation) && (job.source.is_none() || !job.starts_over);
+        if draft.page.blocks.iter().any(|block| draft.page.corrected(block, &is_gone).is_some()) {
+            let warning =
+                format!("Your own text in {path} cites words that no longer hold. The status shows a correction.");
+            drafts.remarks.warn(warning);
+        }
+    }
+}
+
+/// The files that may cite the source: by its name, its old name or its page, and those that its record lists.
+pub fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
+    let vault = wiki.vault();
+    let names = job.old.iter().flat_map(|old| [&old.source, &old.page]).chain([&job.path]);
+    let linking = names.flat_map(|path| vault.linking_to_name(vault::file_name(path)));
+    let listed = job.old.iter().flat_map(|old| old.sent.keys().chain([&old.page])).map(String::as_str);
+    linking.chain(listed).filter(|path| wiki.can_cite(path)).map(String::from).collect()
+}
+
+fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
+    let old_title = job.old.as_ref().map(|old| link_label(&clipped(&old.title, 80)));
+    for footnote in draft.page.footnotes.iter_mut().filter(|footnote| footnote.citation.source == job.path) {
+        let old = &footnote.citation.link;
+        let passage = source.find(&footnote.citation.quote);
+        let mut new = wiki.cite(source, passage.unwrap_or(&source.passages[0])).link;
+        // Whatever form Obsidian or a person gave the link stays while it works.
+        let vault = wiki.vault();
+        if vault
+            .resolve(&old.target, &draft.path)
+            .is_some_and(|now| vault.resolve(&new.target, &draft.path) == Some(now))
+        {
+            new.target.clone_from(&old.target);
+        }
+        if old_title.as_ref().is_some_and(|title| !old.label.starts_with(title)) {
+            new.label.clone_from(&old.label);
+        }
+        if passage.is_none() {
+            new = SourceLink { target: new.target, ..old.clone() };
+        }
+        if new != *old {
+            footnote.relink(new);
+        }
+    }
+}
+
+/// Whether a sentence took a figure from beside its quotes, and the source no longer has it there.
+fn is_outdated(job: &Job, sentence: &Sentence, subject: &str) -> bool {
+    let Some(source) = job.source.as_ref().filter(|_| job.old.is_some() && job.has_new_words()) else { return false };
+    if sentence.citations.iter().any(|citation| citation.source != job.path) {
+        return false;
+    }
+    let found = sentence.citations.iter().filter_map(|citation| source.find(&citation.quote));
+    let indexes = found.filter_map(|passage| source.passages.iter().position(|other| other.id == passage.id));
+    let passages: Vec<String> = indexes.map(|index| source.surroundings(index)).collect();
+    let frame = format!("{subject}\n{}\n{}", source.title, source.meta.published.as_deref().unwrap_or_default());
+    matches!(figures::check(&sentence.plain(), &passages.join("\n"), &frame), Verdict::Absent(_))
+}
+
+/// Passages that other sources sent to this page and that it does not cite, the closest to what went first.
+async fn spares(work: &Work<'_>, job: &Job, draft: &Draft, gone: &[Sentence]) -> Vec<Quote> {
+    let wiki = work.wiki;
+    let cited: BTreeSet<_> = draft.page.citations().map(|citation| citation.id).collect();
+    let records: Vec<_> =
+        wiki.vault().backlinks(&draft.path).into_iter().filter_map(|page| wiki.catalog.records.get(page)).collect();
+    let others = records
+        .into_iter()
+        .filter(|record| record.is_active() && job.old.as_ref().is_none_or(|old| old.page != record.page));
+    let unused = others
+        .filter_map(|record| Some((record, record.sent.get(&draft.path)? - &cited)))
+        .filter(|(_, ids)| !ids.is_empty());
+    let hole = gone.iter().flat_map(|sentence| terms(&sentence.plain())).collect();
+    let mut ranked: Vec<(f32, Quote)> = Vec::new();
+    for (record, ids) in unused.take(MAX_SPARE_SOURCES) {
+        let Ok(source) = work.sources.get(&record.source).await else { continue };
+        for (index, passage) in source.passages.iter().enumerate().filter(|(_, passage)| ids.contains(&passage.id)) {
+            ranked.push((relevance(&passage.text, &hole), Quote::from_source(wiki, &source, index)));
+        }
+    }
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    ranked.into_iter().take((gone.len() * 2).min(MAX_SPARES)).map(|(_, quote)| quote).collect()
+}

@@ -1,0 +1,159 @@
+//! Which sources a request means, and the queue that lets an interrupted batch go on.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use super::report::CompileRequest;
+use crate::api::NoRequest;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::inert::one_line;
+use crate::search::terms;
+use crate::session::Session;
+use crate::source::{Source, Sources};
+use crate::wiki::Wiki;
+use crate::wiki::names::{file_stem, is_conflicted_copy, name_key};
+
+const QUEUE: &str = "queue.json";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Selection {
+    pub items: Vec<Item>,
+    pub topic: Option<String>,
+    pub upgrade: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub path: String,
+    /// Named by its own path, and not found in a folder.
+    pub is_named: bool,
+}
+
+impl Selection {
+    pub async fn of(wiki: &Wiki<'_>, host: &dyn Host, sources: &Sources<'_>, request: &CompileRequest) -> Result<Self> {
+        if request.resume {
+            let none =
+                || Error::new(ErrorCode::NotFound, "No batch was interrupted. Compile to take what is new or changed.");
+            return Self::saved(host).await?.ok_or_else(none);
+        }
+        let found = |path: String| Item { path, is_named: false };
+        let mut items: Vec<Item> =
+            if request.paths.is_empty() { known_sources(wiki).into_iter().map(found).collect() } else { Vec::new() };
+        for path in request.paths.iter().map(|path| tidy_path(wiki, path)) {
+            let vault = wiki.vault();
+            let inside: Vec<&str> = vault.paths_under(&path).collect();
+            if inside.is_empty() || wiki.holds(&format!("{path}/")) {
+                items.push(Item { path, is_named: true });
+            } else {
+                items.extend(
+                    inside.into_iter().filter(|path| could_be_source(wiki, path)).map(|path| found(path.into())),
+                );
+            }
+        }
+        let mut seen = BTreeSet::new();
+        items.retain(|item| seen.insert(item.path.clone()));
+
+        let topic = request.topic.as_deref().map(|topic| topic_name(wiki, topic)).transpose()?;
+        if let Some(topic) = &topic {
+            let mut matching = Vec::new();
+            for item in items {
+                if item.is_named || sources.get(&item.path).await.is_ok_and(|source| is_about(&source, topic)) {
+                    matching.push(item);
+                }
+            }
+            if matching.is_empty() {
+                let message = format!("No source is about “{topic}”. Try other words, or name the sources.");
+                return Err(Error::new(ErrorCode::NotFound, message));
+            }
+            items = matching;
+        }
+        Ok(Self { items, topic, upgrade: request.upgrade })
+    }
+
+    pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {
+        Ok(host.read_state(QUEUE).await?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+
+    /// The whole batch is saved once. Resuming it skips what has landed, as any compile does.
+    pub async fn save(&self, host: &dyn Host) -> Result<()> {
+        host.write_state(QUEUE, Some(&serde_json::to_vec(self).unwrap_or_default())).await
+    }
+}
+
+pub async fn clear_queue(_session: &Session, host: &dyn Host, _request: NoRequest) -> Result<()> {
+    host.write_state(QUEUE, None).await
+}
+
+/// Whatever is in the source folder, and the notes elsewhere that were compiled before. Sorted.
+pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
+    let vault = wiki.vault();
+    let compiled =
+        wiki.catalog.records.values().map(|record| record.source.as_str()).filter(|path| vault.contains(path));
+    vault
+        .paths_under(&wiki.schema.layout.raw)
+        .chain(compiled)
+        .filter(|path| could_be_source(wiki, path))
+        .map(String::from)
+        .collect()
+}
+
+fn could_be_source(wiki: &Wiki, path: &str) -> bool {
+    refusal(wiki, path).is_none()
+}
+
+/// Why a file is never a source, whatever it holds.
+pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
+    let message = if wiki.holds(&format!("{path}/")) {
+        format!(
+            "{path} is part of the wiki, and the wiki is never its own source. Pick a note outside {}.",
+            wiki.schema.layout.wiki
+        )
+    } else if is_conflicted_copy(path) {
+        format!("{path} is a sync conflict's copy. Merge it into the original, and compile that.")
+    } else {
+        return None;
+    };
+    Some(Error::new(ErrorCode::NotASource, message))
+}
+
+/// A path as the vault has it. A note may be named without its `.md`.
+pub fn tidy_path(wiki: &Wiki, path: &str) -> String {
+    let path: String = path.trim_start_matches("./").trim_matches('/').nfc().collect();
+    let note = format!("{path}.md");
+    let is_known = |path: &str| wiki.vault().contains(path) || wiki.catalog.record_of(path).is_some();
+    if !is_known(&path) && is_known(&note) { note } else { path }
+}
+
+/// The topic as earlier compiles spelled it, if its folder can be one of its own.
+fn topic_name(wiki: &Wiki, topic: &str) -> Result<String> {
+    let key = name_key(topic);
+    let folders = wiki.schema.types.iter().map(|kind| kind.folder.as_str()).chain(["sources", "indexes"]);
+    if key.is_empty() || folders.into_iter().any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase()) {
+        let message = format!("“{}” cannot name a topic's folder. Choose other words.", one_line(topic));
+        return Err(Error::new(ErrorCode::Usage, message));
+    }
+    let known = wiki.catalog.records.values().flat_map(|record| &record.topics).find(|known| name_key(known) == key);
+    Ok(known.cloned().unwrap_or_else(|| file_stem(topic)))
+}
+
+/// A source is about a topic if its title or a heading has all of the topic's words, or more than a passing passage does.
+fn is_about(source: &Source, topic: &str) -> bool {
+    let all = terms(topic);
+    let weighty: Vec<&String> =
+        all.iter().filter(|term| !crate::source::sentences::has_word("the a an of and in on for to", term)).collect();
+    let has_all = |text: &str| {
+        let own = terms(text);
+        weighty.iter().all(|term| own.contains(term))
+    };
+    let mentions = source
+        .passages
+        .iter()
+        .filter(|passage| has_all(&format!("{} {}", passage.place.headings, passage.text)))
+        .count();
+    has_all(&source.title)
+        || mentions >= (source.passages.len() / 20).clamp(2, 5)
+        || mentions * 4 >= source.passages.len()
+}

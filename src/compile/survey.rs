@@ -1,0 +1,161 @@
+//! Compares the wiki with its sources: which are new or changed, and which quotes no longer hold. It changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::job::{Job, Wish, classify};
+use super::review::{diff, evidence};
+use super::selection::{Selection, known_sources};
+use super::status::{Correction, SourceState, SourceStatus, StalePage, Status};
+use crate::api::NoRequest;
+use crate::error::{ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::inert::plain;
+use crate::session::Session;
+use crate::source::{PassageId, Sources, short_hash};
+use crate::wiki::Wiki;
+use crate::wiki::citation::Citation;
+use crate::wiki::page::{Block, Page};
+use crate::wiki::record::Record;
+
+pub struct Survey {
+    pub sources: Vec<SourceStatus>,
+    /// By source, the cited passages that it no longer holds.
+    lost: BTreeMap<String, BTreeSet<PassageId>>,
+    /// Sources whose change is not compiled yet, or which may only be on their way through sync.
+    unsettled: BTreeSet<String>,
+}
+
+pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {
+    let wiki = Wiki::open(session, host).await?;
+    let sources = Sources::new(host);
+    let survey = Survey::take(&wiki, host, &sources).await?;
+    let layout = &wiki.schema.layout;
+    let initialised = [&layout.schema, &layout.log].iter().any(|path| wiki.vault().contains(path));
+    let mut status =
+        Status { initialised, index: layout.index.clone(), pages: wiki.catalog.pages.len(), ..Status::default() };
+    for path in wiki.citing_files() {
+        let Some(page) = wiki.page(&path) else { continue };
+        let stale: BTreeSet<&String> =
+            page.citations().filter(|citation| survey.is_lost(citation)).map(|citation| &citation.source).collect();
+        if !stale.is_empty() {
+            status.stale.push(StalePage { path: path.clone(), sources: stale.into_iter().cloned().collect() });
+            status.corrections.extend(survey.corrections(&wiki, &path, &page));
+        }
+        status.disputes.extend(super::decisions::disputes(&wiki, &path, &page));
+    }
+    // While a batch runs, its queue is not one that was interrupted.
+    if let Some(queue) = Selection::saved(host).await?.filter(|_| !session.writing.get()) {
+        for item in &queue.items {
+            let wish = Wish { is_named: false, upgrade: queue.upgrade, topic: queue.topic.as_ref() };
+            if sources.get(&item.path).await.is_ok_and(|source| Job::compile(&wiki, source, wish).is_ok()) {
+                status.queued.push(item.path.clone());
+            }
+        }
+    }
+    Ok(Status { sources: survey.sources, ..status })
+}
+
+impl Survey {
+    pub async fn take(wiki: &Wiki<'_>, host: &dyn Host, sources: &Sources<'_>) -> Result<Self> {
+        let mut quotes: BTreeMap<String, BTreeMap<PassageId, String>> = BTreeMap::new();
+        for page in wiki.citing_files().iter().filter_map(|path| wiki.page(path)) {
+            for footnote in page.footnotes {
+                let Citation { source, id, quote, .. } = footnote.citation;
+                quotes.entry(source).or_default().insert(id, quote);
+            }
+        }
+        let mut survey = Self { sources: Vec::new(), lost: BTreeMap::new(), unsettled: BTreeSet::new() };
+        let listed = known_sources(wiki);
+        let cited_notes: Vec<String> = quotes.keys().filter(|path| wiki.vault().contains(path)).cloned().collect();
+        for path in listed.iter().chain(cited_notes.iter().filter(|path| !listed.contains(*path))) {
+            host.checkpoint().await?;
+            let source = sources.get(path).await;
+            let (state, record) = match &source {
+                Ok(source) => classify(wiki, source),
+                Err(error) => match wiki.catalog.record_of(path).cloned() {
+                    Some(record) if !record.is_active() => (SourceState::Retracted, Some(record)),
+                    record @ Some(_) if error.code == ErrorCode::EmptySource => (SourceState::Changed, record),
+                    record => (SourceState::Unreadable, record),
+                },
+            };
+            let known_as =
+                record.as_ref().filter(|_| state == SourceState::Renamed).map_or(path, |record| &record.source);
+            let holds = |quote: &str| {
+                state != SourceState::Retracted && source.as_ref().is_ok_and(|source| source.find(quote).is_some())
+            };
+            let cited = quotes.remove(known_as).unwrap_or_default();
+            survey
+                .lost
+                .entry(known_as.clone())
+                .or_default()
+                .extend(cited.into_iter().filter(|(_, quote)| !holds(quote)).map(|(id, _)| id));
+            if matches!(state, SourceState::Changed | SourceState::Renamed | SourceState::Unreadable) {
+                survey.unsettled.insert(known_as.clone());
+            }
+            let detail = match (state, &record, &source) {
+                (SourceState::Retracted, ..) => None,
+                (.., Err(error)) => Some(error.message.clone()),
+                (SourceState::Duplicate, Some(twin), _) => Some(format!("It has the same text as {}.", twin.source)),
+                (SourceState::Renamed, Some(old), _) => Some(format!("It used to be {}.", old.source)),
+                _ => None,
+            };
+            if listed.contains(path) {
+                survey.sources.push(SourceStatus { detail, ..status_of(wiki, path, state, record.as_deref()) });
+            }
+        }
+        let renamed: BTreeSet<_> = survey
+            .sources
+            .iter()
+            .filter(|source| source.status == SourceState::Renamed)
+            .map(|source| source.page.clone())
+            .collect();
+        for record in wiki
+            .catalog
+            .missing(&wiki.vault())
+            .into_iter()
+            .filter(|record| !renamed.contains(&Some(record.page.clone())))
+        {
+            let state = if record.is_active() { SourceState::Missing } else { SourceState::Retracted };
+            survey.sources.push(status_of(wiki, &record.source, state, Some(record)));
+        }
+        for (source, cited) in quotes {
+            if wiki.catalog.record_of(&source).is_none_or(|record| record.is_active()) {
+                survey.unsettled.insert(source.clone());
+            }
+            survey.lost.entry(source).or_default().extend(cited.into_keys());
+        }
+        Ok(survey)
+    }
+
+    /// Whether a citation's words are no longer in its source, or its source is missing or retracted.
+    pub fn is_lost(&self, citation: &Citation) -> bool {
+        self.lost.get(&citation.source).is_some_and(|ids| ids.contains(&citation.id))
+    }
+
+    /// A person's block without the sentences whose source has changed for good or was retracted.
+    pub fn corrected(&self, page: &Page, block: &Block) -> Option<String> {
+        page.corrected(block, &|citation| self.is_lost(citation) && !self.unsettled.contains(&citation.source))
+    }
+
+    pub fn corrections(&self, wiki: &Wiki, path: &str, page: &Page) -> Vec<Correction> {
+        let text = wiki.text(path).unwrap_or_default();
+        let correction = |block: &Block| {
+            let corrected = self.corrected(page, block)?;
+            let lost = page.citations_in(block).into_iter().filter(|citation| self.is_lost(citation));
+            Some(Correction {
+                page: path.into(),
+                id: short_hash(&block.text),
+                line: 1 + text[..text.find(&block.text).unwrap_or(0)].matches('\n').count(),
+                diff: diff(&plain(&block.text), &plain(&corrected)),
+                evidence: lost.map(|citation| evidence(wiki, citation)).collect(),
+            })
+        };
+        page.blocks.iter().filter_map(correction).collect()
+    }
+}
+
+fn status_of(wiki: &Wiki, path: &str, status: SourceState, record: Option<&Record>) -> SourceStatus {
+    let fed = record.filter(|_| status != SourceState::Duplicate).into_iter().flat_map(|record| record.sent.keys());
+    let pages = fed.filter(|page| wiki.vault().contains(page)).cloned().collect();
+    SourceStatus { path: path.into(), status, page: record.map(|record| record.page.clone()), pages, detail: None }
+}

@@ -1,0 +1,38 @@
+//! Replies that were paid for and have not landed yet. Losing one costs a call and nothing else, so no failure here counts.
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::host::{Host, ModelRequest};
+
+const FOLDER: &str = "replies";
+/// Only dry runs and rejected proposals leave replies behind.
+const MAX_KEPT: usize = 5000;
+
+pub fn key(request: &ModelRequest) -> String {
+    let ModelRequest { model, system, prompt, .. } = request;
+    let identity = format!("{:?}\0{}\0{system}\0{prompt}", model.provider, model.name);
+    format!("{FOLDER}/{:032x}.json", xxh3_128(identity.as_bytes()))
+}
+
+pub async fn read(host: &dyn Host, key: &str) -> Option<Value> {
+    serde_json::from_slice(&host.read_state(key).await.ok()??).ok()
+}
+
+pub async fn write(host: &dyn Host, key: &str, reply: &Value) {
+    let _ = host.write_state(key, Some(reply.to_string().as_bytes())).await;
+}
+
+pub async fn remove(host: &dyn Host, key: &str) {
+    let _ = host.write_state(key, None).await;
+}
+
+/// Empties the cache if it has grown large, or with `all` in any case.
+pub async fn prune(host: &dyn Host, all: bool) {
+    let names = host.list_state(FOLDER).await.unwrap_or_default();
+    if all || names.len() > MAX_KEPT {
+        for name in names {
+            remove(host, &format!("{FOLDER}/{name}")).await;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Prompts: instructions from `prompts/*.md`, the text at hand, and the shape of the reply.
+
+use serde_json::{Map, Value, json};
+
+use super::tokens::clipped;
+use crate::wiki::schema::Schema;
+
+pub struct Prompt {
+    pub task: &'static str,
+    pub system: String,
+    pub text: String,
+    /// `None` asks for plain text.
+    pub shape: Option<Shape>,
+}
+
+/// The part of JSON Schema that every provider takes. All fields are required.
+#[derive(Clone)]
+pub enum Shape {
+    Text,
+    Number,
+    Choice(Vec<String>),
+    /// With the most items that make sense.
+    List(Box<Shape>, usize),
+    Object(Vec<(&'static str, Shape)>),
+}
+
+impl Shape {
+    pub fn list(self, most: usize) -> Self {
+        Self::List(Box::new(self), most)
+    }
+
+    /// A sentence and the numbers of its passages.
+    pub fn sentence() -> Self {
+        Self::Object(vec![("text", Self::Text), ("passages", Self::Number.list(6))])
+    }
+
+    pub(super) fn first_field(&self) -> &'static str {
+        if let Self::Object(fields) = self { fields.first().map_or("", |(name, _)| name) } else { "" }
+    }
+
+    pub(super) fn schema(&self, bounded: bool) -> Value {
+        match self {
+            Self::Text => json!({"type": "string"}),
+            Self::Number => json!({"type": "integer"}),
+            Self::Choice(options) => json!({"type": "string", "enum": options}),
+            Self::List(item, most) if bounded => {
+                json!({"type": "array", "items": item.schema(bounded), "maxItems": most})
+            }
+            Self::List(item, _) => json!({"type": "array", "items": item.schema(bounded)}),
+            Self::Object(fields) => {
+                let properties: Map<_, _> =
+                    fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(bounded))).collect();
+                let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+                json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+            }
+        }
+    }
+}
+
+/// Fills in a prompt file's `{{language}}`, `{{types}}` and `{{schema}}`. What is filled in is never read as a slot.
+pub fn instructions(template: &str, schema: &Schema) -> String {
+    let mut parts = template.split("{{");
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (slot, rest) = part.split_once("}}").unwrap_or(("", part));
+        match slot {
+            "language" => text += &clipped(&schema.language, 60),
+            "types" => {
+                let lines =
+                    schema.subject_types().map(|kind| format!("- {}: {}", kind.name, clipped(&kind.description, 300)));
+                text += &lines.collect::<Vec<_>>().join("\n");
+            }
+            "schema" => {
+                for (label, words) in [("The wiki's purpose", &schema.purpose), ("Its owner's rules", &schema.rules)] {
+                    if !words.trim().is_empty() {
+                        text += &format!("\n{label}:\n{}", clipped(words.trim(), 4000));
+                    }
+                }
+            }
+            _ => {}
+        }
+        text += rest;
+    }
+    text.trim_end().into()
+}

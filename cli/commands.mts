@@ -5,8 +5,10 @@ import { correct } from "./commands/correct.mts";
 import { history } from "./commands/history.mts";
 import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
+import { links } from "./commands/links.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
+import { search } from "./commands/search.mts";
 import { status } from "./commands/status.mts";
 import { undo } from "./commands/undo.mts";
 
@@ -14,6 +16,8 @@ export const COMMANDS: Record<string, Command> = {
   init,
   compile,
   status,
+  search,
+  links,
   retract,
   resolve,
   correct,

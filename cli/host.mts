@@ -4,6 +4,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import type { Host, Provider } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS, complete } from "../plugin/model";
+import { embed } from "../plugin/model/embed";
 import { isRunning } from "./disk.mts";
 import { patientFetch } from "./fetch.mts";
 import type { VaultFolder } from "./vault.mts";
@@ -32,6 +33,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, progress, review
     isAlive: promised(isAlive),
     complete: (request) =>
       complete(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry }),
+    embed: (request) => embed(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry }),
     now() {
       const now = new Date();
       const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);

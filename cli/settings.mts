@@ -64,7 +64,7 @@ function judgeFor(named: string | undefined, saved: Required<Settings>, model: M
 }
 
 /** An address is kept only for the same provider, whose key it gets; a context and prices only for the same model. */
-function choose(option: string, text: string, known: (ModelChoice | null)[]): ModelChoice {
+export function choose(option: string, text: string, known: (ModelChoice | null)[]): ModelChoice {
   const [prefix = "", ...rest] = text.split(":");
   const provider = prefix.toLowerCase();
   const name = rest.join(":");

@@ -5,6 +5,7 @@ import { registerCommands } from "./commands";
 import { Announcer } from "./jobs/announcer";
 import { AutoCompile } from "./jobs/auto-compile";
 import { startUp } from "./jobs/start-up";
+import { Indexer } from "./search/indexer";
 import { SettingsTab } from "./settings/tab";
 import { registerViews } from "./views";
 
@@ -35,5 +36,6 @@ export default class CatenaPlugin extends Plugin {
     await startUp(this.catena);
     this.tab.update();
     this.catena.addChild(new AutoCompile(this.catena));
+    this.catena.addChild(new Indexer(this.catena));
   }
 }

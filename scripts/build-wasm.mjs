@@ -17,12 +17,15 @@ if (!dev) {
   const rustc = (...args) => execFileSync("rustc", args, { cwd: root, encoding: "utf8" }).trim();
   const commit = /commit-hash: (\w+)/.exec(rustc("-vV"))?.[1];
   process.env.CARGO_ENCODED_RUSTFLAGS = [
+    "-Ctarget-feature=+simd128",
     ...registries().map((folder) => `--remap-path-prefix=${folder}=crates`),
     `--remap-path-prefix=${join(rustc("--print", "sysroot"), "lib", "rustlib", "src", "rust")}=/rustc/${commit}`,
   ].join("\x1f");
 }
 
 run("cargo", "build", "--locked", "--lib", "--target", TARGET, "--profile", profile);
+// The bindings' generator is a native program.
+delete process.env.CARGO_ENCODED_RUSTFLAGS;
 
 const built = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), TARGET, profile, "catena.wasm");
 const stampFile = join(root, "pkg", "stamp");

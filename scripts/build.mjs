@@ -11,7 +11,7 @@ import { deflateSync } from "fflate";
 
 /** Obsidian Sync's Standard plan skips files over 5 MB. */
 const MAX_MAIN_BYTES = 4_500_000;
-/** What rustc enables by default for wasm32, all of which iOS 15 runs. */
+/** What rustc enables by default for wasm32, and the SIMD that scans embeddings. iOS runs them all from 16.4. */
 const WASM_FEATURES = [
   "bulk-memory",
   "multivalue",
@@ -19,6 +19,7 @@ const WASM_FEATURES = [
   "nontrapping-float-to-int",
   "reference-types",
   "sign-ext",
+  "simd",
 ];
 
 const root = fileURLToPath(new URL("..", import.meta.url));

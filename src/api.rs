@@ -33,9 +33,17 @@ macro_rules! operations {
 use crate::change::report::{UndoRequest, WriteRequest};
 use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
+use crate::search::operation::SearchRequest;
+use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
 
 operations! {
     configure(Settings) -> "Required<Settings>" = configure;
+
+    index_notes(IndexRequest) -> "Indexed" = crate::vault::operation::index;
+    update_index(IndexChanges) -> "null" = crate::vault::operation::update_index;
+    links(LinksRequest) -> "NoteLinks[]" = crate::vault::operation::links;
+    search(SearchRequest) -> "SearchReport" = crate::search::operation::search;
+    embed(NoRequest) -> "EmbedReport" = crate::search::operation::embed;
 
     recover(NoRequest) -> "Changed" = crate::change::recover;
     init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::compile::proposal::{Decision, Proposal};
-use crate::error::Result;
+use crate::error::{Error, ErrorCode, Result};
 use crate::settings::ModelChoice;
 
 /// One host serves one operation, so progress and cancellation need no id.
@@ -34,6 +34,10 @@ pub trait Host {
     async fn is_alive(&self, holder: &str) -> bool;
 
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply>;
+    /// One vector for each text.
+    async fn embed(&self, _request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
+        Err(Error::new(ErrorCode::Settings, "This host cannot reach an embedding model."))
+    }
 
     fn now(&self) -> Now;
     async fn sleep(&self, milliseconds: u32);
@@ -85,6 +89,14 @@ pub struct ModelReply {
     pub input_tokens: u32,
     /// Reasoning tokens included; 0 where the provider does not say.
     pub output_tokens: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct EmbedRequest {
+    pub model: ModelChoice,
+    pub texts: Vec<String>,
+    /// The texts are queries, which some models embed differently from passages.
+    pub query: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

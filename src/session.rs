@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 
 use crate::error::Result;
 use crate::host::Host;
+use crate::search::embeddings::Embeddings;
 use crate::settings::Settings;
 use crate::vault::Vault;
 use crate::vault::refresh::{self, Freshness};
@@ -19,6 +20,7 @@ pub struct Session {
     /// `vault` holds changes that are not on disk yet, so it must be neither refreshed nor cached.
     pub staged: Cell<bool>,
     pub freshness: Freshness,
+    pub embeddings: Embeddings,
 }
 
 impl Session {

@@ -10,6 +10,12 @@ pub struct Settings {
     pub model: Option<ModelChoice>,
     /// Judges whether each new sentence follows from its quotes.
     pub judge: Option<ModelChoice>,
+    /// Embeds notes and queries, for search by meaning. With `None`, search sends nothing anywhere.
+    pub embedding: Option<ModelChoice>,
+    /// The folders whose notes are embedded; none means the whole vault.
+    pub embedding_folders: Vec<String>,
+    /// Whether `model` reorders the best hits of a search.
+    pub rerank: bool,
     pub wiki_folder: String,
     pub raw_folder: String,
     /// Whether the plugin asks for a review when it compiles one note.
@@ -29,6 +35,9 @@ impl Default for Settings {
         Self {
             model: None,
             judge: None,
+            embedding: None,
+            embedding_folders: Vec::new(),
+            rerank: false,
             wiki_folder: "wiki".into(),
             raw_folder: "raw".into(),
             review_single: true,

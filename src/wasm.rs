@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use js_sys::{Array, JSON, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Float32Array, JSON, Promise, Reflect, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -11,7 +11,7 @@ use wasm_bindgen_futures::future_to_promise;
 
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{FileStat, Host, ModelReply, ModelRequest, Now, Progress};
+use crate::host::{EmbedRequest, FileStat, Host, ModelReply, ModelRequest, Now, Progress};
 use crate::session::Session;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -30,6 +30,7 @@ export interface Host {
     holder(): string;
     isAlive(holder: string): Promise<boolean>;
     complete(request: ModelRequest): Promise<ModelReply>;
+    embed(request: EmbedRequest): Promise<Float32Array[]>;
     now(): Now;
     sleep(milliseconds: number): Promise<void>;
     progress(progress: Progress): void;
@@ -93,6 +94,8 @@ extern "C" {
     async fn js_is_alive(this: &JsHost, holder: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = complete)]
     async fn js_complete(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = embed)]
+    async fn js_embed(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
     #[wasm_bindgen(method, js_name = now)]
     fn js_now(this: &JsHost) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = sleep)]
@@ -144,6 +147,11 @@ impl Host for JsHost {
 
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
         from_js(&self.js_complete(to_js(request)).await?)
+    }
+
+    async fn embed(&self, request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
+        let vectors: Array = self.js_embed(to_js(request)).await?.unchecked_into();
+        Ok(vectors.iter().map(|vector| vector.unchecked_into::<Float32Array>().to_vec()).collect())
     }
 
     fn now(&self) -> Now {

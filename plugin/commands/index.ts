@@ -7,6 +7,7 @@ import { notify } from "../ui/notices";
 import { toCoreError } from "../worker/protocol";
 import type { Command } from "./command";
 import { compileAll, compileNote, compileTopic, retractSource, upgradeDrafts } from "./compile";
+import { search } from "./search";
 import { openHome, openIndex, rebuildIndex, setUp, showHistory, undoLast } from "./wiki";
 
 const COMMANDS: Command[] = [
@@ -17,6 +18,7 @@ const COMMANDS: Command[] = [
   upgradeDrafts,
   retractSource,
   rebuildIndex,
+  search,
   openIndex,
   openHome,
   undoLast,

@@ -2,6 +2,7 @@
 import { PluginSettingTab, type Plugin, type SettingDefinition, type SettingDefinitionItem } from "obsidian";
 import type { Catena } from "../catena";
 import { isAutomatic, setAutomatic } from "../jobs/auto-compile";
+import { searchGroup } from "../search/settings";
 import { t } from "../strings";
 import { toCoreError } from "../worker/protocol";
 import { Fields, parseAmount, parseWhole, validate } from "./fields";
@@ -47,6 +48,7 @@ export class SettingsTab extends PluginSettingTab {
           this.number(s.concurrency, s.concurrencyHelp, "concurrency"),
         ],
       },
+      searchGroup(catena, fields, () => this.update()),
       {
         type: "group",
         heading: s.folders,

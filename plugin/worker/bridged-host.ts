@@ -1,6 +1,7 @@
 // The host of one operation, as the core sees it inside the worker. Whatever needs Obsidian is asked of the window.
-import type { Host, ModelReply, ModelRequest, Now, Progress, Provider } from "../../pkg/catena";
+import type { EmbedRequest, Host, ModelReply, ModelRequest, Now, Progress, Provider } from "../../pkg/catena";
 import { complete, type Access } from "../model";
+import { embed } from "../model/embed";
 import type { FromWorker, Services } from "./protocol";
 
 /** Few enough that the window reads them, and hands them over, between two frames. */
@@ -50,6 +51,10 @@ export class BridgedHost implements Host {
 
   async complete(request: ModelRequest): Promise<ModelReply> {
     return this.resuming(complete(request, await this.access(request.model.provider)));
+  }
+
+  async embed(request: EmbedRequest): Promise<Float32Array[]> {
+    return this.resuming(embed(request, await this.access(request.model.provider)));
   }
 
   now(): Now {

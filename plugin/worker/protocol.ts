@@ -10,7 +10,7 @@ export interface Calls extends Operations {
 }
 
 /** What only the window can do, since a worker has no Obsidian API. */
-export interface Services extends Omit<Host, "holder" | "complete" | "now" | "sleep" | "progress"> {
+export interface Services extends Omit<Host, "holder" | "complete" | "embed" | "now" | "sleep" | "progress"> {
   key(provider: Provider): Promise<string | undefined>;
   requestUrl(request: HttpRequest): Promise<HttpResponse>;
 }

@@ -1,5 +1,6 @@
 //! Everything that Obsidian's metadata cache knows of a note. All ranges are bytes of the whole note.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::link::Link;
@@ -73,6 +74,7 @@ pub fn parse(text: &str) -> Parsed {
         parsed.problems.push(Problem { kind: ProblemKind::TooLarge, offset: 0, message });
         return parsed;
     }
+    let text = &*with_line_feeds(text);
     let (yaml, body) = properties::split(text);
     parsed.body = if body == 0 && text.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { body };
     if let Some(yaml) = yaml {
@@ -85,6 +87,14 @@ pub fn parse(text: &str) -> Parsed {
     let layout = blocks::read(text, &mut parsed);
     inline::read(text, layout, &mut parsed);
     parsed
+}
+
+/// pulldown-cmark does not end a code fence at a lone CR. An LF in its place moves no offset.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
+        return text.into();
+    }
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 impl Parsed {

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::dictionary::{Dictionary, TermId};
 use super::language::Language;
+use super::names::Names;
+use super::postings::{Counts, MAX_NOTES, Postings};
 use super::tokens::each_token;
 use crate::markdown::Parsed;
-use crate::vault::{FileId, Note, title};
+use crate::vault::{FileId, OpenNote, grow, other_names, title};
 
 /// Properties that hold bookkeeping, or that are indexed as names.
 const UNSEARCHED: [&str; 10] =
@@ -15,13 +17,14 @@ const UNSEARCHED: [&str; 10] =
 #[derive(Default)]
 pub struct Index {
     pub(super) dictionary: Dictionary,
-    /// By term, each sorted by note.
-    pub(super) postings: Vec<Vec<Posting>>,
+    /// By term.
+    pub(super) postings: Vec<Postings>,
     /// By note.
     pub(super) entries: Vec<Entry>,
     /// How many notes there are in each language.
     pub(super) notes: [u32; Language::COUNT],
     pub(super) total_length: u64,
+    pub(super) names: Names,
     /// By term, for the note at hand. All zero between notes.
     counts: Vec<Counts>,
 }
@@ -33,86 +36,41 @@ pub struct Entry {
     pub language: Language,
 }
 
-/// A note in the upper 21 bits, and the term's counts in it below.
-#[derive(Clone, Copy)]
-pub struct Posting(pub u32);
-
-impl Posting {
-    const COUNT_BITS: u32 = 11;
-
-    pub fn note(self) -> FileId {
-        self.0 >> Self::COUNT_BITS
-    }
-
-    pub fn counts(self) -> Counts {
-        Counts((self.0 & ((1 << Self::COUNT_BITS) - 1)) as u16)
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Body,
+    Heading,
+    Name,
 }
 
-/// How often a term occurs in each field of a note. BM25 saturates long before these do.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Counts(u16);
-
-/// The bits of `Counts` that a field takes.
-#[derive(Clone, Copy)]
-pub enum Field {
-    Body = 0x7F,
-    /// Headings, tags and the description.
-    Heading = 0x180,
-    /// The file name, title and aliases.
-    Name = 0x600,
-}
-
-impl Counts {
-    pub fn get(self, field: Field) -> u16 {
-        (self.0 & field as u16) >> (field as u16).trailing_zeros()
-    }
-
-    fn add(&mut self, field: Field) {
-        let bits = field as u16;
-        if self.0 & bits != bits {
-            self.0 += bits & bits.wrapping_neg();
-        }
-    }
-}
+type Reading<'a> = (Parsed, OpenNote<'a>);
 
 impl Index {
-    pub(crate) fn replace(
-        &mut self,
-        id: FileId,
-        path: &str,
-        old: Option<(&Note, &Parsed)>,
-        new: Option<(&Note, &Parsed)>,
-    ) {
-        if self.entries.len() <= id as usize {
-            self.entries.resize(id as usize + 1, Entry::default());
+    pub(crate) fn replace(&mut self, id: FileId, path: &str, old: Option<Reading>, new: Option<Reading>) {
+        grow(&mut self.entries, id as usize + 1);
+        if id >= MAX_NOTES {
+            return;
         }
-        let mut old_terms = Vec::new();
-        if let Some((note, parsed)) = old {
-            (old_terms, _) = self.count(path, note, parsed);
+        let (mut old_terms, mut new_terms) = (Vec::new(), Vec::new());
+        if let Some(reading) = &old {
+            (old_terms, _) = self.read(id, path, reading, false);
             old_terms.iter().for_each(|&term| self.counts[term as usize] = Counts::default());
-            self.account(id, path, note, false);
+            self.account(id, false);
         }
-        let mut new_terms = Vec::new();
-        if let Some((note, parsed)) = new {
-            (new_terms, self.entries[id as usize]) = self.count(path, note, parsed);
-            self.account(id, path, note, true);
+        if let Some(reading) = &new {
+            (new_terms, self.entries[id as usize]) = self.read(id, path, reading, true);
+            self.account(id, true);
         }
-
         for term in old_terms.into_iter().filter(|&term| self.counts[term as usize] == Counts::default()) {
-            let postings = &mut self.postings[term as usize];
-            if let Ok(at) = postings.binary_search_by_key(&id, |posting| posting.note()) {
-                postings.remove(at);
-            }
+            self.postings[term as usize].remove(id);
         }
         for term in new_terms {
-            let counts = std::mem::take(&mut self.counts[term as usize]);
-            insert(&mut self.postings[term as usize], Posting(id << Posting::COUNT_BITS | u32::from(counts.0)));
+            self.postings[term as usize].set(id, std::mem::take(&mut self.counts[term as usize]));
         }
     }
 
     /// Adds a note to the totals, or takes it out of them.
-    pub(crate) fn account(&mut self, id: FileId, _path: &str, _note: &Note, present: bool) {
+    pub(super) fn account(&mut self, id: FileId, present: bool) {
         let Entry { length, language } = self.entries[id as usize];
         if present {
             self.notes[usize::from(language.0)] += 1;
@@ -123,29 +81,37 @@ impl Index {
         }
     }
 
-    /// Fills `counts` with a note's terms, and returns those terms.
-    fn count(&mut self, path: &str, note: &Note, parsed: &Parsed) -> (Vec<TermId>, Entry) {
-        let text = note.text();
+    /// Enters or withdraws a note's names, fills `counts` with its terms, and returns those terms.
+    fn read(&mut self, id: FileId, path: &str, (parsed, note): &Reading, present: bool) -> (Vec<TermId>, Entry) {
+        let text = &*note.text;
+        let mut names = other_names(text, parsed);
+        names.insert(0, title(path));
+        names.dedup();
+        names.iter().for_each(|name| self.names.set(id, name, present));
+
         let language = Language::of(note.visible(0..text.len()).map(|stretch| &text[stretch]));
         let (mut terms, mut length) = (Vec::with_capacity(256), 0);
         let mut read = |text: &str, field: Field| {
-            each_token(text, &mut |word, _| {
-                let term = self.dictionary.intern(language, word);
+            each_token(text, &mut |token, _| {
+                let term = self.dictionary.intern(language, token);
                 if self.counts.len() <= term as usize {
-                    self.counts.resize(self.dictionary.stems.len(), Counts::default());
+                    grow(&mut self.counts, self.dictionary.stems.len());
                 }
                 let counts = &mut self.counts[term as usize];
                 if *counts == Counts::default() {
                     terms.push(term);
                 }
-                counts.add(field);
+                match field {
+                    Field::Body => counts.body = counts.body.saturating_add(1),
+                    Field::Heading if !counts.in_heading => counts.in_heading = true,
+                    Field::Heading => counts.body = counts.body.saturating_add(1),
+                    Field::Name => counts.in_name = true,
+                }
                 length += 1;
             });
         };
 
-        let file_title = title(path);
-        read(file_title, Field::Name);
-        note.names.iter().filter(|name| ***name != *file_title).for_each(|name| read(name, Field::Name));
+        names.iter().for_each(|name| read(name, Field::Name));
         for (key, value) in &parsed.properties.entries {
             let field = if matches!(key.as_str(), "tags" | "description") { Field::Heading } else { Field::Body };
             if !UNSEARCHED.contains(&key.as_str()) {
@@ -155,14 +121,14 @@ impl Index {
         let mut done = 0;
         for heading in &parsed.headings {
             note.visible(done..heading.range.start).for_each(|stretch| read(&text[stretch], Field::Body));
-            if !note.names.iter().take(2).any(|name| **name == heading.text) {
+            if !names.iter().take(3).any(|name| *name == heading.text) {
                 note.visible(heading.range.clone()).for_each(|stretch| read(&text[stretch], Field::Heading));
             }
             done = heading.range.end;
         }
         note.visible(done..text.len()).for_each(|stretch| read(&text[stretch], Field::Body));
 
-        self.postings.resize_with(self.dictionary.stems.len(), Vec::new);
+        grow(&mut self.postings, self.dictionary.stems.len());
         (terms, Entry { length, language })
     }
 
@@ -173,20 +139,5 @@ impl Index {
     /// The languages that notes are written in.
     pub(super) fn languages(&self) -> impl Iterator<Item = Language> + '_ {
         (0..Language::COUNT).filter(|&position| self.notes[position] > 0).map(|position| Language(position as u8))
-    }
-}
-
-fn insert(postings: &mut Vec<Posting>, posting: Posting) {
-    // Doubling would leave a third of the index empty.
-    if postings.len() == postings.capacity() {
-        postings.reserve_exact(postings.len() / 4 + 3);
-    }
-    if postings.last().is_none_or(|last| last.note() < posting.note()) {
-        postings.push(posting);
-        return;
-    }
-    match postings.binary_search_by_key(&posting.note(), |posting| posting.note()) {
-        Ok(at) => postings[at] = posting,
-        Err(at) => postings.insert(at, posting),
     }
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use frostem::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::tokens::each_token;
+use super::tokens::{Token, each_token};
 
 /// Each stemmer with its language's function words, folded. The cache stores positions in this list.
 const LANGUAGES: [(Algorithm, &str); 19] = [
@@ -45,19 +46,23 @@ const LANGUAGES: [(Algorithm, &str); 19] = [
     (Algorithm::Ukrainian, "і в не на що з як це та для від до він був або його але є"),
 ];
 
-/// How much of a text decides its language.
-const SAMPLE_BYTES: usize = 600;
+/// A text is read in steps until one language leads by enough function words, or until the sample is used up.
+const STEP_BYTES: usize = 100;
+const DECISIVE_LEAD: u32 = 5;
+const SAMPLE_BYTES: usize = 2000;
 
-/// Each function word, packed into a number, with a bit for each language that has it. Sorted.
-static FUNCTION_WORDS: LazyLock<Vec<(u64, u32)>> = LazyLock::new(|| {
-    let mut words = std::collections::BTreeMap::new();
+/// Each function word, packed into a number, with a bit for each language that has it.
+static FUNCTION_WORDS: LazyLock<FxHashMap<(u64, u32), u32>> = LazyLock::new(|| {
+    let mut words = FxHashMap::default();
     for (position, (_, list)) in LANGUAGES.iter().enumerate() {
-        list.split(' ').filter_map(pack).for_each(|word| *words.entry(word).or_insert(0) |= 1 << position);
+        for word in list.split(' ').filter_map(|word| Token::new(word).packed) {
+            *words.entry(word).or_insert(0) |= 1 << position;
+        }
     }
-    words.into_iter().collect()
+    words
 });
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Language(pub u8);
 
 impl Language {
@@ -68,18 +73,23 @@ impl Language {
         // One foreign name, such as "Los Angeles", must not decide.
         let mut votes = [0_u32; Self::COUNT];
         votes[0] = 1;
-        let mut left = SAMPLE_BYTES;
-        for stretch in stretches {
-            each_token(&stretch[..stretch.floor_char_boundary(left)], &mut |word, _| {
-                let mut languages = languages_of(word);
-                while languages != 0 {
-                    votes[languages.trailing_zeros() as usize] += 1;
-                    languages &= languages - 1;
-                }
-            });
-            left = left.saturating_sub(stretch.len());
-            if left == 0 {
-                break;
+        let (mut left, mut is_decided) = (SAMPLE_BYTES, false);
+        for mut stretch in stretches {
+            while !stretch.is_empty() && left > 0 && !is_decided {
+                let piece;
+                let step = stretch.ceil_char_boundary(STEP_BYTES);
+                let rest = &stretch[step..stretch.floor_char_boundary(step + STEP_BYTES)];
+                (piece, stretch) = stretch.split_at(step + rest.find(' ').unwrap_or(0));
+                each_token(piece, &mut |token, _| {
+                    let mut languages = languages_of(token);
+                    while languages != 0 {
+                        votes[languages.trailing_zeros() as usize] += 1;
+                        languages &= languages - 1;
+                    }
+                });
+                left = left.saturating_sub(piece.len());
+                let most = votes.iter().max().copied().unwrap_or(0);
+                is_decided = votes.iter().filter(|&&count| count + DECISIVE_LEAD > most).count() == 1;
             }
         }
         Self((0..Self::COUNT).rev().max_by_key(|&position| votes[position]).unwrap_or(0) as u8)
@@ -103,16 +113,10 @@ impl Language {
     }
 
     pub fn is_function_word(self, word: &str) -> bool {
-        languages_of(word) >> self.0 & 1 == 1
+        languages_of(Token::new(word)) >> self.0 & 1 == 1
     }
 }
 
-fn languages_of(word: &str) -> u32 {
-    let words = &*FUNCTION_WORDS;
-    let found = pack(word).and_then(|packed| words.binary_search_by_key(&packed, |&(word, _)| word).ok());
-    found.map_or(0, |at| words[at].1)
-}
-
-fn pack(word: &str) -> Option<u64> {
-    (word.len() <= 8).then(|| word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte)))
+fn languages_of(token: Token) -> u32 {
+    token.packed.and_then(|packed| FUNCTION_WORDS.get(&packed)).copied().unwrap_or(0)
 }

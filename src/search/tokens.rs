@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Longer runs are hashes and encoded data, which their start identifies.
 const MAX_WORD_BYTES: usize = 64;
@@ -20,67 +21,108 @@ enum Class {
     Mark,
 }
 
-/// Calls `visit` with each token and the bytes it came from, in order of their start.
-pub fn each_token(text: &str, visit: &mut dyn FnMut(&str, Range<usize>)) {
-    let bytes = text.as_bytes();
-    let mut word = String::new();
-    let mut at = 0;
-    while at < bytes.len() {
-        let start = at;
-        if bytes[at].is_ascii() {
-            let mut kinds = 0;
-            while let Some(&kind) = bytes.get(at).map(|&byte| &ASCII[usize::from(byte)]).filter(|kind| **kind != 0) {
-                kinds |= kind;
-                at += 1;
-            }
-            if at == start {
-                at += 1;
-                continue;
-            }
-            if bytes.get(at).is_none_or(u8::is_ascii) {
-                let plain = &text[start..at.min(start + MAX_WORD_BYTES)];
-                if kinds & UPPER == 0 {
-                    visit(plain, start..at);
-                } else {
-                    word.clear();
-                    word.push_str(plain);
-                    word.make_ascii_lowercase();
-                    visit(&word, start..at);
-                }
-                continue;
-            }
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    /// Folded.
+    pub text: &'a str,
+    /// The bytes of a text of up to `PACKED_BYTES`, so that it compares and hashes without a loop.
+    pub packed: Option<(u64, u32)>,
+}
+
+const PACKED_BYTES: usize = 11;
+
+impl<'a> Token<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let pack = || text.bytes().rev().fold(0, |packed: u128, byte| packed << 8 | u128::from(byte));
+        Self {
+            text,
+            packed: (1..=PACKED_BYTES).contains(&text.len()).then(pack).map(|all| (all as u64, (all >> 64) as u32)),
         }
-        let run = |belongs: &dyn Fn(Class) -> bool| {
-            text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
-        };
-        let Some(first) = text[start..].chars().next() else { break };
-        match class(first) {
-            Class::Gap | Class::Mark => at = start + first.len_utf8(),
-            Class::Letter => {
-                at = run(&|class| matches!(class, Class::Letter | Class::Mark));
-                fold(&text[start..at], &mut word);
-                if !word.is_empty() {
-                    visit(&word, start..at);
-                }
-            }
-            Class::Ideograph | Class::Unspaced => {
-                at = run(&|class| matches!(class, Class::Ideograph | Class::Unspaced | Class::Mark));
-                each_gram(text, start..at, &mut word, visit);
-            }
-        }
+    }
+
+    pub fn hash(self) -> u64 {
+        let Some((low, high)) = self.packed else { return xxh3_64(self.text.as_bytes()) };
+        let mixed = (low ^ low >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9).wrapping_add(high.into());
+        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
     }
 }
 
-const UPPER: u8 = 2;
-const ASCII: [u8; 256] = {
-    let mut kinds = [0; 256];
-    let mut byte = 0_u8;
-    while byte < 128 {
-        kinds[byte as usize] = if byte.is_ascii_uppercase() { UPPER } else { byte.is_ascii_alphanumeric() as u8 };
-        byte += 1;
+/// Calls `visit` with each token and the bytes it came from, in order of their start.
+pub fn each_token(text: &str, visit: &mut impl FnMut(Token, Range<usize>)) {
+    let bytes = text.as_bytes();
+    let mut word = String::new();
+    let mut at = 0;
+    while let Some(&first) = bytes.get(at) {
+        if first.is_ascii() && !first.is_ascii_alphanumeric() {
+            at += 1;
+            continue;
+        }
+        let Some((length, packed, has_capital)) = short_ascii_word(&bytes[at..]) else {
+            at = any_token(text, at, &mut word, &mut |text, range| visit(Token::new(text), range));
+            continue;
+        };
+        let mut folded = &text[at..at + length];
+        if has_capital {
+            word.clear();
+            word.push_str(folded);
+            word.make_ascii_lowercase();
+            folded = &word;
+        }
+        visit(Token { text: folded, packed: Some(packed) }, at..at + length);
+        at += length + 1;
     }
-    kinds
-};
+}
+
+/// The length and the packed lower case of the word that `bytes` starts with, if it and the byte after it are ASCII.
+/// It reads eight bytes at a time, because a loop over letters mispredicts its end at nearly every word.
+#[inline(always)]
+fn short_ascii_word(bytes: &[u8]) -> Option<(usize, (u64, u32), bool)> {
+    const EACH: u64 = u64::MAX / 255;
+    let (low, rest) = bytes.split_first_chunk()?;
+    let (low, high) = (u64::from_le_bytes(*low), u64::from(u32::from_le_bytes(*rest.first_chunk()?)));
+    // The word's part of a chunk, as a length and a mask.
+    let run = |chunk: u64| {
+        let within = |chunk: u64, least: u8, most: u8| {
+            let chunk = chunk & (EACH * 0x7F);
+            (chunk + EACH * u64::from(128 - least)) & !(chunk + EACH * u64::from(127 - most))
+        };
+        let belongs = (within(chunk | (EACH * 0x20), b'a', b'z') | within(chunk, b'0', b'9')) & !chunk;
+        let ends = !belongs & (EACH * 0x80);
+        (ends.trailing_zeros() as usize / 8, ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1))
+    };
+    let ((low_length, low_mask), (high_length, high_mask)) = (run(low), run(high));
+    let (length, high_mask) = if low_length == 8 { (8 + high_length, high_mask) } else { (low_length, 0) };
+    if length > PACKED_BYTES || !bytes[length].is_ascii() {
+        return None;
+    }
+    let packed = ((low | (EACH * 0x20)) & low_mask, (high | (EACH * 0x20)) & high_mask);
+    Some((length, (packed.0, packed.1 as u32), packed != (low & low_mask, high & high_mask)))
+}
+
+/// Reads the word, the run of n-grams or the gap at `start`, and returns its end.
+fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) -> usize {
+    let run = |belongs: fn(Class) -> bool| {
+        text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
+    };
+    let Some(first) = text[start..].chars().next() else { return text.len() };
+    match class(first) {
+        Class::Gap | Class::Mark => start + first.len_utf8(),
+        Class::Letter => {
+            let end = run(|class| matches!(class, Class::Letter | Class::Mark));
+            fold(&text[start..end], word);
+            if !word.is_empty() {
+                visit(word, start..end);
+            }
+            end
+        }
+        Class::Ideograph | Class::Unspaced => {
+            let end = run(|class| matches!(class, Class::Ideograph | Class::Unspaced | Class::Mark));
+            each_gram(text, start..end, word, visit);
+            end
+        }
+    }
+}
 
 fn each_gram(text: &str, run: Range<usize>, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) {
     let mut units = text[run.clone()].char_indices().filter(|&(_, character)| class(character) != Class::Mark);
@@ -140,8 +182,9 @@ pub fn is_gram(token: &str) -> bool {
 fn fold(text: &str, folded: &mut String) {
     folded.clear();
     let text = &text[..text.floor_char_boundary(4 * MAX_WORD_BYTES)];
-    if text.chars().all(|character| matches!(character, 'а'..='я' | '\u{4E00}'..='\u{9FFF}')) {
+    if text.chars().all(|character| matches!(character, '0'..='z' | 'а'..='я' | '\u{4E00}'..='\u{9FFF}')) {
         folded.push_str(text);
+        folded.make_ascii_lowercase();
     } else {
         for character in text.nfkd().flat_map(char::to_lowercase) {
             push_folded(character, folded);

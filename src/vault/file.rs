@@ -1,11 +1,13 @@
 //! What the vault keeps of one file.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::packing::Packed;
 use crate::markdown::{Parsed, ProblemKind};
 
 pub struct File {
@@ -18,10 +20,18 @@ pub struct File {
     pub note: Option<Note>,
 }
 
+impl File {
+    /// Roughly the bytes that it takes in the cache, and so the work that the cache saves.
+    pub fn weight(&self) -> usize {
+        self.note.as_ref().map_or(64, |note| 256 + note.length as usize)
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Note {
     /// `None` where the file could not be read; `problems` then says why.
-    pub text: Option<Box<str>>,
+    pub packed: Option<Packed>,
+    pub length: u32,
     pub version: u64,
     pub body: u32,
     pub hidden: Box<[(u32, u32)]>,
@@ -30,8 +40,6 @@ pub struct Note {
     pub tags: Box<[Box<str>]>,
     /// The `type` property, in lower case.
     pub kind: Option<Box<str>>,
-    /// What the note is called besides its file name: aliases, the `title` property and an opening heading.
-    pub names: Box<[Box<str>]>,
     pub problems: Box<[Box<str>]>,
 }
 
@@ -42,19 +50,28 @@ pub struct NoteLink {
     pub offset: u32,
 }
 
+/// A note with its text unpacked.
+pub struct OpenNote<'a> {
+    pub note: &'a Note,
+    pub text: Cow<'a, str>,
+}
+
+impl Deref for OpenNote<'_> {
+    type Target = Note;
+
+    fn deref(&self) -> &Note {
+        self.note
+    }
+}
+
 impl Note {
-    pub fn new(text: String, parsed: &Parsed) -> Self {
+    /// All but `packed`.
+    pub fn new(text: &str, parsed: &Parsed) -> Self {
         let properties = &parsed.properties;
         let tags = properties.tags().into_iter().chain(parsed.tags.iter().map(|tag| tag.name.as_str()));
         let mut tags: Vec<Box<str>> = tags.map(|tag| super::lowercase(tag).into()).collect();
         tags.sort_unstable();
         tags.dedup();
-        let opening = parsed.headings.first().filter(|heading| {
-            heading.level == 1
-                && text[parsed.body..heading.range.start].trim().is_empty()
-                && !heading.text.contains("](")
-        });
-        let titles = properties.text("title").into_iter().chain(opening.map(|heading| heading.text.as_str()));
         let link = |link: &crate::markdown::Link| NoteLink {
             target: link.target.as_str().into(),
             citation: link.citation,
@@ -68,9 +85,10 @@ impl Note {
             links: parsed.links.iter().map(link).collect(),
             tags: tags.into(),
             kind: properties.text("type").map(|kind| super::lowercase(kind.trim()).into()),
-            names: titles.chain(properties.aliases()).map(Box::from).collect(),
+
             problems: parsed.problems.iter().map(|problem| problem.message.as_str().into()).collect(),
-            text: Some(text.into()),
+            packed: None,
+            length: text.len() as u32,
         }
     }
 
@@ -78,14 +96,10 @@ impl Note {
         Self { problems: [why.into()].into(), ..Self::default() }
     }
 
-    pub fn text(&self) -> &str {
-        self.text.as_deref().unwrap_or_default()
-    }
-
     /// The stretches of `within` that are the note's own words.
     pub fn visible(&self, within: Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
         let mut start = within.start.max(self.body as usize);
-        let end = within.end.min(self.text().len());
+        let end = within.end.min(self.length as usize);
         let first = self.hidden.partition_point(|&(_, until)| until as usize <= start);
         let gaps = self.hidden[first..].iter().map(|&(from, until)| (from as usize, until as usize));
         gaps.take_while(move |&(from, _)| from < end).chain([(end, end)]).filter_map(move |(from, until)| {
@@ -96,6 +110,15 @@ impl Note {
     }
 }
 
+/// What a note is called besides its file name: the `title` property, an opening heading, and its aliases.
+pub fn other_names<'a>(text: &str, parsed: &'a Parsed) -> Vec<&'a str> {
+    let opening = parsed.headings.first().filter(|heading| {
+        heading.level == 1 && text[parsed.body..heading.range.start].trim().is_empty() && !heading.text.contains("](")
+    });
+    let titles = parsed.properties.text("title").into_iter().chain(opening.map(|heading| heading.text.as_str()));
+    titles.chain(parsed.properties.aliases()).collect()
+}
+
 /// Whether the vault keeps this file's text.
 pub fn is_text(path: &str) -> bool {
     is_markdown(path) || has_extension(path, "txt")
@@ -103,6 +126,15 @@ pub fn is_text(path: &str) -> bool {
 
 pub fn is_markdown(path: &str) -> bool {
     has_extension(path, "md")
+}
+
+pub(super) fn is_canvas(path: &str) -> bool {
+    has_extension(path, "canvas")
+}
+
+/// Whether the file is read and indexed.
+pub(super) fn is_note(path: &str) -> bool {
+    is_text(path) || is_canvas(path)
 }
 
 fn has_extension(path: &str, wanted: &str) -> bool {

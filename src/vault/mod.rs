@@ -1,11 +1,18 @@
 //! Notes, link resolution and the link graph, in memory. A change costs as much as the note that changed.
 
+mod cache;
+mod canvas;
 mod file;
+#[cfg(test)]
+mod fuzz;
 pub(crate) mod multimap;
+pub mod operation;
+mod packing;
 #[cfg(test)]
 mod recordings;
 pub(crate) mod refresh;
 mod resolve;
+pub(crate) mod sealed;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,10 +20,13 @@ use std::ops::Bound;
 use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64;
 
-pub(crate) use file::{File, Note};
-pub use file::{file_name, is_markdown, is_text, title};
+pub(crate) use file::{File, Note, OpenNote};
+pub use file::{file_name, is_markdown, is_text, other_names, title};
+use file::{is_canvas, is_note};
 use multimap::Multimap;
+use packing::{Packed, Packer};
 
 use crate::host::FileStat;
 use crate::markdown::{self, Parsed};
@@ -35,8 +45,12 @@ pub struct Vault {
     /// By the last segment of each of their links, in lower case and without `.md`.
     linking: Multimap,
     pub(crate) index: Index,
+    packer: Packer,
     generation: u64,
     edits: u64,
+    /// The weight of all files, and of the changes that the cache lacks.
+    weight: usize,
+    uncached: usize,
 }
 
 impl Vault {
@@ -64,12 +78,12 @@ impl Vault {
 
     /// The text of a `.md` or `.txt` file that could be read.
     pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {
-        self.note(path)?.text.as_deref().map(Cow::Borrowed)
+        self.note(path).filter(|_| is_text(path))?.packed.as_ref().map(|packed| self.packer.unpack(packed))
     }
 
     /// A hash of `text`.
     pub fn version(&self, path: &str) -> Option<u64> {
-        self.note(path).filter(|note| note.text.is_some()).map(|note| note.version)
+        self.note(path).filter(|note| note.packed.is_some()).map(|note| note.version)
     }
 
     /// Grows with every change.
@@ -117,7 +131,7 @@ impl Vault {
         let modified = self.stat(path).map_or(0.0, |(modified, _)| modified);
         let stat = FileStat { path: path.into(), modified, size: text.len() as f64 };
         self.edits += 1;
-        self.store(&stat, is_text(path).then_some(Ok(text)), true);
+        self.store(&stat, is_note(path).then_some(Ok(text)), true);
     }
 
     /// Removes a file in memory only.
@@ -142,16 +156,15 @@ impl Vault {
         let id = self.id(&stat.path).unwrap_or_else(|| self.add(&stat.path));
         let Some(mut file) = self.files[id as usize].take() else { return };
         (file.modified, file.size, file.unverified) = (stat.modified, stat.size, unverified);
-        let old_text = file.note.as_ref().and_then(|note| note.text.as_deref());
-        match content {
-            Some(Ok(text)) if old_text == Some(&text) => {}
-            Some(Ok(text)) => {
-                let parsed = parse(&file.path, &text);
-                self.replace_note(id, &mut file, Some((Note::new(text, &parsed), parsed)));
-            }
-            Some(Err(why)) => self.replace_note(id, &mut file, Some((Note::unreadable(&why), Parsed::default()))),
-            None => {}
+        let content = content.map(|text| if is_canvas(&stat.path) { canvas::to_markdown(&text?) } else { text });
+        let is_same = |text: &String| file.note.as_ref().is_some_and(|note| note.version == xxh3_64(text.as_bytes()));
+        self.weight -= file.weight();
+        if content.as_ref().is_some_and(|text| !text.as_ref().is_ok_and(is_same)) {
+            self.replace_note(id, &mut file, content);
         }
+        self.weight += file.weight();
+        // Attachments need no reading, so a cache saves nothing on them.
+        self.uncached += if file.note.is_some() && !unverified { file.weight() } else { 0 };
         self.files[id as usize] = Some(file);
     }
 
@@ -159,6 +172,8 @@ impl Vault {
         let Some(id) = self.ids.remove(path) else { return };
         self.generation += 1;
         if let Some(mut file) = self.files[id as usize].take() {
+            self.weight -= file.weight();
+            self.uncached += file.weight();
             self.replace_note(id, &mut file, None);
         }
         self.by_name.set(Multimap::key(&lowercase(file_name(path))), id, false);
@@ -175,20 +190,36 @@ impl Vault {
         self.ids.insert(Rc::clone(&file.path), id);
         self.by_name.set(Multimap::key(&lowercase(file_name(&file.path))), id, true);
         self.set_links(id, &file, true);
-        if self.files.len() <= id as usize {
-            self.files.resize_with(id as usize + 1, || None);
-        }
+        self.weight += file.weight();
+        grow(&mut self.files, id as usize + 1);
         self.files[id as usize] = Some(file);
     }
 
-    fn replace_note(&mut self, id: FileId, file: &mut File, new: Option<(Note, Parsed)>) {
+    fn replace_note(&mut self, id: FileId, file: &mut File, content: Option<Result<String, String>>) {
+        let text = content.as_ref().and_then(|text| text.as_deref().ok()).unwrap_or_default();
+        let parsed = parse(&file.path, text);
+        let mut note = content
+            .as_ref()
+            .map(|text| text.as_ref().map_or_else(|why| Note::unreadable(why), |text| Note::new(text, &parsed)));
         // Parsing the old text again costs less than keeping a list of every note's terms.
-        let old_parsed = file.note.as_ref().map(|note| parse(&file.path, note.text()));
-        let old = file.note.as_ref().zip(old_parsed.as_ref());
-        self.index.replace(id, &file.path, old, new.as_ref().map(|(note, parsed)| (note, parsed)));
+        let old = file.note.as_ref().map(|note| self.open(note)).map(|note| (parse(&file.path, &note.text), note));
+        self.index.replace(
+            id,
+            &file.path,
+            old,
+            note.as_ref().map(|note| (parsed, OpenNote { note, text: text.into() })),
+        );
+        if let (Some(note), Some(Ok(text))) = (&mut note, content) {
+            // Staged text is read again at once, and must not shape a table that the cache keeps.
+            note.packed = Some(if file.unverified { Packed::Plain(text.into()) } else { self.packer.pack(text) });
+        }
         self.set_links(id, file, false);
-        file.note = new.map(|(note, _)| note);
+        file.note = note;
         self.set_links(id, file, true);
+    }
+
+    pub(crate) fn open<'a>(&self, note: &'a Note) -> OpenNote<'a> {
+        OpenNote { note, text: note.packed.as_ref().map(|packed| self.packer.unpack(packed)).unwrap_or_default() }
     }
 
     fn set_links(&mut self, id: FileId, file: &File, present: bool) {
@@ -199,6 +230,11 @@ impl Vault {
 
     pub(crate) fn id(&self, path: &str) -> Option<FileId> {
         self.ids.get(path).copied()
+    }
+
+    /// The files that have text, sorted by path.
+    pub(crate) fn note_ids(&self) -> impl Iterator<Item = FileId> + '_ {
+        self.ids.values().copied().filter(|&id| self.file(id).note.is_some())
     }
 
     pub(crate) fn file(&self, id: FileId) -> &File {
@@ -222,12 +258,26 @@ impl Vault {
 
 /// A `.txt` file has words to search, but no links or properties.
 fn parse(path: &str, text: &str) -> Parsed {
-    if is_markdown(path) { markdown::parse(text) } else { Parsed::default() }
+    if is_markdown(path) || is_canvas(path) { markdown::parse(text) } else { Parsed::default() }
 }
 
 /// The form in which Obsidian compares names.
 pub(crate) fn lowercase(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+/// Grows a large table by an eighth rather than doubling it, since a wasm's memory never shrinks.
+pub(crate) fn make_room<T>(table: &mut Vec<T>, more: usize) {
+    if table.capacity() - table.len() < more {
+        table.reserve_exact(more + table.len() / 8 + 16);
+    }
+}
+
+pub(crate) fn grow<T: Default>(table: &mut Vec<T>, length: usize) {
+    if table.len() < length {
+        make_room(table, length - table.len());
+        table.resize_with(length, T::default);
+    }
 }
 
 fn link_key(target: &str) -> u64 {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileId;
 
 /// Holds each name as its 64-bit hash, which takes a fraction of the memory and does not collide in practice.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Multimap(BTreeSet<(u64, FileId)>);
 
 impl Multimap {

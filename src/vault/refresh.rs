@@ -4,14 +4,16 @@ use std::cell::Cell;
 
 use futures_util::lock::Mutex;
 
-use super::is_text;
+use super::{cache, is_note};
 use crate::error::{ErrorCode, Result};
 use crate::host::{FileStat, Host, Progress, Step};
 use crate::markdown::{self, MAX_NOTE_BYTES};
 use crate::session::Session;
 
-const BATCH_FILES: usize = 128;
+const BATCH_FILES: usize = 100;
 const BATCH_BYTES: f64 = 1_000_000.0;
+/// Less than this is read again faster than a cache is written.
+const WORTH_CACHING_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Freshness {
@@ -19,6 +21,13 @@ pub struct Freshness {
     turn: Mutex<()>,
     /// The vault's count of edits when it last matched the files.
     matched: Cell<Option<u64>>,
+    looked_for_cache: Cell<bool>,
+    /// The cache holds a note that has been deleted, which must not linger there.
+    cache_holds_deleted: Cell<bool>,
+    /// Without this, only a vault that has a wiki gets a cache: a plain folder is left as it was.
+    pub keeps_cache: Cell<bool>,
+    /// The host reports every change.
+    pub watched: Cell<bool>,
 }
 
 /// Tells whether a writing operation has touched the vault since a refresh began, which makes what it read stale.
@@ -41,6 +50,7 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
     let freshness = &session.freshness;
     while !session.staged.get() {
         let turn = freshness.turn.lock().await;
+        let is_from_cache = !freshness.looked_for_cache.replace(true) && load_cache(session, host).await;
         let watch = Watch::new(session);
         let mut listed = host.list().await?;
         if watch.is_overtaken() {
@@ -56,35 +66,93 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
             };
             let gone: Vec<String> = vault.paths().filter(is_gone).map(String::from).collect();
             gone.iter().for_each(|path| vault.forget(path));
+            if is_from_cache && gone.iter().any(|path| is_note(path)) {
+                freshness.cache_holds_deleted.set(true);
+            }
             listed.retain(|stat| !vault.is_current(stat));
         }
         drop(turn);
-        read_all(&watch, host, &listed).await?;
+        read_all(&watch, host, listed).await?;
         if !watch.is_overtaken() {
             freshness.matched.set(Some(watch.edits));
-            break;
+            save_cache(&watch, host).await;
+            return Ok(());
         }
     }
+    freshness.matched.set(None);
     Ok(())
 }
 
-async fn read_all(watch: &Watch<'_>, host: &dyn Host, stale: &[FileStat]) -> Result<()> {
-    let mut done = 0;
-    while done < stale.len() && !watch.is_overtaken() {
-        if done > 0 {
-            let message = "Indexing notes".into();
-            host.progress(&Progress { step: Step::Index, path: None, message, done, total: stale.len() });
+/// Skips the listing where the host reports changes and nothing else has touched the vault.
+pub async fn unless_watched(session: &Session, host: &dyn Host) -> Result<()> {
+    if session.freshness.watched.get() && has_matched(session) { Ok(()) } else { everything(session, host).await }
+}
+
+/// Takes in the changes that a host saw, without listing the files.
+pub async fn changes(session: &Session, host: &dyn Host, changed: Vec<FileStat>, removed: &[String]) -> Result<()> {
+    let watch = Watch::new(session);
+    if has_matched(session) && !watch.is_overtaken() {
+        removed.iter().for_each(|path| session.vault.borrow_mut().forget(path));
+        let outcome = read_all(&watch, host, changed).await;
+        if outcome.is_ok() && !watch.is_overtaken() {
+            save_cache(&watch, host).await;
+            return Ok(());
+        }
+    }
+    session.freshness.matched.set(None);
+    everything(session, host).await
+}
+
+fn has_matched(session: &Session) -> bool {
+    session.freshness.matched.get() == Some(session.vault.borrow().edits())
+}
+
+async fn load_cache(session: &Session, host: &dyn Host) -> bool {
+    let Some(cached) = cache::load(host).await else { return false };
+    let mut vault = session.vault.borrow_mut();
+    let is_untouched = vault.generation() == 0 && !session.staged.get();
+    if is_untouched {
+        *vault = super::Vault { generation: 1, edits: vault.edits, ..cached };
+        session.freshness.keeps_cache.set(true);
+    }
+    is_untouched
+}
+
+/// Saves once a fiftieth of the vault has changed, so that the cost of saving stays in proportion to the changes.
+async fn save_cache(watch: &Watch<'_>, host: &dyn Host) {
+    let (session, freshness) = (watch.session, &watch.session.freshness);
+    let _turn = freshness.turn.lock().await;
+    let is_due = {
+        let vault = session.vault.borrow();
+        let has_wiki =
+            || vault.contains(&format!("{}/schema.md", session.settings.borrow().wiki_folder.trim_matches('/')));
+        let is_behind = vault.uncached >= WORTH_CACHING_BYTES.max(vault.weight / 50);
+        (is_behind || freshness.cache_holds_deleted.get()) && (freshness.keeps_cache.get() || has_wiki())
+    };
+    // A full or read-only disk costs only the next start's speed, and is not tried again at every search.
+    if is_due && !watch.is_overtaken() && cache::save(session, host).await != Ok(false) {
+        session.vault.borrow_mut().uncached = 0;
+        freshness.cache_holds_deleted.set(false);
+    }
+}
+
+async fn read_all(watch: &Watch<'_>, host: &dyn Host, mut stale: Vec<FileStat>) -> Result<()> {
+    let total = stale.len();
+    // Taken from the end, so that the list gives its memory back as the index grows.
+    stale.reverse();
+    while !stale.is_empty() && !watch.is_overtaken() {
+        if stale.len() < total {
+            let (message, done) = ("Indexing notes".into(), total - stale.len());
+            host.progress(&Progress { step: Step::Index, path: None, message, done, total });
             host.checkpoint().await?;
         }
-        let mut bytes = 0.0;
-        let fits = |stat: &&FileStat| {
-            let has_room = bytes < BATCH_BYTES;
-            bytes += if is_text(&stat.path) { stat.size } else { 0.0 };
-            has_room
-        };
-        let count = stale[done..].iter().take(BATCH_FILES).take_while(fits).count();
-        read_batch(watch, host, &stale[done..done + count]).await?;
-        done += count;
+        let (mut batch, mut bytes) = (Vec::new(), 0.0);
+        while let Some(stat) = stale.pop_if(|_| batch.len() < BATCH_FILES && bytes < BATCH_BYTES) {
+            bytes += if is_note(&stat.path) { stat.size } else { 0.0 };
+            batch.push(stat);
+        }
+        stale.shrink_to(2 * stale.len());
+        read_batch(watch, host, &batch).await?;
     }
     Ok(())
 }
@@ -93,7 +161,7 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
     let session = watch.session;
     let _turn = session.freshness.turn.lock().await;
     let batch: Vec<&FileStat> = batch.iter().filter(|stat| !session.vault.borrow().is_current(stat)).collect();
-    let is_read = |stat: &FileStat| is_text(&stat.path) && stat.size <= MAX_NOTE_BYTES as f64;
+    let is_read = |stat: &FileStat| is_note(&stat.path) && stat.size <= MAX_NOTE_BYTES as f64;
     let paths: Vec<String> = batch.iter().filter(|stat| is_read(stat)).map(|stat| stat.path.clone()).collect();
     let mut contents = read_each(host, &paths).await?.into_iter();
     if watch.is_overtaken() {
@@ -103,7 +171,7 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
     for stat in batch {
         if !is_read(stat) {
             let why = "The note is larger than 16 MB, so it was not read. Split it into smaller notes.";
-            vault.store(stat, is_text(&stat.path).then(|| Err(why.into())), false);
+            vault.store(stat, is_note(&stat.path).then(|| Err(why.into())), false);
             continue;
         }
         match contents.next() {

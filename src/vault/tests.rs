@@ -1,10 +1,11 @@
 //! Tests of resolution, the link graph and refreshing.
 
+use crate::host::Host;
 use crate::search::Query;
 use crate::session::Session;
 use crate::testing::{MemoryHost, block_on};
 
-use super::Vault;
+use super::{Vault, refresh, sealed};
 
 fn open(host: &MemoryHost) -> Session {
     let session = Session::default();
@@ -69,4 +70,118 @@ fn a_refresh_undoes_what_was_only_put_in_memory() {
     block_on(session.refresh(&host)).unwrap();
     assert_eq!(found(&session, "onion beet"), ["B.md"]);
     assert_eq!(session.vault.borrow().text("A.md").unwrap(), "apples\n");
+}
+
+#[test]
+fn one_bad_note_ends_nothing() {
+    let host = MemoryHost::with("=== Good.md\napples\n=== Broken.canvas\n{");
+    host.put("Binary.md", [0, 1, 2, 3, 4, 0, 0, 0]);
+    host.put("Huge.md", vec![b'a'; crate::markdown::MAX_NOTE_BYTES + 1]);
+    let session = open(&host);
+    assert_eq!(found(&session, "apples"), ["Good.md"]);
+    let vault = session.vault.borrow();
+    let problems: Vec<_> = vault.problems().collect();
+    for ((path, message), expected) in problems.iter().zip(["binary", "canvas cannot be read", "16 MB"]) {
+        assert!(message.contains(expected) && vault.text(path).is_none(), "{path}: {message}");
+    }
+    assert_eq!(problems.len(), 3);
+}
+
+#[test]
+fn a_canvas_links_to_its_files_and_through_its_cards() {
+    let vault = vault(
+        r#"=== a/A.md
+=== B.md
+=== Board.canvas
+{"nodes": [{"type": "file", "file": "a/A.md"}, {"type": "text", "text": "See [[B]]"}, {"type": "link", "url": "x"}]}"#,
+    );
+    assert_eq!([vault.backlinks("a/A.md"), vault.backlinks("B.md")], [["Board.canvas"]; 2]);
+}
+
+#[test]
+fn a_refresh_that_is_overtaken_by_staging_leaves_the_staged_text() {
+    let host = MemoryHost::with("=== A.md\nold");
+    let session = Session::default();
+    let stage = async {
+        session.staged.set(true);
+        session.vault.borrow_mut().put("A.md", "staged".into());
+    };
+    block_on(futures_util::future::join(session.refresh(&host), stage)).0.unwrap();
+    assert_eq!(session.vault.borrow().text("A.md").unwrap(), "staged");
+}
+
+#[test]
+fn a_change_reported_during_staging_is_not_lost() {
+    let host = MemoryHost::with("=== A.md\nold");
+    let session = open(&host);
+    session.freshness.watched.set(true);
+    host.put("A.md", "pears");
+    session.staged.set(true);
+    block_on(refresh::changes(&session, &host, block_on(host.list()).unwrap(), &[])).unwrap();
+    session.staged.set(false);
+    block_on(refresh::unless_watched(&session, &host)).unwrap();
+    assert_eq!(found(&session, "pears"), ["A.md"]);
+}
+
+/// A wiki that is large enough to be cached, and packed.
+fn large_wiki() -> MemoryHost {
+    let host = MemoryHost::with("=== wiki/schema.md\n=== Picture.png");
+    for number in 0..40 {
+        let text = format!("Note w{number} links to [[N{}]] and is filled with ordinary words.\n\n", number + 1);
+        host.put(&format!("N{number}.md"), text.repeat(60));
+    }
+    host
+}
+
+fn everything(session: &Session) -> String {
+    let vault = session.vault.borrow();
+    let files: Vec<_> = vault.paths().map(|path| (path, vault.text(path), vault.backlinks(path))).collect();
+    format!("{files:?} {:?}", vault.search(&Query { text: "w39 ordinry pears n7".into(), ..Query::default() }))
+}
+
+fn without_cache(host: &MemoryHost) -> String {
+    let copy = MemoryHost::default();
+    copy.disk.borrow_mut().files = host.disk.borrow().files.clone();
+    everything(&open(&copy))
+}
+
+#[test]
+fn starts_from_the_cache_and_reads_only_what_changed() {
+    let host = large_wiki();
+    open(&host);
+    host.put("N3.md", "pears");
+    host.remove("N5.md");
+    let expected = without_cache(&host);
+    // With its stat unchanged, this shows whether the note is read again.
+    host.disk.borrow_mut().files.get_mut("N39.md").unwrap().0.fill(b'x');
+    assert_eq!(everything(&open(&host)), expected);
+    assert_eq!(everything(&open(&host)), expected);
+    let holds = |bytes: &Vec<u8>| bytes.windows(5).any(|window| window == b"N5.md");
+    assert!(!host.disk.borrow().state.values().any(holds), "a deleted note leaves the cache");
+}
+
+#[test]
+fn rebuilds_a_damaged_cache() {
+    let host = large_wiki();
+    let expected = everything(&open(&host));
+    let sound = host.disk.borrow().state.clone();
+    assert_eq!(sound.len(), 4);
+    let damages: [fn(&mut Vec<u8>); 3] =
+        [Vec::clear, |bytes| bytes[20] ^= 1, |bytes| *bytes = sealed::seal("index 0", &[0_u8])];
+    for (name, damage) in sound.keys().zip(damages.iter().cycle()) {
+        damage(host.disk.borrow_mut().state.get_mut(name).unwrap());
+        assert_eq!(everything(&open(&host)), expected, "{name}");
+        assert!(host.disk.borrow().state == sound, "{name} is written again");
+    }
+}
+
+#[test]
+fn leaves_a_plain_folder_alone_and_survives_a_full_disk() {
+    let host = large_wiki();
+    host.fail_from.set(Some(0));
+    assert_eq!(found(&open(&host), "w39")[0], "N39.md");
+    host.remove("wiki/schema.md");
+    host.writes.set(0);
+    open(&host);
+    assert_eq!(host.writes.get(), 0);
 }

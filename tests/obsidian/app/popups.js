@@ -154,6 +154,8 @@ export class SuggestModal extends Modal {
     this.inputEl = this.modalEl.createEl("input", { type: "text", cls: "prompt-input" });
     this.resultContainerEl = this.modalEl.createDiv("prompt-results");
     const chooser = new Chooser(this, this.resultContainerEl, this.inputEl);
+    this.selectActiveSuggestion = (event) =>
+      chooser.values.length > 0 && this.selectSuggestion(chooser.values[chooser.selected], event);
     this.inputEl.oninput = async () => {
       chooser.show(await this.getSuggestions(this.inputEl.value));
       if (chooser.values.length === 0) this.onNoSuggestion();

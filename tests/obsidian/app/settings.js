@@ -82,6 +82,7 @@ export class PluginSettingTab {
       dropdown: () => new controls.DropdownComponent(controlEl).addOptions(options),
       secret: () => new controls.SecretComponent(this.app, controlEl),
       text: () => new controls.TextComponent(controlEl).setPlaceholder(placeholder ?? ""),
+      textarea: () => new controls.TextAreaComponent(controlEl),
       folder: () => new controls.TextComponent(controlEl),
     }[type]();
     const errorEl = infoEl.createDiv("setting-item-error");

@@ -1,0 +1,35 @@
+// `npm run bench [SUITE…]` measures the shipped wasm, and exits with 1 if a target is missed.
+import { cpus } from "node:os";
+import { table } from "../cli/format.mts";
+import type { Suite } from "./suite.mts";
+
+/** A new suite is a module that exports `run`, and a line here. */
+const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
+  "search-quality": () => import("./search/quality.mts"),
+  "search-speed": () => import("./search/speed.mts"),
+  "search-scale": () => import("./search/scale.mts"),
+  "search-chromium": () => import("./search/chromium.mts"),
+};
+
+const wanted = process.argv.slice(2);
+const names = Object.keys(SUITES);
+const unknown = wanted.find((start) => !names.some((name) => name.startsWith(start)));
+if (unknown !== undefined) {
+  console.error(`No suite starts with "${unknown}". There are: ${names.join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
+for (const [name, load] of Object.entries(SUITES)) {
+  if (wanted.length > 0 && !wanted.some((start) => name.startsWith(start))) continue;
+  console.log(`\n## ${name}`);
+  const rows = await (await load()).run();
+  const cells = rows.map(({ measure, value, target = "", met }) => [
+    met === undefined ? "" : met ? "met" : "MISSED",
+    measure,
+    value,
+    target && `(target: ${target})`,
+  ]);
+  table(cells).forEach((line) => console.log(line));
+  if (rows.some(({ met }) => met === false)) process.exitCode = 1;
+}

@@ -1,0 +1,81 @@
+// Whether indexing 10,000 notes holds up the window: the built plugin in Chromium, under the stand-in for Obsidian.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import type { Row } from "../suite.mts";
+import { seededVault } from "./data.mts";
+import { ms } from "./speed.mts";
+
+const NOTES = 10_000;
+const STAND_IN = "../../tests/obsidian/index.mts";
+
+interface StandIn {
+  skip: string | false;
+  PLUGIN_FOLDER: string;
+  openObsidian: (test: { after(close: () => Promise<void>): void }) => Promise<{
+    page: Page;
+    vault: string;
+    write(path: string, text: string): void;
+    command(id: string): Promise<void>;
+  }>;
+}
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** Microseconds. */
+  dur?: number;
+  args?: { name?: string };
+}
+
+export async function run(): Promise<Row[]> {
+  // By a variable, because the tests' code is not type-checked.
+  const { skip, openObsidian, PLUGIN_FOLDER } = (await import(STAND_IN)) as StandIn;
+  if (skip) {
+    console.log(`Skipped: ${skip}`);
+    return [];
+  }
+  let close = (): Promise<void> => Promise.resolve();
+  try {
+    const obsidian = await openObsidian({ after: (cleanUp) => (close = cleanUp) });
+    const { page } = obsidian;
+    page.setDefaultTimeout(300_000);
+    // The app takes the notes in with the plugin off, so that the stand-in's own start is not counted as ours.
+    await page.evaluate("standIn.disable()");
+    const notes = [...seededVault(NOTES)];
+    for (const [path, text] of notes) obsidian.write(path, text);
+    await page.evaluate(`app.vault.adapter.change(${JSON.stringify(notes.map(([path]) => path))})`);
+    await page.waitForFunction(`app.vault.getFiles().length === ${NOTES}`);
+    await page.waitForTimeout(2000);
+
+    const rows: Row[] = [];
+    for (const measure of ["Indexing 10,000 notes, then a search", "The same from the cache"]) {
+      const longest = await longestTask(page, async () => {
+        await page.evaluate("standIn.enable()");
+        await obsidian.command("search");
+        await page.locator(".prompt-input").pressSequentially("renka milsa");
+        await page.locator(".suggestion-item .suggestion-highlight").first().waitFor();
+      });
+      await page.evaluate("standIn.disable()");
+      if (!readdirSync(join(obsidian.vault, PLUGIN_FOLDER, "index")).includes("head.bin")) throw new Error("No cache.");
+      rows.push({ measure, value: `longest main-thread task ${ms(longest)}`, target: "50 ms", met: longest <= 50 });
+    }
+    return rows;
+  } finally {
+    await close();
+  }
+}
+
+/** By the clock, and counting the stand-in's tasks too. */
+async function longestTask(page: Page, work: () => Promise<void>): Promise<number> {
+  const browser = page.context().browser();
+  await browser?.startTracing(page, { categories: ["toplevel"] });
+  await work();
+  const { traceEvents: events } = JSON.parse(String(await browser?.stopTracing())) as { traceEvents: TraceEvent[] };
+  const threadOf = ({ pid, tid }: TraceEvent): string => `${pid} ${tid}`;
+  const main = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  const tasks = events.filter((event) => event.name.endsWith("RunTask") && main.has(threadOf(event)));
+  if (tasks.length === 0) throw new Error("The trace holds no tasks.");
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
+}

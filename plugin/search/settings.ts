@@ -1,0 +1,119 @@
+// The settings of search by meaning and of reranking. Both are off until someone turns them on.
+import type { Setting, SettingDefinition, SettingDefinitionGroup } from "obsidian";
+import type { ModelChoice, Provider } from "../../pkg/catena";
+import type { Catena } from "../catena";
+import { PROVIDERS, isProvider } from "../model/providers";
+import { validate, type Fields } from "../settings/fields";
+import { t } from "../strings";
+import { toCoreError } from "../worker/protocol";
+
+/** The providers that have embedding models, each with the usual one. */
+const USUAL_MODELS: Partial<Record<Provider, string>> = {
+  openai: "text-embedding-3-small",
+  google: "gemini-embedding-001",
+  openrouter: "openai/text-embedding-3-small",
+  ollama: "embeddinggemma",
+  compatible: "",
+};
+
+export function searchGroup(catena: Catena, fields: Fields, redraw: () => void): SettingDefinitionGroup {
+  const { settings } = catena;
+  const { embedding } = settings.current;
+  const providers = Object.entries(PROVIDERS).filter(([name]) => name in USUAL_MODELS);
+  const options = { "": t.search.off, ...Object.fromEntries(providers.map(([name, { label }]) => [name, label])) };
+  const provider = fields.bind(
+    { name: t.search.meaning, desc: t.search.meaningHelp },
+    { type: "dropdown", key: "embedding.provider", options },
+    {
+      get: () => settings.current.embedding?.provider ?? "",
+      async set(name: string) {
+        const { model } = settings.current;
+        // An address carries over only within one provider, whose key it gets.
+        const base_url = model?.provider === name ? model.base_url : undefined;
+        await settings.update({
+          embedding: isProvider(name) ? { provider: name, name: USUAL_MODELS[name], base_url } : null,
+        });
+        redraw();
+      },
+    },
+  );
+  const rerank = fields.bind(
+    { name: t.search.rerank, desc: t.search.rerankHelp },
+    { type: "toggle", key: "rerank" },
+    { get: () => settings.current.rerank, set: (on: boolean) => settings.update({ rerank: on }) },
+  );
+  const rows = embedding && isProvider(embedding.provider) ? embeddingRows(catena, fields, embedding) : [];
+  return { type: "group", heading: t.search.heading, items: [provider, ...rows, rerank] };
+}
+
+function embeddingRows(catena: Catena, fields: Fields, chosen: ModelChoice): SettingDefinition[] {
+  const { settings } = catena;
+  const { provider } = chosen;
+  const { defaultUrl, needsKey } = PROVIDERS[provider];
+  const choice = (): ModelChoice => settings.current.embedding ?? chosen;
+  const save = (change: Partial<ModelChoice>): Promise<void> =>
+    settings.update({ embedding: { ...choice(), ...change } });
+  return [
+    fields.bind(
+      { name: t.settings.key, desc: needsKey ? t.settings.keyHelp : t.settings.optionalKeyHelp },
+      { type: "secret", key: "embedding.secret" },
+      {
+        get: () => settings.current.secrets?.[provider] ?? "",
+        set: (name: string | null) =>
+          settings.update({ secrets: { ...settings.current.secrets, [provider]: name || undefined } }),
+      },
+    ),
+    fields.bind(
+      { name: t.settings.baseUrl, desc: defaultUrl ? t.settings.baseUrlHelp : t.settings.requiredUrlHelp },
+      { type: "text", key: "embedding.base_url", placeholder: defaultUrl, validate: validate.url },
+      { get: () => choice().base_url ?? "", set: (url: string) => save({ base_url: url.trim() || undefined }) },
+    ),
+    fields.bind(
+      { name: t.search.model, desc: t.search.modelHelp },
+      { type: "text", key: "embedding.name" },
+      { get: () => choice().name ?? "", set: (name: string) => save({ name: name.trim() }) },
+    ),
+    fields.bind(
+      { name: t.search.folders, desc: t.search.foldersHelp },
+      { type: "textarea", key: "embedding_folders" },
+      {
+        get: () => settings.current.embedding_folders?.join("\n") ?? "",
+        set: (text: string) =>
+          settings.update({
+            embedding_folders: text
+              .split("\n")
+              .map((line) => line.trim().normalize())
+              .filter(Boolean),
+          }),
+      },
+    ),
+    { name: t.search.embed, desc: t.search.embedHelp, render: (setting) => renderEmbedding(catena, setting) },
+  ];
+}
+
+function renderEmbedding({ core }: Catena, setting: Setting): void {
+  let running: AbortController | undefined;
+  setting.addButton((button) =>
+    button.setButtonText(t.search.embedAction).onClick(async () => {
+      if (running) return running.abort();
+      running = new AbortController();
+      button.setButtonText(t.common.cancel);
+      const outcome = await core
+        .call(
+          "embed",
+          {},
+          {
+            signal: running.signal,
+            onProgress: ({ done, total }) => void setting.setDesc(t.search.embedding(done, total)),
+          },
+        )
+        .then(
+          ({ passages }) => t.search.embedded(passages),
+          (thrown: unknown) => toCoreError(thrown, "internal").message,
+        );
+      running = undefined;
+      setting.setDesc(outcome);
+      button.setButtonText(t.search.embedAction);
+    }),
+  );
+}

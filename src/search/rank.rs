@@ -1,0 +1,208 @@
+//! Ranks notes in four steps: BM25 over their fields, a bonus for being named in the query, a closer look at the
+//! best few, and one hop from the very best.
+//!
+//! The weights were chosen on training queries; `docs/search.md` says which.
+
+use std::cmp::Ordering;
+
+use super::dictionary::TermId;
+use super::matches::Match;
+use super::postings::Counts;
+use super::syntax::{Syntax, is_within};
+use super::tokens::Token;
+use super::words::Words;
+use super::{Hit, Query};
+use crate::vault::{FileId, OpenNote, Vault};
+
+/// BM25's saturation, and its discount for length.
+const K1: f32 = 1.4;
+const B: f32 = 0.75;
+/// A word in a name or a heading counts as this many in the body.
+const FIELD_WEIGHT: f32 = 2.0;
+/// Bonuses, as multiples of the words' weight: for a name that the query holds, or that is the whole query;
+const NAMED: f32 = 1.2;
+const IS_THE_QUERY: f32 = 3.0;
+/// and for words within a sentence of each other, or side by side as in the query.
+const TOGETHER: f32 = 0.2;
+const ADJACENT: f32 = 0.15;
+/// How many notes get the closer look.
+const CLOSE_LOOK: usize = 10;
+/// A longer query is a document, in which the order of words says little.
+const MAX_CLOSE_TOKENS: usize = 128;
+
+pub(super) struct Search<'a> {
+    pub vault: &'a Vault,
+    pub query: &'a Query,
+    pub syntax: Syntax,
+    pub words: Words,
+    /// The word that each of the query's terms stands for. Sorted.
+    pub by_term: Vec<(TermId, usize)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub id: FileId,
+    pub score: f32,
+    pub via: Option<FileId>,
+    /// Kept from the closer look, for the snippet.
+    pub matches: Option<Vec<Match>>,
+}
+
+impl Candidate {
+    pub fn new(id: FileId, score: f32) -> Self {
+        Self { id, score, via: None, matches: None }
+    }
+}
+
+impl Vault {
+    /// The best notes first, and equals by path.
+    pub fn search(&self, query: &Query) -> Vec<Hit> {
+        let search = Search::new(self, query);
+        search.rank(query.limit).into_iter().map(|candidate| search.hit(candidate)).collect()
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(vault: &'a Vault, query: &'a Query) -> Self {
+        let syntax = Syntax::read(query);
+        let words = vault.index.words(&syntax.tokens);
+        let terms =
+            words.distinct.iter().enumerate().flat_map(|(at, word)| word.terms.iter().map(move |term| (term.0, at)));
+        let mut by_term: Vec<(TermId, usize)> = terms.collect();
+        by_term.sort_unstable();
+        by_term.dedup_by_key(|(term, _)| *term);
+        Self { vault, query, syntax, words, by_term }
+    }
+
+    pub fn rank(&self, limit: usize) -> Vec<Candidate> {
+        if self.syntax.tokens.is_empty() {
+            return self.filtered(limit);
+        }
+        let mut scores = self.by_words();
+        self.favour_named(&mut scores);
+
+        let mut best = self.best(&scores, limit.max(CLOSE_LOOK));
+        if (2..=MAX_CLOSE_TOKENS).contains(&self.syntax.tokens.len()) {
+            best.iter_mut().take(CLOSE_LOOK).for_each(|candidate| self.look_closer(candidate));
+            self.sort(&mut best);
+        }
+        if self.query.follow_links {
+            self.hop(&mut best, &scores);
+        }
+        best.truncate(limit);
+        best
+    }
+
+    /// A query of filters alone lists what passes them.
+    fn filtered(&self, limit: usize) -> Vec<Candidate> {
+        let limit = if self.syntax.filters.is_empty() { 0 } else { limit };
+        let notes = self.vault.note_ids().filter(|&id| self.admits(id));
+        notes.take(limit).map(|id| Candidate::new(id, 1.0)).collect()
+    }
+
+    fn by_words(&self) -> Vec<f32> {
+        let index = &self.vault.index;
+
+        let per_token = B * index.note_count() as f32 / index.total_length.max(1) as f32;
+        let by_code: [(f32, f32); Counts::CODES] = std::array::from_fn(|code| {
+            let Counts { body, in_heading, in_name } = Counts::from_code(code);
+            (f32::from(body) + FIELD_WEIGHT * f32::from(in_heading), FIELD_WEIGHT * f32::from(in_name))
+        });
+        let strength = |id: usize, code: usize| {
+            let length = 1.0 - B + per_token * index.entries[id].length as f32;
+            // A name is as telling in a long note as in a short one.
+            let uses = by_code[code].0 + by_code[code].1 * length;
+            (K1 + 1.0) * uses / (uses + K1 * length)
+        };
+        let mut scores = vec![0.0; index.entries.len()];
+        // Function words fill most of the postings, and change next to nothing beside a word that tells notes apart.
+        let has_telling = self.words.distinct.iter().any(|word| !word.is_function_word && !word.terms.is_empty());
+        for word in self.words.distinct.iter().filter(|word| !(has_telling && word.is_filler)) {
+            let mut earned = vec![0.0_f32; if word.has_guesses { scores.len() } else { 0 }];
+            for &(term, share) in &word.terms {
+                index.postings[term as usize].each(|id, code| {
+                    let score = word.weight * share * strength(id, code);
+                    match earned.get_mut(id) {
+                        Some(earned) => *earned = earned.max(score),
+                        None => scores[id] += score,
+                    }
+                });
+            }
+            scores.iter_mut().zip(earned).for_each(|(score, earned)| *score += earned);
+        }
+        scores
+    }
+
+    fn favour_named(&self, scores: &mut [f32]) {
+        let tokens: Vec<u64> = self.syntax.tokens.iter().map(|token| Token::new(&token.text).hash()).collect();
+        let mut mentions = self.vault.index.names.find(&tokens);
+        mentions
+            .sort_unstable_by_key(|mention| (mention.note, usize::MAX - mention.tokens.len(), mention.tokens.start));
+        mentions.dedup_by_key(|mention| mention.note);
+        for mention in mentions {
+            let is_whole_query = mention.tokens.len() == tokens.len();
+            let weight: f32 =
+                self.words.order[mention.tokens].iter().map(|&word| self.words.distinct[word].weight).sum();
+            scores[mention.note as usize] += weight * if is_whole_query { IS_THE_QUERY } else { NAMED };
+        }
+    }
+
+    /// Favours a note in which the words stand together.
+    fn look_closer(&self, candidate: &mut Candidate) {
+        let (matches, _) = self.matches(candidate.id, &self.note(candidate.id), 0..usize::MAX);
+        candidate.score += TOGETHER * self.densest(&matches).1 + ADJACENT * self.pairs(&matches);
+        candidate.matches = Some(matches);
+    }
+
+    /// The best notes that pass the filters. Those can be costly, so they see the notes in order of score.
+    pub fn best(&self, scores: &[f32], count: usize) -> Vec<Candidate> {
+        let mut rest: Vec<(FileId, f32)> =
+            (0..).zip(scores.iter().copied()).filter(|(_, score)| *score > 0.0).collect();
+        let order = |left: &(FileId, f32), right: &(FileId, f32)| self.order(*left, *right);
+        let (mut rest, mut best, mut step) = (&mut rest[..], Vec::new(), count.max(1));
+        while best.len() < count && !rest.is_empty() {
+            if step < rest.len() {
+                rest.select_nth_unstable_by(step, order);
+            }
+            let next;
+            (next, rest) = rest.split_at_mut(step.min(rest.len()));
+            next.sort_unstable_by(order);
+            let admitted = next.iter().filter(|(id, _)| self.admits(*id)).take(count - best.len());
+            best.extend(admitted.map(|&(id, score)| Candidate::new(id, score)));
+            step = step.saturating_mul(8);
+        }
+        best
+    }
+
+    pub fn admits(&self, id: FileId) -> bool {
+        let file = self.vault.file(id);
+        let Some(note) = &file.note else { return false };
+        self.query.folder.as_ref().is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
+            && self.syntax.admits(&file.path, note)
+            && self.syntax.phrases.iter().all(|phrase| self.has_phrase(id, phrase))
+            && !self.syntax.excluded.iter().any(|phrase| self.has_phrase(id, phrase))
+    }
+
+    pub fn sort(&self, candidates: &mut [Candidate]) {
+        candidates.sort_unstable_by(|left, right| self.order((left.id, left.score), (right.id, right.score)));
+    }
+
+    fn order(&self, left: (FileId, f32), right: (FileId, f32)) -> Ordering {
+        right.1.total_cmp(&left.1).then_with(|| self.vault.file(left.0).path.cmp(&self.vault.file(right.0).path))
+    }
+
+    pub fn note(&self, id: FileId) -> OpenNote<'a> {
+        self.vault.open(self.vault.file(id).note.as_ref().expect("only notes are ranked"))
+    }
+
+    pub fn hit(&self, candidate: Candidate) -> Hit {
+        let Candidate { id, score, via, matches } = candidate;
+        let path_of = |id: FileId| self.vault.file(id).path.to_string();
+        let mut hit = Hit { path: path_of(id), score, via: via.map(path_of), ..Hit::default() };
+        if self.query.snippets {
+            let note = self.note(id);
+            self.add_snippet(&note, &matches.unwrap_or_else(|| self.matches(id, &note, 0..usize::MAX).0), &mut hit);
+        }
+        hit
+    }
+}

@@ -1,0 +1,123 @@
+//! The line of plain text that shows why a note was found. It holds no markup and no control characters.
+
+use std::ops::Range;
+
+use super::Hit;
+use super::matches::{Match, WINDOW_BYTES};
+use super::rank::Search;
+use crate::vault::OpenNote;
+
+/// How far a snippet reaches back for the start of its sentence.
+const LEAD_BYTES: usize = 80;
+
+impl Search<'_> {
+    pub(super) fn add_snippet(&self, note: &OpenNote, matches: &[Match], hit: &mut Hit) {
+        let text = &*note.text;
+        let prose = prose_start(note);
+        let shows_function_words = self.words.distinct.iter().all(|word| word.is_function_word);
+        let is_shown = |found: &&Match| {
+            found.range.start >= prose && (shows_function_words || !self.words.distinct[found.word].is_function_word)
+        };
+        let matches: Vec<Match> = matches.iter().filter(is_shown).cloned().collect();
+        let (window, _) = self.densest(&matches);
+        let first_words = || {
+            note.visible(prose..text.len())
+                .find_map(|stretch| text[stretch.clone()].find(char::is_alphanumeric).map(|at| stretch.start + at))
+        };
+        let anchor = window.first().map(|first| first.range.start).or_else(first_words).unwrap_or(prose);
+        let (start, is_cut) = sentence_start(text, prose, anchor);
+        if is_cut {
+            hit.snippet.push('…');
+        }
+        let needed = window.last().map_or(start, |last| last.range.end);
+        let from = matches.partition_point(|found| found.range.end <= start);
+        write(note, start..needed, &matches[from..], hit);
+        hit.line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..anchor]).count() as u32;
+    }
+}
+
+/// Past an opening heading, which only repeats the title that stands beside the snippet.
+fn prose_start(note: &OpenNote) -> usize {
+    let (text, body) = (&*note.text, note.body as usize);
+    let rest = text[body..].trim_start().strip_prefix("# ").and_then(|title| title.split_once('\n'));
+    rest.filter(|(_, rest)| !rest.trim_start().is_empty()).map_or(body, |(_, rest)| text.len() - rest.len())
+}
+
+/// Where the snippet starts, and whether that is in mid-sentence.
+fn sentence_start(text: &str, floor: usize, anchor: usize) -> (usize, bool) {
+    let from = text.ceil_char_boundary(anchor.saturating_sub(LEAD_BYTES).max(floor));
+    let lead = &text[from..anchor];
+    let ends_sentence = |&(at, character): &(usize, char)| match character {
+        '\n' | '\r' | '。' | '！' | '？' => true,
+        '.' | '!' | '?' => lead[at + 1..].starts_with([' ', '[']),
+        _ => false,
+    };
+    match lead.char_indices().rfind(ends_sentence) {
+        Some((at, character)) => (from + at + character.len_utf8(), false),
+        None if from == floor => (from, false),
+        None => (from + lead.find(' ').map_or(0, |at| at + 1), true),
+    }
+}
+
+/// Writes at least `needed`, and on to the end of a word once the snippet is long enough.
+fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit) {
+    let text = &*note.text;
+    let mut matches = matches.iter().peekable();
+    let mut units = u32::from(!hit.snippet.is_empty());
+    let (mut owes_space, mut is_first) = (false, true);
+    let mut starts_line = needed.start == 0 || text[..needed.start].ends_with(['\n', '\r']);
+    for stretch in note.visible(needed.start..text.len()) {
+        owes_space |= text[..stretch.start].ends_with('>');
+        let mut characters =
+            text[stretch.clone()].char_indices().map(|(at, character)| (stretch.start + at, character));
+        while let Some((mut at, mut character)) = characters.next() {
+            let is_gap = character.is_whitespace() || character.is_control() || character == '|';
+            let is_long = hit.snippet.len() >= WINDOW_BYTES + if is_gap { 0 } else { 40 };
+            if is_long && at >= needed.end {
+                if !text[at..].trim_start().is_empty() && !hit.snippet.ends_with(['.', '!', '?', '。']) {
+                    hit.snippet.push('…');
+                }
+                return;
+            }
+            if is_gap {
+                owes_space = true;
+                starts_line |= matches!(character, '\n' | '\r');
+                continue;
+            }
+            if character == '\\' && text[at + 1..stretch.end].starts_with(|next: char| next.is_ascii_punctuation()) {
+                (at, character) = characters.next().unwrap_or((at, character));
+            } else if !character.is_alphanumeric() && is_markup(text, at, character, starts_line) {
+                continue;
+            }
+            if owes_space && !is_first {
+                hit.snippet.push(' ');
+                units += 1;
+            }
+            (owes_space, is_first, starts_line) = (false, false, false);
+            hit.snippet.push(character);
+            let end = units + character.len_utf16() as u32;
+            while matches.next_if(|found| found.range.end <= at).is_some() {}
+            if matches.peek().is_some_and(|found| found.range.start <= at) {
+                match hit.highlights.last_mut().filter(|last| last.1 == units) {
+                    Some(last) => last.1 = end,
+                    None => hit.highlights.push((units, end)),
+                }
+            }
+            units = end;
+        }
+    }
+}
+
+fn is_markup(text: &str, at: usize, character: char, starts_line: bool) -> bool {
+    let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+    match character {
+        '`' => true,
+        '>' => starts_line,
+        '#' | '-' | '+' if starts_line => after.starts_with([character, ' ', '\n', '\r']),
+        '*' => starts_line || !(before.ends_with(' ') && after.starts_with(' ')),
+        '=' | '~' | '%' | '_' => before.ends_with(character) || after.starts_with(character),
+        // These reorder the text around them.
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' => true,
+        _ => false,
+    }
+}

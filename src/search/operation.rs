@@ -8,6 +8,7 @@ use super::{Hit, Query, hybrid, rerank};
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::model::Model;
 use crate::session::Session;
 use crate::vault::refresh;
 
@@ -63,11 +64,8 @@ pub async fn search(session: &Session, host: &dyn Host, request: SearchRequest) 
         hits = or_warn(outcome, "Searched by words only", &mut warnings)?;
     }
     let mut hits = hits.unwrap_or_else(|| queries.iter().map(|query| session.vault.borrow().search(query)).collect());
-    for (query, hits) in queries.iter().zip(&mut hits).filter(|_| reranks) {
-        let outcome = rerank::rerank(session, host, query, hits).await;
-        if or_warn(outcome, "The hits were not reranked", &mut warnings)?.is_none() {
-            break;
-        }
+    if reranks {
+        or_warn(rerank_all(session, host, &queries, &mut hits).await, "The hits were not reranked", &mut warnings)?;
     }
     hits.iter_mut().for_each(|hits| hits.truncate(limit));
     let results = queries.into_iter().zip(hits).map(|(query, hits)| SearchResult { query: query.text, hits });
@@ -88,6 +86,15 @@ async fn with_meaning(session: &Session, host: &dyn Host, queries: &[Query]) -> 
         embeddings::update(session, host, &model).await?;
     }
     hybrid::search(session, host, queries).await
+}
+
+async fn rerank_all(session: &Session, host: &dyn Host, queries: &[Query], hits: &mut [Vec<Hit>]) -> Result<()> {
+    let settings = session.settings.borrow().clone();
+    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    for (query, hits) in queries.iter().zip(hits) {
+        rerank::rerank(session, &model, query, hits).await?;
+    }
+    Ok(())
 }
 
 fn or_warn<T>(outcome: Result<T>, consequence: &str, warnings: &mut Vec<String>) -> Result<Option<T>> {

@@ -1,95 +1,67 @@
 //! Has the language model grade the best hits. It can only reorder them, and equal grades keep their order.
 
-use serde::Deserialize;
 use serde_json::json;
 
 use super::rank::Search;
 use super::{Hit, Query, passages};
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{Host, ModelRequest};
+use crate::model::prompt::{Prompt, Shape};
+use crate::model::tokens::clipped;
+use crate::model::{Model, reply, tokens};
 use crate::session::Session;
-use crate::settings::Provider;
 use crate::vault::{Vault, title};
 
-/// With their excerpts, this many fit a context of 8,000 tokens in any script.
 pub const CANDIDATES: usize = 15;
-const EXCERPT_BYTES: usize = 700;
-const CONTEXT_TOKENS: u32 = 8192;
-const REPLY_TOKENS: u32 = 1024;
-
-#[derive(Deserialize)]
-struct Reply {
-    grades: Vec<Grade>,
-}
-
-#[derive(Deserialize)]
-struct Grade {
-    note: usize,
-    grade: u8,
-}
+const SYSTEM: &str = include_str!("../model/prompts/rerank.md");
+const EXCERPT_CHARACTERS: usize = 700;
 
 /// Leaves `hits` as they were if it fails.
-pub async fn rerank(session: &Session, host: &dyn Host, query: &Query, hits: &mut [Hit]) -> Result<()> {
-    let model = session.settings.borrow().model.clone().filter(|model| model.provider != Provider::Builtin);
-    let model =
-        model.ok_or_else(|| Error::new(ErrorCode::Settings, "Reranking needs a language model. Choose one."))?;
-    let count = hits.len().min(CANDIDATES);
-    let hits = &mut hits[..count];
+pub async fn rerank(session: &Session, model: &Model<'_>, query: &Query, hits: &mut [Hit]) -> Result<()> {
+    if model.is_builtin() {
+        return Err(Error::new(ErrorCode::Settings, "Reranking needs a language model. Choose one."));
+    }
+    let (text, count) = listing(&session.vault.borrow(), query, hits, model.room(SYSTEM));
     if count < 2 {
         return Ok(());
     }
-    let grade = json!({
-        "type": "object",
-        "properties": {"note": {"type": "integer"}, "grade": {"type": "integer", "enum": [0, 1, 2, 3]}},
-        "required": ["note", "grade"],
-        "additionalProperties": false,
-    });
-    let request = ModelRequest {
-        task: "rerank".into(),
-        system: include_str!("rerank.md").into(),
-        prompt: prompt(&session.vault.borrow(), query, hits),
-        schema: Some(json!({
-            "type": "object",
-            "properties": {"grades": {"type": "array", "items": grade}},
-            "required": ["grades"],
-            "additionalProperties": false,
-        })),
-        context_tokens: model.context.unwrap_or(CONTEXT_TOKENS),
-        max_output_tokens: REPLY_TOKENS,
-        model,
-    };
-    let text = host.complete(&request).await?.text;
-    let json = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
-    let reply: Reply = json.and_then(|json| serde_json::from_str(json).ok()).ok_or_else(|| {
+    let grade = Shape::Object(vec![("note", Shape::Number), ("grade", Shape::Number)]);
+    let shape = Some(Shape::Object(vec![("grades", grade.list(count))]));
+    let answer = model.text(&Prompt { task: "rerank", system: SYSTEM.trim_end().into(), text, shape }).await?;
+    let answer = reply::json(&answer.text, "grades").ok_or_else(|| {
         Error::new(ErrorCode::BadReply, "The model did not reply with grades. Choose another, or turn reranking off.")
     })?;
 
-    // A note that the model passed over is neither promoted nor buried.
-    let grade_of =
-        |number: usize| reply.grades.iter().find(|grade| grade.note == number).map_or(1, |grade| grade.grade.min(3));
+    let number = |value| reply::text(value).parse::<f32>().ok().filter(|number| number.is_finite());
     let best = hits[0].score;
-    for (at, hit) in hits.iter_mut().enumerate() {
-        hit.score += best * f32::from(grade_of(at + 1));
+    for (position, hit) in (1_u8..).zip(&mut hits[..count]) {
+        let graded = reply::items(&answer["grades"]).iter().find(|item| number(&item["note"]) == Some(position.into()));
+        // A note that the model passed over is neither promoted nor buried.
+        hit.score += best * graded.and_then(|item| number(&item["grade"])).map_or(1.0, |grade| grade.clamp(0.0, 3.0));
     }
-    hits.sort_by(|left, right| right.score.total_cmp(&left.score));
+    hits[..count].sort_by(|left, right| right.score.total_cmp(&left.score));
     Ok(())
 }
 
-/// JSON, so that no note's text can pass for the start of another note.
-fn prompt(vault: &Vault, query: &Query, hits: &[Hit]) -> String {
+/// The query and as many hits as fit `room` tokens, as JSON so that no note's text can pass for another note.
+fn listing(vault: &Vault, query: &Query, hits: &[Hit], room: usize) -> (String, usize) {
     let search = Search::new(vault, query);
-    let shorten = |text: &str| text[..text.floor_char_boundary(EXCERPT_BYTES)].to_owned();
     let excerpt = |path: &str| {
         let (id, note) = (vault.id(path)?, vault.open(vault.note(path)?));
-        let scored = passages::split(&note)
-            .into_iter()
-            .rev()
-            .map(|range| (search.passage_score(id, &note, range.clone()), range));
+        let ranges = passages::split(&note).into_iter().rev();
+        let scored = ranges.map(|range| (search.passage_score(id, &note, range.clone()), range));
         let (_, best) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
-        Some(shorten(&passages::visible_text(&note, best)))
+        Some(clipped(&passages::visible_text(&note, best), EXCERPT_CHARACTERS))
     };
-    let notes = (1..).zip(hits).map(|(number, hit): (usize, _)| {
-        format!("{}\n", json!({"note": number, "title": title(&hit.path), "excerpt": excerpt(&hit.path)}))
-    });
-    format!("Query: {}\n\nNotes:\n{}", json!(shorten(&search.syntax.text)), notes.collect::<String>())
+    let mut text = format!("Query: {}\n\nNotes:\n", json!(clipped(&search.syntax.text, EXCERPT_CHARACTERS)));
+    let mut count = 0;
+    for hit in hits.iter().take(CANDIDATES) {
+        let line =
+            format!("{}\n", json!({"note": count + 1, "title": title(&hit.path), "excerpt": excerpt(&hit.path)}));
+        if tokens::estimate(&text) + tokens::estimate(&line) > room {
+            break;
+        }
+        text += &line;
+        count += 1;
+    }
+    (text, count)
 }

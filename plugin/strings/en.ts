@@ -19,6 +19,7 @@ const states: Record<SourceState | SourceOutcome, string> = {
   draft: "Draft",
   partial: "Partial",
   retracted: "Retracted",
+  covered: "Covered",
   unchanged: "Unchanged",
   rejected: "Rejected",
   skipped: "Skipped",

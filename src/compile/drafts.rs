@@ -128,9 +128,8 @@ impl Drafts {
             return None;
         }
         let kind = wiki.schema.subject_type(&subject.kind);
-        let topic = job.topic.as_ref().map(|topic| format!("/{}", file_stem(topic))).unwrap_or_default();
-        let path =
-            wiki.free_path(&format!("{}{topic}/{}", wiki.schema.layout.wiki, kind.folder), &subject.name, &kind.name);
+        let topic = job.topic.as_ref().map(|topic| file_stem(topic)).unwrap_or_default();
+        let path = wiki.free_path(&wiki.schema.folder_for(kind, &topic), &subject.name, &kind.name);
         if let Some(same) = self.all.iter().find(|draft| draft.path.to_lowercase() == path.to_lowercase()) {
             return Some(same.path.clone());
         }
@@ -159,7 +158,7 @@ pub fn existing_page(wiki: &Wiki, subject: &Subject) -> Option<String> {
 }
 
 /// Whether `text` holds this name as whole words.
-fn names(text: &str, name: &str) -> bool {
+pub fn names(text: &str, name: &str) -> bool {
     let (key, length) = (name_key(name), words(name).count().max(1));
     if name.starts_with(is_wide) {
         return text.contains(name);

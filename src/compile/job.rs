@@ -51,6 +51,9 @@ pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>
         let state = if vault.contains(&twin.source) { SourceState::Duplicate } else { SourceState::Renamed };
         return (state, Some(Rc::clone(twin)));
     }
+    if wiki.schema.covered.contains(&vault, &source.path) {
+        return (SourceState::Covered, None);
+    }
     // Renamed and edited: most of each is in the other.
     let ids = source.ids();
     let shared = |record: &&Rc<Record>| record.read.intersection(&ids).count();
@@ -72,6 +75,9 @@ impl Job {
             report.warnings.extend(warning);
             Err(report)
         };
+        if state == SourceState::Covered && !wish.is_named {
+            return done(SourceOutcome::Unchanged, None);
+        }
         let Some(record) = &old else { return Ok(Self::reading(source, None, true, wish)) };
         let starts_over = wish.upgrade && record.status == RecordStatus::Draft;
         let joins_topic = wish.topic.is_some_and(|topic| !record.topics.contains(topic));

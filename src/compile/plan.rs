@@ -17,7 +17,7 @@ use crate::search::Query;
 use crate::source::Source;
 use crate::wiki::content::Sentence;
 use crate::wiki::names::name_key;
-use crate::wiki::schema::ANSWER;
+use crate::wiki::schema::{ANSWER, SOURCE};
 use crate::wiki::{Wiki, linker};
 
 /// Models sort passages less well in a longer chunk, whatever their context.
@@ -181,7 +181,7 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
     let query = Query {
         text: format!("{} {opening}", source.title),
         limit: 40,
-        folder: Some(wiki.schema.layout.wiki.clone()),
+        folder: Some(wiki.schema.layout.wiki.clone()).filter(|folder| !folder.is_empty()),
         follow_links: false,
         snippets: false,
         plain: true,
@@ -189,7 +189,8 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
     };
     let mut hits = wiki.vault().search(&query);
     hits.retain(|hit| {
-        wiki.catalog.pages.get(&hit.path).is_some_and(|page| page.kind != ANSWER) && !paths.contains(&hit.path)
+        wiki.catalog.pages.get(&hit.path).is_some_and(|page| page.kind != ANSWER && page.kind != SOURCE)
+            && !paths.contains(&hit.path)
     });
     paths.extend(hits.into_iter().take(6).map(|hit| hit.path));
     paths.truncate(MAX_CANDIDATES);

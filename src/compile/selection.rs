@@ -109,7 +109,7 @@ pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
     let message = if wiki.holds(&format!("{path}/")) {
         format!(
             "{path} is part of the wiki, and the wiki is never its own source. Pick a note outside {}.",
-            wiki.schema.layout.wiki
+            Some(wiki.schema.layout.wiki.as_str()).filter(|folder| !folder.is_empty()).unwrap_or("it")
         )
     } else if is_conflicted_copy(path) {
         format!("{path} is a sync conflict's copy. Merge it into the original, and compile that.")

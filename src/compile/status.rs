@@ -46,6 +46,8 @@ pub enum SourceState {
     Draft,
     Partial,
     Retracted,
+    /// The wiki had taken it in before it was adopted.
+    Covered,
 }
 
 /// A page that quotes words which its sources no longer hold.

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::front::Front;
 use super::index;
+use super::layout::DISMISSED;
 use super::names::{is_conflicted_copy, name_key};
 use super::record::Record;
-use super::schema::{ANSWER, Schema, is_inside};
+use super::schema::{ANSWER, SOURCE, Schema, is_inside};
 use crate::vault::{self, Vault};
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub struct PageInfo {
     pub kind: String,
     pub description: String,
     pub aliases: Vec<String>,
+    /// It is in one of the layout's other folders, so no name leads to it.
+    pub is_aside: bool,
 }
 
 #[derive(Default)]
@@ -58,7 +61,7 @@ impl Names {
 impl Catalog {
     pub fn build(vault: &Vault, schema: &Schema) -> Self {
         let mut catalog = Self::default();
-        for path in vault.paths_under(&schema.layout.wiki) {
+        for path in schema.layout.folders().flat_map(|folder| vault.paths_under(folder)) {
             catalog.update(path, vault, schema);
         }
         let missing = catalog.records.values().filter(|record| !vault.contains(&record.source));
@@ -75,22 +78,31 @@ impl Catalog {
         self.pages.remove(path);
         self.records.remove(path);
         let layout = &schema.layout;
-        let is_special =
-            [&layout.schema, &layout.index, &layout.log, &layout.overview].iter().any(|file| *file == path);
-        let is_page =
-            is_inside(path, &layout.wiki) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
+        let is_special = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
+        let is_page = layout.holds(path) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
         let Some(text) = vault.text(path).filter(|text| is_page && !index::is_index(text)) else { return };
         let (front, body) = Front::parse(&text);
         if let Some(record) = Record::parse(path, &front, body, vault) {
             self.records.insert(path.into(), Rc::new(record));
         } else {
-            let by_folder = schema.types.iter().find(|kind| path.contains(&format!("/{}/", kind.folder)));
-            let kind = front.text("type").or_else(|| by_folder.map(|kind| kind.name.clone()));
+            let by_folder = schema.type_at(path).map(|kind| kind.name.clone());
+            // Other tools have their own words for a saved answer and for a source's summary.
+            let by_place = match &by_folder {
+                _ if !layout.adopted => None,
+                Some(kind) if kind == ANSWER => by_folder.clone(),
+                _ => is_inside(path, &layout.sources).then(|| SOURCE.into()),
+            };
+            let property = |theirs: &str, ours: &str| front.text(theirs).or_else(|| front.text(ours));
+            let kind = by_place.or_else(|| property(&schema.type_property, "type")).or(by_folder);
+            let mut aliases = front.list("aliases");
+            // Where files are named by slug, the title is the page's real name.
+            aliases.extend(layout.adopted.then(|| front.text("title")).flatten());
             let info = PageInfo {
                 title: title_of(path, schema).into(),
                 kind: kind.unwrap_or_else(|| "other".into()).to_lowercase(),
-                description: front.text("description").unwrap_or_default(),
-                aliases: front.list("aliases"),
+                description: property(&schema.description_property, "description").unwrap_or_default(),
+                aliases,
+                is_aside: layout.folder_of(path) != layout.wiki,
             };
             self.pages.insert(path.into(), info);
         }
@@ -98,7 +110,9 @@ impl Catalog {
     }
 
     fn register(&mut self, path: &str, present: bool) {
-        if let Some(info) = self.pages.get(path).filter(|info| info.kind != ANSWER) {
+        if let Some(info) =
+            self.pages.get(path).filter(|info| info.kind != ANSWER && info.kind != SOURCE && !info.is_aside)
+        {
             self.titles.set(name_key(&info.title), path, present);
             for alias in &info.aliases {
                 self.aliases.set(name_key(alias), path, present);

@@ -159,6 +159,15 @@ impl Page {
         self.set_shared("aliases", |page| page.front.set_list("aliases", aliases));
     }
 
+    /// Puts a new page's type under the name that the wiki's other pages use.
+    pub(super) fn rename_type(&mut self, key: &str) {
+        let is_name = key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        if let Some(kind) = self.front.text("type").filter(|_| is_name && !self.front.has(key)) {
+            self.front.set_text("type", "");
+            self.set_shared(key, |page| page.front.set_text(key, &kind));
+        }
+    }
+
     pub(super) fn set_shared(&mut self, key: &str, set: impl FnOnce(&mut Self)) {
         if !self.owns(key) {
             return;
@@ -176,9 +185,7 @@ impl Page {
 
     /// Whether a person wrote, changed or removed anything here.
     pub fn has_personal_touch(&self) -> bool {
-        let is_ours = |key: &str| {
-            ["type", "created", "updated"].contains(&key) || (SHARED_PROPERTIES.contains(&key) && self.owns(key))
-        };
+        let is_ours = |key: &str| ["type", "created", "updated"].contains(&key) || (!key.is_empty() && self.owns(key));
         self.blocks.iter().any(|block| block.content.is_none())
             || !self.front.keys().all(is_ours)
             || !self.removed_passages().is_empty()

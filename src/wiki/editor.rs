@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::page::Page;
-use super::{Wiki, index, linker, schema};
+use super::{Wiki, index, kept, linker, schema};
 use crate::change::report::Changed;
 use crate::change::{ChangeSet, Role};
 use crate::error::{ErrorCode, Result};
@@ -21,6 +21,8 @@ pub struct Editor<'a> {
     /// Every operation appends to the log, so a log that differs from this means that another one came between.
     log_when_read: Option<String>,
     log_entries: String,
+    /// Only what is staged lands: no schema, index or log. For a folder that is not a wiki of ours.
+    pub is_guest: bool,
 }
 
 impl<'a> Deref for Editor<'a> {
@@ -37,7 +39,13 @@ impl<'a> Editor<'a> {
         let changes = ChangeSet::begin(session, host, title, dry_run).await?;
         let wiki = Wiki::open(session, host).await?;
         let log_when_read = wiki.text(&wiki.schema.layout.log);
-        Ok(Self { wiki, host, changes, log_when_read, log_entries: String::new() })
+        Ok(Self { wiki, host, changes, log_when_read, log_entries: String::new(), is_guest: false })
+    }
+
+    /// Sees the vault through a schema that it does not hold, and so leaves no schema, index or log in it.
+    pub fn visit(&mut self, schema: schema::Schema) {
+        self.wiki = Wiki::under(self.wiki.session, schema);
+        self.is_guest = true;
     }
 
     /// Stages a change with `stage` and commits it. If a file changed meanwhile, it is staged again on the new text.
@@ -57,7 +65,11 @@ impl<'a> Editor<'a> {
     pub async fn reload(&mut self) -> Result<bool> {
         self.changes.discard();
         self.log_entries.clear();
+        let visited = self.is_guest.then(|| self.schema.clone());
         self.wiki = Wiki::open(self.wiki.session, self.host).await?;
+        if let Some(schema) = visited {
+            self.visit(schema);
+        }
         let log = self.text(&self.schema.layout.log);
         Ok(std::mem::replace(&mut self.log_when_read, log) != self.log_when_read)
     }
@@ -66,6 +78,15 @@ impl<'a> Editor<'a> {
     pub fn put(&mut self, path: &str, text: Option<String>) {
         let is_record = schema::is_inside(path, &self.schema.layout.sources);
         self.put_as(path, text, if is_record { Role::Last } else { Role::Page });
+    }
+
+    /// Like `put`, for any note that is not a source. Only a person's request reaches outside the wiki, never a model.
+    pub fn put_note(&mut self, path: &str, text: Option<String>) {
+        if self.holds(path) {
+            self.put(path, text);
+        } else if !self.is_source(path) {
+            self.changes.put(path, text, Role::Page);
+        }
     }
 
     pub(super) fn put_as(&mut self, path: &str, text: Option<String>, role: Role) {
@@ -80,6 +101,9 @@ impl<'a> Editor<'a> {
             return;
         }
         let mut page = page.clone();
+        if !self.vault().contains(path) {
+            page.rename_type(&self.schema.type_property);
+        }
         if page.front.has("updated") {
             page.front.set_trusted("updated", &self.host.now().date);
         }
@@ -114,7 +138,7 @@ impl<'a> Editor<'a> {
         let layout = self.schema.layout.clone();
         if !self.vault().contains(&layout.schema) {
             self.put_as(&layout.schema, Some(schema::DEFAULT.into()), Role::Kept);
-            let attributes = format!("{}/.gitattributes", layout.wiki);
+            let attributes = layout.join(".gitattributes");
             if self.host.read(std::slice::from_ref(&attributes)).await?.pop().flatten().is_none() {
                 self.put_as(&attributes, Some(GIT_ATTRIBUTES.into()), Role::Kept);
             }
@@ -133,15 +157,17 @@ impl<'a> Editor<'a> {
         if self.changes.is_empty() && self.log_entries.is_empty() {
             return Ok(());
         }
+        if self.is_guest {
+            self.log_entries.clear();
+            return self.changes.commit().await;
+        }
         let path = self.schema.layout.log.clone();
         if self.log_when_read.is_none() {
             self.set_up().await?;
         }
         self.stage_index();
         let old = self.log_when_read.clone().unwrap_or_else(|| "# Log\n".into());
-        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { line_end };
-        let log = format!("{old}{gap}{}", std::mem::take(&mut self.log_entries).replace('\n', line_end));
+        let log = kept::log(&old, &std::mem::take(&mut self.log_entries), self.schema.layout.log_is_newest_first);
         self.changes.put_over(&path, self.log_when_read.clone(), Some(log.clone()), Role::Kept);
         self.changes.commit().await?;
         self.log_when_read = Some(log);

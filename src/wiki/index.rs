@@ -33,6 +33,9 @@ pub fn is_index(text: &str) -> bool {
 /// The text that each index file should have; `None` for one that is no longer needed.
 pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
     let layout = &wiki.schema.layout;
+    if super::kept::has_kept_index(wiki) {
+        return super::kept::index(wiki).map(|text| (layout.index.clone(), Some(text))).into_iter().collect();
+    }
     let catalog = &wiki.catalog;
     let mut topics: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for record in catalog.records.values().filter(|record| record.is_active()) {
@@ -41,7 +44,7 @@ pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
             topics.entry(file_stem(topic)).or_default().extend(fed.chain([record.page.as_str()]));
         }
     }
-    let folder_of = |topic: &str| format!("{}/{topic}", layout.wiki);
+    let folder_of = |topic: &str| layout.join(topic);
     let topic_line = |topic: &String| Line {
         name: topic.clone(),
         text: format!("- {}", link_to(&format!("{}/index.md", folder_of(topic)), topic)),
@@ -68,7 +71,7 @@ pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
     let is_listed = |path: &&str| catalog.pages.contains_key(*path) || catalog.records.contains_key(*path);
     let old =
         vault.paths_under(&layout.wiki).filter(|path| !is_listed(path) && !super::names::is_conflicted_copy(path));
-    let old = old.filter(|path| vault.text(path).is_some_and(|text| is_index(&text)));
+    let old = old.filter(|path| layout.holds(path) && vault.text(path).is_some_and(|text| is_index(&text)));
     let paths: BTreeSet<&str> = old.chain(regions.keys().map(String::as_str)).collect();
     let file = |path: &str| with_region(&vault.text(path).unwrap_or_default(), regions.get(path).map(String::as_str));
     paths.into_iter().map(|path| (path.into(), file(path))).collect()
@@ -139,7 +142,7 @@ fn lay_out(
             let first = &part[0].name;
             let mut title =
                 if parts.len() == 1 { name.clone() } else { format!("{name} from {}", tokens::clipped(first, 40)) };
-            let part_path = |title: &str| format!("{folder}/indexes/{}.md", file_stem(title));
+            let part_path = |title: &str| super::layout::join(folder, &format!("indexes/{}.md", file_stem(title)));
             let stem = title.clone();
             for number in 2.. {
                 if !regions.contains_key(&part_path(&title)) {

@@ -4,11 +4,14 @@
 pub mod catalog;
 pub mod citation;
 pub mod content;
+pub mod covered;
 mod editing;
 pub mod editor;
 mod fingerprint;
 pub mod front;
 pub mod index;
+pub mod kept;
+pub mod layout;
 pub mod linker;
 pub mod names;
 pub mod page;
@@ -44,9 +47,13 @@ pub struct Wiki<'a> {
 impl<'a> Wiki<'a> {
     pub async fn open(session: &'a Session, host: &dyn Host) -> Result<Self> {
         session.refresh(host).await?;
-        let vault = session.vault.borrow();
-        let schema = Schema::load(&vault, &session.settings.borrow())?;
-        Ok(Self { session, catalog: Catalog::build(&vault, &schema), schema })
+        let schema = Schema::load(&session.vault.borrow(), &session.settings.borrow())?;
+        Ok(Self::under(session, schema))
+    }
+
+    /// The vault as it is in memory, seen through this schema.
+    pub fn under(session: &'a Session, schema: Schema) -> Self {
+        Self { session, catalog: Catalog::build(&session.vault.borrow(), &schema), schema }
     }
 
     /// Do not hold this across an `await`.
@@ -75,7 +82,23 @@ impl<'a> Wiki<'a> {
 
     /// Whether a file is the wiki's own, and so never a source.
     pub fn holds(&self, path: &str) -> bool {
-        schema::is_inside(path, &self.schema.layout.wiki)
+        self.schema.layout.holds(path)
+    }
+
+    /// Whether this is a wiki of ours: set up, compiled into or adopted. Other tools have a `schema.md` too.
+    pub fn is_declared(&self) -> bool {
+        let is_ours =
+            |text: String| ["language", "Language", "adopted"].iter().any(|key| front::Front::parse(&text).0.has(key));
+        !self.catalog.records.is_empty()
+            || self.text(&self.schema.layout.schema).is_some_and(is_ours)
+            || self.text(&self.schema.layout.index).is_some_and(|text| index::is_index(&text))
+    }
+
+    /// Whether a file is a source, compiled or waiting. Nothing ever edits one.
+    pub fn is_source(&self, path: &str) -> bool {
+        schema::is_inside(path, &self.schema.layout.raw)
+            || self.catalog.record_of(path).is_some()
+            || self.schema.covered.paths.contains(path)
     }
 
     /// Every file that can hold citations: subject pages, answers, source pages and the overview.
@@ -123,7 +146,7 @@ impl<'a> Wiki<'a> {
         let vault = self.vault();
         let stem = if title.ends_with(" (source)") { title.into() } else { file_stem(title) };
         let is_free = |name: &String| {
-            let path = format!("{folder}/{name}.md").to_lowercase();
+            let path = layout::join(folder, &format!("{name}.md")).to_lowercase();
             let captures = |from: &str, link: &str| {
                 let written = link.to_lowercase();
                 let written = link_target(&written);
@@ -140,7 +163,7 @@ impl<'a> Wiki<'a> {
         };
         let qualified = (!stem.ends_with(" (source)")).then(|| format!("{stem} ({})", file_stem(kind)));
         let names = [stem.clone()].into_iter().chain(qualified).chain((2..).map(|number| format!("{stem} {number}")));
-        format!("{folder}/{}.md", names.into_iter().find(is_free).unwrap_or_default())
+        layout::join(folder, &format!("{}.md", names.into_iter().find(is_free).unwrap_or_default()))
     }
 }
 

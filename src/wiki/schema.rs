@@ -1,7 +1,10 @@
 //! `schema.md`: the user's say in what the wiki is for, its language, its page types and where its files go.
 
 use super::content::heading;
+use super::covered::Covered;
 use super::front::Front;
+pub use super::layout::Layout;
+use super::layout::{HERE, ROOT_SCHEMA, join};
 use super::names::{file_stem, name_key};
 use crate::error::{Error, ErrorCode, Result};
 use crate::markdown::inert::one_line;
@@ -22,19 +25,17 @@ pub struct Schema {
     pub purpose: String,
     pub rules: String,
     pub types: Vec<PageType>,
-}
-
-/// Paths from the vault's root.
-#[derive(Clone, Debug)]
-pub struct Layout {
-    pub wiki: String,
-    pub raw: String,
-    pub schema: String,
-    pub index: String,
-    pub log: String,
-    pub overview: String,
-    /// The folder of source pages.
-    pub sources: String,
+    /// What the pages call `type` and `description`.
+    pub type_property: String,
+    pub description_property: String,
+    /// Types that pages may have, and that compiling never gives.
+    pub other_types: Vec<String>,
+    pub required_properties: Option<Vec<String>>,
+    /// In lower case. None listed allows any.
+    pub allowed_tags: Vec<String>,
+    /// A lint rule's name and its severity, as written.
+    pub severities: Vec<(String, String)>,
+    pub covered: Covered,
 }
 
 #[derive(Clone, Debug)]
@@ -50,24 +51,33 @@ impl Schema {
     /// The vault's schema, or the default one where it has none yet.
     pub fn load(vault: &Vault, settings: &Settings) -> Result<Self> {
         let (wiki, raw) = folders(settings)?;
-        let path = |name: &str| format!("{wiki}/{name}");
-        let layout = Layout {
-            schema: path("schema.md"),
-            index: path("index.md"),
-            log: path("log.md"),
-            overview: path("overview.md"),
-            sources: path("sources"),
-            wiki,
-            raw,
-        };
+        let mut layout = Layout::standard(wiki, raw);
+        if vault.contains(ROOT_SCHEMA) {
+            layout.schema = ROOT_SCHEMA.into();
+        }
         let text = vault.text(&layout.schema).unwrap_or(DEFAULT.into());
         Self::parse(&text.replace("\r\n", "\n").replace('\r', "\n"), layout)
     }
 
-    fn parse(text: &str, layout: Layout) -> Result<Self> {
+    /// `layout` holds wherever the text does not say otherwise.
+    pub fn parse(text: &str, layout: Layout) -> Result<Self> {
         let (front, body) = Front::parse(text);
         let language = front.text("language").or_else(|| front.text("Language")).unwrap_or_else(|| "English".into());
-        let mut schema = Self { layout, language, purpose: String::new(), rules: String::new(), types: Vec::new() };
+        let tag = |tag: &String| tag.trim_start_matches('#').to_lowercase();
+        let mut schema = Self {
+            layout: layout.described_by(&front)?,
+            language,
+            purpose: String::new(),
+            rules: String::new(),
+            types: Vec::new(),
+            type_property: front.text("type-property").unwrap_or_else(|| "type".into()),
+            description_property: front.text("description-property").unwrap_or_else(|| "description".into()),
+            other_types: front.list("other-types"),
+            required_properties: front.has("required-properties").then(|| front.list("required-properties")),
+            allowed_tags: front.list("allowed-tags").iter().map(tag).collect(),
+            severities: Vec::new(),
+            covered: Covered::default(),
+        };
         let mut section = String::new();
         for line in body.lines().map(str::trim_end) {
             match (heading(line), section.as_str()) {
@@ -80,6 +90,8 @@ impl Schema {
                 (_, "pagetype") => schema.read_type_line(line)?,
                 (_, "purpose") => schema.purpose.extend([line, "\n"]),
                 (_, "houserule") => schema.rules.extend([line, "\n"]),
+                (_, "lint") => schema.severities.extend(severity(line)),
+                (_, "coveredsource") => schema.covered.read_line(line),
                 _ => {}
             }
         }
@@ -94,10 +106,18 @@ impl Schema {
         let setting = line.trim_start_matches(['-', '*', ' ']).replace(['*', '`'], "");
         match setting.split_once(':').map(|(key, value)| (name_key(key), value.trim())) {
             Some((key, "")) if key == "folder" => {}
+            Some((key, HERE)) if key == "folder" => kind.folder.clear(),
             Some((key, value)) if key == "folder" => {
                 let value = value.strip_prefix(&format!("{}/", self.layout.wiki)).unwrap_or(value);
                 kind.folder =
                     folder(&format!("The folder of the type {} in {}", kind.name, self.layout.schema), value)?;
+                if !self.layout.holds(&format!("{}/", self.layout.join(&kind.folder))) {
+                    let message = format!(
+                        "{} puts the type {} among sources or ignored files. Give it another folder.",
+                        self.layout.schema, kind.name
+                    );
+                    return Err(Error::new(ErrorCode::Settings, message));
+                }
             }
             Some((key, value)) if key == "section" => {
                 kind.sections =
@@ -106,6 +126,21 @@ impl Schema {
             _ => kind.description = one_line(&format!("{} {line}", kind.description)),
         }
         Ok(())
+    }
+
+    /// The folder for a new page of this type, within a topic's folder if `topic` is not empty.
+    pub fn folder_for(&self, kind: &PageType, topic: &str) -> String {
+        self.layout.join(&join(topic, &kind.folder))
+    }
+
+    /// The type whose folder a page is in.
+    pub fn type_at(&self, path: &str) -> Option<&PageType> {
+        let path = &path[self.layout.folder_of(path).len()..];
+        let is_at = |folder: &str| {
+            path.match_indices(folder)
+                .any(|(at, _)| (at == 0 || path[..at].ends_with('/')) && path[at + folder.len()..].starts_with('/'))
+        };
+        self.types.iter().find(|kind| !kind.folder.is_empty() && is_at(&kind.folder))
     }
 
     /// The types that a source's subjects can have.
@@ -124,6 +159,13 @@ impl Schema {
     }
 }
 
+/// Reads `- orphan: off`. Prose in the section is no setting.
+fn severity(line: &str) -> Option<(String, String)> {
+    let item = line.trim_start().strip_prefix(['-', '*', '+'])?.replace(['*', '`'], "").to_lowercase();
+    let (rule, level) = item.split_once(':')?;
+    Some((rule.trim().into(), level.split([' ', '.', ',']).find(|word| !word.is_empty())?.into()))
+}
+
 /// The wiki's folder and the sources', tidied, or why they cannot be used.
 pub fn folders(settings: &Settings) -> Result<(String, String)> {
     let wiki = folder("The wiki folder in the settings", &settings.wiki_folder)?;
@@ -140,7 +182,7 @@ pub fn is_inside(path: &str, folder: &str) -> bool {
 }
 
 /// A folder's path, if it stays inside the vault and every system takes it.
-fn folder(what: &str, value: &str) -> Result<String> {
+pub fn folder(what: &str, value: &str) -> Result<String> {
     let path = value.trim().replace('\\', "/");
     let path = path.strip_prefix("./").unwrap_or(&path).trim_matches('/');
     let is_safe = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains([':', '*', '?', '"', '>']);

@@ -30,11 +30,12 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
 
 fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bool) -> Result<()> {
     let overview = editor.schema.layout.overview.clone();
+    let had_records = !editor.catalog.records.is_empty();
     let mut texts: BTreeMap<&str, Option<String>> = BTreeMap::new();
     let mut edited: Vec<&str> = Vec::new();
     for reversal in reversals {
         let text = texts.entry(&reversal.path).or_insert_with(|| editor.text(&reversal.path));
-        if reversal.fits(text.as_deref()) && editor.holds(&reversal.path) {
+        if reversal.fits(text.as_deref()) && may_restore(editor, &reversal.path) {
             text.clone_from(&reversal.before);
         } else if !edited.contains(&reversal.path.as_str()) {
             edited.push(&reversal.path);
@@ -54,7 +55,7 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let mut linking: Vec<String> = Vec::new();
     for (path, text) in texts.iter().filter(|(path, _)| !(mends_overview && **path == overview)) {
         linking.extend(editor.vault().backlinks(path).into_iter().chain([*path]).map(String::from));
-        editor.put(path, text.clone());
+        editor.put_note(path, text.clone());
     }
     if let Some(mut page) = editor.page(&overview).filter(|_| has_later) {
         page.strip(&|citation| {
@@ -70,6 +71,13 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
             editor.put_page(&path, &page);
         }
     }
+    // Without a schema there is no wiki of ours: the operation was a visit, or the adoption itself.
+    editor.is_guest = !had_records && !editor.is_declared();
     editor.log("undo", title, &[]);
     Ok(())
+}
+
+/// Lint and renames edit notes outside the wiki's folder too, but never a source.
+fn may_restore(editor: &Editor, path: &str) -> bool {
+    editor.holds(path) || (crate::vault::is_markdown(path) && !editor.is_source(path))
 }

@@ -20,6 +20,7 @@ const ORDER: SourceState[] = [
   "draft",
   "compiled",
   "duplicate",
+  "covered",
   "retracted",
 ];
 

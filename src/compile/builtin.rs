@@ -36,38 +36,52 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
         for (_, pages) in linker::mentions(text, &wiki.catalog) {
             existing.entry(pages[0]).or_default().insert(index);
         }
-        for (words, is_name, starts_sentence) in key_phrases(text) {
+        for (words, is_capitalised, starts_sentence) in key_phrases(text) {
             let phrase =
                 phrases.entry(name_key(words)).or_insert_with(|| Phrase { words: words.into(), ..Phrase::default() });
             phrase.passages.insert(index);
             // A capital at a sentence's start proves nothing, unless the next word has one too.
-            phrase.is_name |= is_name && (!starts_sentence || words.contains(' '));
+            phrase.is_name |= is_capitalised && (!starts_sentence || words.contains(' '));
+            phrase.is_common |= !is_capitalised;
         }
     }
+    // After "the Tana Bridge", a source says "the bridge".
+    let with_short_form = |name: &str, passages: &BTreeSet<usize>| {
+        let last = words(name).skip(1).last().filter(|(_, word)| !word.starts_with(is_wide));
+        let short = last.and_then(|(_, word)| phrases.get(&name_key(word))).filter(|short| short.is_common);
+        short.map_or_else(|| passages.clone(), |short| passages | &short.passages)
+    };
 
     let mut plan = Plan { summaries: vec![summary(wiki, source, &prose)], ..Plan::default() };
     let mut existing: Vec<_> = existing.into_iter().collect();
     existing.sort_by_key(|(_, passages)| std::cmp::Reverse(passages.len()));
     for (path, passages) in existing.into_iter().take(MAX_EXISTING_SUBJECTS) {
         let page = &wiki.catalog.pages[path];
+        let passages = with_short_form(&page.title, &passages);
         plan.add(Subject { name: page.title.clone(), kind: page.kind.clone(), aliases: Vec::new(), passages });
     }
     let known = plan.subjects.len();
     let title = name_key(&source.title);
-    let mut phrases: Vec<(String, Phrase)> =
-        phrases.into_iter().filter(|(key, phrase)| phrase.earns_page(title.contains(key.as_str()))).collect();
-    phrases.sort_by_key(|(key, phrase)| std::cmp::Reverse(phrase.score(title.contains(key.as_str()))));
-    for (key, Phrase { words, is_name, passages }) in phrases {
-        let overlaps =
-            |subject: &Subject| name_key(&subject.name).contains(&key) || key.contains(&name_key(&subject.name));
-        if plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(overlaps) {
-            let mut letters = words.chars();
+    let mut ranked: Vec<(usize, &Phrase)> =
+        phrases.iter().map(|(key, phrase)| (phrase.score(title.contains(key.as_str())), phrase)).collect();
+    ranked.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+    for (score, phrase) in ranked.into_iter().take_while(|(score, _)| *score > 0).take(40) {
+        let key = name_key(&phrase.words);
+        // Part of a name is no subject, unless it is a name too, as "Tana" is beside "Tana Bridge".
+        let repeats = |subject: &Subject| {
+            let other = name_key(&subject.name);
+            other == key || (!phrase.is_name && (other.contains(&key) || key.contains(&other)))
+        };
+        let is_needed = score > 1 || plan.subjects.is_empty();
+        if is_needed && plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(repeats) {
+            let mut letters = phrase.words.chars();
             let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            let kind = if phrase.is_name { "entity" } else { "concept" }.into();
             plan.add(Subject {
                 name,
-                kind: if is_name { "entity" } else { "concept" }.into(),
+                kind,
                 aliases: Vec::new(),
-                passages,
+                passages: with_short_form(&phrase.words, &phrase.passages),
             });
         }
     }
@@ -78,27 +92,24 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
 struct Phrase {
     words: String,
     is_name: bool,
+    /// It also occurs in lower case.
+    is_common: bool,
     passages: BTreeSet<usize>,
 }
 
 impl Phrase {
-    fn is_compound(&self) -> bool {
-        words(&self.words).count() > 1
-    }
-
-    fn earns_page(&self, in_title: bool) -> bool {
-        let needed = match (self.is_name, self.is_compound()) {
-            (true, true) => 2,
-            (false, false) if !in_title => return false,
-            _ if in_title => 2,
-            _ => 3,
-        };
-        self.passages.len() >= needed
-    }
-
+    /// 0 for no subject, and 1 for a common word that will do where a source has nothing better.
     fn score(&self, in_title: bool) -> usize {
-        let weight = 1 + usize::from(self.is_name) * 2 + words(&self.words).count().min(4) * 2;
-        self.passages.len() * weight * (1 + usize::from(in_title))
+        let (length, uses) = (words(&self.words).count(), self.passages.len());
+        let needed = match (self.is_name && !self.is_common, length > 1) {
+            (true, true) => 1,
+            (true, false) => 2,
+            (false, true) if in_title && !self.words.starts_with(is_wide) => 1,
+            (false, true) => 3,
+            (false, false) => return usize::from(uses >= 2 && (in_title || !self.is_common)),
+        };
+        let weight = 1 + usize::from(self.is_name) * 2 + length.min(4) * 2;
+        if uses < needed { 0 } else { uses * weight * (1 + usize::from(in_title)) }
     }
 }
 
@@ -120,6 +131,11 @@ fn key_phrases(text: &str) -> Vec<(&str, bool, bool)> {
             let longest = run(&|next| is_content[next] && found[next].1.starts_with(is_wide), 4);
             phrases.extend((1..=longest).map(|more| (&text[start..end(at + more)], false, false)));
         } else if !is_capital(at) {
+            let is_linked =
+                found.get(at + 1).is_some_and(|(_, next)| has_word("de of", next)) && joined(at) && joined(at + 1);
+            if is_linked && is_content[at + 2] && !is_capital(at + 2) {
+                phrases.push((&text[start..end(at + 2)], false, false));
+            }
             let more = run(&|next| is_content[next] && !is_capital(next) && !found[next].1.ends_with("ed"), 2);
             phrases.extend(
                 (0..=more).filter(|_| !word.ends_with("ed")).map(|more| (&text[start..end(at + more)], false, false)),

@@ -24,7 +24,7 @@ pub const MIN_SENTENCES: usize = 2;
 /// What one source may send to one page. The source's page lists the rest, which fill holes later.
 const MAX_PASSAGES: usize = 80;
 const MAX_EARLIER_SOURCES: usize = 3;
-const MAX_EARLIER_PASSAGES: usize = 3;
+const MAX_EARLIER_PASSAGES: usize = 4;
 
 #[derive(Default)]
 pub struct Drafts {

@@ -139,6 +139,10 @@ impl Pass<'_> {
                 self.supersede(place, groups.concat(), &edit.claims);
                 Vec::new()
             }
+            ("add", _, Some(place)) if edit.target.contains('.') => {
+                self.continue_after(place, groups.concat());
+                Vec::new()
+            }
             (op, ..) => {
                 let mut sentences = groups.concat();
                 if op != "add" {
@@ -227,6 +231,17 @@ impl Pass<'_> {
                 self.page.append(if is_lead { "" } else { heading }, order, paragraph)
             }
         });
+    }
+
+    fn continue_after(&mut self, (id, at): (usize, usize), new: Vec<Sentence>) {
+        let new = self.unsaid(new);
+        let Some(Content::Paragraph(mut sentences)) = self.content(id) else { return self.add("", Some(id), new) };
+        // What superseded a sentence has to stay next to it.
+        let at = at + 1 + sentences[at..].iter().take_while(|sentence| sentence.struck).count();
+        let at = at.min(sentences.len());
+        sentences.splice(at..at, new);
+        self.page.set(id, Some(Content::Paragraph(sentences)));
+        self.last = Some(id);
     }
 
     fn rewrite(&mut self, id: usize, sentences: Vec<Sentence>) -> Vec<Sentence> {

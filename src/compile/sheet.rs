@@ -67,7 +67,10 @@ impl Sheet {
             }
             prose_used += size;
             let own = quotes_of(wiki, &sentences);
-            let size: usize = own.iter().map(|quote| quote.tokens() + 3).sum();
+            let unlisted = own
+                .iter()
+                .filter(|quote| !quotes.iter().any(|listed: &Quote| listed.citation.is_same(&quote.citation)));
+            let size: usize = unlisted.map(|quote| quote.tokens() + 3).sum();
             let can_open = matches!(block.content, Some(Content::Paragraph(_)))
                 && sentences.iter().all(|sentence| !sentence.struck);
             let open = can_open && quotes_used + size <= allowance.quotes;

@@ -25,8 +25,9 @@ use crate::wiki::names::name_key;
 const MAX_PROSE_TOKENS: usize = 1500;
 const MAX_CALL_TOKENS: usize = 16_000;
 const MAX_INCOMING_TOKENS: usize = 4000;
-/// Old quotes for rewriting, shared among a source's pages.
-const QUOTE_TOKENS: usize = 2400;
+/// New passages and old quotes together, shared among a source's pages: a short source can rewrite more.
+const QUOTE_TOKENS: usize = 4000;
+const MIN_QUOTE_TOKENS: usize = 300;
 
 #[derive(Default)]
 pub struct Written {
@@ -70,10 +71,11 @@ pub async fn write(work: &Work<'_>, drafts: &mut [Draft]) -> Result<Written> {
     let system = system(work.wiki);
     let (room, limit) = (work.model.room(&system).min(MAX_CALL_TOKENS), incoming_limit(work.model, &system));
     let pages = drafts.iter().filter(|draft| !draft.incoming.is_empty()).count().max(1);
+    let incoming: usize = drafts.iter().flat_map(|draft| &draft.incoming).map(Quote::tokens).sum();
     let spare = (room - limit).saturating_sub(60);
     let allowance = Allowance {
         prose: (spare * 3 / 5).min(MAX_PROSE_TOKENS),
-        quotes: (spare * 2 / 5).min((QUOTE_TOKENS / pages).max(300)),
+        quotes: (spare * 2 / 5).min((QUOTE_TOKENS.saturating_sub(incoming) / pages).clamp(MIN_QUOTE_TOKENS, 1500)),
     };
     let writer = Writer { work, system, allowance };
 

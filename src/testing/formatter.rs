@@ -15,7 +15,12 @@ pub fn format(page: &str) -> String {
     for (number, label) in (1..).zip(labels) {
         body = body.replace(&label, &format!("[\u{1}{number}]"));
     }
-    let body: String = body.replace('\u{1}', "^").lines().map(|line| wrapped(line) + "\n").collect();
+    let mut in_comment = false;
+    let line = |line: &str| {
+        in_comment = (in_comment || line.starts_with("<!--")) && !line.contains("-->");
+        if in_comment { format!("{line}\n") } else { wrapped(line) + "\n" }
+    };
+    let body: String = body.replace('\u{1}', "^").lines().map(line).collect();
     format!("{}{body}", &page[..body_start])
 }
 

@@ -23,6 +23,7 @@ pub struct Editor<'a> {
     log_entries: String,
     /// Only what is staged lands: no schema, index or log. For a folder that is not a wiki of ours.
     pub is_guest: bool,
+    is_taken_down: bool,
 }
 
 impl<'a> Deref for Editor<'a> {
@@ -39,7 +40,15 @@ impl<'a> Editor<'a> {
         let changes = ChangeSet::begin(session, host, title, dry_run).await?;
         let wiki = Wiki::open(session, host).await?;
         let log_when_read = wiki.text(&wiki.schema.layout.log);
-        Ok(Self { wiki, host, changes, log_when_read, log_entries: String::new(), is_guest: false })
+        Ok(Self {
+            wiki,
+            host,
+            changes,
+            log_when_read,
+            log_entries: String::new(),
+            is_guest: false,
+            is_taken_down: false,
+        })
     }
 
     /// Sees the vault through a schema that it does not hold, and so leaves no schema, index or log in it.
@@ -65,6 +74,7 @@ impl<'a> Editor<'a> {
     pub async fn reload(&mut self) -> Result<bool> {
         self.changes.discard();
         self.log_entries.clear();
+        self.is_taken_down = false;
         let visited = self.is_guest.then(|| self.schema.clone());
         self.wiki = Wiki::open(self.wiki.session, self.host).await?;
         if let Some(schema) = visited {
@@ -138,16 +148,38 @@ impl<'a> Editor<'a> {
         let layout = self.schema.layout.clone();
         if !self.vault().contains(&layout.schema) {
             self.put_as(&layout.schema, Some(schema::DEFAULT.into()), Role::Kept);
-            let attributes = layout.join(".gitattributes");
+            let attributes = self.attributes_path();
             if self.host.read(std::slice::from_ref(&attributes)).await?.pop().flatten().is_none() {
                 self.put_as(&attributes, Some(GIT_ATTRIBUTES.into()), Role::Kept);
             }
         }
+        if !self.vault().contains(&layout.overview) {
+            self.put(&layout.overview, Some(Page::new(schema::OVERVIEW, &self.host.now().date).render()));
+        }
         Ok(())
     }
 
+    /// Stages the removal of what `set_up` wrote, if the wiki is empty and nobody has made those files their own.
+    /// `attributes` is the text of the one that the vault does not list.
+    pub(super) fn take_down(&mut self, attributes: Option<&[u8]>) {
+        let layout = self.schema.layout.clone();
+        let is_empty = self.catalog.pages.is_empty() && self.catalog.records.is_empty();
+        if !is_empty || self.text(&layout.schema).as_deref() != Some(schema::DEFAULT) {
+            return;
+        }
+        self.is_taken_down = true;
+        self.put_as(&layout.schema, None, Role::Kept);
+        if attributes == Some(GIT_ATTRIBUTES.as_bytes()) {
+            self.changes.put_over(&self.attributes_path(), Some(GIT_ATTRIBUTES.into()), None, Role::Kept);
+        }
+    }
+
+    pub(super) fn attributes_path(&self) -> String {
+        self.schema.layout.join(".gitattributes")
+    }
+
     pub fn stage_index(&mut self) {
-        for (path, text) in index::files(self) {
+        for (path, text) in index::files(self, !self.is_taken_down) {
             self.put_as(&path, text, Role::Kept);
         }
     }
@@ -162,7 +194,11 @@ impl<'a> Editor<'a> {
             return self.changes.commit().await;
         }
         let path = self.schema.layout.log.clone();
-        if self.log_when_read.is_none() {
+        // A schema or an overview that a person removed from a wiki in use stays removed.
+        let layout = &self.schema.layout;
+        let has_begun = self.log_when_read.is_some()
+            && [&layout.index, &layout.schema].iter().any(|path| self.vault().contains(path));
+        if !has_begun && !self.is_taken_down {
             self.set_up().await?;
         }
         self.stage_index();

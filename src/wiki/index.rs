@@ -31,7 +31,7 @@ pub fn is_index(text: &str) -> bool {
 }
 
 /// The text that each index file should have; `None` for one that is no longer needed.
-pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
+pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
     let layout = &wiki.schema.layout;
     if super::kept::has_kept_index(wiki) {
         return super::kept::index(wiki).map(|text| (layout.index.clone(), Some(text))).into_iter().collect();
@@ -67,6 +67,8 @@ pub fn files(wiki: &Wiki) -> BTreeMap<String, Option<String>> {
     let vault = wiki.vault();
     let top = vault.contains(&layout.overview).then(|| format!("- {}", link_to(&layout.overview, "Overview")));
     lay_out(&layout.index, &layout.wiki, top, sections, &mut regions);
+
+    regions.retain(|_, _| is_wanted);
 
     let is_listed = |path: &&str| catalog.pages.contains_key(*path) || catalog.records.contains_key(*path);
     let old =

@@ -31,7 +31,14 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
         let longest = 1 + (at..).take(MAX_WORDS - 1).take_while(joins_next).count();
         let lengths = (1..=longest).rev().filter(|_| folded[at] != "the");
         let mut named = lengths.map(|length| (length, catalog.with_key(&key_of(&folded[at..at + length]))));
-        match named.find(|(_, pages)| !pages.is_empty()) {
+        // "Tana" in "the Tana Bridge" is the start of another name.
+        let is_capital = |at: usize| found[at].1.starts_with(char::is_uppercase) && found[at].1.len() > 1;
+        let runs_on = |at: usize| {
+            found.get(at + 1).is_some_and(|(start, _)| &text[end_of(at)..*start] == " ")
+                && is_capital(at)
+                && is_capital(at + 1)
+        };
+        match named.find(|(length, pages)| !pages.is_empty() && !runs_on(at + length - 1)) {
             Some((length, pages)) => {
                 mentions.push((found[at].0..end_of(at + length - 1), pages));
                 at += length;

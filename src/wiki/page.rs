@@ -195,8 +195,8 @@ impl Page {
         let mut text = self.front.render(line_end) + &self.opening;
         for (at, block) in self.blocks.iter().enumerate() {
             text.push_str(&block.text);
-            let is_last = at + 1 == self.blocks.len();
-            text.push_str(&if is_last { line_end.repeat(2) } else { block.gap.clone() });
+            let lacks_blank_line = at + 1 == self.blocks.len() && block.gap.matches('\n').count() < 2;
+            text.push_str(&if lacks_blank_line { line_end.repeat(2) } else { block.gap.clone() });
         }
         let footnotes = self.footnotes_in_order();
         text.extend(footnotes.iter().flat_map(|footnote| [footnote.text.as_str(), line_end]));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::editor::Editor;
 use super::linker;
 use crate::change::history::{self, Reversal};
-use crate::change::report::{UndoReport, UndoRequest};
+use crate::change::report::{ChangeKind, UndoReport, UndoRequest};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::session::Session;
@@ -23,8 +23,21 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
     };
     let reversals = history::reversals(host, &entry).await?;
     let title = entry.summary.title.clone();
+    let has_set_up = entry
+        .summary
+        .files
+        .iter()
+        .any(|file| file.path == editor.schema.layout.schema && file.kind == ChangeKind::Created);
+    let attributes = host.read(&[editor.attributes_path()]).await?.pop().flatten();
     editor.changes.undoes(entry);
-    editor.apply(|editor| stage(editor, &title, &reversals, age > 0)).await?;
+    let undo = |editor: &mut Editor| {
+        stage(editor, &title, &reversals, age > 0)?;
+        if has_set_up {
+            editor.take_down(attributes.as_deref());
+        }
+        Ok(())
+    };
+    editor.apply(undo).await?;
     Ok(UndoReport { undone: title, changes: editor.finish() })
 }
 

@@ -1,9 +1,6 @@
 //! The operations that need no model: setting a wiki up, and rebuilding its index.
 
 use super::editor::Editor;
-use super::page::Page;
-use super::schema::OVERVIEW;
-use crate::change::Role;
 use crate::change::report::{Changed, WriteRequest};
 use crate::error::Result;
 use crate::host::Host;
@@ -13,10 +10,6 @@ use crate::session::Session;
 pub async fn init(session: &Session, host: &dyn Host, request: WriteRequest) -> Result<Changed> {
     let mut editor = Editor::open(session, host, "Set up the wiki", request.dry_run).await?;
     editor.set_up().await?;
-    let overview = editor.schema.layout.overview.clone();
-    if !editor.vault().contains(&overview) {
-        editor.put_as(&overview, Some(Page::new(OVERVIEW, &host.now().date).render()), Role::Kept);
-    }
     editor.stage_index();
     editor.commit().await?;
     Ok(editor.finish())

@@ -1,0 +1,92 @@
+//! Sources that disagree, and things that change.
+
+use super::*;
+
+/// A's bridge cost 657 million. `Audit` says `claim`, and the model makes one edit with `op` about that sentence.
+fn contested(date: &str, claim: &'static str, op: &'static str) -> (Fixture, Value) {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.host.put("raw/Audit.md", format!("---\npublished: {date}\n---\n{claim}"));
+    vault.model(editing(move |request| vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]));
+    let report = vault.compile(&["raw/Audit.md"]);
+    (vault, report)
+}
+
+const HIGHER: &str = "The Bridge cost 710 million.";
+
+#[test]
+fn a_dispute_shows_both_sides_with_their_dates_and_quotes() {
+    let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
+    let page = vault.text(BRIDGE);
+    assert!(page.contains("> [!dispute] Total cost\n> - *A, 2020-10-01:* The Bridge cost 657 million.[^c-"), "{page}");
+    assert!(page.contains("\n> - *Audit, 2022-05-05:* The Bridge cost 710 million.[^c-"), "{page}");
+    assert_eq!(page.matches("657 million.[").count(), 1);
+    let evidence = &vault.status()["disputes"][0]["sides"][1]["evidence"][0];
+    assert_eq!((&evidence["quote"], &evidence["date"]), (&json!(HIGHER), &json!("2022-05-05")));
+    check(&vault);
+}
+
+#[test]
+fn a_resolution_holds_until_new_evidence_comes() {
+    let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
+    vault.call("resolve", json!({"page": BRIDGE, "id": vault.status()["disputes"][0]["id"], "side": 2})).unwrap();
+    assert!(
+        vault
+            .text(BRIDGE)
+            .contains("> [!resolved] Total cost\n> - *A, 2020-10-01:* ~~The Bridge cost 657 million.~~[^")
+    );
+    vault.model(|request| says(faithful(request, &["Bridge"])));
+    vault.compile(&["raw/B.md"]);
+    assert_eq!(vault.status()["disputes"][0]["resolved"], true);
+
+    vault.host.put("raw/Court.md", "The Bridge cost 690 million.");
+    vault.model(editing(|request| vec![edit(request, "dispute", "P2", "", &[("It cost 690 million.", &["690"])])]));
+    vault.compile(&[]);
+    let dispute = &vault.status()["disputes"][0];
+    assert_eq!((&dispute["resolved"], dispute["sides"].as_array().unwrap().len()), (&json!(false), 3));
+}
+
+#[test]
+fn retracting_one_side_turns_the_other_into_prose() {
+    let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
+    vault.model(|request| says(faithful(request, &["Bridge"])));
+    vault.retract("raw/Audit.md");
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("657 million.[^") && !page.contains("[!dispute]") && !vault.wiki().contains("cost 710"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_later_source_supersedes_and_an_earlier_one_cannot() {
+    let (vault, _) = contested("2024-01-01", HIGHER, "supersede");
+    assert!(vault.text(BRIDGE).contains("~~The Bridge cost 657 million.~~[^"));
+    vault.model(|request| says(faithful(request, &["Bridge"])));
+    vault.retract("raw/Audit.md");
+    assert!(vault.text(BRIDGE).contains(" The Bridge cost 657 million.[^"));
+
+    let (vault, report) = contested("2019-01-01", HIGHER, "supersede");
+    assert!(!vault.text(BRIDGE).contains("~~") && report.to_string().contains("older source"));
+}
+
+#[test]
+fn one_source_cannot_dispute_itself() {
+    let vault = two_sources();
+    vault.model(editing(|request| {
+        vec![edit(request, "dispute", "", "Age", &[("It is new.", &["opened"]), ("It is dear.", &["cost"])])]
+    }));
+    vault.compile(&["raw/A.md"]);
+    assert!(vault.text(BRIDGE).contains("It is dear.[^") && vault.status()["disputes"] == json!([]));
+}
+
+#[test]
+fn two_things_with_one_name_get_two_pages() {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.host.put("raw/Cards.md", "Bridge needs four players. Bridge uses one deck.");
+    let other = "\"name\":\"Bridge (card game)\",\"aliases\":[\"Bridge\"]";
+    vault.model(move |request| says(faithful(request, &["Bridge"]).to_string().replace("\"name\":\"Bridge\"", other)));
+    vault.compile(&["raw/Cards.md"]);
+    assert!(vault.text("wiki/entities/Bridge (card game).md").contains("deck") && !vault.text(BRIDGE).contains("deck"));
+}

@@ -1,13 +1,13 @@
 // Keeps a person told of jobs wherever they are working: notices, the status bar, and the review when one is due.
-import { Component } from "obsidian";
+import { Component, type WorkspaceLeaf } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { button, hint } from "../ui/elements";
 import { JobPanel, describe } from "../ui/job-panel";
 import { fileLink } from "../ui/links";
 import { notify } from "../ui/notices";
-import { drawError, headline, mainError } from "../ui/summary";
-import { HOME, REVIEW, isShown, openView } from "../views/open";
+import { drawError, headline, mainError, pagesFirst } from "../ui/summary";
+import { HISTORY, HOME, REVIEW, isShown, openView } from "../views/open";
 import type { Job, Review } from "./job";
 import type { Summary } from "./jobs";
 
@@ -16,7 +16,7 @@ const SUMMARY_DURATION = 15_000;
 
 export class Announcer extends Component {
   private progress: { job: Job; panel: JobPanel; hide: () => void } | undefined;
-  private hideSummary: (() => void) | undefined;
+  private summaries: { failed: boolean; hide: () => void }[] = [];
   private readonly announced = new WeakSet<Job | Review>();
 
   constructor(
@@ -31,7 +31,7 @@ export class Announcer extends Component {
     this.register(jobs.changed.on(() => this.update()));
     this.register(jobs.finished.on((summary) => this.showSummary(summary)));
     this.registerEvent(app.workspace.on("layout-change", () => this.showProgress()));
-    this.registerEvent(app.workspace.on("active-leaf-change", () => this.showProgress()));
+    this.registerEvent(app.workspace.on("active-leaf-change", (leaf) => this.onActiveLeaf(leaf)));
     if (!this.statusBar) return;
     this.statusBar.addClass("mod-clickable", "catena-status");
     this.statusBar.hide();
@@ -42,10 +42,26 @@ export class Announcer extends Component {
     const [job, ...waiting] = this.catena.jobs.queue;
     this.statusBar?.toggle(job?.progress !== undefined);
     this.statusBar?.setText(job ? describe(job) : "");
-    for (const next of waiting) if (this.isNews(next)) notify(this.catena, t.jobs.queued(next.title));
+    // Whoever starts something new has read the last notice. A job that only waited its turn tells nothing of that.
+    if (job && this.isNews(job)) this.hideSummaries();
+    for (const next of waiting) {
+      if (this.isNews(next) && !isShown(this.catena.app, HOME)) notify(this.catena, t.jobs.queued(next.title));
+    }
     const review = job?.reviews[0];
     if (review && this.isNews(review) && !this.isWritingElsewhere(review)) void openView(this.catena.app, REVIEW);
     this.showProgress();
+  }
+
+  /** Notices lie over the corner where the plugin's own views have their buttons. */
+  private onActiveLeaf(leaf: WorkspaceLeaf | null): void {
+    if ([HOME.type, HISTORY.type].includes(leaf?.view.getViewType() ?? "")) this.hideSummaries();
+    this.showProgress();
+  }
+
+  private hideSummaries(keepFailures = false): void {
+    const kept = this.summaries.filter(({ failed }) => failed && keepFailures);
+    for (const summary of this.summaries) if (!kept.includes(summary)) summary.hide();
+    this.summaries = kept;
   }
 
   private isNews(subject: Job | Review): boolean {
@@ -68,7 +84,7 @@ export class Announcer extends Component {
     }
     if (!job || !wanted) return;
     if (this.progress) return this.progress.panel.update();
-    this.hideSummary?.();
+    this.hideSummaries(true);
     const holder = createDiv();
     const panel = new JobPanel(this.catena, holder);
     this.progress = { job, panel, hide: notify(this.catena, (el) => el.append(holder), 0) };
@@ -76,22 +92,22 @@ export class Announcer extends Component {
 
   private showSummary(summary: Summary): void {
     const { catena } = this;
-    this.hideSummary?.();
+    this.hideSummaries(true);
+    if (isShown(catena.app, HOME)) return;
     const { files = [], sources = [], warnings = [] } = summary;
     const error = mainError(summary);
-    // The home view shows the summary too, but it may be scrolled past it, and a failure must not be missed.
-    if (isShown(catena.app, HOME) && (!error || error.code === "cancelled")) return;
     const remarks = warnings.length + sources.flatMap((source) => source.warnings).length;
     const draw = (el: HTMLElement): void => {
       el.createDiv({ text: summary.title, cls: "catena-strong" });
       if (error) drawError(catena, el, error);
       hint(el, `${headline(summary)} ${remarks > 0 ? t.summary.remarks(remarks) : ""}`.trim());
       const links = el.createDiv("catena-links");
-      const present = files.filter((file) => file.kind !== "deleted");
+      const present = pagesFirst(files).filter((file) => file.kind !== "deleted");
       for (const file of present.slice(0, LINKS_IN_NOTICE)) fileLink(catena.app, links, file.path);
       if (files.length === 0 && remarks === 0 && sources.length < 2) return;
       button(el.createDiv("catena-actions"), t.summary.details, () => openView(catena.app, HOME));
     };
-    this.hideSummary = notify(catena, draw, error && error.code !== "cancelled" ? 0 : SUMMARY_DURATION);
+    const failed = error !== undefined && error.code !== "cancelled";
+    this.summaries.push({ failed, hide: notify(catena, draw, failed ? 0 : SUMMARY_DURATION) });
   }
 }

@@ -1,4 +1,4 @@
-// Runs the operations that write, one at a time and in the order asked, and keeps what the last one did.
+// Runs the operations that write, one at a time and in the order asked, and keeps what the last ones did.
 import type { CompileReport } from "../../pkg/catena";
 import { Signal } from "../signal";
 import type { CoreClient } from "../worker/client";
@@ -21,7 +21,9 @@ export class Jobs {
   readonly finished = new Signal<Summary>();
   /** The running job, then those that wait for it. */
   queue: Job[] = [];
-  last: Summary | undefined;
+  /** What the last job did, after those that ran back to back with it. Newest first. */
+  recent: Summary[] = [];
+  private startsAfresh = true;
   private tail: Promise<unknown> = Promise.resolve();
   private closed = false;
 
@@ -39,6 +41,7 @@ export class Jobs {
     const job = new Job(title, this.core, () => this.changed.emit());
     const done = this.tail.then(() => this.perform(job, work));
     this.tail = done.catch(() => undefined);
+    this.startsAfresh ||= this.queue.length === 0;
     this.queue.push(job);
     this.changed.emit();
     return done;
@@ -50,8 +53,8 @@ export class Jobs {
     if (job !== this.current) this.drop(job);
   }
 
-  dismissSummary(): void {
-    this.last = undefined;
+  dismissRecent(): void {
+    this.recent = [];
     this.changed.emit();
   }
 
@@ -68,7 +71,10 @@ export class Jobs {
       report = { error: toCoreError(thrown, "internal") };
     }
     const summary = report && !this.closed ? { title: job.title, ...report } : undefined;
-    this.last = summary ?? this.last;
+    if (summary) {
+      this.recent = [summary, ...(this.startsAfresh ? [] : this.recent)];
+      this.startsAfresh = false;
+    }
     this.drop(job);
     if (summary) this.finished.emit(summary);
     return summary;

@@ -6,6 +6,7 @@ import { t } from "../strings";
 import { unifiedDiff } from "../ui/changes";
 import { ask } from "../ui/dialogs";
 import { badge, pagedList, problem } from "../ui/elements";
+import { pagesFirst } from "../ui/summary";
 
 /** Without an `id`, the latest operation that is not undone. */
 export async function undo(catena: Catena, id?: string): Promise<void> {
@@ -27,7 +28,7 @@ export async function undo(catena: Catena, id?: string): Promise<void> {
 }
 
 function drawPreview(content: HTMLElement, preview: UndoReport): void {
-  pagedList(content, preview.files, (row, file) => {
+  pagedList(content, pagesFirst(preview.files), (row, file) => {
     const details = row.createEl("details", { cls: "catena-disclosure" });
     const summary = details.createEl("summary", { text: `${file.path} ` });
     badge(summary, t.history.will[file.kind], file.kind === "deleted" ? "bad" : "plain");

@@ -85,8 +85,14 @@ export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summar
   fileList(catena.app, files.length > UNFOLDED ? disclosure(parent, t.common.files(files.length)) : parent, files);
 }
 
+/** The index and the log change every time and lie at the top of the wiki. The pages in its folders are the news. */
+export function pagesFirst(files: FileChange[]): FileChange[] {
+  const depth = ({ path }: FileChange): number => path.split("/").length;
+  return [...files].sort((one, other) => depth(other) - depth(one));
+}
+
 export function fileList(app: App, parent: HTMLElement, files: FileChange[]): void {
-  pagedList(parent, files, (row, file) => {
+  pagedList(parent, pagesFirst(files), (row, file) => {
     row.addClass("catena-row");
     fileLink(app, row, file.path);
     badge(row, t.kinds[file.kind], file.kind === "created" ? "good" : "plain");

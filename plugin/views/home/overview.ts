@@ -7,10 +7,12 @@ import { button, hint } from "../../ui/elements";
 import { openFile } from "../../ui/links";
 import { sectionOf } from "./section";
 
-function figures({ sources, pages, initialised, index }: Status) {
+function figures({ sources, pages, initialised, index, queued }: Status) {
   const count = (...states: SourceState[]): number => sources.filter((source) => states.includes(source.status)).length;
   const used = sources.filter((source) => source.page && source.status !== "retracted").length;
-  return { pages, initialised, index, used, pending: count("new", "changed", "renamed"), drafts: count("draft") };
+  // Where a stopped batch holds them all, its own button is the way on.
+  const pending = count("new", "changed", "renamed");
+  return { pages, initialised, index, used, pending: pending > queued.length ? pending : 0, drafts: count("draft") };
 }
 
 export const overview = sectionOf(figures, (el, catena, { pages, initialised, index, used, pending, drafts }) => {

@@ -7,7 +7,7 @@ import { t } from "../../strings";
 import { button, disclosure, pagedList, redraw } from "../../ui/elements";
 import { JobPanel } from "../../ui/job-panel";
 import { fileLink } from "../../ui/links";
-import { drawSummary } from "../../ui/summary";
+import { drawSummary, mainError } from "../../ui/summary";
 import { heading, type Section } from "./section";
 
 export const queue: Section = (el, catena) => {
@@ -21,8 +21,8 @@ export const queue: Section = (el, catena) => {
   const drawWaiting = (): void =>
     void pagedList(waitingEl, waiting, (row, job) => {
       row.addClass("catena-row");
-      row.createSpan({ text: job.title });
-      button(row, t.common.cancel, () => jobs.remove(job));
+      row.createSpan({ text: t.jobs.queued(job.title) });
+      button(row, t.home.remove, () => jobs.remove(job)).setClass("mod-small");
     });
 
   const drawLeft = (): void => {
@@ -63,22 +63,24 @@ export const queue: Section = (el, catena) => {
 };
 
 export const lastOperation: Section = (el, catena) => {
-  let drawn: Summary | undefined;
+  let drawn: Summary[] = [];
   el.setAttr("aria-live", "polite");
   return {
     onJobs() {
-      const { last } = catena.jobs;
-      if (last === drawn) return;
-      drawn = last;
+      const { recent } = catena.jobs;
+      if (recent === drawn) return;
+      drawn = recent;
       el.empty();
-      if (!last) return;
+      if (!recent[0]) return;
       const head = el.createDiv("catena-row");
-      heading(head, t.home.last);
+      heading(head, t.home.last(recent.length));
       new ExtraButtonComponent(head)
         .setIcon("x")
         .setTooltip(t.summary.dismiss)
-        .onClick(() => catena.jobs.dismissSummary());
-      drawSummary(catena, el, last);
+        .onClick(() => catena.jobs.dismissRecent());
+      pagedList(el, recent, (row, summary) => drawSummary(catena, row, summary));
+      // The job may have been started far down the list of sources, and its failure must not be missed.
+      if (mainError(recent[0])) head.scrollIntoView({ block: "center" });
     },
   };
 };

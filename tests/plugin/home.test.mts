@@ -1,0 +1,127 @@
+// The home view: states, stale pages, disputes, retraction and corrections.
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { openObsidian, skip } from "../obsidian/index.mts";
+import { passagesOf, scriptedReply } from "../support/scripted-model.mts";
+import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, SUBJECTS, SURVEY, openWiki } from "./setup.mts";
+
+/** Opens a dispute when the audit's figure meets the road report's. */
+function disputing(call) {
+  const reply = scriptedReply(call, SUBJECTS);
+  const numberOf = (words) => [...passagesOf(call.prompt)].find(([, text]) => text.includes(words))?.[0];
+  const [earlier, later] = [numberOf("657 million"), numberOf("710 million")];
+  const edits = reply.pages?.find((page) => page.title === "Halvorsen Bridge")?.edits;
+  if (edits && earlier && later) {
+    edits[0].sentences = edits[0].sentences.filter((sentence) => sentence.passages[0] !== later);
+    const sentences = [
+      { text: "The bridge cost 657 million kroner.", passages: [earlier] },
+      { text: "The bridge cost 710 million kroner.", passages: [later] },
+    ];
+    edits.push({ op: "dispute", target: "1.2", heading: "Total cost", sentences, drop: [] });
+  }
+  return JSON.stringify(reply);
+}
+
+test("the home view", { skip }, async (t) => {
+  const { obsidian, compile, home } = await openWiki(t, { reply: disputing });
+  const source = (path) => home.locator(`[data-key="${path}"]`);
+  const section = (name) => home.locator("section", { has: obsidian.page.getByRole("heading", { name }) });
+  await obsidian.command("open-home");
+
+  await t.test("lists the sources, and compiles one", async () => {
+    await source(SURVEY).getByText("New").waitFor();
+    await obsidian.screenshots("home-new");
+    await obsidian.click("Compile", source(REPORT));
+    await source(REPORT).getByText("Fed 2 pages").click();
+    await source(REPORT).getByRole("link", { name: "Tana River" }).waitFor();
+  });
+
+  await t.test("shows each side of a dispute with its quote and date", async () => {
+    await compile(AUDIT);
+    await section("Disputes").waitFor();
+    const sides = await home.locator(".catena-card").allInnerTexts();
+    assert.match(sides[0], /cost 657 million kroner in all[^]*2020-10-01/);
+    assert.match(sides[1], /The auditors put the cost[^]*2022-03-15/);
+    await obsidian.command("open-home");
+    await home.getByLabel("Dismiss").click();
+    await obsidian.screenshots("home-dispute");
+  });
+
+  await t.test("resolves it for one side, or for both", async () => {
+    await obsidian.click("Choose this side", home.locator(".catena-card", { hasText: "710" }));
+    await home.getByText("1 resolved").click();
+    await home.locator(".catena-card", { hasText: "657" }).getByText("Not chosen").waitFor();
+    await obsidian.command("undo");
+    await obsidian.click("Undo", obsidian.dialog);
+    await obsidian.click("Keep both");
+    await home.getByText("1 resolved").waitFor();
+    assert.equal(await home.getByText("Not chosen").count(), 0);
+  });
+
+  await t.test("notices a changed source, and the page that is stale because of it", async () => {
+    obsidian.write(REPORT, SOURCES[REPORT].replace("Atlantic salmon", "wide sandy banks"));
+    await source(REPORT).getByText("Changed").waitFor();
+    await section("Stale pages").getByRole("link", { name: "Tana River" }).waitFor();
+    await obsidian.click("Compile", source(REPORT));
+    await section("Stale pages").waitFor({ state: "detached" });
+    assert.doesNotMatch(obsidian.read(RIVER), /salmon/);
+  });
+
+  await t.test("retracts a missing source only when told, and proposes a correction to a person's text", async () => {
+    await compile(SURVEY);
+    obsidian.write(
+      RIVER,
+      obsidian.read(RIVER).replace("Divers counted fewer fish", "My cousin and other divers counted fewer fish"),
+    );
+    rmSync(join(obsidian.vault, SURVEY));
+    await source(SURVEY).getByText("Missing").waitFor();
+    await obsidian.click("Retract", source(SURVEY));
+    await obsidian.dialog.getByText("Tana River").waitFor();
+    await obsidian.screenshots("retract");
+    await obsidian.click("Retract", obsidian.dialog);
+
+    await obsidian.command("open-home");
+    await section("Corrections").waitFor();
+    assert.match((await section("Corrections").locator("del").allInnerTexts()).join(), /My cousin/);
+    assert.match(obsidian.read(RIVER), /My cousin/);
+    await obsidian.screenshots("home-correction");
+    await obsidian.click("Apply");
+    await section("Corrections").waitFor({ state: "detached" });
+    assert.doesNotMatch(obsidian.read(RIVER), /My cousin/);
+  });
+
+  await t.test("retracts the current source by command", async () => {
+    await obsidian.openNote(AUDIT);
+    await obsidian.command("retract-source");
+    await obsidian.click("Retract", obsidian.dialog);
+    await source(AUDIT).getByText("Retracted").waitFor();
+    assert.doesNotMatch(obsidian.read(BRIDGE), /710|a year late/);
+  });
+});
+
+test("the home view of an empty vault says how to start, and a long list can be filtered", { skip }, async (t) => {
+  const obsidian = await openObsidian(t);
+  const home = obsidian.view("catena-home");
+  await obsidian.ribbon.click();
+  await home.getByText("Put your sources in the folder “raw”").waitFor();
+  await obsidian.screenshots("home-empty");
+
+  for (let number = 0; number < 120; number++)
+    obsidian.write(`raw/Clip ${number}.md`, `Clip number ${number} is about tea.`);
+  await home.getByText("Compile 120 sources").waitFor();
+  await obsidian.click("Show more (70 left)");
+  assert.equal(await home.getByRole("listitem").count(), 100);
+
+  await obsidian.page.keyboard.press("Tab");
+  const focused = () => obsidian.page.evaluate(() => document.activeElement.closest("li")?.dataset.key);
+  const before = await focused();
+  obsidian.write("raw/Last.md", "The last clip is about coffee.");
+  await home.getByText("Compile 121 sources").waitFor();
+  assert.ok(before);
+  assert.deepEqual([await home.getByRole("listitem").count(), await focused()], [100, before]);
+
+  await home.getByPlaceholder("Filter by name").fill("clip 11");
+  assert.equal(await home.getByRole("listitem").count(), 11);
+});

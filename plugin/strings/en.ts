@@ -213,7 +213,7 @@ export const en = {
     undo: "Undo",
     undone: "Undone",
     confirm: (title: string) => `Undo “${title}”?`,
-    refused: "This cannot be undone",
+    refused: "Undo was refused",
     close: "Close",
     will: { created: "Restore", updated: "Revert", deleted: "Delete" } satisfies Record<ChangeKind, string>,
   },

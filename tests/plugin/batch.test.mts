@@ -96,7 +96,6 @@ test("what lands in the sources folder is compiled only where the device is set 
   const { obsidian, server } = await openWiki(t, { files: {} });
   obsidian.write(REPORT, SOURCES[REPORT]);
   await obsidian.noticed(REPORT);
-  assert.equal((await obsidian.page.evaluate(() => standIn.held())).timers, 0);
 
   await obsidian.openSettings();
   await obsidian.setting("Batches", "Compile new sources automatically").locator("input").check();

@@ -2,6 +2,7 @@
 import type { Command } from "./command.mts";
 import { compile } from "./commands/compile.mts";
 import { correct } from "./commands/correct.mts";
+import { graph, path } from "./commands/graph.mts";
 import { history } from "./commands/history.mts";
 import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
@@ -21,6 +22,8 @@ export const COMMANDS: Record<string, Command> = {
   retract,
   resolve,
   correct,
+  graph,
+  path,
   history,
   undo,
   index,

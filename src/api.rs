@@ -33,6 +33,7 @@ macro_rules! operations {
 use crate::change::report::{UndoRequest, WriteRequest};
 use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
+use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::search::operation::SearchRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
 
@@ -44,6 +45,10 @@ operations! {
     links(LinksRequest) -> "NoteLinks[]" = crate::vault::operation::links;
     search(SearchRequest) -> "SearchReport" = crate::search::operation::search;
     embed(NoRequest) -> "EmbedReport" = crate::search::operation::embed;
+
+    graph(GraphRequest) -> "GraphInsight" = crate::graph::graph;
+    graph_path(GraphPathRequest) -> "GraphPath" = crate::graph::graph_path;
+    graph_report(GraphReportRequest) -> "GraphReport" = crate::graph::note::write;
 
     recover(NoRequest) -> "Changed" = crate::change::recover;
     init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;

@@ -122,6 +122,7 @@ pub enum Step {
     Review,
     Apply,
     Overview,
+    Graph,
     /// The source at `path` is finished, well or not.
     Done,
 }

@@ -6,6 +6,8 @@ pub mod change;
 pub mod compile;
 pub mod dates;
 pub mod error;
+pub mod export;
+pub mod graph;
 pub mod host;
 pub mod markdown;
 pub mod model;

@@ -101,7 +101,8 @@ pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
 }
 
 fn could_be_source(wiki: &Wiki, path: &str) -> bool {
-    refusal(wiki, path).is_none()
+    let is_aside = || crate::export::okf::bundle::is_aside(&wiki.vault(), path);
+    refusal(wiki, path).is_none() && (wiki.catalog.record_of(path).is_some() || !is_aside())
 }
 
 /// Why a file is never a source, whatever it holds.

@@ -100,7 +100,7 @@ fn link<'a>(target: &str, display: Option<&'a str>) -> Piece<'a> {
     Piece::Link(InlineLink { target: target.trim().into(), anchor: anchor.map(|anchor| anchor.trim().into()), display })
 }
 
-fn percent_decoded(text: &str) -> String {
+pub fn percent_decoded(text: &str) -> String {
     let mut parts = text.split('%');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for part in parts {

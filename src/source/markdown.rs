@@ -29,7 +29,9 @@ pub fn read(text: &str) -> Document {
     for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.take(event, &body[range]);
     }
-    let mut meta = meta(&Properties::parse(text), yaml.unwrap_or_default());
+    let properties = Properties::parse(text);
+    let mut meta = meta(&properties, yaml.unwrap_or_default());
+    crate::export::okf::bundle::describe(&properties, &mut meta);
     meta.title = meta.title.or(reader.title);
     Document { meta, blocks: reader.blocks }
 }

@@ -47,7 +47,7 @@ fn decode(path: &str, bytes: &[u8]) -> Result<String> {
         return Err(Error::new(ErrorCode::TooLarge, message));
     }
     let text = crate::markdown::decode(bytes).map_err(|error| Error::new(error.code, format!("{path}: {error}")))?;
-    if crate::wiki::page::is_compiled(&text) {
+    if crate::wiki::page::is_compiled(&text) || crate::graph::is_generated(&text) {
         let message =
             format!("{path} is a copy of a wiki page, which is never a source. Compile what it cites instead.");
         return Err(Error::new(ErrorCode::NotASource, message));

@@ -80,7 +80,9 @@ impl Catalog {
         let layout = &schema.layout;
         let is_special = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
         let is_page = layout.holds(path) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
-        let Some(text) = vault.text(path).filter(|text| is_page && !index::is_index(text)) else { return };
+        let is_page = is_page && !crate::export::okf::bundle::is_reserved(vault, path);
+        let is_written = |text: &str| !index::is_index(text) && !crate::graph::is_generated(text);
+        let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else { return };
         let (front, body) = Front::parse(&text);
         if let Some(record) = Record::parse(path, &front, body, vault) {
             self.records.insert(path.into(), Rc::new(record));

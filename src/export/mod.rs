@@ -1,0 +1,3 @@
+//! The wiki in forms that other tools read.
+
+pub mod okf;

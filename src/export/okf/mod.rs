@@ -1,0 +1,3 @@
+//! The Open Knowledge Format.
+
+pub mod bundle;

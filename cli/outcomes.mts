@@ -23,7 +23,7 @@ export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {
   // Programs look for a failure in one place, whether it stopped the batch or only one source.
   const error = report.error ?? failed[0]?.error;
   if (!error) return { json: [report], lines };
-  const summary = report.error || failed.length === 1 ? error.message : `${count(failed.length, "source")} failed.`;
+  const summary = report.error?.message ?? `${count(failed.length, "source")} failed.`;
   return { json: [{ ...report, error }], lines, exit: report.error ? exitCodeOf(error) : 1, error: summary };
 }
 

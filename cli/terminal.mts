@@ -39,13 +39,9 @@ let shown = "";
 export function showProgress({ step, path, message, done, total }: Progress): void {
   const count = total > 1 ? `[${Math.min(done + 1, total)}/${total}] ` : "";
   const line = harmless(`${count}${path ? `${path}: ` : ""}${message}`);
-  if (line === shown) return;
-  if (redraws()) {
-    // With wrapping off, the terminal cuts the line itself, however wide its characters are.
-    process.stderr.write(`\r\x1b[2K\x1b[?7l${line}\x1b[?7h`);
-  } else if (["plan", "write", "overview"].includes(step)) {
-    process.stderr.write(`${line}\n`);
-  }
+  if (line === shown || !(redraws() || ["plan", "write", "overview"].includes(step))) return;
+  // With wrapping off, the terminal cuts the line itself, however wide its characters are.
+  process.stderr.write(redraws() ? `\r\x1b[2K\x1b[?7l${line}\x1b[?7h` : `${line}\n`);
   shown = line;
 }
 

@@ -155,7 +155,9 @@ impl<'a> Wiki<'a> {
                     && vault.resolve(link, from).is_some_and(|now| link_target(&now.to_lowercase()) != written)
             };
             let is_taken = vault.named(&format!("{name}.md")).iter().any(|other| other.to_lowercase() == path);
+            // In any folder, other tools and an adopted wiki take this name for an index.
             !is_taken
+                && !name.eq_ignore_ascii_case("index")
                 && !vault
                     .linking_to_name(name)
                     .iter()

@@ -5,6 +5,8 @@ import type { Suite } from "./suite.mts";
 
 /** A new suite is a module that exports `run`, and a line here. */
 const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
+  "compile-cost": () => import("./compile/cost.mts"),
+  "compile-disputes": () => import("./compile/disputes.mts"),
   "search-quality": () => import("./search/quality.mts"),
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),

@@ -298,6 +298,7 @@ impl<'a> Batch<'a> {
                     self.editor.log("overview", "Overview", &[usage]);
                 }
             }
+            self.editor.tidy_merged();
             let titles: Vec<&str> = self
                 .titles
                 .iter()
@@ -305,7 +306,12 @@ impl<'a> Batch<'a> {
                 .chain(self.pending.iter().map(|finished| finished.started.job.title()))
                 .collect();
             let what = if let [title] = titles[..] { title.into() } else { format!("{} sources", titles.len()) };
-            self.editor.changes.set_title(format!("{} {what}", if self.retracts { "Retract" } else { "Compile" }));
+            let verb = if self.retracts { "Retract" } else { "Compile" };
+            self.editor.changes.set_title(if titles.is_empty() {
+                "Tidy merged pages".into()
+            } else {
+                format!("{verb} {what}")
+            });
             if let Some(last) = self.pending.last() {
                 self.tell(Step::Apply, &last.report.path, "Saving");
             }

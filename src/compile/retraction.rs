@@ -50,12 +50,17 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
     }
 }
 
-/// The files that may cite the source: by its name, its old name or its page, and those that its record lists.
+/// The files that may cite the source: by its name, its old name or its page, those that its record lists, and
+/// the overview. A merge or an unclosed fence can hide a link from the graph.
 pub fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
     let vault = wiki.vault();
     let names = job.old.iter().flat_map(|old| [&old.source, &old.page]).chain([&job.path]);
     let linking = names.flat_map(|path| vault.linking_to_name(vault::file_name(path)));
-    let listed = job.old.iter().flat_map(|old| old.sent.keys().chain([&old.page])).map(String::as_str);
+    let listed = job
+        .old
+        .iter()
+        .flat_map(|old| old.sent.keys().chain([&old.page, &wiki.schema.layout.overview]))
+        .map(String::as_str);
     linking.chain(listed).filter(|path| wiki.can_cite(path)).map(String::from).collect()
 }
 

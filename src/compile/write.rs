@@ -27,7 +27,7 @@ const MAX_CALL_TOKENS: usize = 16_000;
 const MAX_INCOMING_TOKENS: usize = 4000;
 /// New passages and old quotes together, shared among a source's pages: a short source can rewrite more.
 const QUOTE_TOKENS: usize = 4000;
-const MIN_QUOTE_TOKENS: usize = 300;
+const MIN_QUOTE_TOKENS: usize = 200;
 
 #[derive(Default)]
 pub struct Written {

@@ -9,6 +9,7 @@ use super::layout::DISMISSED;
 use super::names::{is_conflicted_copy, name_key};
 use super::record::Record;
 use super::schema::{ANSWER, SOURCE, Schema, is_inside};
+use super::segments::is_interleaved;
 use crate::vault::{self, Vault};
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Catalog {
     pub records: BTreeMap<String, Rc<Record>>,
     /// The pages of sources whose file was gone when the catalog was built.
     missing: Vec<String>,
+    /// Pages that a merge has left untidy.
+    pub interleaved: BTreeSet<String>,
     /// The names of pages that a person removed.
     removed: BTreeSet<String>,
     titles: Names,
@@ -77,12 +80,16 @@ impl Catalog {
         self.register(path, false);
         self.pages.remove(path);
         self.records.remove(path);
+        self.interleaved.remove(path);
         let layout = &schema.layout;
         let is_special = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
         let is_page = layout.holds(path) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
         let is_page = is_page && !crate::export::okf::bundle::is_reserved(vault, path);
         let is_written = |text: &str| !index::is_index(text) && !crate::graph::is_generated(text);
         let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else { return };
+        if is_interleaved(&text) {
+            self.interleaved.insert(path.into());
+        }
         let (front, body) = Front::parse(&text);
         if let Some(record) = Record::parse(path, &front, body, vault) {
             self.records.insert(path.into(), Rc::new(record));

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::page::Page;
+use super::segments::is_interleaved;
 use super::{Wiki, index, kept, linker, schema};
 use crate::change::report::Changed;
 use crate::change::{ChangeSet, Role};
@@ -176,6 +177,17 @@ impl<'a> Editor<'a> {
 
     pub(super) fn attributes_path(&self) -> String {
         self.schema.layout.join(".gitattributes")
+    }
+
+    /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
+    pub fn tidy_merged(&mut self) {
+        let overview = Some(self.schema.layout.overview.clone())
+            .filter(|path| self.text(path).is_some_and(|text| is_interleaved(&text)));
+        for path in self.catalog.interleaved.clone().into_iter().chain(overview) {
+            let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else { continue };
+            page.front.drop_repeats(&["description", "created", "updated", "hash", "model", "status"]);
+            self.put(&path, Some(page.render()));
+        }
     }
 
     pub fn stage_index(&mut self) {

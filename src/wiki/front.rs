@@ -77,6 +77,12 @@ impl Front {
         self.set_lines(key, lines.map(|(_, lines)| lines.replace("\r\n", "\n")));
     }
 
+    /// Keeps the first entry of each of these keys. With a repeated key, Obsidian discards all properties.
+    pub fn drop_repeats(&mut self, keys: &[&str]) {
+        let original = self.clone();
+        keys.iter().for_each(|key| self.copy(key, &original));
+    }
+
     fn set_lines(&mut self, key: &str, lines: Option<String>) {
         let position = self.entries.iter().position(|(present, _)| present == key);
         self.entries.retain(|(present, _)| present != key);

@@ -7,7 +7,7 @@ use super::citation::{Citation, Footnote};
 use super::content::{Content, heading};
 use super::fingerprint::fingerprint;
 use super::front::Front;
-use super::segments::{Kind, TRAILER, segments};
+use super::segments::{Kind, TRAILER, segments, without_merge_debris};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::source::{PassageId, short_hash};
 
@@ -63,7 +63,8 @@ impl Page {
     /// `source_of` turns a citation's link into a source's path.
     pub fn parse(text: &str, source_of: &dyn Fn(&str) -> String) -> Self {
         let (front, body) = Front::parse(text);
-        let (opening, segments) = segments(body);
+        let body = without_merge_debris(body);
+        let (opening, segments) = segments(&body);
         let is_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
         let mut page = Self { front, opening: opening.into(), is_crlf, ..Self::default() };
         if ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker))) {

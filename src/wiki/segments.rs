@@ -1,6 +1,10 @@
 //! Cuts a page's body into blocks, footnote definitions and trailers, losing no byte.
 
+use std::borrow::Cow;
+
 use super::content::heading;
+use super::editing::SHARED_PROPERTIES;
+use crate::source::PassageId;
 
 pub const TRAILER: &str = "<!-- catena ";
 
@@ -41,6 +45,35 @@ pub fn segments(body: &str) -> (&str, Vec<Segment<'_>>) {
     (opening, found)
 }
 
+/// Whether a merge has left a page with two trailers or two ends to its properties.
+pub fn is_interleaved(text: &str) -> bool {
+    text.contains(TRAILER) && [TRAILER, "\nupdated: "].iter().any(|part| text.matches(part).count() > 1)
+}
+
+/// Where a merge keeps both sides of a change near the top, the end of the properties appears a second time in the body.
+pub fn without_merge_debris(body: &str) -> Cow<'_, str> {
+    if !body.contains("\nupdated: ") || !body.contains(TRAILER) {
+        return body.into();
+    }
+    let is_ours = |line: &&str| ["updated: ", "created: ", "description: "].iter().any(|key| line.starts_with(key));
+    let mut lines: Vec<&str> = Vec::new();
+    let mut in_fence = false;
+    for line in body.split_inclusive('\n') {
+        in_fence ^= line.starts_with("```");
+        let date = lines.last().and_then(|last| last.trim_end().strip_prefix("updated: "));
+        if !in_fence
+            && line.trim_end() == "---"
+            && date.is_some_and(|date| crate::dates::iso(date).as_deref() == Some(date))
+        {
+            while lines.pop_if(|last| is_ours(last)).is_some() {}
+            lines.push(&line[3..]);
+        } else {
+            lines.push(line);
+        }
+    }
+    lines.concat().into()
+}
+
 /// A segment that starts at the first line whatever stands above it, and its number of lines.
 fn special(lines: &[&str]) -> Option<(Kind, usize)> {
     let first = lines[0];
@@ -49,8 +82,14 @@ fn special(lines: &[&str]) -> Option<(Kind, usize)> {
         return Some((Kind::Text, 1));
     }
     if first.strip_prefix(TRAILER).is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit())) {
-        let length = if first.contains("-->") { 1 } else { until(&|line| line.trim_end().ends_with("-->"))? };
-        return Some((Kind::Trailer, length));
+        // A merge can leave a trailer unclosed, with the other device's text after it.
+        let is_mark = |word: &str| PassageId::parse(word).is_some() || SHARED_PROPERTIES.contains(&word);
+        let marks = lines[1..]
+            .iter()
+            .take_while(|line| !line.trim().is_empty() && line.split_whitespace().all(is_mark))
+            .count();
+        let is_closed = lines.get(1 + marks).is_some_and(|line| line.trim() == "-->");
+        return Some((Kind::Trailer, if first.contains("-->") { 1 } else { 1 + marks + usize::from(is_closed) }));
     }
     if first.starts_with("[^") && first.split_once(']').is_some_and(|(_, rest)| rest.starts_with(':')) {
         let is_wrapped = |pair: &&[&str]| {

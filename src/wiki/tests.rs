@@ -141,3 +141,17 @@ fn a_newer_format_or_an_open_merge_conflict_is_read_only() {
     assert!(parse(&bridge().replace("catena 1", "catena 2")).read_only.is_some());
     assert!(parse(&bridge().replace("## Cost", "<<<<<<< a\n## Cost\n=======\n>>>>>>> b")).read_only.is_some());
 }
+
+#[test]
+fn what_a_merge_interleaves_is_sorted_out() {
+    let device = |text| {
+        let mut page = Page::new("entity", "2026-03-09");
+        page.append("", &[], Content::Paragraph(sentences(&[(text, &["A"])])));
+        page.render()
+    };
+    let (ours, theirs) = (device("It is red."), device("It is long."));
+    let merged = format!("{}{}", ours.trim_end_matches("-->\n"), &theirs[theirs.find("updated:").unwrap()..]);
+    let page = parse(&merged);
+    assert_eq!((page.contents().count(), page.has_personal_touch()), (2, false), "{merged}");
+    assert_eq!(page.render().matches("<!-- catena").count(), 1);
+}

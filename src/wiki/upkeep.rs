@@ -18,6 +18,7 @@ pub async fn init(session: &Session, host: &dyn Host, request: WriteRequest) -> 
 pub async fn rebuild_index(session: &Session, host: &dyn Host, request: WriteRequest) -> Result<Changed> {
     let mut editor = Editor::open(session, host, "Rebuild the index", request.dry_run).await?;
     let stage = |editor: &mut Editor| {
+        editor.tidy_merged();
         editor.stage_index();
         Ok(())
     };

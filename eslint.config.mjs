@@ -21,7 +21,7 @@ export default defineConfig([
   },
   {
     // The command line runs these too, and Node has no `window`.
-    files: ["plugin/model/*.ts"],
+    files: ["plugin/{model,sources}/*.ts"],
     rules: { "obsidianmd/prefer-window-timers": "off" },
   },
   {

@@ -7,6 +7,7 @@ import { history } from "./commands/history.mts";
 import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
 import { links } from "./commands/links.mts";
+import { passages } from "./commands/passages.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
 import { search } from "./commands/search.mts";
@@ -19,6 +20,7 @@ export const COMMANDS: Record<string, Command> = {
   status,
   search,
   links,
+  passages,
   retract,
   resolve,
   correct,

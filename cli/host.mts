@@ -7,6 +7,7 @@ import { PROVIDERS, complete } from "../plugin/model";
 import { embed } from "../plugin/model/embed";
 import { isRunning } from "./disk.mts";
 import { patientFetch } from "./fetch.mts";
+import { sourceServices } from "./sources.mts";
 import type { VaultFolder } from "./vault.mts";
 
 export interface HostOptions extends Partial<Pick<Host, "progress" | "review">> {
@@ -23,6 +24,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, progress, review
     (...values: Arguments): Promise<Result> =>
       new Promise((resolve) => resolve(method(...values)));
   return {
+    ...sourceServices(vault.root, signal),
     list: promised(() => vault.list()),
     read: promised((paths) => paths.map((path) => vault.read(path))),
     write: promised((path, expected, bytes) => vault.write(path, expected, bytes)),

@@ -17,3 +17,9 @@ declare module "catena:worker" {
   const script: string;
   export default script;
 }
+
+/** PDF.js and its character maps, for the command line: a zip archive in base64. */
+declare module "catena:pdfjs" {
+  const base64: string;
+  export default base64;
+}

@@ -7,7 +7,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSy
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { deflateSync } from "fflate";
+import { deflateSync, zipSync } from "fflate";
 
 /** Obsidian Sync's Standard plan skips files over 5 MB. */
 const MAX_MAIN_BYTES = 4_500_000;
@@ -83,10 +83,19 @@ async function buildCommandLine() {
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
     },
-    plugins: [embed("wasm", wasm, "binary")],
+    plugins: [embed("wasm", wasm, "binary"), embed("pdfjs", packPdfJs(), "base64")],
   });
   writeFileSync(at("dist", "catena.mjs"), code.startsWith("#!") ? code : `#!/usr/bin/env node\n${code}`);
   chmodSync(at("dist", "catena.mjs"), 0o755);
+}
+
+/** The plugin uses Obsidian's own PDF.js, so only the command line carries one. */
+function packPdfJs() {
+  const folder = at("node_modules", "pdfjs-dist");
+  const maps = readdirSync(join(folder, "cmaps")).map((name) => ["cmaps", name]);
+  const files = [["legacy/build", "pdf.min.mjs"], ["legacy/build", "pdf.worker.min.mjs"], ...maps.sort()];
+  const entries = files.map(([inner, name]) => [name, readFileSync(join(folder, inner, name))]);
+  return zipSync(Object.fromEntries(entries), { level: dev ? 1 : 9, mtime: new Date(2000, 0, 1) });
 }
 
 async function bundle(entry, options) {

@@ -35,6 +35,7 @@ use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::search::operation::SearchRequest;
+use crate::source::preview::PassagesRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
 
 operations! {
@@ -60,6 +61,7 @@ operations! {
     retract(RetractRequest) -> "CompileReport" = crate::compile::retract;
     resolve(ResolveRequest) -> "Changed" = crate::compile::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = crate::compile::decisions::correct;
+    passages(PassagesRequest) -> "Passages" = crate::source::preview::passages;
     history(NoRequest) -> "HistoryEntry[]" = crate::change::history::list;
     undo(UndoRequest) -> "UndoReport" = crate::wiki::undo::undo;
 }

@@ -9,6 +9,7 @@ use tsify::Tsify;
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
 use crate::settings::ModelChoice;
+use crate::source::pdf::PdfText;
 
 /// One host serves one operation, so progress and cancellation need no id.
 #[async_trait(?Send)]
@@ -46,6 +47,44 @@ pub trait Host {
     async fn checkpoint(&self) -> Result<()>;
     /// Shows a person what would change, and waits for their decision.
     async fn review(&self, proposal: &Proposal) -> Result<Decision>;
+
+    /// The runs of text that PDF.js finds. A message about the file starts with its verb: "is encrypted."
+    async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText>;
+    /// Pages as PNG or JPEG files, or `None` where a page has nothing to show. The first page is 1.
+    async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>>;
+
+    /// The IP addresses of a host name; none where the platform cannot tell.
+    async fn look_up(&self, name: &str) -> Result<Vec<String>>;
+    /// One GET, without cookies, that follows no redirect. It gives the reply's head and its body.
+    async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)>;
+
+    /// What a folder that a person named holds, with dot-files and without symbolic links; `None` if it is no folder.
+    /// The path is the vault's, or one that only this host understands, such as an absolute one.
+    async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>>;
+    /// A file by such a path. It fails with `TooLarge`, without reading it, if it has over `max_bytes`.
+    async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>>;
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct FetchRequest {
+    pub url: String,
+    /// What `look_up` gave and the core allowed. The host connects to no other.
+    pub addresses: Vec<String>,
+    /// A longer body, once decompressed, fails with `TooLarge`.
+    pub max_bytes: usize,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct FetchReply {
+    pub status: u16,
+    pub content_type: Option<String>,
+    pub location: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct FolderEntry {
+    pub name: String,
+    pub is_folder: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]

@@ -11,8 +11,11 @@ use wasm_bindgen_futures::future_to_promise;
 
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{EmbedRequest, FileStat, Host, ModelReply, ModelRequest, Now, Progress};
+use crate::host::{
+    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress,
+};
 use crate::session::Session;
+use crate::source::pdf::PdfText;
 
 #[wasm_bindgen(typescript_custom_section)]
 const OPERATIONS: &str = crate::api::TYPESCRIPT;
@@ -36,6 +39,12 @@ export interface Host {
     progress(progress: Progress): void;
     checkpoint(): Promise<void>;
     review(proposal: Proposal): Promise<Decision>;
+    pdfText(bytes: Uint8Array, maxPages: number): Promise<PdfText>;
+    pdfPictures(bytes: Uint8Array, pages: number[]): Promise<(Uint8Array | null)[]>;
+    lookUp(name: string): Promise<string[]>;
+    fetch(request: FetchRequest): Promise<[FetchReply, Uint8Array]>;
+    browse(folder: string): Promise<FolderEntry[] | null>;
+    load(path: string, maxBytes: number): Promise<Uint8Array | null>;
 }
 "#;
 
@@ -106,6 +115,18 @@ extern "C" {
     async fn js_checkpoint(this: &JsHost) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = review)]
     async fn js_review(this: &JsHost, proposal: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = pdfText)]
+    async fn js_pdf_text(this: &JsHost, bytes: Uint8Array, max_pages: usize) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = pdfPictures)]
+    async fn js_pdf_pictures(this: &JsHost, bytes: Uint8Array, pages: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = lookUp)]
+    async fn js_look_up(this: &JsHost, name: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = fetch)]
+    async fn js_fetch(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = browse)]
+    async fn js_browse(this: &JsHost, folder: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = load)]
+    async fn js_load(this: &JsHost, path: &str, max_bytes: usize) -> Thrown<JsValue>;
 }
 
 #[async_trait(?Send)]
@@ -175,6 +196,32 @@ impl Host for JsHost {
 
     async fn review(&self, proposal: &Proposal) -> Result<Decision> {
         from_js(&self.js_review(to_js(proposal)).await?)
+    }
+
+    async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText> {
+        from_js(&self.js_pdf_text(bytes.into(), max_pages).await?)
+    }
+
+    async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
+        let pictures: Array = self.js_pdf_pictures(bytes.into(), to_js(&pages)).await?.unchecked_into();
+        Ok(pictures.iter().map(bytes_from_js).collect())
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Vec<String>> {
+        from_js(&self.js_look_up(name).await?)
+    }
+
+    async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
+        let reply: Array = self.js_fetch(to_js(request)).await?.unchecked_into();
+        Ok((from_js(&reply.get(0))?, bytes_from_js(reply.get(1)).unwrap_or_default()))
+    }
+
+    async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
+        from_js(&self.js_browse(folder).await?)
+    }
+
+    async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
+        Ok(bytes_from_js(self.js_load(path, max_bytes).await?))
     }
 }
 

@@ -4,6 +4,7 @@ import type { Provider } from "../../pkg/catena";
 import type { SharedServices } from "../worker/client";
 import type { HttpRequest, HttpResponse } from "../worker/protocol";
 import type { Holders } from "./holders";
+import { sourceServices } from "./sources";
 import { StateFiles } from "./state-files";
 import { VaultFiles } from "./vault-files";
 
@@ -16,6 +17,7 @@ export function createServices(
   const files = new VaultFiles(app);
   const state = new StateFiles(app.vault.adapter, stateFolder);
   return {
+    ...sourceServices(app.vault.adapter),
     list: () => files.list(),
     read: (paths) => files.read(paths),
     write: (path, expected, text) => files.write(path, expected, text),

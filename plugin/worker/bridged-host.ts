@@ -36,6 +36,12 @@ export class BridgedHost implements Host {
   isAlive: Host["isAlive"] = (holder) => this.ask("isAlive", holder);
   checkpoint: Host["checkpoint"] = () => this.ask("checkpoint");
   review: Host["review"] = (proposal) => this.ask("review", proposal);
+  pdfText: Host["pdfText"] = (bytes, maxPages) => this.ask("pdfText", bytes, maxPages);
+  pdfPictures: Host["pdfPictures"] = (bytes, pages) => this.ask("pdfPictures", bytes, pages);
+  lookUp: Host["lookUp"] = (name) => this.ask("lookUp", name);
+  fetch: Host["fetch"] = (request) => this.ask("fetch", request);
+  browse: Host["browse"] = (folder) => this.ask("browse", folder);
+  load: Host["load"] = (path, maxBytes) => this.ask("load", path, maxBytes);
 
   async read(paths: string[]): Promise<(Uint8Array | null)[]> {
     const files: (Uint8Array | null)[] = [];

@@ -81,7 +81,7 @@ pub async fn resolve(session: &Session, host: &dyn Host, request: ResolveRequest
 pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest) -> Result<Changed> {
     let mut editor = Editor::open(session, host, &format!("Correct {}", title(&request.page)), request.dry_run).await?;
     let path = tidy_path(&editor, &request.page);
-    let survey = Survey::take(&editor, host, &Sources::new(host)).await?;
+    let survey = Survey::take(&editor, host, &Sources::new(session, host)).await?;
     let stage = |editor: &mut Editor| {
         let mut page = writable(editor, &path)?;
         let block = page.blocks.iter().find(|block| short_hash(&block.text) == request.id);

@@ -22,7 +22,7 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
     let settings = session.settings.borrow().clone();
     let model = Model::new(host, &settings, settings.model.as_ref())?;
     let wiki = Wiki::open(session, host).await?;
-    let sources = Sources::new(host);
+    let sources = Sources::new(session, host);
     let selection = Selection::of(&wiki, host, &sources, &request).await?;
     let (plan_system, write_system) = (plan::system(&wiki), write::system(&wiki));
     let calls = |calls: usize, input: usize, output: usize| Usage {

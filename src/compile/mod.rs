@@ -56,7 +56,7 @@ pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest
             "Upgrading drafts needs a language model. Choose one other than builtin.",
         ));
     }
-    let sources = Sources::new(host);
+    let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Compile", request.dry_run).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
@@ -96,7 +96,7 @@ pub async fn retract(session: &Session, host: &dyn Host, request: RetractRequest
     }
     let settings = session.settings.borrow().clone();
     let model = Model::new(host, &settings, Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)))?;
-    let sources = Sources::new(host);
+    let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Retract", request.dry_run).await?;
     let mut items: Vec<Item> = Vec::new();
     for path in request.paths.iter().map(|path| selection::tidy_path(&editor, path)) {

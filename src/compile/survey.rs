@@ -27,7 +27,7 @@ pub struct Survey {
 
 pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {
     let wiki = Wiki::open(session, host).await?;
-    let sources = Sources::new(host);
+    let sources = Sources::new(session, host);
     let survey = Survey::take(&wiki, host, &sources).await?;
     let layout = &wiki.schema.layout;
     let initialised = [&layout.schema, &layout.log].iter().any(|path| wiki.vault().contains(path));

@@ -158,7 +158,7 @@ fn the_report_is_no_page_source_or_node_and_keeps_a_persons_words() {
 
     host.put("wiki/Graph report.md", format!("Mine.\n\n{report}Also mine.\n"));
     assert_eq!(run(&host, "graph_report", json!({})).unwrap()["changed"], json!([]));
-    let copy = block_on(crate::source::read(&host, "raw/copy.md", report.as_bytes()));
+    let copy = block_on(crate::source::read(&Default::default(), &host, "raw/copy.md", report.as_bytes()));
     assert_eq!(copy.err().map(|error| error.code), Some(ErrorCode::NotASource));
 }
 

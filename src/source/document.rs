@@ -6,6 +6,51 @@ use std::rc::Rc;
 pub struct Document {
     pub meta: Meta,
     pub blocks: Vec<Block>,
+    /// What was left out or only profiled, as sentences for the source's page.
+    pub notes: Vec<String>,
+    pub pictures: Vec<Picture>,
+}
+
+/// Something whose words only a transcription can give.
+#[derive(Clone, Debug)]
+pub enum Picture {
+    /// The file is an image.
+    Whole,
+    Page(u32),
+    /// A note embeds it, `after` that many blocks.
+    Embed {
+        target: String,
+        place: Rc<Place>,
+        after: usize,
+    },
+}
+
+impl Picture {
+    pub fn page(&self) -> Option<u32> {
+        if let Self::Page(page) = self { Some(*page) } else { None }
+    }
+}
+
+impl Document {
+    /// Appends a part of this document, whose places `label` comes before.
+    pub fn absorb(&mut self, label: &str, part: Self) {
+        let within = |inner: &str, gap: &str| match (label, inner) {
+            (one, "") | ("", one) => one.to_owned(),
+            _ => format!("{label}{gap}{inner}"),
+        };
+        let mut places: Option<(Rc<Place>, Rc<Place>)> = None;
+        for block in part.blocks {
+            let known = places.take().filter(|(old, _)| Rc::ptr_eq(old, &block.place));
+            let place = known.map(|(_, new)| new).unwrap_or_else(|| {
+                let label = within(block.place.label.as_deref().unwrap_or_default(), ", ");
+                let label = Some(label).filter(|label| !label.is_empty());
+                Rc::new(Place { anchor: None, label, headings: within(&block.place.headings, " > ") })
+            });
+            places = Some((block.place, Rc::clone(&place)));
+            self.blocks.push(Block { kind: block.kind, text: block.text, place });
+        }
+        self.notes.extend(part.notes.iter().map(|note| within(note, ": ")));
+    }
 }
 
 /// What a source says about itself.
@@ -58,4 +103,10 @@ pub struct Place {
     pub label: Option<String>,
     /// The headings above, as the model sees them.
     pub headings: String,
+}
+
+impl Place {
+    pub fn page(number: u32) -> Self {
+        Self { anchor: Some(format!("page={number}")), label: Some(format!("p. {number}")), headings: String::new() }
+    }
 }

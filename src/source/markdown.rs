@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::document::{Block, BlockKind, Document, Meta, Place};
+use super::document::{Block, BlockKind, Document, Meta, Picture, Place};
+use super::parts::Outline;
 use super::sentences::{gap_after, has_word};
 use crate::dates;
 use crate::markdown::inert::one_line;
@@ -19,7 +20,8 @@ const BREAKING_TAGS: &str = "article aside audio blockquote body br caption cent
 
 pub fn read(text: &str) -> Document {
     let (yaml, body_start) = properties::split(text);
-    let body = without_comments(&text[body_start..]);
+    let (extracted, body) = extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
+    let body = without_comments(body);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_TASKLISTS
@@ -30,10 +32,20 @@ pub fn read(text: &str) -> Document {
         reader.take(event, &body[range]);
     }
     let properties = Properties::parse(text);
-    let mut meta = meta(&properties, yaml.unwrap_or_default());
+    let mut meta = yaml.map_or(extracted, |yaml| meta(&properties, yaml));
     crate::export::okf::bundle::describe(&properties, &mut meta);
     meta.title = meta.title.or(reader.title);
-    Document { meta, blocks: reader.blocks }
+    Document { meta, blocks: reader.blocks, pictures: reader.pictures, notes: Vec::new() }
+}
+
+/// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.
+fn extractor_meta(body: &str) -> Option<(Meta, &str)> {
+    let (json, rest) = body.strip_prefix("```json\n")?.split_once("\n```")?;
+    let fields: serde_json::Value = serde_json::from_str(json).ok()?;
+    let field = |key: &str| Some(fields.get(key)?.as_str()?.to_owned());
+    let published = dates::iso(&field("published")?);
+    let title = Some(field("title")?).filter(|title| !title.is_empty());
+    Some((Meta { title, url: None, author: Some(field("author")?), published }, rest))
 }
 
 /// The Web Clipper's properties, and the usual other names for them.
@@ -78,6 +90,7 @@ fn without_comments(body: &str) -> String {
 #[derive(Default)]
 struct Reader {
     blocks: Vec<Block>,
+    pictures: Vec<Picture>,
     title: Option<String>,
     place: Rc<Place>,
     /// The headings above: level, text and anchor.
@@ -99,7 +112,11 @@ struct Reader {
 impl Reader {
     fn take(&mut self, event: Event, raw: &str) {
         match event {
-            Event::Start(Tag::Image { .. }) => self.images += 1,
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                self.images += 1;
+                let target = dest_url.split('#').next().unwrap_or_default().trim_end_matches('\\').trim().into();
+                self.pictures.push(Picture::Embed { target, place: Rc::clone(&self.place), after: self.blocks.len() });
+            }
             Event::End(TagEnd::Image) => self.images -= 1,
             _ if self.images > 0 => {}
             Event::Text(text) | Event::Code(text) if !self.in_script => self.text.push_str(&text),
@@ -111,8 +128,12 @@ impl Reader {
             Event::Html(html) => self.html.push_str(&html),
             Event::End(TagEnd::HtmlBlock) => {
                 let html = std::mem::take(&mut self.html);
-                self.push_html(&html);
-                self.flush();
+                if html.starts_with("<table") && html.trim_end().ends_with("</table>") {
+                    self.push_table(&html);
+                } else {
+                    self.push_html(&html);
+                    self.flush();
+                }
             }
             Event::Start(Tag::Item) => {
                 self.flush();
@@ -189,6 +210,14 @@ impl Reader {
             label: None,
             headings: shown.collect::<Vec<_>>().join(" > "),
         });
+    }
+
+    /// Clippers leave a table as HTML where its cells are merged.
+    fn push_table(&mut self, html: &str) {
+        self.flush();
+        let mut outline = Outline::default();
+        super::html::fragment(html).into_iter().flatten().for_each(|part| outline.push(part));
+        outline.blocks.into_iter().for_each(|block| self.push(block.kind, block.text));
     }
 
     fn push_html(&mut self, mut html: &str) {

@@ -1,80 +1,132 @@
 //! Sources, as located passages. A format's reader gives a [`Document`]; everything after that is the same for all.
-//! Nothing here writes: a source is never modified.
+//! Nothing here changes the vault or calls a model. `docs/sources.md` describes each format.
 
+pub mod bundle;
+mod cache;
+pub mod charset;
+mod data;
 mod document;
+mod docx;
+mod epub;
+pub mod format;
+pub mod html;
+pub mod image;
+pub mod limits;
+mod mail;
 mod markdown;
+pub mod markup;
+pub mod parts;
 mod passage;
+pub mod pdf;
+pub mod preview;
 pub mod sentences;
+mod subtitles;
 mod text;
+pub mod transcription;
+pub mod zip;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64;
 
-pub use document::{Block, BlockKind, Document, Meta, Place};
+pub use document::{Block, BlockKind, Document, Meta, Picture, Place};
+use format::{Format, Reading};
+use limits::named;
 pub use passage::{Passage, PassageId, Source, fold, short_hash};
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::session::Session;
 
-/// Ten long novels. A text file beyond this is data, and would cost a fortune to compile.
-const MAX_TEXT_BYTES: usize = 20_000_000;
+/// A smaller file, unless it is packed, is read again faster than it is fetched from the cache.
+const CACHED_BYTES: usize = 100_000;
 
-/// Reads a file into passages, or says why it cannot be a source.
-pub async fn read(_host: &dyn Host, path: &str, bytes: &[u8]) -> Result<Source> {
-    let extension = path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map(|(_, end)| end.to_lowercase());
-    let document = match extension.as_deref() {
-        Some("md" | "markdown") => markdown::read(&decode(path, bytes)?),
-        Some("txt" | "text") | None => text::read(&decode(path, bytes)?),
-        Some(other) => {
-            let message = format!("{path} is a .{other} file, which cannot be read. Save it as Markdown or text.");
-            return Err(Error::new(ErrorCode::Unreadable, message));
-        }
-    };
-    let source = Source::new(path, document);
-    if source.passages.is_empty() {
-        let message = format!("{path} has no text to compile. Add some, or pick another note.");
-        return Err(Error::new(ErrorCode::EmptySource, message));
+/// Reads a file into passages, or says why it cannot be a source. It has none only if its pictures await transcription.
+pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) -> Result<Source> {
+    let hash = xxh3_64(bytes);
+    let mut document = extract(host, path, bytes, hash).await.map_err(|error| named(path, error))?;
+    let scans = transcription::fill(session, host, path, hash, &mut document).await?;
+    let mut source = Source::new(path, document);
+    source.scans = scans;
+    if source.passages.is_empty() && source.scans.iter().all(|scan| scan.is_transcribed) {
+        let step = source.notes.first().map_or("Add some, or pick another note.", String::as_str);
+        return Err(Error::new(ErrorCode::EmptySource, format!("{path} has no text to compile. {step}")));
     }
     Ok(source)
 }
 
-fn decode(path: &str, bytes: &[u8]) -> Result<String> {
-    if bytes.len() > MAX_TEXT_BYTES {
-        let message = format!("{path} is over {} MB of text. Split it into smaller files.", MAX_TEXT_BYTES / 1_000_000);
-        return Err(Error::new(ErrorCode::TooLarge, message));
+async fn extract(host: &dyn Host, path: &str, bytes: &[u8], hash: u64) -> Result<Document> {
+    let is_slow = match Format::of(path)? {
+        Format::Markdown | Format::Text | Format::Image => false,
+        Format::Pdf | Format::Docx | Format::Epub | Format::Zip | Format::Mail => true,
+        _ => bytes.len() > CACHED_BYTES,
+    };
+    if is_slow && let Some(document) = cache::get(host, path, hash).await {
+        return Ok(document);
     }
-    let text = crate::markdown::decode(bytes).map_err(|error| Error::new(error.code, format!("{path}: {error}")))?;
-    if crate::wiki::page::is_compiled(&text) || crate::graph::is_generated(&text) {
-        let message =
-            format!("{path} is a copy of a wiki page, which is never a source. Compile what it cites instead.");
-        return Err(Error::new(ErrorCode::NotASource, message));
+    let document = Reading { host, allowance: &zip::Allowance::default(), depth: 0 }.extract(path, bytes).await?;
+    if is_slow {
+        cache::put(host, path, hash, &document).await;
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
+    Ok(document)
 }
 
 /// The sources that one operation has read lately.
 pub struct Sources<'a> {
+    session: &'a Session,
     host: &'a dyn Host,
     recent: RefCell<HashMap<String, Rc<Source>>>,
+    preset: RefCell<HashMap<String, Rc<str>>>,
 }
 
 impl<'a> Sources<'a> {
     const KEPT: usize = 64;
 
-    pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, recent: RefCell::default() }
+    pub fn new(session: &'a Session, host: &'a dyn Host) -> Self {
+        Self { session, host, recent: RefCell::default(), preset: RefCell::default() }
     }
 
+    /// A source with at least one passage.
     pub async fn get(&self, path: &str) -> Result<Rc<Source>> {
+        let source = self.get_untranscribed(path).await?;
+        match transcription::missing(&source.scans).filter(|_| source.passages.is_empty()) {
+            Some(what) => {
+                let message = format!("{path} holds only {what}. {}", transcription::NEEDS_VISION);
+                Err(Error::new(ErrorCode::Unreadable, message))
+            }
+            None => Ok(source),
+        }
+    }
+
+    /// Makes the next `get` read the file, and its transcriptions, again.
+    pub fn forget(&self, path: &str) {
+        self.recent.borrow_mut().remove(path);
+    }
+
+    /// Has `text` stand for a file that is about to be written.
+    pub fn preset(&self, path: &str, text: Rc<str>) {
+        self.preset.borrow_mut().insert(path.into(), text);
+    }
+
+    /// Like `get`, but also a source that is all pictures.
+    pub async fn get_untranscribed(&self, path: &str) -> Result<Rc<Source>> {
         if let Some(source) = self.recent.borrow().get(path) {
             return Ok(Rc::clone(source));
         }
-        let bytes = self.host.read(&[path.into()]).await?.pop().flatten();
+        // A film or a disk image is refused without being loaded.
+        if let Some((_, size)) = self.session.vault.borrow().stat(path) {
+            let fits = Format::of(path).and_then(|format| match format::extension(path) {
+                Some(_) => format.check_size(size as usize),
+                None => Format::Zip.check_size(size as usize),
+            });
+            fits.map_err(|error| named(path, error))?;
+        }
+        let preset = self.preset.borrow().get(path).map(|text| text.as_bytes().to_vec());
+        let bytes = if preset.is_some() { preset } else { self.host.read(&[path.into()]).await?.pop().flatten() };
         let missing = || Error::new(ErrorCode::NotFound, format!("There is no {path} in the vault. Check the path."));
-        let source = Rc::new(read(self.host, path, &bytes.ok_or_else(missing)?).await?);
+        let source = Rc::new(read(self.session, self.host, path, &bytes.ok_or_else(missing)?).await?);
         let mut recent = self.recent.borrow_mut();
         if recent.len() == Self::KEPT {
             recent.clear();

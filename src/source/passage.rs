@@ -8,7 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::document::{Block, BlockKind, Document, Meta, Place};
 use super::sentences::{self, MAX_LENGTH};
+use super::transcription::Scan;
 use crate::markdown::inert::one_line;
+
+const MAX_NOTES: usize = 10;
 
 #[derive(Debug)]
 pub struct Source {
@@ -19,6 +22,9 @@ pub struct Source {
     pub passages: Vec<Passage>,
     /// A hash of the words, a dash, and a hash of their places and the metadata.
     pub hash: String,
+    /// What was left out or only profiled, as sentences for people.
+    pub notes: Vec<String>,
+    pub scans: Vec<Scan>,
     /// All the words, folded, and the offsets there at which sentences start or end.
     folded: String,
     bounds: Vec<usize>,
@@ -98,9 +104,14 @@ impl Source {
             meta,
             passages: Vec::new(),
             hash: String::new(),
+            notes: document.notes.iter().take(MAX_NOTES).map(|note| one_line(note)).collect(),
+            scans: Vec::new(),
             folded: String::new(),
             bounds: vec![0],
         };
+        if document.notes.len() > MAX_NOTES {
+            source.notes.push(format!("Not listed: {} more of these.", document.notes.len() - MAX_NOTES));
+        }
         for (number, block) in document.blocks.iter().enumerate() {
             source.push_block(number, block);
         }

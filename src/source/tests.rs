@@ -2,7 +2,7 @@ use super::*;
 use crate::testing::{MemoryHost, block_on};
 
 fn source(path: &str, bytes: impl AsRef<[u8]>) -> Result<Source> {
-    block_on(read(&MemoryHost::default(), path, bytes.as_ref()))
+    block_on(read(&Session::default(), &MemoryHost::default(), path, bytes.as_ref()))
 }
 
 fn texts(markdown: &str) -> Vec<String> {

@@ -9,7 +9,8 @@ use async_trait::async_trait;
 
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{FileStat, Host, ModelReply, ModelRequest, Now, Progress};
+use crate::host::{FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress};
+use crate::source::pdf::PdfText;
 
 pub type Model = Box<dyn FnMut(&ModelRequest) -> Result<ModelReply>>;
 pub type Reviewer = Box<dyn FnMut(&Proposal) -> Decision>;
@@ -48,6 +49,13 @@ pub struct MemoryHost {
     pub fail_from: Cell<Option<usize>>,
     /// The first failing write leaves half of its bytes behind, as a full disk does.
     pub tears: Cell<bool>,
+    /// What any PDF holds, and how often one was opened.
+    pub pdf: RefCell<PdfText>,
+    pub pdfs_opened: Cell<usize>,
+    /// A make-believe network: each name's addresses, each URL's reply, and the URLs that were asked for.
+    pub addresses: RefCell<BTreeMap<String, Vec<String>>>,
+    pub web: RefCell<BTreeMap<String, (FetchReply, Vec<u8>)>>,
+    pub fetched: RefCell<Vec<String>>,
 }
 
 impl MemoryHost {
@@ -180,5 +188,40 @@ impl Host for MemoryHost {
 
     async fn review(&self, proposal: &Proposal) -> Result<Decision> {
         Ok(self.reviewer.borrow_mut().as_mut().expect("the test expects no review")(proposal))
+    }
+
+    async fn pdf_text(&self, _bytes: &[u8], _max_pages: usize) -> Result<PdfText> {
+        self.pdfs_opened.set(self.pdfs_opened.get() + 1);
+        Ok(self.pdf.borrow().clone())
+    }
+
+    async fn pdf_pictures(&self, _bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
+        Ok(pages.iter().map(|page| Some([b"\x89PNG", &page.to_be_bytes()[..], b"IEND"].concat())).collect())
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Vec<String>> {
+        Ok(self.addresses.borrow().get(name).cloned().unwrap_or_default())
+    }
+
+    async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
+        self.fetched.borrow_mut().push(request.url.clone());
+        let missing = (FetchReply { status: 404, ..FetchReply::default() }, Vec::new());
+        Ok(self.web.borrow().get(&request.url).cloned().unwrap_or(missing))
+    }
+
+    async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
+        let disk = self.disk.borrow();
+        let inside = disk.files.keys().filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'));
+        let names: BTreeMap<&str, bool> =
+            inside.map(|path| path.split_once('/').map_or((path, false), |(name, _)| (name, true))).collect();
+        let entries = names.iter().map(|(name, is_folder)| FolderEntry { name: (*name).into(), is_folder: *is_folder });
+        Ok((!names.is_empty()).then(|| entries.collect()))
+    }
+
+    async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
+        match self.disk.borrow().files.get(path) {
+            Some((bytes, _)) if bytes.len() > max_bytes => Err(Error::new(ErrorCode::TooLarge, "is too large.")),
+            found => Ok(found.map(|(bytes, _)| bytes.clone())),
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::wiki::Wiki;
 pub fn assert_promises(fixture: &Fixture, may_be_dead: &dyn Fn(&str) -> bool) {
     let status = fixture.status();
     let wiki = block_on(Wiki::open(&fixture.session, &fixture.host)).unwrap();
-    let sources = Sources::new(&fixture.host);
+    let sources = Sources::new(&fixture.session, &fixture.host);
     for (path, text) in fixture.host.files().iter().filter(|(path, _)| wiki.holds(path) && path.ends_with(".md")) {
         let parsed = markdown::parse(text);
         let body = text[markdown::properties::split(text).1..].replace("\\`", "").replace("\\[", "");

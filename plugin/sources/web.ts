@@ -1,0 +1,130 @@
+// The requests that `add` makes. The core checks every address and follows redirects itself, so neither happens here.
+import type { FetchReply, FetchRequest, Host } from "../../pkg/catena";
+import { CatenaError } from "../core/errors";
+
+export type Web = Pick<Host, "lookUp" | "fetch">;
+
+/** Node's modules, which the command line imports and Obsidian lends on a desktop. */
+export interface NodeModules {
+  dns: typeof import("node:dns");
+  http: typeof import("node:http");
+  https: typeof import("node:https");
+  zlib: typeof import("node:zlib");
+}
+
+const TIMEOUT_SECONDS = 60;
+const HEADERS = { "user-agent": "Mozilla/5.0 (compatible; catena-wiki)", accept: "*/*", "accept-encoding": "gzip, br" };
+
+export function nodeWeb(modules: () => Promise<NodeModules>, signal?: AbortSignal): Web {
+  return {
+    async lookUp(name) {
+      const found = await (await modules()).dns.promises.lookup(name, { all: true }).catch(() => {
+        throw new CatenaError("unreachable", "has a host name that cannot be found. Check it, and your connection.");
+      });
+      return found.map(({ address }) => address);
+    },
+    fetch: async (request) => get(await modules(), request, signal),
+  };
+}
+
+function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Promise<[FetchReply, Uint8Array]> {
+  const addresses = request.addresses.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
+  // A second look-up could give another answer than the one that the core allowed.
+  const lookup: import("node:net").LookupFunction = (_name, { all }, done) =>
+    all ? done(null, addresses) : done(null, addresses[0]?.address ?? "", addresses[0]?.family);
+  const client = request.url.startsWith("https:") ? node.https : node.http;
+  return new Promise((resolve, reject) => {
+    const fail = (cause: Error): void => {
+      reject(signal?.aborted ? new CatenaError("cancelled", "Cancelled.") : failure(cause));
+      sent.destroy();
+    };
+    const sent = client.get(request.url, { headers: HEADERS, lookup, agent: false, signal }, (reply) => {
+      const { location = null, "content-type": content_type = null, "content-encoding": encoding = "" } = reply.headers;
+      const unpacker = /gzip|deflate/.test(encoding)
+        ? node.zlib.createUnzip()
+        : encoding === "br" && node.zlib.createBrotliDecompress();
+      const body = new Body(request.max_bytes);
+      const stream = unpacker ? reply.on("error", fail).pipe(unpacker) : reply;
+      stream.on("error", fail);
+      stream.on("data", (chunk: Uint8Array) => {
+        if (body.add(chunk)) return;
+        fail(body.tooLarge());
+        stream.destroy();
+      });
+      stream.on("end", () => resolve([{ status: reply.statusCode ?? 0, content_type, location }, body.bytes()]));
+    });
+    const timer = setTimeout(() => fail(new Error(`no reply in ${TIMEOUT_SECONDS} seconds`)), TIMEOUT_SECONDS * 1000);
+    sent.on("error", fail).on("close", () => clearTimeout(timer));
+  });
+}
+
+/**
+ * For phones. Obsidian's `requestUrl` follows redirects unseen, so it cannot be kept from a private address.
+ * A browser's `fetch` can, but reads only sites that allow it, and hides where a redirect leads.
+ */
+export function browserWeb(send: typeof fetch): Web {
+  return {
+    lookUp: () => Promise.resolve([]),
+    async fetch({ url, max_bytes }) {
+      const timeout = new AbortController();
+      const timer = setTimeout(() => timeout.abort(), TIMEOUT_SECONDS * 1000);
+      try {
+        const reply = await send(url, { redirect: "error", credentials: "omit", signal: timeout.signal });
+        const body = new Body(max_bytes);
+        const reader = reply.body?.getReader();
+        for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+          if (!body.add(read.value)) throw body.tooLarge();
+        }
+        return [
+          { status: reply.status, content_type: reply.headers.get("content-type"), location: null },
+          body.bytes(),
+        ];
+      } catch (thrown) {
+        if (thrown instanceof CatenaError) throw thrown;
+        const step = "Add it on a computer, or save it with the Web Clipper.";
+        throw new CatenaError("unreachable", `cannot be fetched on this device. ${step}`);
+      } finally {
+        clearTimeout(timer);
+        timeout.abort();
+      }
+    },
+  };
+}
+
+function failure(cause: Error): CatenaError {
+  if (cause instanceof CatenaError) return cause;
+  const reason = (cause as { code?: string }).code ?? cause.message;
+  return new CatenaError("unreachable", `cannot be fetched (${reason}). Check the address and your connection.`);
+}
+
+export function tooLarge(maxBytes: number): CatenaError {
+  return new CatenaError("too_large", `is over the limit of ${maxBytes / 1e6} MB.`);
+}
+
+class Body {
+  private readonly chunks: Uint8Array[] = [];
+  private length = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  /** Whether it still fits. */
+  add(chunk: Uint8Array): boolean {
+    this.length += chunk.length;
+    if (this.length <= this.maxBytes) this.chunks.push(chunk);
+    return this.length <= this.maxBytes;
+  }
+
+  tooLarge(): CatenaError {
+    return tooLarge(this.maxBytes);
+  }
+
+  bytes(): Uint8Array {
+    const bytes = new Uint8Array(Math.min(this.length, this.maxBytes));
+    let at = 0;
+    for (const chunk of this.chunks) {
+      bytes.set(chunk, at);
+      at += chunk.length;
+    }
+    return bytes;
+  }
+}

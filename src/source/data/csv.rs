@@ -1,0 +1,142 @@
+//! Separated values, with whichever separator, and whatever a spreadsheet's user put above the header.
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::profile::number;
+use super::{Rows, item};
+use crate::error::Result;
+use crate::markdown::inert::one_line;
+use crate::source::document::Document;
+use crate::source::limits::unreadable;
+
+/// Of two that fit equally, the earlier wins: decimal commas make a comma look like a separator.
+const SEPARATORS: [u8; 4] = *b"\t;|,";
+const SAMPLE_ROWS: usize = 60;
+
+pub fn read(text: &str) -> Result<Document> {
+    let (separator, text) =
+        match text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.split_once('\n')) {
+            Some((stated, rest)) if stated.starts_with(|c: char| c.is_ascii()) => (stated.as_bytes()[0], rest),
+            _ => (separator(text), text),
+        };
+    let is_filled = |record: &Record| record.cells.iter().any(|cell| !cell.is_empty());
+    let head: Vec<Record> = records(text, separator).filter(is_filled).take(SAMPLE_ROWS).collect();
+    let start = table_start(&head);
+    // Spreadsheets leave a margin of empty columns.
+    let margin = head[start..].iter().filter_map(|record| record.cells.iter().position(|cell| !cell.is_empty())).min();
+    let has_header = has_header(&head[start..]);
+
+    let mut document = Document::default();
+    let mut rows = Rows { prefers_decimal_comma: separator == b';', ..Rows::default() };
+    for (at, mut record) in records(text, separator).filter(is_filled).enumerate() {
+        if record.is_open {
+            let cause =
+                format!("has a quotation mark in row {} that never closes, so it may be cut off", record.number);
+            return Err(unreadable(format!("{cause}. Close the quotation, or export it again.")));
+        }
+        if at < start {
+            document.blocks.push(item(&format!("row {}", record.number), one_line(&record.cells.join(" "))));
+            continue;
+        }
+        let blank = record.cells.iter().take(margin.unwrap_or(0)).take_while(|cell| cell.is_empty()).count();
+        record.cells.drain(..blank);
+        if at == start && has_header {
+            rows.headers = record.cells.iter().map(|header| crate::source::parts::clipped(header, 120)).collect();
+        } else if record.cells != rows.headers {
+            rows.push(record.number, record.cells);
+        }
+    }
+    rows.finish(&mut document);
+    Ok(document)
+}
+
+/// The separator that gives the most rows the same width.
+fn separator(text: &str) -> u8 {
+    let text = &text[..text.floor_char_boundary(200_000)];
+    let fit = |separator: &u8| {
+        let widths: Vec<usize> = records(text, *separator).take(SAMPLE_ROWS).map(|record| record.width).collect();
+        let rows_of = |width: &usize| widths.iter().filter(|other| *other == width).count();
+        widths.iter().filter(|width| **width > 1).map(rows_of).max().unwrap_or(0)
+    };
+    let best = SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(b',');
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS).count();
+    // A single column, whose commas are decimal commas or prose.
+    let first = records(text, best).next().map_or(0, |record| record.width);
+    let is_decimal = |line: &str| line.trim().is_empty() || number(line.trim(), ',').is_some();
+    if fit(&best) * 3 < lines.min(9) || (first == 1 && text.lines().skip(1).take(SAMPLE_ROWS).all(is_decimal)) {
+        0
+    } else {
+        best
+    }
+}
+
+/// The first row that is about as full as the table's. Those above it are titles and remarks.
+fn table_start(head: &[Record]) -> usize {
+    let filled = |record: &Record| record.cells.iter().filter(|cell| !cell.is_empty()).count();
+    let mut counts: Vec<usize> = head.iter().map(filled).collect();
+    counts.sort_unstable();
+    let usual = counts.get(counts.len() * 3 / 4).copied().unwrap_or(0);
+    let widest =
+        head.iter().filter(|record| filled(record) == usual).map(|record| record.cells.len()).min().unwrap_or(0);
+    let is_row = |record: &Record| {
+        let is_remark = record.cells[0].starts_with("# ");
+        !is_remark && filled(record) * 2 > usual && (filled(record) >= usual || record.cells.len() >= widest)
+    };
+    head.iter().position(is_row).unwrap_or(0)
+}
+
+/// A first row with values in it, other than years, is data.
+fn has_header(table: &[Record]) -> bool {
+    let [first, second, ..] = table else { return false };
+    let is_number = |cell: &String| number(cell, '.').or_else(|| number(cell, ',')).is_some();
+    let is_year = |cell: &String| cell.parse::<u32>().is_ok_and(|year| (1800..2200).contains(&year));
+    let is_value =
+        |(cell, below): (&String, &String)| is_number(cell) && is_number(below) && (!is_year(cell) || is_year(below));
+    !first.cells.iter().zip(&second.cells).any(is_value)
+}
+
+struct Record {
+    /// The row that a spreadsheet would show it in.
+    number: usize,
+    /// Without the empty ones at the end, which `width` counts.
+    cells: Vec<String>,
+    width: usize,
+    /// The file ended inside a quoted cell.
+    is_open: bool,
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let (mut rest, mut number) = (text.as_bytes(), 0);
+    let mut buffer = vec![0; 4096];
+    std::iter::from_fn(move || {
+        number += 1 + rest.iter().take_while(|byte| **byte == b'\n').count();
+        let (mut cells, mut cell) = (Vec::new(), Vec::new());
+        let mut raw = rest;
+        loop {
+            let at_end = rest.is_empty();
+            let (result, read, written) = reader.read_field(rest, &mut buffer);
+            rest = &rest[read..];
+            cell.extend_from_slice(&buffer[..written]);
+            match result {
+                ReadFieldResult::End => return None,
+                ReadFieldResult::Field { record_end } => {
+                    cells.push(one_line(&String::from_utf8_lossy(&std::mem::take(&mut cell))));
+                    if record_end {
+                        let quotes = || raw.iter().filter(|byte| **byte == b'"').count();
+                        let is_open = at_end && raw.trim_ascii_start().starts_with(b"\"") && quotes() % 2 == 1;
+                        let width = cells.len();
+                        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+                        return Some(Record { number, cells, width, is_open });
+                    }
+                    // People type a space after the separator, also before a quoted cell.
+                    if rest.starts_with(b" \"") {
+                        rest = &rest[1..];
+                    }
+                    raw = rest;
+                }
+                _ => {}
+            }
+        }
+    })
+}

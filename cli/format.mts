@@ -31,7 +31,7 @@ export function wordDiff(spans: DiffSpan[]): string {
 }
 
 export function evidenceText({ title, location, date, quote }: Evidence): string {
-  return `${[title, location, date].filter(Boolean).join(", ")}: “${quote}”`;
+  return `${[...new Set([title, location, date])].filter(Boolean).join(", ")}: “${quote}”`;
 }
 
 /** For a command that we suggest: a page's name is a model's text, and must stay one word in a shell. */

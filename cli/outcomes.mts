@@ -18,7 +18,7 @@ export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {
     ...changeLines(report, dryRun),
     ...(usage.calls > 0 ? [`${usageText(usage)}.`] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
-    ...(queued.length > 0 ? [`${count(queued.length, "source")} left. "catena compile --resume" goes on.`] : []),
+    ...(queued.length > 0 ? [`${count(queued.length, "source")} left. Run the command again to go on.`] : []),
   ];
   // Programs look for a failure in one place, whether it stopped the batch or only one source.
   const error = report.error ?? failed[0]?.error;

@@ -79,6 +79,9 @@ async fn configure(session: &Session, _host: &dyn Host, mut settings: Settings) 
 
 fn bad_request(name: &str, cause: &serde_json::Error) -> Error {
     if name == "configure" {
+        // The position is one in the request, not in the file.
+        let cause = cause.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
         Error::new(ErrorCode::Settings, format!("The settings cannot be read: {cause}. Correct them in data.json."))
     } else {
         Error::new(ErrorCode::Usage, format!("The request for {name} cannot be read: {cause}."))

@@ -1,6 +1,8 @@
 //! Makes foreign text inert: in Obsidian it reads as it was given, and cannot link, tag, run or load anything.
 //! `docs/format.md` specifies the escaping.
 
+use std::borrow::Cow;
+
 use super::pieces::{Piece, pieces};
 
 /// Invisible, and enough to keep Templater, which reads rendered text, from seeing `<%`.
@@ -20,6 +22,7 @@ pub fn one_line(text: &str) -> String {
         matches!(c, JOINER | '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
             || ('\u{e0000}'..='\u{e007f}').contains(&c)
     };
+    let text = without_colour_codes(text);
     let mut line = String::with_capacity(text.len());
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()) {
         let mut visible = word.chars().filter(|c| !hidden(*c)).peekable();
@@ -29,6 +32,16 @@ pub fn one_line(text: &str) -> String {
         line.extend(visible);
     }
     line
+}
+
+/// Text saved from a terminal holds codes such as `ESC[32m`, whose tail would otherwise read as words.
+fn without_colour_codes(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once("\u{1b}[") else { return text.into() };
+    let tails = rest.split("\u{1b}[").map(|part| {
+        let end = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        end.strip_prefix(['m', 'K']).unwrap_or(part)
+    });
+    [first].into_iter().chain(tails).collect()
 }
 
 /// Markdown that shows exactly `one_line(text)`. [`unescape`] reverses it.

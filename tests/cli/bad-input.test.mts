@@ -101,3 +101,15 @@ test("active content in a source and in a reply stays text, in the pages and on 
     assert.doesNotMatch(text, /<img|<%|!\[|(?<!\\)`\$=/, path);
   }
 });
+
+test("a source saved with other line ends, another encoding or colour codes gives the same page", async (t) => {
+  const clean = REPORT["raw/Report.md"];
+  const pageFrom = async (content) => {
+    const { vault, compile } = await withModel(t, { "raw/Report.md": content });
+    await compile();
+    return vault.read(BRIDGE);
+  };
+  const expected = await pageFrom(clean);
+  assert.equal(await pageFrom(Buffer.from(`\ufeff${clean.replaceAll("\n", "\r\n")}`, "utf16le")), expected);
+  assert.equal(await pageFrom(clean.replace(/^.*/, "\x1b[1;32m$&\x1b[0m")), expected);
+});

@@ -11,6 +11,7 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),
   "search-chromium": () => import("./search/chromium.mts"),
+  "plugin-load": () => import("./plugin-load.mts"),
 };
 
 const wanted = process.argv.slice(2);

@@ -24,7 +24,7 @@ export class Catena extends Component {
     const stateFolder = manifest.dir ?? `${app.vault.configDir}/plugins/${manifest.id}`;
     this.app = app;
     this.id = manifest.id;
-    this.settings = new SettingsStore(plugin);
+    this.settings = new SettingsStore(plugin, stateFolder);
     const services = createServices(app, stateFolder, holders, (provider) => this.settings.key(provider));
     this.core = new CoreClient(services, holders, () => this.settings.load());
     this.jobs = new Jobs(this.core);

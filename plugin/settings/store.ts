@@ -1,7 +1,10 @@
 // The settings in data.json. The core owns their defaults and their rules; a key is never among them.
 import type { Plugin } from "obsidian";
 import type { Provider, Settings } from "../../pkg/catena";
+import { CatenaError } from "../core/errors";
+import { readIfPresent } from "../host/bytes";
 import { Signal } from "../signal";
+import { t } from "../strings";
 
 export interface SavedSettings extends Settings {
   /** For each provider, the name under which Obsidian's secret storage holds its key. */
@@ -16,7 +19,10 @@ export class SettingsStore {
   inForce: Settings = {};
   private loading: Promise<void> | undefined;
 
-  constructor(private readonly plugin: Pick<Plugin, "app" | "loadData" | "saveData">) {}
+  constructor(
+    private readonly plugin: Pick<Plugin, "app" | "saveData">,
+    private readonly folder: string,
+  ) {}
 
   /** What is saved, over the core's defaults. */
   get current(): SavedSettings {
@@ -24,12 +30,18 @@ export class SettingsStore {
   }
 
   async load(): Promise<SavedSettings> {
-    await (this.loading ??= this.read());
+    this.loading ??= this.read().catch((thrown: unknown) => {
+      this.loading = undefined;
+      throw thrown;
+    });
+    await this.loading;
     return this.saved;
   }
 
   async reload(): Promise<void> {
-    await (this.loading = this.read());
+    this.loading = undefined;
+    // A file that cannot be read is reported by the next operation.
+    await this.load().catch(() => undefined);
     this.changed.emit();
   }
 
@@ -46,8 +58,19 @@ export class SettingsStore {
     return (name && this.plugin.app.secretStorage.getSecret(name)?.trim()) || undefined;
   }
 
+  /** Not `loadData`, which takes a damaged file for a missing one: the next save would then overwrite it. */
   private async read(): Promise<void> {
-    const data: unknown = await this.plugin.loadData();
-    this.saved = typeof data === "object" && data !== null && !Array.isArray(data) ? data : {};
+    const path = `${this.folder}/data.json`;
+    const bytes = await readIfPresent(this.plugin.app.vault.adapter, path);
+    const text = bytes ? new TextDecoder().decode(bytes).trim() : "";
+    let data: unknown;
+    try {
+      data = JSON.parse(text || "null") ?? {};
+    } catch {
+      data = undefined;
+    }
+    if (typeof data !== "object" || Array.isArray(data))
+      throw new CatenaError("settings", t.errors.damagedSettings(path));
+    this.saved = data as SavedSettings;
   }
 }

@@ -305,6 +305,8 @@ export const en = {
     cancelled: "The operation was cancelled.",
     crashed: (reason: string) =>
       `The core stopped unexpectedly (${reason}). It has been restarted, and nothing is left half written. Try again, and report this if it repeats.`,
+    damagedSettings: (path: string) =>
+      `${path} is not a JSON object. Correct it, or delete it to start from the defaults.`,
     outsideVault: (path: string) => `${path} is not a path inside the vault.`,
     cannotRead: (path: string, reason: string) => `${path} cannot be read (${reason}). Check its permissions.`,
     cannotWrite: (path: string, reason: string) =>

@@ -80,7 +80,8 @@ class Obsidian {
   async restart() {
     await this.page.goto(this.machine.url);
     await this.page.evaluate((options) => standIn.start(options), { ...this.options, pid: process.pid });
-    await this.until(() => this.page.workers().length > 0);
+    // The plugin starts its first job from a timer, and this one fires after it.
+    await this.page.evaluate(() => window.sleep(0));
     await this.idle();
   }
 

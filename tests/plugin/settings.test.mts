@@ -80,3 +80,17 @@ test("settings", { skip }, async (t) => {
     assert.equal(await row("Token cap", "Batches").locator("input").inputValue(), "5000");
   });
 });
+
+test("a data.json from Notepad is read, and a damaged one is reported and left alone", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files: { [DATA]: '\uFEFF{\r\n"wiki_folder": "notes"\r\n}\r\n' } });
+  await obsidian.command("set-up");
+  await obsidian.idle();
+  assert.ok(obsidian.exists("notes/schema.md"));
+
+  const damaged = '{ "wiki_folder": "notes", }';
+  obsidian.write(DATA, damaged);
+  await obsidian.page.evaluate(() => standIn.plugin.onExternalSettingsChange());
+  await obsidian.command("compile-all");
+  await obsidian.notices.getByText("data.json is not a JSON object").waitFor();
+  assert.equal(obsidian.read(DATA), damaged);
+});

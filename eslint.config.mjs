@@ -16,7 +16,11 @@ export default defineConfig([
     rules: {
       // TypeScript knows the globals better.
       "no-undef": "off",
-      "obsidianmd/ui/sentence-case-locale-module": ["warn", { ignoreRegex: ["Catena Wiki", "https?://"] }],
+      // The product's name, addresses, and a prompt's key hints, which Obsidian itself writes in lower case.
+      "obsidianmd/ui/sentence-case-locale-module": [
+        "warn",
+        { ignoreRegex: ["Catena Wiki", "https?://", "^to ", "^(esc|ctrl)"] },
+      ],
     },
   },
   {

@@ -19,11 +19,11 @@ No pier of the Halvorsen Bridge stands in the water.
 export const BRIDGE = "wiki/entities/Halvorsen Bridge.md";
 
 /** `tamper` gets each call with the scripted model's reply, and may change that or return another. */
-export async function withModel(t, files, tamper = (_call, _reply) => undefined, provider = "compatible") {
+export async function withModel(t, files, tamper?, provider = "compatible") {
   const vault = temporaryVault(t, files);
   const script = async (call) => {
     const reply = scriptedReply(call, ["Halvorsen Bridge", "Tana River"]);
-    return (await tamper(call, reply)) ?? JSON.stringify(reply);
+    return (await tamper?.(call, reply)) ?? JSON.stringify(reply);
   };
   const server = await startModelServer(script, { key: KEY });
   t.after(() => server.close());

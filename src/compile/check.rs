@@ -9,6 +9,7 @@ use super::quote::{Numbered, Quote};
 use crate::markdown::inert::one_line;
 use crate::model::reply;
 use crate::model::tokens::clipped;
+use crate::search::terms;
 use crate::source::sentences::{is_wide, length};
 use crate::wiki::content::Sentence;
 
@@ -111,7 +112,7 @@ impl Claim {
 
     /// The cited, inert sentences, or a fault that a model and a person can read. `subject` is the page's title.
     pub fn check(&self, shown: &Numbered, subject: &str, remarks: &mut Remarks) -> Result<Vec<Sentence>, String> {
-        let quotes = self.quotes(shown)?;
+        let quotes = self.repointed(self.quotes(shown)?, shown);
         if !self.text.contains(char::is_alphabetic) || self.text == "One sentence." {
             return Err(self.fault("says nothing"));
         }
@@ -136,6 +137,24 @@ impl Claim {
         };
         let citations: Vec<_> = quotes.iter().map(|quote| quote.citation.clone()).collect();
         Ok(Sentence::all(&format!("{}{stop}", self.text), &citations))
+    }
+
+    /// Small models miscount. A sentence that has little of its passages' wording, and most of one other's, came from that one.
+    fn repointed<'a>(&self, named: Vec<&'a Quote>, shown: &'a Numbered) -> Vec<&'a Quote> {
+        let is_weighty = |term: &String| term.len() > 3 || term.starts_with(|c: char| c.is_ascii_digit());
+        let own: BTreeSet<String> = terms(&self.text).into_iter().filter(is_weighty).collect();
+        let shared = |quotes: &[&Quote]| {
+            let theirs: BTreeSet<String> = quotes.iter().flat_map(|quote| terms(&quote.citation.quote)).collect();
+            own.intersection(&theirs).count()
+        };
+        if own.len() < 4 || shared(&named) * 3 > own.len() {
+            return named;
+        }
+        // A translation shares no words with its passage, and may share many with another source's.
+        let same_source =
+            shown.all().iter().filter(|quote| named.iter().any(|named| named.citation.source == quote.citation.source));
+        let best = same_source.rev().max_by_key(|quote| shared(&[quote]));
+        best.filter(|best| shared(&[best]) * 3 >= own.len() * 2).map_or(named, |best| vec![best])
     }
 
     pub fn fault(&self, what: &str) -> String {

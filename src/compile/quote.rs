@@ -84,11 +84,15 @@ impl Numbered {
         self.0.get(number.checked_sub(1)?)
     }
 
+    pub fn all(&self) -> &[Quote] {
+        &self.0
+    }
+
     pub fn number_of(&self, citation: &Citation) -> Option<usize> {
         self.0.iter().position(|quote| quote.citation.is_same(citation)).map(|at| at + 1)
     }
 
-    /// A paragraph's passages share a line, so that each is read in its context.
+    /// A line for each: small models lose count where passages share one.
     pub fn render(&self) -> String {
         let mut text = String::new();
         let mut previous: Option<&Quote> = None;
@@ -104,12 +108,9 @@ impl Numbered {
             if !headings.is_empty() && same_source.is_none_or(|previous| previous.headings != quote.headings) {
                 text += &format!("\nUnder: {headings}");
             }
-            let follows = same_source
-                .and_then(|previous| previous.position)
-                .is_some_and(|(index, block)| quote.position == Some((index + 1, block)));
             // A passage cannot pass itself off as another by holding a number in brackets.
             let words = quote.citation.quote.replace('[', "(").replace(']', ")");
-            text += &format!("{}[{number}] {words}", if follows { ' ' } else { '\n' });
+            text += &format!("\n[{number}] {words}");
             previous = Some(quote);
         }
         text.trim_start().into()

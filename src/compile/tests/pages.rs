@@ -164,6 +164,25 @@ fn a_sentence_can_join_a_paragraph_and_a_passage_can_support_one() {
 }
 
 #[test]
+fn a_miscounted_passage_is_corrected_where_the_wording_leaves_no_doubt() {
+    let vault = Fixture::new(
+        "=== raw/A.md\nThe Bridge is long. The Bridge rests on granite piers above water. The Bridge is red.",
+        SUBJECTS,
+    );
+    vault.model(editing(|request| {
+        vec![edit(
+            request,
+            "add",
+            "",
+            "",
+            &[("It is long.", &["long"]), ("It rests on granite piers above the water.", &["red"])],
+        )]
+    }));
+    vault.compile(&[]);
+    assert!(vault.text(BRIDGE).contains("“The Bridge rests on granite") && !vault.text(BRIDGE).contains("is red"));
+}
+
+#[test]
 fn a_judge_keeps_out_what_does_not_follow() {
     let vault = two_sources();
     vault.configure(json!({"judge": {"provider": "compatible", "name": "judge"}}));

@@ -15,7 +15,8 @@ const home = process.env.CATENA_OLLAMA ?? fileURLToPath(new URL("../.cache/ollam
 const ownBinary = join(home, "env", "bin", "ollama");
 
 const MODELS = {
-  "135m": { repository: "HuggingFaceTB/SmolLM2-135M-Instruct", options: [] },
+  // It runs beside other tests, and on busy cores several threads mostly wait for each other.
+  "135m": { repository: "HuggingFaceTB/SmolLM2-135M-Instruct", options: [], parameters: "PARAMETER num_thread 1\n" },
   "1.7b": { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", options: ["--quantize", "q4_K_M"] },
 };
 const FILES = [
@@ -81,14 +82,14 @@ function installOllama() {
 async function importModel(size) {
   const name = `smollm2-${size}`;
   if (hasModel(name)) return;
-  const { repository, options } = MODELS[size];
+  const { repository, options, parameters = "" } = MODELS[size];
   const folder = join(home, "download", name);
   mkdirSync(folder, { recursive: true });
   for (const file of FILES) {
     const url = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${repository}/resolve/main/${file}`;
     execFileSync("curl", ["-fsSL", "--retry", "3", "--output", join(folder, file), url], { stdio: "inherit" });
   }
-  writeFileSync(join(folder, "Modelfile"), MODELFILE);
+  writeFileSync(join(folder, "Modelfile"), MODELFILE + parameters);
   const { binary, env, stop } = await startOllama();
   try {
     execFileSync(binary, ["create", name, ...options], { cwd: folder, env, stdio: "pipe", maxBuffer: 1 << 28 });

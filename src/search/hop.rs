@@ -13,6 +13,8 @@ const NEIGHBOURS: usize = 3;
 /// How much of the way to the hit's score its best neighbour is raised, and what is left of that for each next one.
 const PULL: f32 = 0.7;
 const FADE: f32 = 0.8;
+/// What is left of the pull for a neighbour that has none of the query's words.
+const WORDLESS: f32 = 0.4;
 /// Links and names past this point of a note are not followed.
 const MAX_SCAN_BYTES: usize = 32 << 10;
 /// Fewer words than this are a look-up, not a question: the notes that have the words come first.
@@ -34,8 +36,10 @@ impl Search<'_> {
             self.sort(&mut neighbours);
             let mut pull = PULL;
             for neighbour in neighbours.into_iter().filter(|neighbour| self.admits(neighbour.id)).take(NEIGHBOURS) {
-                let score = if is_question {
+                let score = if neighbour.score > 0.0 {
                     neighbour.score + pull * (seed_score - neighbour.score)
+                } else if is_question {
+                    pull * WORDLESS * seed_score
                 } else {
                     pull * weakest.min(seed_score)
                 };

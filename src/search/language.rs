@@ -18,12 +18,14 @@ const LANGUAGES: [(Algorithm, &str); 19] = [
     ),
     (
         Algorithm::Spanish,
-        "el la los las de del que y en un una es por con para se su al como mas fue son lo cual quien cuando donde",
+        "el la los las de del que y en un una es por con para se su al como mas fue son lo cual quien cuando donde \
+         cuales quienes cuanto cuantos cuantas era fueron ha sus",
     ),
     (
         Algorithm::German,
         "der die das und ist von den dem des mit nicht ein eine einer zu im in auf fur sich auch wurde wird sind wie \
-         was wer wann welche als an",
+         was wer wann welche als an welcher welches welchen welchem wo warum wen wem war waren wurden werden \
+         hat hatte haben es einen einem eines bei aus nach zum zur vom oder",
     ),
     (
         Algorithm::French,
@@ -45,6 +47,10 @@ const LANGUAGES: [(Algorithm, &str); 19] = [
     (Algorithm::Russian, "и в не на что с как это по из для от к он был или его но"),
     (Algorithm::Ukrainian, "і в не на що з як це та для від до він був або його але є"),
 ];
+
+/// Chinese has no stemmer to choose, so these count in a note of any language.
+const CHINESE_FUNCTION_WORDS: [&str; 14] =
+    ["的", "了", "是", "在", "吗", "嗎", "谁", "誰", "哪", "什", "么", "什么", "什麼", "多少"];
 
 /// A text is read in steps until one language leads by enough function words, or until the sample is used up.
 const STEP_BYTES: usize = 100;
@@ -112,8 +118,13 @@ impl Language {
         Some(Stemmer::new(algorithm).stem(word)).filter(|stem| !stem.is_empty()).unwrap_or(word.into())
     }
 
+    pub fn has_compounds(self) -> bool {
+        use Algorithm::{Danish, Dutch, Finnish, German, Hungarian, Norwegian, Swedish};
+        matches!(LANGUAGES[usize::from(self.0)].0, German | Dutch | Swedish | Danish | Norwegian | Finnish | Hungarian)
+    }
+
     pub fn is_function_word(self, word: &str) -> bool {
-        languages_of(Token::new(word)) >> self.0 & 1 == 1
+        languages_of(Token::new(word)) >> self.0 & 1 == 1 || CHINESE_FUNCTION_WORDS.contains(&word)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Ranked search over notes and their passages. Equal vaults give equal results, whatever their history.
 
+mod compounds;
 mod dictionary;
 pub mod embeddings;
 mod hop;

@@ -23,7 +23,7 @@ const FIELD_WEIGHT: f32 = 2.0;
 const NAMED: f32 = 1.2;
 const IS_THE_QUERY: f32 = 3.0;
 /// and for words within a sentence of each other, or side by side as in the query.
-const TOGETHER: f32 = 0.2;
+const TOGETHER: f32 = 0.4;
 const ADJACENT: f32 = 0.15;
 /// How many notes get the closer look.
 const CLOSE_LOOK: usize = 10;
@@ -115,15 +115,20 @@ impl<'a> Search<'a> {
             (K1 + 1.0) * uses / (uses + K1 * length)
         };
         let mut scores = vec![0.0; index.entries.len()];
-        // Function words fill most of the postings, and change next to nothing beside a word that tells notes apart.
-        let has_telling = self.words.distinct.iter().any(|word| !word.is_function_word && !word.terms.is_empty());
-        for word in self.words.distinct.iter().filter(|word| !(has_telling && word.is_filler)) {
+        // Beside other words, a function word finds no note by itself. The commonest fill most of the postings and
+        // change next to nothing, so they are not read.
+        let (function_words, others): (Vec<_>, Vec<_>) =
+            self.words.distinct.iter().partition(|word| word.is_function_word);
+        let has_others = !others.is_empty();
+        for word in others.into_iter().chain(function_words).filter(|word| !(has_others && word.is_filler)) {
+            let only_adds = has_others && word.is_function_word && !word.has_guesses;
             let mut earned = vec![0.0_f32; if word.has_guesses { scores.len() } else { 0 }];
             for &(term, share) in &word.terms {
                 index.postings[term as usize].each(|id, code| {
                     let score = word.weight * share * strength(id, code);
                     match earned.get_mut(id) {
                         Some(earned) => *earned = earned.max(score),
+                        None if only_adds && scores[id] == 0.0 => {}
                         None => scores[id] += score,
                     }
                 });

@@ -11,8 +11,12 @@ use super::tokens::is_gram;
 
 /// The commonest completions or spellings of a word stand for all of them.
 const MAX_GUESSES: usize = 64;
-/// Each forgiven word costs a pass over the dictionary.
-const MAX_FORGIVEN: usize = 16;
+/// Each word that is guessed at costs a pass over the dictionary.
+const MAX_GUESSED_WORDS: usize = 32;
+/// What these are worth beside a word as it was typed: part of a compound, one character of an unspaced script, a
+/// guess and a function word.
+const PART_SHARE: f32 = 0.4;
+const CHARACTER_SHARE: f32 = 0.5;
 const GUESS_SHARE: f32 = 0.6;
 const FUNCTION_WORD_SHARE: f32 = 0.3;
 
@@ -39,9 +43,8 @@ pub struct Words {
 impl Index {
     pub(super) fn words(&self, tokens: &[Typed]) -> Words {
         let mut words = Words::default();
-        let mut by_text = BTreeMap::new();
-        let mut by_terms = BTreeMap::new();
-        let mut forgiven = 0;
+        let (mut by_text, mut by_terms) = (BTreeMap::new(), BTreeMap::new());
+        let mut parts = Vec::new();
         let language = self.main_language();
         for token in tokens {
             let position = *by_text.entry(token.text.as_str()).or_insert_with(|| {
@@ -49,27 +52,37 @@ impl Index {
                 if let Some(&position) = by_terms.get(&exact).filter(|_| token.matching != Matching::Prefix) {
                     return position;
                 }
-                let may_guess = forgiven < MAX_FORGIVEN && token.matching != Matching::Exact;
-                let forgives = may_guess && exact.is_empty() && (tokens.len() == 1 || !is_gram(&token.text));
                 let mut guesses = Vec::new();
-                if forgives || may_guess && token.matching == Matching::Prefix {
-                    forgiven += 1;
-                    guesses = self.guesses(token, forgives, &exact);
-                } else if !exact.is_empty() {
-                    by_terms.insert(exact.clone(), words.distinct.len());
+                if token.matching != Matching::Exact && words.distinct.len() < MAX_GUESSED_WORDS {
+                    guesses = self.guesses(token, &exact, tokens.len() == 1);
+                    parts.extend(self.parts_of(&token.text));
                 }
-                words.distinct.push(self.word(&exact, guesses, language.is_function_word(&token.text)));
+                by_terms.extend((!exact.is_empty()).then(|| (exact.clone(), words.distinct.len())));
+                let mut word = self.word(&exact, guesses, language.is_function_word(&token.text));
+                if is_gram(&token.text) && token.text.chars().count() == 1 {
+                    word.weight *= CHARACTER_SHARE;
+                }
+                words.distinct.push(word);
                 words.distinct.len() - 1
             });
             words.order.push(position);
+        }
+        for exact in parts.into_iter().map(|part| self.exact(part)) {
+            let word = self.word(&exact, Vec::new(), false);
+            if by_terms.insert(exact, words.distinct.len()).is_none() {
+                words.distinct.push(Word { weight: word.weight * PART_SHARE, ..word });
+            }
         }
         words
     }
 
     /// The word's term in each language where a note has it.
-    pub(super) fn exact(&self, word: &str) -> Vec<TermId> {
-        let terms = self.languages().filter_map(|language| self.dictionary.term(language, word));
-        terms.filter(|&term| !self.postings[term as usize].is_empty()).collect()
+    fn exact(&self, word: &str) -> Vec<TermId> {
+        self.languages().filter_map(|language| self.used_term(language, word)).collect()
+    }
+
+    pub(super) fn used_term(&self, language: Language, word: &str) -> Option<TermId> {
+        self.dictionary.term(language, word).filter(|&term| !self.postings[term as usize].is_empty())
     }
 
     fn word(&self, exact: &[TermId], guesses: Vec<TermId>, is_function_word: bool) -> Word {
@@ -91,7 +104,21 @@ impl Index {
         }
     }
 
-    fn guesses(&self, token: &Typed, forgives: bool, exact: &[TermId]) -> Vec<TermId> {
+    fn guesses(&self, token: &Typed, exact: &[TermId], is_alone: bool) -> Vec<TermId> {
+        let forgives = exact.is_empty() && (is_alone || !is_gram(&token.text));
+        let mut terms = self.compounds_with(&token.text);
+        if forgives || token.matching == Matching::Prefix {
+            terms.extend(self.completions_or_spellings(token, forgives));
+        }
+        terms.retain(|term| !self.postings[*term as usize].is_empty() && !exact.contains(term));
+        terms.sort_unstable();
+        terms.dedup();
+        terms.sort_by_cached_key(|&term| (usize::MAX - self.uses(term), self.dictionary.stems.get(term)));
+        terms.truncate(MAX_GUESSES);
+        terms
+    }
+
+    fn completions_or_spellings(&self, token: &Typed, forgives: bool) -> Vec<TermId> {
         let typed = token.text.as_str();
         let letters = typed.chars().count();
         // A number that is nearly right is wrong.
@@ -118,14 +145,9 @@ impl Index {
                 found.extend((distance <= edits).then_some((distance, term)));
             }
         }
-        found.retain(|(_, term)| !self.postings[*term as usize].is_empty() && !exact.contains(term));
+        found.retain(|(_, term)| !self.postings[*term as usize].is_empty());
         let nearest = found.iter().map(|&(distance, _)| distance).min();
-        let mut terms: Vec<TermId> =
-            found.iter().filter(|&&(distance, _)| Some(distance) == nearest).map(|&(_, term)| term).collect();
-        terms.sort_by_cached_key(|&term| (usize::MAX - self.uses(term), self.dictionary.stems.get(term)));
-        terms.dedup();
-        terms.truncate(MAX_GUESSES);
-        terms
+        found.into_iter().filter(|&(distance, _)| Some(distance) == nearest).map(|(_, term)| term).collect()
     }
 
     fn uses(&self, term: TermId) -> usize {

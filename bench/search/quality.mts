@@ -25,9 +25,11 @@ export async function run(): Promise<Row[]> {
     rows.push(await compare("SciFact nDCG@10, by words", collection, ndcg, 0.69), ...(await hybrid(collection)));
   }
   for (const [language, baseline] of languages ? Object.entries(XQUAD_BASELINES) : []) {
-    rows.push(
-      await compare(`XQuAD ${language}, right paragraph first`, xquad(languages ?? "", language), first, baseline),
-    );
+    const collection = xquad(languages ?? "", language);
+    const odd = collection.questions.filter(({ relevant }) => /[13579]$/.test(relevant.join()));
+    const heldOut = await score(searcherOf(await indexed(collection)), odd, first);
+    rows.push(await compare(`XQuAD ${language}, right paragraph first`, collection, first, baseline));
+    rows.push({ measure: "  odd paragraphs, which no tuning saw", value: heldOut.toFixed(3) });
   }
   if (hops) {
     const collection = hotpotqa(hops);

@@ -1,6 +1,7 @@
 // Keeps the core's index in step with the vault, note by note, and its embeddings a little later.
 import { Component, TFile, debounce, type TAbstractFile } from "obsidian";
 import type { Catena } from "../catena";
+import type { CallOptions } from "../worker/client";
 
 /** Sync and templates change files in bursts. */
 const GATHER_MILLISECONDS = 300;
@@ -59,8 +60,8 @@ export class Indexer extends Component {
 }
 
 /** Compares every file with the index, which also takes in what is typed but not yet saved. */
-export function indexVault({ core }: Catena): Promise<unknown> {
-  return core.call("index_notes", { watch: true, keep_cache: true });
+export function indexVault({ core }: Catena, options?: CallOptions): Promise<unknown> {
+  return core.call("index_notes", { watch: true, keep_cache: true }, options);
 }
 
 /** Whatever fails in the background fails again in the next search, which shows the reason. */

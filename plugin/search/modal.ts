@@ -1,6 +1,6 @@
 // The search prompt. Words are searched at every keystroke; a model is asked only once the typing pauses.
 import { Keymap, SuggestModal, debounce } from "obsidian";
-import type { Hit, SearchReport } from "../../pkg/catena";
+import type { Hit, Progress, SearchReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { nameOf, openFile } from "../ui/links";
@@ -27,7 +27,8 @@ export class SearchModal extends SuggestModal<Hit> {
     this.resultContainerEl.before(this.statusEl);
     this.stopListening = catena.closing.on(() => this.close());
     this.statusEl.setText(t.common.loading);
-    this.indexed = indexVault(catena).catch(() => undefined);
+    const onProgress = ({ done, total }: Progress): void => this.statusEl.setText(t.search.indexing(total - done));
+    this.indexed = indexVault(catena, { onProgress }).catch(() => undefined);
     // The list must not change under someone who is choosing from it.
     this.modalEl.addEventListener("keyup", ({ key }) => /^Arrow(Up|Down)$/.test(key) && this.stopRefining());
     this.scope.register(["Mod"], "Enter", (event) => {

@@ -230,6 +230,7 @@ export const en = {
       { command: "esc", purpose: "to dismiss" },
     ],
     via: (note: string) => `via ${note}`,
+    indexing: (left: number) => `Indexing: ${count(left, "file")} to go…`,
     refining: "Asking the model…",
     heading: "Search",
     off: "Off",

@@ -88,6 +88,7 @@ fn is_clean(sample: &[u8], order: ByteOrder) -> bool {
 /// Text copied from a PDF or a terminal has a few control characters; compressed data has one in ten.
 fn is_binary(text: &str) -> bool {
     let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
-    let controls = sample.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
+    let is_control = |&byte: &u8| u16::from((byte < 32) & (byte.wrapping_sub(9) > 4) & (byte != 27));
+    let controls = usize::from(sample.iter().map(is_control).sum::<u16>());
     controls > 1 && controls * 25 > sample.len()
 }

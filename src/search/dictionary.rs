@@ -3,10 +3,11 @@
 //! Stemming is slow, and this table makes it happen once for each distinct word.
 
 use std::cell::Cell;
+use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::language::Language;
 use super::tokens::Token;
@@ -36,9 +37,12 @@ impl Default for Recent {
 }
 
 impl Dictionary {
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, language: Language, token: Token) -> TermId {
-        self.known(language, token).unwrap_or_else(|| self.add(language, token.text))
+        match self.known(language, token) {
+            Some(term) => term,
+            None => self.add(language, token.text),
+        }
     }
 
     #[cold]
@@ -52,7 +56,7 @@ impl Dictionary {
     }
 
     /// The term of a word that the vault has used in exactly this form.
-    #[inline]
+    #[inline(always)]
     pub fn known(&self, language: Language, token: Token) -> Option<TermId> {
         let Some((low, high)) = token.packed else { return self.look_up(language, token.text) };
         let high = high | u32::from(language.0) << 24;
@@ -62,7 +66,9 @@ impl Dictionary {
         if (slot_low, slot_high) == (low, high) {
             return Some(term);
         }
-        self.look_up(language, token.text).inspect(|&term| slot.set((low, high, term)))
+        let term = self.look_up(language, token.text)?;
+        slot.set((low, high, term));
+        Some(term)
     }
 
     #[inline(never)]
@@ -96,6 +102,7 @@ impl Strings {
         self.table.find(hash(wanted), |&id| self.get(id) == wanted).copied()
     }
 
+    #[inline(always)]
     pub fn get(&self, id: u32) -> (Language, &[u8]) {
         entry(&self.bytes, &self.ends, id)
     }
@@ -131,12 +138,12 @@ impl Strings {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn entry<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> (Language, &'a [u8]) {
     let start = if id == 0 { 0 } else { ends[id as usize - 1] as usize };
     (Language(bytes[start]), &bytes[start + 1..ends[id as usize] as usize])
 }
 
 fn hash((language, bytes): (Language, &[u8])) -> u64 {
-    xxh3_64_with_seed(bytes, language.0.into())
+    FxBuildHasher.hash_one((language.0, bytes))
 }

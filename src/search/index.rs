@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::dictionary::{Dictionary, TermId};
 use super::language::Language;
 use super::names::Names;
-use super::postings::{Counts, MAX_NOTES, Postings};
+use super::postings::{Counts, Field, MAX_NOTES, Postings};
 use super::tokens::each_token;
 use crate::markdown::Parsed;
 use crate::vault::{FileId, OpenNote, grow, other_names, title};
@@ -34,13 +34,6 @@ pub struct Entry {
     /// In tokens.
     pub length: u32,
     pub language: Language,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Field {
-    Body,
-    Heading,
-    Name,
 }
 
 type Reading<'a> = (Parsed, OpenNote<'a>);
@@ -90,28 +83,27 @@ impl Index {
         names.iter().for_each(|name| self.names.set(id, name, present));
 
         let language = Language::of(note.visible(0..text.len()).map(|stretch| &text[stretch]));
-        let (mut terms, mut length) = (Vec::with_capacity(256), 0);
+        let (mut terms, mut found, mut length) = (vec![0; 256], 0, 0);
         let mut read = |text: &str, field: Field| {
             each_token(text, &mut |token, _| {
                 let term = self.dictionary.intern(language, token);
-                if self.counts.len() <= term as usize {
+                if self.counts.len() <= term as usize || terms.len() == found {
                     grow(&mut self.counts, self.dictionary.stems.len());
+                    grow(&mut terms, 2 * found);
                 }
+                // Whether a term is new to the note is a coin toss, which a branch would keep mispredicting.
                 let counts = &mut self.counts[term as usize];
-                if *counts == Counts::default() {
-                    terms.push(term);
-                }
-                match field {
-                    Field::Body => counts.body = counts.body.saturating_add(1),
-                    Field::Heading if !counts.in_heading => counts.in_heading = true,
-                    Field::Heading => counts.body = counts.body.saturating_add(1),
-                    Field::Name => counts.in_name = true,
-                }
+                terms[found] = term;
+                found += usize::from(*counts == Counts::default());
+                counts.add(field);
                 length += 1;
             });
         };
 
         names.iter().for_each(|name| read(name, Field::Name));
+        if parsed.properties.problem.is_some() {
+            read(&text[..parsed.body], Field::Body);
+        }
         for (key, value) in &parsed.properties.entries {
             let field = if matches!(key.as_str(), "tags" | "description") { Field::Heading } else { Field::Body };
             if !UNSEARCHED.contains(&key.as_str()) {
@@ -129,6 +121,7 @@ impl Index {
         note.visible(done..text.len()).for_each(|stretch| read(&text[stretch], Field::Body));
 
         grow(&mut self.postings, self.dictionary.stems.len());
+        terms.truncate(found);
         (terms, Entry { length, language })
     }
 

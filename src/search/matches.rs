@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dictionary::TermId;
-use super::rank::Search;
+use super::rank::{Search, TERM_BITS};
 use super::tokens::each_token;
 use crate::markdown::properties::Properties;
 use crate::vault::{FileId, OpenNote, title};
@@ -46,7 +46,11 @@ impl Search<'_> {
         (matches, position)
     }
 
+    #[inline(always)]
     fn word_of(&self, term: TermId) -> Option<usize> {
+        if self.term_bits[term as usize % TERM_BITS / 64] >> (term % 64) & 1 == 0 {
+            return None;
+        }
         self.by_term.binary_search_by_key(&term, |&(term, _)| term).ok().map(|at| self.by_term[at].1)
     }
 

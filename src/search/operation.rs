@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::Model;
 use crate::session::Session;
-use crate::vault::refresh;
+use crate::vault::{Vault, refresh};
 
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(default)]
@@ -57,7 +57,7 @@ pub async fn search(session: &Session, host: &dyn Host, request: SearchRequest) 
         ..Query::default()
     };
     let queries: Vec<Query> = queries.into_iter().map(query).collect();
-    let mut warnings = Vec::new();
+    let mut warnings = if session.freshness.watched.get() { Vec::new() } else { unread(&session.vault.borrow()) };
     let mut hits = None;
     if !words_only {
         let outcome = with_meaning(session, host, &queries).await;
@@ -95,6 +95,16 @@ async fn rerank_all(session: &Session, host: &dyn Host, queries: &[Query], hits:
         rerank::rerank(session, &model, query, hits).await?;
     }
     Ok(())
+}
+
+/// Names the first few notes whose text was not searched.
+fn unread(vault: &Vault) -> Vec<String> {
+    let mut unread = vault.problems().filter(|(path, _)| vault.version(path).is_none());
+    let mut lines: Vec<String> = unread.by_ref().take(3).map(|(path, why)| format!("{path}: {why}")).collect();
+    lines.extend(
+        Some(unread.count()).filter(|&more| more > 0).map(|more| format!("{more} more cannot be read either.")),
+    );
+    lines
 }
 
 fn or_warn<T>(outcome: Result<T>, consequence: &str, warnings: &mut Vec<String>) -> Result<Option<T>> {

@@ -3,7 +3,7 @@
 //! Notes are grouped in pages of 1,024. A page is a sorted run of units, each a note's place in the page over its
 //! counts, and then a unit with no counts that holds the page's number. With the number last, appending is quick.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::vault::FileId;
 
@@ -12,32 +12,67 @@ const PAGE_BITS: u32 = 10;
 pub const MAX_NOTES: FileId = 1 << (2 * PAGE_BITS);
 
 /// The counts of the body that can be stored. BM25 saturates, so the steps may widen.
-const BODY_STEPS: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 32, 48, 80];
+const BODY_STEPS: [u16; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 32, 48, 80];
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Postings(Vec<u16>);
 
-/// How a note uses a term. Never all zero.
+/// How a note uses a term: a count for the body, and a flag for each other field.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Counts {
-    pub body: u8,
-    /// In a heading, a tag or the description.
-    pub in_heading: bool,
-    /// In the file name, the title or an alias.
-    pub in_name: bool,
+pub struct Counts(u16);
+
+#[derive(Clone, Copy)]
+pub enum Field {
+    Body = 0,
+    /// A heading, a tag or the description.
+    Heading = 1 << 14,
+    /// The file name, the title or an alias.
+    Name = 1 << 15,
 }
 
 impl Counts {
     pub const CODES: usize = 1 << COUNT_BITS;
+    const BODY: u16 = 127;
 
+    /// A second use in a heading counts as one in the body.
+    #[inline(always)]
+    pub fn add(&mut self, field: Field) {
+        let is_body = matches!(field, Field::Body) | (self.0 & field as u16 & Field::Heading as u16 != 0);
+        self.0 = (self.0 | field as u16) + u16::from(is_body & (self.body() < Self::BODY));
+    }
+
+    #[inline(always)]
+    pub fn body(self) -> u16 {
+        self.0 & Self::BODY
+    }
+
+    pub fn is_in(self, field: Field) -> bool {
+        self.0 & field as u16 != 0
+    }
+
+    #[inline(always)]
     fn code(self) -> u16 {
-        let step =
-            if self.body <= 8 { self.body.into() } else { BODY_STEPS.partition_point(|&step| step <= self.body) - 1 };
-        step as u16 | u16::from(self.in_heading) << 4 | u16::from(self.in_name) << 5
+        let body = self.body();
+        let step = if body <= 8 { body } else { BODY_STEPS.partition_point(|&step| step <= body) as u16 - 1 };
+        step | self.0 >> 14 << 4
     }
 
     pub fn from_code(code: usize) -> Self {
-        Self { body: BODY_STEPS[code & 15], in_heading: code & 16 != 0, in_name: code & 32 != 0 }
+        Self(BODY_STEPS[code & 15] | (code as u16) >> 4 << 14)
+    }
+}
+
+/// As little-endian bytes, which load many times faster than a list of numbers.
+impl Serialize for Postings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.iter().map(|unit| unit.to_le_bytes()).collect::<Vec<_>>().as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Postings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (pairs, _) = <&[u8]>::deserialize(deserializer)?.as_chunks();
+        Ok(Self(pairs.iter().map(|&pair| u16::from_le_bytes(pair)).collect()))
     }
 }
 
@@ -56,6 +91,7 @@ impl Postings {
     }
 
     /// Visits each note with the code of its counts.
+    #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(usize, usize)) {
         let mut page = 0;
         for &unit in self.0.iter().rev() {
@@ -130,10 +166,12 @@ enum Place {
 }
 
 /// The units, without counts, of a note's place in its page and of that page.
+#[inline(always)]
 fn split(id: FileId) -> (u16, u16) {
     (((id % (1 << PAGE_BITS)) as u16) << COUNT_BITS, ((id >> PAGE_BITS) as u16) << COUNT_BITS)
 }
 
+#[inline(always)]
 fn ends_page(unit: u16) -> bool {
     usize::from(unit) % Counts::CODES == 0
 }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::dictionary::TermId;
 use super::matches::Match;
-use super::postings::Counts;
+use super::postings::{Counts, Field};
 use super::syntax::{Syntax, is_within};
 use super::tokens::Token;
 use super::words::Words;
@@ -30,6 +30,8 @@ const CLOSE_LOOK: usize = 10;
 /// A longer query is a document, in which the order of words says little.
 const MAX_CLOSE_TOKENS: usize = 128;
 
+pub(super) const TERM_BITS: usize = 1024;
+
 pub(super) struct Search<'a> {
     pub vault: &'a Vault,
     pub query: &'a Query,
@@ -37,6 +39,8 @@ pub(super) struct Search<'a> {
     pub words: Words,
     /// The word that each of the query's terms stands for. Sorted.
     pub by_term: Vec<(TermId, usize)>,
+    /// A bit for the last bits of each of those terms, which rules out most tokens at once.
+    pub term_bits: [u64; TERM_BITS / 64],
 }
 
 #[derive(Clone)]
@@ -71,7 +75,9 @@ impl<'a> Search<'a> {
         let mut by_term: Vec<(TermId, usize)> = terms.collect();
         by_term.sort_unstable();
         by_term.dedup_by_key(|(term, _)| *term);
-        Self { vault, query, syntax, words, by_term }
+        let mut term_bits = [0; TERM_BITS / 64];
+        by_term.iter().for_each(|&(term, _)| term_bits[term as usize % TERM_BITS / 64] |= 1 << (term % 64));
+        Self { vault, query, syntax, words, by_term, term_bits }
     }
 
     pub fn rank(&self, limit: usize) -> Vec<Candidate> {
@@ -105,8 +111,9 @@ impl<'a> Search<'a> {
 
         let per_token = B * index.note_count() as f32 / index.total_length.max(1) as f32;
         let by_code: [(f32, f32); Counts::CODES] = std::array::from_fn(|code| {
-            let Counts { body, in_heading, in_name } = Counts::from_code(code);
-            (f32::from(body) + FIELD_WEIGHT * f32::from(in_heading), FIELD_WEIGHT * f32::from(in_name))
+            let counts = Counts::from_code(code);
+            let bonus = |field: Field| FIELD_WEIGHT * f32::from(counts.is_in(field));
+            (f32::from(counts.body()) + bonus(Field::Heading), bonus(Field::Name))
         });
         let strength = |id: usize, code: usize| {
             let length = 1.0 - B + per_token * index.entries[id].length as f32;

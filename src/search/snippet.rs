@@ -116,8 +116,8 @@ fn is_markup(text: &str, at: usize, character: char, starts_line: bool) -> bool 
         '#' | '-' | '+' if starts_line => after.starts_with([character, ' ', '\n', '\r']),
         '*' => starts_line || !(before.ends_with(' ') && after.starts_with(' ')),
         '=' | '~' | '%' | '_' => before.ends_with(character) || after.starts_with(character),
-        // These reorder the text around them.
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' => true,
+        // These are invisible, and most reorder the text around them.
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2060}' | '\u{FEFF}' => true,
         _ => false,
     }
 }

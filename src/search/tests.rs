@@ -162,3 +162,22 @@ fn equal_scores_go_by_path() {
     ["c", "x", "b"].iter().for_each(|name| vault.put(&format!("{name}.md"), "tea".into()));
     assert_eq!(run(&vault, Query { limit: 2, ..query("tea") }), "b c");
 }
+
+#[test]
+fn a_compound_and_its_parts_find_each_other() {
+    let vault = vault(
+        "=== X.md\nDie Hängebrücke ist nicht mit dem Zug zu erreichen.\n=== Y.md\nDas ist die Brücke, und sie ist aus Stahl.",
+    );
+    assert_eq!([found(&vault, "Brücken"), found(&vault, "Stahlwerk")], ["Y X", "Y"]);
+}
+
+#[test]
+fn function_words_find_notes_only_by_themselves() {
+    let vault = vault("=== X.md\nThe Who played.\n=== Y.md\nA band.\n=== Z.md\nSilence.");
+    assert_eq!([found(&vault, "the who"), found(&vault, "the band"), found(&vault, "the zebra")], ["X", "Y", ""]);
+}
+
+#[test]
+fn invalid_properties_are_still_searched() {
+    assert_eq!(found(&vault("=== X.md\n---\ntitle: Tea: a history\n---\nBody."), "history"), "X");
+}

@@ -40,6 +40,7 @@ impl<'a> Token<'a> {
         }
     }
 
+    #[inline]
     pub fn hash(self) -> u64 {
         let Some((low, high)) = self.packed else { return xxh3_64(self.text.as_bytes()) };
         let mixed = (low ^ low >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9).wrapping_add(high.into());
@@ -74,24 +75,16 @@ pub fn each_token(text: &str, visit: &mut impl FnMut(Token, Range<usize>)) {
     }
 }
 
+/// A one in each byte.
+const EACH: u64 = u64::MAX / 255;
+
 /// The length and the packed lower case of the word that `bytes` starts with, if it and the byte after it are ASCII.
 /// It reads eight bytes at a time, because a loop over letters mispredicts its end at nearly every word.
 #[inline(always)]
 fn short_ascii_word(bytes: &[u8]) -> Option<(usize, (u64, u32), bool)> {
-    const EACH: u64 = u64::MAX / 255;
     let (low, rest) = bytes.split_first_chunk()?;
     let (low, high) = (u64::from_le_bytes(*low), u64::from(u32::from_le_bytes(*rest.first_chunk()?)));
-    // The word's part of a chunk, as a length and a mask.
-    let run = |chunk: u64| {
-        let within = |chunk: u64, least: u8, most: u8| {
-            let chunk = chunk & (EACH * 0x7F);
-            (chunk + EACH * u64::from(128 - least)) & !(chunk + EACH * u64::from(127 - most))
-        };
-        let belongs = (within(chunk | (EACH * 0x20), b'a', b'z') | within(chunk, b'0', b'9')) & !chunk;
-        let ends = !belongs & (EACH * 0x80);
-        (ends.trailing_zeros() as usize / 8, ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1))
-    };
-    let ((low_length, low_mask), (high_length, high_mask)) = (run(low), run(high));
+    let ((low_length, low_mask), (high_length, high_mask)) = (word_part(low), word_part(high));
     let (length, high_mask) = if low_length == 8 { (8 + high_length, high_mask) } else { (low_length, 0) };
     if length > PACKED_BYTES || !bytes[length].is_ascii() {
         return None;
@@ -100,11 +93,30 @@ fn short_ascii_word(bytes: &[u8]) -> Option<(usize, (u64, u32), bool)> {
     Some((length, (packed.0, packed.1 as u32), packed != (low & low_mask, high & high_mask)))
 }
 
+/// How many of eight bytes are ASCII letters and digits before anything else, and a mask of them.
+#[inline(always)]
+fn word_part(chunk: u64) -> (usize, u64) {
+    let (plain, lower) = (chunk & (EACH * 0x7F), chunk & (EACH * 0x7F) | (EACH * 0x20));
+    // Adding `128 - n` to seven bits sets the eighth where they are at least `n`.
+    let letters = (lower + EACH * (128 - b'a' as u64)) & !(lower + EACH * (127 - b'z' as u64));
+    let digits = (plain + EACH * (128 - b'0' as u64)) & !(plain + EACH * (127 - b'9' as u64));
+    let ends = (!(letters | digits) | chunk) & (EACH * 0x80);
+    (ends.trailing_zeros() as usize / 8, ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1))
+}
+
 /// Reads the word, the run of n-grams or the gap at `start`, and returns its end.
 fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) -> usize {
     let run = |belongs: fn(Class) -> bool| {
         text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
     };
+    let ascii_end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    if ascii_end > start && text.as_bytes().get(ascii_end).is_none_or(u8::is_ascii) {
+        word.clear();
+        word.push_str(&text[start..ascii_end.min(start + MAX_WORD_BYTES)]);
+        word.make_ascii_lowercase();
+        visit(word, start..ascii_end);
+        return ascii_end;
+    }
     let Some(first) = text[start..].chars().next() else { return text.len() };
     match class(first) {
         Class::Gap | Class::Mark => start + first.len_utf8(),

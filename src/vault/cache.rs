@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::packing::Packer;
 use super::sealed::{identity, open, seal};
-use super::{File, FileId, Note, Vault};
+use super::{File, FileId, Note, Vault, expect_bytes};
 use crate::error::Result;
 use crate::host::Host;
 use crate::search::index::Entry;
@@ -15,7 +15,7 @@ use crate::search::{Dictionary, Names, Postings};
 use crate::session::Session;
 
 /// Raise the number with any change to parsing, tokens, stems or the structures below.
-const FORMAT: &str = concat!("index 1 ", env!("CARGO_PKG_VERSION"));
+const FORMAT: &str = concat!("index 2 ", env!("CARGO_PKG_VERSION"));
 const FOLDER: &str = "index";
 const HEAD: &str = "index/head.bin";
 const PART_BYTES: usize = 1 << 20;
@@ -43,9 +43,10 @@ struct Saved<Path, Content> {
 
 /// `None` where there is no cache, or it is damaged or old.
 pub async fn load(host: &dyn Host) -> Option<Vault> {
-    let parts: Vec<u64> = open(FORMAT, &host.read_state(HEAD).await.ok()??)?;
+    let parts: Vec<(u64, usize)> = open(FORMAT, &host.read_state(HEAD).await.ok()??)?;
+    expect_bytes(parts.iter().map(|&(_, bytes)| bytes).sum());
     let mut vault = Vault::default();
-    for (number, expected) in parts.into_iter().enumerate() {
+    for (number, (expected, _)) in parts.into_iter().enumerate() {
         let bytes = host.read_state(&part_name(number)).await.ok()?.filter(|bytes| identity(bytes) == expected)?;
         match open::<LoadedPart>(FORMAT, &bytes)? {
             Part::Files(files) => files.into_iter().for_each(|file| vault.restore(file)),
@@ -70,7 +71,7 @@ pub async fn save(session: &Session, host: &dyn Host) -> Result<bool> {
         }
         let Some(bytes) = session.vault.borrow().next_part(&mut cursor) else { break };
         host.write_state(&part_name(parts.len()), Some(&bytes)).await?;
-        parts.push(identity(&bytes));
+        parts.push((identity(&bytes), bytes.len()));
     }
     host.write_state(HEAD, Some(&seal(FORMAT, &parts))).await?;
     for name in host.list_state(FOLDER).await? {

@@ -273,6 +273,15 @@ pub(crate) fn make_room<T>(table: &mut Vec<T>, more: usize) {
     }
 }
 
+/// Has the allocator take memory that is about to be needed in one step. A wasm's grows by 64 KB otherwise, and
+/// each step is a call to the system.
+fn expect_bytes(bytes: usize) {
+    let mut room: Vec<u8> = Vec::new();
+    // If there is not that much, the work itself will find out.
+    let _ = room.try_reserve_exact(bytes);
+    std::hint::black_box(room);
+}
+
 pub(crate) fn grow<T: Default>(table: &mut Vec<T>, length: usize) {
     if table.len() < length {
         make_room(table, length - table.len());

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use futures_util::lock::Mutex;
 
-use super::{cache, is_note};
+use super::{cache, expect_bytes, is_note};
 use crate::error::{ErrorCode, Result};
 use crate::host::{FileStat, Host, Progress, Step};
 use crate::markdown::{self, MAX_NOTE_BYTES};
@@ -70,6 +70,9 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
                 freshness.cache_holds_deleted.set(true);
             }
             listed.retain(|stat| !vault.is_current(stat));
+            if vault.weight == 0 {
+                expect_bytes(listed.iter().filter(|stat| is_read(stat)).map(|stat| stat.size).sum::<f64>() as usize);
+            }
         }
         drop(turn);
         read_all(&watch, host, listed).await?;
@@ -161,7 +164,6 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
     let session = watch.session;
     let _turn = session.freshness.turn.lock().await;
     let batch: Vec<&FileStat> = batch.iter().filter(|stat| !session.vault.borrow().is_current(stat)).collect();
-    let is_read = |stat: &FileStat| is_note(&stat.path) && stat.size <= MAX_NOTE_BYTES as f64;
     let paths: Vec<String> = batch.iter().filter(|stat| is_read(stat)).map(|stat| stat.path.clone()).collect();
     let mut contents = read_each(host, &paths).await?.into_iter();
     if watch.is_overtaken() {
@@ -182,6 +184,10 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
         }
     }
     Ok(())
+}
+
+fn is_read(stat: &FileStat) -> bool {
+    is_note(&stat.path) && stat.size <= MAX_NOTE_BYTES as f64
 }
 
 /// One unreadable file fails a host's whole batch, so a failed batch is read again file by file.

@@ -54,6 +54,8 @@ test("search prints a line for each query, however the file of queries was saved
       ],
     );
   }
+  vault.write("Scan.md", new Uint8Array(64));
+  assert.match((await vault.run(["search", "tea"])).stderr, /Scan.md: The file holds binary data/);
   assert.equal((await vault.run(["search"])).exit, 2);
   assert.equal((await vault.run(["search", "tea", "--limit", "0"])).exit, 2);
 });

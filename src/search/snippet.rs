@@ -9,6 +9,8 @@ use crate::vault::OpenNote;
 
 /// How far a snippet reaches back for the start of its sentence.
 const LEAD_BYTES: usize = 80;
+const ENTITIES: [(&str, char); 5] =
+    [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"'), ("&nbsp;", '\u{A0}')];
 
 impl Search<'_> {
     pub(super) fn add_snippet(&self, note: &OpenNote, matches: &[Match], hit: &mut Hit) {
@@ -86,6 +88,12 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
             }
             if character == '\\' && text[at + 1..stretch.end].starts_with(|next: char| next.is_ascii_punctuation()) {
                 (at, character) = characters.next().unwrap_or((at, character));
+            } else if let Some(&(entity, shown)) = (character == '&')
+                .then(|| ENTITIES.iter().find(|(entity, _)| text[at..stretch.end].starts_with(entity)))
+                .flatten()
+            {
+                characters.nth(entity.len() - 2);
+                character = shown;
             } else if !character.is_alphanumeric() && is_markup(text, at, character, starts_line) {
                 continue;
             }

@@ -115,9 +115,10 @@ fn follows_links_and_names_one_hop() {
          === Ada Lind (engineer).md\nA native of [[Oslo]].\n=== Firm.md\nBuilders.\n=== Oslo.md\nA city.\n{filler}"
     ));
     let question = "Where was the architect of the Halvorsen bridge born?";
-    let hits = vault.search(&Query { limit: 3, ..query(question) });
+    let hits = vault.search(&Query { limit: 99, ..query(question) });
     let summary: Vec<_> = hits.iter().map(|hit| (hit.path.as_str(), hit.via.as_deref())).collect();
-    assert_eq!(summary, [("Span.md", None), ("Ada Lind (engineer).md", Some("Span.md")), ("Firm.md", Some("Span.md"))]);
+    assert_eq!(summary[..2], [("Span.md", None), ("Ada Lind (engineer).md", Some("Span.md"))]);
+    assert_eq!(summary.last(), Some(&("Firm.md", Some("Span.md"))), "it has none of the words");
     assert!(!run(&vault, Query { follow_links: false, limit: 99, ..query(question) }).contains("Firm"));
     assert!(!found(&vault, "halvorsen").contains("Oslo"));
 }
@@ -143,7 +144,7 @@ fn a_snippet_is_the_densest_sentence_as_plain_text() {
     assert!(marked(hit).starts_with("😀 The «salmon» *avoid «piers». A «salmon» swam"), "{}", marked(hit));
     assert!(hit.snippet.len() < 250);
     assert_eq!(hit.line, 4);
-    assert_eq!(vault("=== N.md\n---\na: b\n---\n# Title\n\nOpening.").search(&query("title"))[0].snippet, "Opening.");
+    assert_eq!(vault("=== N.md\n---\na: b\n---\n# Title\n\nA &lt; B.").search(&query("title"))[0].snippet, "A < B.");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::Vault;
 use crate::markdown::{decode, parse};
 use crate::search::Query;
 
-const PIECES: [&str; 84] = [
+const PIECES: [&str; 85] = [
     "[[",
     "]]",
     "![[",
@@ -67,6 +67,7 @@ const PIECES: [&str; 84] = [
     "a: ",
     "aliases: ",
     "&a ",
+    "&lt;",
     "*a",
     "{",
     "}",

@@ -44,8 +44,8 @@ export async function openCore(
 ): Promise<Bench> {
   const core = await loadCore(readFileSync(join(ROOT, "pkg", "ready.wasm")));
   const { memory } = await init(undefined as never);
-  const unused = (): Promise<never> => Promise.reject(new Error("This benchmark's host does not do that."));
-  const host: Host = {
+  // A suite that needs more of a host, such as a model, gives it in `more`.
+  const host: Partial<Host> = {
     list: () =>
       Promise.resolve(Array.from(files, ([path, { bytes, modified }]) => ({ path, modified, size: bytes.length }))),
     read: (paths) => Promise.resolve(paths.map((path) => files.get(path)?.bytes ?? null)),
@@ -61,13 +61,9 @@ export async function openCore(
     sleep: () => Promise.resolve(),
     progress: () => undefined,
     checkpoint: () => Promise.resolve(),
-    write: unused,
-    complete: unused,
-    embed: unused,
-    review: unused,
     ...more,
   };
-  return { call: (name, request) => core(host, name, request), wasmBytes: () => memory.buffer.byteLength };
+  return { call: (name, request) => core(host as Host, name, request), wasmBytes: () => memory.buffer.byteLength };
 }
 
 /** Runs a script in a process of its own, for a cold start and a clean heap, and returns the JSON that it prints. */

@@ -7,6 +7,7 @@ import type { Suite } from "./suite.mts";
 const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "compile-cost": () => import("./compile/cost.mts"),
   "compile-disputes": () => import("./compile/disputes.mts"),
+  "lint-speed": () => import("./lint/speed.mts"),
   "search-quality": () => import("./search/quality.mts"),
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),

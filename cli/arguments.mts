@@ -78,7 +78,7 @@ function overview(): string[] {
     ...optionLines({ ...COMMON, ...VERSION }),
     "",
     '"catena COMMAND --help" shows the options of a command.',
-    "Exit codes: 0 done, 1 something failed, 2 wrong usage or settings.",
+    "Exit codes: 0 done, 1 something failed, 2 wrong usage or settings, 3 lint has findings.",
   ];
 }
 

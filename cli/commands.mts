@@ -1,5 +1,6 @@
 // Every command, in the order of the help. A new one is a file in commands/ and a line here.
 import type { Command } from "./command.mts";
+import { adopt } from "./commands/adopt.mts";
 import { compile } from "./commands/compile.mts";
 import { correct } from "./commands/correct.mts";
 import { graph, path } from "./commands/graph.mts";
@@ -7,6 +8,8 @@ import { history } from "./commands/history.mts";
 import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
 import { links } from "./commands/links.mts";
+import { dismiss, lint } from "./commands/lint.mts";
+import { create, merge, rebuild, rename, split } from "./commands/pages.mts";
 import { passages } from "./commands/passages.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
@@ -16,6 +19,7 @@ import { undo } from "./commands/undo.mts";
 
 export const COMMANDS: Record<string, Command> = {
   init,
+  adopt,
   compile,
   status,
   search,
@@ -24,6 +28,13 @@ export const COMMANDS: Record<string, Command> = {
   retract,
   resolve,
   correct,
+  lint,
+  dismiss,
+  rename,
+  merge,
+  split,
+  create,
+  rebuild,
   graph,
   path,
   history,

@@ -4,6 +4,7 @@ import { Catena } from "./catena";
 import { registerCommands } from "./commands";
 import { Announcer } from "./jobs/announcer";
 import { AutoCompile } from "./jobs/auto-compile";
+import { LintSchedule } from "./jobs/lint";
 import { startUp } from "./jobs/start-up";
 import { Indexer } from "./search/indexer";
 import { SettingsTab } from "./settings/tab";
@@ -36,6 +37,7 @@ export default class CatenaPlugin extends Plugin {
     await startUp(this.catena);
     this.tab.update();
     this.catena.addChild(new AutoCompile(this.catena));
+    this.catena.addChild(new LintSchedule(this.catena));
     this.catena.addChild(new Indexer(this.catena));
   }
 }

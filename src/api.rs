@@ -30,10 +30,18 @@ macro_rules! operations {
     };
 }
 
+use crate::adopt::AdoptRequest;
+use crate::adopt::rebuild::RebuildRequest;
 use crate::change::report::{UndoRequest, WriteRequest};
 use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
+use crate::lint::dismissals::DismissRequest;
+use crate::lint::report::LintRequest;
+use crate::pages::create::CreateRequest;
+use crate::pages::merge::MergeRequest;
+use crate::pages::rename::RenameRequest;
+use crate::pages::split::{PageRequest, SplitRequest};
 use crate::search::operation::SearchRequest;
 use crate::source::preview::PassagesRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
@@ -50,6 +58,16 @@ operations! {
     graph(GraphRequest) -> "GraphInsight" = crate::graph::graph;
     graph_path(GraphPathRequest) -> "GraphPath" = crate::graph::graph_path;
     graph_report(GraphReportRequest) -> "GraphReport" = crate::graph::note::write;
+
+    lint(LintRequest) -> "LintReport" = crate::lint::lint;
+    dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;
+    adopt(AdoptRequest) -> "AdoptReport" = crate::adopt::adopt;
+    rebuild_page(RebuildRequest) -> "PageReport" = crate::adopt::rebuild::rebuild;
+    create_page(CreateRequest) -> "PageReport" = crate::pages::create::create;
+    rename_page(RenameRequest) -> "PageReport" = crate::pages::rename::rename;
+    merge_pages(MergeRequest) -> "PageReport" = crate::pages::merge::merge;
+    split_page(SplitRequest) -> "PageReport" = crate::pages::split::split;
+    page_choices(PageRequest) -> "PageChoices" = crate::pages::split::choices;
 
     recover(NoRequest) -> "Changed" = crate::change::recover;
     init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;

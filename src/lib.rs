@@ -1,6 +1,7 @@
 //! The core of Catena Wiki. It decides everything and does no I/O: files, the model and the clock come from a
 //! [`host::Host`]. `docs/architecture.md` is the map.
 
+pub mod adopt;
 pub mod api;
 pub mod change;
 pub mod compile;
@@ -9,8 +10,10 @@ pub mod error;
 pub mod export;
 pub mod graph;
 pub mod host;
+pub mod lint;
 pub mod markdown;
 pub mod model;
+pub mod pages;
 pub mod search;
 pub mod session;
 pub mod settings;

@@ -7,17 +7,28 @@ import { notify } from "../ui/notices";
 import { toCoreError } from "../worker/protocol";
 import type { Command } from "./command";
 import { compileAll, compileNote, compileTopic, retractSource, upgradeDrafts } from "./compile";
+import { adopt, fixSafe, lintDeep, openHealth } from "./health";
+import { createPage, mergePage, rebuildPage, renamePage, splitPage } from "./pages";
 import { search } from "./search";
 import { openHome, openIndex, rebuildIndex, setUp, showHistory, undoLast } from "./wiki";
 
 const COMMANDS: Command[] = [
   setUp,
+  adopt,
   compileNote,
   compileAll,
   compileTopic,
   upgradeDrafts,
   retractSource,
   rebuildIndex,
+  openHealth,
+  fixSafe,
+  lintDeep,
+  renamePage,
+  mergePage,
+  splitPage,
+  createPage,
+  rebuildPage,
   search,
   openIndex,
   openHome,

@@ -3,6 +3,7 @@ import { PluginSettingTab, type Plugin, type SettingDefinition, type SettingDefi
 import type { Catena } from "../catena";
 import { isAutomatic, setAutomatic } from "../jobs/auto-compile";
 import { searchGroup } from "../search/settings";
+import { scheduledDays, setScheduledDays } from "../jobs/lint";
 import { t } from "../strings";
 import { toCoreError } from "../worker/protocol";
 import { Fields, parseAmount, parseWhole, validate } from "./fields";
@@ -27,6 +28,11 @@ export class SettingsTab extends PluginSettingTab {
       { type: "toggle", key: "automatic" },
       { get: () => isAutomatic(this.app), set: (on: boolean) => setAutomatic(this.app, on) },
     );
+    const schedule = fields.bind(
+      { name: t.health.schedule, desc: t.health.scheduleHelp },
+      { type: "dropdown", key: "deep_lint_days", options: t.health.intervals },
+      { get: () => String(scheduledDays(this.app)), set: (days: string) => setScheduledDays(this.app, Number(days)) },
+    );
     return [
       modelGroup(catena, fields, "model", () => this.update()),
       {
@@ -43,6 +49,7 @@ export class SettingsTab extends PluginSettingTab {
         heading: s.batches,
         items: [
           automatic,
+          schedule,
           this.number(s.maxTokens, s.maxTokensHelp, "max_tokens"),
           this.number(s.maxCost, s.maxCostHelp, "max_cost"),
           this.number(s.concurrency, s.concurrencyHelp, "concurrency"),

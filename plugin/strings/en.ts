@@ -1,4 +1,5 @@
 import type { ChangeKind, SourceOutcome, SourceState } from "../../pkg/catena";
+import { adoption, health, pages } from "./en-health";
 
 const number = (value: number): string => value.toLocaleString("en");
 const count = (value: number, one: string, many = `${one}s`): string => `${number(value)} ${value === 1 ? one : many}`;
@@ -33,6 +34,9 @@ export const en = {
   name: "Catena Wiki",
   states,
   kinds,
+  health,
+  adoption,
+  pages,
 
   common: {
     cancel: "Cancel",

@@ -18,6 +18,9 @@ const MATH_COMMANDS: &str = "alpha beta gamma delta epsilon varepsilon zeta eta 
 
 /// One line of text, without control characters and the invisible ones that reorder or hide text.
 pub fn one_line(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !text.contains("  ") {
+        return text.trim().into();
+    }
     let hidden = |c: char| {
         matches!(c, JOINER | '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
             || ('\u{e0000}'..='\u{e007f}').contains(&c)

@@ -75,6 +75,10 @@ fn base36(mut hash: u64) -> [u8; 6] {
 
 /// Text without the differences that saving or formatting it makes: spacing, and the style of quotes and dashes.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() && !text.contains("--") && !text.contains("- ") && !text.contains(|c: char| c.is_ascii_control())
+    {
+        return text.split(' ').collect();
+    }
     let mut folded = String::with_capacity(text.len());
     for c in text.nfc().filter(|c| !c.is_whitespace()) {
         match c {

@@ -17,6 +17,8 @@ const WORTH_CACHING_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Freshness {
+    /// Lint is looking, and starts no cache in the folder.
+    pub leaves_no_trace: Cell<bool>,
     /// Held for one step at a time, so that overlapping refreshes share the work and a paused one blocks nobody.
     turn: Mutex<()>,
     /// The vault's count of edits when it last matched the files.
@@ -127,10 +129,13 @@ async fn save_cache(watch: &Watch<'_>, host: &dyn Host) {
     let _turn = freshness.turn.lock().await;
     let is_due = {
         let vault = session.vault.borrow();
-        let has_wiki =
-            || vault.contains(&format!("{}/schema.md", session.settings.borrow().wiki_folder.trim_matches('/')));
+        let has_wiki = || {
+            vault.contains(crate::wiki::layout::ROOT_SCHEMA)
+                || vault.contains(&format!("{}/schema.md", session.settings.borrow().wiki_folder.trim_matches('/')))
+        };
         let is_behind = vault.uncached >= WORTH_CACHING_BYTES.max(vault.weight / 50);
-        (is_behind || freshness.cache_holds_deleted.get()) && (freshness.keeps_cache.get() || has_wiki())
+        (is_behind || freshness.cache_holds_deleted.get())
+            && (freshness.keeps_cache.get() || (has_wiki() && !freshness.leaves_no_trace.get()))
     };
     // A full or read-only disk costs only the next start's speed, and is not tried again at every search.
     if is_due && !watch.is_overtaken() && cache::save(session, host).await != Ok(false) {

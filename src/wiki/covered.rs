@@ -16,6 +16,8 @@ pub struct Covered {
     pub paths: BTreeSet<String>,
     /// Files and folders that a person listed without a stamp, which are covered whatever they hold.
     always: Vec<String>,
+    /// While reading: inside the code block that holds the list.
+    is_in_list: bool,
 }
 
 impl Covered {
@@ -26,13 +28,17 @@ impl Covered {
 
     pub(super) fn read_line(&mut self, line: &str) {
         let line = line.trim();
+        if line.starts_with("```") {
+            self.is_in_list ^= true;
+            return;
+        }
         let is_stamp = |word: &str| word.len() == STAMP_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         match line.split_once(' ').filter(|(word, _)| is_stamp(word)) {
             Some((stamp, path)) => {
                 self.stamps.insert(stamp.into());
                 self.paths.insert(path.into());
             }
-            None if line.is_empty() || line.starts_with("```") => {}
+            None if !self.is_in_list || line.is_empty() => {}
             None => self.always.push(line.trim_start_matches("- ").trim_matches('/').into()),
         }
     }

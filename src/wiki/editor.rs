@@ -112,8 +112,9 @@ impl<'a> Editor<'a> {
             return;
         }
         let mut page = page.clone();
-        if !self.vault().contains(path) {
-            page.rename_type(&self.schema.type_property);
+        let key = &self.schema.type_property;
+        if key != "type" && self.page(path).is_none_or(|old| !old.front.has("type")) {
+            page.rename_type(key);
         }
         if page.front.has("updated") {
             page.front.set_trusted("updated", &self.host.now().date);

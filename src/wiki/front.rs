@@ -49,6 +49,12 @@ impl Front {
     /// The values with their spacing, as a path needs it.
     pub fn exact(&self, key: &str) -> Vec<String> {
         let Some((_, lines)) = self.entries.iter().find(|(present, _)| present == key) else { return Vec::new() };
+        // Most values are a few plain words, and the catalog reads several of every page.
+        if let Some((_, value)) =
+            lines.trim_end().split_once(": ").filter(|(key, value)| !key.contains('\n') && is_plain(value))
+        {
+            return vec![value.into()];
+        }
         let parsed = Properties::from_yaml(lines);
         match lines.split_once(':') {
             Some((_, value)) if parsed.problem.is_some() => vec![value.trim().into()],
@@ -67,8 +73,19 @@ impl Front {
     }
 
     pub fn set_list(&mut self, key: &str, items: &[String]) {
-        let lines: String = items.iter().map(|item| format!("  - {}\n", scalar(&property(item)))).collect();
+        self.set_trusted_list(key, &items.iter().map(|item| property(item)).collect::<Vec<_>>());
+    }
+
+    /// Sets values that were a property's already, such as links.
+    pub fn set_trusted_list(&mut self, key: &str, items: &[String]) {
+        let lines: String = items.iter().map(|item| format!("  - {}\n", scalar(item))).collect();
         self.set_lines(key, (!items.is_empty()).then(|| format!("{key}:\n{lines}")));
+    }
+
+    pub fn is_list(&self, key: &str) -> bool {
+        let lines = self.entries.iter().find(|(present, _)| present == key);
+        lines
+            .is_some_and(|(_, lines)| matches!(Properties::from_yaml(lines).get(key), Some(properties::Value::List(_))))
     }
 
     /// Gives `key` the lines that it has in `other`.
@@ -104,12 +121,16 @@ impl Front {
     }
 }
 
+/// Whether YAML reads this as the text that it is.
+fn is_plain(value: &str) -> bool {
+    value.starts_with(char::is_alphabetic)
+        && !value.ends_with(' ')
+        && value.chars().all(|c| c.is_alphanumeric() || " .,;()/'’-–%&".contains(c))
+        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&value.to_lowercase().as_str())
+}
+
 /// Quotes whatever YAML could read as anything but this text.
 fn scalar(value: &str) -> String {
     let is_date = value.len() == 10 && crate::dates::iso(value).as_deref() == Some(value);
-    let is_words = value.starts_with(char::is_alphabetic)
-        && !value.ends_with(' ')
-        && value.chars().all(|c| c.is_alphanumeric() || " .,;()/'’-–%&".contains(c))
-        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&value.to_lowercase().as_str());
-    if is_date || is_words { value.into() } else { serde_json::Value::from(value).to_string() }
+    if is_date || is_plain(value) { value.into() } else { serde_json::Value::from(value).to_string() }
 }

@@ -30,6 +30,11 @@ pub fn is_index(text: &str) -> bool {
     text.contains(START)
 }
 
+/// The bytes of a note that are written afresh at every change; none unless it is an index of ours.
+pub fn generated_part(text: &str) -> std::ops::Range<usize> {
+    text.find(START).map_or(0..0, |start| start..text.rfind(END).unwrap_or(text.len()))
+}
+
 /// The text that each index file should have; `None` for one that is no longer needed.
 pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
     let layout = &wiki.schema.layout;

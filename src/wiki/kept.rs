@@ -75,10 +75,8 @@ pub fn insertion(index: &str, page: &str, entry: &str) -> (usize, String) {
         }
     }
     let at = found.unwrap_or(index.len());
-    let last_line = index[..at].lines().next_back().unwrap_or_default();
-    let joins_list = found.is_some() || last_line.trim().is_empty() || last_line.starts_with("- ");
-    let breaks = usize::from(at > 0 && !index[..at].ends_with('\n')) + usize::from(!joins_list);
-    (at, format!("{}{entry}{line_end}", line_end.repeat(breaks)))
+    let gap = if at > 0 && !index[..at].ends_with('\n') { line_end } else { "" };
+    (at, format!("{gap}{entry}{line_end}"))
 }
 
 /// A log with more entries, each of which starts with a blank line.

@@ -1,6 +1,7 @@
 // The wiki's size, and the next thing to do with it.
 import type { SourceState, Status } from "../../../pkg/catena";
 import { compileAll, upgradeDrafts } from "../../commands/compile";
+import { adopt, openHealth } from "../../commands/health";
 import { setUp, showHistory } from "../../commands/wiki";
 import { t } from "../../strings";
 import { button, hint } from "../../ui/elements";
@@ -21,7 +22,11 @@ export const overview = sectionOf(figures, (el, catena, { pages, initialised, in
   const actions = el.createDiv("catena-actions");
   if (pending > 0) button(actions, t.home.compilePending(pending), () => compileAll.run(catena)).setCta();
   if (drafts > 0) button(actions, t.home.upgrade(drafts), () => upgradeDrafts.run(catena));
-  if (!initialised) return void button(actions, t.commands.setUp, () => setUp.run(catena));
+  if (!initialised) {
+    button(actions, t.commands.setUp, () => setUp.run(catena));
+    return void button(actions, t.adoption.command, () => adopt.run(catena));
+  }
+  button(actions, t.health.button, () => openHealth.run(catena));
   button(actions, t.home.index, () => openFile(catena.app, index));
   button(actions, t.home.history, () => showHistory.run(catena));
 });

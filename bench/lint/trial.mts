@@ -1,0 +1,32 @@
+// One cold index build and one lint of the vault in a JSON file, in a process of its own.
+import { readFileSync } from "node:fs";
+import { filesOf, milliseconds, openCore } from "../suite.mts";
+
+export interface Trial {
+  index: number;
+  lint: number;
+  pages: number;
+  findings: number;
+  errors: number;
+}
+
+const { call } = await openCore(
+  filesOf(JSON.parse(readFileSync(process.argv[2] ?? "", "utf8")) as [string, string][]),
+  new Map(),
+  {
+    // The cache is no part of either figure.
+    writeState: () => Promise.resolve(),
+  },
+);
+const trial: Trial = { index: 0, lint: 0, pages: 0, findings: 0, errors: 0 };
+// A lint with one cheap rule would read every page, so the index is built by the operation that does nothing else.
+trial.index = await milliseconds(() => call("index_notes", {}));
+trial.lint = await milliseconds(async () => {
+  const { pages, findings } = await call("lint", {});
+  Object.assign(trial, {
+    pages,
+    findings: findings.length,
+    errors: findings.filter(({ severity }) => severity === "error").length,
+  });
+});
+console.log(JSON.stringify(trial));

@@ -1,0 +1,58 @@
+// The commands that change one page. A PAGE is a path or a page's name.
+import type { PageReport } from "../../pkg/catena";
+import type { Command, Outcome } from "../command.mts";
+import { changeLines, usageText } from "../format.mts";
+import { MODEL_OPTIONS } from "../settings.mts";
+
+export const rename: Command = {
+  summary: "Rename or move a page, and keep the links to it",
+  operands: "PAGE NAME",
+  writes: true,
+  async run({ call, operands: [page = "", name = ""], dryRun, pathOf }) {
+    return outcome(await call("rename_page", { page: pathOf(page), name, dry_run: dryRun }), dryRun);
+  },
+};
+
+export const merge: Command = {
+  summary: "Merge a page into another, with its links, aliases and citations",
+  operands: "PAGE INTO",
+  writes: true,
+  async run({ call, operands: [page = "", into = ""], dryRun, pathOf }) {
+    return outcome(await call("merge_pages", { page: pathOf(page), into: pathOf(into), dry_run: dryRun }), dryRun);
+  },
+};
+
+export const split: Command = {
+  summary: "Move a section to a page of its own",
+  operands: "PAGE HEADING [NAME]",
+  writes: true,
+  async run({ call, operands: [page = "", heading = "", name], dryRun, pathOf }) {
+    return outcome(await call("split_page", { page: pathOf(page), heading, name, dry_run: dryRun }), dryRun);
+  },
+};
+
+export const create: Command = {
+  summary: "Write a wanted page from the sources that the wiki has",
+  operands: "NAME",
+  writes: true,
+  options: { type: { value: "TYPE", help: "One of the schema's page types" }, ...MODEL_OPTIONS },
+  async run({ call, operands: [name = ""], flags, dryRun }) {
+    return outcome(await call("create_page", { name, kind: flags.text("type"), dry_run: dryRun }), dryRun);
+  },
+};
+
+export const rebuild: Command = {
+  summary: "Give an adopted page citations from its sources",
+  operands: "PAGE",
+  writes: true,
+  options: MODEL_OPTIONS,
+  async run({ call, operands: [page = ""], dryRun, pathOf }) {
+    return outcome(await call("rebuild_page", { page: pathOf(page), dry_run: dryRun }), dryRun);
+  },
+};
+
+function outcome(report: PageReport, dryRun: boolean): Outcome {
+  const usage = report.usage.calls > 0 ? [`${usageText(report.usage)}.`] : [];
+  const warnings = report.warnings.map((warning) => `Warning: ${warning}`);
+  return { json: [report], lines: [...changeLines(report, dryRun), ...usage, ...warnings] };
+}

@@ -1,0 +1,87 @@
+// The commands that change one page. Each shows its changes first.
+import type { PageReport } from "../../pkg/catena";
+import type { Catena } from "../catena";
+import { hasModel } from "../jobs/compile";
+import type { Job } from "../jobs/job";
+import { previewed } from "../jobs/preview";
+import { t } from "../strings";
+import { askText } from "../ui/dialogs";
+import { openFile } from "../ui/links";
+import { notify } from "../ui/notices";
+import { pick } from "../ui/picker";
+import type { Command } from "./command";
+
+export const renamePage = {
+  id: "rename-page",
+  name: t.pages.rename,
+  icon: "pencil",
+  async runOn(catena, { path: page }) {
+    const name = await askName(catena, t.pages.rename, t.pages.renameHelp);
+    if (name) await change(catena, t.pages.rename, (job, dry_run) => job.call("rename_page", { page, name, dry_run }));
+  },
+} satisfies Command;
+
+export const mergePage = {
+  id: "merge-page",
+  name: t.pages.merge,
+  icon: "merge",
+  async runOn(catena, { path: page }) {
+    const { others } = await catena.core.call("page_choices", { page });
+    const into = await pick(catena, t.pages.mergeInto, others);
+    if (into) await change(catena, t.pages.merge, (job, dry_run) => job.call("merge_pages", { page, into, dry_run }));
+  },
+} satisfies Command;
+
+export const splitPage = {
+  id: "split-page",
+  name: t.pages.split,
+  icon: "split",
+  runOn: (catena, { path }) => split(catena, path),
+} satisfies Command;
+
+export const createPage = {
+  id: "create-page",
+  name: t.pages.create,
+  icon: "file-plus",
+  async run(catena) {
+    const name = await askName(catena, t.pages.create, t.pages.createHelp);
+    if (name) await create(catena, name);
+  },
+} satisfies Command;
+
+export const rebuildPage = {
+  id: "rebuild-page",
+  name: t.pages.rebuild,
+  icon: "quote",
+  async runOn(catena, { path: page }) {
+    if (!(await hasModel(catena))) return;
+    await change(catena, t.pages.rebuild, (job, dry_run) => job.call("rebuild_page", { page, dry_run }));
+  },
+} satisfies Command;
+
+export async function split(catena: Catena, page: string): Promise<void> {
+  const { sections } = await catena.core.call("page_choices", { page });
+  if (sections.length === 0) return void notify(catena, t.pages.noSections);
+  const heading = await pick(catena, t.pages.section, sections);
+  const name = heading && (await askName(catena, t.pages.split, t.pages.splitHelp));
+  if (!heading || !name) return;
+  await change(catena, t.pages.split, (job, dry_run) => job.call("split_page", { page, heading, name, dry_run }));
+}
+
+export async function create(catena: Catena, name: string): Promise<void> {
+  if (!(await hasModel(catena))) return;
+  await change(catena, t.pages.create, (job, dry_run) => job.call("create_page", { name, dry_run }));
+}
+
+function askName(catena: Catena, title: string, help: string): Promise<string | undefined> {
+  return askText(catena, { title, label: t.pages.name, help, action: t.pages.preview });
+}
+
+async function change(
+  catena: Catena,
+  title: string,
+  run: (job: Job, dryRun: boolean) => Promise<PageReport>,
+): Promise<void> {
+  const report = await previewed(catena, title, run);
+  if (report) await openFile(catena.app, report.page);
+}

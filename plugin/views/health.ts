@@ -1,0 +1,145 @@
+// What lint finds, grouped by rule. A finding leads to its line, and its fix is shown before it is applied.
+import { debounce } from "obsidian";
+import type { Finding, LintReport, NextAction, RuleInfo, Severity } from "../../pkg/catena";
+import type { Catena } from "../catena";
+import { adopt, fixSafe, lintDeep } from "../commands/health";
+import { create, split } from "../commands/pages";
+import { compileOne } from "../jobs/compile";
+import { fix } from "../jobs/lint";
+import { retract } from "../jobs/retract";
+import { t } from "../strings";
+import { evidenceList } from "../ui/changes";
+import { badge, button, disclosure, emptyState, hint, pagedList, redraw, type Tone } from "../ui/elements";
+import { fileLink } from "../ui/links";
+import { HEALTH, HOME, openView } from "./open";
+import { loader, viewOf } from "./view";
+
+const QUIET_MILLISECONDS = 2000;
+const TONES: Record<Severity, Tone> = { error: "bad", warning: "warning", info: "plain" };
+const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unknown>> = {
+  compile: (catena, path) => compileOne(catena, path),
+  retract: (catena, path) => retract(catena, path),
+  create: (catena, name) => create(catena, name),
+  split: (catena, path) => split(catena, path),
+  resolve: (catena) => openView(catena.app, HOME),
+};
+
+export class HealthView extends viewOf(HEALTH) {
+  private refresh: (() => void) | undefined;
+  private outdated = true;
+
+  override async onOpen(): Promise<void> {
+    const { catena, app } = this;
+    const column = this.contentEl.createDiv("catena-column");
+    const [state, body] = [column.createDiv(), column.createDiv()];
+    const draw = (report: LintReport): void => redraw(body, () => drawReport(catena, body, report));
+    const refresh = loader(catena, state, () => catena.core.call("lint", { remembered: true }), draw);
+    const outdate = (): void => {
+      this.outdated = true;
+      this.catchUp();
+    };
+    const soon = debounce(outdate, QUIET_MILLISECONDS, true);
+    let closed = false;
+    this.register(() => ((closed = true), soon.cancel()));
+    this.register(catena.jobs.changed.on(() => (catena.jobs.current ? (this.outdated = true) : this.catchUp())));
+    this.registerEvent(app.workspace.on("active-leaf-change", () => this.catchUp()));
+    // Until the layout is ready the vault is still being listed, and every link would look dead.
+    app.workspace.onLayoutReady(() => {
+      if (closed) return;
+      this.registerEvent(app.vault.on("create", soon));
+      this.registerEvent(app.vault.on("modify", soon));
+      this.registerEvent(app.vault.on("delete", soon));
+      this.registerEvent(app.vault.on("rename", soon));
+      [this.refresh, this.outdated] = [refresh, false];
+      refresh();
+    });
+  }
+
+  override onResize(): void {
+    this.catchUp();
+  }
+
+  /** A hidden view reads nothing, and a running job's changes are not on disk yet. */
+  private catchUp(): void {
+    if (!this.outdated || !this.refresh || !this.containerEl.isShown() || this.catena.jobs.current) return;
+    this.outdated = false;
+    this.refresh();
+  }
+}
+
+function drawReport(catena: Catena, el: HTMLElement, report: LintReport): void {
+  const { findings, dismissed, rules, pages } = report;
+  const of = (level: Severity): number => findings.filter(({ severity }) => severity === level).length;
+  const safe = findings.filter((finding) => finding.fix?.safe).length;
+  el.createEl("h1", { text: t.health.title });
+  if (findings.length > 0) hint(el, t.health.counts(of("error"), of("warning"), of("info"), pages));
+  if (!report.has_schema && pages > 0) hint(el, t.health.notAdopted);
+  const actions = el.createDiv("catena-actions");
+  if (safe > 0) button(actions, t.health.fixCount(safe), () => fixSafe.run(catena)).setCta();
+  if (pages > 0) button(actions, t.health.deepButton, () => lintDeep.run(catena));
+  if (!report.has_schema && pages > 0) button(actions, t.adoption.action, () => adopt.run(catena));
+  if (findings.length === 0) emptyState(el, "circle-check", t.health.clean(pages));
+
+  for (const rule of rules) {
+    const own = findings.filter((finding) => finding.rule === rule.name);
+    if (own.length > 0) drawGroup(catena, el, rule, own);
+  }
+  if (dismissed.length === 0) return;
+  const list = group(el, "dismissed", t.health.dismissed, dismissed.length);
+  list.addEventListener(
+    "toggle",
+    () => pagedList(list, dismissed, (row, finding) => drawFinding(catena, row, finding, true)),
+    { once: true },
+  );
+}
+
+/** Its summary holds only the title, so that it stays unfolded when its count changes. */
+function group(parent: HTMLElement, key: string, title: string, count: number, severity?: Severity): HTMLElement {
+  const section = parent.createEl("section", { cls: "catena-findings", attr: { "data-key": key } });
+  const tally = createDiv("catena-tally");
+  if (severity) badge(tally, t.health.severities[severity], TONES[severity]);
+  tally.createSpan({ text: count.toLocaleString(), cls: "catena-count" });
+  const details = disclosure(section, title);
+  section.append(tally);
+  return details;
+}
+
+function drawGroup(
+  catena: Catena,
+  parent: HTMLElement,
+  { name, title, why, severity }: RuleInfo,
+  findings: Finding[],
+): void {
+  const details = group(parent, name, title, findings.length, severity);
+  const fixes = findings.filter((finding) => finding.fix).length;
+  const draw = (): void => {
+    hint(details, why);
+    if (fixes > 1)
+      button(details, t.health.fixGroup(fixes), () => fix(catena, title, { rules: [name], accept: [name] }));
+    pagedList(details, findings, (row, finding) => drawFinding(catena, row, finding, false));
+  };
+  details.addEventListener("toggle", draw, { once: true });
+}
+
+function drawFinding(catena: Catena, row: HTMLElement, finding: Finding, isDismissed: boolean): void {
+  const { id, rule, path, line, message, fix: remedy, next, quotes } = finding;
+  row.dataset.key = id;
+  const head = row.createDiv("catena-row");
+  fileLink(catena.app, head, path, { line, text: path.replace(/\.md$/, "") });
+  head.createSpan({ text: t.home.line(line), cls: "catena-count" });
+  row.createEl("p", { text: message, attr: { dir: "auto" } });
+  if (quotes) evidenceList(catena.app, row, quotes);
+  if (remedy && !isDismissed) {
+    const offer = row.createDiv("catena-hint");
+    badge(offer, remedy.safe ? t.health.safe : t.health.guess, remedy.safe ? "good" : "plain");
+    offer.appendText(` ${remedy.label}`);
+  }
+  const actions = row.createDiv("catena-actions");
+  const add = (text: string, run: () => unknown): void => void button(actions, text, run).setClass("mod-small");
+  if (remedy && !isDismissed) add(t.health.review, () => fix(catena, remedy.label, { rules: [rule], accept: [id] }));
+  if (next && !isDismissed) add(t.health.next[next.action], () => NEXT[next.action](catena, next.subject));
+  const label = isDismissed ? t.health.restore : t.health.dismiss;
+  add(label, () =>
+    catena.jobs.run(label, (job) => job.call("dismiss", { ids: [id], restore: isDismissed }).then(() => undefined)),
+  );
+}

@@ -1,0 +1,320 @@
+//! Rebuilds an adopted page with citations. A sentence that its sources support gets their quotes, and one that they
+//! do not stays as it is. A paragraph that is cited throughout becomes the compiler's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::coverage;
+use crate::compile::check::{Claim, Remarks};
+use crate::compile::quote::{Numbered, Quote, relevance};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::{Host, Progress, Step};
+use crate::markdown::inert::{escape, plain};
+use crate::markdown::pieces::{Piece, pieces};
+use crate::model::prompt::{Prompt, Shape, instructions};
+use crate::model::{self, Model, reply, tokens};
+use crate::pages::{self, PageReport};
+use crate::search::terms;
+use crate::session::Session;
+use crate::source::{Sources, sentences};
+use crate::vault::title;
+use crate::wiki::Wiki;
+use crate::wiki::citation::Citation;
+use crate::wiki::editor::Editor;
+use crate::wiki::page::{Block, Page};
+
+const MAX_SOURCES: usize = 12;
+/// Sentences that one call sees, and the calls that they get before they count as unsupported.
+const GROUP: usize = 40;
+const MAX_ROUNDS: usize = 3;
+const MAX_CALL_TOKENS: usize = 12_000;
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct RebuildRequest {
+    pub page: String,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// One of a person's sentences.
+struct Line {
+    block: usize,
+    range: Range<usize>,
+    words: String,
+    /// Other words for it, where its source says otherwise.
+    corrected: Option<String>,
+    citations: Vec<Citation>,
+}
+
+pub async fn rebuild(session: &Session, host: &dyn Host, request: RebuildRequest) -> Result<PageReport> {
+    let settings = session.settings.borrow().clone();
+    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    if model.is_builtin() {
+        let message = "Rebuilding a page needs a language model. Choose one other than builtin.";
+        return Err(Error::new(ErrorCode::Settings, message));
+    }
+    let mut editor =
+        pages::declared(session, host, &format!("Rebuild {}", title(&request.page)), request.dry_run).await?;
+    let (path, mut page) = pages::find(&editor, &request.page)?;
+    let mut lines: Vec<Line> = page.blocks.iter().filter(|block| block.content.is_none()).flat_map(uncited).collect();
+    if lines.is_empty() {
+        return Ok(PageReport { page: path, ..PageReport::default() });
+    }
+    let sources = Sources::new(session, host);
+    let quotes = passages(&editor, &sources, &path, &page).await;
+    if quotes.is_empty() {
+        let message = format!(
+            "No source of the wiki is about {}. Link its sources from the page, or compile them.",
+            title(&path)
+        );
+        return Err(Error::new(ErrorCode::NotFound, message));
+    }
+
+    let mut remarks = Remarks::default();
+    let total = lines.len().div_ceil(GROUP);
+    for (done, group) in lines.chunks_mut(GROUP).enumerate() {
+        host.progress(&Progress {
+            step: Step::Write,
+            path: Some(path.clone()),
+            message: "Finding quotes".into(),
+            done,
+            total,
+        });
+        cite(&editor, &model, title(&path), group, &quotes, &mut remarks).await?;
+    }
+    let cited = lines.iter().filter(|line| !line.citations.is_empty()).count();
+    if cited < lines.len() {
+        remarks.warn(format!(
+            "No quote was found for {} of {} sentences. They stay as they were.",
+            lines.len() - cited,
+            lines.len()
+        ));
+    }
+    if cited > 0 {
+        write(&mut page, &lines);
+        stage(&mut editor, &sources, &path, &page, cited, &model).await?;
+    }
+    pages::finish(editor, path, remarks.warnings, Some(&model)).await
+}
+
+async fn stage(
+    editor: &mut Editor<'_>,
+    sources: &Sources<'_>,
+    path: &str,
+    page: &Page,
+    cited: usize,
+    model: &Model<'_>,
+) -> Result<()> {
+    editor.put_page(path, page);
+    pages::ledger::enrol(editor, sources, page).await?;
+    pages::ledger::credit(editor, path, None);
+    editor.log(
+        "rebuild",
+        title(path),
+        &[format!("Cited {cited} sentences"), format!("Model: {}, {}", escape(&model.name()), model.usage())],
+    );
+    Ok(())
+}
+
+/// A block's sentences that have no footnote.
+fn uncited(block: &Block) -> Vec<Line> {
+    let ranges = sentence_ranges(&block.text).into_iter().filter(|range| !block.text[range.clone()].contains("[^"));
+    ranges
+        .map(|range| Line {
+            block: block.id,
+            words: readable(&block.text[range.clone()]),
+            range,
+            corrected: None,
+            citations: Vec::new(),
+        })
+        .collect()
+}
+
+/// Where the sentences of a block's prose and list items are, each with its footnote markers.
+pub fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
+    if text.trim_start().starts_with(['#', '|', '<', '>', '%', '$'])
+        || ["```", "~~~", "[^", "![", "    "].iter().any(|start| text.starts_with(start))
+    {
+        return Vec::new();
+    }
+    let item_starts = text.match_indices('\n').map(|(at, _)| at + 1).filter(|at| bullet(&text[*at..]) > 0);
+    let bounds: Vec<usize> = [0].into_iter().chain(item_starts).chain([text.len()]).collect();
+    let mut ranges = Vec::new();
+    for item in bounds.windows(2) {
+        let start = item[0] + bullet(&text[item[0]..]);
+        // Offsets stay the same with spaces for line ends and markers.
+        let blanked =
+            |(piece, raw): (Piece, &str)| if let Piece::Marker(_) = piece { " ".repeat(raw.len()) } else { raw.into() };
+        let flat: String = pieces(&text[start..item[1]].replace(['\r', '\n'], " ")).into_iter().map(blanked).collect();
+        let (mut from, mut at) = (None, 0);
+        for sentence in sentences::whole(&flat) {
+            let Some(found) = flat[at..].find(sentence).map(|offset| at + offset) else { continue };
+            at = found + sentence.len();
+            let whole = &flat[*from.get_or_insert(found)..at];
+            if whole.matches('[').count() > whole.matches(']').count() || whole.matches('`').count() % 2 == 1 {
+                continue;
+            }
+            from = None;
+            let rest = pieces(&text[start + at..item[1]]);
+            let markers: usize =
+                rest.iter().take_while(|(piece, _)| matches!(piece, Piece::Marker(_))).map(|(_, raw)| raw.len()).sum();
+            let is_only_a_link = whole.starts_with('[')
+                && whole.trim_end_matches('.').ends_with([']', ')'])
+                && whole.matches('[').count() <= 2;
+            if !is_only_a_link && sentences::length(&plain(whole)) > 10 {
+                ranges.push(start + at - whole.len()..start + at + markers);
+            }
+        }
+    }
+    ranges
+}
+
+/// Without markup and web addresses, whose digits are no figures.
+pub fn readable(markdown: &str) -> String {
+    let mut words = plain(markdown).replace("**", "");
+    while let Some(range) = words.find("](").and_then(|at| Some(at..at + words[at..].find(')')? + 1)) {
+        words.replace_range(range, "");
+    }
+    words.replace(['[', ']'], "")
+}
+
+/// The length of a list item's bullet or number, with its spaces.
+fn bullet(line: &str) -> usize {
+    let rest = line.trim_start_matches([' ', '\t']);
+    let number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after =
+        if number.len() < rest.len() { number.strip_prefix(['.', ')']) } else { rest.strip_prefix(['-', '*', '+']) };
+    after.and_then(|after| after.strip_prefix(' ')).map_or(0, |after| line.len() - after.len())
+}
+
+/// The passages of the sources that the page names, or else of those that a search for it finds.
+async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Page) -> Vec<Quote> {
+    let mut paths: Vec<String> = {
+        let vault = wiki.vault();
+        // A page often names a source's summary, which names the source.
+        let linked = vault.links(path).into_iter().filter_map(|link| vault.resolve(link, path));
+        let summaries = linked.filter(|other| crate::wiki::schema::is_inside(other, &wiki.schema.layout.sources));
+        let mut pages = vec![(path, page.front.clone())];
+        pages.extend(summaries.filter_map(|other| Some((other, wiki.page(other)?.front))));
+        coverage::named_by(&vault, &wiki.schema.layout, &pages).into_iter().map(String::from).collect()
+    };
+    paths.retain(|source| pages::is_citable(wiki, source));
+    if paths.is_empty() {
+        paths = pages::sources_about(wiki, &page.front.text("title").unwrap_or_else(|| title(path).into()));
+    }
+    let mut quotes = Vec::new();
+    for path in paths.iter().take(MAX_SOURCES) {
+        if let Ok(source) = sources.get(path).await {
+            quotes.extend((0..source.passages.len()).map(|index| Quote::from_source(wiki, &source, index)));
+        }
+    }
+    quotes
+}
+
+/// Shows the likeliest passages first, and further ones while sentences are left. Across languages no passage is
+/// likelier than another, and the sources are read in order.
+async fn cite(
+    wiki: &Wiki<'_>,
+    model: &Model<'_>,
+    subject: &str,
+    lines: &mut [Line],
+    quotes: &[Quote],
+    remarks: &mut Remarks,
+) -> Result<()> {
+    let system = instructions(include_str!("../model/prompts/rebuild.md"), &wiki.schema);
+    let wanted: BTreeSet<String> = lines.iter().flat_map(|line| terms(&line.words)).collect();
+    let mut ranked: Vec<(f32, &Quote)> =
+        quotes.iter().map(|quote| (relevance(&quote.citation.quote, &wanted), quote)).collect();
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let own: usize = lines.iter().map(|line| tokens::estimate(&line.words) + 4).sum();
+    let room = model.room(&system).min(MAX_CALL_TOKENS).saturating_sub(own).max(300) * 4 / 5;
+    for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens()).into_iter().take(MAX_ROUNDS) {
+        let mut open: Vec<&mut Line> = lines.iter_mut().filter(|line| line.citations.is_empty()).collect();
+        if open.is_empty() {
+            break;
+        }
+        let shown = Numbered::new(batch.iter().map(|(_, quote)| (*quote).clone()));
+        let listed: String = (1..).zip(&open).map(|(number, line)| format!("\nS{number}: {}", line.words)).collect();
+        let text = format!("# Passages\n{}\n\n# Sentences of the page: {subject}{listed}", shown.render());
+        let entry = Shape::Object(vec![
+            ("sentence", Shape::Number),
+            ("passages", Shape::Number.list(4)),
+            ("correction", Shape::Text),
+        ]);
+        let shape = Some(Shape::Object(vec![("cited", entry.list(open.len()))]));
+        let reply = match model.json(&Prompt { task: "rebuild", system: system.clone(), text, shape }).await {
+            Err(error) if model::is_bad_reply(&error) => {
+                remarks.warn(error.message);
+                continue;
+            }
+            reply => reply?,
+        };
+        for entry in reply::items(&reply["cited"]) {
+            let number = reply::text(&entry["sentence"]).trim_start_matches('S').parse::<usize>().ok();
+            let Some(line) = number.and_then(|number| open.get_mut(number.checked_sub(1)?)) else { continue };
+            let correction =
+                Some(reply::text(&entry["correction"])).filter(|text| !text.is_empty() && *text != line.words);
+            let mut claim = Claim::from_text(correction.as_deref().unwrap_or(&line.words));
+            claim.passages = reply::numbers(&entry["passages"]);
+            match claim.check(&shown, subject, remarks) {
+                _ if claim.passages.is_empty() => {}
+                // A correction changes a detail. Anything more would replace a person's sentence with another.
+                Ok(_) if correction.is_some() && strsim::sorensen_dice(&claim.text, &line.words) < 0.6 => {}
+                Ok(checked) => {
+                    line.citations.clone_from(&checked[0].citations);
+                    if correction.is_some() {
+                        remarks.warn(format!("Corrected “{}” to “{}”", line.words, claim.text));
+                        line.corrected = Some(
+                            checked.iter().map(|sentence| sentence.markdown.as_str()).collect::<Vec<_>>().join(" "),
+                        );
+                    }
+                }
+                Err(fault) => remarks.warn(format!("Not cited: {fault}")),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A sentence's Markdown with its correction, which keeps its links and emphasis if it changes just one word.
+fn worded(markdown: &str, line: &Line) -> String {
+    let Some(corrected) = &line.corrected else { return markdown.into() };
+    let (old, new): (Vec<&str>, Vec<&str>) = (line.words.split(' ').collect(), corrected.split(' ').collect());
+    let changes: Vec<_> = old.iter().zip(&new).filter(|(old, new)| old != new).collect();
+    let in_place = match changes[..] {
+        [(was, is)] if old.len() == new.len() && markdown.matches(was).count() == 1 => markdown.replace(was, is),
+        _ => String::new(),
+    };
+    // Inside a link, the word could be the link's target.
+    let has_same_links = || {
+        in_place
+            .split("[[")
+            .skip(1)
+            .zip(markdown.split("[[").skip(1))
+            .all(|(one, other)| one.split("]]").next() == other.split("]]").next())
+    };
+    if readable(&in_place) == readable(corrected) && has_same_links() { in_place } else { corrected.clone() }
+}
+
+fn write(page: &mut Page, lines: &[Line]) {
+    let mut blocks: BTreeMap<usize, Vec<&Line>> = BTreeMap::new();
+    lines.iter().for_each(|line| blocks.entry(line.block).or_default().push(line));
+    for (id, lines) in blocks {
+        let Some(old) = page.block(id).map(|block| block.text.clone()) else { continue };
+        let (mut text, mut done, mut is_whole) = (String::new(), 0, bullet(&old) == 0);
+        for line in lines.into_iter().filter(|line| !line.citations.is_empty()) {
+            let gap = &old[done..line.range.start];
+            is_whole &= gap.trim().is_empty();
+            text.extend([gap, &worded(&old[line.range.clone()], line)]);
+            text.extend(line.citations.iter().map(|citation| page.marker(citation)));
+            done = line.range.end;
+        }
+        page.accept_correction(id, &(text + &old[done..]));
+        if is_whole && old[done..].trim().is_empty() {
+            page.take_over(id);
+        }
+    }
+}

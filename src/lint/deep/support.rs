@@ -1,0 +1,78 @@
+//! Sentences that their quotes do not support. It asks what the judge asks during a compile.
+
+use super::statements::{self, Pages, Statement};
+use super::{Case, Task, Verdict};
+use crate::compile::quote::Quote;
+use crate::compile::review::evidence;
+use crate::lint::names::{chained, hash};
+use crate::lint::report::Severity;
+use crate::lint::rule::{Action, Check, Report, Rule};
+use crate::model::prompt::Shape;
+use crate::model::tokens::clipped;
+use crate::pages;
+use crate::source::fold;
+use crate::vault::title;
+use crate::wiki::Wiki;
+use crate::wiki::editor::Editor;
+
+pub const UNSUPPORTED: Rule = Rule {
+    name: "unsupported-sentence",
+    title: "Unsupported sentences",
+    severity: Severity::Warning,
+    why: "The sentence says more than its quotes do.",
+    details: "A sentence that is its quote, word for word, is not sent to the model. Removing the sentence is a guess.",
+    check: Check::Deep,
+};
+
+pub(super) const TASK: Task = Task {
+    name: "judge",
+    template: include_str!("../../model/prompts/judge.md"),
+    rules: &[&UNSUPPORTED],
+    noun: "sentence",
+    list: "unsupported",
+    fields: || vec![("reason", Shape::Text)],
+    read: |_, item, about| Some(about.with(&UNSUPPORTED, &item["reason"])),
+};
+
+pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (path, statement) in pages.iter().flat_map(|(path, found)| found.iter().map(move |statement| (path, statement)))
+    {
+        let (citations, words) = (&statement.sentence.citations, fold(&statement.words));
+        if citations.is_empty() || citations.iter().any(|citation| fold(&citation.quote) == words) {
+            continue;
+        }
+        let line =
+            |quote: Quote| format!("\n  Quote ({}; {}): {}", quote.origin(), quote.headings, quote.citation.quote);
+        let quotes: String = citations.iter().map(|citation| line(Quote::from_page(wiki, citation))).collect();
+        let key = key(path, statement);
+        let about =
+            Verdict { path: path.clone(), words: statement.words.clone(), case: Some(key), ..Verdict::default() };
+        cases.push(Case { key, text: format!("(page: {}) {}{quotes}", title(path), statement.words), about });
+    }
+    cases
+}
+
+fn key(path: &str, statement: &Statement) -> u64 {
+    let start = chained(hash(path), hash(&statement.words));
+    statement.sentence.citations.iter().fold(start, |key, citation| chained(key, hash(citation.id.as_str())))
+}
+
+pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
+    let statement = verdict.statement(wiki).filter(|statement| Some(key(&verdict.path, statement)) == verdict.case)?;
+    let message = format!("“{}” does not follow from its quotes. {}", clipped(&verdict.words, 160), verdict.remark);
+    let found = report.add(&verdict.path, statement.offset, &verdict.words, message);
+    found.finding.quotes = statement.sentence.citations.iter().map(|citation| evidence(wiki, citation)).collect();
+    let Verdict { path, words, .. } = verdict.clone();
+    let remove = move |editor: &mut Editor| {
+        let (_, mut page) = pages::find(editor, &path)?;
+        if statements::replace(&mut page, &words, |_| Vec::new()).is_none() {
+            return Ok(vec![format!("The sentence in {path} is your own, so it was left for you to change.")]);
+        }
+        page.remove_empty_sections();
+        editor.put_page(&path, &page);
+        Ok(Vec::new())
+    };
+    found.fix(false, "Remove the sentence", Action::Stage(Box::new(remove)));
+    Some(())
+}

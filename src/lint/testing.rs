@@ -1,0 +1,137 @@
+//! Test support: a vault in which `«` and `»` mark the lines that a rule must report.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::rule::Rule;
+use crate::error::Result;
+use crate::session::Session;
+use crate::source::PassageId;
+use crate::testing::{MemoryHost, block_on};
+use crate::wiki::citation::{Citation, SourceLink};
+use crate::wiki::content::{Content, Sentence};
+use crate::wiki::page::Page;
+
+/// Makes a fixture a wiki of ours.
+pub const SCHEMA: &str = "=== wiki/schema.md\n---\nlanguage: English\n---\n";
+
+pub const TEA: &str = "# Green tea\n\nGreen Tea is steeped at 80 degrees. Green Tea comes from the Camellia plant. \
+    Green Tea was first drunk in China.\n";
+
+pub struct Fixture {
+    pub host: MemoryHost,
+    pub session: Session,
+}
+
+impl Fixture {
+    pub fn new(files: &str) -> Self {
+        Self { host: MemoryHost::with(files), session: Session::default() }
+    }
+
+    /// `raw/Tea.md`, compiled by `builtin`.
+    pub fn compiled() -> Self {
+        let fixture = Self::new(&format!("=== raw/Tea.md\n{TEA}"));
+        fixture.call("configure", json!({"model": {"provider": "builtin"}}));
+        fixture.call("compile", json!({}));
+        fixture
+    }
+
+    /// Has a language model answer each call with what `reply` makes of its task and prompt.
+    pub fn model(&self, mut reply: impl FnMut(&str, &str) -> Value + 'static) {
+        self.call("configure", json!({"model": {"provider": "anthropic", "name": "scripted"}}));
+        self.host.model.replace(Some(Box::new(move |request| {
+            let text = reply(&request.task, &request.prompt).to_string();
+            Ok(crate::host::ModelReply { text, cut_off: false, input_tokens: 0, output_tokens: 0 })
+        })));
+    }
+
+    pub fn try_call(&self, name: &str, request: Value) -> Result<Value> {
+        let result = block_on(crate::api::call(&self.session, &self.host, name, &request.to_string()))?;
+        Ok(serde_json::from_str(&result).unwrap())
+    }
+
+    pub fn call(&self, name: &str, request: Value) -> Value {
+        self.try_call(name, request).unwrap()
+    }
+
+    pub fn findings(&self, rules: &[&str]) -> Vec<Value> {
+        self.call("lint", json!({"rules": rules}))["findings"].as_array().unwrap().clone()
+    }
+
+    pub fn errors(&self) -> Vec<Value> {
+        self.findings(&[]).into_iter().filter(|finding| finding["severity"] == "error").collect()
+    }
+
+    pub fn text(&self, path: &str) -> String {
+        self.host.get(path).unwrap_or_else(|| panic!("no {path} in {:?}", self.host.files().keys()))
+    }
+
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
+        assert!(self.text(path).contains(old), "{path} lacks {old}:\n{}", self.text(path));
+        self.host.put(path, self.text(path).replace(old, new));
+    }
+
+    /// Applies a rule's fixes, guesses too, and returns a note's text.
+    pub fn accepted(&self, rule: &str, path: &str) -> String {
+        self.call("lint", json!({"accept": [rule], "remembered": true}));
+        self.text(path)
+    }
+
+    /// Applies the safe fixes, and confirms that they converge and add no finding.
+    pub fn fix(&self) {
+        let ids = |findings: Vec<Value>| {
+            findings.iter().map(|found| format!("{} {}", found["rule"], found["id"])).collect::<BTreeSet<_>>()
+        };
+        let before = ids(self.findings(&[]));
+        self.call("lint", json!({"fix": true}));
+        let after = self.findings(&[]);
+        assert!(after.iter().all(|finding| finding["fix"]["safe"] != true), "not converged: {after:#?}");
+        assert!(ids(after.clone()).is_subset(&before), "new findings: {after:#?}");
+        assert_eq!(self.call("lint", json!({"fix": true}))["changed"], json!([]));
+    }
+}
+
+/// Confirms that the rule reports the marked lines and no others, with either line end, and applies the safe fixes.
+pub(super) fn check(rule: &Rule, marked: &str) -> Fixture {
+    let mut expected = Vec::new();
+    for (path, text) in MemoryHost::with(marked).files() {
+        expected.extend(
+            (1..)
+                .zip(text.lines())
+                .flat_map(|(line, words)| words.matches('«').map(move |_| line))
+                .map(|line| (path.clone(), line)),
+        );
+    }
+    let [_, fixture] = ["\r\n", "\n"].map(|line_end| {
+        let fixture = Fixture::new(&marked.replace(['«', '»'], ""));
+        fixture.host.files().iter().for_each(|(path, text)| fixture.host.put(path, text.replace('\n', line_end)));
+        let findings = fixture.findings(&[rule.name]);
+        let place = |found: &Value| (found["path"].as_str().unwrap().to_owned(), found["line"].as_u64().unwrap());
+        assert_eq!(findings.iter().map(place).collect::<Vec<_>>(), expected, "{findings:#?}");
+        fixture.fix();
+        fixture
+    });
+    fixture
+}
+
+/// A page of the compiler's, with a paragraph for each sentence and source. A sentence quotes itself.
+pub fn page(sentences: &[(&str, &str)]) -> String {
+    let mut page = Page::new("entity", "2026-03-01");
+    for (words, source) in sentences {
+        if let Some(heading) = words.strip_prefix("## ") {
+            page.insert(page.blocks.len(), Content::Heading(heading.into()));
+            continue;
+        }
+        let link = SourceLink { target: (*source).into(), anchor: None, label: crate::vault::file_name(source).into() };
+        let citation =
+            Citation { source: format!("{source}.md"), link, quote: (*words).into(), id: PassageId::of(words) };
+        page.insert(page.blocks.len(), Content::Paragraph(Sentence::all(words, &[citation])));
+    }
+    page.render()
+}
+
+/// Whether every block of a page is still the compiler's.
+pub fn is_all_compiled(text: &str) -> bool {
+    Page::parse(text, &|target| target.into()).blocks.iter().all(|block| block.content.is_some())
+}

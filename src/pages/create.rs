@@ -1,0 +1,143 @@
+//! Writes a wanted page from the sources that the wiki has taken in already.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::relink::aimed;
+use super::{PageReport, declared, finish, ledger, sources_about};
+use crate::compile::draft::Draft;
+use crate::compile::drafts::{MIN_SENTENCES, names};
+use crate::compile::quote::{Quote, most_informative};
+use crate::compile::work::Work;
+use crate::compile::write::write;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::Link;
+use crate::markdown::inert::{escape, one_line};
+use crate::model::Model;
+use crate::search::Query;
+use crate::session::Session;
+use crate::settings::Provider;
+use crate::source::Sources;
+use crate::vault::file_name;
+use crate::wiki::editor::Editor;
+use crate::wiki::names::{file_stem, name_key};
+use crate::wiki::page::Page;
+use crate::wiki::{Wiki, linker};
+
+const MAX_SOURCES: usize = 8;
+const MAX_PASSAGES: usize = 8;
+const MAX_LINKED_PAGES: usize = 30;
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct CreateRequest {
+    pub name: String,
+    /// One of the schema's types; by default its first.
+    #[serde(default)]
+    pub kind: Option<String>,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) -> Result<PageReport> {
+    let settings = session.settings.borrow().clone();
+    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    let name = one_line(&request.name);
+    let mut editor = declared(session, host, &format!("Create {name}"), request.dry_run).await?;
+    if let Some(page) = editor.catalog.with_key(&name_key(&name)).first() {
+        return Err(Error::new(ErrorCode::Conflict, format!("{name} has a page already: {page}.")));
+    }
+    let kind = editor.schema.subject_type(request.kind.as_deref().unwrap_or_default()).clone();
+    if request.kind.is_some_and(|asked| name_key(&asked) != name_key(&kind.name)) {
+        let known: Vec<&str> = editor.schema.subject_types().map(|kind| kind.name.as_str()).collect();
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("The schema has no such type. It has: {}.", known.join(", ")),
+        ));
+    }
+
+    let sources = Sources::new(session, host);
+    let path = editor.free_path(&editor.schema.folder_for(&kind, ""), &name, &kind.name);
+    let mut page = Page::new(&kind.name, &host.now().date);
+    page.set_aliases(&Vec::from_iter((file_stem(&name) != name).then(|| name.clone())));
+    let mut drafts = [Draft::new(&path, &name, &kind.name, None, page)];
+    drafts[0].offer(passages(&editor, &sources, &name).await);
+    let judge = settings.judge.as_ref().filter(|judge| judge.provider != Provider::Builtin);
+    let work =
+        Work { wiki: &editor, host, sources: &sources, model: &model, judge, path: &path, count: (0, 1), notes: &[] };
+    let written = write(&work, &mut drafts).await?;
+    let [mut draft] = drafts;
+    if draft.sentence_count() < MIN_SENTENCES {
+        model.forget().await;
+        let message = format!("The wiki's sources say too little about {name} for a page. Compile a source about it.");
+        return Err(Error::new(ErrorCode::NotFound, message));
+    }
+
+    draft.describe();
+    linker::link(&mut draft.page, &path, &editor.catalog, &editor.vault());
+    editor.put_page(&path, &draft.page);
+    ledger::enrol(&mut editor, &sources, &draft.page).await?;
+    ledger::credit(&mut editor, &path, None);
+    link_to_it(&mut editor, &name, &path);
+    editor.log("create", &name, &[format!("Model: {}, {}", escape(&model.name()), model.usage())]);
+    finish(editor, path, written.remarks.warnings, Some(&model)).await
+}
+
+async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quote> {
+    let mut found: Vec<Vec<Quote>> = Vec::new();
+    for path in sources_about(wiki, name).iter().take(MAX_SOURCES * 3) {
+        let Some(source) = sources.get(path).await.ok().filter(|_| found.len() < MAX_SOURCES) else { continue };
+        let is_about = |index: &usize| {
+            let passage = &source.passages[*index];
+            names(&passage.text, name)
+                || passage
+                    .place
+                    .headings
+                    .rsplit(" > ")
+                    .next()
+                    .is_some_and(|heading| name_key(heading) == name_key(name))
+        };
+        let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(60).collect();
+        let texts: Vec<&str> = about.iter().map(|index| source.passages[*index].text.as_str()).collect();
+        let best = most_informative(&texts, MAX_PASSAGES).into_iter();
+        found
+            .extend((!about.is_empty()).then(|| best.map(|at| Quote::from_source(wiki, &source, about[at])).collect()));
+    }
+    found.concat()
+}
+
+/// Points the links that wanted the page at it, and links the compiler's first mentions of it.
+fn link_to_it(editor: &mut Editor, name: &str, path: &str) {
+    let key = name_key(name);
+    let is_wanting = |target: &str, from: &str| {
+        name_key(file_name(target).trim_end_matches(".md")) == key && editor.vault().resolve(target, from).is_none()
+    };
+    let mut changed: Vec<(String, String)> = Vec::new();
+    for from in editor
+        .citing_files()
+        .into_iter()
+        .filter(|from| editor.vault().links(from).iter().any(|link| is_wanting(link, from)))
+    {
+        let aim = |link: &Link| is_wanting(&link.target, &from).then(|| (path.into(), link.subpath.clone()));
+        let (text, _) = aimed(editor, &editor.text(&from).unwrap_or_default(), &from, &aim);
+        changed.extend(editor.page(&from).is_some_and(|page| page.read_only.is_none()).then_some((from, text)));
+    }
+    changed.into_iter().for_each(|(from, text)| editor.put(&from, Some(text)));
+
+    let query = Query {
+        text: name.into(),
+        limit: MAX_LINKED_PAGES,
+        follow_links: false,
+        snippets: false,
+        plain: true,
+        ..Query::default()
+    };
+    let hits = editor.vault().search(&query);
+    for hit in hits.iter().filter(|hit| hit.path != path) {
+        let Some(mut page) = editor.page(&hit.path).filter(|_| editor.can_cite(&hit.path)) else { continue };
+        if page.contents().flat_map(|(_, content)| content.sentences()).any(|sentence| names(&sentence.plain(), name)) {
+            linker::link(&mut page, &hit.path, &editor.catalog, &editor.vault());
+            editor.put_page(&hit.path, &page);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps the sources' pages true when passages reach a page by other means than compiling.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::error::Result;
+use crate::source::{PassageId, Sources};
+use crate::wiki::editor::Editor;
+use crate::wiki::names::name_key;
+use crate::wiki::page::Page;
+use crate::wiki::record::Record;
+use crate::wiki::schema::SOURCE;
+
+/// Lists a staged page with each source that it cites. `from` is the page that its passages came from.
+pub fn credit(editor: &mut Editor, path: &str, from: Option<&str>) {
+    let cited = |path: &str| {
+        let mut cited: BTreeMap<String, BTreeSet<PassageId>> = BTreeMap::new();
+        for citation in editor.page(path).iter().flat_map(Page::citations) {
+            cited.entry(citation.source.clone()).or_default().insert(citation.id);
+        }
+        cited
+    };
+    let (here, left) = (cited(path), from.map(cited).unwrap_or_default());
+    for (source, ids) in here {
+        let Some(old) = editor.catalog.record_of(&source).filter(|record| record.is_active()).cloned() else {
+            continue;
+        };
+        let mut record = (*old).clone();
+        if let Some(sent) = from.and_then(|from| record.sent.get_mut(from)) {
+            sent.retain(|id| !ids.contains(id) || left.get(&source).is_some_and(|still| still.contains(id)));
+        }
+        record.sent.retain(|page, ids| !ids.is_empty() || Some(page.as_str()) != from);
+        record.sent.entry(path.into()).or_default().extend(ids);
+        record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
+        if let Some(mut page) = editor.page(&old.page).filter(|_| record != *old) {
+            record.write(Some(&old), &mut page, &editor.vault());
+            editor.put_page(&old.page, &page);
+        }
+    }
+}
+
+/// Gives each covered source that a page cites a page of its own, so that changing or retracting it takes effect.
+pub async fn enrol(editor: &mut Editor<'_>, sources: &Sources<'_>, page: &Page) -> Result<()> {
+    let cited: BTreeSet<&String> = page.citations().map(|citation| &citation.source).collect();
+    for path in cited {
+        if editor.catalog.record_of(path).is_some() || !super::is_citable(editor, path) {
+            continue;
+        }
+        let source = sources.get(path).await?;
+        let record = Record {
+            page: editor.source_page(&source),
+            source: path.clone(),
+            title: source.title.clone(),
+            meta: source.meta.clone(),
+            hash: source.hash.clone(),
+            read: source.ids(),
+            ..Record::default()
+        };
+        let mut page = Page::new(SOURCE, &editor.host.now().date);
+        record.write(None, &mut page, &editor.vault());
+        editor.put_page(&record.page, &page);
+    }
+    Ok(())
+}
+
+/// Writes the list of each source that fed this page afresh, since a merge can leave the page in it twice.
+pub fn rewrite(editor: &mut Editor, path: &str) {
+    let records = editor.catalog.records.values().filter(|record| record.sent.contains_key(path));
+    for record in records.cloned().collect::<Vec<_>>() {
+        if let Some(mut page) = editor.page(&record.page) {
+            record.write(Some(&record), &mut page, &editor.vault());
+            editor.put_page(&record.page, &page);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Keeps links leading where they led. It notes where they lead, lets files move, and rewrites those that went astray.
+
+use std::collections::BTreeSet;
+
+use crate::markdown::{self, Link, Parsed};
+use crate::vault::{self, file_name};
+use crate::wiki::editor::Editor;
+use crate::wiki::ranges::{Edit, edited};
+use crate::wiki::{Wiki, index};
+
+/// Where a link should lead: a file, and a place in it.
+pub type Aim = (String, Option<String>);
+
+/// Notes with the file that each of their links resolved to.
+pub struct Snapshot(Vec<(String, Vec<(String, String)>)>);
+
+impl Snapshot {
+    /// Of the notes that link to a file with one of these names.
+    pub fn take(wiki: &Wiki, paths: &[&str]) -> Self {
+        let vault = wiki.vault();
+        let notes: BTreeSet<&str> = paths.iter().flat_map(|path| vault.linking_to_name(file_name(path))).collect();
+        let resolved = |note: &str| {
+            let links = vault.links(note).into_iter();
+            links.filter_map(|link| Some((link.into(), vault.resolve(link, note)?.into()))).collect()
+        };
+        Self(notes.into_iter().map(|note| (note.into(), resolved(note))).collect())
+    }
+
+    /// `moved` says where a file, or a place in it, is now. Returns what could not be mended.
+    pub fn restore(self, editor: &mut Editor, moved: &dyn Fn(Aim) -> Aim) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (note, before) in self.0 {
+            let Some(text) = editor.text(&note).filter(|_| note != editor.schema.layout.log) else { continue };
+            let aim = |link: &Link| {
+                let (_, file) = before.iter().find(|(target, _)| *target == link.target && !target.is_empty())?;
+                Some(moved((file.clone(), link.subpath.clone())))
+            };
+            let (new, is_whole) = aimed(editor, &text, &note, &aim);
+            let is_locked = editor.is_source(&note) || editor.page(&note).is_some_and(|page| page.read_only.is_some());
+            if !is_whole || (is_locked && new != text) {
+                let why =
+                    if editor.is_source(&note) { "is a source, which is never edited" } else { "could not be updated" };
+                warnings.push(format!("{note} {why}. A link in it no longer leads where it did."));
+            }
+            if !is_locked && new != text {
+                editor.put_note(&note, Some(new));
+            }
+        }
+        warnings
+    }
+}
+
+/// A note's text with each link rewritten that does not lead to its aim from `path`, and whether all could be.
+pub fn aimed(wiki: &Wiki, text: &str, path: &str, aim: &dyn Fn(&Link) -> Option<Aim>) -> (String, bool) {
+    let vault = wiki.vault();
+    let generated = index::generated_part(text);
+    let parsed = if vault::is_markdown(path) { markdown::parse(text) } else { Parsed::default() };
+    let (mut edits, mut is_whole) = (Vec::<Edit>::new(), true);
+    for link in parsed.links.iter().filter(|link| !generated.contains(&link.range.start)) {
+        let Some((file, subpath)) = aim(link) else { continue };
+        if vault.resolve(&link.target, path) != Some(&file) || subpath != link.subpath {
+            let edit = Edit::retarget(text, path, link, &file, subpath.as_deref());
+            let edit = edit.filter(|edit| {
+                edits.iter().all(|other| other.range.end <= edit.range.start || edit.range.end <= other.range.start)
+            });
+            is_whole &= edit.is_some();
+            edits.extend(edit);
+        }
+    }
+    (edited(text, edits), is_whole)
+}
+
+/// Where each link of a page leads now, for when its text stands in another file.
+pub fn aims_of(wiki: &Wiki, path: &str) -> impl Fn(&Link) -> Option<Aim> + use<> {
+    let vault = wiki.vault();
+    let links = vault.links(path).into_iter().chain([""]);
+    let known: Vec<(String, String)> =
+        links.filter_map(|link| Some((link.into(), vault.resolve(link, path)?.into()))).collect();
+    move |link| {
+        known.iter().find(|(target, _)| *target == link.target).map(|(_, file)| (file.clone(), link.subpath.clone()))
+    }
+}

@@ -1,0 +1,115 @@
+//! Moves a section to a page of its own, and leaves a link under its heading.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::relink::{Aim, Snapshot, aimed, aims_of};
+use super::rename::new_path;
+use super::{PageReport, find, finish, ledger};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::Host;
+use crate::markdown::inert::escape;
+use crate::markdown::{self, heading_key};
+use crate::model::tokens::clipped;
+use crate::session::Session;
+use crate::vault::title;
+use crate::wiki::citation::link_to;
+use crate::wiki::content::heading;
+use crate::wiki::layout::parent;
+use crate::wiki::page::Page;
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct SplitRequest {
+    pub page: String,
+    pub heading: String,
+    /// The new page's name; by default the heading.
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct PageRequest {
+    pub page: String,
+}
+
+/// What a person chooses from: the page's sections, and the pages that it could be merged into.
+#[derive(Clone, Debug, serde::Serialize, Tsify)]
+pub struct PageChoices {
+    pub sections: Vec<String>,
+    pub others: Vec<String>,
+}
+
+pub async fn choices(session: &Session, host: &dyn Host, request: PageRequest) -> Result<PageChoices> {
+    let wiki = crate::adopt::view(session, host).await?;
+    let (path, page) = find(&wiki, &request.page)?;
+    let others = wiki.catalog.pages.keys().filter(|other| **other != path).cloned().collect();
+    Ok(PageChoices { sections: sections(&page), others })
+}
+
+fn sections(page: &Page) -> Vec<String> {
+    page.blocks.iter().filter_map(|block| block.section()).collect()
+}
+
+pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) -> Result<PageReport> {
+    let mut editor =
+        crate::adopt::editor(session, host, &format!("Split {}", title(&request.page)), request.dry_run).await?;
+    let (old, mut page) = find(&editor, &request.page)?;
+    let key = heading_key(&request.heading);
+    let at = page.blocks.iter().position(|block| block.section().is_some_and(|text| heading_key(&text) == key));
+    let found = at.and_then(|at| Some((at, heading(&page.blocks[at].text)?)));
+    let Some((at, (level, words))) = found.filter(|(at, (level, _))| !page.section(at + 1, *level).is_empty()) else {
+        let message =
+            format!("{old} has no text under “{}”. Its sections are: {}.", request.heading, sections(&page).join("; "));
+        return Err(Error::new(ErrorCode::NotFound, message));
+    };
+    let new = new_path(&editor, parent(&old), request.name.as_deref().unwrap_or(&words))?;
+
+    let today = host.now().date;
+    let mut part = Page::default();
+    for key in ["type", &editor.schema.type_property, "tags"]
+        .into_iter()
+        .chain(editor.schema.required_properties.iter().flatten().map(String::as_str))
+    {
+        if !["aliases", "description", &editor.schema.description_property].contains(&key) {
+            part.front.copy(key, &page.front);
+        }
+    }
+    for (key, value) in [("title", title(&new)), ("created", &today), ("updated", &today)] {
+        part.front.set_text(key, if page.front.has(key) { value } else { "" });
+    }
+    page.move_blocks(page.section(at + 1, level), &mut part);
+    page.insert_personal(
+        page.section(at + 1, level).start.min(page.blocks.len()),
+        format!("→ {}", link_to(&new, title(&new))),
+    );
+    if page.front.has("updated") {
+        page.front.set_trusted("updated", &today);
+    }
+    let first = part.contents().flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
+    if let Some(sentence) = first.map(|sentence| sentence.plain()) {
+        part.set_description(&clipped(&sentence, 160));
+    }
+
+    let (snapshot, aims) = (Snapshot::take(&editor, &[&old, &new]), aims_of(&editor, &old));
+    let (rest, part) = (page.render_bare(), part.render_bare());
+    let (stays, goes) = (markdown::parse(&rest), markdown::parse(&part));
+    let moved = |(file, subpath): Aim| match subpath.as_deref().filter(|_| file == old) {
+        Some(place) if heading_key(place) == key => (new.clone(), None),
+        Some(place) if stays.locate(place).is_none() => {
+            let last = place.rsplit('#').next().filter(|last| goes.locate(last).is_some());
+            last.map_or((file.clone(), subpath.clone()), |last| (new.clone(), Some(last.into())))
+        }
+        _ => (file, subpath),
+    };
+    editor.put(&new, Some(part.clone()));
+    for (path, text) in [(&old, &rest), (&new, &part)] {
+        let (text, _) = aimed(&editor, text, path, &|link| aims(link).map(moved));
+        editor.put(path, Some(text));
+    }
+    let warnings = snapshot.restore(&mut editor, &moved);
+    ledger::credit(&mut editor, &new, Some(&old));
+    editor.log("split", title(&old), &[format!("Moved a section to {}", escape(&new))]);
+    finish(editor, new, warnings, None).await
+}

@@ -1,0 +1,55 @@
+// The health view, adoption and the page commands, in the stand-in for Obsidian.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openObsidian, skip } from "../obsidian/index.mts";
+
+const files = {
+  "raw/paper.md": "Green tea is steeped at 80 degrees.\n",
+  "raw/new.md": "Oolong is half oxidised.\n",
+  "wiki/index.md": "# Index\n- [[concepts/green-tea]]\n- [[concepts/kettle]]\n",
+  "wiki/concepts/green-tea.md": "---\ntype: concept\nsources: [paper.md]\n---\nBoil a [[tools/kettle|kettle]].\n",
+  "wiki/concepts/kettle.md": "---\ntype: concept\n---\nIt heats water for [[green-tea]].\n\nSee [[Samovar]].\n",
+};
+
+test("the health view leads to a line, previews a fix and remembers a dismissal", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files });
+  await obsidian.command("lint");
+  const view = obsidian.view("catena-health");
+  await view.getByText("Dead links").click();
+  await view.getByText("No file answers to “Samovar”.").waitFor();
+  await obsidian.screenshots("health");
+
+  await view.getByRole("link", { name: "wiki/concepts/kettle" }).click();
+  await obsidian.until(async () => (await obsidian.editor.inputValue()).includes("Samovar"));
+
+  await obsidian.click("Fix 1 finding safely", view);
+  await obsidian.dialog.locator("ins", { hasText: "[[wiki/concepts/kettle|kettle]]" }).waitFor();
+  await obsidian.screenshots("health-fix");
+  assert.equal(obsidian.read("wiki/concepts/green-tea.md"), files["wiki/concepts/green-tea.md"]);
+  await obsidian.click("Apply", obsidian.dialog);
+  await view.getByText("No file answers to “tools/kettle”.").waitFor({ state: "detached" });
+  assert.match(obsidian.read("wiki/concepts/green-tea.md"), /\[\[wiki\/concepts\/kettle\|kettle]]/);
+
+  await obsidian.click("Dismiss", view);
+  await view.getByText("Dismissed").waitFor();
+  assert.match(obsidian.read("wiki/catena-dismissed.md"), /Samovar/);
+});
+
+test("adopting shows what it found and writes only a schema; a merge is previewed", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files });
+  await obsidian.command("adopt");
+  await obsidian.dialog.getByText("1 source that no page names").waitFor();
+  await obsidian.screenshots("adopt");
+  await obsidian.click("Adopt", obsidian.dialog);
+  await obsidian.view("catena-health").getByText("Uncompiled sources").waitFor();
+  const { "wiki/schema.md": schema, ...rest } = obsidian.files();
+  assert.match(schema, /raw\/paper\.md/);
+  assert.deepEqual(rest, files);
+
+  await obsidian.openNote("wiki/concepts/kettle.md");
+  await obsidian.command("merge-page");
+  await obsidian.page.locator(".prompt").getByText("wiki/concepts/green-tea.md").click();
+  await obsidian.click("Apply", obsidian.dialog);
+  await obsidian.until(() => !obsidian.exists("wiki/concepts/kettle.md"));
+  assert.match(obsidian.read("wiki/concepts/green-tea.md"), /It heats water/);
+});

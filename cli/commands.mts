@@ -1,6 +1,8 @@
 // Every command, in the order of the help. A new one is a file in commands/ and a line here.
 import type { Command } from "./command.mts";
 import { adopt } from "./commands/adopt.mts";
+import { add } from "./commands/add.mts";
+import { code } from "./commands/code.mts";
 import { compile } from "./commands/compile.mts";
 import { correct } from "./commands/correct.mts";
 import { graph, path } from "./commands/graph.mts";
@@ -20,7 +22,9 @@ import { undo } from "./commands/undo.mts";
 export const COMMANDS: Record<string, Command> = {
   init,
   adopt,
+  add,
   compile,
+  code,
   status,
   search,
   links,

@@ -30,6 +30,7 @@ macro_rules! operations {
     };
 }
 
+use crate::add::AddRequest;
 use crate::adopt::AdoptRequest;
 use crate::adopt::rebuild::RebuildRequest;
 use crate::change::report::{UndoRequest, WriteRequest};
@@ -79,6 +80,7 @@ operations! {
     retract(RetractRequest) -> "CompileReport" = crate::compile::retract;
     resolve(ResolveRequest) -> "Changed" = crate::compile::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = crate::compile::decisions::correct;
+    add(AddRequest) -> "AddReport" = crate::add::add;
     passages(PassagesRequest) -> "Passages" = crate::source::preview::passages;
     history(NoRequest) -> "HistoryEntry[]" = crate::change::history::list;
     undo(UndoRequest) -> "UndoReport" = crate::wiki::undo::undo;

@@ -117,6 +117,16 @@ pub struct ModelRequest {
     /// The context that the core budgeted for, which Ollama must be told.
     pub context_tokens: u32,
     pub max_output_tokens: u32,
+    /// Shown to the model with the prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<ModelPicture>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct ModelPicture {
+    /// Such as `image/png`.
+    pub media_type: String,
+    pub base64: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

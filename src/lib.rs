@@ -1,9 +1,11 @@
 //! The core of Catena Wiki. It decides everything and does no I/O: files, the model and the clock come from a
 //! [`host::Host`]. `docs/architecture.md` is the map.
 
+pub mod add;
 pub mod adopt;
 pub mod api;
 pub mod change;
+pub mod code;
 pub mod compile;
 pub mod dates;
 pub mod error;

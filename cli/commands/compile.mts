@@ -1,6 +1,6 @@
-import type { Estimate } from "../../pkg/catena";
+import type { CompileRequest, Estimate } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
-import type { Command, Outcome } from "../command.mts";
+import type { Command, Context, Outcome } from "../command.mts";
 import { count, usageText } from "../format.mts";
 import { reportOutcome } from "../outcomes.mts";
 import { REVIEW_OPTION, wantsReview } from "../review.mts";
@@ -18,29 +18,34 @@ export const compile: Command = {
     estimate: { help: "Tell what it would cost, without calling the model" },
     ...REVIEW_OPTION,
   },
-  async run({ call, operands, flags, settings, dryRun, pathOf }) {
-    if (!settings.model) {
-      const step = "Give --model PROVIDER:NAME, or --model builtin for a draft without a language model.";
-      throw new CatenaError("settings", `No model is set for this vault. ${step}`);
-    }
-    const request = {
-      paths: operands.map(pathOf),
-      topic: flags.text("topic"),
-      upgrade: flags.has("upgrade"),
-      resume: flags.has("resume"),
-      review: wantsReview(flags),
-      dry_run: dryRun,
-    };
-    if (flags.has("estimate")) return estimateOutcome(await call("estimate", request));
-
-    const report = await call("compile", request);
-    const outcome = reportOutcome(report, dryRun);
-    if (report.sources.length === 0 && !report.error) {
-      outcome.lines.push(`There was nothing to compile. New sources go in ${settings.raw_folder}/.`);
-    }
-    return outcome;
-  },
+  run: (context) => runCompile(context, { paths: context.operands.map(context.pathOf) }),
 };
+
+export async function runCompile(
+  { call, flags, settings, dryRun }: Context,
+  sources: Pick<CompileRequest, "paths" | "code">,
+): Promise<Outcome> {
+  if (!settings.model) {
+    const step = "Give --model PROVIDER:NAME, or --model builtin for a draft without a language model.";
+    throw new CatenaError("settings", `No model is set for this vault. ${step}`);
+  }
+  const request = {
+    ...sources,
+    topic: flags.text("topic"),
+    upgrade: flags.has("upgrade"),
+    resume: flags.has("resume"),
+    review: wantsReview(flags),
+    dry_run: dryRun,
+  };
+  if (flags.has("estimate")) return estimateOutcome(await call("estimate", request));
+
+  const report = await call("compile", request);
+  const outcome = reportOutcome(report, dryRun);
+  if (report.sources.length === 0 && !report.error) {
+    outcome.lines.push(`There was nothing to compile. New sources go in ${settings.raw_folder}/.`);
+  }
+  return outcome;
+}
 
 function estimateOutcome(estimate: Estimate): Outcome {
   const { sources, usage } = estimate;

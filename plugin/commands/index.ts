@@ -10,12 +10,15 @@ import { compileAll, compileNote, compileTopic, retractSource, upgradeDrafts } f
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
 import { createPage, mergePage, rebuildPage, renamePage, splitPage } from "./pages";
 import { search } from "./search";
+import { addSource, compileCode } from "./sources";
 import { openHome, openIndex, rebuildIndex, setUp, showHistory, undoLast } from "./wiki";
 
 const COMMANDS: Command[] = [
   setUp,
   adopt,
+  addSource,
   compileNote,
+  compileCode,
   compileAll,
   compileTopic,
   upgradeDrafts,

@@ -70,7 +70,10 @@ function body({ model }: Endpoint, request: ModelRequest, manner: Manner): objec
   const think = model.includes("gpt-oss") ? "low" : false;
   return {
     model,
-    messages: [...(system ? [{ role: "system", content: system }] : []), { role: "user", content: prompt }],
+    messages: [
+      ...(system ? [{ role: "system", content: system }] : []),
+      { role: "user", content: prompt, images: request.picture && [request.picture.base64] },
+    ],
     stream: manner.stream,
     format: schema ? { schema, json: "json", text: undefined }[manner.format] : undefined,
     think: manner.without.includes("think") ? undefined : think,

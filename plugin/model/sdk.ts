@@ -50,12 +50,13 @@ export async function callSdk(
 }
 
 function callOptions(provider: SdkProvider, request: ModelRequest, { format }: Manner): LanguageModelV3CallOptions {
-  const { system, prompt, schema, task } = request;
+  const { system, prompt, schema, task, picture } = request;
+  const shown = picture ? [{ type: "file" as const, mediaType: picture.media_type, data: picture.base64 }] : [];
   const name = task.replace(/[^\w-]/g, "_");
   return {
     prompt: [
       ...(system ? [{ role: "system" as const, content: system, providerOptions: provider.systemOptions }] : []),
-      { role: "user", content: [{ type: "text", text: prompt }] },
+      { role: "user", content: [...shown, { type: "text", text: prompt }] },
     ],
     maxOutputTokens: request.max_output_tokens,
     responseFormat:

@@ -118,6 +118,25 @@ export const en = {
     topicAction: "Find sources",
   },
 
+  add: {
+    command: "Add source",
+    addresses: "Addresses, one a line",
+    addressesHelp:
+      "A web page, a PDF, a feed or a Hacker News thread. To search Hacker News, write hn: and some words. Only these are fetched, with their pictures.",
+    full: "Fetch the full page of each feed entry",
+    files: "Files",
+    filesHelp: "A Notion export, an X archive, or any file that can be compiled.",
+    action: "Add",
+    added: (count: number) => `Added ${count === 1 ? "a source" : `${count} sources`}`,
+    nothing: "Nothing was added",
+    duplicates: (paths: string[]) =>
+      paths.length > 3 ? [`${paths.length} were already in the vault.`] : paths.map((path) => `Already in ${path}.`),
+    codeCommand: "Compile a code repository",
+    codeLabel: "Folder in this vault",
+    codeHelp: "Ignored, generated and secret files are left out. The rest is copied into the source folder as notes.",
+    codeAction: "Continue",
+  },
+
   retract: {
     title: (name: string) => `Retract ${name}?`,
     explanation:

@@ -16,7 +16,8 @@ use super::quote::Quote;
 use super::report::{CompileReport, SourceOutcome, SourceReport};
 use super::selection::{self, Item, Selection};
 use super::work::Work;
-use super::{overview, pipeline, review};
+use super::{overview, pipeline, review, transcribe};
+use crate::code;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{Host, Progress, Step};
 use crate::model::{self, Model};
@@ -105,6 +106,7 @@ impl<'a> Batch<'a> {
 
     async fn work_through(&mut self) -> Result<()> {
         let is_first = self.editor.catalog.records.is_empty();
+        self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
             let wave = self.next_wave().await?;
@@ -116,7 +118,7 @@ impl<'a> Batch<'a> {
                 self.compile_wave(wave).await?
             };
             if landed && is_last {
-                return Ok(());
+                return self.for_each_repository(code::stage_maps).await;
             }
             conflicts = if landed && self.pending.is_empty() { 0 } else { conflicts + usize::from(!landed) };
         }
@@ -124,6 +126,30 @@ impl<'a> Batch<'a> {
             ErrorCode::Conflict,
             "The wiki kept changing while this ran. Try again when nothing else is writing to it.",
         ))
+    }
+
+    /// Writes what the sources are read from: the copies of repositories, and the transcriptions of pictures.
+    async fn prepare(&mut self) -> Result<()> {
+        if !self.retracts {
+            self.report.warnings.append(&mut self.selection.warnings);
+            self.for_each_repository(|editor, repository| repository.stage_copy(editor)).await?;
+            self.report
+                .warnings
+                .extend(transcribe::run(&mut self.editor, self.sources, &self.model, &self.selection).await?);
+        }
+        Ok(())
+    }
+
+    async fn for_each_repository(&mut self, stage: fn(&mut Editor, &code::Repository)) -> Result<()> {
+        for repository in self.selection.repositories.iter() {
+            self.editor.changes.set_title(format!("Compile {}", repository.name));
+            let stage = |editor: &mut Editor| {
+                stage(editor, repository);
+                Ok(())
+            };
+            self.editor.apply(stage).await?;
+        }
+        Ok(())
     }
 
     /// The next sources that have work to do. They stay in the queue until they are finished.
@@ -150,7 +176,7 @@ impl<'a> Batch<'a> {
     }
 
     async fn job(&self, item: &Item) -> std::result::Result<Job, SourceReport> {
-        if self.retracts {
+        if self.retracts || code::is_gone(&self.editor, &item.path) {
             return super::retraction_job(&self.editor, &item.path);
         }
         let source = match selection::refusal(&self.editor, &item.path) {

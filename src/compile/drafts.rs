@@ -121,7 +121,7 @@ impl Drafts {
                 aliases.push(alias.clone());
             }
         }
-        let earlier = earlier_passages(work, job, &subject.name).await;
+        let earlier = if source.code.is_some() { Vec::new() } else { earlier_passages(work, job, &subject.name).await };
         let own =
             subject.passages.iter().map(|index| crate::source::sentences::whole(&source.passages[*index].text).len());
         if own.sum::<usize>() + earlier.len() < MIN_SENTENCES {
@@ -129,13 +129,17 @@ impl Drafts {
         }
         let kind = wiki.schema.subject_type(&subject.kind);
         let topic = job.topic.as_ref().map(|topic| file_stem(topic)).unwrap_or_default();
-        let path = wiki.free_path(&wiki.schema.folder_for(kind, &topic), &subject.name, &kind.name);
+        let (folder, kind) = match &source.code {
+            Some(home) => (crate::code::pages_folder(wiki, &home.repository), home.kind),
+            None => (wiki.schema.folder_for(kind, &topic), kind.name.as_str()),
+        };
+        let path = wiki.free_path(&folder, &subject.name, kind);
         if let Some(same) = self.all.iter().find(|draft| draft.path.to_lowercase() == path.to_lowercase()) {
             return Some(same.path.clone());
         }
-        let mut page = Page::new(&kind.name, &work.host.now().date);
+        let mut page = Page::new(kind, &work.host.now().date);
         page.set_aliases(&aliases);
-        let mut draft = Draft::new(&path, &subject.name, &kind.name, None, page);
+        let mut draft = Draft::new(&path, &subject.name, kind, None, page);
         draft.offer(earlier);
         self.all.push(draft);
         Some(path)

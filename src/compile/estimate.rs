@@ -3,7 +3,7 @@
 use super::job::{Job, Wish};
 use super::report::{CompileRequest, Estimate};
 use super::selection::{self, Selection};
-use super::{plan, write};
+use super::{plan, transcribe, write};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::usage::Usage;
@@ -38,13 +38,25 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
             upgrade: selection.upgrade && !model.is_builtin(),
             topic: selection.topic.as_ref(),
         };
+        let scans =
+            if model.is_builtin() { 0 } else { transcribe::waiting(&wiki, &sources, item, wish.upgrade).await.len() };
+        if scans > 0 {
+            estimate.sources.push(item.path.clone());
+            estimate.usage = estimate.usage + transcribe::estimate(&model, scans);
+        }
         let Ok(source) = sources.get(&item.path).await else { continue };
         let Ok(job) = Job::compile(&wiki, source.clone(), wish) else { continue };
-        estimate.sources.push(item.path.clone());
+        estimate.sources.extend((scans == 0).then(|| item.path.clone()));
         if model.is_builtin() || job.fresh.is_empty() {
             continue;
         }
-        let size: usize = job.fresh.iter().map(|index| tokens::estimate(&source.passages[*index].text) + 4).sum();
+        let shown = source.code.as_ref().map(|_| Vec::from_iter(crate::code::reader::chosen(&source, &job.fresh)));
+        let size: usize = shown
+            .as_ref()
+            .unwrap_or(&job.fresh)
+            .iter()
+            .map(|index| tokens::estimate(&source.passages[*index].text) + 4)
+            .sum();
         let chunks = plan::chunks(&model, &plan_system, &source, &job.fresh).len();
         let planning = calls(
             chunks,
@@ -63,7 +75,7 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
             written + writes * (tokens::estimate(&write_system) + existing),
             written * 5 / 4 + writes * existing / 3,
         );
-        estimate.usage = estimate.usage + planning + writing;
+        estimate.usage = estimate.usage + if shown.is_some() { writing } else { planning + writing };
         if let Some(judge) = &settings.judge {
             estimate.usage = estimate.usage
                 + Usage { calls: writes as u32, ..Usage::of(judge, written as u32 * 5 / 2, writes as u32 * 50) };

@@ -44,6 +44,10 @@ pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>
         };
         return (state, Some(Rc::clone(record)));
     }
+    // A module's page is named after its folder, so one that moved is a new one.
+    if source.code.is_some() {
+        return (SourceState::New, None);
+    }
     let vault = wiki.vault();
     if let Some(twin) =
         wiki.catalog.records_with_words(&source.hash).min_by_key(|record| vault.contains(&record.source))

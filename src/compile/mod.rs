@@ -27,6 +27,7 @@ pub mod selection;
 mod sheet;
 pub mod status;
 pub mod survey;
+mod transcribe;
 pub mod work;
 pub mod write;
 

@@ -86,6 +86,11 @@ impl Outcome {
             }
         }
 
+        if job.source.is_none() {
+            super::transcribe::retract(editor, &job.path);
+            crate::code::retract(editor, &job.path, &record.page);
+        }
+
         let status = match record.status {
             _ if job.source.is_some() && job.fresh.is_empty() && !job.has_new_words() && job.old_path().is_some() => {
                 SourceOutcome::Renamed
@@ -99,7 +104,7 @@ impl Outcome {
         editor.log(if job.source.is_some() { "ingest" } else { "retract" }, job.title(), &details);
         SourceReport {
             page: Some(record.page),
-            warnings: self.remarks.warnings.clone(),
+            warnings: [record.reading, self.remarks.warnings.clone()].concat(),
             ..SourceReport::new(&job.path, status)
         }
     }
@@ -112,6 +117,7 @@ impl Outcome {
             return Record {
                 status: RecordStatus::Retracted,
                 wanted: Vec::new(),
+                reading: Vec::new(),
                 sent: BTreeMap::new(),
                 read: BTreeSet::new(),
                 ..record
@@ -125,6 +131,7 @@ impl Outcome {
         if !record.is_active() {
             return record;
         }
+        record.reading.clone_from(&source.notes);
         let present = source.ids();
         let kept = |id: &PassageId| present.contains(id) && !job.starts_over;
         record.read.retain(kept);
@@ -216,7 +223,8 @@ fn merged(wiki: &Wiki, job: &Job, draft: &Draft) -> Page {
 
 fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
     let vault = wiki.vault();
-    vault.backlinks(path).into_iter().any(|from| {
+    let is_map = |from: &str| wiki.catalog.pages.get(from).is_some_and(|page| page.kind == crate::code::MAP);
+    vault.backlinks(path).into_iter().filter(|from| !is_map(from)).any(|from| {
         let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
             return !vault.text(from).is_some_and(|text| index::is_index(&text));
         };

@@ -56,6 +56,9 @@ pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<P
     if fresh.is_empty() {
         return Ok(Plan::default());
     }
+    if let Some(home) = &source.code {
+        return Ok(for_code(work, source, home.kind, fresh));
+    }
     if work.model.is_builtin() {
         return Ok(super::builtin::plan(work.wiki, source, fresh));
     }
@@ -96,6 +99,20 @@ pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<P
         }
     }
     failure.filter(|_| plan.summaries.is_empty()).map_or(Ok(plan), Err)
+}
+
+/// A repository's note feeds the page with its title, so no model need be asked. Its summary is its first remark.
+fn for_code(work: &Work, source: &Source, kind: &str, fresh: &[usize]) -> Plan {
+    // `builtin` copies what it is given, and a remark reads better than a function.
+    let is_prose = |at: &usize| source.passages[*at].kind != crate::source::BlockKind::Code;
+    let remarks: Vec<usize> = fresh.iter().copied().filter(is_prose).collect();
+    let is_enough = remarks.len() > 1 || fresh.len() < source.ids().len();
+    let passages =
+        crate::code::reader::chosen(source, if work.model.is_builtin() && is_enough { &remarks } else { fresh });
+    let summary = remarks.first().map(|at| super::builtin::verbatim(&Quote::from_source(work.wiki, source, *at)));
+    let mut plan = Plan { summaries: summary.into_iter().collect(), ..Plan::default() };
+    plan.add(Subject { name: source.title.clone(), kind: kind.into(), aliases: Vec::new(), passages });
+    plan
 }
 
 /// Chunks of even size, cut between paragraphs where one ends nearby.

@@ -14,6 +14,9 @@ pub struct CompileRequest {
     /// Files or folders; by default whatever is new or changed.
     #[serde(default)]
     pub paths: Vec<String>,
+    /// Folders to compile as code repositories.
+    #[serde(default)]
+    pub code: Vec<crate::code::CodeFolder>,
     /// Compiles the sources about this topic into a folder of its own.
     #[serde(default)]
     pub topic: Option<String>,

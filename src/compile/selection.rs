@@ -1,12 +1,14 @@
 //! Which sources a request means, and the queue that lets an interrupted batch go on.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::report::CompileRequest;
 use crate::api::NoRequest;
+use crate::code::{self, Repository};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::one_line;
@@ -23,6 +25,11 @@ pub struct Selection {
     pub items: Vec<Item>,
     pub topic: Option<String>,
     pub upgrade: bool,
+    /// Their notes are among the items, and are not written yet.
+    #[serde(skip)]
+    pub repositories: Rc<Vec<Repository>>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,8 +47,11 @@ impl Selection {
             return Self::saved(host).await?.ok_or_else(none);
         }
         let found = |path: String| Item { path, is_named: false };
-        let mut items: Vec<Item> =
-            if request.paths.is_empty() { known_sources(wiki).into_iter().map(found).collect() } else { Vec::new() };
+        let mut items: Vec<Item> = if request.paths.is_empty() && request.code.is_empty() {
+            known_sources(wiki).into_iter().map(found).collect()
+        } else {
+            Vec::new()
+        };
         for path in request.paths.iter().map(|path| tidy_path(wiki, path)) {
             let vault = wiki.vault();
             let inside: Vec<&str> = vault.paths_under(&path).collect();
@@ -49,9 +59,16 @@ impl Selection {
                 items.push(Item { path, is_named: true });
             } else {
                 items.extend(
-                    inside.into_iter().filter(|path| could_be_source(wiki, path)).map(|path| found(path.into())),
+                    inside.into_iter().filter(|file| could_be_source(wiki, file, &path)).map(|path| found(path.into())),
                 );
             }
+        }
+        let (repositories, mut warnings) = code::repositories(wiki, host, request).await?;
+        for repository in &repositories {
+            repository.notes.iter().for_each(|(path, text)| sources.preset(path, Rc::clone(text)));
+            items.retain(|item| !repository.holds(&item.path));
+            items.extend(repository.sources(wiki).into_iter().map(found));
+            warnings.extend_from_slice(&repository.warnings);
         }
         let mut seen = BTreeSet::new();
         items.retain(|item| seen.insert(item.path.clone()));
@@ -70,7 +87,7 @@ impl Selection {
             }
             items = matching;
         }
-        Ok(Self { items, topic, upgrade: request.upgrade })
+        Ok(Self { items, topic, upgrade: request.upgrade, repositories: Rc::new(repositories), warnings })
     }
 
     pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {
@@ -95,13 +112,18 @@ pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
     vault
         .paths_under(&wiki.schema.layout.raw)
         .chain(compiled)
-        .filter(|path| could_be_source(wiki, path))
+        .filter(|path| could_be_source(wiki, path, &wiki.schema.layout.raw))
         .map(String::from)
         .collect()
 }
 
-fn could_be_source(wiki: &Wiki, path: &str) -> bool {
-    let is_aside = || crate::export::okf::bundle::is_aside(&wiki.vault(), path);
+/// `folder` is the one being scanned. A repository in it is compiled whole, and not file by file.
+fn could_be_source(wiki: &Wiki, path: &str, folder: &str) -> bool {
+    let is_aside = || {
+        crate::export::okf::bundle::is_aside(&wiki.vault(), path)
+            || super::transcribe::is_attachment(wiki, path)
+            || code::root_of(wiki, path).is_some_and(|root| root.len() >= folder.len())
+    };
     refusal(wiki, path).is_none() && (wiki.catalog.record_of(path).is_some() || !is_aside())
 }
 

@@ -70,11 +70,18 @@ impl Survey {
         for path in listed.iter().chain(cited_notes.iter().filter(|path| !listed.contains(*path))) {
             host.checkpoint().await?;
             let source = sources.get(path).await;
+            let awaits_transcription = source.is_err()
+                && sources
+                    .get_untranscribed(path)
+                    .await
+                    .is_ok_and(|source| super::transcribe::is_expected(wiki, &source));
             let (state, record) = match &source {
                 Ok(source) => classify(wiki, source),
                 Err(error) => match wiki.catalog.record_of(path).cloned() {
                     Some(record) if !record.is_active() => (SourceState::Retracted, Some(record)),
                     record @ Some(_) if error.code == ErrorCode::EmptySource => (SourceState::Changed, record),
+                    None if awaits_transcription => (SourceState::New, None),
+                    record @ Some(_) if awaits_transcription => (SourceState::Changed, record),
                     record => (SourceState::Unreadable, record),
                 },
             };
@@ -102,6 +109,10 @@ impl Survey {
             if listed.contains(path) {
                 survey.sources.push(SourceStatus { detail, ..status_of(wiki, path, state, record.as_deref()) });
             }
+        }
+        for folder in crate::code::waiting(wiki) {
+            let detail = Some("It is a code repository.".into());
+            survey.sources.push(SourceStatus { detail, ..status_of(wiki, &folder, SourceState::New, None) });
         }
         let renamed: BTreeSet<_> = survey
             .sources

@@ -198,6 +198,9 @@ impl Writer<'_> {
                 text.extend(task.faults.iter().take(6).flat_map(|fault| ["\n- ", fault]));
             }
         }
+        if crate::code::is_copy(self.work.wiki, self.work.path) {
+            text += concat!("\n\n", include_str!("../model/prompts/code.md")).trim_end();
+        }
         text += &self.work.steering();
         let most = tasks.iter().map(|task| task.quotes.len()).max().unwrap_or(0);
         let reply = model

@@ -10,8 +10,9 @@ const FOLDER: &str = "replies";
 const MAX_KEPT: usize = 5000;
 
 pub fn key(request: &ModelRequest) -> String {
-    let ModelRequest { model, system, prompt, .. } = request;
-    let identity = format!("{:?}\0{}\0{system}\0{prompt}", model.provider, model.name);
+    let ModelRequest { model, system, prompt, picture, .. } = request;
+    let picture = picture.as_ref().map_or("", |picture| &picture.base64);
+    let identity = format!("{:?}\0{}\0{system}\0{prompt}{picture}", model.provider, model.name);
     format!("{FOLDER}/{:032x}.json", xxh3_128(identity.as_bytes()))
 }
 

@@ -14,11 +14,13 @@ use serde_json::Value;
 use usage::Usage;
 
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{Host, ModelReply, ModelRequest};
+use crate::host::{Host, ModelPicture, ModelReply, ModelRequest};
 use crate::settings::{ModelChoice, Provider, Settings};
 
 /// A chat template, and a schema that a provider has to put into the prompt.
 const OVERHEAD_TOKENS: usize = 250;
+/// A full page, at the providers that count most for one.
+pub const PICTURE_TOKENS: u32 = 2500;
 const MIN_CONTEXT: usize = 2048;
 
 /// A model, with the tally of one piece of work. Its forks share the operation's tally and cap.
@@ -122,8 +124,18 @@ impl<'a> Model<'a> {
     /// Asks for an object that has the first field of the prompt's schema. A reply that is none is asked for once more.
     /// Good replies are cached until [`Model::forget`], so a dry run, a conflict or a restart does not pay twice.
     pub async fn json(&self, prompt: &Prompt) -> Result<Value> {
+        self.json_for(prompt, self.request(prompt)).await
+    }
+
+    /// Like `json`, about a picture file.
+    pub async fn look(&self, prompt: &Prompt, picture: &[u8]) -> Result<Value> {
+        let media_type = crate::source::image::media_type(picture).unwrap_or_default();
+        let picture = Some(ModelPicture { media_type, base64: data_encoding::BASE64.encode(picture) });
+        self.json_for(prompt, ModelRequest { picture, ..self.request(prompt) }).await
+    }
+
+    async fn json_for(&self, prompt: &Prompt, mut request: ModelRequest) -> Result<Value> {
         self.host.checkpoint().await?;
-        let mut request = self.request(prompt);
         let key = cache::key(&request);
         self.tally.cached.borrow_mut().push(key.clone());
         if let Some(value) = cache::read(self.host, &key).await {
@@ -176,12 +188,14 @@ impl<'a> Model<'a> {
             schema: prompt.shape.as_ref().map(|shape| shape.schema(bounded)),
             context_tokens: self.context() as u32,
             max_output_tokens: self.output_tokens() as u32,
+            picture: None,
         }
     }
 
     async fn send(&self, mut request: ModelRequest) -> Result<ModelReply> {
         self.host.checkpoint().await?;
         let input = (tokens::estimate(&request.system) + tokens::estimate(&request.prompt)) as u32;
+        let input = input + request.picture.as_ref().map_or(0, |_| PICTURE_TOKENS);
         let affordable = self.affordable_output(input + OVERHEAD_TOKENS as u32);
         let over_cap = || {
             let message = format!("Stopped at the spending cap, after {}. Raise the cap to go on.", self.total_usage());

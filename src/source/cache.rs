@@ -39,6 +39,7 @@ pub async fn get(host: &dyn Host, path: &str, hash: u64) -> Option<Document> {
         blocks: blocks.into_iter().map(block).collect(),
         notes,
         pictures: pages.into_iter().map(Picture::Page).collect(),
+        code: None,
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::code::reader::Home;
+
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub meta: Meta,
@@ -9,6 +11,8 @@ pub struct Document {
     /// What was left out or only profiled, as sentences for the source's page.
     pub notes: Vec<String>,
     pub pictures: Vec<Picture>,
+    /// For a note of a repository, the page that it feeds.
+    pub code: Option<Home>,
 }
 
 /// Something whose words only a transcription can give.

@@ -156,8 +156,8 @@ impl<'a> Reading<'a> {
                 return Err(limits::too_large(format!("lies over {NESTING} archives or attachments deep. Unpack it.")));
             }
             let document = match format {
-                Format::Markdown => markdown::read(&note(bytes)?),
-                Format::Text => text::read(&note(bytes)?),
+                Format::Markdown => note(bytes, markdown::read)?,
+                Format::Text => note(bytes, text::read)?,
                 Format::Html => html::read(&charset::decode(bytes, charset::declared_in(bytes).as_deref())?)?,
                 Format::Subtitles => subtitles::read(&charset::decode(bytes, None)?)?,
                 Format::Csv => data::csv::read(&charset::decode(bytes, None)?)?,
@@ -199,11 +199,14 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn note(bytes: &[u8]) -> Result<String> {
+fn note(bytes: &[u8], read: fn(&str) -> Document) -> Result<Document> {
     let text = charset::decode(bytes, None)?;
+    if crate::code::reader::is_code(&text) {
+        return Ok(crate::code::reader::read(&text));
+    }
     if crate::wiki::page::is_compiled(&text) || crate::graph::is_generated(&text) {
         let message = "is a copy of a wiki page, which is never a source. Compile what it cites instead.";
         return Err(Error::new(ErrorCode::NotASource, message));
     }
-    Ok(text)
+    Ok(read(&text))
 }

@@ -35,7 +35,7 @@ pub fn read(text: &str) -> Document {
     let mut meta = yaml.map_or(extracted, |yaml| meta(&properties, yaml));
     crate::export::okf::bundle::describe(&properties, &mut meta);
     meta.title = meta.title.or(reader.title);
-    Document { meta, blocks: reader.blocks, pictures: reader.pictures, notes: Vec::new() }
+    Document { meta, blocks: reader.blocks, pictures: reader.pictures, ..Document::default() }
 }
 
 /// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.

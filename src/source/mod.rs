@@ -13,7 +13,7 @@ pub mod html;
 pub mod image;
 pub mod limits;
 mod mail;
-mod markdown;
+pub mod markdown;
 pub mod markup;
 pub mod parts;
 mod passage;

@@ -25,6 +25,7 @@ pub struct Source {
     /// What was left out or only profiled, as sentences for people.
     pub notes: Vec<String>,
     pub scans: Vec<Scan>,
+    pub code: Option<crate::code::reader::Home>,
     /// All the words, folded, and the offsets there at which sentences start or end.
     folded: String,
     bounds: Vec<usize>,
@@ -110,6 +111,7 @@ impl Source {
             hash: String::new(),
             notes: document.notes.iter().take(MAX_NOTES).map(|note| one_line(note)).collect(),
             scans: Vec::new(),
+            code: document.code,
             folded: String::new(),
             bounds: vec![0],
         };

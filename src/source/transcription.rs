@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::session::Session;
 use crate::vault::file_name;
-use crate::wiki::names::file_stem;
+use crate::wiki::layout::Layout;
 
 /// An image file, or a page of a PDF.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,17 +33,23 @@ impl Scan {
         self.page.map_or_else(|| "## Image".into(), |page| format!("## Page {page}"))
     }
 
-    /// The path that its file's transcription has, or will have.
-    pub fn transcription(&self, session: &Session) -> String {
-        let (folder, ending) =
-            (folder(&session.settings.borrow().wiki_folder), format!(" ({:012x}).md", self.hash >> 16));
-        let found = session.vault.borrow().paths_under(&folder).find(|path| path.ends_with(&ending)).map(String::from);
-        found.unwrap_or_else(|| format!("{folder}/{}{ending}", file_stem(file_name(&self.file))))
+    pub fn transcription_name(&self) -> String {
+        format!("Transcription {:012x}.md", self.hash >> 16)
+    }
+
+    /// The path of its file's transcription, wherever a person has moved that.
+    pub fn transcription(&self, session: &Session) -> Option<String> {
+        session.vault.borrow().named(&self.transcription_name()).first().map(|path| (*path).into())
     }
 }
 
-pub fn folder(wiki: &str) -> String {
-    format!("{}/sources/transcriptions", wiki.trim_matches('/'))
+pub fn folder(layout: &Layout) -> String {
+    format!("{}/transcriptions", layout.sources)
+}
+
+pub fn is_transcription(path: &str) -> bool {
+    let hash = file_name(path).strip_prefix("Transcription ").and_then(|rest| rest.strip_suffix(".md"));
+    hash.is_some_and(|hash| hash.len() == 12 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// A transcription's text under each of its headings.
@@ -94,7 +100,7 @@ pub async fn fill(
             },
         };
         if stored.as_ref().is_none_or(|(hash, _)| *hash != scan.hash) {
-            let path = scan.transcription(session);
+            let path = scan.transcription(session).unwrap_or_default();
             stored = Some((scan.hash, sections(&session.vault.borrow().text(&path).unwrap_or_default())));
         }
         if let Some(text) = stored.as_ref().and_then(|(_, sections)| sections.get(&scan.heading())) {

@@ -5,6 +5,7 @@ mod formatter;
 mod memory_host;
 pub mod models;
 mod promises;
+pub mod zip;
 
 pub use fixture::Fixture;
 pub use formatter::format;

@@ -15,7 +15,7 @@ pub fn says(text: impl ToString) -> Result<ModelReply> {
 pub fn passages(prompt: &str) -> BTreeMap<usize, String> {
     let lines = prompt.lines().filter(|line| line.starts_with('['));
     let parts = lines.flat_map(|line| line.split('[')).filter_map(|part| part.split_once("] "));
-    parts.map(|(number, text)| (number.parse().unwrap(), text.trim().into())).collect()
+    parts.filter_map(|(number, text)| Some((number.parse().ok()?, text.trim().into()))).collect()
 }
 
 /// The number of the passage that holds these words.

@@ -83,6 +83,7 @@ impl Catalog {
         self.interleaved.remove(path);
         let layout = &schema.layout;
         let is_special = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
+        let is_special = is_special || crate::source::transcription::is_transcription(path);
         let is_page = layout.holds(path) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
         let is_page = is_page && !crate::export::okf::bundle::is_reserved(vault, path);
         let is_written = |text: &str| !index::is_index(text) && !crate::graph::is_generated(text);

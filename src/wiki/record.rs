@@ -29,6 +29,8 @@ pub struct Record {
     pub topics: Vec<String>,
     /// Subjects that it mentions and that have no page yet.
     pub wanted: Vec<String>,
+    /// What was left out of it, or only profiled.
+    pub reading: Vec<String>,
     /// The passages sent to each page, cited there or not. A page that is gone was removed by a person.
     pub sent: BTreeMap<String, BTreeSet<PassageId>>,
     /// The passages that a model has seen.
@@ -82,6 +84,7 @@ impl Record {
             status: status.unwrap_or_default(),
             topics: front.list("topics"),
             wanted: front.list("wanted"),
+            reading: front.list("reading"),
             ..Self::default()
         };
         for (at, _) in body.match_indices(SENT) {
@@ -137,7 +140,11 @@ impl Record {
         front.set_trusted("hash", &self.hash);
         front.set_text("model", &self.model);
         front.set_trusted("status", self.status.name());
-        for (key, value, old) in [("topics", &self.topics, &was.topics), ("wanted", &self.wanted, &was.wanted)] {
+        for (key, value, old) in [
+            ("topics", &self.topics, &was.topics),
+            ("wanted", &self.wanted, &was.wanted),
+            ("reading", &self.reading, &was.reading),
+        ] {
             if value != old {
                 front.set_list(key, value);
             }

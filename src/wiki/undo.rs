@@ -48,7 +48,7 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let mut edited: Vec<&str> = Vec::new();
     for reversal in reversals {
         let text = texts.entry(&reversal.path).or_insert_with(|| editor.text(&reversal.path));
-        if reversal.fits(text.as_deref()) && may_restore(editor, &reversal.path) {
+        if reversal.fits(text.as_deref()) && (may_restore(editor, &reversal.path) || is_own_source(editor, reversal)) {
             text.clone_from(&reversal.before);
         } else if !edited.contains(&reversal.path.as_str()) {
             edited.push(&reversal.path);
@@ -68,7 +68,11 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let mut linking: Vec<String> = Vec::new();
     for (path, text) in texts.iter().filter(|(path, _)| !(mends_overview && **path == overview)) {
         linking.extend(editor.vault().backlinks(path).into_iter().chain([*path]).map(String::from));
-        editor.put_note(path, text.clone());
+        if may_restore(editor, path) {
+            editor.put_note(path, text.clone());
+        } else {
+            editor.changes.put(path, text.clone(), crate::change::Role::Page);
+        }
     }
     if let Some(mut page) = editor.page(&overview).filter(|_| has_later) {
         page.strip(&|citation| {
@@ -93,4 +97,11 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
 /// Lint and renames edit notes outside the wiki's folder too, but never a source.
 fn may_restore(editor: &Editor, path: &str) -> bool {
     editor.holds(path) || (crate::vault::is_markdown(path) && !editor.is_source(path))
+}
+
+/// The only sources that an operation writes: a repository's copy, and a note that `add` saved and nothing cites yet.
+fn is_own_source(editor: &Editor, reversal: &Reversal) -> bool {
+    let is_unused = editor.catalog.record_of(&reversal.path).is_none_or(|record| !record.is_active());
+    crate::vault::is_markdown(&reversal.path)
+        && (crate::code::is_copy(editor, &reversal.path) || (reversal.before.is_none() && is_unused))
 }

@@ -39,6 +39,12 @@ export async function startMachine(root) {
     }
   };
   const server = createServer(async (incoming, response) => {
+    if (incoming.url.startsWith("/lib/pdfjs/")) {
+      const file = join(APP, "../../../node_modules/pdfjs-dist", incoming.url.slice("/lib/pdfjs/".length));
+      return fs.readFile(file, (error, bytes) =>
+        response.writeHead(error ? 404 : 200, { "content-type": "text/javascript" }).end(bytes),
+      );
+    }
     if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end((page ??= buildPage()));
     const calls = await json(incoming).catch(() => []);
     response.end(JSON.stringify(await Promise.all(calls.map(answer))));

@@ -5,7 +5,7 @@ import { Component, Events, debounce, subscriptions } from "./events.js";
 import { Plugin } from "./plugin.js";
 import * as popups from "./popups.js";
 import { PluginSettingTab, Setting, SettingsWindow } from "./settings.js";
-import { desktopProcess, requestUrl } from "./system.js";
+import { desktopProcess, loadPdfJs, requestUrl } from "./system.js";
 import { TAbstractFile, TFile, TFolder, Vault, normalizePath } from "./vault.js";
 import { FileView, ItemView, MarkdownView, View } from "./views.js";
 import { Workspace, WorkspaceLeaf } from "./workspace.js";
@@ -25,6 +25,7 @@ function createModule({ mobile, language }) {
     PluginSettingTab,
     Setting,
     requestUrl,
+    loadPdfJs,
     TAbstractFile,
     TFile,
     TFolder,

@@ -71,3 +71,10 @@ export function desktopProcess(pid) {
     },
   };
 }
+
+/** The npm build, served where the app keeps its own. */
+export async function loadPdfJs() {
+  const library = await import(`${location.origin}/lib/pdfjs/legacy/build/pdf.min.mjs`);
+  library.GlobalWorkerOptions.workerSrc = "/lib/pdfjs/legacy/build/pdf.worker.min.mjs";
+  return library;
+}

@@ -1,8 +1,28 @@
+mod data;
+mod documents;
+mod pdf;
+mod refusals;
+mod speech;
+mod transcription;
+
 use super::*;
 use crate::testing::{MemoryHost, block_on};
 
 fn source(path: &str, bytes: impl AsRef<[u8]>) -> Result<Source> {
     block_on(read(&Session::default(), &MemoryHost::default(), path, bytes.as_ref()))
+}
+
+/// Each passage, after its label in brackets.
+fn located(path: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+    labelled(&source(path, bytes).unwrap())
+}
+
+fn labelled(source: &Source) -> Vec<String> {
+    let line = |passage: &Passage| match &passage.place.label {
+        Some(label) => format!("[{label}] {}", passage.text),
+        None => passage.text.clone(),
+    };
+    source.passages.iter().map(line).collect()
 }
 
 fn texts(markdown: &str) -> Vec<String> {

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { exitCodeOf, type Command } from "../command.mts";
+import { count } from "../format.mts";
+
+export const add: Command = {
+  summary: "Save a web page, a feed, a Hacker News thread or search (hn:…), an export or a file as a source",
+  operands: "WHAT…",
+  writes: true,
+  options: {
+    limit: { value: "N", help: "Take at most N entries of a feed, or threads of a search (default: 20)" },
+    full: { help: "Fetch each feed entry's page, for feeds that carry only summaries" },
+    "hn-api": { value: "URL", help: "Use this in place of Hacker News's search API" },
+  },
+  async run({ call, operands, flags, dryRun }) {
+    const report = await call("add", {
+      inputs: operands.map(located),
+      limit: flags.count("limit", 1),
+      full: flags.has("full"),
+      hn_api: flags.text("hn-api"),
+      dry_run: dryRun,
+    });
+    const { added, duplicates, warnings, error } = report;
+    const lines = [
+      ...added.map((path) => `${dryRun ? "would add" : "added    "}  ${path}`),
+      ...duplicates.map((path) => `have       ${path}`),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+      ...(added.length > 0 && !dryRun
+        ? [`${count(added.length, "new source")}. "catena compile" takes what is new.`]
+        : []),
+    ];
+    return { json: [report], lines, exit: error && exitCodeOf(error), error: error?.message };
+  },
+};
+
+/** A path counts from where the shell is, if there is such a file, and otherwise from the vault. */
+export function located(typed: string): string {
+  return existsSync(typed) ? resolve(typed).replaceAll("\\", "/") : typed;
+}

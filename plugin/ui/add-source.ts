@@ -1,0 +1,35 @@
+// Asks what to add: addresses, one a line, and files from outside the vault.
+import { TextAreaComponent } from "obsidian";
+import type { Catena } from "../catena";
+import { t } from "../strings";
+import { ask } from "./dialogs";
+import { hint } from "./elements";
+
+export interface Wanted {
+  addresses: string[];
+  files: File[];
+  full: boolean;
+}
+
+export async function askSource(catena: Catena): Promise<Wanted | undefined> {
+  let read: (() => Wanted) | undefined;
+  const draw = (content: HTMLElement): void => {
+    const field = (text: string): HTMLElement => content.createEl("label", { text, cls: "catena-field" });
+    const addresses = new TextAreaComponent(field(t.add.addresses)).inputEl;
+    hint(content, t.add.addressesHelp);
+    const option = content.createEl("label", { cls: "catena-option" });
+    const full = option.createEl("input", { attr: { type: "checkbox" } });
+    option.createSpan({ text: t.add.full });
+    const files = field(t.add.files).createEl("input", { attr: { type: "file", multiple: "" } });
+    hint(content, t.add.filesHelp);
+    // The dialog gives its button the focus as it opens.
+    window.setTimeout(() => addresses.focus());
+    read = () => ({
+      addresses: addresses.value.split("\n").filter((line) => line.trim() !== ""),
+      files: [...(files.files ?? [])],
+      full: full.checked,
+    });
+  };
+  const wanted = (await ask(catena, { title: t.add.command, draw, choices: { add: t.add.action } })) && read?.();
+  return wanted && wanted.addresses.length + wanted.files.length > 0 ? wanted : undefined;
+}

@@ -1,0 +1,152 @@
+//! Saves new material into the source folder, with its origin and date. It fetches only what was asked for, never
+//! replaces a file, and saves nothing twice.
+
+mod feed;
+mod hacker_news;
+pub mod note;
+mod notion;
+mod page;
+mod shelf;
+mod web;
+mod x;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use url::Url;
+
+use shelf::Shelf;
+pub use shelf::is_saved_picture;
+use web::Web;
+
+use crate::change::report::Changed;
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::{Host, Progress, Step};
+use crate::session::Session;
+use crate::source::bundle::{is_posts_file, notion_id};
+use crate::source::format::Format;
+use crate::source::limits::{FILE_BYTES, named};
+use crate::source::zip::{Allowance, Archive};
+use crate::vault::file_name;
+use crate::wiki::editor::Editor;
+
+const DEFAULT_LIMIT: usize = 20;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct AddRequest {
+    /// Addresses of pages, files or feeds; `hn:` with a thread's number or words to search for; paths for `Host::load`.
+    pub inputs: Vec<String>,
+    /// The most entries of a feed, or threads of a search. By default 20.
+    #[serde(default)]
+    pub limit: Option<usize>,
+    /// Fetches each feed entry's page, for feeds that carry only summaries.
+    #[serde(default)]
+    pub full: bool,
+    /// In place of Hacker News's search API.
+    #[serde(default)]
+    pub hn_api: Option<String>,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct AddReport {
+    /// The new sources.
+    pub added: Vec<String>,
+    /// The files that already hold what was asked for.
+    pub duplicates: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The first input that failed. The others went on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "CoreError", optional)]
+    pub error: Option<Error>,
+    #[serde(flatten)]
+    pub changes: Changed,
+}
+
+/// What every connector has at hand.
+struct Adding<'a> {
+    host: &'a dyn Host,
+    request: &'a AddRequest,
+    web: Web<'a>,
+    shelf: Shelf<'a>,
+}
+
+pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Result<AddReport> {
+    if request.inputs.iter().all(|input| input.trim().is_empty()) {
+        return Err(Error::new(ErrorCode::Usage, "Name an address, a file, or hn: and words to search for."));
+    }
+    let shelf = Shelf::new(Editor::open(session, host, "Add", request.dry_run).await?);
+    let mut adding = Adding { host, request: &request, web: Web { host }, shelf };
+    let mut first_error = None;
+    for (done, input) in request.inputs.iter().map(|input| input.trim()).enumerate() {
+        let (path, total) = (Some(input.into()), request.inputs.len());
+        host.progress(&Progress { step: Step::Read, path, message: "Adding".into(), done, total });
+        let taken = adding.take(input).await;
+        // What was fetched before a failure is kept.
+        let Err(error) = adding.shelf.commit().await.and(taken) else { continue };
+        let is_cancelled = error.code == ErrorCode::Cancelled;
+        match first_error {
+            None => first_error = Some(error),
+            Some(_) => adding.shelf.warn(error.message),
+        }
+        if is_cancelled {
+            break;
+        }
+    }
+    Ok(AddReport { error: first_error, ..adding.shelf.finish() })
+}
+
+impl Adding<'_> {
+    async fn take(&mut self, input: &str) -> Result<()> {
+        if let Some(wanted) = hacker_news::Wanted::parse(input) {
+            return hacker_news::add(self, wanted).await;
+        }
+        if !input.contains("://") && !input.starts_with("www.") {
+            return self.take_file(input).await.map_err(|error| named(file_name(input), error));
+        }
+        let address = if input.starts_with("www.") {
+            format!("https://{input}")
+        } else {
+            input.replacen("feed://", "https://", 1)
+        };
+        let url = Url::parse(&address).map_err(|cause| {
+            Error::new(ErrorCode::Usage, format!("{input} is not a web address ({cause}). Copy it from the browser."))
+        })?;
+        page::add(self, &url, None).await
+    }
+
+    fn limit(&self) -> usize {
+        self.request.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, 500)
+    }
+
+    async fn take_file(&mut self, path: &str) -> Result<()> {
+        let path = path.trim_end_matches('/');
+        if self.host.browse(path).await?.is_some() {
+            return x::add_folder(self, path).await;
+        }
+        let bytes = self.host.load(path, FILE_BYTES).await.map_err(|error| match error.code {
+            ErrorCode::TooLarge => {
+                Error::new(error.code, format!("{error} Split it; for an X archive, unpack it and add its folder."))
+            }
+            _ => error,
+        })?;
+        let missing =
+            || Error::new(ErrorCode::NotFound, format!("There is no file {path}. A web address starts with https://."));
+        let bytes = bytes.ok_or_else(missing)?;
+        if Format::sniff(&bytes).is_some_and(|(format, _)| format == Format::Zip) {
+            let allowance = Allowance::default();
+            let archive = Archive::open(&bytes, &allowance)?;
+            let has = |is_sign: &dyn Fn(&str) -> bool| archive.members.iter().any(|member| is_sign(&member.path));
+            if has(&is_posts_file) {
+                return x::add_archive(self, &archive);
+            }
+            if has(&|path| notion_id(file_name(path)).is_some() || notion::is_part(path)) {
+                return notion::add(self, &archive, &allowance).await;
+            }
+        }
+        self.shelf.save_source(file_name(path), file_name(path), &bytes).await
+    }
+}
+
+#[cfg(test)]
+mod tests;

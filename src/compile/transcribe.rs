@@ -1,0 +1,287 @@
+//! Before a batch is read, a model that reads images transcribes its pictures and scanned pages. Each transcription is
+//! kept as a note, so it is paid for once and a person can correct it.
+
+use std::collections::BTreeMap;
+
+use futures_util::future::join_all;
+
+use super::selection::{self, Item, Selection};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::{Host, Progress, Step};
+use crate::markdown::inert::{escape, escape_prose};
+use crate::model::prompt::{Prompt, Shape, instructions};
+use crate::model::usage::Usage;
+use crate::model::{self, Model, reply};
+use crate::source::format::Format;
+use crate::source::transcription::{self, Scan};
+use crate::source::{Source, Sources, short_hash};
+use crate::vault::file_name;
+use crate::wiki::Wiki;
+use crate::wiki::citation::{is_linkable, link_to};
+use crate::wiki::editor::Editor;
+use crate::wiki::front::Front;
+
+/// Pages that are drawn, transcribed and saved together.
+const PAGES_AT_ONCE: usize = 12;
+/// A model that fails this often, and has read no picture, cannot read any.
+const MAX_FIRST_FAILURES: usize = 2;
+/// A full page, for the estimate.
+const REPLY_TOKENS: usize = 700;
+
+/// Returns what to warn of. A picture that fails is reported with its source, as any that has no transcription is.
+pub async fn run(
+    editor: &mut Editor<'_>,
+    sources: &Sources<'_>,
+    model: &Model<'_>,
+    selection: &Selection,
+) -> Result<Vec<String>> {
+    let mut transcriber = Transcriber { host: editor.host, model: model.fork(), warnings: Vec::new(), has_read: false };
+    for (done, item) in selection.items.iter().enumerate().filter(|_| !model.is_builtin()) {
+        let scans = waiting(editor, sources, item, selection.upgrade).await;
+        for group in scans.chunk_by(|one, other| one.hash == other.hash).flat_map(|file| file.chunks(PAGES_AT_ONCE)) {
+            if transcriber.is_blind() {
+                break;
+            }
+            let message = group[0]
+                .page
+                .map_or_else(|| "Transcribing a picture".into(), |page| format!("Transcribing page {page}"));
+            let (path, total) = (Some(item.path.clone()), selection.items.len());
+            editor.host.progress(&Progress { step: Step::Read, path, message, done, total });
+            transcriber.transcribe(editor, group).await?;
+        }
+        if !scans.is_empty() {
+            sources.forget(&item.path);
+        }
+    }
+    Ok(transcriber.warnings)
+}
+
+/// The pictures that a compile of this source would transcribe. Those of a source that is compiled and unchanged wait
+/// until it is named or upgraded, so that a model without eyes is not asked at every run.
+pub async fn waiting(wiki: &Wiki<'_>, sources: &Sources<'_>, item: &Item, upgrade: bool) -> Vec<Scan> {
+    let may_have_some = match Format::of(&item.path) {
+        Ok(Format::Markdown) => {
+            wiki.vault().links(&item.path).into_iter().any(|path| Format::of(path) == Ok(Format::Image))
+        }
+        format => matches!(format, Ok(Format::Pdf | Format::Image)),
+    };
+    if !may_have_some || selection::refusal(wiki, &item.path).is_some() {
+        return Vec::new();
+    }
+    let Ok(source) = sources.get_untranscribed(&item.path).await else { return Vec::new() };
+    let record = wiki.catalog.record_of(&item.path);
+    if record.is_some_and(|record| !record.is_active() || (record.hash == source.hash && !item.is_named && !upgrade)) {
+        return Vec::new();
+    }
+    source.scans.iter().filter(|scan| !scan.is_transcribed).cloned().collect()
+}
+
+/// Transcribing these, and then planning and writing a page of text from each.
+pub fn estimate(model: &Model, scans: usize) -> Usage {
+    let (input, output) = (model::PICTURE_TOKENS as usize + 300 + 3 * REPLY_TOKENS, 2 * REPLY_TOKENS);
+    Usage {
+        calls: (scans + 2 * scans.div_ceil(8)) as u32,
+        ..Usage::of(&model.choice, (scans * input) as u32, (scans * output) as u32)
+    }
+}
+
+struct Transcriber<'a> {
+    host: &'a dyn Host,
+    model: Model<'a>,
+    warnings: Vec<String>,
+    has_read: bool,
+}
+
+impl Transcriber<'_> {
+    fn is_blind(&self) -> bool {
+        !self.has_read && self.warnings.len() >= MAX_FIRST_FAILURES
+    }
+
+    /// `scans` are of one file.
+    async fn transcribe(&mut self, editor: &mut Editor<'_>, scans: &[Scan]) -> Result<()> {
+        let file = &scans[0].file;
+        let Some(bytes) = self.host.read(std::slice::from_ref(file)).await?.pop().flatten() else { return Ok(()) };
+        let pages: Vec<u32> = scans.iter().filter_map(|scan| scan.page).collect();
+        let pictures =
+            match if pages.is_empty() { Ok(vec![Some(bytes)]) } else { self.host.pdf_pictures(&bytes, &pages).await } {
+                Ok(pictures) => pictures,
+                Err(error) if error.code == ErrorCode::Unreadable => {
+                    self.warnings.push(format!("{file} {error}"));
+                    return Ok(());
+                }
+                Err(error) => return Err(error),
+            };
+        let found = Shape::Choice(["text", "picture", "blank", "nothing"].map(String::from).into());
+        let prompt = Prompt {
+            task: "transcribe",
+            system: instructions(include_str!("../model/prompts/transcribe.md"), &editor.schema),
+            text: "Transcribe this picture.".into(),
+            shape: Some(Shape::Object(vec![("found", found), ("text", Shape::Text), ("description", Shape::Text)])),
+        };
+        let mut texts: Vec<(&Scan, String)> = Vec::new();
+        let all: Vec<(&Scan, &Option<Vec<u8>>)> = scans.iter().zip(&pictures).collect();
+        for wave in all.chunks(self.model.concurrency) {
+            if self.is_blind() {
+                break;
+            }
+            let replies = join_all(wave.iter().map(|(_, picture)| self.read(&prompt, picture.as_deref()))).await;
+            for ((scan, picture), reply) in wave.iter().zip(replies) {
+                match reply {
+                    Ok(text) => {
+                        self.has_read |= picture.is_some();
+                        texts.push((scan, text));
+                    }
+                    Err(error) if model::is_bad_reply(&error) || error.code == ErrorCode::Provider => {
+                        let page = scan.page.map(|page| format!(", page {page},")).unwrap_or_default();
+                        self.warnings.push(format!("{file}{page} was not transcribed: {error}"));
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        if !texts.is_empty() {
+            editor.changes.set_title(format!("Transcribe {}", file_name(file)));
+            let stage = |editor: &mut Editor| {
+                stage(editor, &texts, &self.model);
+                Ok(())
+            };
+            editor.apply(stage).await?;
+        }
+        if !editor.changes.is_dry_run() {
+            self.model.forget().await;
+        }
+        self.model = self.model.fork();
+        Ok(())
+    }
+
+    /// Inert Markdown. A page with nothing on it needs no model.
+    async fn read(&self, prompt: &Prompt, picture: Option<&[u8]>) -> Result<String> {
+        let Some(picture) = picture else { return Ok(String::new()) };
+        let reply = self.model.look(prompt, picture).await?;
+        if reply::text(&reply["found"]) == "nothing" {
+            let message = format!("{} saw no picture. Choose a model that reads images.", self.model.name());
+            return Err(Error::new(ErrorCode::BadReply, message));
+        }
+        let mut text = inert(reply["text"].as_str().unwrap_or_default());
+        // Each sentence is quoted alone, and none of these may pass for the picture's own words.
+        for sentence in crate::source::sentences::whole(&reply::text(&reply["description"])) {
+            text += &format!("\n\nModel's description: {}", escape(sentence));
+        }
+        Ok(text.trim().into())
+    }
+}
+
+/// Keeps headings, lists and tables, and makes the rest plain text. No heading can pass for that of a page.
+fn inert(markdown: &str) -> String {
+    let line = |line: &str| {
+        let line = line.trim().replace("**", "");
+        if let Some(heading) = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' ')) {
+            format!("\n### {}\n", escape(heading))
+        } else if let Some(item) = line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")) {
+            format!("- {}", escape_prose(item))
+        } else if line.starts_with('|') {
+            let is_rule = line.chars().all(|c| "|-: ".contains(c)) && line.contains('-');
+            let cells = line[1..]
+                .trim_end_matches('|')
+                .split('|')
+                .map(|cell| if is_rule { "---".into() } else { escape(cell) });
+            format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
+        } else {
+            escape_prose(&line)
+        }
+    };
+    markdown.lines().map(line).collect::<Vec<_>>().join("\n").replace("\n\n\n", "\n\n")
+}
+
+fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
+    let scan = texts[0].0;
+    let folder = transcription::folder(&editor.schema.layout);
+    let kept = scan.transcription(editor.session).filter(|path| editor.holds(path));
+    let path = kept.unwrap_or_else(|| format!("{folder}/{}", scan.transcription_name()));
+    let old = editor.text(&path);
+    let is_corrected = old.as_deref().is_some_and(|text| !is_untouched(text));
+    let (mut front, body) = Front::parse(old.as_deref().unwrap_or_default());
+    let mut body = body.trim_end().to_owned();
+    if old.is_none() {
+        remove_for(editor, &scan.file);
+        front.set_trusted("type", "transcription");
+        front.set_text("title", file_name(&scan.file));
+        if is_linkable(&scan.file) {
+            front.set_trusted("file", &format!("[[{}]]", scan.file));
+        }
+        let name =
+            if is_linkable(&scan.file) { link_to(&scan.file, file_name(&scan.file)) } else { escape(&scan.file) };
+        body = format!("A model transcribed {name}, and may have misread it. Correct it below, and compile again.");
+    }
+    body.extend(texts.iter().map(|(scan, text)| format!("\n\n{}\n\n{text}", scan.heading())));
+    front.set_text("model", &model.name());
+    if !is_corrected {
+        front.set_trusted("written", &checksum(&body));
+    }
+    editor.put(&path, Some(format!("{}{}\n", front.render("\n"), body.trim_end())));
+    editor.log("transcribe", file_name(&scan.file), &[format!("Model: {}, {}", escape(&model.name()), model.usage())]);
+}
+
+fn checksum(body: &str) -> String {
+    let sections: BTreeMap<String, String> = transcription::sections(body);
+    short_hash(
+        &sections
+            .into_values()
+            .flat_map(|text| text.chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>())
+            .collect::<String>(),
+    )
+}
+
+fn is_untouched(text: &str) -> bool {
+    let (front, body) = Front::parse(text);
+    front.text("written") == Some(checksum(body))
+}
+
+/// Deletes the transcriptions of a file, unless a person has corrected them.
+fn remove_for(editor: &mut Editor, file: &str) {
+    let folder = transcription::folder(&editor.schema.layout);
+    let is_ours = |path: &&str| {
+        crate::wiki::schema::is_inside(path, &folder) && editor.text(path).is_some_and(|text| is_untouched(&text))
+    };
+    let paths: Vec<String> = editor.vault().backlinks(file).into_iter().filter(is_ours).map(String::from).collect();
+    paths.iter().for_each(|path| editor.put(path, None));
+}
+
+/// A retracted source takes along the transcriptions that no other source reads.
+pub fn retract(editor: &mut Editor, source: &str) {
+    let vault = editor.vault();
+    let is_read =
+        |path: &str| path != source && editor.catalog.record_of(path).is_some_and(|record| record.is_active());
+    let embedded = vault
+        .links(source)
+        .into_iter()
+        .filter_map(|link| vault.resolve(link, source))
+        .filter(|file| Format::of(file) == Ok(Format::Image));
+    let files =
+        embedded.chain([source]).filter(|file| !is_read(file) && !vault.backlinks(file).into_iter().any(is_read));
+    let files: Vec<String> = files.map(String::from).collect();
+    drop(vault);
+    files.iter().for_each(|file| remove_for(editor, file));
+}
+
+/// Whether a scan of folders passes a file over, because it is read as part of another source.
+pub fn is_attachment(wiki: &Wiki, path: &str) -> bool {
+    let vault = wiki.vault();
+    // A browser saves a page's scripts, styles and pictures beside it.
+    let of_saved_page = path
+        .split_once("_files/")
+        .is_some_and(|(page, _)| [".html", ".htm"].iter().any(|end| vault.contains(&format!("{page}{end}"))));
+    let embeds = |note: &str| {
+        let links = vault.text(note).map(|text| crate::markdown::parse(&text).links).unwrap_or_default();
+        wiki.is_source(note) && links.iter().any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
+    };
+    let is_embedded = || crate::add::is_saved_picture(path) || vault.backlinks(path).into_iter().any(embeds);
+    of_saved_page || (Format::of(path) == Ok(Format::Image) && is_embedded())
+}
+
+/// Whether a source has nothing but pictures, and the chosen model may yet read them.
+pub fn is_expected(wiki: &Wiki, source: &Source) -> bool {
+    let settings = wiki.session.settings.borrow();
+    source.passages.is_empty()
+        && settings.model.as_ref().is_some_and(|model| model.provider != crate::settings::Provider::Builtin)
+}

@@ -1,0 +1,83 @@
+use super::labelled;
+use crate::session::Session;
+use crate::source::pdf::{PdfItem, PdfPage, PdfText, document};
+use crate::source::{Source, read};
+use crate::testing::{MemoryHost, block_on};
+
+/// Each line's text, x and y, in a font whose letters are five points wide.
+pub fn page(lines: &[(&str, u16, u16)]) -> PdfPage {
+    let item = |(text, x, y): &(&str, u16, u16)| {
+        PdfItem((*text).into(), (*x).into(), (*y).into(), 5.0 * text.len() as f32, 10.0, 0.0)
+    };
+    PdfPage { width: 600.0, height: 800.0, items: lines.iter().map(item).collect() }
+}
+
+fn passages(pages: Vec<PdfPage>) -> Vec<String> {
+    labelled(&Source::new("a.pdf", document(PdfText { pages, ..PdfText::default() })))
+}
+
+#[test]
+fn columns_are_read_in_turn_whatever_order_the_file_has() {
+    let lines = [
+        ("A heading that runs right across both of the columns on this page.", 50, 200),
+        ("The bridge over the Tana river", 50, 240),
+        ("and was opened in the autumn.", 300, 240),
+        ("was built of steel and of con-", 50, 252),
+        ("A cable-stayed span is a cable-", 300, 252),
+        ("crete during four long winters", 50, 264),
+        ("stayed span, as anybody knows.", 300, 264),
+    ];
+    let expected = [
+        "[p. 1] A heading that runs right across both of the columns on this page.",
+        "[p. 1] The bridge over the Tana river was built of steel and of concrete during four long winters and was opened in the autumn.",
+        "[p. 1] A cable-stayed span is a cable-stayed span, as anybody knows.",
+    ];
+    assert_eq!(passages(vec![page(&lines)]), expected);
+}
+
+#[test]
+fn running_headers_go_and_a_sentence_is_cited_where_it_starts() {
+    let first = page(&[("Audit report 11", 50, 40), ("Costs rose 4% in 2020. Tolls were", 50, 100), ("11", 300, 760)]);
+    let second = page(&[
+        ("12 Audit report", 50, 40),
+        ("never raised. Costs rose 9% in 2021.", 50, 100),
+        ("Page 2 of 2", 300, 760),
+    ]);
+    let expected =
+        ["[p. 1] Costs rose 4% in 2020.", "[p. 1] Tolls were never raised.", "[p. 2] Costs rose 9% in 2021."];
+    assert_eq!(passages(vec![first, second]), expected);
+}
+
+#[test]
+fn a_table_is_no_set_of_columns() {
+    let cells = [
+        ("Town", 50, 300),
+        ("Year", 200, 300),
+        ("Cost", 300, 300),
+        ("Tana", 50, 312),
+        ("2020", 200, 312),
+        ("657", 305, 312),
+        ("Alta", 50, 324),
+        ("12", 310, 324),
+    ];
+    assert_eq!(
+        passages(vec![page(&cells)]),
+        ["[p. 1] Town: Tana; Year: 2020; Cost: 657", "[p. 1] Town: Alta; Cost: 12"]
+    );
+}
+
+#[test]
+fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
+    let host = MemoryHost::default();
+    host.pdf.borrow_mut().pages = vec![page(&[("The bridge opened in the autumn.", 50, 300)]), page(&[])];
+    let read = |bytes: &[u8]| {
+        let source = block_on(read(&Session::default(), &host, "a.pdf", bytes)).unwrap();
+        (source.hash, source.notes, host.pdfs_opened.get())
+    };
+    let (hash, notes, _) = read(b"%PDF-1 %%EOF");
+    assert!(notes[0].starts_with("Not read: 1 page without text (2)."));
+    assert_eq!(read(b"%PDF-1 %%EOF"), (hash.clone(), notes.clone(), 1));
+    host.disk.borrow_mut().state.values_mut().for_each(|bytes| bytes.truncate(30));
+    assert_eq!(read(b"%PDF-1 %%EOF"), (hash, notes, 2));
+    assert_eq!(read(b"%PDF-2 %%EOF").2, 3);
+}

@@ -94,8 +94,8 @@ fn spoken(line: &str, speaker: &mut Option<String>) -> Result<Option<Spoken>> {
             rest = &tag[1..];
             continue;
         };
-        if tag.starts_with("<v ") || tag.starts_with("<v.") {
-            *speaker = tag[..end].split_once(' ').map(|(_, name)| one_line(name));
+        if tag.strip_prefix("<v").is_some_and(|rest| rest.starts_with(|c: char| c.is_whitespace() || c == '.')) {
+            *speaker = tag[..end].split_once(char::is_whitespace).map(|(_, name)| one_line(name));
         }
         rest = &tag[end + 1..];
     }

@@ -2,7 +2,7 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::profile::number;
+use super::profile::{is_missing, number};
 use super::{Rows, item};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
@@ -14,6 +14,7 @@ const SEPARATORS: [u8; 4] = *b"\t;|,";
 const SAMPLE_ROWS: usize = 60;
 
 pub fn read(text: &str) -> Result<Document> {
+    let text = super::unfenced(text);
     let (separator, text) =
         match text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.split_once('\n')) {
             Some((stated, rest)) if stated.starts_with(|c: char| c.is_ascii()) => (stated.as_bytes()[0], rest),
@@ -25,6 +26,7 @@ pub fn read(text: &str) -> Result<Document> {
     // Spreadsheets leave a margin of empty columns.
     let margin = head[start..].iter().filter_map(|record| record.cells.iter().position(|cell| !cell.is_empty())).min();
     let has_header = has_header(&head[start..]);
+    let has_second_header = has_header && has_second_header(&head[start + 1..]);
 
     let mut document = Document::default();
     let mut rows = Rows { prefers_decimal_comma: separator == b';', ..Rows::default() };
@@ -42,6 +44,11 @@ pub fn read(text: &str) -> Result<Document> {
         record.cells.drain(..blank);
         if at == start && has_header {
             rows.headers = record.cells.iter().map(|header| crate::source::parts::clipped(header, 120)).collect();
+        } else if at == start + 1 && has_second_header {
+            rows.headers.resize(rows.headers.len().max(record.cells.len()), String::new());
+            for (header, below) in rows.headers.iter_mut().zip(&record.cells).filter(|(_, below)| *below != "-") {
+                *header = one_line(&format!("{header} {}", crate::source::parts::clipped(below, 120)));
+            }
         } else if record.cells != rows.headers {
             rows.push(record.number, record.cells);
         }
@@ -93,6 +100,20 @@ fn has_header(table: &[Record]) -> bool {
     let is_value =
         |(cell, below): (&String, &String)| is_number(cell) && is_number(below) && (!is_year(cell) || is_year(below));
     !first.cells.iter().zip(&second.cells).any(is_value)
+}
+
+/// Whether the row under the header gives units or more names: it has words above every column of numbers.
+fn has_second_header(table: &[Record]) -> bool {
+    let [first, rest @ ..] = table else { return false };
+    let is_number = |cell: &String| number(cell, '.').or_else(|| number(cell, ',')).is_some();
+    let is_numeric = |at: &usize| rest.len() > 1 && rest.iter().all(|row| row.cells.get(*at).is_some_and(is_number));
+    let above: Vec<&String> = (0..first.cells.len()).filter(is_numeric).map(|at| &first.cells[at]).collect();
+    let is_only_units =
+        first.cells.iter().filter(|cell| !cell.is_empty()).count() == above.len() && first.cells[0].is_empty();
+    let is_name = |cell: &&String| {
+        !cell.starts_with(char::is_numeric) && !is_number(cell) && (is_only_units || !is_missing(cell))
+    };
+    !above.is_empty() && above.iter().all(is_name)
 }
 
 struct Record {

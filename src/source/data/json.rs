@@ -12,7 +12,8 @@ use crate::source::limits::{count, unreadable};
 use crate::source::parts::clipped;
 
 pub fn read(text: &str) -> Result<Document> {
-    let values: serde_json::Result<Vec<Value>> = Deserializer::from_str(text).into_iter().collect();
+    let values: serde_json::Result<Vec<Value>> =
+        Deserializer::from_str(&strict(super::unfenced(text))).into_iter().collect();
     let mut values = values.map_err(|cause| {
         let fault = if cause.is_eof() { "is cut off" } else { "is not valid JSON" };
         unreadable(format!("{fault} ({cause}). Mend it there, or export it again."))
@@ -26,6 +27,45 @@ pub fn read(text: &str) -> Result<Document> {
         reader.document.notes.push(note);
     }
     Ok(reader.document)
+}
+
+/// Without what people and Python write that JSON forbids: comments, a last comma, `NaN` and `Infinity`.
+fn strict(text: &str) -> String {
+    let (mut json, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest.find(['"', '/', ']', '}', 'N', 'I']) {
+        json.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let up_to = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
+        let length = if rest.starts_with('"') {
+            let mut is_escaped = false;
+            let closes = |byte: u8| {
+                !std::mem::replace(&mut is_escaped, false) && {
+                    is_escaped = byte == b'\\';
+                    byte == b'"'
+                }
+            };
+            let length = rest.bytes().skip(1).position(closes).map_or(rest.len(), |end| end + 2);
+            json.push_str(&rest[..length]);
+            length
+        } else if rest.starts_with("//") || rest.starts_with("/*") {
+            // Line ends stay, so that an error names the right line.
+            let length = up_to(if rest.starts_with("//") { "\n" } else { "*/" });
+            json.extend(rest[..length].matches('\n'));
+            length
+        } else if let Some(word) = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+            let sign = if json.ends_with('-') { json.pop() } else { None };
+            json.extend(['"'].into_iter().chain(sign).chain(word.chars()).chain(['"']));
+            word.len()
+        } else {
+            if rest.starts_with([']', '}']) && json.trim_end().ends_with(',') {
+                json.remove(json.trim_end().len() - 1);
+            }
+            json.push_str(&rest[..1]);
+            1
+        };
+        rest = &rest[length..];
+    }
+    json + rest
 }
 
 #[derive(Default)]

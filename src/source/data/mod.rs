@@ -28,6 +28,8 @@ struct Rows {
     columns: Vec<Column>,
     all: Vec<Row>,
     samples: Vec<Row>,
+    /// The last row so far, if it sums up the others.
+    total: Option<Row>,
     /// Every 2^thinned-th row is a sample.
     thinned: u32,
     count: usize,
@@ -38,19 +40,32 @@ impl Rows {
     /// `number` is what a citation calls the row.
     fn push(&mut self, number: usize, cells: Vec<String>) {
         self.columns.resize_with(self.columns.len().max(cells.len().min(MAX_PROFILED_COLUMNS)), Column::default);
-        self.columns.iter_mut().zip(&cells).for_each(|(column, cell)| column.push(cell));
-        if self.count.trailing_zeros() >= self.thinned {
+        // A spreadsheet's total would pass for its column's largest value.
+        let first = cells.first().map(|cell| cell.trim_end_matches(':').to_lowercase()).unwrap_or_default();
+        if self.is_large() && matches!(first.as_str(), "total" | "grand total" | "sum" | "summe" | "gesamt") {
+            self.total = Some((number, cells));
+            return;
+        }
+        if let Some((_, cells)) = self.total.take() {
+            self.profile(&cells);
+        }
+        self.profile(&cells);
+        if (self.count - 1).trailing_zeros() >= self.thinned {
             self.samples.push((number, cells.clone()));
         }
         if self.samples.len() == 2 * SAMPLES {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.thinned += 1;
         }
-        self.count += 1;
-        self.bytes += cells.iter().map(String::len).sum::<usize>();
         if !self.is_large() {
             self.all.push((number, cells));
         }
+    }
+
+    fn profile(&mut self, cells: &[String]) {
+        self.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
+        self.count += 1;
+        self.bytes += cells.iter().map(String::len).sum::<usize>();
     }
 
     fn is_large(&self) -> bool {
@@ -70,7 +85,7 @@ impl Rows {
                 document.blocks.push(item("profile", format!("Column {name} {description}.")));
             }
         }
-        for (number, cells) in if self.is_large() { &self.samples } else { &self.all } {
+        for (number, cells) in (if self.is_large() { &self.samples } else { &self.all }).iter().chain(&self.total) {
             document.blocks.push(item(&format!("row {number}"), Block::row_text(&self.headers, cells)));
         }
     }
@@ -79,4 +94,10 @@ impl Rows {
 fn item(label: &str, text: String) -> Block {
     let label = Some(label).filter(|label| !label.is_empty()).map(String::from);
     Block { kind: BlockKind::Item, text, place: Rc::new(Place { label, ..Place::default() }) }
+}
+
+/// Data copied from a chat keeps the fence around it.
+fn unfenced(text: &str) -> &str {
+    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    inner.unwrap_or(text)
 }

@@ -44,7 +44,7 @@ impl Range {
 
 impl Column {
     pub fn push(&mut self, cell: &str) {
-        if cell.is_empty() || (cell.len() < 5 && has_word("na n/a #n/a null nan none - –", &cell.to_lowercase())) {
+        if is_missing(cell) {
             return;
         }
         self.filled += 1;
@@ -116,6 +116,11 @@ impl Column {
             format!("over {MAX_DISTINCT} different values, such as {shown}")
         }
     }
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    cell.is_empty()
+        || (cell.len() < 8 && has_word("na n/a #n/a null nan none unknown missing tbd ? . - –", &cell.to_lowercase()))
 }
 
 /// A number as a spreadsheet shows it: `1.234,5`, `$1,234.50`, `(12)`, `7 %`.

@@ -107,7 +107,7 @@ async fn message(reading: Reading<'_>, mail: &ParsedMail<'_>, number: Option<usi
     }
     for (name, part) in attachments {
         let label = number.map_or_else(|| name.clone(), |number| format!("message {number}, {name}"));
-        let bytes = part.get_body_raw().map_err(|_| damaged())?;
+        let bytes = decoded(part)?;
         reading.include(&mut document, &label, &name, &bytes).await?;
     }
     Ok(Document { meta, ..document })
@@ -153,9 +153,21 @@ fn sort_parts<'a>(
     Ok(())
 }
 
+fn decoded(part: &ParsedMail) -> Result<Vec<u8>> {
+    let body = part.get_body_raw().map_err(|_| damaged())?;
+    // The parser takes "base64 " for no encoding at all.
+    match part.headers.get_first_value("Content-Transfer-Encoding").filter(|name| name.trim() != name) {
+        Some(name) => {
+            let again = [format!("Content-Transfer-Encoding: {}\n\n", name.trim()).as_bytes(), &body].concat();
+            parse_mail(&again).and_then(|part| part.get_body_raw()).map_err(|_| damaged())
+        }
+        None => Ok(body),
+    }
+}
+
 fn body_blocks(part: &ParsedMail, sender: &str, is_forward: bool) -> Result<Vec<Block>> {
     let declared = part.ctype.params.get("charset").map(String::as_str);
-    let body = charset::decode(&part.get_body_raw().map_err(|_| damaged())?, declared)?;
+    let body = charset::decode(&decoded(part)?, declared)?;
     if body.trim_start().starts_with("-----BEGIN PGP MESSAGE") {
         return Err(encrypted());
     }

@@ -77,3 +77,15 @@ fn json_records_are_rows() {
     );
     assert_eq!(located("a.json", r#"{"name":"Tolls","rows":[{"n":1}]}"#), ["[name] name: Tolls", "[rows, row 1] n: 1"]);
 }
+
+#[test]
+fn what_people_put_around_data_is_not_data() {
+    let rows = ["[row 3] Town: Tana; Toll kr: 5", "[row 4] Town: Alta; Toll kr: 7"];
+    assert_eq!(located("a.csv", "```csv\nTown,Toll\n,kr\nTana,5\nAlta,7\n```\n"), rows);
+    assert_eq!(located("a.csv", "Town,Toll\nBø,n/a\nTana,5\nAlta,7\n")[0], "[row 2] Town: Bø; Toll: n/a");
+    let large = located("a.csv", format!("Town,Toll\n{}Total,1500\n", "Tana,5\n".repeat(300)));
+    assert_eq!(large[2], "[profile] Column \"Toll\" holds 300 numbers from 5 to 5.");
+    assert_eq!(large.last().unwrap(), "[row 302] Town: Total; Toll: 1500");
+    let json = "// Tolls\n[{\"a\": -Infinity, \"b\": \"\\\" // ,]\",},]";
+    assert_eq!(located("a.json", json), ["[row 1] a: -Infinity; b: \" // ,]"]);
+}

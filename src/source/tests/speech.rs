@@ -3,7 +3,7 @@ use super::{located, source};
 #[test]
 fn cues_join_into_sentences_with_their_speakers() {
     let vtt = "WEBVTT\n\nNOTE not said\n\none\n00:01.000 --> 00:02.000\n<v Ann Moe>The bridge opened\n\n\
-        00:02.000 --> 00:03.000\n<v Bo>Yes.\n\n00:03.000 --> 00:04.000\n<v Ann Moe>in <i>2020</i>. Tolls &amp; fees fell.\n\n\
+        00:02.000 --> 00:03.000\n<v\u{a0}Bo>Yes.\n\n00:03.000 --> 00:04.000\n<v Ann Moe>in <i>2020</i>. Tolls &amp; fees fell.\n\n\
         01:00:05.000 --> 01:00:06.000\n[music]\nBo Li: Good.\n";
     let expected = [
         "[0:01] Ann Moe: The bridge opened in 2020.",
@@ -47,7 +47,7 @@ fn a_message_keeps_only_its_senders_words() {
 
 #[test]
 fn a_mailbox_cites_each_message_and_leaves_spam_out() {
-    let encoded = "Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n";
+    let encoded = "Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable \n";
     let messages = [
         message("One", "", "Tolls end.\n\nFrom 9:00 on, all is free."),
         message("Win", "X-Gmail-Labels: Spam,Unread\n", "Buy."),

@@ -46,7 +46,10 @@ export async function drawScan(
       if (picture) paint(sheet, picture, matrix);
     }
   }
-  return sheet.greys.every((grey) => grey === 255) ? null : png(sheet);
+  if (sheet.greys.some((grey) => grey !== 255)) return png(sheet);
+  // A rule or a page number leaves a page blank. More is a drawing, or text in a font that cannot be read.
+  const marks = fnArray.filter((operator) => operator === OPS.constructPath || operator === OPS.showText);
+  return marks.length > 5 ? new Uint8Array() : null;
 }
 
 /** `matrix` takes the unit square, in which a picture's first row is at the top, onto the sheet. */

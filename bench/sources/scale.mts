@@ -34,7 +34,7 @@ export function run(): Promise<Row[]> {
 async function measure(format: string, count: number): Promise<Cost> {
   const [path, bytes] = [`raw/a.${format}`, Buffer.from(DOCUMENTS[format]?.(count) ?? "")];
   const library = format === "pdf" ? await import("pdfjs-dist/legacy/build/pdf.mjs") : undefined;
-  const engine = { library, options: {} } as PdfEngine;
+  const engine = { library, options: {} } as unknown as PdfEngine;
   const core = await openCore(new Map([[path, { bytes, modified: 1 }]]), undefined, {
     readState: () => Promise.resolve(null),
     pdfText: (data, maxPages) => pdfText(engine, data, maxPages),

@@ -157,6 +157,9 @@ impl Transcriber<'_> {
     /// Inert Markdown. A page with nothing on it needs no model.
     async fn read(&self, prompt: &Prompt, picture: Option<&[u8]>) -> Result<String> {
         let Some(picture) = picture else { return Ok(String::new()) };
+        if picture.is_empty() {
+            return Err(Error::new(ErrorCode::BadReply, "It cannot be drawn here. Compile it in Obsidian."));
+        }
         let reply = self.model.look(prompt, picture).await?;
         if reply::text(&reply["found"]) == "nothing" {
             let message = format!("{} saw no picture. Choose a model that reads images.", self.model.name());

@@ -19,7 +19,7 @@ export default defineConfig([
       // The product's name, addresses, and a prompt's key hints, which Obsidian itself writes in lower case.
       "obsidianmd/ui/sentence-case-locale-module": [
         "warn",
-        { ignoreRegex: ["Catena Wiki", "https?://", "^to ", "^(esc|ctrl)"] },
+        { ignoreRegex: ["Catena Wiki", "Hacker News", "X archive", "https?://", "^to ", "^(esc|ctrl)"] },
       ],
     },
   },

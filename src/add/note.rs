@@ -74,7 +74,7 @@ impl Targets<'_> {
                     Some(path) => format!("![[{path}]]"),
                     // One that could not be saved must not load when the note is opened.
                     None => {
-                        self.link(&format!("Picture: {alt}").trim_end_matches([':', ' ']), address).unwrap_or_default()
+                        self.link(format!("Picture: {alt}").trim_end_matches([':', ' ']), address).unwrap_or_default()
                     }
                 },
             };

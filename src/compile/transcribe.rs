@@ -182,12 +182,10 @@ fn inert(markdown: &str) -> String {
             format!("\n### {}\n", escape(heading))
         } else if let Some(item) = line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")) {
             format!("- {}", escape_prose(item))
-        } else if line.starts_with('|') {
+        } else if let Some(row) = line.strip_prefix('|') {
             let is_rule = line.chars().all(|c| "|-: ".contains(c)) && line.contains('-');
-            let cells = line[1..]
-                .trim_end_matches('|')
-                .split('|')
-                .map(|cell| if is_rule { "---".into() } else { escape(cell) });
+            let cells =
+                row.trim_end_matches('|').split('|').map(|cell| if is_rule { "---".into() } else { escape(cell) });
             format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
         } else {
             escape_prose(&line)

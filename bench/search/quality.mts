@@ -1,5 +1,6 @@
 // Whether the right notes come first: SciFact, XQuAD and HotpotQA, with default settings.
 import { dataSet, filesOf, openCore, type Bench, type Row } from "../suite.mts";
+import { bigramBm25 } from "./bigrams.mts";
 import { hotpotqa, noteOf, scifact, xquad, type Collection, type Question } from "./data.mts";
 import { Embedder } from "./embedder.mts";
 import { PEERS, fts5, searcherOf, type Searcher } from "./engines.mts";
@@ -30,6 +31,10 @@ export async function run(): Promise<Row[]> {
     const heldOut = await score(searcherOf(await indexed(collection)), odd, first);
     rows.push(await compare(`XQuAD ${language}, right paragraph first`, collection, first, baseline));
     rows.push({ measure: "  odd paragraphs, which no tuning saw", value: heldOut.toFixed(3) });
+    if (language === "zh") {
+      const plain = await score(bigramBm25(collection.documents), collection.questions, first);
+      rows.push({ measure: "  plain BM25 over character pairs", value: plain.toFixed(3) });
+    }
   }
   if (hops) {
     const collection = hotpotqa(hops);
@@ -59,7 +64,7 @@ export async function score(search: Searcher, questions: Question[], metric: Met
 async function compare(measure: string, collection: Collection, metric: Metric, target: number): Promise<Row> {
   const { documents, questions } = collection;
   const ours = await score(searcherOf(await indexed(collection)), questions, metric);
-  const figures = [ours.toFixed(3)];
+  const figures = [ours.toFixed(4)];
   for (const [name, build] of Object.entries(PEERS)) {
     figures.push(`${name} ${(await score(build(documents), questions, metric)).toFixed(3)}`);
   }

@@ -74,7 +74,8 @@ pub fn parse(text: &str) -> Parsed {
         parsed.problems.push(Problem { kind: ProblemKind::TooLarge, offset: 0, message });
         return parsed;
     }
-    let text = &*with_line_feeds(text);
+    // pulldown-cmark does not end a code fence at a lone CR.
+    let text = &*with_line_feeds(text.into());
     let (yaml, body) = properties::split(text);
     parsed.body = if body == 0 && text.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { body };
     if let Some(yaml) = yaml {
@@ -89,10 +90,10 @@ pub fn parse(text: &str) -> Parsed {
     parsed
 }
 
-/// pulldown-cmark does not end a code fence at a lone CR. An LF in its place moves no offset.
-fn with_line_feeds(text: &str) -> Cow<'_, str> {
+/// Puts an LF for each lone CR, which moves no offset.
+pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at..].starts_with("\r\n")) {
-        return text.into();
+        return text;
     }
     text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }

@@ -182,3 +182,13 @@ fn function_words_find_notes_only_by_themselves() {
 fn invalid_properties_are_still_searched() {
     assert_eq!(found(&vault("=== X.md\n---\ntitle: Tea: a history\n---\nBody."), "history"), "X");
 }
+
+#[test]
+fn line_ends_change_no_hit() {
+    let hits = |end: &str| {
+        let mut vault = Vault::default();
+        vault.put("N.md", "# Title\n\nFirst.\n\nThe piers.\n".replace('\n', end));
+        (vault.search(&query("title piers")), vault.passages(&query("piers")).remove(0).text)
+    };
+    assert_eq!((hits("\r"), hits("\r\n")), (hits("\n"), hits("\n")));
+}

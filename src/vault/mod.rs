@@ -219,7 +219,8 @@ impl Vault {
     }
 
     pub(crate) fn open<'a>(&self, note: &'a Note) -> OpenNote<'a> {
-        OpenNote { note, text: note.packed.as_ref().map(|packed| self.packer.unpack(packed)).unwrap_or_default() }
+        let text = note.packed.as_ref().map(|packed| self.packer.unpack(packed)).unwrap_or_default();
+        OpenNote { note, text: markdown::with_line_feeds(text) }
     }
 
     fn set_links(&mut self, id: FileId, file: &File, present: bool) {

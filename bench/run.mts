@@ -9,6 +9,7 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "compile-disputes": () => import("./compile/disputes.mts"),
   "lint-speed": () => import("./lint/speed.mts"),
   "sources-scale": () => import("./sources/scale.mts"),
+  ask: () => import("./ask/retrieval.mts"),
   "search-quality": () => import("./search/quality.mts"),
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),

@@ -10,6 +10,10 @@ export interface Command {
   options?: Options;
   /** It takes `--dry-run`, and the core recovers an interrupted operation for it. */
   writes?: boolean;
+  /** It uses the model for questions, where the settings name one. */
+  asks?: boolean;
+  /** A terminal shows the model's answer as it comes. */
+  streams?: boolean;
   run(context: Context): Promise<Outcome>;
 }
 

@@ -3,9 +3,11 @@ import type { Command } from "./command.mts";
 import { adopt } from "./commands/adopt.mts";
 import { add } from "./commands/add.mts";
 import { code } from "./commands/code.mts";
+import { ask } from "./commands/ask.mts";
 import { compile } from "./commands/compile.mts";
 import { correct } from "./commands/correct.mts";
 import { graph, path } from "./commands/graph.mts";
+import { evaluate } from "./commands/eval.mts";
 import { history } from "./commands/history.mts";
 import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
@@ -13,6 +15,7 @@ import { links } from "./commands/links.mts";
 import { dismiss, lint } from "./commands/lint.mts";
 import { create, merge, rebuild, rename, split } from "./commands/pages.mts";
 import { passages } from "./commands/passages.mts";
+import { forget, memory, remember } from "./commands/memory.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
 import { search } from "./commands/search.mts";
@@ -26,6 +29,11 @@ export const COMMANDS: Record<string, Command> = {
   compile,
   code,
   status,
+  ask,
+  remember,
+  forget,
+  memory,
+  eval: evaluate,
   search,
   links,
   passages,

@@ -13,11 +13,12 @@ import type { VaultFolder } from "./vault.mts";
 export interface HostOptions extends Partial<Pick<Host, "progress" | "review">> {
   signal?: AbortSignal;
   onRetry?: (message: string) => void;
+  onText?: (delta: string) => void;
 }
 
 const HOLDER = `pid-${process.pid}-${randomBytes(4).toString("hex")}`;
 
-export function nodeHost(vault: VaultFolder, { signal, onRetry, progress, review }: HostOptions = {}): Host {
+export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress, review }: HostOptions = {}): Host {
   // The files are read synchronously, which is several times faster for thousands of small notes.
   const promised =
     <Arguments extends unknown[], Result>(method: (...values: Arguments) => Result) =>
@@ -34,7 +35,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, progress, review
     holder: () => HOLDER,
     isAlive: promised(isAlive),
     complete: (request) =>
-      complete(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry }),
+      complete(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry, onText }),
     embed: (request) => embed(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry }),
     now() {
       const now = new Date();

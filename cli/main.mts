@@ -11,7 +11,7 @@ import { codeOf } from "./disk.mts";
 import { nodeHost } from "./host.mts";
 import { review } from "./review.mts";
 import { savedSettings, withFlags } from "./settings.mts";
-import { note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
+import { draftOnTerminal, note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
 import { VaultFolder } from "./vault.mts";
 
 const args = process.argv.slice(2);
@@ -40,7 +40,10 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
   const host = hostFor(vault, command);
   const core = await loadCore(wasm);
   const call: Context["call"] = (name, request) => core(host, name, request);
-  const settings = await call("configure", withFlags(await call("configure", savedSettings(vault)), flags));
+  const settings = await call(
+    "configure",
+    withFlags(await call("configure", savedSettings(vault)), flags, command.asks),
+  );
 
   if (!command.writes && existsSync(vault.stateFolder)) {
     // Reading goes on beside a writer, and on a disk that cannot be written.
@@ -50,7 +53,7 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
   return command.run({ call, operands, flags, settings, dryRun: flags.has("dry-run"), pathOf });
 }
 
-function hostFor(vault: VaultFolder, { writes }: Command): Host {
+function hostFor(vault: VaultFolder, { writes, streams }: Command): Host {
   const cancellation = new AbortController();
   // A command that only reads can simply die.
   for (const signal of writes ? ["SIGINT", "SIGTERM"] : []) {
@@ -64,6 +67,7 @@ function hostFor(vault: VaultFolder, { writes }: Command): Host {
     signal: cancellation.signal,
     onRetry: note,
     progress: showProgress,
+    ...(streams && draftOnTerminal()),
     review: (proposal) => review(proposal, cancellation),
   });
 }

@@ -34,23 +34,28 @@ export function savedSettings(vault: VaultFolder): Settings {
   throw new CatenaError("settings", `The settings in ${file} cannot be read (${fault}). Correct or delete the file.`);
 }
 
-export function withFlags(saved: Required<Settings>, flags: Flags): Required<Settings> {
+export function withFlags(saved: Required<Settings>, flags: Flags, asks = false): Required<Settings> {
   const named = flags.text("model");
-  const chosen = named ? choose("model", named, [saved.model]) : saved.model;
-  const model = chosen && {
-    ...chosen,
-    base_url: flags.text("base-url") ?? chosen.base_url,
-    context: flags.count("context", 1) ?? chosen.context,
-    input_price: flags.amount("input-price") ?? chosen.input_price,
-    output_price: flags.amount("output-price") ?? chosen.output_price,
-  };
+  const chosen = named ? choose("model", named, [saved.model, saved.ask_model]) : saved.model;
+  const overruled = (choice: ModelChoice): ModelChoice => ({
+    ...choice,
+    base_url: flags.text("base-url") ?? choice.base_url,
+    context: flags.count("context", 1) ?? choice.context,
+    input_price: flags.amount("input-price") ?? choice.input_price,
+    output_price: flags.amount("output-price") ?? choice.output_price,
+  });
+  // The options describe the model that the command is for. Another must not be sent to its address, with its key.
+  const asking = asks && !named && saved.ask_model ? overruled(saved.ask_model) : null;
+  const model = chosen && (asking ? chosen : overruled(chosen));
   const maxCost = flags.amount("max-cost");
-  if (maxCost && model && model.provider !== "builtin" && !model.input_price && !model.output_price) {
+  const paid = asking ?? model;
+  if (maxCost && paid && paid.provider !== "builtin" && !paid.input_price && !paid.output_price) {
     throw new CatenaError("usage", "--max-cost needs the model's prices. Give --input-price and --output-price.");
   }
   return {
     ...saved,
     model,
+    ask_model: asking,
     judge: judgeFor(flags.text("judge"), saved, model),
     concurrency: flags.count("concurrency", 1) ?? saved.concurrency,
     max_tokens: flags.count("max-tokens") ?? saved.max_tokens,

@@ -33,9 +33,11 @@ macro_rules! operations {
 use crate::add::AddRequest;
 use crate::adopt::AdoptRequest;
 use crate::adopt::rebuild::RebuildRequest;
+use crate::ask::{repair::AddPassagesRequest, report::AskRequest, save::SaveAnswerRequest};
 use crate::change::report::{UndoRequest, WriteRequest};
 use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
+use crate::eval::report::EvalRequest;
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::lint::dismissals::DismissRequest;
 use crate::lint::report::LintRequest;
@@ -43,6 +45,7 @@ use crate::pages::create::CreateRequest;
 use crate::pages::merge::MergeRequest;
 use crate::pages::rename::RenameRequest;
 use crate::pages::split::{PageRequest, SplitRequest};
+use crate::memory::operations::MemoryRequest;
 use crate::search::operation::SearchRequest;
 use crate::source::preview::PassagesRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
@@ -59,6 +62,13 @@ operations! {
     graph(GraphRequest) -> "GraphInsight" = crate::graph::graph;
     graph_path(GraphPathRequest) -> "GraphPath" = crate::graph::graph_path;
     graph_report(GraphReportRequest) -> "GraphReport" = crate::graph::note::write;
+    ask(AskRequest) -> "Answer" = crate::ask::ask;
+    save_answer(SaveAnswerRequest) -> "PageReport" = crate::ask::save::save_answer;
+    add_passages(AddPassagesRequest) -> "PageReport" = crate::ask::repair::add_passages;
+    memories(NoRequest) -> "MemoryEntry[]" = crate::memory::operations::memories;
+    remember(MemoryRequest) -> "MemoryReport" = crate::memory::operations::remember;
+    forget(MemoryRequest) -> "MemoryReport" = crate::memory::operations::forget;
+    evaluate(EvalRequest) -> "Evaluation" = crate::eval::evaluate;
 
     lint(LintRequest) -> "LintReport" = crate::lint::lint;
     dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;

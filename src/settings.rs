@@ -16,6 +16,8 @@ pub struct Settings {
     pub embedding_folders: Vec<String>,
     /// Whether `model` reorders the best hits of a search.
     pub rerank: bool,
+    /// Answers questions, where a cheaper one than `model` will do.
+    pub ask_model: Option<ModelChoice>,
     pub wiki_folder: String,
     pub raw_folder: String,
     /// Whether the plugin asks for a review when it compiles one note.
@@ -35,6 +37,7 @@ impl Default for Settings {
         Self {
             model: None,
             judge: None,
+            ask_model: None,
             embedding: None,
             embedding_folders: Vec::new(),
             rerank: false,

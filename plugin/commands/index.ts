@@ -5,6 +5,7 @@ import { compileBatch, compileOne } from "../jobs/compile";
 import { t } from "../strings";
 import { notify } from "../ui/notices";
 import { toCoreError } from "../worker/protocol";
+import { askWiki, evaluate, forget, remember } from "./ask";
 import type { Command } from "./command";
 import { compileAll, compileNote, compileTopic, retractSource, upgradeDrafts } from "./compile";
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
@@ -23,6 +24,10 @@ const COMMANDS: Command[] = [
   compileTopic,
   upgradeDrafts,
   retractSource,
+  askWiki,
+  remember,
+  forget,
+  evaluate,
   rebuildIndex,
   openHealth,
   fixSafe,

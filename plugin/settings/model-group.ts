@@ -1,4 +1,4 @@
-// The settings of one model: the one that compiles, or the judge.
+// The settings of one model: the one that compiles, the one that answers, or the judge.
 import type { SettingDefinition, SettingDefinitionGroup } from "obsidian";
 import type { ModelChoice } from "../../pkg/catena";
 import type { Catena } from "../catena";
@@ -7,7 +7,13 @@ import { t } from "../strings";
 import { parseAmount, parseWhole, validate, type Fields } from "./fields";
 import { renderConnectionTest, renderModelName } from "./model-picker";
 
-type Role = "model" | "judge";
+type Role = "model" | "ask_model" | "judge";
+
+const WORDS = {
+  model: { heading: t.settings.model, none: t.settings.noModel, help: t.settings.providerHelp },
+  ask_model: { heading: t.ask.model, none: t.ask.sameModel, help: t.ask.modelHelp },
+  judge: { heading: t.settings.judge, none: t.settings.noJudge, help: t.settings.judgeHelp },
+};
 
 /** What was set for a provider before another was picked, so that looking around loses nothing. */
 const earlier = new Map<string, ModelChoice>();
@@ -15,13 +21,13 @@ const earlier = new Map<string, ModelChoice>();
 export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: () => void): SettingDefinitionGroup {
   const { settings } = catena;
   const chosen = settings.current[role];
-  const providers = Object.entries(PROVIDERS).filter(([name]) => role === "model" || name !== "builtin");
+  const providers = Object.entries(PROVIDERS).filter(([name]) => role !== "judge" || name !== "builtin");
   const options = {
-    "": role === "model" ? t.settings.noModel : t.settings.noJudge,
+    "": WORDS[role].none,
     ...Object.fromEntries(providers.map(([name, { label }]) => [name, label])),
   };
   const provider = fields.bind(
-    { name: t.settings.provider, desc: role === "model" ? t.settings.providerHelp : t.settings.judgeHelp },
+    { name: t.settings.provider, desc: WORDS[role].help },
     { type: "dropdown", key: `${role}.provider`, options },
     {
       get: () => settings.current[role]?.provider ?? "",
@@ -38,7 +44,7 @@ export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: (
   const reachable = chosen && isProvider(chosen.provider) && chosen.provider !== "builtin";
   return {
     type: "group",
-    heading: t.settings[role],
+    heading: WORDS[role].heading,
     items: [provider, ...(reachable ? providerRows(catena, fields, role, chosen) : [])],
   };
 }

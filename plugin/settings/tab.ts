@@ -43,6 +43,7 @@ export class SettingsTab extends PluginSettingTab {
           this.toggle(s.reviewBatch, s.reviewBatchHelp, "review_batch"),
         ],
       },
+      modelGroup(catena, fields, "ask_model", () => this.update()),
       modelGroup(catena, fields, "judge", () => this.update()),
       {
         type: "group",

@@ -1,12 +1,13 @@
 // The table of views.
 import type { Plugin } from "obsidian";
+import { AskView } from "../ask/view";
 import type { Catena } from "../catena";
 import { HealthView } from "./health";
 import { HistoryView } from "./history";
 import { HomeView } from "./home";
 import { ReviewView } from "./review";
 
-const VIEWS = [HomeView, ReviewView, HistoryView, HealthView];
+const VIEWS = [HomeView, AskView, ReviewView, HistoryView, HealthView];
 
 export function registerViews(plugin: Plugin, catena: Catena): void {
   for (const View of VIEWS) plugin.registerView(View.kind.type, (leaf) => new View(leaf, catena));

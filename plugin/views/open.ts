@@ -11,6 +11,12 @@ export interface ViewKind {
 }
 
 export const HOME: ViewKind = { type: "catena-home", title: t.home.title, icon: "library", place: "sidebar" };
+export const ASK: ViewKind = {
+  type: "catena-ask",
+  title: t.ask.title,
+  icon: "message-circle-question",
+  place: "sidebar",
+};
 export const REVIEW: ViewKind = { type: "catena-review", title: t.review.title, icon: "file-diff", place: "tab" };
 export const HEALTH: ViewKind = { type: "catena-health", title: t.health.title, icon: "stethoscope", place: "sidebar" };
 export const HISTORY: ViewKind = { type: "catena-history", title: t.history.title, icon: "history", place: "tab" };

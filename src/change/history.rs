@@ -105,11 +105,25 @@ pub(super) async fn record(
 pub(super) async fn prune(host: &dyn Host) {
     for id in ids(host).await.unwrap_or_default().into_iter().skip(KEPT) {
         let entry = read::<Entry>(host, &entry_name(id)).await.ok().flatten();
-        for commit in 0..entry.map_or(0, |entry| entry.commits) {
-            let _ = host.write_state(&commit_name(&id.to_string(), commit), None).await;
-        }
-        let _ = host.write_state(&entry_name(id), None).await;
+        let _ = remove(host, &id.to_string(), entry.map_or(0, |entry| entry.commits)).await;
     }
+}
+
+/// Forgets the operations that changed a file, and with them its earlier texts.
+pub async fn purge(host: &dyn Host, path: &str) -> Result<()> {
+    for Entry { summary, commits } in entries(host).await? {
+        if summary.files.iter().any(|file| file.path == path) {
+            remove(host, &summary.id, commits).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn remove(host: &dyn Host, id: &str, commits: usize) -> Result<()> {
+    for commit in 0..commits {
+        host.write_state(&commit_name(id, commit), None).await?;
+    }
+    host.write_state(&entry_name(id), None).await
 }
 
 async fn ids(host: &dyn Host) -> Result<Vec<u64>> {

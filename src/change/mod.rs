@@ -90,7 +90,7 @@ impl<'a> ChangeSet<'a> {
 
     /// Stages a file's new text; `None` deletes it.
     pub fn put(&mut self, path: &str, text: Option<String>, role: Role) {
-        let before = self.session.vault.borrow().text(path).map(String::from);
+        let before = self.session.vault.borrow().exact_text(path).map(String::from);
         if before != text {
             self.put_over(path, before, text, role);
         }

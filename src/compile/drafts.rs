@@ -36,7 +36,9 @@ pub struct Drafts {
 pub fn read_page(wiki: &Wiki, job: &Job, path: &str, text: &str) -> Page {
     Page::parse(text, &|target| {
         let source = wiki.source_of(target, path);
-        if job.old_path() == Some(&source) { job.path.clone() } else { source }
+        // Without a file or a record, a link cannot tell that its source ended in `.md`.
+        let is_unrecorded = job.old.is_none() && job.path.strip_suffix(".md") == Some(&source);
+        if is_unrecorded || job.old_path() == Some(&source) { job.path.clone() } else { source }
     })
 }
 

@@ -124,6 +124,15 @@ pub async fn retract(session: &Session, host: &dyn Host, request: RetractRequest
 
 fn retraction_job(wiki: &Wiki, path: &str) -> std::result::Result<Job, SourceReport> {
     let Some(record) = wiki.catalog.record_of(path) else {
+        // A saved answer can cite a source that was never compiled.
+        let job = Job { path: path.into(), source: None, old: None, fresh: Vec::new(), starts_over: true, topic: None };
+        let cites = |page: &String| {
+            let text = wiki.text(page).unwrap_or_default();
+            drafts::read_page(wiki, &job, page, &text).citations().any(|citation| job.loses(citation))
+        };
+        if !wiki.holds(path) && retraction::citing(wiki, &job).iter().any(cites) {
+            return Ok(job);
+        }
         let message =
             format!("{path} is not a compiled source, so there is nothing to retract. The status lists the sources.");
         return Err(SourceReport::failed(path, Error::new(ErrorCode::NotFound, message)));

@@ -114,6 +114,9 @@ impl Outcome {
         record.page.clone_from(&self.source_page.path);
         record.source.clone_from(&job.path);
         let Some(source) = &job.source else {
+            if old.is_none() {
+                (record.title, record.hash) = (crate::vault::title(&job.path).into(), "unread".into());
+            }
             return Record {
                 status: RecordStatus::Retracted,
                 wanted: Vec::new(),

@@ -11,6 +11,7 @@ use super::quote::Quote;
 use super::work::Work;
 use super::{retraction, write};
 use crate::error::{Error, ErrorCode, Result};
+use crate::source::{Document, Source};
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::page::Page;
 use crate::wiki::schema::{OVERVIEW, SOURCE};
@@ -58,7 +59,11 @@ pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome>
 
 fn source_page(work: &Work, job: &Job, drafts: &mut Drafts) -> Result<Draft> {
     let Some(old) = &job.old else {
-        let path = job.source.as_ref().map(|source| work.wiki.source_page(source)).unwrap_or_default();
+        let unread = || Source::new(&job.path, Document::default());
+        let path = job
+            .source
+            .as_ref()
+            .map_or_else(|| work.wiki.source_page(&unread()), |source| work.wiki.source_page(source));
         return Ok(Draft::new(&path, job.title(), SOURCE, None, Page::new(SOURCE, &work.host.now().date)));
     };
     drafts.open(work.wiki, job, &old.page);

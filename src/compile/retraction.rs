@@ -15,7 +15,7 @@ use crate::search::terms;
 use crate::source::Source;
 use crate::vault;
 use crate::wiki::Wiki;
-use crate::wiki::citation::SourceLink;
+use crate::wiki::citation::{Citation, SourceLink};
 use crate::wiki::content::Sentence;
 use crate::wiki::schema::{ANSWER, OVERVIEW, SOURCE};
 
@@ -29,8 +29,12 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
             relink(work.wiki, job, source, draft);
         }
         let title = draft.title.clone();
-        let stripped =
-            draft.page.strip_also(&|citation| job.loses(citation), &|sentence| is_outdated(job, sentence, &title));
+        // An upgrade redoes what a compile wrote. A saved answer's quotes hold as long as the source has them.
+        let keeps = job.source.as_ref().filter(|_| draft.kind == ANSWER);
+        let loses = |citation: &Citation| {
+            job.loses(citation) && keeps.is_none_or(|source| source.find(&citation.quote).is_none())
+        };
+        let stripped = draft.page.strip_also(&loses, &|sentence| is_outdated(job, sentence, &title));
         draft.stripped = draft.page.clone();
         draft.gaps = stripped.gaps;
         let removed = draft.page.removed_passages();

@@ -117,6 +117,9 @@ fn words(content: Option<&Content>) -> String {
             let sides = dispute.sides.iter().map(|side| format!("\n{}: {}", side.origin, joined(&side.sentences)));
             format!("Dispute: {}{}", dispute.topic, sides.collect::<String>())
         }
+        Some(Content::Listing(listing)) => {
+            listing.rows.iter().map(|row| format!("{} {}\n", row.label, joined(&row.cells.concat()))).collect()
+        }
         _ => String::new(),
     }
 }

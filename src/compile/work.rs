@@ -1,6 +1,7 @@
 //! What every step of one source's compile has at hand.
 
 use crate::host::{Host, Progress, Step};
+use crate::memory::{self, Memory};
 use crate::model::Model;
 use crate::model::tokens::clipped;
 use crate::settings::ModelChoice;
@@ -30,6 +31,13 @@ impl Work<'_> {
     /// The end of a prompt's text: what the wiki's owner asked for.
     pub fn steering(&self) -> String {
         let notes: String = self.notes.iter().map(|note| format!("\n- {}", clipped(note, 600))).collect();
-        if notes.is_empty() { notes } else { format!("\n\n# The owner sent an earlier try back, and asks{notes}") }
+        let memory = Memory::of(self.wiki);
+        let subject = self.wiki.text(self.path).filter(|_| !memory.entries.is_empty()).unwrap_or_default();
+        let remembered = memory::steering(&memory.relevant(&format!("{}\n{subject}", crate::vault::title(self.path))));
+        if notes.is_empty() {
+            remembered
+        } else {
+            format!("{remembered}\n\n# The owner sent an earlier try back, and asks{notes}")
+        }
     }
 }

@@ -133,8 +133,10 @@ fn stale_notes(session: &Session) -> Vec<String> {
     let (vault, settings) = (session.vault.borrow(), session.settings.borrow());
     let Store { notes, unsaved, .. } = &mut *session.embeddings.store.borrow_mut();
     let folders = &settings.embedding_folders;
-    let is_wanted =
-        |path: &str| folders.is_empty() || folders.iter().any(|folder| is_within(path, folder.trim_matches('/')));
+    let is_wanted = |path: &str| {
+        (folders.is_empty() || folders.iter().any(|folder| is_within(path, folder.trim_matches('/'))))
+            && vault.note(path).is_none_or(|note| note.kind.as_deref() != Some(crate::memory::KIND))
+    };
     notes.retain(|path, _| {
         let stays = vault.contains(path) && is_wanted(path);
         unsaved.extend((!stays).then(|| shard_of(path)));

@@ -75,5 +75,16 @@ pub fn terms(text: &str) -> Vec<String> {
     terms
 }
 
+/// The [`terms`] that say what a text is about: not its language's function words.
+pub fn telling_terms(text: &str) -> Vec<String> {
+    let (language, mut terms) = (Language::of([text].into_iter()), Vec::new());
+    tokens::each_token(text, &mut |token, _| {
+        terms.extend(
+            (!language.is_function_word(token.text)).then(|| Language::default().stem(token.text).into_owned()),
+        );
+    });
+    terms
+}
+
 #[cfg(test)]
 mod tests;

@@ -188,7 +188,8 @@ impl<'a> Search<'a> {
 
     pub fn admits(&self, id: FileId) -> bool {
         let file = self.vault.file(id);
-        let Some(note) = &file.note else { return false };
+        let is_memory = |note: &&crate::vault::Note| note.kind.as_deref() == Some(crate::memory::KIND);
+        let Some(note) = file.note.as_ref().filter(|note| !is_memory(note)) else { return false };
         self.query.folder.as_ref().is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
             && self.syntax.admits(&file.path, note)
             && self.syntax.phrases.iter().all(|phrase| self.has_phrase(id, phrase))

@@ -86,6 +86,13 @@ pub async fn save(session: &Session, host: &dyn Host) -> Result<bool> {
     Ok(true)
 }
 
+pub async fn clear(host: &dyn Host) -> Result<()> {
+    for name in host.list_state(FOLDER).await? {
+        host.write_state(&format!("{FOLDER}/{name}"), None).await?;
+    }
+    Ok(())
+}
+
 fn part_name(number: usize) -> String {
     format!("{FOLDER}/{number}.bin")
 }

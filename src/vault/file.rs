@@ -41,6 +41,8 @@ pub struct Note {
     /// The `type` property, in lower case.
     pub kind: Option<Box<str>>,
     pub problems: Box<[Box<str>]>,
+    /// A canvas as it is written. `packed` holds the Markdown of its cards.
+    pub json: Option<Box<str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,6 +90,7 @@ impl Note {
 
             problems: parsed.problems.iter().map(|problem| problem.message.as_str().into()).collect(),
             packed: None,
+            json: None,
             length: text.len() as u32,
         }
     }

@@ -81,6 +81,11 @@ impl Vault {
         self.note(path).filter(|_| is_text(path))?.packed.as_ref().map(|packed| self.packer.unpack(packed))
     }
 
+    /// Like `text`, and a canvas's JSON too: what a change to the file starts from.
+    pub fn exact_text(&self, path: &str) -> Option<Cow<'_, str>> {
+        self.text(path).or_else(|| self.note(path)?.json.as_deref().map(Cow::Borrowed))
+    }
+
     /// A hash of `text`.
     pub fn version(&self, path: &str) -> Option<u64> {
         self.note(path).filter(|note| note.packed.is_some()).map(|note| note.version)
@@ -156,11 +161,16 @@ impl Vault {
         let id = self.id(&stat.path).unwrap_or_else(|| self.add(&stat.path));
         let Some(mut file) = self.files[id as usize].take() else { return };
         (file.modified, file.size, file.unverified) = (stat.modified, stat.size, unverified);
+        let json =
+            content.as_ref().filter(|_| is_canvas(&stat.path)).and_then(|text| text.as_deref().ok()).map(Box::from);
         let content = content.map(|text| if is_canvas(&stat.path) { canvas::to_markdown(&text?) } else { text });
         let is_same = |text: &String| file.note.as_ref().is_some_and(|note| note.version == xxh3_64(text.as_bytes()));
         self.weight -= file.weight();
         if content.as_ref().is_some_and(|text| !text.as_ref().is_ok_and(is_same)) {
             self.replace_note(id, &mut file, content);
+        }
+        if let Some(note) = &mut file.note {
+            note.json = json;
         }
         self.weight += file.weight();
         // Attachments need no reading, so a cache saves nothing on them.

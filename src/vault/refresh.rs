@@ -88,6 +88,19 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
     Ok(())
 }
 
+/// Deletes the cache and reads every note again, so that no trace is left of text that is gone.
+pub async fn start_over(session: &Session, host: &dyn Host) -> Result<()> {
+    let turn = session.freshness.turn.lock().await;
+    cache::clear(host).await?;
+    session.vault.replace_with(|old| super::Vault {
+        generation: old.generation + 1,
+        edits: old.edits + 1,
+        ..Default::default()
+    });
+    drop(turn);
+    everything(session, host).await
+}
+
 /// Skips the listing where the host reports changes and nothing else has touched the vault.
 pub async fn unless_watched(session: &Session, host: &dyn Host) -> Result<()> {
     if session.freshness.watched.get() && has_matched(session) { Ok(()) } else { everything(session, host).await }

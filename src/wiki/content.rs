@@ -1,6 +1,7 @@
-//! What the compiler writes between two blank lines: a heading, a paragraph or a dispute.
+//! What the compiler writes between two blank lines: a heading, a paragraph, a dispute or a listing.
 
 use super::citation::Citation;
+use super::listing::Listing;
 use crate::markdown::inert::{escape, escape_prose, one_line, plain};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::source::sentences::{self, gap_after, is_stop};
@@ -11,6 +12,7 @@ pub enum Content {
     Heading(String),
     Paragraph(Vec<Sentence>),
     Dispute(Dispute),
+    Listing(Listing),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +60,7 @@ impl Content {
             Self::Heading(_) => Vec::new(),
             Self::Paragraph(sentences) => sentences.iter().collect(),
             Self::Dispute(dispute) => dispute.sides.iter().flat_map(|side| &side.sentences).collect(),
+            Self::Listing(listing) => listing.rows.iter().flat_map(|row| &row.cells).flatten().collect(),
         }
     }
 
@@ -66,6 +69,7 @@ impl Content {
             Self::Heading(_) => Vec::new(),
             Self::Paragraph(sentences) => sentences.iter_mut().collect(),
             Self::Dispute(dispute) => dispute.sides.iter_mut().flat_map(|side| &mut side.sentences).collect(),
+            Self::Listing(listing) => listing.rows.iter_mut().flat_map(|row| &mut row.cells).flatten().collect(),
         }
     }
 
@@ -78,6 +82,7 @@ impl Content {
         match self {
             Self::Heading(text) => format!("## {}", escape(text)),
             Self::Paragraph(sentences) => render_sentences(sentences, label_of),
+            Self::Listing(listing) => listing.render(label_of),
             Self::Dispute(Dispute { topic, resolved, sides }) => {
                 let mut text = format!("> [!{}] {}", if *resolved { "resolved" } else { "dispute" }, escape(topic));
                 for Side { origin, sentences } in sides {
@@ -92,6 +97,9 @@ impl Content {
     pub fn parse(text: &str, citation_of: &dyn Fn(&str) -> Option<Citation>) -> Option<Self> {
         if let Some((_, heading)) = heading(text) {
             return Some(Self::Heading(heading));
+        }
+        if Listing::starts(text) {
+            return Listing::parse(text, citation_of).map(Self::Listing);
         }
         if !text.starts_with('>') {
             return parse_sentences(text, citation_of).map(Self::Paragraph);
@@ -122,7 +130,7 @@ pub fn heading(line: &str) -> Option<(usize, String)> {
     ((1..=6).contains(&level) && text.starts_with([' ', '\t'])).then(|| (level, plain(text)))
 }
 
-fn render_sentences(sentences: &[Sentence], label_of: &mut dyn FnMut(&Citation) -> String) -> String {
+pub(super) fn render_sentences(sentences: &[Sentence], label_of: &mut dyn FnMut(&Citation) -> String) -> String {
     let mut text = String::new();
     let mut gap = "";
     for sentence in sentences {
@@ -139,7 +147,7 @@ fn render_sentences(sentences: &[Sentence], label_of: &mut dyn FnMut(&Citation) 
 }
 
 /// A sentence is the text up to a run of footnote markers.
-fn parse_sentences(text: &str, citation_of: &dyn Fn(&str) -> Option<Citation>) -> Option<Vec<Sentence>> {
+pub(super) fn parse_sentences(text: &str, citation_of: &dyn Fn(&str) -> Option<Citation>) -> Option<Vec<Sentence>> {
     let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     let mut sentences: Vec<Sentence> = Vec::new();
     let mut words = String::new();

@@ -168,7 +168,8 @@ impl Page {
         }
     }
 
-    pub(super) fn set_shared(&mut self, key: &str, set: impl FnOnce(&mut Self)) {
+    /// Sets a property that is the compiler's until a person changes it.
+    pub fn set_shared(&mut self, key: &str, set: impl FnOnce(&mut Self)) {
         if !self.owns(key) {
             return;
         }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::page::Page;
 use super::segments::is_interleaved;
-use super::{Wiki, index, kept, linker, schema};
+use super::{Wiki, canvas, index, kept, linker, schema};
 use crate::change::report::Changed;
 use crate::change::{ChangeSet, Role};
 use crate::error::{ErrorCode, Result};
@@ -120,6 +120,10 @@ impl<'a> Editor<'a> {
             page.front.set_trusted("updated", &self.host.now().date);
         }
         self.put(path, Some(page.render()));
+        let board = canvas::path_of(&page, path, &self.vault()).filter(|board| self.holds(board));
+        if let Some((text, board)) = board.and_then(|board| Some((self.text(&board)?, board))) {
+            self.put(&board, canvas::pruned(&text, &page));
+        }
     }
 
     /// Deletes a page, and what the compiler wrote elsewhere that leads to it.

@@ -72,6 +72,11 @@ impl Front {
         self.set_lines(key, (!value.is_empty()).then(|| format!("{key}: {}\n", scalar(value))));
     }
 
+    /// Sets a switch or a number of the core's own.
+    pub fn set_literal(&mut self, key: &str, value: &'static str) {
+        self.set_lines(key, Some(format!("{key}: {value}\n")));
+    }
+
     pub fn set_list(&mut self, key: &str, items: &[String]) {
         self.set_trusted_list(key, &items.iter().map(|item| property(item)).collect::<Vec<_>>());
     }

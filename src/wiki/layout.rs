@@ -22,6 +22,7 @@ pub struct Layout {
     pub index: String,
     pub log: String,
     pub overview: String,
+    pub memory: String,
     /// The folder of source pages.
     pub sources: String,
     /// Another tool or a person started this wiki, and may still keep its index and log.
@@ -41,6 +42,7 @@ impl Layout {
             index: path("index.md"),
             log: path("log.md"),
             overview: path("overview.md"),
+            memory: path("memory.md"),
             sources: path("sources"),
             adopted: false,
             others: Vec::new(),
@@ -115,7 +117,7 @@ impl Layout {
 
     /// The wiki's own files that are not about a subject.
     pub fn is_special(&self, path: &str) -> bool {
-        [&self.schema, &self.index, &self.log, &self.overview].iter().any(|file| *file == path)
+        [&self.schema, &self.index, &self.log, &self.overview, &self.memory].iter().any(|file| *file == path)
     }
 
     /// The index, or in an adopted wiki a folder's own.

@@ -1,6 +1,7 @@
 //! The wiki as it stands in the vault: its schema, its pages and their citations. [`Wiki`] reads it, and
 //! [`editor::Editor`] changes it.
 
+pub mod canvas;
 pub mod catalog;
 pub mod citation;
 pub mod content;
@@ -14,6 +15,7 @@ pub mod kept;
 pub mod layout;
 pub mod linker;
 mod moving;
+pub mod listing;
 pub mod names;
 pub mod page;
 pub mod ranges;
@@ -64,7 +66,7 @@ impl<'a> Wiki<'a> {
     }
 
     pub fn text(&self, path: &str) -> Option<String> {
-        self.vault().text(path).map(String::from)
+        self.vault().exact_text(path).map(String::from)
     }
 
     pub fn page(&self, path: &str) -> Option<Page> {

@@ -67,6 +67,12 @@ impl Page {
                     stripped.sentences.extend(gone.into_iter().flat_map(|side| side.sentences));
                     (!dispute.sides.is_empty()).then_some(Content::Dispute(dispute))
                 }
+                Content::Listing(mut listing) => {
+                    for cell in listing.rows.iter_mut().flat_map(|row| &mut row.cells) {
+                        stripped.sentences.extend(cell.extract_if(.., |sentence| is_hit(sentence)));
+                    }
+                    listing.tidied().map(Content::Listing)
+                }
                 Content::Heading(_) => continue,
             };
             self.set(id, rest);

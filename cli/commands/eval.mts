@@ -1,0 +1,65 @@
+import { basename } from "node:path";
+import type { ArmScore, Evaluation, Interval } from "../../pkg/catena";
+import { exitCodeOf, type Command } from "../command.mts";
+import { count, table, usageText } from "../format.mts";
+import { MODEL_OPTIONS } from "../settings.mts";
+import { ARMS, READING_OPTIONS, oneOf, readOption } from "./ask.mts";
+
+export const evaluate: Command = {
+  summary: "Measure whether the wiki answers better than its sources alone",
+  writes: true,
+  asks: true,
+  options: {
+    ...MODEL_OPTIONS,
+    ...READING_OPTIONS,
+    questions: { value: "FILE", help: "Questions with their answers: JSON, JSON Lines, CSV, TSV or a Markdown table" },
+    count: { value: "N", help: "How many to take from the file, or to have the model write (default: 20)" },
+    arms: { value: "LIST", help: "Some of wiki,raw,both (default: all)" },
+  },
+  async run({ call, flags, dryRun }) {
+    const path = flags.text("questions");
+    const arms = flags.text("arms")?.split(",") ?? [];
+    const evaluation = await call("evaluate", {
+      file: path ? { name: basename(path), bytes: [...readOption("questions", path)] } : undefined,
+      count: flags.count("count", 1),
+      arms: arms.flatMap((arm) => oneOf("arms", arm, ARMS) ?? []),
+      budget: flags.count("budget", 100),
+      rounds: flags.count("rounds", 1),
+      dry_run: dryRun,
+    });
+    const { error } = evaluation;
+    return {
+      json: [evaluation],
+      lines: linesOf(evaluation),
+      exit: error ? exitCodeOf(error) : 0,
+      error: error?.message,
+    };
+  },
+};
+
+function linesOf({ trials, origin, model, arms, comparisons, compile, usage, warnings, note }: Evaluation): string[] {
+  const spread = ({ value, low, high, count: cases }: Interval, scale = 100, unit = "%"): string =>
+    cases === 0
+      ? "none"
+      : `${(value * scale).toFixed(0)}${unit} (${(low * scale).toFixed(0)}–${(high * scale).toFixed(0)})`;
+  const row = (name: string, cell: (score: ArmScore) => string): string[] => [name, ...arms.map(cell)];
+  return [
+    `${count(trials.length, "question")}, ${origin}, answered by ${model}.`,
+    "",
+    ...table([
+      row("With 95% intervals", ({ arm }) => arm),
+      row("Correct", ({ correct }) => spread(correct)),
+      row("Evidence found", ({ evidence }) => spread(evidence)),
+      row("Unsupported sentences", ({ unsupported }) => spread(unsupported)),
+      row("Abstained", ({ abstained }) => spread(abstained)),
+      row("Tokens a question", ({ tokens }) => spread(tokens, 1, "")),
+    ]),
+    "",
+    ...comparisons.map(
+      ({ arm, wins, losses, p }) => `${arm} against raw: won ${wins}, lost ${losses} (sign test, p = ${p.toFixed(3)}).`,
+    ),
+    `Compiling took ${usageText(compile)}. This took ${usageText(usage)}.`,
+    ...warnings,
+    ...(note ? [`The report is in ${note}.`] : []),
+  ];
+}

@@ -1,0 +1,27 @@
+import { DropdownComponent, TextComponent } from "obsidian";
+import type { Answer, Form } from "../../pkg/catena";
+import type { Catena } from "../catena";
+import { t } from "../strings";
+import { ask } from "../ui/dialogs";
+
+/** Asks for a name and a form, and returns the page's path once it is saved. */
+export async function saveAnswer(catena: Catena, answer: Answer): Promise<string | undefined> {
+  let title = answer.question;
+  let form: Form = "article";
+  const draw = (content: HTMLElement): void => {
+    new TextComponent(field(content, t.ask.pageName)).setValue(title).onChange((text) => (title = text));
+    new DropdownComponent(field(content, t.ask.form)).addOptions(t.ask.forms).onChange((name) => (form = name as Form));
+  };
+  if (!(await ask(catena, { title: t.ask.save, draw, choices: { save: t.ask.saveAction } }))) return undefined;
+  let page: string | undefined;
+  await catena.jobs.run(t.ask.save, async (job) => {
+    const report = await job.call("save_answer", { ...answer, title, form });
+    page = report.page;
+    return report;
+  });
+  return page;
+}
+
+export function field(parent: HTMLElement, text: string): HTMLElement {
+  return parent.createEl("label", { text, cls: "catena-field" });
+}

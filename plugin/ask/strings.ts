@@ -1,0 +1,89 @@
+// The words of asking, memory and evaluation. They join the table in strings/en.ts.
+import type { Form, Usage } from "../../pkg/catena";
+
+const count = (value: number, noun: string): string => `${value.toLocaleString("en")} ${noun}${value === 1 ? "" : "s"}`;
+
+const forms: Record<Form, string> = {
+  article: "Article",
+  table: "Comparison table",
+  timeline: "Timeline",
+  chart: "Mermaid chart",
+  slides: "Marp slides",
+  canvas: "Canvas",
+};
+
+export const askWords = {
+  title: "Ask the wiki",
+  intro: "Ask about your sources. Each sentence of the answer shows the words it rests on.",
+  memoryHint: "Start with “Remember” or “Forget” to keep or drop a preference.",
+  question: "Your question",
+  followUp: "Ask a follow-up",
+  send: "Ask",
+  stop: "Stop",
+  stopped: "Stopped.",
+  clear: "New conversation",
+  allNotes: "All notes",
+  allNotesHelp: "Also read the notes that are not sources. Their passages are sent to the model.",
+  searching: "Searching",
+  unchecked: "Not checked yet",
+  quotes: "The closest passages, as they stand.",
+  notFound: "The vault does not hold the answer.",
+  empty: "There is nothing to ask yet: the vault has no sources and no pages.",
+  lookFor: (wanted: string) => `To look for: ${wanted}`,
+  elsewhere: "These notes match, but are not sources. Turn on “All notes” to read them.",
+  citation: (number: number, title: string) => `Quote ${number}: ${title}`,
+  quoted: (quotes: number) => count(quotes, "quote"),
+  caveat: "A quote shows where a sentence came from, not that the sentence follows from it.",
+  disagree: (topic: string) => `Sources disagree: ${topic}`,
+  settled: (topic: string) => `You settled this: ${topic}`,
+  stale: "is stale, since its source changed or went:",
+  leftOut: (sentences: number) => `${count(sentences, "sentence")} failed the check`,
+  gap: (passages: number) =>
+    `No page holds ${passages === 1 ? "a passage" : `${passages} passages`} that this needed, from`,
+  uncompiled: "The wiki does not have this yet from",
+  add: (page: string) => `Add to ${page}`,
+  compile: "Compile it",
+  read: (passages: number, { input_tokens: input, output_tokens: output, cost }: Usage) =>
+    `Read ${count(passages, "passage")} · ${count(input + output, "token")}${cost ? ` · cost ${cost.toPrecision(2)}` : ""}`,
+  spent: (model: string, { calls, input_tokens: input, output_tokens: output }: Usage) =>
+    `${model}: ${count(calls, "call")}, ${count(input, "token")} in and ${output.toLocaleString("en")} out`,
+  pages: "Pages",
+  sources: "Sources",
+  searched: (searches: string[]) => `Searched for: ${searches.join("; ")}`,
+  steered: (entries: string[]) => `From memory: ${entries.join(" · ")}`,
+  save: "Save as a page",
+  saveAction: "Save",
+  saved: "Saved as",
+  pageName: "Name",
+  form: "Form",
+  forms,
+  model: "Model for questions",
+  sameModel: "The one that compiles",
+  modelHelp: "Answering is easier than compiling, so a cheaper model often does.",
+
+  memory: {
+    remember: "Remember a preference or a decision",
+    what: "What to remember",
+    help: "It steers answers and compiling, and is never cited. It replaces an entry that it contradicts.",
+    action: "Remember",
+    forget: "Forget something remembered",
+    forgetAction: "Forget",
+    pick: "Entry",
+    none: "Nothing is remembered.",
+    confirm: "Forget this?",
+    final: "It also leaves the caches and the history, so this cannot be undone.",
+    remembered: (text: string, replaced: string[]) =>
+      `Remembered: ${text}${replaced.map((old) => ` In place of: ${old}`).join("")}`,
+    forgotten: "Forgotten.",
+    kept: "Nothing changed.",
+  },
+
+  evaluation: {
+    title: "Evaluate the wiki against plain retrieval",
+    help: "The same questions are answered from the wiki, from the sources, and from both. Each takes up to nine model calls.",
+    questions: "Questions",
+    written: "Written by the model from my sources",
+    count: "How many, at most",
+    action: "Evaluate",
+  },
+};

@@ -1,0 +1,241 @@
+//! The forms of a saved answer. Whatever the form, every statement is a cited sentence, so retraction reaches it.
+
+use serde::Deserialize;
+use serde_json::Value;
+use tsify::Tsify;
+
+use super::answer::Paragraphs;
+use super::reply::is_fair_label;
+use crate::compile::check::{Claim, Remarks};
+use crate::compile::quote::{Numbered, Quote};
+use crate::dates;
+use crate::error::Result;
+use crate::markdown::inert::{escape, escape_prose};
+use crate::model::prompt::{Prompt, Shape};
+use crate::model::tokens::clipped;
+use crate::model::{self, Model, reply};
+use crate::wiki::Wiki;
+use crate::wiki::content::{Content, Sentence};
+use crate::wiki::linker::mentions;
+use crate::wiki::listing::{ARROW, Layout, Listing, Row};
+
+const SYSTEM: &str = include_str!("../model/prompts/form.md");
+const MAX_ROWS: usize = 16;
+const MAX_COLUMNS: usize = 6;
+const BULLETS_PER_SLIDE: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    #[default]
+    Article,
+    Table,
+    Timeline,
+    Chart,
+    Slides,
+    Canvas,
+}
+
+/// An answer whose quotes have been found in their sources again.
+pub struct Material<'a> {
+    pub wiki: &'a Wiki<'a>,
+    pub question: &'a str,
+    pub title: &'a str,
+    pub paragraphs: Paragraphs,
+    pub quotes: Vec<Quote>,
+}
+
+impl Material<'_> {
+    pub async fn contents(&self, form: Form, model: &Model<'_>, remarks: &mut Remarks) -> Result<Vec<Content>> {
+        let (name, rules) = match form {
+            Form::Article => return Ok(self.article()),
+            Form::Slides => return Ok(self.slides()),
+            Form::Canvas => return Ok(self.cards()),
+            Form::Table => (
+                "comparison table",
+                "A row for each thing that is compared, with its name as the label. `columns` names what the labels are, \
+                 and then up to five aspects. A row has one cell for each aspect, in that order: a few words, or empty \
+                 text where the passages do not say.",
+            ),
+            Form::Timeline => (
+                "timeline",
+                "A row for each event that the passages date. Its label is the date, as exact as they give it, and its \
+                 one cell is a sentence that says what happened. `columns` is empty.",
+            ),
+            Form::Chart => (
+                "chart",
+                "If the answer compares amounts in one unit, a row for each, labelled \"Name = 657\". Otherwise a row for \
+                 each relation, labelled \"Subject → verb → Object\" in few words, with a thing's name always spelled \
+                 the same. A row's one cell is a sentence that states it. `columns` holds only the title, with any unit.",
+            ),
+        };
+        let mut listing = None;
+        if !model.is_builtin() {
+            let system = SYSTEM.replace("{{form}}", name).replace("{{rules}}", rules);
+            match self.by_model(form, system, model, remarks).await {
+                Err(error) if model::is_bad_reply(&error) => remarks.warn(error.message),
+                laid_out => listing = laid_out?.tidied(),
+            }
+        }
+        let Some(mut listing) = listing.or_else(|| self.by_rule(form).tidied()) else {
+            remarks.warn(format!("The answer has nothing to put in a {name}, so it was saved as an article."));
+            return Ok(self.article());
+        };
+        if form == Form::Timeline {
+            listing.rows.sort_by_cached_key(|row| dates::iso(&row.label).ok_or(()));
+        }
+        // A sentence that the listing does not cover stays, above it.
+        let listing = Content::Listing(listing);
+        let is_covered = |sentence: &Sentence| {
+            sentence.citations.iter().all(|own| listing.citations().any(|other| other.is_same(own)))
+        };
+        let lead = self
+            .sentences()
+            .enumerate()
+            .filter(|(at, sentence)| !is_covered(sentence) || (*at == 0 && !model.is_builtin()));
+        let lead: Vec<Sentence> = lead.map(|(_, sentence)| sentence.clone()).collect();
+        Ok((!lead.is_empty()).then_some(Content::Paragraph(lead)).into_iter().chain([listing]).collect())
+    }
+
+    fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        self.paragraphs.iter().flat_map(|(_, sentences)| sentences)
+    }
+
+    fn origin(&self, sentence: &Sentence) -> String {
+        let quote = self.quotes.iter().find(|quote| sentence.cites(&quote.citation));
+        quote.map_or_else(String::new, |quote| clipped(&quote.title, 60))
+    }
+
+    fn article(&self) -> Vec<Content> {
+        let mut contents = Vec::new();
+        for (heading, sentences) in &self.paragraphs {
+            contents.extend(heading.clone().map(Content::Heading));
+            contents.push(Content::Paragraph(sentences.clone()));
+        }
+        contents
+    }
+
+    /// Marp starts a slide at each heading. The footnotes follow the last one, which lists the sources.
+    fn slides(&self) -> Vec<Content> {
+        let list = |sentences: &[Sentence]| {
+            let rows =
+                sentences.iter().map(|sentence| Row { label: String::new(), cells: vec![vec![sentence.clone()]] });
+            Content::Listing(Listing { layout: Layout::List, rows: rows.collect() })
+        };
+        let mut sections: Vec<(&str, Vec<Sentence>)> = vec![(self.title, Vec::new())];
+        for (heading, sentences) in &self.paragraphs {
+            sections.extend(heading.as_deref().map(|heading| (heading, Vec::new())));
+            sections.last_mut().into_iter().for_each(|(_, all)| all.extend(sentences.iter().cloned()));
+        }
+        let mut contents = Vec::new();
+        for (heading, sentences) in &sections {
+            for (number, bullets) in (1..).zip(sentences.chunks(BULLETS_PER_SLIDE)) {
+                let heading = if number == 1 { (*heading).into() } else { format!("{heading} ({number})") };
+                contents.extend([Content::Heading(heading), list(bullets)]);
+            }
+        }
+        let mut sources: Vec<Sentence> = Vec::new();
+        for quote in &self.quotes {
+            if !sources.iter().any(|known| known.citations[0].source == quote.citation.source) {
+                sources.push(Sentence {
+                    markdown: escape(&quote.origin()),
+                    citations: vec![quote.citation.clone()],
+                    struck: false,
+                });
+            }
+        }
+        contents.extend([Content::Heading("Sources".into()), list(&sources)]);
+        contents
+    }
+
+    /// A section for each sentence, which the canvas shows as a card.
+    fn cards(&self) -> Vec<Content> {
+        let card = |(number, sentence): (usize, &Sentence)| {
+            [Content::Heading(format!("Point {number}")), Content::Paragraph(vec![sentence.clone()])]
+        };
+        (1..).zip(self.sentences()).flat_map(card).collect()
+    }
+
+    async fn by_model(&self, form: Form, system: String, model: &Model<'_>, remarks: &mut Remarks) -> Result<Listing> {
+        let shown = Numbered::new(self.quotes.iter().cloned());
+        let said: Vec<String> = self.sentences().map(Sentence::plain).collect();
+        let text = format!(
+            "# Passages\n{}\n\n# Question\n{}\n\n# Answer\n{}",
+            shown.render(),
+            self.question,
+            clipped(&said.join(" "), 3000)
+        );
+        let row = Shape::Object(vec![("label", Shape::Text), ("cells", Shape::sentence().list(MAX_COLUMNS - 1))]);
+        let shape = Shape::Object(vec![("rows", row.list(MAX_ROWS)), ("columns", Shape::Text.list(MAX_COLUMNS))]);
+        let laid_out =
+            model.json(&Prompt { task: "form", system: system.trim_end().into(), text, shape: Some(shape) }).await?;
+
+        let all: String = self.quotes.iter().flat_map(|quote| [&quote.surroundings, "\n"]).collect();
+        let header =
+            |value: &Value| Some(reply::text(value)).filter(|text| is_fair_label(text, &all)).unwrap_or_default();
+        let mut columns: Vec<String> =
+            reply::items(&laid_out["columns"]).iter().take(MAX_COLUMNS).map(header).collect();
+        let given = reply::items(&laid_out["rows"]);
+        // The header of the labels is the one that models leave out.
+        if form == Form::Table && given.iter().any(|row| reply::items(&row["cells"]).len() == columns.len()) {
+            columns.insert(0, String::new());
+        }
+        let width = if form == Form::Table { columns.len().saturating_sub(1) } else { 1 };
+        let mut rows = Vec::new();
+        for row in given.iter().take(MAX_ROWS) {
+            let label = Claim::from_text(&reply::text(&row["label"])).text.replace(" -> ", ARROW);
+            let mut cells = vec![Vec::new(); width];
+            for (cell, claim) in cells.iter_mut().zip(reply::items(&row["cells"]).iter().map(Claim::read)) {
+                if !claim.text.contains(char::is_alphanumeric) {
+                    continue;
+                }
+                // The label is checked with each cell, and a cell may be a bare figure.
+                let mut whole = claim.clone();
+                whole.text = format!("{label}: {}", claim.text);
+                match whole.check(&shown, "", remarks) {
+                    Ok(checked) if is_fair_label(&label, &all) => {
+                        let citations = checked[0].citations.clone();
+                        cell.push(Sentence { markdown: escape_prose(&claim.text), citations, struck: false });
+                    }
+                    Ok(_) => remarks.warn(format!("Left out: {}", whole.fault("has a label that cannot be used"))),
+                    Err(fault) => remarks.warn(format!("Left out: {fault}")),
+                }
+            }
+            rows.push(Row { label, cells });
+        }
+        let layout = match form {
+            Form::Table => Layout::Table(columns),
+            Form::Chart => Layout::Chart(columns.into_iter().next().unwrap_or_default()),
+            _ => Layout::List,
+        };
+        Ok(Listing { layout, rows })
+    }
+
+    /// Without a model: a table by source, the sentences that have a date, or which source speaks of which subject.
+    fn by_rule(&self, form: Form) -> Listing {
+        let mut rows: Vec<Row> = Vec::new();
+        for sentence in self.sentences() {
+            let (text, origin) = (sentence.plain(), self.origin(sentence));
+            let label = match form {
+                Form::Table => Some(origin),
+                Form::Chart => {
+                    let subject = mentions(&text, &self.wiki.catalog)
+                        .first()
+                        .map(|(_, pages)| &self.wiki.catalog.pages[pages[0]].title);
+                    Some([origin.as_str(), "on", &clipped(subject.map_or(self.title, String::as_str), 60)].join(ARROW))
+                }
+                _ => dates::iso(&text),
+            };
+            match (rows.iter_mut().find(|row| Some(&row.label) == label.as_ref()), label) {
+                (Some(row), _) if form == Form::Table => row.cells[0].push(sentence.clone()),
+                (_, label) => rows.extend(label.map(|label| Row { label, cells: vec![vec![sentence.clone()]] })),
+            }
+        }
+        let layout = match form {
+            Form::Table => Layout::Table(vec!["Source".into(), "What it says".into()]),
+            Form::Chart => Layout::Chart("Sources and their subjects".into()),
+            _ => Layout::List,
+        };
+        Listing { layout, rows }
+    }
+}

@@ -1,0 +1,245 @@
+//! Measures whether the wiki answers better than its sources alone. The arms share the questions, the model, the prompt,
+//! the ranking and the budget, and differ only in where passages are looked for.
+
+mod generate;
+mod note;
+mod questions;
+pub mod report;
+mod statistics;
+
+use report::{ArmComparison, ArmScore, Attempt, EvalQuestion, EvalRequest, Evaluation, Trial};
+use statistics::{Interval, sign_test};
+
+use crate::ask::library::Library;
+use crate::ask::report::{Answer, AnswerKind, Arm, AskRequest};
+use crate::ask::{self, Asker};
+use crate::error::{Error, ErrorCode, Result};
+use crate::host::{Host, Progress, Step};
+use crate::memory::Memory;
+use crate::model::usage::Usage;
+use crate::model::{self, Model};
+use crate::session::Session;
+use crate::settings::ModelChoice;
+use crate::source::sentences::has_word;
+use crate::vault;
+use crate::wiki::Wiki;
+use crate::wiki::citation::{Citation, link_target};
+use crate::wiki::editor::Editor;
+use crate::wiki::names::{fold_word, words};
+use crate::wiki::record::RecordStatus;
+
+const QUESTIONS: usize = 20;
+const MAX_WRITTEN: usize = 500;
+
+pub async fn evaluate(session: &Session, host: &dyn Host, request: EvalRequest) -> Result<Evaluation> {
+    let settings = session.settings.borrow().clone();
+    let model = ask::model(host, &settings)?;
+    let wiki = Wiki::open(session, host).await?;
+    let library = Library::new(&wiki, host, false);
+    if library.known.is_empty() {
+        let message =
+            format!("There are no sources to evaluate on. Put some in {}/ and compile them.", wiki.schema.layout.raw);
+        return Err(Error::new(ErrorCode::NotFound, message));
+    }
+    let (questions, origin) = questions(&library, &model, &request).await?;
+    let arms = [Arm::Wiki, Arm::Raw, Arm::Both].into_iter();
+    let arms: Vec<Arm> = arms.filter(|arm| request.arms.is_empty() || request.arms.contains(arm)).collect();
+
+    let active = || wiki.catalog.records.values().filter(|record| record.is_active());
+    let mut evaluation = Evaluation {
+        model: model.name(),
+        origin,
+        budget: (!model.is_builtin()).then(|| ask::budget(&model, request.budget, 0)),
+        rounds: (!model.is_builtin()).then(|| ask::rounds(request.rounds)),
+        compile: compile_cost(&wiki),
+        sources: active().count(),
+        drafts: active().filter(|record| record.status == RecordStatus::Draft).count(),
+        ..Evaluation::default()
+    };
+    let total = questions.len();
+    for question in questions {
+        let (done, message) = (evaluation.trials.len(), "Asking".into());
+        host.progress(&Progress { step: Step::Write, path: None, message, done, total });
+        match trial(&library, &model, settings.judge.as_ref(), &request, &arms, question).await {
+            Ok(trial) => evaluation.trials.push(trial),
+            Err(error) if done == 0 => return Err(error),
+            Err(error) => {
+                evaluation.warnings.push(format!("It stopped after {done} of {total} questions. {error}"));
+                evaluation.error = Some(error);
+                break;
+            }
+        }
+    }
+    let waiting = library.known.iter().filter(|path| wiki.catalog.record_of(path).is_none()).count();
+    evaluation.warnings.extend(
+        (waiting > 0).then(|| format!("Sources that are not compiled, which the wiki alone cannot know: {waiting}.")),
+    );
+    evaluation.usage = model.total_usage();
+    score(&mut evaluation, &arms);
+
+    if !request.dry_run {
+        // The results were paid for, so they are returned even if the note cannot be written.
+        match save(session, host, &mut evaluation).await {
+            Ok(()) => model.forget().await,
+            Err(error) => evaluation.error = evaluation.error.or(Some(error)),
+        }
+    }
+    Ok(evaluation)
+}
+
+/// The questions, and where they came from.
+async fn questions(
+    library: &Library<'_>,
+    model: &Model<'_>,
+    request: &EvalRequest,
+) -> Result<(Vec<EvalQuestion>, String)> {
+    if request.count == Some(0) {
+        return Err(Error::new(ErrorCode::Usage, "An evaluation needs at least one question. Ask for more."));
+    }
+    if let Some(file) = &request.file {
+        let mut questions = questions::read(file)?;
+        questions.truncate(request.count.unwrap_or(usize::MAX));
+        return Ok((questions, format!("from {}", file.name)));
+    }
+    let questions = generate::generate(library, model, request.count.unwrap_or(QUESTIONS).min(MAX_WRITTEN)).await?;
+    if questions.is_empty() {
+        model.forget().await;
+        let message = format!("{} wrote no usable question from the sources. Give a file of questions.", model.name());
+        return Err(Error::new(ErrorCode::BadReply, message));
+    }
+    let origin = if model.is_builtin() {
+        "made by rule: a sentence of a source with a word left out".into()
+    } else {
+        format!("model-written by {} from the sources", model.name())
+    };
+    Ok((questions, origin))
+}
+
+async fn trial(
+    library: &Library<'_>,
+    model: &Model<'_>,
+    judge: Option<&ModelChoice>,
+    request: &EvalRequest,
+    arms: &[Arm],
+    question: EvalQuestion,
+) -> Result<Trial> {
+    let mut attempts = Vec::new();
+    for &arm in arms {
+        library.host.checkpoint().await?;
+        let model = model.fork();
+        // Memory could hold an answer, and would make runs differ for no reason of the wiki's.
+        let asker = Asker { library, model: &model, judge, memory: &Memory::default(), is_quiet: true };
+        let (budget, rounds) = (request.budget, request.rounds);
+        let asked = AskRequest { question: question.question.clone(), arm, budget, rounds, ..AskRequest::default() };
+        let (answer, shown) = match asker.answer(&asked).await {
+            Err(error) if model::is_bad_reply(&error) => Default::default(),
+            answered => answered?,
+        };
+        attempts.push(attempt(&question, arm, &answer, &shown, &model));
+    }
+    Ok(Trial { question, attempts })
+}
+
+fn attempt(question: &EvalQuestion, arm: Arm, answer: &Answer, shown: &[Citation], model: &Model) -> Attempt {
+    // The quotes that stand in for a model's failed answer are not that model's answer.
+    let abstained = answer.kind != if model.is_builtin() { AnswerKind::Quotes } else { AnswerKind::Written };
+    let sentences = answer.paragraphs.iter().filter(|_| !abstained).flat_map(|paragraph| &paragraph.sentences);
+    let sentences: Vec<&str> = sentences.map(|sentence| sentence.text.as_str()).collect();
+    let text = sentences.join(" ");
+    let quotes = shown.iter().map(|citation| citation.quote.as_str()).collect::<Vec<_>>().join(" ");
+    let is_source = |wanted: &str, citation: &Citation| {
+        let path = citation.source.as_str();
+        [path, link_target(path), vault::file_name(path), vault::title(path), &citation.link.label].contains(&wanted)
+    };
+    let is_found = |wanted: &String| {
+        shown.iter().any(|citation| is_source(wanted, citation))
+            || (words(wanted).count() > 5 && holds(&quotes, wanted))
+    };
+    let has_answer = |text: &str| question.answers.iter().any(|wanted| holds(text, wanted));
+    Attempt {
+        arm,
+        kind: answer.kind,
+        correct: if question.answers.is_empty() { abstained } else { has_answer(&text) },
+        evidence: if question.evidence.is_empty() {
+            has_answer(&quotes)
+        } else {
+            question.evidence.iter().all(is_found)
+        },
+        abstained,
+        sentences: sentences.len() + answer.left_out.len(),
+        unsupported: answer.left_out.len(),
+        usage: model.usage(),
+        text,
+    }
+}
+
+/// Whether `text` has the words of `wanted` in a row, whatever their case, accents, punctuation and English articles.
+fn holds(text: &str, wanted: &str) -> bool {
+    let spaced = |text: &str| {
+        let kept = words(text).map(|(_, word)| fold_word(word)).filter(|word| !has_word("a an the", word));
+        kept.fold(String::from(" "), |all, word| all + &word + " ")
+    };
+    Some(spaced(wanted)).is_some_and(|wanted| wanted.len() > 1 && spaced(text).contains(&wanted))
+}
+
+fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
+    let trials = &evaluation.trials;
+    let raw = arms.iter().position(|arm| *arm == Arm::Raw);
+    for (at, &arm) in arms.iter().enumerate() {
+        let attempts = || trials.iter().map(|trial| &trial.attempts[at]);
+        let sum = |of: fn(&Attempt) -> usize| attempts().map(of).sum::<usize>();
+        let answerable = || trials.iter().filter(|trial| !trial.question.answers.is_empty());
+        let tokens: Vec<f64> =
+            attempts().map(|one| f64::from(one.usage.input_tokens + one.usage.output_tokens)).collect();
+        evaluation.arms.push(ArmScore {
+            arm,
+            correct: Interval::share(sum(|one| one.correct.into()), trials.len()),
+            evidence: Interval::share(
+                answerable().filter(|trial| trial.attempts[at].evidence).count(),
+                answerable().count(),
+            ),
+            unsupported: Interval::share(sum(|one| one.unsupported), sum(|one| one.sentences)),
+            abstained: Interval::share(sum(|one| one.abstained.into()), trials.len()),
+            tokens: Interval::mean(&tokens),
+            usage: attempts().fold(Usage::default(), |all, one| all + one.usage),
+        });
+        if let Some(raw) = raw.filter(|raw| *raw != at) {
+            let only = |one: usize, other: usize| {
+                trials.iter().filter(|trial| trial.attempts[one].correct && !trial.attempts[other].correct).count()
+            };
+            let (wins, losses) = (only(at, raw), only(raw, at));
+            evaluation.comparisons.push(ArmComparison { arm, wins, losses, p: sign_test(wins, losses) });
+        }
+    }
+}
+
+/// The sum of the log's lines such as `- Model: ollama:x, 2 calls, 900 tokens in and 80 out, costing 0.01`.
+fn compile_cost(wiki: &Wiki) -> Usage {
+    let usage = |line: &str| {
+        let (before, after) = line.strip_prefix("- Model: ")?.rsplit_once(" tokens in and ")?;
+        let mut parts = before.rsplit(", ");
+        let number = |part: &str| part.split(' ').next()?.parse().ok();
+        let (input_tokens, calls) = (number(parts.next()?)?, number(parts.next()?)?);
+        let cost = after.split_once("costing ").and_then(|(_, cost)| cost.trim().parse().ok());
+        Some(Usage { calls, input_tokens, output_tokens: number(after)?, cost })
+    };
+    let log = wiki.text(&wiki.schema.layout.log).unwrap_or_default();
+    log.lines().filter_map(usage).fold(Usage::default(), |all, one| all + one)
+}
+
+async fn save(session: &Session, host: &dyn Host, evaluation: &mut Evaluation) -> Result<()> {
+    let mut editor = Editor::open(session, host, "Evaluate the wiki", false).await?;
+    let (date, mut path) = (host.now().date, String::new());
+    let stage = |editor: &mut Editor| {
+        path = editor.free_path(&editor.schema.layout.join("evaluations"), &format!("Evaluation {date}"), "again");
+        editor.put(&path, Some(note::render(evaluation, &date)));
+        editor.log("query", &format!("Evaluation on {} questions", evaluation.trials.len()), &[]);
+        Ok(())
+    };
+    editor.apply(stage).await?;
+    (evaluation.note, evaluation.changes) = (Some(path), editor.finish());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,72 @@
+// `ask`, `remember`, `forget` and `eval` through the built command line.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Draft, memoryRequest } from "../../plugin/core/asking.ts";
+import { STATE, temporaryVault } from "../support/cli.mts";
+import { SOURCES, startAnswering } from "./support.mts";
+
+const QUESTION = "When did the Halvorsen Bridge open?";
+const scripted = (server) => ["--model", "compatible:scripted", "--base-url", server.url()];
+
+test("without a model the answer is quotes, which can be saved and followed up", async (t) => {
+  const vault = temporaryVault(t, SOURCES);
+  const first = await vault.run(["ask", QUESTION, "--form", "timeline", "--json"]);
+  assert.equal(first.json.citations[0].quote, "The Halvorsen Bridge opened in September 2020.");
+  assert.match(vault.read(first.json.saved), /^- \*\*2020-09:\*\* .*\n- \*\*2022-03:\*\* /m);
+
+  vault.write("chat.jsonl", first.stdout);
+  const { stdout } = await vault.run(["ask", "What did it cost?", "--after", join(vault.root, "chat.jsonl")]);
+  assert.match(stdout, /710 million kroner\.\[1\][^]*\[1\] raw\/Audit\.md:1/);
+  assert.equal((await vault.run(["ask", QUESTION, "--form", "poem"])).exit, 2);
+});
+
+test("the model for questions answers, and its words cannot reach the terminal as commands", async (t) => {
+  const server = await startAnswering(t, ["It opened \x1b]0;title\x07in 2020.{opened}"]);
+  const settings = {
+    model: { provider: "compatible", name: "large", base_url: server.url() },
+    ask_model: { provider: "compatible", name: "small", base_url: server.url() },
+  };
+  const vault = temporaryVault(t, { ...SOURCES, [`${STATE}/data.json`]: JSON.stringify(settings) });
+  const { stdout, stderr } = await vault.run(["ask", QUESTION]);
+  assert.match(stdout, /in 2020\.\[1\]/);
+  assert.ok(!(stdout + stderr).includes("\x1b"));
+  await vault.run(["ask", QUESTION, ...scripted(server)]);
+  assert.deepEqual(
+    server.calls.map(({ body }) => body.model),
+    ["small", "scripted"],
+  );
+});
+
+test("a stream that breaks is an error, and nothing of it is printed or saved", async (t) => {
+  const server = await startAnswering(t, [{ text: "It opened in 2020.[2]", mishap: "end" }]);
+  const vault = temporaryVault(t, SOURCES);
+  const { exit, json } = await vault.run(["ask", QUESTION, "--save", "--json", ...scripted(server)]);
+  assert.deepEqual([exit, Object.keys(json), vault.files()], [1, ["error"], { ...SOURCES }]);
+});
+
+test("an entry is remembered, listed and forgotten", async (t) => {
+  const vault = temporaryVault(t);
+  await vault.run(["remember", "Always give costs in euros"]);
+  assert.equal((await vault.run(["memory", "--json"])).json.entries[0].origin, "command line");
+  await vault.run(["forget", "euros"]);
+  assert.equal((await vault.run(["memory"])).stdout, "Nothing is remembered.\n");
+});
+
+test("eval reports three arms from a file of questions", async (t) => {
+  const vault = temporaryVault(t, { ...SOURCES, "q.jsonl": JSON.stringify({ question: QUESTION, answer: 2020 }) });
+  const { stdout } = await vault.run(["eval", "--questions", join(vault.root, "q.jsonl")]);
+  assert.match(stdout, /Correct +0% \(0–79\) +100% \(21–100\) +100%[^]*The report is in wiki\/evaluations\//);
+});
+
+test("a draft only grows, and never shows reasoning or requests", () => {
+  const draft = new Draft();
+  draft.follow({ step: "write", path: null });
+  for (const character of "<think>Hm.</think>\nSEARCH: x\nSo it is.\nNOT FOUND: y") {
+    const before = draft.text;
+    draft.add(character);
+    assert.ok(draft.text.startsWith(before) && "So it is.".startsWith(draft.text), draft.text);
+  }
+  assert.equal(draft.text, "So it is.");
+  assert.equal(memoryRequest("Remember when the bridge opened?"), undefined);
+});

@@ -63,8 +63,8 @@ operations! {
     graph_path(GraphPathRequest) -> "GraphPath" = crate::graph::graph_path;
     graph_report(GraphReportRequest) -> "GraphReport" = crate::graph::note::write;
     ask(AskRequest) -> "Answer" = crate::ask::ask;
-    save_answer(SaveAnswerRequest) -> "PageReport" = crate::ask::save::save_answer;
-    add_passages(AddPassagesRequest) -> "PageReport" = crate::ask::repair::add_passages;
+    save_answer(SaveAnswerRequest) -> "SavedReport" = crate::ask::save::save_answer;
+    add_passages(AddPassagesRequest) -> "SavedReport" = crate::ask::repair::add_passages;
     memories(NoRequest) -> "MemoryEntry[]" = crate::memory::operations::memories;
     remember(MemoryRequest) -> "MemoryReport" = crate::memory::operations::remember;
     forget(MemoryRequest) -> "MemoryReport" = crate::memory::operations::forget;

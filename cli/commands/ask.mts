@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Answer, Arm, Form, PageReport, Turn } from "../../pkg/catena";
+import type { Answer, Arm, Form, SavedReport, Turn } from "../../pkg/catena";
 import { memoryRequest } from "../../plugin/core/asking";
 import { CatenaError } from "../../plugin/core/errors";
 import { exitCodeOf, type Command, type Context, type Flags, type Options } from "../command.mts";
@@ -48,7 +48,7 @@ export const ask: Command = {
     });
 
     const lines = answerLines(answer, flags.has("add"));
-    const reports: PageReport[] = [];
+    const reports: SavedReport[] = [];
     // The answer was paid for, so it is printed even if keeping it fails.
     const failure = await keep(context, answer, form, reports).catch((thrown: unknown) => {
       if (thrown instanceof CatenaError) return { code: thrown.code, message: thrown.message };
@@ -82,7 +82,7 @@ function wantsSaving(flags: Flags): boolean {
   return ["save", "form", "title"].some((name) => flags.has(name));
 }
 
-async function keep(context: Context, answer: Answer, form: Form | undefined, done: PageReport[]): Promise<undefined> {
+async function keep(context: Context, answer: Answer, form: Form | undefined, done: SavedReport[]): Promise<undefined> {
   const { call, flags, dryRun } = context;
   if (wantsSaving(flags) && answer.citations.length > 0) {
     done.push(await call("save_answer", { ...answer, form, title: flags.text("title"), dry_run: dryRun }));

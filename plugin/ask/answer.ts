@@ -1,6 +1,6 @@
 // Draws a checked answer. Nothing here renders Markdown or HTML: a model's words are only ever text nodes.
 import { Keymap, type App } from "obsidian";
-import type { Answer, AnswerCitation, Dispute, Gap } from "../../pkg/catena";
+import type { Answer, AnswerCitation, Dispute, AnswerGap } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { compileOne } from "../jobs/compile";
 import { t } from "../strings";
@@ -101,7 +101,7 @@ function drawReading(app: App, parent: HTMLElement, { read, usage, model, rememb
   hint(el, t.ask.spent(model, usage));
 }
 
-function drawGap(catena: Catena, el: HTMLElement, { source, page, quotes }: Gap): void {
+function drawGap(catena: Catena, el: HTMLElement, { source, page, quotes }: AnswerGap): void {
   fileLink(catena.app, hint(el, `${page ? t.ask.gap(quotes.length) : t.ask.uncompiled} `), source);
   const label = page ? t.ask.add(nameOf(page)) : t.ask.compile;
   const offer = button(el, label, async () => {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::library::Library;
-use super::report::Gap;
+use super::report::AnswerGap;
 use crate::change::report::Changed;
 use crate::compile::draft::Draft;
 use crate::compile::work::Work;
@@ -33,7 +33,7 @@ pub struct AddPassagesRequest {
 
 /// What was written to one page.
 #[derive(Debug, Serialize, Tsify)]
-pub struct PageReport {
+pub struct SavedReport {
     pub page: String,
     #[serde(flatten)]
     pub changes: Changed,
@@ -41,9 +41,9 @@ pub struct PageReport {
     pub usage: Usage,
 }
 
-pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<Gap> {
+pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<AnswerGap> {
     let wiki = library.wiki;
-    let mut gaps: Vec<Gap> = Vec::new();
+    let mut gaps: Vec<AnswerGap> = Vec::new();
     for citation in
         cited.iter().filter(|citation| !wiki.holds(&citation.source) && library.holders(citation).is_empty())
     {
@@ -79,14 +79,16 @@ pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Ve
         };
         match gaps.iter_mut().find(|gap| gap.source == citation.source && gap.page == page) {
             Some(gap) => gap.quotes.push(citation.quote.clone()),
-            None => gaps.push(Gap { source: citation.source.clone(), quotes: vec![citation.quote.clone()], page }),
+            None => {
+                gaps.push(AnswerGap { source: citation.source.clone(), quotes: vec![citation.quote.clone()], page })
+            }
         }
     }
     gaps
 }
 
 /// Has the compiling model weave passages of a compiled source into a page, as a compile would have.
-pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassagesRequest) -> Result<PageReport> {
+pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassagesRequest) -> Result<SavedReport> {
     let AddPassagesRequest { page: path, source, quotes, dry_run } = request;
     let settings = session.settings.borrow().clone();
     let model = Model::new(host, &settings, Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)))?;
@@ -131,7 +133,7 @@ pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassag
     if !dry_run {
         model.forget().await;
     }
-    Ok(PageReport { page: path, changes: editor.finish(), warnings, usage: model.usage() })
+    Ok(SavedReport { page: path, changes: editor.finish(), warnings, usage: model.usage() })
 }
 
 fn stage(editor: &mut Editor, draft: &Draft, source: &str) -> Option<()> {

@@ -52,7 +52,7 @@ pub struct Answer {
     pub read: Read,
     pub disputes: Vec<Dispute>,
     pub stale: Vec<StalePage>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<AnswerGap>,
     /// The remembered entries that steered it.
     pub remembered: Vec<String>,
     /// The model's sentences that failed the check.
@@ -114,7 +114,7 @@ pub struct Read {
 
 /// Passages that the answer needed and that no page holds.
 #[derive(Clone, Debug, Serialize, Tsify)]
-pub struct Gap {
+pub struct AnswerGap {
     pub source: String,
     pub quotes: Vec<String>,
     /// Where they belong. `None` if the source is not compiled yet, which is then the remedy.

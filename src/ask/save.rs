@@ -6,7 +6,7 @@ use tsify::Tsify;
 use super::answer::Paragraphs;
 use super::forms::{Form, Material};
 use super::library::Library;
-use super::repair::PageReport;
+use super::repair::SavedReport;
 use super::report::{AnswerCitation, AnswerParagraph};
 use crate::compile::check::Remarks;
 use crate::compile::quote::Quote;
@@ -37,7 +37,7 @@ pub struct SaveAnswerRequest {
     pub dry_run: bool,
 }
 
-pub async fn save_answer(session: &Session, host: &dyn Host, request: SaveAnswerRequest) -> Result<PageReport> {
+pub async fn save_answer(session: &Session, host: &dyn Host, request: SaveAnswerRequest) -> Result<SavedReport> {
     let model = super::model(host, &session.settings.borrow())?;
     let title = request.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&request.question);
     let title = clipped(&one_line(title), 100);
@@ -67,7 +67,7 @@ pub async fn save_answer(session: &Session, host: &dyn Host, request: SaveAnswer
     if !request.dry_run {
         model.forget().await;
     }
-    Ok(PageReport { page: path, changes: editor.finish(), warnings: remarks.warnings, usage: model.usage() })
+    Ok(SavedReport { page: path, changes: editor.finish(), warnings: remarks.warnings, usage: model.usage() })
 }
 
 /// The sentences whose quotes all hold, and those quotes.

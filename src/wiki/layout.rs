@@ -70,12 +70,15 @@ impl Layout {
         };
         let usual = Self::standard(wiki, one("raw-folder")?.unwrap_or_else(|| self.raw.clone()));
         let others = front.exact("other-folders").into_iter().map(|path| checked("other-folders", &path));
+        let usual_memory = usual.join("catena-memory.md");
         let layout = Self {
             schema: self.schema.clone(),
             index: note("index")?.unwrap_or(usual.index),
             log: note("log")?.unwrap_or(usual.log),
             overview: note("overview")?.unwrap_or(usual.overview),
             sources: one("source-pages")?.unwrap_or(usual.sources),
+            // Another tool's wiki may have a page about memory.
+            memory: usual_memory,
             adopted: true,
             others: others.collect::<Result<_>>()?,
             ignored: front.exact("ignore").iter().map(|path| path.trim_matches('/').into()).collect(),

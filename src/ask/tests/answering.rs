@@ -228,3 +228,13 @@ fn a_passage_that_compiling_dropped_is_offered_to_its_page() {
     vault.retract("raw/Agency.md");
     assert!(!vault.wiki().contains("salmon"));
 }
+
+#[test]
+fn a_long_source_does_not_crowd_out_a_short_ones_answer() {
+    let line = |number: usize| format!("Entry {number} is about nothing much. ");
+    let log = format!("The harbour crane is blue. {}", (0..300).map(line).collect::<String>());
+    let vault =
+        Fixture::new(&format!("=== raw/Harbour crane.md\n{log}\n=== raw/Bill.md\nA crane came to 9 million."), &[]);
+    replying(&vault, &["It cost 9 million.{9 million}"]);
+    assert_eq!(ask(&vault, "What did the harbour crane cost?")["citations"][0]["source"], "raw/Bill.md");
+}

@@ -61,6 +61,8 @@ function drawText(app: App, el: HTMLElement, { kind, paragraphs, citations, sugg
 
 function drawMarker(app: App, parent: HTMLElement, number: number, citation: AnswerCitation): void {
   const { source, title, quote } = citation;
+  // A word joiner keeps the marker on its sentence's line.
+  parent.appendText("\u2060");
   const attr = { "aria-label": t.ask.citation(number, title) };
   const link = parent
     .createEl("sup")

@@ -53,8 +53,8 @@ fn words_of(shown: &Shown) -> Bag {
     Bag::of(&quotes.flat_map(|quote| [&quote.title, "\n", &quote.surroundings, "\n"]).collect::<String>())
 }
 
-/// Fills in everything that follows from the sentences and the reading.
-pub fn complete(answer: &mut Answer, paragraphs: &Paragraphs, reading: &Reading, shown: &Shown) {
+/// Fills in everything that follows from the sentences and the reading. `thread` is the latest questions.
+pub fn complete(answer: &mut Answer, thread: &str, paragraphs: &Paragraphs, reading: &Reading, shown: &Shown) {
     let (library, wiki) = (reading.library, reading.library.wiki);
     let mut cited: Vec<&Citation> = Vec::new();
     for (heading, sentences) in paragraphs {
@@ -103,7 +103,7 @@ pub fn complete(answer: &mut Answer, paragraphs: &Paragraphs, reading: &Reading,
     answer.stale = stale.map(|(path, sources)| StalePage { path, sources }).collect();
     // Of five quotes that nobody has read, only the first can be said to be needed.
     let needed = if answer.kind == AnswerKind::Quotes { &cited[..cited.len().min(1)] } else { &cited };
-    answer.gaps = repair::gaps(library, &answer.question, needed);
+    answer.gaps = repair::gaps(library, thread, needed);
     answer.read = Read {
         pages: distinct(reading.opened.iter().chain(shown.picks.iter().filter_map(|pick| pick.page.as_ref()))),
         sources: distinct(shown.picks.iter().map(|pick| &pick.quote.citation.source).filter(|path| !wiki.holds(path))),

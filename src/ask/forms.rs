@@ -5,7 +5,7 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use super::answer::Paragraphs;
-use super::reply::is_fair_label;
+use super::reply::{is_fair_label, setting};
 use crate::compile::check::{Claim, Remarks};
 use crate::compile::quote::{Numbered, Quote};
 use crate::dates;
@@ -170,7 +170,7 @@ impl Material<'_> {
         let laid_out =
             model.json(&Prompt { task: "form", system: system.trim_end().into(), text, shape: Some(shape) }).await?;
 
-        let all: String = self.quotes.iter().flat_map(|quote| [&quote.surroundings, "\n"]).collect();
+        let all: String = self.quotes.iter().map(setting).collect();
         let header =
             |value: &Value| Some(reply::text(value)).filter(|text| is_fair_label(text, &all)).unwrap_or_default();
         let mut columns: Vec<String> =

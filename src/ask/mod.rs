@@ -115,7 +115,7 @@ impl Asker<'_> {
             answer.suggestion.get_or_insert_with(|| answer::wanted(&question, &shown));
             answer.elsewhere = self.library.elsewhere(&question);
         }
-        answer::complete(&mut answer, paragraphs, &reading, &shown);
+        answer::complete(&mut answer, &thread, paragraphs, &reading, &shown);
         answer.usage = self.model.usage();
         let in_order = (1..).map_while(|number| shown.numbered.get(number));
         Ok((answer, in_order.map(|quote| quote.citation.clone()).collect()))
@@ -201,7 +201,7 @@ impl Asker<'_> {
             unsupported = judge::unsupported(&judge, &reply.claims().collect::<Vec<_>>(), &shown.numbered).await?;
             judge.forget().await;
         }
-        let all: String = shown.picks.iter().flat_map(|pick| [&pick.quote.surroundings, "\n"]).collect();
+        let all: String = shown.picks.iter().map(|pick| reply::setting(&pick.quote)).collect();
         let (mut remarks, mut paragraphs, mut said) = (Remarks::default(), Paragraphs::new(), Vec::new());
         answer.left_out.clear();
         for (heading, claims) in &reply.paragraphs {

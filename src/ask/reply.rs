@@ -88,6 +88,11 @@ pub fn is_fair_label(text: &str, passages: &str) -> bool {
     sentences::length(text) <= 100 && !matches!(figures::check(text, passages, ""), Verdict::Absent(_))
 }
 
+/// The text from which a label may take its figures.
+pub fn setting(quote: &Quote) -> String {
+    format!("{}\n{}\n", quote.origin(), quote.surroundings)
+}
+
 /// What follows `NAME:` at the start of a line.
 fn keyword(line: &str, name: &str) -> Option<String> {
     let line = line.trim_start_matches(['*', '`']);

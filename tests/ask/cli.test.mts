@@ -22,7 +22,7 @@ test("without a model the answer is quotes, which can be saved and followed up",
 });
 
 test("the model for questions answers, and its words cannot reach the terminal as commands", async (t) => {
-  const server = await startAnswering(t, ["It opened \x1b]0;title\x07in 2020.{opened}"]);
+  const server = await startAnswering(t, ["It opened \x1b]ltitle\x07in 2020.{opened}"]);
   const settings = {
     model: { provider: "compatible", name: "large", base_url: server.url() },
     ask_model: { provider: "compatible", name: "small", base_url: server.url() },

@@ -60,7 +60,7 @@ test(
 );
 
 test("a streaming answer is only ever text, and none of one that breaks or is stopped stays", { skip }, async (t) => {
-  const active = '<img src="http://127.0.0.1:1/x" onerror="throw 1"> ![a](http://127.0.0.1:1/y) [[Note]] <% run() %>';
+  const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
   const replies = [
     { text: `<think>secret</think>Look ${active}`, mishap: "hang" },
     { text: "It opened in 1066", mishap: "reset" },

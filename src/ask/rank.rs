@@ -17,10 +17,10 @@ const FRAME: f32 = 0.3;
 const NOTE: f32 = 1.5;
 const NEIGHBOUR: f32 = 0.15;
 const OPENING: f32 = 0.1;
-/// A note vouches in full for this many of its passages, and less and less for the rest, so that a long note does not
-/// crowd out the one good passage of another.
-const VOUCHED: usize = 6;
-const FADE: f32 = 0.1;
+/// This many of a note's passages count in full, and the rest less and less, so that a long note does not crowd out
+/// the one good passage of another.
+const IN_FULL: usize = 6;
+const FADE: f32 = 0.06;
 /// Stems are cut to this many letters, which joins the forms of a word in languages that the stemmer does not know.
 const STEM_LETTERS: usize = 5;
 
@@ -136,12 +136,13 @@ pub fn rank(query: &str, shelves: &[(Rc<Shelf>, f32)], most: usize) -> Vec<Lead>
         let mut order: Vec<usize> = (0..own.len()).collect();
         order.sort_by(|one, other| own[*other].total_cmp(&own[*one]));
         for (place, at) in (1_usize..).zip(order).take(most) {
-            let (item, vouched) = (&shelf.items[at], NOTE / (1.0 + FADE * place.saturating_sub(VOUCHED) as f32));
+            let item = &shelf.items[at];
             let beside = [at.wrapping_sub(1), at + 1].into_iter();
             let beside = beside.filter(|other| shelf.items.get(*other).is_some_and(|other| other.block == item.block));
             let neighbour = beside.map(|other| own[other]).fold(0.0, f32::max);
             let opening = if at == 0 { OPENING } else { 0.0 };
-            let score = (own[at] + NEIGHBOUR * neighbour) / best_own + (vouched + opening) * note / best_note;
+            let score = (own[at] + NEIGHBOUR * neighbour) / best_own + (NOTE + opening) * note / best_note;
+            let score = score / (1.0 + FADE * place.saturating_sub(IN_FULL) as f32);
             leads.push(Lead { shelf: Rc::clone(shelf), at, score });
         }
     }

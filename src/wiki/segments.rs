@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::content::heading;
-use super::editing::SHARED_PROPERTIES;
 use crate::source::PassageId;
 
 pub const TRAILER: &str = "<!-- catena ";
@@ -83,11 +82,14 @@ fn special(lines: &[&str]) -> Option<(Kind, usize)> {
     }
     if first.strip_prefix(TRAILER).is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit())) {
         // A merge can leave a trailer unclosed, with the other device's text after it.
-        let is_mark = |word: &str| PassageId::parse(word).is_some() || SHARED_PROPERTIES.contains(&word);
-        let marks = lines[1..]
-            .iter()
-            .take_while(|line| !line.trim().is_empty() && line.split_whitespace().all(is_mark))
-            .count();
+        let is_mark = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            // The mark of a property, which can have any name.
+            [mark, key] => {
+                PassageId::parse(mark).is_some() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            }
+            ref words => !words.is_empty() && words.iter().all(|word| PassageId::parse(word).is_some()),
+        };
+        let marks = lines[1..].iter().take_while(|line| is_mark(line)).count();
         let is_closed = lines.get(1 + marks).is_some_and(|line| line.trim() == "-->");
         return Some((Kind::Trailer, if first.contains("-->") { 1 } else { 1 + marks + usize::from(is_closed) }));
     }

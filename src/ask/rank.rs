@@ -66,7 +66,7 @@ impl Bag {
     fn from_terms(terms: &[String]) -> Self {
         let key = |term: &String| {
             let end = term.char_indices().nth(STEM_LETTERS).filter(|_| term.chars().all(char::is_alphabetic));
-            xxh3_64(term[..end.map_or(term.len(), |(at, _)| at)].as_bytes()) as u32
+            xxh3_64(&term.as_bytes()[..end.map_or(term.len(), |(at, _)| at)]) as u32
         };
         let mut keys: Vec<u32> = terms.iter().map(key).collect();
         keys.sort_unstable();

@@ -1,6 +1,6 @@
 import type { ChangeKind, SourceOutcome, SourceState } from "../../pkg/catena";
 import { adoption, health, pages } from "./en-health";
-import { askWords } from "../ask/strings";
+import { askWords } from "./en-ask";
 
 const number = (value: number): string => value.toLocaleString("en");
 const count = (value: number, one: string, many = `${one}s`): string => `${number(value)} ${value === 1 ? one : many}`;

@@ -1,4 +1,4 @@
-// The words of asking, memory and evaluation. They join the table in strings/en.ts.
+// The words of asking, memory and evaluation.
 import type { Form, Usage } from "../../pkg/catena";
 
 const count = (value: number, noun: string): string => `${value.toLocaleString("en")} ${noun}${value === 1 ? "" : "s"}`;

@@ -45,6 +45,7 @@ export const ask: Command = {
       all_notes: flags.has("all-notes"),
       budget: flags.count("budget", 100),
       rounds: flags.count("rounds", 1),
+      dry_run: dryRun,
     });
 
     const lines = answerLines(answer, flags.has("add"));

@@ -49,7 +49,7 @@ pub async fn ask(session: &Session, host: &dyn Host, request: AskRequest) -> Res
         model: &model,
         judge: settings.judge.as_ref(),
         memory: &Memory::of(&wiki),
-        is_quiet: false,
+        is_trial: false,
     };
     Ok(asker.answer(&request).await?.0)
 }
@@ -77,8 +77,8 @@ pub struct Asker<'a> {
     pub model: &'a Model<'a>,
     pub judge: Option<&'a ModelChoice>,
     pub memory: &'a Memory,
-    /// Its caller reports the progress.
-    pub is_quiet: bool,
+    /// Part of an evaluation, which reports its own progress and has to count every token.
+    pub is_trial: bool,
 }
 
 impl Asker<'_> {
@@ -151,11 +151,13 @@ impl Asker<'_> {
                 },
             ]);
             self.tell(Step::Write, &format!("Reading {} passages", shown.picks.len()));
-            let sent = match self
-                .model
-                .text(&Prompt { task: "ask", system: SYSTEM.trim_end().into(), text, shape: None })
-                .await
-            {
+            let prompt = Prompt { task: "ask", system: SYSTEM.trim_end().into(), text, shape: None };
+            let sent = if self.is_trial {
+                self.model.text(&prompt).await
+            } else {
+                self.model.text_once(&prompt, request.dry_run).await
+            };
+            let sent = match sent {
                 Err(error) if error.code == ErrorCode::ContextOverflow && budget >= 2 * MIN_BUDGET => {
                     budget /= 2;
                     continue;
@@ -230,7 +232,7 @@ impl Asker<'_> {
     }
 
     fn tell(&self, step: Step, message: &str) {
-        if !self.is_quiet {
+        if !self.is_trial {
             self.library.host.progress(&Progress { step, path: None, message: message.into(), done: 0, total: 1 });
         }
     }

@@ -19,6 +19,8 @@ pub struct AskRequest {
     pub budget: Option<usize>,
     /// The most model calls that read.
     pub rounds: Option<usize>,
+    /// Keeps the model's replies for the next time that this is asked.
+    pub dry_run: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]

@@ -128,7 +128,7 @@ async fn trial(
         library.host.checkpoint().await?;
         let model = model.fork();
         // Memory could hold an answer, and would make runs differ for no reason of the wiki's.
-        let asker = Asker { library, model: &model, judge, memory: &Memory::default(), is_quiet: true };
+        let asker = Asker { library, model: &model, judge, memory: &Memory::default(), is_trial: true };
         let (budget, rounds) = (request.budget, request.rounds);
         let asked = AskRequest { question: question.question.clone(), arm, budget, rounds, ..AskRequest::default() };
         let (answer, shown) = match asker.answer(&asked).await {

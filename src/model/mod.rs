@@ -169,6 +169,23 @@ impl<'a> Model<'a> {
         self.send(self.request(prompt)).await
     }
 
+    /// Like `text`, but a dry run leaves its reply for the real run, which uses it up.
+    pub async fn text_once(&self, prompt: &Prompt, is_dry_run: bool) -> Result<ModelReply> {
+        let key = cache::key(&self.request(prompt));
+        let kept = cache::read(self.host, &key).await.and_then(|value| serde_json::from_value(value).ok());
+        if let Some(reply) = kept {
+            if !is_dry_run {
+                cache::remove(self.host, &key).await;
+            }
+            return Ok(reply);
+        }
+        let reply = self.text(prompt).await?;
+        if is_dry_run {
+            cache::write(self.host, &key, &serde_json::to_value(&reply).unwrap_or_default()).await;
+        }
+        Ok(reply)
+    }
+
     /// Drops the cached replies of this piece of work, once it has landed or failed by them.
     pub async fn forget(&self) {
         for key in self.tally.cached.take() {

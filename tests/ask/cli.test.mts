@@ -45,6 +45,16 @@ test("a stream that breaks is an error, and nothing of it is printed or saved", 
   assert.deepEqual([exit, Object.keys(json), vault.files()], [1, ["error"], { ...SOURCES }]);
 });
 
+test("a dry run saves nothing, and the real run does not pay again", async (t) => {
+  const server = await startAnswering(t, ["It opened in 2020.{opened}"]);
+  const vault = temporaryVault(t, SOURCES);
+  const args = ["ask", QUESTION, "--save", "--json", ...scripted(server)];
+  await vault.run([...args, "--dry-run"]);
+  assert.deepEqual(vault.files(), SOURCES);
+  assert.match(vault.read((await vault.run(args)).json.saved), /It opened in 2020\.\[\^c-/);
+  assert.equal(server.calls.length, 1);
+});
+
 test("an entry is remembered, listed and forgotten", async (t) => {
   const vault = temporaryVault(t);
   await vault.run(["remember", "Always give costs in euros"]);

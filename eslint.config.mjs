@@ -19,7 +19,7 @@ export default defineConfig([
       // The product's name, addresses, and a prompt's key hints, which Obsidian itself writes in lower case.
       "obsidianmd/ui/sentence-case-locale-module": [
         "warn",
-        { ignoreRegex: ["Catena Wiki", "Hacker News", "X archive", "https?://", "^to ", "^(esc|ctrl)"] },
+        { ignoreRegex: ["Catena Wiki", "Hacker News", "X archive", "https?://", "^to ", "^(esc|ctrl)", "Open Knowledge", "GraphML"] },
       ],
     },
   },
@@ -29,7 +29,7 @@ export default defineConfig([
     rules: { "obsidianmd/prefer-window-timers": "off" },
   },
   {
-    files: ["cli/**/*.mts"],
+    files: ["cli/**/*.mts", "site/*.ts"],
     extends: [js.configs.recommended, tseslint.configs.recommendedTypeChecked],
     languageOptions: typed,
   },

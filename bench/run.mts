@@ -10,6 +10,7 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "lint-speed": () => import("./lint/speed.mts"),
   "sources-scale": () => import("./sources/scale.mts"),
   ask: () => import("./ask/retrieval.mts"),
+  graph: () => import("./graph/communities.mts"),
   "search-quality": () => import("./search/quality.mts"),
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),

@@ -2,6 +2,7 @@
 import type { Settings } from "../pkg/catena";
 import type { Operation, Request, Result } from "../plugin/core/core";
 import { CatenaError } from "../plugin/core/errors";
+import type { VaultFolder } from "./vault.mts";
 
 export interface Command {
   summary: string;
@@ -28,6 +29,7 @@ export interface Context {
   dryRun: boolean;
   /** The vault path of a file or folder as a person typed it. */
   pathOf: (typed: string) => string;
+  vault: VaultFolder;
 }
 
 export interface Outcome {

@@ -6,6 +6,7 @@ import { code } from "./commands/code.mts";
 import { ask } from "./commands/ask.mts";
 import { compile } from "./commands/compile.mts";
 import { correct } from "./commands/correct.mts";
+import { exportWiki } from "./commands/export.mts";
 import { graph, path } from "./commands/graph.mts";
 import { evaluate } from "./commands/eval.mts";
 import { history } from "./commands/history.mts";
@@ -49,6 +50,7 @@ export const COMMANDS: Record<string, Command> = {
   rebuild,
   graph,
   path,
+  export: exportWiki,
   history,
   undo,
   index,

@@ -50,7 +50,7 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
     await call("recover", {}).catch((error: CatenaError) => error.code === "busy" || warnOnce(error.message));
   }
   const pathOf = (typed: string): string => vault.pathOf(typed);
-  return command.run({ call, operands, flags, settings, dryRun: flags.has("dry-run"), pathOf });
+  return command.run({ call, operands, flags, settings, dryRun: flags.has("dry-run"), pathOf, vault });
 }
 
 function hostFor(vault: VaultFolder, { writes, streams }: Command): Host {

@@ -23,3 +23,9 @@ declare module "catena:pdfjs" {
   const base64: string;
   export default base64;
 }
+
+/** The script of an exported site: deflated, then in base64. */
+declare module "catena:packed-site" {
+  const base64: string;
+  export default base64;
+}

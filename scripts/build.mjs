@@ -30,6 +30,8 @@ const node = (...args) => execFileSync(process.execPath, args, { cwd: root, stdi
 if (!process.argv.includes("--no-cargo")) node(at("scripts", "build-wasm.mjs"), ...(dev ? ["--dev"] : []));
 const { wasm, packed } = prepareWasm();
 
+const site = await packSite();
+
 mkdirSync(at("dist"), { recursive: true });
 await Promise.all([buildPlugin(), buildCommandLine()]);
 
@@ -50,6 +52,16 @@ function prepareWasm() {
   return { wasm: readFileSync(optimised), packed: readFileSync(deflated) };
 }
 
+/** The script that every exported site carries. */
+async function packSite() {
+  const script = await bundle("site/main.ts", {
+    format: "iife",
+    target: ["chrome120", "safari15", "firefox119"],
+    minify: true,
+  });
+  return embed("packed-site", deflateSync(Buffer.from(script), { level: 9 }), "base64");
+}
+
 async function buildPlugin() {
   const browser = { platform: "browser", target: ["chrome120", "safari15"], minify: !dev };
   // Code that the worker shares with the window names its timers and `fetch` through `window`.
@@ -58,7 +70,7 @@ async function buildPlugin() {
     ...browser,
     format: "cjs",
     external: ["obsidian"],
-    plugins: [embed("worker", worker, "text"), embed("packed-wasm", packed, "base64")],
+    plugins: [embed("worker", worker, "text"), embed("packed-wasm", packed, "base64"), site],
   });
   const bytes = Buffer.byteLength(main);
   if (!dev && bytes > MAX_MAIN_BYTES) {
@@ -83,7 +95,7 @@ async function buildCommandLine() {
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
     },
-    plugins: [embed("wasm", wasm, "binary"), embed("pdfjs", packPdfJs(), "base64")],
+    plugins: [embed("wasm", wasm, "binary"), site, embed("pdfjs", packPdfJs(), "base64")],
   });
   writeFileSync(at("dist", "catena.mjs"), code.startsWith("#!") ? code : `#!/usr/bin/env node\n${code}`);
   chmodSync(at("dist", "catena.mjs"), 0o755);

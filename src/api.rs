@@ -38,6 +38,7 @@ use crate::change::report::{UndoRequest, WriteRequest};
 use crate::compile::report::{CompileRequest, RetractRequest};
 use crate::compile::status::{CorrectRequest, ResolveRequest};
 use crate::eval::report::EvalRequest;
+use crate::export::ExportRequest;
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::lint::dismissals::DismissRequest;
 use crate::lint::report::LintRequest;
@@ -69,6 +70,7 @@ operations! {
     remember(MemoryRequest) -> "MemoryReport" = crate::memory::operations::remember;
     forget(MemoryRequest) -> "MemoryReport" = crate::memory::operations::forget;
     evaluate(EvalRequest) -> "Evaluation" = crate::eval::evaluate;
+    export(ExportRequest) -> "Export" = crate::export::export;
 
     lint(LintRequest) -> "LintReport" = crate::lint::lint;
     dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;

@@ -1,6 +1,7 @@
 import type { Connection, GraphInsight, GraphRequest } from "../../pkg/catena";
 import type { Command, Context, Options } from "../command.mts";
 import { changeLines, count, table } from "../format.mts";
+import { exportTo } from "./export.mts";
 
 const SCOPE: Options = {
   folder: { value: "DIR", help: 'Only the notes in this folder; "." is the whole vault (default: the wiki)' },
@@ -15,16 +16,21 @@ export const graph: Command = {
     seed: { value: "N", help: "Seeds the search for communities (default: 1)" },
     edges: { help: "With --json, also list every node and edge" },
     report: { help: "Write the report note into the wiki" },
-    "dry-run": { help: "With --report, show what would change, and write nothing" },
+    graphml: { value: "FILE", help: "Write the graph as GraphML" },
+    force: { help: "With --graphml, overwrite a file that no export wrote" },
+    "dry-run": { help: "Show what would change, and write nothing" },
   },
   async run(context) {
     const { call, flags, dryRun } = context;
     const request = { ...scopeOf(context), seed: flags.count("seed"), limit: flags.count("limit", 1) };
     const insight = await call("graph", { ...request, map: flags.has("edges") });
     const lines = insightLines(insight, request.limit ?? 10);
+    const file = flags.text("graphml");
+    const graphml = file ? await exportTo(context, file, { ...request, format: "graphml" }) : undefined;
+    if (graphml) lines.push("", ...graphml.lines);
     const report = flags.has("report") ? await call("graph_report", { graph: request, dry_run: dryRun }) : undefined;
     if (report) lines.push("", ...changeLines(report, dryRun));
-    return { json: [{ ...insight, ...(report && { report: report.path, changed: report.changed }) }], lines };
+    return { json: [{ ...insight, graphml: graphml?.json, report: report?.path, changed: report?.changed }], lines };
   },
 };
 

@@ -10,6 +10,7 @@ import type { Command } from "./command";
 import { compileAll, compileNote, compileTopic, retractSource, upgradeDrafts } from "./compile";
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
 import { createPage, mergePage, rebuildPage, renamePage, splitPage } from "./pages";
+import { EXPORTS, openMap, writeGraphReport } from "./export";
 import { search } from "./search";
 import { addSource, compileCode } from "./sources";
 import { openHome, openIndex, rebuildIndex, setUp, showHistory, undoLast } from "./wiki";
@@ -42,6 +43,9 @@ const COMMANDS: Command[] = [
   openHome,
   undoLast,
   showHistory,
+  openMap,
+  writeGraphReport,
+  ...EXPORTS,
 ];
 
 export function registerCommands(plugin: Plugin, catena: Catena): void {

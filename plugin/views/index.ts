@@ -5,9 +5,10 @@ import type { Catena } from "../catena";
 import { HealthView } from "./health";
 import { HistoryView } from "./history";
 import { HomeView } from "./home";
+import { MapView } from "./map";
 import { ReviewView } from "./review";
 
-const VIEWS = [HomeView, AskView, ReviewView, HistoryView, HealthView];
+const VIEWS = [HomeView, AskView, ReviewView, HistoryView, HealthView, MapView];
 
 export function registerViews(plugin: Plugin, catena: Catena): void {
   for (const View of VIEWS) plugin.registerView(View.kind.type, (leaf) => new View(leaf, catena));

@@ -149,7 +149,7 @@ impl Graph {
     fn want(&mut self, target: &str, node: u32) {
         let name = vault::file_name(target).trim_end_matches(".md");
         let is_file = name.rsplit_once('.').is_some_and(|(_, end)| end.len() <= 4 && !end.contains(' '));
-        if !name.is_empty() && !is_file && !self.nodes[node as usize].is_listing {
+        if name.contains(char::is_alphabetic) && !is_file && !self.nodes[node as usize].is_listing {
             let nodes = self.wanted.entry(name.into()).or_default();
             nodes.extend((nodes.last() != Some(&node)).then_some(node));
         }

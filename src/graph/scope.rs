@@ -15,6 +15,8 @@ pub struct Scope {
     pub root: String,
     /// Only the wiki's own files count.
     is_wiki: bool,
+    /// Only these files count. Sorted.
+    only: Option<Vec<String>>,
 }
 
 impl Scope {
@@ -28,17 +30,28 @@ impl Scope {
             let message = format!("There is no folder {asked} with notes in the vault. Check the path.");
             return Err(Error::new(ErrorCode::NotFound, message));
         }
-        Ok(Self { root: asked.into(), is_wiki: false })
+        Ok(Self { root: asked.into(), is_wiki: false, only: None })
     }
 
     pub fn of_wiki(wiki: &Wiki) -> Self {
         let layout = &wiki.schema.layout;
-        Self { root: if layout.others.is_empty() { layout.wiki.clone() } else { String::new() }, is_wiki: true }
+        Self {
+            root: if layout.others.is_empty() { layout.wiki.clone() } else { String::new() },
+            is_wiki: true,
+            only: None,
+        }
+    }
+
+    pub fn only(sorted: &[String]) -> Self {
+        Self { root: String::new(), is_wiki: false, only: Some(sorted.into()) }
     }
 
     /// Sorted.
     pub fn paths<'a>(&self, wiki: &Wiki, vault: &'a Vault) -> Vec<&'a str> {
-        vault.paths_under(&self.root).filter(|path| !self.is_wiki || wiki.holds(path)).collect()
+        let is_listed = |path: &str| {
+            self.only.as_ref().is_none_or(|only| only.binary_search_by(|one| one.as_str().cmp(path)).is_ok())
+        };
+        vault.paths_under(&self.root).filter(|path| (!self.is_wiki || wiki.holds(path)) && is_listed(path)).collect()
     }
 }
 

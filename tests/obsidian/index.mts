@@ -14,7 +14,7 @@ const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 800 };
 const PATIENCE = 30_000;
 
-const executablePath =
+export const executablePath =
   process.env.CHROMIUM ??
   (process.env.PATH ?? "")
     .split(delimiter)

@@ -1,0 +1,164 @@
+// Draws the graph with Sigma, for the plugin's map and for the exported site. Titles are painted, never parsed.
+import Graph from "graphology";
+import Sigma from "sigma";
+import type { NodeHoverDrawingFunction } from "sigma/rendering";
+import type { GraphMap } from "../../pkg/catena";
+import { colourOf, mixed } from "./colours";
+import { layOut } from "./layout";
+
+/** Nodes are named by their position in `GraphMap.nodes`. */
+export interface MapEvents {
+  /** `undefined` is a click beside every page. */
+  select(node: number | undefined): void;
+  open(node: number): void;
+}
+
+const MAX_LABEL = 36;
+/** Up to this many highlighted pages all get their label. */
+const LABELLED = 14;
+
+export class MapDrawing {
+  private readonly graph = new Graph({ type: "undirected" });
+  private readonly sigma: Sigma;
+  private readonly stopLayout: () => void;
+  private theme = { text: "#222222", ground: "#ffffff" };
+  private marked: Set<number> | undefined;
+  private centre: number | undefined;
+
+  /** Throws where there is no WebGL. The container's `color` and `background-color` are the theme. */
+  constructor(
+    private readonly container: HTMLElement,
+    map: GraphMap,
+    events: MapEvents,
+  ) {
+    const { graph } = this;
+    const sizes: number[] = [];
+    for (const { community } of map.nodes) sizes[community] = (sizes[community] ?? 0) + 1;
+    const most = map.nodes.reduce((degree, node) => Math.max(degree, node.degree), 1);
+    const unit = Math.max(1, Math.min(6, 50 / Math.sqrt(map.nodes.length)));
+    map.nodes.forEach(({ title, community, degree }, at) => {
+      const letters = [...title];
+      graph.addNode(at, {
+        label: letters.length > MAX_LABEL ? `${letters.slice(0, MAX_LABEL).join("")}…` : title,
+        color: colourOf(community, sizes[community] ?? 0),
+        size: unit + (6 + unit / 2) * Math.sqrt(degree / most),
+        x: 0,
+        y: 0,
+      });
+    });
+    for (const { from, to, kind, relation } of map.edges) {
+      graph.addEdge(from, to, { from, to, inferred: kind !== "link", label: relation });
+    }
+    this.stopLayout = layOut(map, Array.from(sizes), (points) =>
+      graph.updateEachNodeAttributes((key, node) => ({ ...node, ...points[Number(key)] })),
+    );
+    try {
+      this.sigma = this.start();
+    } catch (thrown) {
+      this.stopLayout();
+      throw thrown;
+    }
+    this.sigma.on("clickNode", ({ node }) => events.select(Number(node)));
+    this.sigma.on("clickStage", () => events.select(undefined));
+    this.sigma.on("doubleClickNode", (event) => {
+      event.preventSigmaDefault();
+      events.open(Number(event.node));
+    });
+    this.restyle();
+  }
+
+  /** Fades all but these pages; `undefined` shows all again. With a `centre`, only its edges stand out. */
+  mark(nodes: number[] | undefined, centre?: number): void {
+    [this.marked, this.centre] = [nodes && new Set(nodes), centre];
+    this.sigma.refresh();
+  }
+
+  /** Moves a page to the middle; without one, shows the whole map. */
+  lookAt(node?: number): void {
+    const { x, y } = (node !== undefined && this.sigma.getNodeDisplayData(node)) || { x: 0.5, y: 0.5 };
+    const ratio = node === undefined ? 1 : Math.min(1, 12 / Math.sqrt(this.graph.order));
+    this.sigma.getCamera().setState({ x, y, ratio });
+  }
+
+  restyle(): void {
+    const { color, backgroundColor, fontFamily } = getComputedStyle(this.container);
+    this.theme = { text: this.hex(color), ground: this.hex(backgroundColor) };
+    const text = { color: this.theme.text };
+    this.sigma.setSettings({
+      labelColor: text,
+      edgeLabelColor: text,
+      labelFont: fontFamily,
+      edgeLabelFont: fontFamily,
+    });
+  }
+
+  resize(): void {
+    this.sigma.scheduleRender();
+  }
+
+  close(): void {
+    this.stopLayout();
+    this.sigma.kill();
+  }
+
+  private start(): Sigma {
+    const { order, size } = this.graph;
+    return new Sigma(this.graph, this.container, {
+      allowInvalidContainer: true,
+      hideEdgesOnMove: size > 10_000,
+      renderEdgeLabels: true,
+      labelSize: 12,
+      edgeLabelSize: 10,
+      labelRenderedSizeThreshold: order > 150 ? 5 : 0,
+      labelDensity: order > 40 ? 0.7 : 4,
+      labelGridCellSize: 130,
+      minEdgeThickness: 0.6,
+      stagePadding: 60,
+      zIndex: true,
+      defaultDrawNodeHover: (...drawn) => this.drawHover(...drawn),
+      nodeReducer: (key, node) => {
+        if (!this.marked) return node;
+        if (!this.marked.has(Number(key))) {
+          return { ...node, label: null, color: mixed(String(node.color), this.theme.ground, 0.82) };
+        }
+        const highlighted = Number(key) === this.centre;
+        return { ...node, zIndex: 1, highlighted, forceLabel: this.marked.size <= LABELLED };
+      },
+      edgeReducer: (_, edge) => {
+        const { from, to, inferred, label } = edge as { from: number; to: number; inferred: boolean; label?: string };
+        const touches = this.centre === undefined || from === this.centre || to === this.centre;
+        const isMarked = Boolean(touches && this.marked?.has(from) && this.marked.has(to));
+        const strength = isMarked ? 0.5 : this.marked ? 0.05 : size > 400 ? 0.14 : 0.3;
+        const color = mixed(this.theme.ground, this.theme.text, inferred ? strength / 2 : strength);
+        const isLabelled = isMarked ? (this.marked?.size ?? 0) <= LABELLED : !this.marked && order <= 40;
+        return { color, size: inferred ? 0.6 : 1.4, zIndex: Number(isMarked), label: isLabelled ? label : null };
+      },
+    });
+  }
+
+  /** Sigma's own label box is always white. */
+  private drawHover(...[context, { x, y, size, label }, settings]: Parameters<NodeHoverDrawingFunction>): void {
+    if (!label) return;
+    context.font = `600 ${settings.labelSize}px ${settings.labelFont}`;
+    context.fillStyle = mixed(this.theme.ground, this.theme.text, 0.1);
+    context.fillRect(
+      x + size,
+      y - settings.labelSize + 2,
+      context.measureText(label).width + 8,
+      settings.labelSize + 8,
+    );
+    context.fillStyle = this.theme.text;
+    context.fillText(label, x + size + 3, y + settings.labelSize / 3);
+  }
+
+  /** A theme may give a colour in any notation, and a painted pixel has only one. */
+  private hex(colour: string): string {
+    const context = this.container.querySelector<HTMLCanvasElement>("canvas.sigma-hovers")?.getContext("2d");
+    if (!context) return "#888888";
+    context.fillStyle = colour;
+    context.fillRect(0, 0, 2, 2);
+    const [...channels] = context.getImageData(0, 0, 1, 1).data.slice(0, 3);
+    context.clearRect(0, 0, 2, 2);
+    return `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+  }
+}

@@ -1,0 +1,67 @@
+//! The graph as GraphML, for Gephi, yEd, Cytoscape and NetworkX.
+
+use super::{Export, ExportRequest, markup_escaped};
+use crate::error::Result;
+use crate::graph::build::Graph;
+use crate::graph::communities::Partition;
+use crate::graph::scope::Scope;
+use crate::graph::types::{EdgeKind, GraphRequest};
+use crate::wiki::Wiki;
+
+const KEYS: [(&str, &str, &str); 13] = [
+    ("label", "node", "string"),
+    ("path", "node", "string"),
+    ("type", "node", "string"),
+    ("community", "node", "int"),
+    ("community_label", "node", "string"),
+    ("degree", "node", "int"),
+    ("kind", "edge", "string"),
+    ("inferred", "edge", "boolean"),
+    ("relation", "edge", "string"),
+    ("subject", "edge", "string"),
+    ("sentence", "edge", "string"),
+    ("page", "edge", "string"),
+    ("line", "edge", "int"),
+];
+
+pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
+    let graph = Graph::build(wiki, &Scope::new(wiki, request.folder.as_deref())?, request.inferred != Some(false));
+    let partition = Partition::new(&graph, request.seed.unwrap_or(GraphRequest::default().seed));
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
+    for (name, owner, kind) in KEYS {
+        xml += &format!("  <key id=\"{name}\" for=\"{owner}\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n");
+    }
+    xml += "  <graph id=\"wiki\" edgedefault=\"undirected\">\n";
+    for (at, node) in graph.nodes.iter().enumerate() {
+        let community = partition.of[at] as usize;
+        let (label, degree) = (partition.label(&graph, community), graph.links.degree(at).to_string());
+        let values = [&*node.title, &node.path, &node.kind, &community.to_string(), &label, &degree];
+        xml += &format!("    <node id=\"n{at}\">{}</node>\n", data(&KEYS[..6], &values));
+    }
+    for edge in &graph.edges {
+        let step = crate::graph::connection(wiki, &graph, edge, edge.from);
+        let kind = match edge.kind {
+            EdgeKind::Link => "link",
+            EdgeKind::Mention => "mention",
+            EdgeKind::SharedPassage => "shared_passage",
+        };
+        let (relation, subject) = step.relation.as_ref().map_or(("", ""), |it| (it.name, &it.subject));
+        // A source's sentences are the source.
+        let sentence = if wiki.is_source(&step.page) && !request.sources { "" } else { &step.sentence };
+        let values =
+            [kind, &step.inferred.to_string(), relation, subject, sentence, &step.page, &step.line.to_string()];
+        xml += &format!(
+            "    <edge source=\"n{}\" target=\"n{}\">{}</edge>\n",
+            edge.from,
+            edge.to,
+            data(&KEYS[6..], &values)
+        );
+    }
+    Ok(Export::single("Wiki.graphml".into(), xml + "  </graph>\n</graphml>\n", graph.nodes.len()))
+}
+
+fn data(keys: &[(&str, &str, &str)], values: &[&str]) -> String {
+    let filled = keys.iter().zip(values).filter(|(_, value)| !value.is_empty());
+    filled.map(|((name, ..), value)| format!("<data key=\"{name}\">{}</data>", markup_escaped(value))).collect()
+}

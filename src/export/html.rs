@@ -1,0 +1,100 @@
+//! Markdown as HTML that is safe to insert. Every tag is written here, so a note's own HTML stays text. An image becomes
+//! a link, and a link leads to a page of the site, to the web or to mail, or nowhere.
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_MATH);
+const HEADINGS: [(&str, &str); 6] = [
+    ("<h1>", "</h1>\n"),
+    ("<h2>", "</h2>\n"),
+    ("<h3>", "</h3>\n"),
+    ("<h4>", "</h4>\n"),
+    ("<h5>", "</h5>\n"),
+    ("<h6>", "</h6>\n"),
+];
+const HEAD_END: &str = "</tr></thead><tbody>";
+
+#[derive(Default)]
+struct Writer {
+    html: String,
+    /// What closes each open tag.
+    closers: Vec<&'static str>,
+    /// Footnotes are numbered as they are first met.
+    labels: Vec<String>,
+}
+
+pub fn render(markdown: &str) -> String {
+    let mut writer = Writer::default();
+    for (event, _) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+        let html = match event {
+            Event::Start(tag) => writer.open(tag),
+            Event::End(_) => writer.closers.pop().unwrap_or_default().into(),
+            Event::HardBreak => "<br>\n".into(),
+            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => "<br>\n".into(),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
+            Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
+                format!("<code>{}</code>", escaped(&text))
+            }
+            Event::FootnoteReference(label) => {
+                format!("<sup class=\"footnote-reference\"><a href=\"#note-{0}\">{0}</a></sup>", writer.number(&label))
+            }
+            Event::SoftBreak => "\n".into(),
+            Event::Rule => "<hr>".into(),
+            Event::TaskListMarker(is_done) => if is_done { "☑ " } else { "☐ " }.into(),
+        };
+        writer.html += &html;
+    }
+    writer.html
+}
+
+impl Writer {
+    fn open(&mut self, tag: Tag) -> String {
+        let fixed = |(opener, closer): (&str, &'static str)| (opener.to_owned(), closer);
+        let (opener, closer) = match tag {
+            Tag::Paragraph | Tag::HtmlBlock => fixed(("<p>", "</p>\n")),
+            Tag::Heading { level, .. } => fixed(HEADINGS[level as usize - 1]),
+            Tag::BlockQuote(_) => fixed(("<blockquote>", "</blockquote>")),
+            Tag::CodeBlock(_) => fixed(("<pre><code>", "</code></pre>")),
+            Tag::List(Some(first)) => (format!("<ol start=\"{first}\">"), "</ol>"),
+            Tag::List(None) => fixed(("<ul>", "</ul>")),
+            Tag::Item => fixed(("\n<li>", "</li>\n")),
+            Tag::Table(_) => fixed(("<table>", "</tbody></table>")),
+            Tag::TableHead => fixed(("<thead><tr>", HEAD_END)),
+            Tag::TableRow => fixed(("<tr>", "</tr>")),
+            Tag::TableCell if self.closers.last() == Some(&HEAD_END) => fixed(("<th>", "</th>")),
+            Tag::TableCell => fixed(("<td>", "</td>")),
+            Tag::Emphasis => fixed(("<em>", "</em>")),
+            Tag::Strong => fixed(("<strong>", "</strong>")),
+            Tag::Strikethrough => fixed(("<del>", "</del>")),
+            Tag::FootnoteDefinition(label) => (
+                format!("<div class=\"footnote-definition\" id=\"note-{0}\"><sup>{0}</sup>", self.number(&label)),
+                "</div>",
+            ),
+            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
+                let url = format!("{}{dest_url}", if link_type == LinkType::Email { "mailto:" } else { "" });
+                let is_safe = ["#/page/", "https://", "http://", "mailto:"].iter().any(|start| url.starts_with(start));
+                let is_link = is_safe && !self.closers.contains(&"</a>");
+                if is_link { (format!("<a href=\"{}\">", escaped(&url)), "</a>") } else { fixed(("", "")) }
+            }
+            _ => fixed(("", "")),
+        };
+        self.closers.push(closer);
+        opener
+    }
+
+    fn number(&mut self, label: &str) -> usize {
+        let label = label.to_lowercase();
+        let known = self.labels.iter().position(|known| *known == label);
+        self.labels.extend(known.is_none().then_some(label));
+        known.map_or(self.labels.len(), |at| at + 1)
+    }
+}
+
+/// Text for HTML or XML, in an element or a quoted attribute.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

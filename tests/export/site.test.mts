@@ -1,0 +1,94 @@
+// The exported site in Chromium, opened from a file with the network off.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { executablePath, skip } from "../obsidian/index.mts";
+import { temporaryVault } from "../support/cli.mts";
+import { MARKUP, WIKI } from "./wiki.mts";
+
+test("the site", { skip }, async (t) => {
+  const [vault, out] = [temporaryVault(t, WIKI), temporaryVault(t)];
+  assert.equal((await vault.run(["export", "site", out.root])).exit, 0);
+  const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"] });
+  t.after(() => browser.close());
+  const page = await browser.newPage({ offline: true, viewport: { width: 1200, height: 750 } });
+  const mishaps: string[] = [];
+  page.on("pageerror", (error) => mishaps.push(error.message));
+  page.on("console", (line) => line.type() === "error" && mishaps.push(line.text()));
+  page.on("request", (request) => /^(file|blob):/.test(request.url()) || mishaps.push(request.url()));
+  const address = pathToFileURL(join(out.root, "Wiki.html")).href;
+  const heading = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
+  const link = (name) => page.getByRole("link", { name, exact: true }).first();
+  const shot = (name) => process.env.SCREENSHOTS && page.screenshot({ path: `screenshots/site-${name}.png` });
+  await page.goto(address);
+
+  await t.test("follows links, and shows quotes and backlinks", async () => {
+    await shot("pages");
+    await link("Ada Quill").click();
+    assert.match(await page.locator(".footnote-reference a").getAttribute("title"), /“Ada Quill has worked at Orbis/);
+    await shot("page");
+    await link("Orbis").click();
+    await heading("Orbis");
+    assert.deepEqual(await page.locator("main > ul a").allTextContents(), ["Ada Quill"]);
+  });
+
+  await t.test("sorts a table by number and by word", async () => {
+    const sorted = async (name) => {
+      await page.getByRole("button", { name }).click();
+      return page.locator("tbody td:first-child").allTextContents();
+    };
+    assert.deepEqual(await sorted("Cost"), ["Ayre", "Holm", "Skerry"]);
+    assert.deepEqual(await sorted("Cost"), ["Skerry", "Holm", "Ayre"]);
+    assert.deepEqual(await sorted("Site"), ["Ayre", "Holm", "Skerry"]);
+  });
+
+  await t.test("searches by prefix, without accents and in Chinese", async () => {
+    for (const [query, title] of Object.entries({ seawe: "Kelp", cafe: "Salmon", 发电: "Turbine" })) {
+      await page.getByRole("searchbox").fill(query);
+      await page
+        .locator("main li")
+        .filter({ has: link(title) })
+        .waitFor();
+      assert.equal(await page.getByRole("status").textContent(), "1 page found.");
+    }
+    await shot("search");
+  });
+
+  await t.test("draws the map, where a click chooses a page and two open it", async () => {
+    await page.goto(`${address}#/map/wiki/Seal.md`);
+    await heading("Seal");
+    await shot("map");
+    await page.getByRole("button", { name: /\(3\)/ }).click();
+    assert.equal(await page.locator("aside h2").count(), 0);
+    await page.getByRole("img").click();
+    await heading("Seal");
+    await page.waitForTimeout(400);
+    await page.getByRole("img").dblclick();
+    await page.locator("article", { hasText: "It hunts" }).waitFor();
+  });
+
+  await t.test("keeps markup as text everywhere", async () => {
+    for (const view of ["pages", "search/onerror", "map/wiki/Trap.md", "page/wiki/Trap.md"]) {
+      await page.goto("about:blank");
+      await page.goto(`${address}#/${view}`);
+      await page.getByText(MARKUP, { exact: true }).first().waitFor();
+      assert.equal(await page.locator("main :is(img, b, svg, script, [href^=javascript])").count(), 0, view);
+      assert.equal(await page.evaluate(() => window.ran), undefined);
+    }
+    assert.equal(await page.title(), `${MARKUP} · Wiki`);
+  });
+
+  await t.test("has GraphML that parses, with markup as text", async () => {
+    await vault.run(["graph", "--graphml", join(out.root, "wiki.graphml")]);
+    const found = await page.evaluate((xml) => {
+      const parsed = new DOMParser().parseFromString(xml, "application/xml");
+      return ["label", "relation"].map((key) =>
+        [...parsed.querySelectorAll(`[key=${key}]`)].map((data) => data.textContent),
+      );
+    }, out.read("wiki.graphml"));
+    assert.deepEqual(found, [["Ada Quill", "Kelp", "Orbis", "Salmon", "Seal", MARKUP, "Turbine"], ["works at"]]);
+  });
+  assert.deepEqual(mishaps, []);
+});

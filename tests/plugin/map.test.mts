@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { strFromU8, unzipSync } from "fflate";
+import { assertConformant } from "../export/bundle.mts";
+import { MARKUP, WIKI } from "../export/wiki.mts";
+import { openObsidian, skip } from "../obsidian/index.mts";
+
+test("the map shows communities, neighbours and paths, with markup as text", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files: WIKI });
+  await obsidian.command("open-map");
+  const view = obsidian.view("catena-map");
+  const [stage, panel] = [view.getByRole("img"), view.locator(".catena-map-panel")];
+  await stage.locator("canvas.sigma-nodes").waitFor();
+  const colours = await panel
+    .locator(".catena-swatch")
+    .evaluateAll((all) => all.map((el) => getComputedStyle(el).backgroundColor));
+  assert.equal(new Set(colours).size, 2);
+  await obsidian.screenshots("map");
+
+  await obsidian.click(MARKUP, panel);
+  assert.equal(await panel.getByRole("heading").textContent(), MARKUP);
+  assert.equal(await view.locator("img, b, script").count(), 0);
+  assert.equal(await obsidian.page.evaluate(() => window.ran), undefined);
+
+  // That page is now in the middle of the drawing.
+  await obsidian.click("Back to the overview");
+  await stage.click();
+  await panel.getByRole("heading", { name: MARKUP }).waitFor();
+
+  await view.getByLabel("Find a page").fill("orbis");
+  await view.getByLabel("Path to another page").fill("Ada Quill");
+  await obsidian.click("Show");
+  await panel.getByText("“Ada Quill has worked at Orbis since 2019.”").waitFor();
+  assert.deepEqual(await panel.locator(".catena-badge").allTextContents(), ["Written link", "works at"]);
+  await obsidian.screenshots("map-path");
+
+  await view.getByLabel("Path to another page").fill("Zeppelin");
+  await obsidian.click("Show");
+  await panel.getByRole("alert").getByText("No page of the graph is called “Zeppelin”").waitFor();
+
+  await obsidian.command("graph-report");
+  await obsidian.until(() => obsidian.exists("wiki/Graph report.md"));
+  await obsidian.idle();
+  assert.doesNotMatch(obsidian.read("wiki/Graph report.md"), /<img|<b>/);
+});
+
+test("exports land in the vault under free names", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files: { ...WIKI, "exports/Wiki.html": "Mine." } });
+  const run = async (format, path, fill = async () => {}) => {
+    await obsidian.command(`export-${format}`);
+    await fill();
+    await obsidian.click("Export", obsidian.dialog);
+    await obsidian.notices.getByText(path).waitFor();
+    await obsidian.page.evaluate(() => document.querySelectorAll(".notice").forEach((notice) => notice.click()));
+    return readFileSync(join(obsidian.vault, path));
+  };
+  assert.match(String(await run("site", "exports/Wiki 2.html")), /^<!doctype html>[^]*sigma/);
+  assert.equal(obsidian.read("exports/Wiki.html"), "Mine.");
+
+  const zipped = unzipSync(
+    await run("okf", "exports/Wiki bundle.zip", () => obsidian.dialog.getByRole("checkbox").check()),
+  );
+  const bundle = Object.fromEntries(Object.entries(zipped).map(([path, bytes]) => [path, strFromU8(bytes)]));
+  assertConformant(bundle);
+  assert.match(bundle["references/Report.md"], /watchman/);
+
+  const pack = await run("pack", "exports/seal (pack).md", async () => {
+    await obsidian.dialog.getByLabel("Topic").fill("seal");
+    await obsidian.screenshots("export-pack");
+  });
+  assert.match(String(pack), /## Seal\n\nIt hunts Salmon near the Kelp\./);
+});

@@ -34,7 +34,8 @@ function show(): void {
   main.className = page || view === "search" ? "" : "wide";
   document.title = page ? `${page.title} · ${data.title}` : data.title;
   window.scrollTo(0, 0);
-  if (document.activeElement !== box) box.value = view === "search" ? subject : "";
+  if (view !== "search") box.value = "";
+  else if (document.activeElement !== box) box.value = subject;
   if (page) showPage(page, decoded(heading));
   else if (view === "map") leave = showMap(main, data, subject);
   else if (view === "search") main.append(...search(subject));

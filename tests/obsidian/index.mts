@@ -193,5 +193,6 @@ class Obsidian {
   async #dress(classes) {
     await this.page.setViewportSize(classes.includes("is-phone") ? PHONE : DESKTOP);
     await this.page.evaluate((names) => (document.body.className = names), classes);
+    await this.page.evaluate(() => app.workspace.trigger("css-change"));
   }
 }

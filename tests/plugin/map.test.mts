@@ -30,13 +30,13 @@ test("the map shows communities, neighbours and paths, with markup as text", { s
   await panel.getByRole("heading", { name: MARKUP }).waitFor();
 
   await view.getByLabel("Find a page").fill("orbis");
-  await view.getByLabel("Path to another page").fill("Ada Quill");
+  await view.getByLabel("Path to…").fill("Ada Quill");
   await obsidian.click("Show");
   await panel.getByText("“Ada Quill has worked at Orbis since 2019.”").waitFor();
-  assert.deepEqual(await panel.locator(".catena-badge").allTextContents(), ["Written link", "works at"]);
+  assert.deepEqual(await panel.locator(".catena-badge").allTextContents(), ["Written link", "Ada Quill works at Orbis"]);
   await obsidian.screenshots("map-path");
 
-  await view.getByLabel("Path to another page").fill("Zeppelin");
+  await view.getByLabel("Path to…").fill("Zeppelin");
   await obsidian.click("Show");
   await panel.getByRole("alert").getByText("No page of the graph is called “Zeppelin”").waitFor();
 

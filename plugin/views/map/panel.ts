@@ -122,7 +122,10 @@ export class Panel {
     ends.createSpan({ text: " → " });
     this.page(ends, to);
     badge(ends, t.map.kinds[kind], kind === "link" ? "plain" : "warning");
-    if (relation) badge(ends, relation.name, "accent");
+    if (relation) {
+      const { subject, name, object } = relation;
+      badge(ends, t.map.relation(this.titleOf(subject), name, this.titleOf(object)), "accent");
+    }
     fileLink(this.app, row.createEl("p", { text: `${sentence} ` }), page, { text: t.map.line(line), line });
     for (const { source, location, quote } of citations)
       fileLink(this.app, hint(row, `“${quote}” `), source, { location });

@@ -117,7 +117,9 @@ async function zipped({ app }: Catena, { files, copies }: Export): Promise<Uint8
     if (performance.now() - rested > 30) rested = await sleep(0).then(() => performance.now());
   };
   for (const { path, text } of files) await add(path, new TextEncoder().encode(text));
-  for (const { path, from } of copies) await add(path, await readIfPresent(app.vault.adapter, from));
+  // Where the vault itself is a bundle, earlier exports lie inside it.
+  const assets = copies.filter(({ from }) => !from.startsWith(`${FOLDER}/`));
+  for (const { path, from } of assets) await add(path, await readIfPresent(app.vault.adapter, from));
   zip.end();
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }

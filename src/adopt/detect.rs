@@ -148,7 +148,7 @@ impl<'a> Tree<'a> {
         if wiki.is_empty() && !has_index {
             return None;
         }
-        let is_apart = |path: &&str| !is_within(wiki, path);
+        let is_apart = |path: &&str| !is_within(wiki, path) && (*path == usual.raw || !self.is_bundled(wiki, path));
         let near = || self.children(parent(wiki)).chain(self.children(wiki)).chain(self.children("")).filter(is_apart);
         let set = self.folders.get_key_value(usual.raw.as_str()).map(|(path, _)| *path).filter(is_apart);
         let beside = self.children(parent(wiki)).filter(is_apart).filter(|path| self.typed_share(path) < 0.5);
@@ -191,6 +191,13 @@ impl<'a> Tree<'a> {
         })
     }
 
+    /// Whether the wiki is an Open Knowledge Format bundle and this folder part of it, whatever it is called.
+    fn is_bundled(&self, wiki: &str, folder: &str) -> bool {
+        let index = join(folder, "index.md");
+        crate::export::okf::bundle::root_of(self.vault, &index) == Some(wiki)
+            && (self.vault.contains(&index) || self.typed_share(folder) >= 0.5)
+    }
+
     /// How many of a folder's notes have a type, going by the first few.
     fn typed_share(&self, folder: &str) -> f32 {
         let notes = self.vault.paths_under(folder).filter(|path| vault::is_markdown(path)).take(20);
@@ -223,6 +230,7 @@ impl<'a> Tree<'a> {
             let name = title(path);
             rank(NO_PAGES, name).is_some() && (name == name.to_uppercase() || ["schema", "purpose"].contains(&name))
         };
+        let is_foreign = |path: &&str| is_foreign(path) && !self.is_bundled(wiki, path);
         children().filter(is_foreign).chain(self.notes_in(wiki).filter(instructs)).map(String::from).collect()
     }
 

@@ -47,8 +47,10 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
             EdgeKind::SharedPassage => "shared_passage",
         };
         let (relation, subject) = step.relation.as_ref().map_or(("", ""), |it| (it.name, &it.subject));
-        // A source's sentences are the source.
-        let sentence = if wiki.is_source(&step.page) && !request.sources { "" } else { &step.sentence };
+        // A source's sentences are the source, and a link in a comment counts though the comment is private.
+        let marks = wiki.text(&step.page).map_or(0, |text| text[..edge.offset as usize].matches("%%").count());
+        let is_private = marks % 2 == 1 || step.sentence.contains("%%") || step.sentence.contains("<!--");
+        let sentence = if is_private || (wiki.is_source(&step.page) && !request.sources) { "" } else { &step.sentence };
         let values =
             [kind, &step.inferred.to_string(), relation, subject, sentence, &step.page, &step.line.to_string()];
         xml += &format!(

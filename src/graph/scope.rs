@@ -57,13 +57,16 @@ impl Scope {
 
 /// Whether a file is a readable note with something of its own to say: not an index, the log, the schema or a report.
 pub fn is_content(wiki: &Wiki, vault: &Vault, path: &str) -> bool {
-    let layout = &wiki.schema.layout;
-    let is_upkeep = (layout.is_special(path) && path != layout.overview) || vault::file_name(path) == DISMISSED;
-    wiki.catalog.pages.contains_key(path)
-        || vault::is_markdown(path)
-            && !is_upkeep
-            && !is_conflicted_copy(path)
-            && vault.text(path).is_some_and(|text| !index::is_index(&text) && !is_generated(&text))
+    let catalog = &wiki.catalog;
+    if catalog.pages.contains_key(path) || catalog.records.contains_key(path) {
+        return true;
+    }
+    // The wiki's other files include the full transcriptions of sources.
+    (path == wiki.schema.layout.overview || !wiki.holds(path))
+        && vault::is_markdown(path)
+        && vault::file_name(path) != DISMISSED
+        && !is_conflicted_copy(path)
+        && vault.text(path).is_some_and(|text| !index::is_index(&text) && !is_generated(&text))
 }
 
 /// The `title` property or else the file's name, and the aliases.

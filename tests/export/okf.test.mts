@@ -56,10 +56,12 @@ function assertNothingLost(before, after) {
 }
 
 for (const name of ["acme_retail", "crypto_bitcoin", "ga4", "stackoverflow"]) {
-  test(`${name} loses no concept, link or key`, { skip }, async (t) => {
+  test(`${name} is adopted and exported with no concept, link or key lost`, { skip }, async (t) => {
     const bundle = read(name);
     for (const folder of ["wiki/", ""]) {
       const [vault, out] = [temporaryVault(t, under(folder, bundle)), temporaryVault(t)];
+      const concepts = Object.keys(bundle).filter((path) => path.endsWith(".md") && !isReserved(path));
+      assert.equal((await vault.run(["adopt", "--json"])).json.pages, concepts.length);
       const { exit, stderr } = await vault.run(["export", "okf", out.root]);
       assert.equal(exit, 0, stderr);
       assertNothingLost(bundle, out.files());

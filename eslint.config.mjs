@@ -19,7 +19,18 @@ export default defineConfig([
       // The product's name, addresses, and a prompt's key hints, which Obsidian itself writes in lower case.
       "obsidianmd/ui/sentence-case-locale-module": [
         "warn",
-        { ignoreRegex: ["Catena Wiki", "Hacker News", "X archive", "https?://", "^to ", "^(esc|ctrl)", "Open Knowledge", "GraphML"] },
+        {
+          ignoreRegex: [
+            "Catena Wiki",
+            "Hacker News",
+            "X archive",
+            "https?://",
+            "^to ",
+            "^(esc|ctrl)",
+            "Open Knowledge",
+            "GraphML",
+          ],
+        },
       ],
     },
   },

@@ -131,7 +131,12 @@ export class MapDrawing {
         const strength = isMarked ? 0.5 : this.marked ? 0.05 : size > 400 ? 0.14 : 0.3;
         const color = mixed(this.theme.ground, this.theme.text, inferred ? strength / 2 : strength);
         const isLabelled = isMarked ? (this.marked?.size ?? 0) <= LABELLED : !this.marked && order <= 40;
-        return { color, size: inferred ? 1 : size > 400 && !isMarked ? 1.4 : 2.2, zIndex: Number(isMarked), label: isLabelled ? label : null };
+        return {
+          color,
+          size: inferred ? 1 : size > 400 && !isMarked ? 1.4 : 2.2,
+          zIndex: Number(isMarked),
+          label: isLabelled ? label : null,
+        };
       },
     });
   }

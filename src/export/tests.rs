@@ -66,7 +66,10 @@ fn a_compiled_page_becomes_a_concept_with_citations() {
 #[test]
 fn sources_leave_only_when_asked_for_and_private_notes_and_comments_never_do() {
     let fixture = compiled();
-    fixture.host.put("wiki/Mine.md", "See [[Private]] and [[raw/Report]]. %% So. A hunch about [[Salmon]]. Yes. %% <!-- A doubt. -->\n");
+    fixture.host.put(
+        "wiki/Mine.md",
+        "See [[Private]] and [[raw/Report]]. %% So. A hunch about [[Salmon]]. Yes. %% <!-- A doubt. -->\n",
+    );
     for format in ["okf", "site", "pack", "training", "graphml"] {
         for (sources, folder) in [(false, None), (true, None), (false, Some(""))] {
             let request =

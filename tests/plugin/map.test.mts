@@ -33,7 +33,10 @@ test("the map shows communities, neighbours and paths, with markup as text", { s
   await view.getByLabel("Path to…").fill("Ada Quill");
   await obsidian.click("Show");
   await panel.getByText("“Ada Quill has worked at Orbis since 2019.”").waitFor();
-  assert.deepEqual(await panel.locator(".catena-badge").allTextContents(), ["Written link", "Ada Quill works at Orbis"]);
+  assert.deepEqual(await panel.locator(".catena-badge").allTextContents(), [
+    "Written link",
+    "Ada Quill works at Orbis",
+  ]);
   await obsidian.screenshots("map-path");
 
   await view.getByLabel("Path to…").fill("Zeppelin");

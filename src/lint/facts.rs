@@ -12,12 +12,16 @@ use crate::compile::selection::known_sources;
 use crate::compile::status::SourceState;
 use crate::error::{ErrorCode, Result};
 use crate::host::Host;
+use crate::source::sentences::has_word;
 use crate::source::{PassageId, Source, Sources};
-use crate::vault::file_name;
+use crate::vault::{file_name, is_text};
 use crate::wiki::Wiki;
 use crate::wiki::citation::{Citation, link_target};
 use crate::wiki::names::name_key;
 use crate::wiki::record::Record;
+
+/// Other files in the source folder are mostly the images of clipped pages.
+const DOCUMENTS: &str = "pdf docx epub html htm markdown csv tsv json eml mbox srt vtt zip";
 
 #[derive(Default)]
 pub struct Facts {
@@ -90,9 +94,17 @@ impl Facts {
         let mut cited = std::mem::take(&mut self.cited);
         let others: Vec<String> =
             cited.keys().filter(|path| wiki.vault().contains(path) && !listed.contains(*path)).cloned().collect();
+        let has_missing = !wiki.catalog.missing(&wiki.vault()).is_empty();
         for (number, path) in listed.iter().chain(&others).enumerate() {
             if number % 32 == 0 {
                 host.checkpoint().await?;
+            }
+            // Extracting a document is slow and leaves a cache, and a new one has nothing to be compared with.
+            if !has_missing && !is_text(path) && !cited.contains_key(path) && wiki.catalog.record_of(path).is_none() {
+                let is_document =
+                    path.rsplit_once('.').is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()));
+                self.sources.extend(is_document.then(|| (path.clone(), SourceState::New, None)));
+                continue;
             }
             let source = reader.get(path).await;
             let (state, record) = match (&source, wiki.catalog.record_of(path).cloned()) {

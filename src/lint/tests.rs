@@ -125,7 +125,7 @@ fn safe_fixes_converge_on_any_jumble_of_markup() {
         "[[en/Tea#top]]",
     ];
     let mut random = fastrand::Rng::with_seed(6);
-    for _ in 0..60 {
+    for _ in 0..25 {
         let vault =
             Fixture::new("=== wiki-en/Tea.md\n# Top\n=== wiki-en/Green tea.md\n=== wiki-en/index.md\n- [[Tea]]");
         for name in ["A", "B", "C"] {

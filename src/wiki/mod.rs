@@ -91,8 +91,12 @@ impl<'a> Wiki<'a> {
 
     /// Whether this is a wiki of ours: set up, compiled into or adopted. Other tools have a `schema.md` too.
     pub fn is_declared(&self) -> bool {
-        let is_ours =
-            |text: String| ["language", "Language", "adopted"].iter().any(|key| front::Front::parse(&text).0.has(key));
+        // A wiki in several languages gives every note a `language`, and then a title or tags as well.
+        let is_ours = |text: String| {
+            let front = front::Front::parse(&text).0;
+            let has_any = |keys: &[&str]| keys.iter().any(|key| front.has(key));
+            front.has("adopted") || (has_any(&["language", "Language"]) && !has_any(&["title", "tags"]))
+        };
         !self.catalog.records.is_empty()
             || self.text(&self.schema.layout.schema).is_some_and(is_ours)
             || self.text(&self.schema.layout.index).is_some_and(|text| index::is_index(&text))

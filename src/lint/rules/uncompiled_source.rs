@@ -39,9 +39,15 @@ mod tests {
         let vault = Fixture::compiled();
         vault.host.put("raw/Copy.md", format!("{TEA}\n"));
         vault.host.put("raw/Empty.md", "");
+        vault.host.put("raw/assets/Cup.png", "");
         assert!(vault.findings(&[RULE.name]).is_empty());
         vault.host.put("raw/New.md", "Coffee is roasted.");
         assert_eq!(vault.findings(&[RULE.name])[0]["path"], "raw/New.md");
+    }
+
+    #[test]
+    fn flags_a_new_document_without_reading_it() {
+        check(&RULE, "=== raw/Scan.pdf\n«»\n=== wiki/index.md\n[[Tea]]\n=== wiki/Tea.md");
     }
 
     #[test]

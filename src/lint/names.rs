@@ -53,9 +53,10 @@ pub fn word_hash(word: &str) -> u64 {
     if word.is_ascii() { fnv(word) } else { fnv(&fold_word(word)) }
 }
 
-/// Whether a page is about a subject, as a saved answer or a source's summary is not.
+/// Whether a page is about a subject, as a saved answer, a source's summary or a map of code is not.
 pub fn is_subject(path: &str, page: &PageInfo) -> bool {
-    page.kind != ANSWER && page.kind != SOURCE && !vault::title(path).eq_ignore_ascii_case("readme")
+    ![ANSWER, SOURCE, crate::code::MAP].contains(&page.kind.as_str())
+        && !vault::title(path).eq_ignore_ascii_case("readme")
 }
 
 /// Every name and every start of one, by the hash of its words and of its folder of pages.

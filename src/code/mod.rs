@@ -38,6 +38,8 @@ const MANIFESTS: [&str; 8] =
     ["Cargo.toml", "package.json", "pyproject.toml", "setup.py", "go.mod", "pom.xml", "build.gradle", "CMakeLists.txt"];
 const COPY: &str = " (code)";
 const STRUCTURE: &str = "architecture";
+/// The types of a repository's pages, which no schema has to list.
+pub const PAGE_TYPES: [&str; 3] = [STRUCTURE, "module", MAP];
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct CodeFolder {

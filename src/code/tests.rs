@@ -203,6 +203,8 @@ fn a_repository_in_the_source_folder_gets_its_pages() {
             && diagram.contains("|src]] imports [[wiki/code/tolls/tolls › src › gate|src/gate]]")
     );
     assert!(fixture.text("wiki/code/tolls/tolls › files.md").contains("|src/till/mod.rs]]"));
+    let findings = fixture.call("lint", json!({"severity": "warning"})).unwrap();
+    assert_eq!(findings["findings"], json!([]));
     assert!(changed(&fixture.compile(&[])).is_empty());
     fixture.call("undo", json!({})).unwrap();
     assert!(fixture.host.files().keys().all(|path| !path.contains("(code)") && !path.contains('›')));

@@ -25,15 +25,15 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     let key = &schema.type_property;
     let stated = note.properties().and_then(|properties| properties.text(key));
     let Some(kind) = stated.filter(|_| note.kind == Kind::Page && context.tables.has_schema) else { return };
-    let known =
-        || {
-            schema
-                .types
-                .iter()
-                .map(|kind| kind.name.as_str())
-                .chain(schema.other_types.iter().map(String::as_str))
-                .chain([ANSWER, OVERVIEW, SOURCE, crate::code::MAP, "module", "architecture"])
-        };
+    let known = || {
+        schema
+            .types
+            .iter()
+            .map(|kind| kind.name.as_str())
+            .chain(schema.other_types.iter().map(String::as_str))
+            .chain([ANSWER, OVERVIEW, SOURCE])
+            .chain(crate::code::PAGE_TYPES)
+    };
     if known().any(|known| known == kind) || known().any(|known| name_key(known) == name_key(kind)) {
         return;
     }

@@ -38,6 +38,7 @@ fn an_image_is_transcribed_once_and_cited_as_a_transcription() {
     let (path, text) = transcription(&fixture).unwrap();
     assert!(text.contains("### Page 9") && !text.contains("![x]") && !text.contains("<%"), "{text}");
     assert!(!fixture.text("wiki/index.md").contains("Transcription"));
+    assert!(!fixture.call("lint", json!({})).unwrap().to_string().contains("Transcription"));
 
     fixture.host.disk.borrow_mut().state.clear();
     fixture.host.remove("raw/Sign.png");

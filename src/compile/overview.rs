@@ -69,7 +69,7 @@ pub async fn refresh(
         }
         work.report(Step::Overview, "Writing the overview");
         let shown = Numbered::new(quotes);
-        let paragraph = Shape::Object(vec![("sentences", Shape::sentence().list(MAX_SENTENCES))]);
+        let paragraph = Shape::Object(vec![("sentences", Shape::sentence().some(MAX_SENTENCES))]);
         let shape = Shape::Object(vec![("paragraphs", paragraph.list(MAX_PARAGRAPHS - 1))]);
         let text = format!("# Passages\n{}", shown.render());
         let reply = work.model.json(&Prompt { task: "overview", system, text, shape: Some(shape) }).await?;

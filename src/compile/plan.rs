@@ -168,7 +168,7 @@ fn prompt(work: &Work, system: &str, source: &Source, chunk: &[usize], so_far: &
     let text = format!("# Existing pages\n{pages}\n\n# Passages\n{}{}", shown.render(), work.steering());
 
     let kinds = Shape::Choice(work.wiki.schema.subject_types().map(|kind| kind.name.clone()).collect());
-    let passages = Shape::Number.list(chunk.len());
+    let passages = Shape::Number.some(chunk.len());
     let subject = Shape::Object(vec![
         ("name", Shape::Text),
         ("type", kinds),
@@ -176,8 +176,8 @@ fn prompt(work: &Work, system: &str, source: &Source, chunk: &[usize], so_far: &
         ("passages", passages),
     ]);
     let shape = Shape::Object(vec![
-        ("summary", Shape::sentence().list(4)),
-        ("subjects", subject.list(MAX_SUBJECTS.min(chunk.len() / 4 + 2))),
+        ("summary", Shape::sentence().some(4)),
+        ("subjects", subject.some(MAX_SUBJECTS.min(chunk.len() / 4 + 2))),
         ("wanted", Shape::Text.list(3)),
     ]);
     (Prompt { task: "plan", system: system.into(), text, shape: Some(shape) }, shown)
@@ -223,7 +223,7 @@ impl Plan {
         self.remarks.wanted.extend(names(&reply["wanted"]));
         for subject in reply::items(&reply["subjects"]).iter().take(MAX_SUBJECTS * 2) {
             let numbers = reply::numbers(&subject["passages"]);
-            let passages: Vec<usize> =
+            let mut passages: Vec<usize> =
                 numbers.iter().filter_map(|number| Some(shown.get(*number)?.position?.0)).collect();
             let name = name(&subject["name"]);
             if passages.len() < numbers.len() {
@@ -231,7 +231,12 @@ impl Plan {
             }
             // A model may copy the type along with a listed name.
             let bare = wiki.schema.types.iter().find_map(|kind| name.strip_suffix(&format!(" ({})", kind.name)));
-            let name = bare.unwrap_or(&name).into();
+            let name: String = bare.unwrap_or(&name).into();
+            // Small models find a new subject and then give it one passage.
+            if passages.len() == 1 && wiki.catalog.with_key(&name_key(&name)).is_empty() {
+                let naming = shown.all().iter().filter(|quote| super::drafts::names(&quote.citation.quote, &name));
+                passages.extend(naming.filter_map(|quote| Some(quote.position?.0)));
+            }
             self.add(Subject {
                 name,
                 kind: reply::text(&subject["type"]),

@@ -240,7 +240,7 @@ fn shape(titles: &[String], passages: usize) -> Shape {
         ("op", Shape::Choice(OPERATIONS.map(String::from).into())),
         ("target", Shape::Text),
         ("heading", Shape::Text),
-        ("sentences", Shape::sentence().list(7)),
+        ("sentences", Shape::sentence().some(7)),
         ("drop", Shape::Number.list(4)),
     ]);
     let page = Shape::Object(vec![
@@ -248,5 +248,5 @@ fn shape(titles: &[String], passages: usize) -> Shape {
         ("description", Shape::Text),
         ("edits", edit.list(passages / 2 + 2)),
     ]);
-    Shape::Object(vec![("pages", page.list(titles.len()))])
+    Shape::Object(vec![("pages", page.some(titles.len()))])
 }

@@ -19,19 +19,24 @@ pub enum Shape {
     Text,
     Number,
     Choice(Vec<String>),
-    /// With the most items that make sense.
-    List(Box<Shape>, usize),
+    /// With the fewest and the most items that make sense.
+    List(Box<Shape>, usize, usize),
     Object(Vec<(&'static str, Shape)>),
 }
 
 impl Shape {
     pub fn list(self, most: usize) -> Self {
-        Self::List(Box::new(self), most)
+        Self::List(Box::new(self), 0, most)
+    }
+
+    /// A list that must not be empty. Small models take that way out wherever it is open.
+    pub fn some(self, most: usize) -> Self {
+        Self::List(Box::new(self), 1, most.max(1))
     }
 
     /// A sentence and the numbers of its passages.
     pub fn sentence() -> Self {
-        Self::Object(vec![("text", Self::Text), ("passages", Self::Number.list(6))])
+        Self::Object(vec![("text", Self::Text), ("passages", Self::Number.some(4))])
     }
 
     pub(super) fn first_field(&self) -> &'static str {
@@ -43,10 +48,10 @@ impl Shape {
             Self::Text => json!({"type": "string"}),
             Self::Number => json!({"type": "integer"}),
             Self::Choice(options) => json!({"type": "string", "enum": options}),
-            Self::List(item, most) if bounded => {
-                json!({"type": "array", "items": item.schema(bounded), "maxItems": most})
+            Self::List(item, fewest, most) if bounded => {
+                json!({"type": "array", "items": item.schema(bounded), "minItems": fewest, "maxItems": most})
             }
-            Self::List(item, _) => json!({"type": "array", "items": item.schema(bounded)}),
+            Self::List(item, ..) => json!({"type": "array", "items": item.schema(bounded)}),
             Self::Object(fields) => {
                 let properties: Map<_, _> =
                     fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(bounded))).collect();

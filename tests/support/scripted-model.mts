@@ -4,7 +4,7 @@
 /** The numbered passages of a prompt. */
 export function passagesOf(prompt: string): Map<number, string> {
   const found = prompt.matchAll(/(?:^| )\[(\d+)\] (.+?)(?= \[\d+\] |$)/gm);
-  return new Map([...found].map(([, number, text]) => [Number(number), text]));
+  return new Map([...found].map(([, number, text]) => [Number(number), text ?? ""]));
 }
 
 /** Tells the task from the instructions, since only one wire format names it. */
@@ -14,10 +14,10 @@ export function taskOf({ system }: { system: string }): string {
 }
 
 /** The reply to a call, as an object that a test may still tamper with. */
-export function scriptedReply(call: { system: string; prompt: string }, subjects: string[]) {
+export function scriptedReply(call: { system: string; prompt: string }, subjects: string[]): object {
   const passages = passagesOf(call.prompt);
   const numbers = [...passages.keys()];
-  const sentence = (number) => ({ text: passages.get(number), passages: [number] });
+  const sentence = (number: number): object => ({ text: passages.get(number), passages: [number] });
   switch (taskOf(call)) {
     case "plan":
       return {
@@ -27,7 +27,7 @@ export function scriptedReply(call: { system: string; prompt: string }, subjects
             name,
             type: "entity",
             aliases: [],
-            passages: numbers.filter((n) => passages.get(n).includes(name)),
+            passages: numbers.filter((n) => passages.get(n)?.includes(name)),
           }))
           .filter((subject) => subject.passages.length > 0),
         wanted: [],
@@ -35,7 +35,7 @@ export function scriptedReply(call: { system: string; prompt: string }, subjects
     case "write":
       return {
         pages: [...call.prompt.matchAll(/^# Page: (.*)$[^]*?^New passages:(.*)$/gm)].map(([, title, list]) => {
-          const sentences = (list.match(/\d+/g) ?? []).map(Number).map(sentence);
+          const sentences = (list?.match(/\d+/g) ?? []).map(Number).map(sentence);
           return {
             title,
             description: `All about ${title}.`,
@@ -51,6 +51,6 @@ export function scriptedReply(call: { system: string; prompt: string }, subjects
 }
 
 /** For `startModelServer`. */
-export function scriptedModel(subjects: string[]) {
+export function scriptedModel(subjects: string[]): (call: { system: string; prompt: string }) => string {
   return (call) => JSON.stringify(scriptedReply(call, subjects));
 }

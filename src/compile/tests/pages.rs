@@ -183,6 +183,17 @@ fn a_miscounted_passage_is_corrected_where_the_wording_leaves_no_doubt() {
 }
 
 #[test]
+fn a_new_subject_with_one_passage_gets_the_others_that_name_it() {
+    let vault = two_sources();
+    vault.model(|request| match request.task.as_str() {
+        "plan" => says(json!({"summary": [], "subjects": [{"name": "Bridge", "passages": [1]}]})),
+        _ => says(faithful(request, SUBJECTS)),
+    });
+    vault.compile(&["raw/A.md"]);
+    assert!(vault.text(BRIDGE).contains("cost 657") && !vault.text(BRIDGE).contains("salmon"));
+}
+
+#[test]
 fn a_judge_keeps_out_what_does_not_follow() {
     let vault = two_sources();
     vault.configure(json!({"judge": {"provider": "compatible", "name": "judge"}}));

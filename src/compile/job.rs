@@ -101,6 +101,14 @@ impl Job {
             SourceState::Draft if starts_over => Ok(Self::reading(source, old, true, wish)),
             SourceState::Partial if wish.is_named || wish.upgrade => Ok(Self::reading(source, old, true, wish)),
             _ if joins_topic && record.is_active() => Ok(Self::reading(source, old, false, wish)),
+            _ if wish.is_named => {
+                let job = Self::reading(Rc::clone(&source), old.clone(), false, wish);
+                if super::retraction::has_leftovers(wiki, &job) {
+                    Ok(job)
+                } else {
+                    done(SourceOutcome::Unchanged, None)
+                }
+            }
             _ => done(SourceOutcome::Unchanged, None),
         }
     }

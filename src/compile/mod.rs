@@ -138,11 +138,7 @@ fn retraction_job(wiki: &Wiki, path: &str) -> std::result::Result<Job, SourceRep
         return Err(SourceReport::failed(path, Error::new(ErrorCode::NotFound, message)));
     };
     let job = Job::retract(Rc::clone(record));
-    // Another device, or a page that was read-only, may have left citations of a retracted source behind.
-    let is_cited = |page: crate::wiki::page::Page| {
-        page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation))
-    };
-    if record.is_active() || retraction::citing(wiki, &job).iter().filter_map(|path| wiki.page(path)).any(is_cited) {
+    if record.is_active() || retraction::has_leftovers(wiki, &job) {
         return Ok(job);
     }
     Err(SourceReport { page: Some(record.page.clone()), ..SourceReport::new(path, SourceOutcome::Retracted) })

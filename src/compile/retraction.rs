@@ -68,6 +68,13 @@ pub fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
     linking.chain(listed).filter(|path| wiki.can_cite(path)).map(String::from).collect()
 }
 
+/// Whether the compiler's text still cites words that the source's record no longer has. A merge with another device's
+/// work, or a page that was read-only, can leave such sentences behind.
+pub fn has_leftovers(wiki: &Wiki, job: &Job) -> bool {
+    let mut pages = citing(wiki, job).into_iter().filter_map(|path| wiki.page(&path));
+    pages.any(|page| page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation)))
+}
+
 fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
     let old_title = job.old.as_ref().map(|old| link_label(&clipped(&old.title, 80)));
     for footnote in draft.page.footnotes.iter_mut().filter(|footnote| footnote.citation.source == job.path) {

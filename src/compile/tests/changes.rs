@@ -155,6 +155,18 @@ fn a_page_that_is_left_empty_goes_with_its_links_unless_a_person_links_to_it() {
 }
 
 #[test]
+fn naming_a_source_clears_old_words_that_another_device_brought_back() {
+    let vault = compiled();
+    let old = vault.text(BRIDGE);
+    vault.replace("raw/B.md", " The Bridge sways in storms.", "");
+    vault.compile(&[]);
+    vault.host.put(BRIDGE, old);
+    assert_eq!(vault.status()["stale"][0], json!({"path": BRIDGE, "sources": ["raw/B.md"]}));
+    vault.compile(&["raw/B.md"]);
+    assert!(!vault.text(BRIDGE).contains("sways") && vault.status()["stale"] == json!([]));
+}
+
+#[test]
 fn the_markdown_is_the_whole_state() {
     let run = |forgets: bool| {
         let mut vault = compiled();

@@ -1,5 +1,7 @@
 //! Step 4: checks a model's edits to one page, and makes those that pass. Nothing leaves the page unannounced.
 
+mod conflicts;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
@@ -7,14 +9,14 @@ use serde_json::Value;
 use super::check::{Claim, MAX_SOURCES, Remarks};
 use super::draft::Draft;
 use super::figures::{self, Verdict};
-use super::quote::{Numbered, Quote};
+use super::quote::Numbered;
 use super::sheet::{Sheet, Shown};
 use crate::model::reply;
 use crate::model::tokens::clipped;
 use crate::source::{PassageId, fold};
 use crate::wiki::Wiki;
 use crate::wiki::citation::Citation;
-use crate::wiki::content::{Content, Dispute, Sentence, Side};
+use crate::wiki::content::{Content, Sentence};
 use crate::wiki::names::name_key;
 use crate::wiki::page::Page;
 
@@ -249,105 +251,6 @@ impl Pass<'_> {
         self.page.set(id, (!sentences.is_empty()).then_some(Content::Paragraph(sentences)));
         self.last = Some(id);
         old
-    }
-
-    fn supersede(&mut self, (id, at): (usize, usize), new: Vec<Sentence>, claims: &[Claim]) {
-        let Some(Content::Paragraph(mut sentences)) = self.content(id) else { return self.add("", Some(id), new) };
-        let latest = |sentences: &[Sentence]| {
-            let citations = sentences.iter().flat_map(|sentence| &sentence.citations);
-            citations.filter_map(|citation| self.quote(citation).date).max()
-        };
-        // "2020" is neither before nor after "2020-05-01".
-        if latest(&new).zip(latest(&sentences[at..=at])).is_some_and(|(new, old)| new < old && !old.starts_with(&new)) {
-            let fault = "comes from an older source than the sentence that it would supersede; add it as history, or open a dispute";
-            return self.faults.extend(claims.first().map(|claim| claim.fault(fault)));
-        }
-        let new: Vec<Sentence> = new.into_iter().filter(|sentence| self.locate(sentence).is_none()).collect();
-        sentences[at].struck |= !new.is_empty();
-        sentences.splice(at + 1..at + 1, new);
-        self.page.set(id, Some(Content::Paragraph(sentences)));
-        self.last = Some(id);
-    }
-
-    fn quote(&self, citation: &Citation) -> Quote {
-        let shown = self.checks.shown;
-        shown
-            .number_of(citation)
-            .and_then(|number| shown.get(number))
-            .cloned()
-            .unwrap_or_else(|| Quote::from_page(self.checks.wiki, citation))
-    }
-
-    fn side(&self, sentences: Vec<Sentence>) -> Side {
-        let mut origins: Vec<String> = Vec::new();
-        for origin in
-            sentences.iter().flat_map(|sentence| &sentence.citations).map(|citation| self.quote(citation).origin())
-        {
-            if !origins.contains(&origin) {
-                origins.push(origin);
-            }
-        }
-        Side { origin: origins.join("; "), sentences }
-    }
-
-    /// Opens a dispute or joins one, and returns the sentence that moved into it.
-    fn dispute(
-        &mut self,
-        edit: &Edit,
-        mut groups: Vec<Vec<Sentence>>,
-        block: Option<usize>,
-        aimed: Option<(usize, usize)>,
-        may_take: bool,
-    ) -> Vec<Sentence> {
-        let shares = |one: &[Sentence], other: &[Sentence]| {
-            one.iter()
-                .flat_map(|sentence| &sentence.citations)
-                .any(|citation| other.iter().any(|sentence| sentence.cites(citation)))
-        };
-        let open = self.page.contents().find_map(|(id, content)| match content {
-            Content::Dispute(dispute) if block == Some(id) || name_key(&dispute.topic) == name_key(&edit.heading) => {
-                Some((id, dispute.clone()))
-            }
-            _ => None,
-        });
-        if let Some((id, mut dispute)) = open {
-            groups.retain(|group| !dispute.sides.iter().any(|side| shares(group, &side.sentences)));
-            // Only new evidence opens what a person resolved.
-            dispute.resolved &= groups.is_empty();
-            dispute.sides.extend(groups.into_iter().map(|group| self.side(group)));
-            self.page.set(id, Some(Content::Dispute(dispute)));
-            return Vec::new();
-        }
-
-        let paragraph = aimed.and_then(|(id, at)| match self.content(id)? {
-            Content::Paragraph(sentences) if !sentences[at].struck => Some((id, at, sentences)),
-            _ => None,
-        });
-        let proposed = groups.clone();
-        if let Some((_, at, sentences)) = &paragraph
-            && !groups.iter().any(|group| shares(group, &sentences[*at..=*at]))
-        {
-            groups.insert(0, vec![sentences[*at].clone()]);
-        }
-        let sources: BTreeSet<&String> =
-            groups.iter().flatten().flat_map(|sentence| &sentence.citations).map(|citation| &citation.source).collect();
-        if groups.len() < 2 || sources.len() < 2 {
-            self.add("", block.or(self.last), proposed.concat());
-            return Vec::new();
-        }
-        let topic = if edit.heading.is_empty() { "Sources disagree" } else { &edit.heading };
-        let dispute = Dispute {
-            topic: topic.into(),
-            resolved: false,
-            sides: groups.into_iter().map(|group| self.side(group)).collect(),
-        };
-        let after = aimed.map(|(id, _)| id).or(block).or(self.last).and_then(|id| self.page.position(id));
-        self.last =
-            Some(self.page.insert(after.map_or(self.page.blocks.len(), |at| at + 1), Content::Dispute(dispute)));
-        let Some((id, at, mut sentences)) = paragraph.filter(|_| may_take) else { return Vec::new() };
-        let taken = sentences.remove(at);
-        self.page.set(id, (!sentences.is_empty()).then_some(Content::Paragraph(sentences)));
-        vec![taken]
     }
 
     /// What the finished page lacks of the sentences that an edit took: a citation that it did not declare, or a figure.

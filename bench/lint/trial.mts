@@ -19,7 +19,6 @@ const { call } = await openCore(
   },
 );
 const trial: Trial = { index: 0, lint: 0, pages: 0, findings: 0, errors: 0 };
-// A lint with one cheap rule would read every page, so the index is built by the operation that does nothing else.
 trial.index = await milliseconds(() => call("index_notes", {}));
 trial.lint = await milliseconds(async () => {
   const { pages, findings } = await call("lint", {});

@@ -1,7 +1,8 @@
-// A seeded wiki in the form that compiling leaves: cited pages, a source for every ten of them, and some faults.
+// A seeded wiki in the form that compiling leaves: cited pages, a source for every six of them, and some faults.
 import { seededVault } from "../search/data.mts";
 
-const PAGES_PER_SOURCE = 10;
+/** As many as `builtin` makes of one source. */
+const PAGES_PER_SOURCE = 6;
 const CITED_SENTENCES = 6;
 
 /** The notes that the search suites use, as an adopted wiki would have them: no citations, no schema. */

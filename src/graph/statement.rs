@@ -80,7 +80,8 @@ fn shown(note: &OpenNote, range: Range<usize>) -> (String, Vec<usize>) {
                 _ => false,
             };
             if !is_markup || before.ends_with('\\') {
-                shown.push(if c.is_ascii_whitespace() { ' ' } else { c });
+                let c = if c.is_whitespace() { ' ' } else { c };
+                shown.push(c);
                 origins.extend(at..at + c.len_utf8());
             }
         }

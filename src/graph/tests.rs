@@ -87,7 +87,8 @@ fn a_path_shows_each_sentence_and_avoids_the_index() {
 
 #[test]
 fn a_sentence_is_the_same_however_the_note_was_saved() {
-    let text = "# Notes\n\nÉtude first. [[B]] is *near*\nthe 🌉 bridge.[^1] Then more.\n\n[^1]: [[S|S]]: “Near.”\n";
+    let text =
+        "# Notes\n\nÉtude first.\u{a0}[[B]] is *near*\nthe 🌉 bridge.[^1] Then more.\n\n[^1]: [[S|S]]: “Near.”\n";
     for text in [text.into(), text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
         let host = MemoryHost::with("=== B.md\n=== S.md");
         host.put("A.md", &text);

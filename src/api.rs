@@ -50,6 +50,7 @@ use crate::pages::split::{PageRequest, SplitRequest};
 use crate::search::operation::SearchRequest;
 use crate::source::preview::PassagesRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
+use crate::wiki::reading::ReadRequest;
 
 operations! {
     configure(Settings) -> "Required<Settings>" = configure;
@@ -57,6 +58,8 @@ operations! {
     index_notes(IndexRequest) -> "Indexed" = crate::vault::operation::index;
     update_index(IndexChanges) -> "null" = crate::vault::operation::update_index;
     links(LinksRequest) -> "NoteLinks[]" = crate::vault::operation::links;
+    read_note(ReadRequest) -> "NoteText" = crate::wiki::reading::read_note;
+    places(NoRequest) -> "Places" = crate::wiki::reading::places;
     search(SearchRequest) -> "SearchReport" = crate::search::operation::search;
     embed(NoRequest) -> "EmbedReport" = crate::search::operation::embed;
 

@@ -19,6 +19,7 @@ mod moving;
 pub mod names;
 pub mod page;
 pub mod ranges;
+pub mod reading;
 pub mod record;
 pub mod schema;
 mod segments;

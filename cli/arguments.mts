@@ -4,6 +4,7 @@ import { CatenaError } from "../plugin/core/errors";
 import { Flags, type Command, type Options } from "./command.mts";
 import { COMMANDS } from "./commands.mts";
 import { table } from "./format.mts";
+import { COMMIT_OPTION } from "./git.mts";
 
 const COMMON: Options = {
   vault: { value: "DIR", help: "The vault's folder (default: the current one)" },
@@ -51,7 +52,7 @@ export function readArguments(args: string[]): Invocation {
 }
 
 function optionsOf({ options, writes }: Command): Options {
-  return { ...options, ...(writes && DRY_RUN), ...COMMON };
+  return { ...options, ...(writes && { ...DRY_RUN, ...COMMIT_OPTION }), ...COMMON };
 }
 
 function forParser(options: Options): Record<string, { type: "string" | "boolean"; short?: string }> {

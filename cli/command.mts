@@ -1,5 +1,5 @@
 // What a command declares, what it is given and what it returns. A command prints nothing itself.
-import type { Settings } from "../pkg/catena";
+import type { Host, Settings } from "../pkg/catena";
 import type { Operation, Request, Result } from "../plugin/core/core";
 import { CatenaError } from "../plugin/core/errors";
 import type { VaultFolder } from "./vault.mts";
@@ -22,7 +22,10 @@ export interface Command {
 export type Options = Record<string, { value?: string; help: string; short?: string }>;
 
 export interface Context {
-  call: <Name extends Operation>(name: Name, request: Request<Name>) => Promise<Result<Name>>;
+  /** `services` replace those of the host, for this call alone. */
+  call: <Name extends Operation>(name: Name, request: Request<Name>, services?: Partial<Host>) => Promise<Result<Name>>;
+  /** Aborted by Ctrl-C, in a command that `writes`. */
+  signal: AbortSignal;
   operands: string[];
   flags: Flags;
   settings: Required<Settings>;

@@ -2,6 +2,7 @@
 import type { Command } from "./command.mts";
 import { adopt } from "./commands/adopt.mts";
 import { add } from "./commands/add.mts";
+import { agents } from "./commands/agents.mts";
 import { code } from "./commands/code.mts";
 import { ask } from "./commands/ask.mts";
 import { compile } from "./commands/compile.mts";
@@ -14,6 +15,7 @@ import { index } from "./commands/index.mts";
 import { init } from "./commands/init.mts";
 import { links } from "./commands/links.mts";
 import { dismiss, lint } from "./commands/lint.mts";
+import { mcp } from "./commands/mcp.mts";
 import { create, merge, rebuild, rename, split } from "./commands/pages.mts";
 import { passages } from "./commands/passages.mts";
 import { forget, memory, remember } from "./commands/memory.mts";
@@ -22,6 +24,7 @@ import { retract } from "./commands/retract.mts";
 import { search } from "./commands/search.mts";
 import { status } from "./commands/status.mts";
 import { undo } from "./commands/undo.mts";
+import { workflow } from "./commands/workflow.mts";
 
 export const COMMANDS: Record<string, Command> = {
   init,
@@ -54,4 +57,7 @@ export const COMMANDS: Record<string, Command> = {
   history,
   undo,
   index,
+  mcp,
+  agents,
+  workflow,
 };

@@ -8,6 +8,7 @@ import { CatenaError } from "../plugin/core/errors";
 import { readArguments } from "./arguments.mts";
 import { exitCodeOf, type Command, type Context, type Flags, type Outcome } from "./command.mts";
 import { codeOf } from "./disk.mts";
+import { Repository, titleOf } from "./git.mts";
 import { nodeHost } from "./host.mts";
 import { review } from "./review.mts";
 import { savedSettings, withFlags } from "./settings.mts";
@@ -37,9 +38,15 @@ async function main(): Promise<Outcome> {
 
 async function run(command: Command, operands: string[], flags: Flags): Promise<Outcome> {
   const vault = new VaultFolder(flags.text("vault") ?? ".", warnOnce);
-  const host = hostFor(vault, command);
+  const cancellation = new AbortController();
+  const host = hostFor(vault, command, cancellation);
+  const repository = flags.has("commit") ? Repository.around(vault.root) : undefined;
   const core = await loadCore(wasm);
-  const call: Context["call"] = (name, request) => core(host, name, request);
+  const call: Context["call"] = (name, request, services) => {
+    const operation = (served: Host): ReturnType<typeof core<typeof name>> => core(served, name, request);
+    const served = { ...host, ...services };
+    return repository ? repository.committing(served, operation, titleOf(call, name)) : operation(served);
+  };
   const settings = await call(
     "configure",
     withFlags(await call("configure", savedSettings(vault)), flags, command.asks),
@@ -50,11 +57,15 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
     await call("recover", {}).catch((error: CatenaError) => error.code === "busy" || warnOnce(error.message));
   }
   const pathOf = (typed: string): string => vault.pathOf(typed);
-  return command.run({ call, operands, flags, settings, dryRun: flags.has("dry-run"), pathOf, vault });
+  const { signal } = cancellation;
+  const dryRun = flags.has("dry-run");
+  const outcome = await command.run({ call, signal, operands, flags, settings, dryRun, pathOf, vault });
+  if (!repository?.failure || outcome.exit === 1) return outcome;
+  const error = { code: repository.failure.code, message: repository.failure.message };
+  return { ...outcome, json: outcome.json.map((value) => ({ ...(value as object), error })), exit: 1 };
 }
 
-function hostFor(vault: VaultFolder, { writes, streams }: Command): Host {
-  const cancellation = new AbortController();
+function hostFor(vault: VaultFolder, { writes, streams }: Command, cancellation: AbortController): Host {
   // A command that only reads can simply die.
   for (const signal of writes ? ["SIGINT", "SIGTERM"] : []) {
     process.on(signal, () => {

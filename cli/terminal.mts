@@ -3,15 +3,7 @@
 import type { Progress } from "../pkg/catena";
 import { Draft } from "../plugin/core/asking";
 import type { HostOptions } from "./host.mts";
-
-/** Control characters, line separators, and the marks that reverse the order of text. */
-const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
-export function harmless(line: string): string {
-  return line.replace(/[\t\n\r]+/g, " ").replace(ACTIVE, escaped);
-}
+import { harmless, harmlessJson } from "../plugin/core/harmless";
 
 export function printLines(lines: string[]): void {
   clearProgress();
@@ -20,7 +12,7 @@ export function printLines(lines: string[]): void {
 
 export function printJson(values: unknown[]): void {
   clearProgress();
-  process.stdout.write(values.map((value) => `${JSON.stringify(value).replace(ACTIVE, escaped)}\n`).join(""));
+  process.stdout.write(values.map((value) => `${harmlessJson(value)}\n`).join(""));
 }
 
 export function note(line: string): void {

@@ -2,6 +2,7 @@
 import { Platform, Plugin } from "obsidian";
 import { Catena } from "./catena";
 import { registerCommands } from "./commands";
+import { registerTerminalCommands } from "./commands/terminal";
 import { Announcer } from "./jobs/announcer";
 import { AutoCompile } from "./jobs/auto-compile";
 import { LintSchedule } from "./jobs/lint";
@@ -20,6 +21,7 @@ export default class CatenaPlugin extends Plugin {
     this.addChild(new Announcer(catena, Platform.isMobile ? undefined : this.addStatusBarItem()));
     registerViews(this, catena);
     registerCommands(this, catena);
+    registerTerminalCommands(this, catena);
     this.addSettingTab(this.tab);
     // Obsidian calls this at once when the plugin is turned on in a running app, hence the timer.
     this.app.workspace.onLayoutReady(() => {

@@ -29,7 +29,7 @@ function fail(message) {
   process.exit(1);
 }
 
-function installRust() {
+export function installRust() {
   // A shell that was open while rustup was installed does not have it on its path.
   process.env.PATH += delimiter + join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin");
   const has = (command) => succeeds(command, ["--version"], { stdio: "ignore" });
@@ -41,7 +41,7 @@ function installRust() {
   if (!existsSync(libraries.stdout?.trim() ?? "")) rustup("target", "add", TARGET);
 }
 
-function installPackages() {
+export function installPackages() {
   const stampFile = join(root, "node_modules", ".catena-stamp");
   const stamp = () =>
     createHash("sha256")

@@ -4,6 +4,7 @@ import { memoryRequest } from "../../plugin/core/asking";
 import { CatenaError } from "../../plugin/core/errors";
 import { exitCodeOf, type Command, type Context, type Flags, type Options } from "../command.mts";
 import { changeLines, count, evidenceText, shellWord, usageText } from "../format.mts";
+import { COMMIT_OPTION } from "../git.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
 import { changeMemory } from "./memory.mts";
 
@@ -31,6 +32,7 @@ export const ask: Command = {
     title: { value: "TITLE", help: "Save it under this name" },
     add: { help: "Add the passages that no page holds to the pages they belong on" },
     "dry-run": { help: "Show what saving or adding would change, and write nothing" },
+    ...COMMIT_OPTION,
   },
   async run(context) {
     const { call, operands, flags, dryRun } = context;

@@ -5,6 +5,7 @@ import { count, usageText } from "../format.mts";
 import { reportOutcome } from "../outcomes.mts";
 import { REVIEW_OPTION, wantsReview } from "../review.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
+import { watch } from "../watch.mts";
 
 export const compile: Command = {
   summary: "Compile files or folders into the wiki (default: what is new or changed)",
@@ -16,15 +17,15 @@ export const compile: Command = {
     upgrade: { help: "Have the model redo what builtin drafted" },
     resume: { help: "Go on with the batch that was interrupted" },
     estimate: { help: "Tell what it would cost, without calling the model" },
+    watch: { help: "Keep running, and compile sources as they are added or changed" },
+    settle: { value: "SECONDS", help: "With --watch, how long sources must rest first (default: 10)" },
     ...REVIEW_OPTION,
   },
   run: (context) => runCompile(context, { paths: context.operands.map(context.pathOf) }),
 };
 
-export async function runCompile(
-  { call, flags, settings, dryRun }: Context,
-  sources: Pick<CompileRequest, "paths" | "code">,
-): Promise<Outcome> {
+export async function runCompile(context: Context, sources: Pick<CompileRequest, "paths" | "code">): Promise<Outcome> {
+  const { call, flags, settings, dryRun } = context;
   if (!settings.model) {
     const step = "Give --model PROVIDER:NAME, or --model builtin for a draft without a language model.";
     throw new CatenaError("settings", `No model is set for this vault. ${step}`);
@@ -37,6 +38,7 @@ export async function runCompile(
     review: wantsReview(flags),
     dry_run: dryRun,
   };
+  if (flags.has("watch")) return watch(context, request);
   if (flags.has("estimate")) return estimateOutcome(await call("estimate", request));
 
   const report = await call("compile", request);

@@ -1,6 +1,7 @@
 import type { ChangeKind, SourceOutcome, SourceState } from "../../pkg/catena";
 import { adoption, health, pages } from "./en-health";
 import { askWords } from "./en-ask";
+import { terminal } from "./en-terminal";
 
 const number = (value: number): string => value.toLocaleString("en");
 const count = (value: number, one: string, many = `${one}s`): string => `${number(value)} ${value === 1 ? one : many}`;
@@ -38,6 +39,7 @@ export const en = {
   health,
   adoption,
   pages,
+  terminal,
   ask: askWords,
 
   common: {

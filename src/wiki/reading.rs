@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::Wiki;
 use super::citation::Footnote;
 use super::segments::{Kind, Segment, segments};
 use crate::api::NoRequest;
@@ -29,7 +30,7 @@ pub struct NoteText {
     pub backlinks: Vec<String>,
 }
 
-/// The places in force, which in an adopted wiki are not those of the settings.
+/// Where a compile reads and writes, which in an adopted wiki is not what the settings say.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Places {
     /// Empty where the pages lie at the vault's root.
@@ -41,7 +42,7 @@ pub struct Places {
 }
 
 pub async fn places(session: &Session, host: &dyn Host, _: NoRequest) -> Result<Places> {
-    let layout = crate::adopt::view(session, host).await?.schema.layout;
+    let layout = Wiki::open(session, host).await?.schema.layout;
     Ok(Places { wiki: layout.wiki, raw: layout.raw, index: layout.index, schema: layout.schema, log: layout.log })
 }
 

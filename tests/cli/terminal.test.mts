@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { shellWord } from "../../cli/format.mts";
 import { decide } from "../../cli/review.mts";
-import { harmless } from "../../cli/terminal.mts";
+import { harmless } from "../../plugin/core/harmless";
 
 test("control characters are shown instead of obeyed, and other text is left alone", () => {
   assert.equal(harmless("\x1b[2JTea\x07\r\n\x9b\u202e"), "\\u001b[2JTea\\u0007 \\u009b\\u202e");

@@ -60,6 +60,7 @@ function createApp() {
   const app = {
     vault,
     commands: new Map(),
+    cliHandlers: new Map(),
     fileManager: { trashFile: (file) => vault.adapter.trashLocal(file.path) },
     loadLocalStorage: (key) => stored(`vault-${key}`),
     saveLocalStorage: (key, value) => localStorage.setItem(`vault-${key}`, JSON.stringify(value)),
@@ -142,6 +143,18 @@ window.standIn = {
     if (command.callback) return void command.callback();
     if (!command.checkCallback(true)) throw new Error(`The command ${id} is not available.`);
     command.checkCallback(false);
+  },
+
+  /** What `obsidian COMMAND name=value flag` prints. */
+  async runCli([command, ...words]) {
+    const pairs = words
+      .map((word) => /^([^=]*)(?:=(.*))?$/s.exec(word))
+      .map(([, name, value]) => [name, value ?? "true"]);
+    try {
+      return await app.cliHandlers.get(command).handler(Object.fromEntries(pairs));
+    } catch (thrown) {
+      return `Error: ${thrown.message}`;
+    }
   },
 
   openFileMenu(path) {

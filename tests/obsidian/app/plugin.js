@@ -31,6 +31,11 @@ export class Plugin extends Component {
     return command;
   }
 
+  registerCliHandler(command, description, flags, handler) {
+    if (command.split(":")[0] !== this.manifest.id) throw new Error(`${command} lacks the plugin's id.`);
+    this.#enter(this.app.cliHandlers, command, { description, flags, handler });
+  }
+
   addSettingTab(tab) {
     this.#enter(this.app.setting.tabs, this.manifest.id, tab);
     tab.update();

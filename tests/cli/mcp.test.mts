@@ -1,0 +1,120 @@
+// The official client drives every tool of the built command line. A script stands in for the agent.
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { CLI, STATE, temporaryVault } from "../support/cli.mts";
+import { scriptedReply } from "../support/scripted-model.mts";
+import { assertValidWiki } from "../support/valid-wiki.mts";
+import { AUDIT, BRIDGE, REPORT } from "./harness.mts";
+
+const READING = ["read_index", "search", "read_page", "list_links", "find_path", "ask", "lint", "status"];
+const RIVER = "wiki/entities/Tana River.md";
+
+async function connect(t, vault, ...options) {
+  const client = new Client({ name: "scripted", version: "1" });
+  const args = [CLI, "mcp", "--vault", vault.root, ...options];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: "ignore" }));
+  t.after(() => client.close());
+  const used = new Set();
+  const tool = async (name, input = {}) => {
+    used.add(name);
+    const { content, isError = false } = await client.callTool({ name, arguments: input });
+    const parts = content.map(({ text }) => text);
+    return { isError, parts, ...(parts[0].startsWith("{") && JSON.parse(parts[0])) };
+  };
+  return { tool, used, names: (await client.listTools()).tools.map(({ name }) => name) };
+}
+
+async function answerAll(tool, turn, tamper = (reply) => reply) {
+  while (turn.step) {
+    const reply = scriptedReply({ system: turn.parts[1], prompt: turn.parts[2] }, ["Halvorsen Bridge", "Tana River"]);
+    turn = await tool("answer_step", { step: turn.step, reply: tamper(reply) });
+  }
+  return turn;
+}
+
+test("an agent adds, compiles and reads without a key, and the core checks its work", async (t) => {
+  const vault = temporaryVault(t, REPORT);
+  const { tool, used, names } = await connect(t, vault, "--write");
+  assert.equal((await tool("read_index")).error.code, "not_found");
+  assert.deepEqual((await tool("status")).pending, [{ path: "raw/Report.md", status: "new" }]);
+
+  const abandoned = await tool("compile");
+  assert.equal(abandoned.task, "plan");
+  assert.equal((await tool("add_source", { title: "Audit", text: "Words." })).error.code, "busy");
+  assert.equal((await tool("search", { query: "salmon" })).hits[0].path, "raw/Report.md");
+  await tool("cancel_compile");
+  assert.deepEqual(vault.files(), REPORT);
+
+  const first = await tool("compile");
+  assert.match((await tool("answer_step", { step: abandoned.step, reply: {} })).error.message, /is waiting/);
+  const again = await tool("answer_step", { step: first.step, reply: "Not JSON." });
+  assert.equal(again.task, "plan");
+  assert.equal((await answerAll(tool, again)).sources[0].status, "compiled");
+
+  const audit = { title: "Audit", text: AUDIT["raw/Audit.md"] };
+  assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.md"]);
+  assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.md"]);
+  const misquote = (reply) => (reply.pages ? JSON.stringify(reply).replaceAll("in 2022", "in 1987") : reply);
+  const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.md"] }), misquote);
+  assert.equal(report.sources[0].status, "partial");
+  assert.doesNotMatch(vault.read(BRIDGE), /1987/);
+  assert.match(vault.read(report.sources[0].page), /mcp-scripted/);
+  assertValidWiki(vault.files(), { ...REPORT, ...AUDIT });
+
+  assert.match((await tool("read_index")).parts[1], /Halvorsen Bridge/);
+  const [heading, prose] = (await tool("read_page", { page: "[[Halvorsen Bridge|it]]" })).parts;
+  assert.match(heading, /^wiki\/entities\/Halvorsen Bridge\.md \(\d+ citations left out/);
+  assert.match(prose, /cost 657 million kroner\./);
+  assert.doesNotMatch(prose, /\[\^|<!--/);
+  assert.match((await tool("read_page", { page: BRIDGE, footnotes: true })).parts[1], /^\[\^c-.*“.*657 million/m);
+  assert.ok((await tool("list_links", { page: BRIDGE })).links.includes(RIVER));
+  assert.ok((await tool("list_links", { page: "Tana River" })).backlinks.includes(BRIDGE));
+  assert.match((await tool("find_path", { from: "Halvorsen Bridge", to: RIVER })).steps[0].sentence, /spans/);
+  assert.match((await tool("ask", { question: "What did the bridge cost?" })).citations[0].quote, /657 million/);
+  vault.write(RIVER, `${vault.read(RIVER)}\nSee [[Nowhere]].\n`);
+  assert.ok((await tool("lint")).findings.some(({ path, message }) => path === RIVER && /Nowhere/.test(message)));
+  assert.deepEqual(used, new Set(names));
+
+  await t.test("what is outside the vault or hidden is refused", async () => {
+    const outside = temporaryVault(t, { "Private.md": "Unshared." });
+    const file = join(outside.root, "Private.md");
+    vault.write(".hidden/Note.md", "Unshared.");
+    vault.write(`${STATE}/data.json`, "{}");
+    symlinkSync(file, join(vault.root, "Linked.md"));
+    const before = vault.files();
+    const paths = [file, `../${basename(outside.root)}/Private.md`, "Linked.md", ".hidden/Note.md"];
+    for (const path of [...paths, `${STATE}/data.json`, "raw/../.obsidian"]) {
+      const inputs = {
+        read_page: { page: path },
+        list_links: { page: path },
+        find_path: { from: path, to: BRIDGE },
+        search: { query: "unshared", folder: path },
+        compile: { paths: [path] },
+        add_source: { url: path },
+      };
+      for (const [name, input] of Object.entries(inputs)) {
+        const { isError, error } = await tool(name, input);
+        assert.ok(isError, `${name} took ${path}`);
+        assert.match(error.message, /outside the vault|hidden|symbolic link|not a web address/);
+      }
+    }
+    assert.deepEqual((await tool("search", { query: "unshared" })).hits, []);
+    assert.deepEqual(vault.files(), before);
+  });
+});
+
+test("without --write it only reads, and gives a long note in parts", async (t) => {
+  const long = `a${"🌉".repeat(15_000)}`;
+  const files = { "Long.md": long, "raw/Page.html": "<html><body><p>Tea grows on hills.</p></body></html>" };
+  const { tool, names } = await connect(t, temporaryVault(t, files));
+  assert.deepEqual(names, READING);
+  const [heading, start] = (await tool("read_page", { page: "Long" })).parts;
+  const rest = (await tool("read_page", { page: "Long", offset: Number(/offset=(\d+)/.exec(heading)[1]) })).parts[1];
+  assert.ok(start.isWellFormed());
+  assert.equal(start + rest, long);
+  assert.equal((await tool("read_page", { page: "raw/Page.html" })).parts[1], "Tea grows on hills.");
+});

@@ -1,0 +1,141 @@
+// Watching, commits, the workflow and the section for agents.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parse } from "yaml";
+import { withSection } from "../../cli/commands/agents.mts";
+import { startCli, temporaryVault } from "../support/cli.mts";
+import { AUDIT, BRIDGE, REPORT, withModel } from "./harness.mts";
+
+process.env.GIT_CONFIG_GLOBAL = "/dev/null";
+process.env.GIT_CONFIG_NOSYSTEM = "1";
+
+function repository(root) {
+  const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trimEnd();
+  git("init", "--quiet", "--initial-branch=main");
+  git("config", "user.name", "Test");
+  git("config", "user.email", "test@example.invalid");
+  return git;
+}
+
+test("--commit takes our files, and leaves a person's work as it was", async (t) => {
+  const { vault, compile } = await withModel(t, { ...REPORT, "Diary.md": "One.\n" });
+  assert.match((await compile(["--commit"])).json.error.message, /git init/);
+  const git = repository(vault.root);
+  vault.write(".gitignore", ".obsidian\n");
+  vault.write("wiki/Mine.md", "My own page.\n");
+  git("add", "Diary.md");
+  vault.write("Diary.md", "One. Two.\n");
+  const theirs = git("status", "--porcelain", "-uall");
+
+  assert.equal((await compile(["--commit"])).exit, 0);
+  assert.equal(git("log", "--format=%s"), "Compile Report");
+  assert.ok(git("ls-tree", "-r", "--name-only", "HEAD").split("\n").includes(BRIDGE));
+  assert.equal(git("status", "--porcelain", "-uall"), theirs);
+  assert.equal(git("show", ":Diary.md"), "One.");
+
+  vault.write(BRIDGE, `${vault.read(BRIDGE)}\nI drove over it.\n`);
+  vault.write("raw/Audit.md", AUDIT["raw/Audit.md"]);
+  assert.match((await compile(["--commit"])).stderr, /Halvorsen Bridge\.md had uncommitted changes/);
+  assert.equal(git("log", "-1", "--format=%s"), "Compile Audit");
+  assert.doesNotMatch(git("show", `HEAD:${BRIDGE}`), /I drove/);
+
+  git("config", "user.name", "");
+  const refused = await vault.run(["undo", "--commit", "--json"]);
+  assert.deepEqual([refused.exit, refused.json.undone], [1, "Compile Audit"]);
+  assert.match(refused.json.error.message, /git did not commit/);
+  assert.equal(git("diff", "--cached", "--name-only"), "Diary.md");
+});
+
+test("--watch compiles what arrives and what changes, until it is stopped", async (t) => {
+  const { vault, start } = await withModel(t, REPORT);
+  const { child, done } = start(["--watch", "--settle", "0"]);
+  t.after(() => child.kill("SIGKILL"));
+  const until = async (pattern) => {
+    for (let tries = 0; !pattern.test(vault.files()[BRIDGE] ?? ""); tries++) {
+      assert.ok(tries < 600 && child.exitCode === null, `The page never matched ${pattern}`);
+      await sleep(200);
+    }
+  };
+  await until(/657 million/);
+  vault.write("raw/later/Audit.md", AUDIT["raw/Audit.md"]);
+  await until(/a year late/);
+  vault.write("raw/Report.md", REPORT["raw/Report.md"].replace("657", "658"));
+  await until(/658 million/);
+  child.kill("SIGINT");
+  const { exit, stdout } = await done;
+  assert.equal(exit, 0);
+  assert.equal(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)).length,
+    3,
+  );
+});
+
+test("--watch stops at a rejected key", async (t) => {
+  const { compile } = await withModel(t, REPORT);
+  const { exit, stdout } = await compile(["--watch"], { env: { OPENAI_COMPATIBLE_API_KEY: "wrong" } });
+  assert.deepEqual([exit, JSON.parse(stdout.trim().split("\n").at(-1)).error.code], [1, "auth"]);
+});
+
+test("the workflow passes actionlint, and its steps compile, push and lint", async (t) => {
+  const folder = "my 'notes' $HOME";
+  const { root, read } = temporaryVault(t, { [`${folder}/raw/Report.md`]: REPORT["raw/Report.md"] });
+  const git = repository(root);
+  const write = (...args) => startCli(["workflow", "--json", "--vault", join(root, folder), ...args]).done;
+  const actionlint = () => {
+    const { error, status, stdout } = spawnSync("actionlint", [], { cwd: root, encoding: "utf8" });
+    if (error && !process.env.CI) return t.diagnostic("actionlint is not installed, so it was not run");
+    assert.equal(status, 0, error?.message ?? stdout);
+  };
+
+  const hosted = await write("--model", "anthropic:claude", "--max-tokens", "9000", "--package", "./catena.tgz");
+  assert.match(hosted.json.workflow, /ANTHROPIC_API_KEY: \$\{\{ secrets\.ANTHROPIC_API_KEY \}\}/);
+  assert.equal(existsSync(join(root, ".github/catena.mjs")), false);
+  actionlint();
+  assert.match((await write("--model", "ollama:gemma3")).json.error.message, /cannot reach/);
+  assert.equal((await write("--model", "builtin")).json.error.code, "conflict");
+  assert.equal((await write("--model", "builtin", "--force")).exit, 0);
+  actionlint();
+
+  const remote = temporaryVault(t).root;
+  git("init", "--quiet", "--bare", remote);
+  git("add", ".");
+  git("commit", "--quiet", "--message=Add a source");
+  git("push", "--quiet", "--set-upstream", remote, "main");
+  const { env, jobs } = parse(read(".github/workflows/catena.yml"));
+  for (const step of jobs.wiki.steps.filter(({ run }) => run)) {
+    execFileSync("bash", ["-ec", step.run], { cwd: root, env: { ...process.env, ...env, ...step.env }, stdio: "pipe" });
+  }
+  assert.match(git("--git-dir", remote, "show", `main:${folder}/wiki/index.md`), /Halvorsen Bridge/);
+});
+
+test("agents keeps one section in the file that is there", async (t) => {
+  const vault = temporaryVault(t, { "CLAUDE.md": "# Mine\n" });
+  assert.deepEqual((await vault.run(["agents", "--json"])).json.changed, ["CLAUDE.md"]);
+  assert.match(vault.read("CLAUDE.md"), /^# Mine\n\n<!-- catena-wiki:start -->[^]*`wiki\/index\.md`/);
+  assert.deepEqual((await vault.run(["agents", "--json"])).json.changed, []);
+});
+
+test("the section changes no other byte, however the file was saved", () => {
+  const section = (word) => `<!-- catena-wiki:start -->\n${word}\n<!-- catena-wiki:end -->`;
+  const wide = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+  const savers = [
+    (text) => Buffer.from(`\ufeff${text}`),
+    (text) => Buffer.from(text.replaceAll("\n", "\r\n"), "latin1"),
+    (text) => Buffer.from(text.replaceAll("\n", "\r")),
+    wide,
+    (text) => wide(text).swap16(),
+  ];
+  for (const save of savers) {
+    assert.deepEqual(withSection(save("Café\nTea"), section("New"), "A.md"), save(`Café\nTea\n\n${section("New")}\n`));
+    const around = (word) => save(`Café\n${section(word)}\nTea`);
+    assert.deepEqual(withSection(around("Old"), section("New"), "A.md"), around("New"));
+    assert.throws(() => withSection(save("<!-- catena-wiki:start -->\nMine"), section("New"), "A.md"), /Mend/);
+  }
+});

@@ -27,7 +27,7 @@ export function addWritingTools(
       input: {
         url: z.string().optional().describe("A web page, a file or a feed"),
         title: z.string().optional(),
-        text: z.string().optional().describe("The source's own words, as Markdown. Pages will quote them"),
+        text: z.string().optional().describe("The source's own words, as plain text. Pages will quote them"),
       },
       hints: { ...hints, openWorldHint: true },
     },
@@ -99,14 +99,18 @@ function addSource({ call }: Context, given: { url?: string; title?: string; tex
     load: () => Promise.resolve(bytes),
   });
   if (url && !text) {
-    if (/^https?:\/\//i.test(url)) return call("add", { inputs: [url] }, files(null));
+    if (/^https?:\/\//i.test(url)) return call("add", { inputs: [url], public_only: true }, files(null));
     throw new CatenaError("usage", `${url} is not a web address. Give one that starts with https://, or send a text.`);
   }
   if (url || !title?.trim() || !text?.trim()) {
     throw new CatenaError("usage", "Give either a url, or both a title and a text.");
   }
-  // The folder keeps a title such as "www.example.org" from being taken for an address.
-  const name = `text/${title.replace(/[/\\]/g, " ").trim().replace(/\.md$/i, "")}.md`;
+  // The folder keeps a title such as "www.example.org" from being taken for an address. It is saved as plain text,
+  // as fetched Markdown is, since Obsidian would load and run whatever a note holds.
+  const name = `text/${title
+    .replace(/[/\\]/g, " ")
+    .trim()
+    .replace(/\.(md|txt)$/i, "")}.txt`;
   return call("add", { inputs: [name] }, files(new TextEncoder().encode(text)));
 }
 

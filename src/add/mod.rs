@@ -44,6 +44,9 @@ pub struct AddRequest {
     /// In place of Hacker News's search API.
     #[serde(default)]
     pub hn_api: Option<String>,
+    /// Refuses addresses of this machine and its network, which only a person may name.
+    #[serde(default)]
+    pub public_only: bool,
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -76,7 +79,7 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
         return Err(Error::new(ErrorCode::Usage, "Name an address, a file, or hn: and words to search for."));
     }
     let shelf = Shelf::new(Editor::open(session, host, "Add", request.dry_run).await?);
-    let mut adding = Adding { host, request: &request, web: Web { host }, shelf };
+    let mut adding = Adding { host, request: &request, web: Web { host, public_only: request.public_only }, shelf };
     let mut first_error = None;
     for (done, input) in request.inputs.iter().map(|input| input.trim()).enumerate() {
         let (path, total) = (Some(input.into()), request.inputs.len());

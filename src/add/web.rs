@@ -16,6 +16,8 @@ const MAX_REDIRECTS: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Web<'a> {
     pub host: &'a dyn Host,
+    /// The first address is not a person's, so it may not be private either.
+    pub public_only: bool,
 }
 
 pub struct Fetched {
@@ -36,12 +38,11 @@ impl Fetched {
 impl Web<'_> {
     /// `referrer` is what named the address; `None` if a person did.
     pub async fn get(self, url: &Url, referrer: Option<&Fetched>, max_bytes: usize) -> Result<Fetched> {
-        self.follow(url.clone(), referrer.is_none_or(|referrer| referrer.is_private), max_bytes).await.map_err(
-            |error| {
-                let message = format!("{} {error}", clipped(without_secrets(url).as_str(), 120));
-                if error.code == ErrorCode::Cancelled { error } else { Error::new(error.code, message) }
-            },
-        )
+        let may_be_private = referrer.map_or(!self.public_only, |referrer| referrer.is_private);
+        self.follow(url.clone(), may_be_private, max_bytes).await.map_err(|error| {
+            let message = format!("{} {error}", clipped(without_secrets(url).as_str(), 120));
+            if error.code == ErrorCode::Cancelled { error } else { Error::new(error.code, message) }
+        })
     }
 
     async fn follow(self, mut url: Url, mut may_be_private: bool, max_bytes: usize) -> Result<Fetched> {
@@ -61,7 +62,8 @@ impl Web<'_> {
             let is_named_local = url.domain().is_some_and(is_local_name);
             if !may_be_private && (is_named_local || private.contains(&true)) {
                 let name = url.host_str().unwrap_or_default();
-                return refuse(format!("was not fetched: a public site may not lead to the private address {name}."));
+                let who = if self.public_only { "an agent" } else { "a public site" };
+                return refuse(format!("was not fetched: {who} may not lead to the private address {name}."));
             }
             // A name with both kinds of address may have answered from the public one.
             may_be_private = if private.is_empty() { is_named_local } else { !private.contains(&false) };

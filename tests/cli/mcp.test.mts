@@ -6,6 +6,8 @@ import { symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { CLI, STATE, temporaryVault } from "../support/cli.mts";
+import { GIT_ENV, repository } from "../support/git.mts";
+import { startModelServer } from "../support/model-server.mts";
 import { scriptedReply } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT } from "./harness.mts";
@@ -16,7 +18,7 @@ const RIVER = "wiki/entities/Tana River.md";
 async function connect(t, vault, ...options) {
   const client = new Client({ name: "scripted", version: "1" });
   const args = [CLI, "mcp", "--vault", vault.root, ...options];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: "ignore" }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: GIT_ENV, stderr: "ignore" }));
   t.after(() => client.close());
   const used = new Set();
   const tool = async (name, input = {}) => {
@@ -56,14 +58,14 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   assert.equal((await answerAll(tool, again)).sources[0].status, "compiled");
 
   const audit = { title: "Audit", text: AUDIT["raw/Audit.md"] };
-  assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.md"]);
-  assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.md"]);
+  assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.txt"]);
+  assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.txt"]);
   const misquote = (reply) => (reply.pages ? JSON.stringify(reply).replaceAll("in 2022", "in 1987") : reply);
-  const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.md"] }), misquote);
+  const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.txt"] }), misquote);
   assert.equal(report.sources[0].status, "partial");
   assert.doesNotMatch(vault.read(BRIDGE), /1987/);
   assert.match(vault.read(report.sources[0].page), /mcp-scripted/);
-  assertValidWiki(vault.files(), { ...REPORT, ...AUDIT });
+  assertValidWiki(vault.files(), { ...REPORT, "raw/Audit.txt": audit.text });
 
   assert.match((await tool("read_index")).parts[1], /Halvorsen Bridge/);
   const [heading, prose] = (await tool("read_page", { page: "[[Halvorsen Bridge|it]]" })).parts;
@@ -105,6 +107,20 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
     assert.deepEqual((await tool("search", { query: "unshared" })).hits, []);
     assert.deepEqual(vault.files(), before);
   });
+});
+
+test("each of an agent's operations is a commit, and a local server is not fetched", async (t) => {
+  const vault = temporaryVault(t);
+  const git = repository(vault.root);
+  const { tool } = await connect(t, vault, "--write", "--commit");
+  const server = await startModelServer(() => "");
+  t.after(() => server.close());
+  assert.match((await tool("add_source", { url: server.url() })).error.message, /private address/);
+
+  await tool("add_source", { title: "Report", text: REPORT["raw/Report.md"] });
+  await answerAll(tool, await tool("compile"));
+  assert.equal(git("log", "--format=%s"), "Compile Report\nAdd Report");
+  assert.equal(git("status", "--porcelain"), "?? .obsidian/");
 });
 
 test("without --write it only reads, and gives a long note in parts", async (t) => {

@@ -8,18 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
 import { withSection } from "../../cli/commands/agents.mts";
 import { startCli, temporaryVault } from "../support/cli.mts";
+import { repository } from "../support/git.mts";
 import { AUDIT, BRIDGE, REPORT, withModel } from "./harness.mts";
-
-process.env.GIT_CONFIG_GLOBAL = "/dev/null";
-process.env.GIT_CONFIG_NOSYSTEM = "1";
-
-function repository(root) {
-  const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trimEnd();
-  git("init", "--quiet", "--initial-branch=main");
-  git("config", "user.name", "Test");
-  git("config", "user.email", "test@example.invalid");
-  return git;
-}
 
 test("--commit takes our files, and leaves a person's work as it was", async (t) => {
   const { vault, compile } = await withModel(t, { ...REPORT, "Diary.md": "One.\n" });

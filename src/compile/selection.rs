@@ -154,7 +154,10 @@ pub fn tidy_path(wiki: &Wiki, path: &str) -> String {
 fn topic_name(wiki: &Wiki, topic: &str) -> Result<String> {
     let key = name_key(topic);
     let folders = wiki.schema.types.iter().map(|kind| kind.folder.as_str()).chain(["sources", "indexes"]);
-    if key.is_empty() || folders.into_iter().any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase()) {
+    if key.is_empty()
+        || !wiki.schema.layout.can_hold_topic(topic)
+        || folders.into_iter().any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase())
+    {
         let message = format!("“{}” cannot name a topic's folder. Choose other words.", one_line(topic));
         return Err(Error::new(ErrorCode::Usage, message));
     }

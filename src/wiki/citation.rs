@@ -1,6 +1,8 @@
 //! The citation line: a link to a source, then its words in curly quotes. It is recognised by that shape alone,
 //! because formatters renumber footnotes, straighten quotes and re-wrap lines.
 
+use std::collections::BTreeSet;
+
 use crate::markdown::inert::{escape, link_label, one_line, unescape};
 use crate::markdown::pieces::leading_link;
 use crate::source::PassageId;
@@ -67,6 +69,18 @@ impl Footnote {
             quote,
         };
         Some(Self { label: label.to_lowercase(), citation, text: text.into(), annotated: !remark.trim().is_empty() })
+    }
+
+    /// A person's remark may end in a quotation mark too. The quote is then the shorter one that the page knows.
+    pub fn recognise(&mut self, known: &BTreeSet<PassageId>) {
+        let whole = &self.citation.quote;
+        if known.contains(&self.citation.id) {
+            return;
+        }
+        let mut shorter = whole.match_indices(['”', '"']).map(|(end, _)| &whole[..end]);
+        if let Some(quote) = shorter.find(|quote| known.contains(&PassageId::of(quote))).map(String::from) {
+            (self.citation.id, self.citation.quote, self.annotated) = (PassageId::of(&quote), quote, true);
+        }
     }
 
     /// Points the line at a new place, and leaves the rest of it alone.

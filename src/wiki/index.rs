@@ -8,6 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Wiki;
 use super::citation::{is_linkable, link_to};
 use super::names::file_stem;
+use super::region::with_region;
+pub use super::region::{generated_part, is_index};
 use super::schema::is_inside;
 use crate::markdown::inert::escape;
 use crate::model::tokens;
@@ -15,8 +17,6 @@ use crate::vault;
 
 /// No index file is larger, so a model can always read one whole.
 pub const TOKEN_BUDGET: usize = 2000;
-const START: &str = "<!-- catena-index -->";
-const END: &str = "<!-- /catena-index -->";
 const MAX_DESCRIPTION: usize = 160;
 
 /// A list item, with the name that it sorts by.
@@ -24,15 +24,6 @@ const MAX_DESCRIPTION: usize = 160;
 struct Line {
     name: String,
     text: String,
-}
-
-pub fn is_index(text: &str) -> bool {
-    text.contains(START)
-}
-
-/// The bytes of a note that are written afresh at every change; none unless it is an index of ours.
-pub fn generated_part(text: &str) -> std::ops::Range<usize> {
-    text.find(START).map_or(0..0, |start| start..text.rfind(END).unwrap_or(text.len()))
 }
 
 /// The text that each index file should have; `None` for one that is no longer needed.
@@ -44,7 +35,7 @@ pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
     let catalog = &wiki.catalog;
     let mut topics: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for record in catalog.records.values().filter(|record| record.is_active()) {
-        for topic in &record.topics {
+        for topic in record.topics.iter().filter(|topic| layout.can_hold_topic(topic)) {
             let fed = record.sent.keys().map(String::as_str).filter(|path| catalog.pages.contains_key(*path));
             topics.entry(file_stem(topic)).or_default().extend(fed.chain([record.page.as_str()]));
         }
@@ -80,7 +71,10 @@ pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
         vault.paths_under(&layout.wiki).filter(|path| !is_listed(path) && !super::names::is_conflicted_copy(path));
     let old = old.filter(|path| layout.holds(path) && vault.text(path).is_some_and(|text| is_index(&text)));
     let paths: BTreeSet<&str> = old.chain(regions.keys().map(String::as_str)).collect();
-    let file = |path: &str| with_region(&vault.text(path).unwrap_or_default(), regions.get(path).map(String::as_str));
+    let file = |path: &str| {
+        let is_ours = |target: &str| vault.resolve(target, path).is_none_or(|listed| layout.holds(listed));
+        with_region(&vault.text(path).unwrap_or_default(), regions.get(path).map(String::as_str), &is_ours)
+    };
     paths.into_iter().map(|path| (path.into(), file(path))).collect()
 }
 
@@ -149,13 +143,14 @@ fn lay_out(
             let first = &part[0].name;
             let mut title =
                 if parts.len() == 1 { name.clone() } else { format!("{name} from {}", tokens::clipped(first, 40)) };
-            let part_path = |title: &str| super::layout::join(folder, &format!("indexes/{}.md", file_stem(title)));
+            let part_path = |title: &str| super::layout::join(folder, &format!("indexes/{title}.md"));
             let stem = title.clone();
+            title = file_stem(&stem);
             for number in 2.. {
                 if !regions.contains_key(&part_path(&title)) {
                     break;
                 }
-                title = format!("{stem} {number}");
+                title = format!("{} {number}", file_stem(&stem));
             }
             regions.insert(part_path(&title), section_text(name, part));
             Line { name: first.clone(), text: format!("- {}", link_to(&part_path(&title), &stem)) }
@@ -188,25 +183,4 @@ fn cut(lines: &[Line], room: usize) -> Vec<&[Line]> {
 fn section_text(name: &str, lines: &[Line]) -> String {
     let items: String = lines.iter().flat_map(|line| ["\n", &line.text]).collect();
     format!("## {}\n{items}", escape(name))
-}
-
-/// Replaces the generated part of a file. What a person wrote outside it stays, and what they wrote in it moves below.
-fn with_region(text: &str, region: Option<&str>) -> Option<String> {
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let (before, rest) = text.split_once(START).unwrap_or((text, ""));
-    let (inside, after) = rest.rsplit_once(END).unwrap_or((rest, ""));
-    let is_ours = |line: &&str| {
-        let item =
-            line.strip_prefix(['-', '*']).and_then(|item| crate::markdown::pieces::leading_link(item.trim_start()));
-        item.is_some_and(|(link, _)| link.display.is_some())
-            || ["## ", "  ", START, END, "<<<<<<<", "=======", ">>>>>>>"].iter().any(|start| line.starts_with(start))
-            || line.trim().is_empty()
-    };
-    let theirs: String = inside.lines().filter(|line| !is_ours(line)).flat_map(|line| [line_end, line]).collect();
-    let Some(region) = region else {
-        return Some(format!("{before}{theirs}{after}")).filter(|rest| !rest.trim().is_empty());
-    };
-    let gap = if before.is_empty() || is_index(text) { String::new() } else { line_end.repeat(2) };
-    let generated = format!("{START}\n\n{region}\n\n{END}").replace('\n', line_end);
-    Some(format!("{before}{gap}{generated}{theirs}{}", if after.is_empty() { line_end } else { after }))
 }

@@ -108,6 +108,11 @@ impl Layout {
         self.is_special(bare) || (self.folders().any(is_in) && !is_left_out())
     }
 
+    /// Whether a topic's folder would be the wiki's own, and not the sources' or an ignored one.
+    pub fn can_hold_topic(&self, topic: &str) -> bool {
+        self.holds(&format!("{}/", self.join(&super::names::file_stem(topic))))
+    }
+
     /// Every folder of pages.
     pub fn folders(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.wiki).chain(&self.others)

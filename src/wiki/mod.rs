@@ -21,6 +21,7 @@ pub mod page;
 pub mod ranges;
 pub mod reading;
 pub mod record;
+mod region;
 pub mod schema;
 mod segments;
 pub mod stripping;

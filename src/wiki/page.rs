@@ -88,6 +88,7 @@ impl Page {
             }
         }
         page.written = page.marks.values().flatten().filter_map(|word| PassageId::parse(word)).collect();
+        page.footnotes.iter_mut().for_each(|footnote| footnote.recognise(&page.written));
         for (text, gap) in rest {
             page.read_block(text, gap);
         }

@@ -98,6 +98,16 @@ impl Schema {
         if schema.subject_types().next().is_none() {
             schema.types = Self::parse(DEFAULT, schema.layout.clone())?.types;
         }
+        let layout = &schema.layout;
+        if let Some(kind) =
+            schema.types.iter().find(|kind| !layout.holds(&super::layout::join(&layout.join(&kind.folder), "page.md")))
+        {
+            let message = format!(
+                "{} puts the type {} among sources or ignored files. Give it another folder.",
+                layout.schema, kind.name
+            );
+            return Err(Error::new(ErrorCode::Settings, message));
+        }
         Ok(schema)
     }
 
@@ -111,13 +121,6 @@ impl Schema {
                 let value = value.strip_prefix(&format!("{}/", self.layout.wiki)).unwrap_or(value);
                 kind.folder =
                     folder(&format!("The folder of the type {} in {}", kind.name, self.layout.schema), value)?;
-                if !self.layout.holds(&format!("{}/", self.layout.join(&kind.folder))) {
-                    let message = format!(
-                        "{} puts the type {} among sources or ignored files. Give it another folder.",
-                        self.layout.schema, kind.name
-                    );
-                    return Err(Error::new(ErrorCode::Settings, message));
-                }
             }
             Some((key, value)) if key == "section" => {
                 kind.sections =
@@ -170,8 +173,9 @@ fn severity(line: &str) -> Option<(String, String)> {
 pub fn folders(settings: &Settings) -> Result<(String, String)> {
     let wiki = folder("The wiki folder in the settings", &settings.wiki_folder)?;
     let raw = folder("The source folder in the settings", &settings.raw_folder)?;
-    if is_inside(&raw, &wiki) || raw == wiki {
-        let message = format!("The source folder {raw} is inside the wiki folder {wiki}. Choose one outside it.");
+    if is_inside(&raw, &wiki) || is_inside(&wiki, &raw) || raw == wiki {
+        let message =
+            format!("The source folder {raw} and the wiki folder {wiki} overlap. Neither may be inside the other.");
         return Err(Error::new(ErrorCode::Settings, message));
     }
     Ok((wiki, raw))

@@ -58,10 +58,14 @@ pub fn without_merge_debris(body: &str) -> Cow<'_, str> {
     let mut lines: Vec<&str> = Vec::new();
     let mut in_fence = false;
     for line in body.split_inclusive('\n') {
-        in_fence ^= line.starts_with("```");
+        in_fence ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
         let date = lines.last().and_then(|last| last.trim_end().strip_prefix("updated: "));
+        // Properties that a person gives as an example have an opening line of their own.
+        let has_opening =
+            || lines.iter().rev().find(|line| !line.contains(": ")).is_some_and(|line| line.trim_end() == "---");
         if !in_fence
             && line.trim_end() == "---"
+            && !has_opening()
             && date.is_some_and(|date| crate::dates::iso(date).as_deref() == Some(date))
         {
             while lines.pop_if(|last| is_ours(last)).is_some() {}

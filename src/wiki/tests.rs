@@ -155,3 +155,15 @@ fn what_a_merge_interleaves_is_sorted_out() {
     assert_eq!((page.contents().count(), page.has_personal_touch()), (2, false), "{merged}");
     assert_eq!(page.render().matches("<!-- catena").count(), 1);
 }
+
+#[test]
+fn a_remark_on_a_footnote_and_an_example_of_properties_are_a_persons() {
+    let mine = ["” I call this “nonsense”", "%%\n---\ndescription: mine\nupdated: 2026-01-02\n---\n%%"];
+    let text = bridge()
+        .replace("in 2020.”", &format!("in 2020.{}", mine[0]))
+        .replace("## Cost", &format!("{}\n\n## Cost", mine[1]));
+    let mut page = parse(&parse(&text).render());
+    assert_eq!(page.footnotes[0].citation.quote, "A: It opened in 2020.");
+    page.strip(&|_| true);
+    assert!(mine.iter().all(|part| page.render().contains(part)), "{}", page.render());
+}

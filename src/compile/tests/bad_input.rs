@@ -122,7 +122,9 @@ fn folders_that_leave_the_wiki_are_refused_by_name() {
         Fixture::new(&format!("=== wiki/schema.md\n## Page types\n### entity\nFolder: ../notes\n{SOURCES}"), SUBJECTS);
     let error = vault.call("compile", json!({})).unwrap_err();
     assert!(error.code == ErrorCode::Settings && error.message.contains("wiki/schema.md"), "{error}");
-    assert_eq!(vault.call("configure", json!({"wiki_folder": "../wiki"})).unwrap_err().code, ErrorCode::Settings);
+    for folder in ["../wiki", "raw/wiki"] {
+        assert_eq!(vault.call("configure", json!({"wiki_folder": folder})).unwrap_err().code, ErrorCode::Settings);
+    }
 }
 
 #[test]

@@ -126,6 +126,14 @@ fn a_topic_gets_its_sources_a_folder_and_an_index_linked_to_the_others() {
 }
 
 #[test]
+fn index_parts_get_names_of_their_own_when_long_titles_start_alike() {
+    let vault = Fixture::new("=== wiki/Note.md\nMine.", &[]);
+    (0..60).for_each(|number| vault.host.put(&format!("wiki/entities/{}{number}.md", "桥".repeat(45)), "Mine."));
+    vault.call("rebuild_index", json!({})).unwrap();
+    check(&vault);
+}
+
+#[test]
 fn no_index_exceeds_its_budget_and_a_new_page_changes_few() {
     let vault = Fixture::new("=== wiki/Note.md\nMine.", &[]);
     let description = "词".repeat(160);

@@ -244,7 +244,7 @@ fn shape(titles: &[String], passages: usize) -> Shape {
         ("drop", Shape::Number.list(4)),
     ]);
     let page = Shape::Object(vec![
-        ("title", Shape::Text),
+        ("title", Shape::Name(titles.into())),
         ("description", Shape::Text),
         ("edits", edit.list(passages / 2 + 2)),
     ]);

@@ -19,6 +19,8 @@ pub enum Shape {
     Text,
     Number,
     Choice(Vec<String>),
+    /// Text that should be one of these. Hosted providers compile and cache each schema, so only a grammar is told which.
+    Name(Vec<String>),
     /// With the fewest and the most items that make sense.
     List(Box<Shape>, usize, usize),
     Object(Vec<(&'static str, Shape)>),
@@ -45,7 +47,8 @@ impl Shape {
 
     pub(super) fn schema(&self, bounded: bool) -> Value {
         match self {
-            Self::Text => json!({"type": "string"}),
+            Self::Name(options) if bounded => json!({"type": "string", "enum": options}),
+            Self::Text | Self::Name(_) => json!({"type": "string"}),
             Self::Number => json!({"type": "integer"}),
             Self::Choice(options) => json!({"type": "string", "enum": options}),
             Self::List(item, fewest, most) if bounded => {

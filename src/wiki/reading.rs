@@ -77,11 +77,13 @@ fn readable(text: &str, keeps_citations: bool) -> (String, usize) {
     let mut kept = opening.to_owned();
     for segment in segments.iter().filter(|segment| segment.kind != Kind::Trailer && citation_label(segment).is_none())
     {
+        let (literal, mut at) = (crate::markdown::parse(segment.text).literal, 0);
         for (piece, markdown) in pieces(segment.text) {
             let is_citation = matches!(piece, Piece::Marker(label) if labels.contains(&label.to_lowercase()));
-            if !is_citation || segment.kind == Kind::Fence {
+            if !is_citation || literal.iter().any(|range| range.contains(&at)) {
                 kept.push_str(markdown);
             }
+            at += markdown.len();
         }
         kept.push_str(segment.gap);
     }

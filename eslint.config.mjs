@@ -16,13 +16,16 @@ export default defineConfig([
     rules: {
       // TypeScript knows the globals better.
       "no-undef": "off",
-      // The product's name, addresses, and a prompt's key hints, which Obsidian itself writes in lower case.
+      // Names, addresses, quoted labels, the rest of a sentence that a link starts, and a prompt's key hints, which
+      // Obsidian itself writes in lower case.
       "obsidianmd/ui/sentence-case-locale-module": [
         "warn",
         {
           ignoreRegex: [
             "Catena Wiki",
             "Hacker News",
+            "“[A-Z]",
+            "^is stale",
             "X archive",
             "https?://",
             "^to ",

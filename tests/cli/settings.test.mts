@@ -7,7 +7,7 @@ import { VaultFolder } from "../../cli/vault.mts";
 import { STATE, temporaryVault } from "../support/cli.mts";
 
 const model = { provider: "compatible", name: "big", base_url: "http://127.0.0.1:1/v1", context: 9000, input_price: 2 };
-const saved = { model, judge: { provider: "ollama", name: "small" }, max_tokens: 500 };
+const saved = { model, ask_model: null, judge: { provider: "ollama", name: "small" }, max_tokens: 500 };
 const settingsFor = (flags) => JSON.parse(JSON.stringify(withFlags(saved, new Flags(flags))));
 
 test("without options the saved settings stand", () => {
@@ -29,7 +29,8 @@ test("another model of the same provider inherits the address, but not the conte
 
 test("single options overrule single settings", () => {
   const settings = settingsFor({ context: "4096", judge: "none", "max-tokens": "0", "max-cost": ".5" });
-  assert.deepEqual(settings, { model: { ...model, context: 4096 }, judge: null, max_tokens: 0, max_cost: 0.5 });
+  const expected = { ...saved, model: { ...model, context: 4096 }, judge: null, max_tokens: 0, max_cost: 0.5 };
+  assert.deepEqual(settings, expected);
 });
 
 test("data.json reads the same however an editor saved it", (t) => {

@@ -2,13 +2,16 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { describe, test } from "node:test";
-import { COMMANDS } from "../../cli/commands.mts";
 import { STATE, startCli, temporaryVault } from "../support/cli.mts";
+
+/** Programs call these by name, so none may go. */
+const COMMANDS = `add adopt agents ask code compile correct create dismiss eval export forget graph history index init
+  links lint mcp memory merge passages path rebuild remember rename resolve retract search split status undo workflow`;
 
 test("the help names every command, and a command's help its options", async () => {
   const overview = await startCli(["--help"]).done;
   assert.equal(overview.exit, 0);
-  for (const name of Object.keys(COMMANDS)) assert.match(overview.stdout, new RegExp(`^  ${name} `, "m"));
+  for (const name of COMMANDS.split(/\s+/)) assert.match(overview.stdout, new RegExp(`^  ${name} `, "m"));
   assert.match((await startCli(["help", "compile"]).done).stdout, /--model MODEL[^]*--dry-run[^]*--vault DIR/);
   assert.match((await startCli(["--version"]).done).stdout, /^catena \d+\.\d+\.\d+\n$/);
 });

@@ -20,13 +20,14 @@ test("finds as one types, shows text as text, and opens the note", { skip }, asy
   await obsidian.command("search");
   await page.getByText("Type words").waitFor();
   await page.keyboard.type("bridge piers salm");
-  await showing(obsidian, "Halvorsen Bridge,Tana,Report");
+  await showing(obsidian, "Halvorsen Bridge,Report,Tana");
   await obsidian.screenshots("search");
   const report = page.locator(".suggestion-item", { hasText: "<img src=x" });
   await report.getByText("salmon", { exact: true }).waitFor();
   assert.deepEqual(await report.locator(".suggestion-highlight").allInnerTexts(), ["piers", "salmon"]);
   assert.equal(await page.locator(".catena-search img").count(), 0);
 
+  await page.keyboard.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Control+Enter");
   await obsidian.until(() => page.evaluate(() => app.workspace.getActiveFile()?.path === "wiki/entities/Tana.md"));

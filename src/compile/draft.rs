@@ -57,6 +57,14 @@ impl Draft {
         changed.filter_map(|block| block.content.as_ref()).flat_map(Content::citations).collect()
     }
 
+    /// Lets go of a page that stays as it is. A group of hundreds of sources would otherwise hold each popular page
+    /// three times for every one of them.
+    pub fn release_if_unchanged(&mut self) {
+        if !self.is_changed() {
+            (self.original, self.stripped, self.page) = Default::default();
+        }
+    }
+
     pub fn sentence_count(&self) -> usize {
         self.page.contents().map(|(_, content)| content.sentences().len()).sum()
     }

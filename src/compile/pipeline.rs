@@ -45,6 +45,7 @@ pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome>
         !is_thin
     });
     drafts.iter_mut().filter(|draft| draft.kind != OVERVIEW && draft.is_changed()).for_each(Draft::describe);
+    drafts.iter_mut().for_each(Draft::release_if_unchanged);
 
     let passages = job.source.as_ref().map_or(&[][..], |source| &source.passages);
     let failed = written.failed.iter().filter(|citation| citation.source == job.path).map(|citation| citation.id);

@@ -23,6 +23,9 @@ use crate::wiki::names::name_key;
 
 /// These ceilings, not the size of the wiki or of a page, set what a source costs.
 const MAX_PROSE_TOKENS: usize = 1500;
+/// A source that touches many pages sees less of each.
+const SOURCE_PROSE_TOKENS: usize = 6600;
+const MIN_PROSE_TOKENS: usize = 800;
 const MAX_CALL_TOKENS: usize = 16_000;
 const MAX_INCOMING_TOKENS: usize = 4000;
 /// New passages and old quotes together, shared among a source's pages: a short source can rewrite more.
@@ -74,7 +77,7 @@ pub async fn write(work: &Work<'_>, drafts: &mut [Draft]) -> Result<Written> {
     let incoming: usize = drafts.iter().flat_map(|draft| &draft.incoming).map(Quote::tokens).sum();
     let spare = (room - limit).saturating_sub(60);
     let allowance = Allowance {
-        prose: (spare * 3 / 5).min(MAX_PROSE_TOKENS),
+        prose: (spare * 3 / 5).min((SOURCE_PROSE_TOKENS / pages).clamp(MIN_PROSE_TOKENS, MAX_PROSE_TOKENS)),
         quotes: (spare * 2 / 5).min((QUOTE_TOKENS.saturating_sub(incoming) / pages).clamp(MIN_QUOTE_TOKENS, 1500)),
     };
     let writer = Writer { work, system, allowance };

@@ -24,7 +24,7 @@ use crate::wiki::names::name_key;
 /// These ceilings, not the size of the wiki or of a page, set what a source costs.
 const MAX_PROSE_TOKENS: usize = 1500;
 /// A source that touches many pages sees less of each.
-const SOURCE_PROSE_TOKENS: usize = 6600;
+const SOURCE_PROSE_TOKENS: usize = 6000;
 const MIN_PROSE_TOKENS: usize = 800;
 const MAX_CALL_TOKENS: usize = 16_000;
 const MAX_INCOMING_TOKENS: usize = 4000;

@@ -10,6 +10,7 @@ use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
 use crate::settings::ModelChoice;
 use crate::source::pdf::PdfText;
+pub use crate::vault::FileStat;
 
 /// One host serves one operation, so progress and cancellation need no id.
 #[async_trait(?Send)]
@@ -86,14 +87,6 @@ pub struct FetchReply {
 pub struct FolderEntry {
     pub name: String,
     pub is_folder: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct FileStat {
-    pub path: String,
-    /// Milliseconds since 1970.
-    pub modified: f64,
-    pub size: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

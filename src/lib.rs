@@ -15,7 +15,6 @@ pub mod export;
 pub mod graph;
 pub mod host;
 pub mod lint;
-pub mod markdown;
 pub mod memory;
 pub mod model;
 pub mod pages;
@@ -25,6 +24,8 @@ pub mod settings;
 pub mod source;
 pub mod vault;
 pub mod wiki;
+
+pub use catena_notes::markdown;
 
 #[cfg(test)]
 mod testing;

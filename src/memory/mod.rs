@@ -17,7 +17,7 @@ use crate::wiki::front::Front;
 use crate::wiki::names::name_key;
 
 /// The `type` by which search knows to leave the note out.
-pub const KIND: &str = "catena-memory";
+pub const KIND: &str = crate::vault::MEMORY_KIND;
 const ALWAYS: &str = "Always";
 const ON_TOPIC: &str = "When the subject comes up";
 const INTRODUCTION: &str = "What you asked Catena Wiki to remember. It steers answers and compiling, and is never cited. \

@@ -9,15 +9,12 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::passages::{self, MAX_PASSAGE_BYTES};
-use super::syntax::is_within;
-use super::vector::Vector;
+use super::{Hit, Query, Vector, is_within};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{EmbedRequest, Host, Progress, Step};
-use crate::markdown;
 use crate::session::Session;
 use crate::settings::ModelChoice;
-use crate::vault::{OpenNote, Vault, other_names, sealed, title};
+use crate::vault::{Vault, sealed};
 
 /// Notes are spread over this many files, so that an edit rewrites one of them.
 const SHARDS: u64 = 32;
@@ -56,20 +53,14 @@ pub struct EmbedReport {
 }
 
 impl Embeddings {
-    /// Each embedded note's similarity to the query, which is that of its nearest passage.
-    pub(super) fn similarities(&self, vault: &Vault, query: &Vector) -> Vec<f32> {
-        let mut scores = vec![0.0; vault.index.entries.len()];
+    /// A note's similarity to the query is that of its nearest passage.
+    pub(super) fn search(&self, vault: &Vault, query: &Query, meaning: &Vector) -> Vec<Hit> {
         let store = self.store.borrow();
-        // Both are sorted by path.
-        let mut notes = vault.note_ids().peekable();
-        for (path, embedded) in &store.notes {
-            while notes.next_if(|&id| *vault.file(id).path < **path).is_some() {}
-            if let Some(id) = notes.next_if(|&id| *vault.file(id).path == **path) {
-                let vectors = embedded.chunks.iter().filter(|(_, vector)| vector.width() == query.width());
-                scores[id as usize] = vectors.map(|(_, vector)| vector.cosine(query)).fold(0.0, f32::max);
-            }
-        }
-        scores
+        let mut similarities = store.notes.iter().map(|(path, embedded)| {
+            let vectors = embedded.chunks.iter().filter(|(_, vector)| vector.width() == meaning.width());
+            (path.as_str(), vectors.map(|(_, vector)| vector.cosine(meaning)).fold(0.0, f32::max))
+        });
+        vault.search_with(query, &mut similarities)
     }
 
     pub(super) async fn load(&self, host: &dyn Host, model: &ModelChoice) {
@@ -135,7 +126,7 @@ fn stale_notes(session: &Session) -> Vec<String> {
     let folders = &settings.embedding_folders;
     let is_wanted = |path: &str| {
         (folders.is_empty() || folders.iter().any(|folder| is_within(path, folder.trim_matches('/'))))
-            && vault.note(path).is_none_or(|note| note.kind.as_deref() != Some(crate::memory::KIND))
+            && vault.note(path).is_none_or(|note| !note.is_memory())
     };
     notes.retain(|path, _| {
         let stays = vault.contains(path) && is_wanted(path);
@@ -165,7 +156,7 @@ async fn embed_next(
         let note = vault.note(path);
         known.extend(store.borrow().notes.get(path).into_iter().flat_map(|old| old.chunks.clone()));
         let mut hashes = Vec::new();
-        for text in note.map(|note| chunks(path, &vault.open(note))).unwrap_or_default() {
+        for text in vault.chunks(path) {
             let hash = xxh3_64(text.as_bytes());
             hashes.push(hash);
             missing.extend((!known.contains_key(&hash)).then_some((hash, text)));
@@ -202,23 +193,6 @@ pub(super) async fn embed(host: &dyn Host, model: &ModelChoice, texts: &[String]
         vectors.extend(reply.iter().map(|values| Vector::quantise(values)));
     }
     Ok(vectors)
-}
-
-/// Short passages go together, and each chunk starts with the note's title, which it may never mention.
-fn chunks(path: &str, note: &OpenNote) -> Vec<String> {
-    let parsed = markdown::parse(&note.text);
-    let name = other_names(&note.text, &parsed).first().copied().unwrap_or(title(path));
-    let name = &name[..name.floor_char_boundary(300)];
-    let mut chunks = vec![name.to_owned()];
-    for range in passages::split(note) {
-        let text = passages::visible_text(note, range);
-        match chunks.last_mut().filter(|last| last.len() + text.len() <= name.len() + MAX_PASSAGE_BYTES) {
-            Some(last) => last.extend(["\n", &text]),
-            None => chunks.push(format!("{name}\n{text}")),
-        }
-    }
-    chunks.retain(|chunk| !chunk.trim().is_empty());
-    chunks
 }
 
 fn shard_of(path: &str) -> u64 {

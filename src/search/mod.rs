@@ -1,90 +1,11 @@
-//! Ranked search over notes and their passages. Equal vaults give equal results, whatever their history.
+//! The search operations, and what a model adds to search by words: embeddings and reranking.
 
-mod compounds;
-mod dictionary;
 pub mod embeddings;
-mod hop;
 pub mod hybrid;
-pub(crate) mod index;
-mod language;
-mod matches;
-mod names;
 pub mod operation;
-mod passages;
-mod postings;
-mod rank;
 mod rerank;
-mod saved;
-mod snippet;
-mod syntax;
-mod tokens;
-mod vector;
-mod words;
 
-use serde::Serialize;
-use tsify::Tsify;
-
-pub(crate) use dictionary::Dictionary;
-pub(crate) use index::Index;
-use language::Language;
-pub(crate) use names::Names;
-pub use passages::RankedPassage;
-pub(crate) use postings::Postings;
-
-#[derive(Clone, Debug)]
-pub struct Query {
-    pub text: String,
-    pub limit: usize,
-    pub folder: Option<String>,
-    /// Also finds the notes that the best hits link to or mention by name.
-    pub follow_links: bool,
-    pub snippets: bool,
-    /// No operators, prefixes or typo matching: for text that no person typed.
-    pub plain: bool,
-    /// The last word may be unfinished.
-    pub as_you_type: bool,
-}
-
-impl Default for Query {
-    fn default() -> Self {
-        let text = String::new();
-        Self { text, limit: 10, folder: None, follow_links: true, snippets: true, plain: false, as_you_type: false }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
-pub struct Hit {
-    pub path: String,
-    /// Comparable only within one query.
-    pub score: f32,
-    /// One line of plain text.
-    pub snippet: String,
-    /// Where the query's words start and end in `snippet`, in UTF-16 code units.
-    pub highlights: Vec<(u32, u32)>,
-    /// The line that the snippet is from, counted from 1; 0 without a snippet.
-    pub line: u32,
-    /// The better hit that links to this note or names it, where that raised its rank.
-    pub via: Option<String>,
-}
-
-/// Folded, stemmed tokens, with n-grams for unspaced scripts. A stem does not depend on the rest of the text, so the
-/// terms of a short question and of a long passage can be compared.
-pub fn terms(text: &str) -> Vec<String> {
-    let mut terms = Vec::new();
-    tokens::each_token(text, &mut |token, _| terms.push(Language::default().stem(token.text).into_owned()));
-    terms
-}
-
-/// The [`terms`] that say what a text is about: not its language's function words.
-pub fn telling_terms(text: &str) -> Vec<String> {
-    let (language, mut terms) = (Language::of([text].into_iter()), Vec::new());
-    tokens::each_token(text, &mut |token, _| {
-        terms.extend(
-            (!language.is_function_word(token.text)).then(|| Language::default().stem(token.text).into_owned()),
-        );
-    });
-    terms
-}
+pub use catena_notes::search::*;
 
 #[cfg(test)]
 mod tests;

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::rank::Search;
-use super::{Hit, Query, passages};
+use super::{Hit, Query};
 use crate::error::{Error, ErrorCode, Result};
 use crate::model::prompt::{Prompt, Shape};
 use crate::model::tokens::clipped;
@@ -44,15 +43,8 @@ pub async fn rerank(session: &Session, model: &Model<'_>, query: &Query, hits: &
 
 /// The query and as many hits as fit `room` tokens, as JSON so that no note's text can pass for another note.
 fn listing(vault: &Vault, query: &Query, hits: &[Hit], room: usize) -> (String, usize) {
-    let search = Search::new(vault, query);
-    let excerpt = |path: &str| {
-        let (id, note) = (vault.id(path)?, vault.open(vault.note(path)?));
-        let ranges = passages::split(&note).into_iter().rev();
-        let scored = ranges.map(|range| (search.passage_score(id, &note, range.clone()), range));
-        let (_, best) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
-        Some(clipped(&passages::visible_text(&note, best), EXCERPT_CHARACTERS))
-    };
-    let mut text = format!("Query: {}\n\nNotes:\n", json!(clipped(&search.syntax.text, EXCERPT_CHARACTERS)));
+    let excerpt = |path: &str| vault.best_passage(query, path).map(|text| clipped(&text, EXCERPT_CHARACTERS));
+    let mut text = format!("Query: {}\n\nNotes:\n", json!(clipped(&query.words(), EXCERPT_CHARACTERS)));
     let mut count = 0;
     for hit in hits.iter().take(CANDIDATES) {
         let line =

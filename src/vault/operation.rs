@@ -68,7 +68,7 @@ pub async fn index(session: &Session, host: &dyn Host, request: IndexRequest) ->
     session.refresh(host).await?;
     let vault = session.vault.borrow();
     let problems = vault.problems().map(|(path, message)| NoteProblem { path: path.into(), message: message.into() });
-    Ok(Indexed { notes: vault.note_ids().count(), problems: problems.collect() })
+    Ok(Indexed { notes: vault.note_count(), problems: problems.collect() })
 }
 
 pub async fn update_index(session: &Session, host: &dyn Host, changes: IndexChanges) -> Result<()> {
@@ -94,9 +94,9 @@ pub async fn links(session: &Session, host: &dyn Host, request: LinksRequest) ->
 
 fn links_of(vault: &Vault, path: &str) -> Option<NoteLinks> {
     let note = vault.note(path).filter(|_| super::is_markdown(path) || !is_text(path))?;
-    let text = &*vault.open(note).text;
+    let (text, parsed) = vault.read(path)?;
     let (mut line, mut counted) = (1, 0);
-    let links = super::parse(path, text).links.into_iter().map(|link| {
+    let links = parsed.links.into_iter().map(|link| {
         line += text[counted..link.range.start].matches('\n').count();
         counted = link.range.start;
         ResolvedLink {

@@ -72,7 +72,7 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
                 freshness.cache_holds_deleted.set(true);
             }
             listed.retain(|stat| !vault.is_current(stat));
-            if vault.weight == 0 {
+            if vault.weights().0 == 0 {
                 expect_bytes(listed.iter().filter(|stat| is_read(stat)).map(|stat| stat.size).sum::<f64>() as usize);
             }
         }
@@ -92,11 +92,7 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
 pub async fn start_over(session: &Session, host: &dyn Host) -> Result<()> {
     let turn = session.freshness.turn.lock().await;
     cache::clear(host).await?;
-    session.vault.replace_with(|old| super::Vault {
-        generation: old.generation + 1,
-        edits: old.edits + 1,
-        ..Default::default()
-    });
+    session.vault.borrow_mut().clear();
     drop(turn);
     everything(session, host).await
 }
@@ -130,7 +126,7 @@ async fn load_cache(session: &Session, host: &dyn Host) -> bool {
     let mut vault = session.vault.borrow_mut();
     let is_untouched = vault.generation() == 0 && !session.staged.get();
     if is_untouched {
-        *vault = super::Vault { generation: 1, edits: vault.edits, ..cached };
+        vault.replace(cached);
         session.freshness.keeps_cache.set(true);
     }
     is_untouched
@@ -146,13 +142,14 @@ async fn save_cache(watch: &Watch<'_>, host: &dyn Host) {
             vault.contains(crate::wiki::layout::ROOT_SCHEMA)
                 || vault.contains(&format!("{}/schema.md", session.settings.borrow().wiki_folder.trim_matches('/')))
         };
-        let is_behind = vault.uncached >= WORTH_CACHING_BYTES.max(vault.weight / 50);
+        let (weight, uncached) = vault.weights();
+        let is_behind = uncached >= WORTH_CACHING_BYTES.max(weight / 50);
         (is_behind || freshness.cache_holds_deleted.get())
             && (freshness.keeps_cache.get() || (has_wiki() && !freshness.leaves_no_trace.get()))
     };
     // A full or read-only disk costs only the next start's speed, and is not tried again at every search.
     if is_due && !watch.is_overtaken() && cache::save(session, host).await != Ok(false) {
-        session.vault.borrow_mut().uncached = 0;
+        session.vault.borrow_mut().mark_cached();
         freshness.cache_holds_deleted.set(false);
     }
 }

@@ -188,8 +188,7 @@ impl<'a> Search<'a> {
 
     pub fn admits(&self, id: FileId) -> bool {
         let file = self.vault.file(id);
-        let is_memory = |note: &&crate::vault::Note| note.kind.as_deref() == Some(crate::memory::KIND);
-        let Some(note) = file.note.as_ref().filter(|note| !is_memory(note)) else { return false };
+        let Some(note) = file.note.as_ref().filter(|note| !note.is_memory()) else { return false };
         self.query.folder.as_ref().is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
             && self.syntax.admits(&file.path, note)
             && self.syntax.phrases.iter().all(|phrase| self.has_phrase(id, phrase))

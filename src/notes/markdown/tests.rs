@@ -2,7 +2,6 @@
 
 use super::properties::{MAX_DEPTH, Properties, split};
 use super::{MAX_NOTE_BYTES, ProblemKind, decode, parse};
-use crate::error::ErrorCode;
 
 fn links(text: &str) -> Vec<String> {
     parse(text).links.iter().map(|link| link.text()).collect()
@@ -181,6 +180,6 @@ fn refuses_binary_data() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..5000).map(|_| random.u8(..)).collect();
     for bytes in [&noise[..], b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01", &[0; 100]] {
-        assert_eq!(decode(bytes).unwrap_err().code, ErrorCode::Unreadable);
+        assert!(decode(bytes).unwrap_err().message.contains("binary"));
     }
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::Query;
 use super::rank::Search;
-use crate::vault::{FileId, OpenNote, Vault};
+use crate::markdown;
+use crate::vault::{FileId, OpenNote, Vault, other_names, title};
 
-pub const MAX_PASSAGE_BYTES: usize = 1000;
+const MAX_PASSAGE_BYTES: usize = 1000;
 /// The fewest notes whose passages are compared.
 const MIN_NOTES: usize = 20;
 const TYPICAL_TOKENS: f32 = 80.0;
@@ -51,10 +52,37 @@ impl Vault {
         };
         found.into_iter().take(query.limit).map(passage).collect()
     }
+
+    /// The passage of a note that matches best; of equals, the first.
+    pub fn best_passage(&self, query: &Query, path: &str) -> Option<String> {
+        let (search, id, note) = (Search::new(self, query), self.id(path)?, self.open(self.note(path)?));
+        let scored =
+            split(&note).into_iter().rev().map(|range| (search.passage_score(id, &note, range.clone()), range));
+        scored.max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, best)| visible_text(&note, best))
+    }
+
+    /// What is embedded of a note. Short passages go together, and each chunk starts with the note's title, which it
+    /// may never mention.
+    pub fn chunks(&self, path: &str) -> Vec<String> {
+        let Some(note) = self.note(path).map(|note| self.open(note)) else { return Vec::new() };
+        let parsed = markdown::parse(&note.text);
+        let name = other_names(&note.text, &parsed).first().copied().unwrap_or(title(path));
+        let name = &name[..name.floor_char_boundary(300)];
+        let mut chunks = vec![name.to_owned()];
+        for range in split(&note) {
+            let text = visible_text(&note, range);
+            match chunks.last_mut().filter(|last| last.len() + text.len() <= name.len() + MAX_PASSAGE_BYTES) {
+                Some(last) => last.extend(["\n", &text]),
+                None => chunks.push(format!("{name}\n{text}")),
+            }
+        }
+        chunks.retain(|chunk| !chunk.trim().is_empty());
+        chunks
+    }
 }
 
 impl Search<'_> {
-    pub(super) fn passage_score(&self, id: FileId, note: &OpenNote, range: Range<usize>) -> f32 {
+    fn passage_score(&self, id: FileId, note: &OpenNote, range: Range<usize>) -> f32 {
         let (mut matches, tokens) = self.matches(id, note, range);
         let together = self.pairs(&matches);
         let length = 0.5 + 0.5 * tokens as f32 / TYPICAL_TOKENS;
@@ -67,7 +95,7 @@ impl Search<'_> {
 }
 
 /// A note's paragraphs, with long ones cut between sentences into even parts. Headings alone are no passages.
-pub fn split(note: &OpenNote) -> Vec<Range<usize>> {
+fn split(note: &OpenNote) -> Vec<Range<usize>> {
     let text = &*note.text;
     let (mut passages, mut start, mut end) = (Vec::new(), note.body as usize, note.body as usize);
     for line in text[end..].split_inclusive('\n').chain([""]) {
@@ -98,6 +126,6 @@ fn cut(text: &str, paragraph: Range<usize>, passages: &mut Vec<Range<usize>>) {
     passages.extend((start < end).then_some(start..end));
 }
 
-pub fn visible_text(note: &OpenNote, range: Range<usize>) -> String {
+fn visible_text(note: &OpenNote, range: Range<usize>) -> String {
     note.visible(range).map(|stretch| &note.text[stretch]).collect()
 }

@@ -5,10 +5,19 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::packing::Packed;
 use crate::markdown::{Parsed, ProblemKind};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct FileStat {
+    pub path: String,
+    /// Milliseconds since 1970.
+    pub modified: f64,
+    pub size: f64,
+}
 
 pub struct File {
     pub path: Rc<str>,
@@ -19,6 +28,9 @@ pub struct File {
     /// `None` for an attachment.
     pub note: Option<Note>,
 }
+
+/// The `type` of the note that holds what the user asked to be remembered. No search finds it.
+pub const MEMORY_KIND: &str = "catena-memory";
 
 impl File {
     /// Roughly the bytes that it takes in the cache, and so the work that the cache saves.
@@ -87,7 +99,6 @@ impl Note {
             links: parsed.links.iter().map(link).collect(),
             tags: tags.into(),
             kind: properties.text("type").map(|kind| super::lowercase(kind.trim()).into()),
-
             problems: parsed.problems.iter().map(|problem| problem.message.as_str().into()).collect(),
             packed: None,
             json: None,
@@ -97,6 +108,10 @@ impl Note {
 
     pub fn unreadable(why: &str) -> Self {
         Self { problems: [why.into()].into(), ..Self::default() }
+    }
+
+    pub fn is_memory(&self) -> bool {
+        self.kind.as_deref() == Some(MEMORY_KIND)
     }
 
     /// The stretches of `within` that are the note's own words.
@@ -136,7 +151,7 @@ pub(super) fn is_canvas(path: &str) -> bool {
 }
 
 /// Whether the file is read and indexed.
-pub(super) fn is_note(path: &str) -> bool {
+pub fn is_note(path: &str) -> bool {
     is_text(path) || is_canvas(path)
 }
 

@@ -11,7 +11,8 @@ use super::Vault;
 use crate::markdown::{self, Link, properties};
 
 fn recordings() -> Option<PathBuf> {
-    let data = std::env::var("CATENA_DATA").unwrap_or("../shared/data".into());
+    let data =
+        std::env::var("CATENA_DATA").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data").into());
     let folder = PathBuf::from(data).join("obsidian-recordings");
     if !folder.exists() {
         eprintln!("Skipped: {} is absent. Set CATENA_DATA.", folder.display());

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, ErrorCode, Result};
-
 /// How much of a file decides what it is.
 const SAMPLE: usize = 4096;
 
@@ -13,8 +11,14 @@ const WINDOWS_1252: [char; 32] = [
     '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
 ];
 
+/// Why bytes are not text.
+#[derive(Debug)]
+pub struct NotText {
+    pub message: String,
+}
+
 /// Reads UTF-8, UTF-16 or Windows-1252, without the byte order mark. Line ends stay as they are.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     let text = match bytes {
         [0xEF, 0xBB, 0xBF, rest @ ..] => eight_bit(rest),
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
@@ -26,7 +30,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     };
     if is_binary(&text) {
         let message = "The file holds binary data, not text. Save it as UTF-8 text, or give it its real extension.";
-        return Err(Error::new(ErrorCode::Unreadable, message));
+        return Err(NotText { message: message.into() });
     }
     Ok(text)
 }

@@ -1,4 +1,5 @@
-// The plugin is held to the community directory's rules. What runs under Node gets the general rules alone.
+// What the community directory scans is held to its rules: package.json, and every .ts and .js file outside tests/ and
+// scripts/. Code that never runs in Obsidian is in .mts and .mjs files, which it skips, and gets the general rules.
 import js from "@eslint/js";
 import obsidianmd from "eslint-plugin-obsidianmd";
 import { defineConfig, globalIgnores } from "eslint/config";
@@ -10,12 +11,17 @@ const typed = { parserOptions: { projectService: true, tsconfigRootDir: import.m
 export default defineConfig([
   globalIgnores(["dist", "pkg", "target", "demo", ".cache", "screenshots", "examples"]),
   {
-    files: ["plugin/**/*.ts"],
+    files: ["**/*.{ts,js}", "package.json"],
+    ignores: ["{tests,scripts}/**"],
     extends: [obsidianmd.configs.recommendedWithLocalesEn],
+  },
+  {
+    files: ["plugin/**/*.ts"],
     languageOptions: typed,
+  },
+  {
+    files: ["plugin/**/en{,-*}.ts", "plugin/**/en/**/*.ts"],
     rules: {
-      // TypeScript knows the globals better.
-      "no-undef": "off",
       // Names, addresses, quoted labels, the rest of a sentence that a link starts, and a prompt's key hints, which
       // Obsidian itself writes in lower case.
       "obsidianmd/ui/sentence-case-locale-module": [
@@ -38,12 +44,12 @@ export default defineConfig([
     },
   },
   {
-    // The command line runs these too, and Node has no `window`.
-    files: ["plugin/{model,sources}/*.ts"],
+    // The one exception, and only a warning to the directory: the command line runs these too, and Node has no `window`.
+    files: ["plugin/model/{retry,transport}.ts", "plugin/sources/web.ts"],
     rules: { "obsidianmd/prefer-window-timers": "off" },
   },
   {
-    files: ["cli/**/*.mts", "site/*.ts"],
+    files: ["cli/**/*.mts", "site/*.mts"],
     extends: [js.configs.recommended, tseslint.configs.recommendedTypeChecked],
     languageOptions: typed,
   },

@@ -9,9 +9,9 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { at, fail, isEntry } from "./project.mjs";
 
-const home = process.env.CATENA_OLLAMA ?? fileURLToPath(new URL("../.cache/ollama", import.meta.url));
+const home = process.env.CATENA_OLLAMA ?? at(".cache", "ollama");
 const ownBinary = join(home, "env", "bin", "ollama");
 
 const MODELS = {
@@ -100,9 +100,9 @@ async function importModel(size) {
   writeFileSync(join(home, `${name}.imported`), "");
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (isEntry(import.meta.url)) {
   const [what = "135m"] = process.argv.slice(2);
-  if (what !== "serve" && !Object.hasOwn(MODELS, what)) throw new Error("Give one of: 135m, 1.7b, serve.");
+  if (what !== "serve" && !Object.hasOwn(MODELS, what)) fail("Give one of: 135m, 1.7b, serve.", 2);
   mkdirSync(home, { recursive: true });
   installOllama();
   if (what === "serve") {

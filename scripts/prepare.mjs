@@ -1,8 +1,9 @@
 // npm's `prepare`: builds dist/ when the package is packed, linked, or installed from git or from a folder.
 // npm also runs it after installing the checkout's own packages, where it must do nothing.
 import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { installPackages, installRust, root, run } from "./setup.mjs";
+import { whyNotBuilt } from "./build/record.mjs";
+import { at, root, run } from "./project.mjs";
+import { installPackages, installRust } from "./setup.mjs";
 
 const { env } = process;
 const project = env.npm_config_local_prefix ?? env.INIT_CWD ?? root;
@@ -15,7 +16,7 @@ const isWanted =
 if (isWanted && env.npm_config_ignore_scripts !== "true") {
   // These describe the install that asked for the build, and would send the checkout's packages there.
   for (const name of ["global", "location", "prefix", "local_prefix"]) delete env[`npm_config_${name}`];
-  installRust();
-  if (!existsSync(join(root, "node_modules", "esbuild"))) installPackages();
+  if (whyNotBuilt()) installRust();
+  if (!existsSync(at("node_modules", "esbuild"))) installPackages();
   run(process.execPath, ["scripts/build.mjs"]);
 }

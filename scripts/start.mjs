@@ -2,22 +2,24 @@
 // Options go to `catena compile`: npm start -- --model ollama:gemma3
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, run, setUp, succeeds } from "./setup.mjs";
+import { whyNotBuilt } from "./build/record.mjs";
+import { at, PLUGIN_FILES, run, succeeds } from "./project.mjs";
+import { setUp } from "./setup.mjs";
 
-const demo = join(root, "demo");
+const demo = at("demo");
 const options = process.argv.slice(2);
 const model = /(?:^| )--model[= ](\S+)/.exec(options.join(" "))?.[1];
 const drafts = (model ?? "builtin") === "builtin";
 
-setUp();
+setUp({ rust: whyNotBuilt() !== undefined });
 console.log("Building. The first time takes a few minutes.");
 run(process.execPath, ["scripts/build.mjs"]);
 
 // An existing copy may hold the user's own notes by now, so only the plugin in it is replaced.
-if (!existsSync(demo)) cpSync(join(root, "examples", "vault"), demo, { recursive: true });
+if (!existsSync(demo)) cpSync(at("examples", "vault"), demo, { recursive: true });
 const plugin = join(demo, ".obsidian", "plugins", "catena-wiki");
 mkdirSync(plugin, { recursive: true });
-for (const file of ["main.js", "manifest.json", "styles.css"]) cpSync(join(root, "dist", file), join(plugin, file));
+for (const file of PLUGIN_FILES) cpSync(at("dist", file), join(plugin, file));
 const enabled = join(demo, ".obsidian", "community-plugins.json");
 if (!existsSync(enabled)) writeFileSync(enabled, '["catena-wiki"]\n');
 

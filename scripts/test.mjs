@@ -3,18 +3,17 @@
 //   npm test -- providers     runs only the test files whose path holds that word
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { root, run, setUp, succeeds } from "./setup.mjs";
+import { at, fail, run, succeeds } from "./project.mjs";
+import { setUp } from "./setup.mjs";
 
 const args = process.argv.slice(2);
 const words = args.filter((arg) => !arg.startsWith("--"));
-const files = readdirSync(join(root, "tests"), { recursive: true })
+const files = readdirSync(at("tests"), { recursive: true, encoding: "utf8" })
+  .filter((name) => !name.includes("node_modules"))
   .map((name) => join("tests", name))
   .filter((file) => file.endsWith(".test.mts") && (words.length === 0 || words.some((word) => file.includes(word))))
   .sort();
-if (files.length === 0) {
-  console.error(`No test file's path holds ${words.join(" or ")}.`);
-  process.exit(2);
-}
+if (files.length === 0) fail(`No test file's path holds ${words.join(" or ")}.`, 2);
 
 setUp();
 run(process.execPath, ["scripts/build.mjs", ...args.filter((arg) => arg.startsWith("--"))]);

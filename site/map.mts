@@ -3,7 +3,7 @@ import type { SiteData } from "../pkg/catena";
 import { colourOf } from "../plugin/map/colours";
 import { MapDrawing } from "../plugin/map/drawing";
 import { neighboursOf } from "../plugin/map/neighbours";
-import { addressOf, element, muted, pageLink } from "./elements";
+import { addressOf, element, muted, pageLink } from "./elements.mts";
 
 /** Returns what takes the map down again. */
 export function showMap(main: HTMLElement, { map, communities }: SiteData, path: string): () => void {

@@ -1,9 +1,9 @@
 // The script of an exported site. It shows what the address after `#` names: a page, the list, a search or the map.
 import type { SiteData, SitePage } from "../pkg/catena";
-import { addressOf, contentOf, element, muted, pageLink } from "./elements";
-import { showMap } from "./map";
-import { searcher } from "./search";
-import { makeSortable } from "./tables";
+import { addressOf, contentOf, element, muted, pageLink } from "./elements.mts";
+import { showMap } from "./map.mts";
+import { searcher } from "./search.mts";
+import { makeSortable } from "./tables.mts";
 
 const data = JSON.parse(document.getElementById("catena-data")?.textContent ?? "") as SiteData;
 const pages = new Map(data.pages.map((page) => [page.path, page]));

@@ -1,7 +1,7 @@
 // Searches the site's pages with MiniSearch. The index is built at the first search, so the site opens at once.
 import MiniSearch from "minisearch";
 import type { SitePage } from "../pkg/catena";
-import { contentOf, element, muted, pageLink } from "./elements";
+import { contentOf, element, muted, pageLink } from "./elements.mts";
 
 const SHOWN = 50;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;

@@ -1,5 +1,5 @@
 // Makes a table's columns sortable: as numbers where every cell holds one, and otherwise as words.
-import { element } from "./elements";
+import { element } from "./elements.mts";
 
 const words = new Intl.Collator(undefined, { numeric: true });
 

@@ -1,0 +1,90 @@
+// The three programs that ship, as esbuild bundles them. Each takes what it embeds as an argument.
+import { build } from "esbuild";
+import { root } from "../project.mjs";
+import { slimZod } from "./slim-zod.mjs";
+
+/** @typedef {{ code: string, inputs: string[] }} Bundle `inputs` are the files that have code in it. */
+
+/**
+ * The script that every exported site carries.
+ * @returns {Promise<Bundle>}
+ */
+export function bundleSite() {
+  return bundle("site/main.mts", { format: "iife", target: ["chrome120", "safari15", "firefox119"], minify: true });
+}
+
+/**
+ * @param {{ packedWasm: Uint8Array, packedSite: Uint8Array, minify: boolean }} parts
+ * @returns {Promise<Bundle>}
+ */
+export async function bundlePlugin({ packedWasm, packedSite, minify }) {
+  /** @type {import("esbuild").BuildOptions} */
+  const browser = { platform: "browser", target: ["chrome120", "safari15"], minify };
+  // Code that the worker shares with the window names its timers and `fetch` through `window`.
+  const worker = await bundle("plugin/worker/main.ts", { ...browser, format: "iife", define: { window: "self" } });
+  const main = await bundle("plugin/main.ts", {
+    ...browser,
+    format: "cjs",
+    external: ["obsidian"],
+    plugins: [
+      embed("worker", worker.code, "text"),
+      embed("packed-wasm", packedWasm, "base64"),
+      embed("packed-site", packedSite, "base64"),
+    ],
+  });
+  return { code: main.code, inputs: [...main.inputs, ...worker.inputs] };
+}
+
+/**
+ * @param {{ wasm: Uint8Array, packedSite: Uint8Array, pdfJs: Uint8Array, minify: boolean }} parts
+ * @returns {Promise<Bundle>}
+ */
+export function bundleCommandLine({ wasm, packedSite, pdfJs, minify }) {
+  return bundle("cli/main.mts", {
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    minify,
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: {
+      js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
+    },
+    plugins: [
+      embed("wasm", wasm, "binary"),
+      embed("packed-site", packedSite, "base64"),
+      embed("pdfjs", pdfJs, "base64"),
+    ],
+  });
+}
+
+/** @type {(entry: string, options: import("esbuild").BuildOptions) => Promise<Bundle>} */
+async function bundle(entry, options) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    logLevel: "warning",
+    // The notices replace them. esbuild would also list them under paths that depend on how packages were installed.
+    legalComments: "none",
+    ...options,
+    plugins: [...(options.plugins ?? []), slimZod],
+    write: false,
+    metafile: true,
+  });
+  const inputs = Object.entries(Object.values(metafile.outputs)[0].inputs);
+  return { code: outputFiles[0].text, inputs: inputs.filter(([, use]) => use.bytesInOutput > 0).map(([path]) => path) };
+}
+
+/**
+ * Serves `contents` as the module `catena:<name>`, which plugin/embedded.d.ts declares.
+ * @type {(name: string, contents: string | Uint8Array, loader: import("esbuild").Loader) => import("esbuild").Plugin}
+ */
+function embed(name, contents, loader) {
+  return {
+    name,
+    setup(esbuild) {
+      esbuild.onResolve({ filter: new RegExp(`^catena:${name}$`) }, () => ({ path: name, namespace: name }));
+      esbuild.onLoad({ filter: /./, namespace: name }, () => ({ contents, loader }));
+    },
+  };
+}

@@ -1,0 +1,19 @@
+// Keeps the parts of zod that nothing calls out of the bundles.
+import { readFile } from "node:fs/promises";
+
+/** @type {import("esbuild").Plugin} */
+export const slimZod = {
+  name: "slim-zod",
+  setup(esbuild) {
+    // Its translations would add 265 kB. The English messages are imported apart.
+    esbuild.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
+
+    // `z` is the whole of zod as one object. Imported as a namespace it means the same, and esbuild sees what is used.
+    esbuild.onLoad({ filter: /@ai-sdk[\\/][\w-]+[\\/]dist[\\/]index\.mjs$/ }, async ({ path }) => {
+      const code = await readFile(path, "utf8");
+      return {
+        contents: code.replace(/^import \{ (?:z as )?(z\d*) \} from "zod\/v4";$/gm, 'import * as $1 from "zod/v4";'),
+      };
+    });
+  },
+};

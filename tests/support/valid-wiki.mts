@@ -6,7 +6,7 @@ const MARKER = /(?<!\\)\[\^([^\]]+)\]/g;
 const LINK = /(?<!\\)\[\[([^\]|#]+)[^\]]*\]\]/g;
 
 /** Letters and digits alone, which escaping and Markdown leave as they are. */
-const essence = (text) => text.replace(/&(lt|amp);/g, "").replace(/[^\p{L}\p{N}]/gu, "");
+const essence = (text: string) => text.replace(/&(lt|amp);/g, "").replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The pages that hold prose: all but the schema, the log and the indexes. */
 export function pagesOf(files: Record<string, string>): [string, string][] {
@@ -21,7 +21,7 @@ export function assertValidWiki(files: Record<string, string>, sources: Record<s
     (path) => !(path in sources) && !/^wiki\/(\.gitattributes|[^.].*\.md)$/.test(path),
   );
   assert.deepEqual(strays, []);
-  const resolve = (target) => [target, `${target}.md`].find((path) => path in files);
+  const resolve = (target: string) => [target, `${target}.md`].find((path) => path in files) ?? "";
 
   for (const [path, text] of Object.entries(files).filter(([path]) => /^wiki\/(?!schema\.md)/.test(path))) {
     for (const [link, target] of text.matchAll(LINK)) assert.ok(resolve(target), `${path}: ${link} is dead`);

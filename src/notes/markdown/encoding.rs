@@ -92,7 +92,11 @@ fn is_clean(sample: &[u8], order: ByteOrder) -> bool {
 /// Text copied from a PDF or a terminal has a few control characters; compressed data has one in ten.
 fn is_binary(text: &str) -> bool {
     let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
-    let is_control = |&byte: &u8| u16::from((byte < 32) & (byte.wrapping_sub(9) > 4) & (byte != 27));
-    let controls = usize::from(sample.iter().map(is_control).sum::<u16>());
+    let count = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
+    // Eight bytes at a time: subtracting 32 from each borrows only where one is lower.
+    let (each, (words, rest)) = (u64::MAX / 255, sample.as_chunks::<8>());
+    let has_low = |word: u64| word.wrapping_sub(each * 32) & !word & (each * 128) != 0;
+    let suspects = words.iter().filter(|word| has_low(u64::from_le_bytes(**word)));
+    let controls = suspects.map(|word| count(word)).sum::<usize>() + count(rest);
     controls > 1 && controls * 25 > sample.len()
 }

@@ -65,7 +65,7 @@ impl Search<'_> {
         let (mut tokens, mut ranges) = (Vec::new(), Vec::new());
         for stretch in note.visible(0..end) {
             each_token(&note.text[stretch.clone()], &mut |token, range| {
-                tokens.push(token.hash());
+                tokens.push(token.hash);
                 ranges.push(stretch.start + range.start..stretch.start + range.end);
             });
         }

@@ -7,7 +7,7 @@ use frostem::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::tokens::{Token, each_token};
+use super::tokens::{Token, visit_tokens};
 
 /// Each stemmer with its language's function words, folded. The cache stores positions in this list.
 const LANGUAGES: [(Algorithm, &str); 19] = [
@@ -57,11 +57,11 @@ const STEP_BYTES: usize = 100;
 const DECISIVE_LEAD: u32 = 5;
 const SAMPLE_BYTES: usize = 2000;
 
-/// Each function word, packed into a number, with a bit for each language that has it.
-static FUNCTION_WORDS: LazyLock<FxHashMap<(u64, u32), u32>> = LazyLock::new(|| {
+/// The hash of each function word, with a bit for each language that has it.
+static FUNCTION_WORDS: LazyLock<FxHashMap<u64, u32>> = LazyLock::new(|| {
     let mut words = FxHashMap::default();
     for (position, (_, list)) in LANGUAGES.iter().enumerate() {
-        for word in list.split(' ').filter_map(|word| Token::new(word).packed) {
+        for word in list.split(' ').map(|word| Token::new(word).hash) {
             *words.entry(word).or_insert(0) |= 1 << position;
         }
     }
@@ -86,7 +86,7 @@ impl Language {
                 let step = stretch.ceil_char_boundary(STEP_BYTES);
                 let rest = &stretch[step..stretch.floor_char_boundary(step + STEP_BYTES)];
                 (piece, stretch) = stretch.split_at(step + rest.find(' ').unwrap_or(0));
-                each_token(piece, &mut |token, _| {
+                visit_tokens(piece, &mut |token, _| {
                     let mut languages = languages_of(token);
                     while languages != 0 {
                         votes[languages.trailing_zeros() as usize] += 1;
@@ -129,5 +129,5 @@ impl Language {
 }
 
 fn languages_of(token: Token) -> u32 {
-    token.packed.and_then(|packed| FUNCTION_WORDS.get(&packed)).copied().unwrap_or(0)
+    FUNCTION_WORDS.get(&token.hash).copied().unwrap_or(0)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::dictionary::TermId;
 use super::rank::{Search, TERM_BITS};
-use super::tokens::each_token;
+use super::tokens::{each_token, visit_tokens};
 use crate::markdown::properties::Properties;
 use crate::vault::{FileId, OpenNote, title};
 
@@ -106,7 +106,7 @@ impl Search<'_> {
         let (note, mut terms) = (self.note(id), Vec::new());
         let mut read = |text: &str, is_apart: bool| {
             terms.extend(is_apart.then_some(None));
-            each_token(text, &mut |token, _| terms.push(index.dictionary.known(language, token)));
+            visit_tokens(text, &mut |token, _| terms.push(index.dictionary.known(language, token)));
         };
         note.visible(0..usize::MAX).for_each(|stretch| read(&note.text[stretch], false));
         read(title(&self.vault.file(id).path), true);

@@ -14,6 +14,7 @@ mod rank;
 mod saved;
 mod snippet;
 mod syntax;
+mod table;
 mod tokens;
 mod vector;
 mod words;
@@ -77,17 +78,16 @@ pub struct Hit {
 /// terms of a short question and of a long passage can be compared.
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
-    tokens::each_token(text, &mut |token, _| terms.push(Language::default().stem(token.text).into_owned()));
+    tokens::visit_tokens(text, &mut |token, _| terms.push(Language::default().stem(&token.text()).into_owned()));
     terms
 }
 
 /// The [`terms`] that say what a text is about: not its language's function words.
 pub fn telling_terms(text: &str) -> Vec<String> {
     let (language, mut terms) = (Language::of([text].into_iter()), Vec::new());
-    tokens::each_token(text, &mut |token, _| {
-        terms.extend(
-            (!language.is_function_word(token.text)).then(|| Language::default().stem(token.text).into_owned()),
-        );
+    tokens::visit_tokens(text, &mut |token, _| {
+        let word = token.text();
+        terms.extend((!language.is_function_word(&word)).then(|| Language::default().stem(&word).into_owned()));
     });
     terms
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::tokens::each_token;
+use super::tokens::visit_tokens;
 use crate::vault::FileId;
 use crate::vault::multimap::Multimap;
 
@@ -30,7 +30,7 @@ impl Names {
         let short = name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")).map(|(short, _)| short);
         for name in short.into_iter().chain([name]) {
             let mut tokens = Vec::new();
-            each_token(name, &mut |token, _| tokens.push(token.hash()));
+            visit_tokens(name, &mut |token, _| tokens.push(token.hash));
             if (1..=MAX_TOKENS).contains(&tokens.len()) {
                 self.notes.set(key(&tokens), id, present);
                 *self.lengths.entry(key(&tokens[..tokens.len().min(2)]) as u32).or_default() |= 1 << tokens.len();

@@ -3,7 +3,8 @@
 //!
 //! The weights were chosen on training queries; `docs/search.md` says which.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::dictionary::TermId;
 use super::matches::Match;
@@ -146,7 +147,7 @@ impl<'a> Search<'a> {
     }
 
     fn favour_named(&self, scores: &mut [f32]) {
-        let tokens: Vec<u64> = self.syntax.tokens.iter().map(|token| Token::new(&token.text).hash()).collect();
+        let tokens: Vec<u64> = self.syntax.tokens.iter().map(|token| Token::new(&token.text).hash).collect();
         let mut mentions = self.vault.index.names.find(&tokens);
         mentions
             .sort_unstable_by_key(|mention| (mention.note, usize::MAX - mention.tokens.len(), mention.tokens.start));
@@ -168,20 +169,19 @@ impl<'a> Search<'a> {
 
     /// The best notes that pass the filters. Those can be costly, so they see the notes in order of score.
     pub fn best(&self, scores: &[f32], count: usize) -> Vec<Candidate> {
-        let mut rest: Vec<(FileId, f32)> =
-            (0..).zip(scores.iter().copied()).filter(|(_, score)| *score > 0.0).collect();
-        let order = |left: &(FileId, f32), right: &(FileId, f32)| self.order(*left, *right);
-        let (mut rest, mut best, mut step) = (&mut rest[..], Vec::new(), count.max(1));
-        while best.len() < count && !rest.is_empty() {
-            if step < rest.len() {
-                rest.select_nth_unstable_by(step, order);
+        let (mut best, mut ceiling, mut step) = (Vec::new(), f32::INFINITY, count.max(1));
+        while best.len() < count && ceiling > f32::MIN_POSITIVE {
+            let floor = floor_of_best(scores, step, ceiling);
+            let mut next = Vec::new();
+            for (id, &score) in (0..).zip(scores) {
+                if score >= floor && score < ceiling {
+                    next.push(Candidate::new(id, score));
+                }
             }
-            let next;
-            (next, rest) = rest.split_at_mut(step.min(rest.len()));
-            next.sort_unstable_by(order);
-            let admitted = next.iter().filter(|(id, _)| self.admits(*id)).take(count - best.len());
-            best.extend(admitted.map(|&(id, score)| Candidate::new(id, score)));
-            step = step.saturating_mul(8);
+            self.sort(&mut next);
+            let missing = count - best.len();
+            best.extend(next.into_iter().filter(|candidate| self.admits(candidate.id)).take(missing));
+            (ceiling, step) = (floor, step.saturating_mul(8));
         }
         best
     }
@@ -196,11 +196,10 @@ impl<'a> Search<'a> {
     }
 
     pub fn sort(&self, candidates: &mut [Candidate]) {
-        candidates.sort_unstable_by(|left, right| self.order((left.id, left.score), (right.id, right.score)));
-    }
-
-    fn order(&self, left: (FileId, f32), right: (FileId, f32)) -> Ordering {
-        right.1.total_cmp(&left.1).then_with(|| self.vault.file(left.0).path.cmp(&self.vault.file(right.0).path))
+        let path = |candidate: &Candidate| &self.vault.file(candidate.id).path;
+        candidates.sort_unstable_by(|left, right| {
+            right.score.total_cmp(&left.score).then_with(|| path(left).cmp(path(right)))
+        });
     }
 
     pub fn note(&self, id: FileId) -> OpenNote<'a> {
@@ -217,4 +216,20 @@ impl<'a> Search<'a> {
         }
         hit
     }
+}
+
+/// The lowest of the `count` best scores below `ceiling`; where there are fewer, the least score that counts.
+fn floor_of_best(scores: &[f32], count: usize, ceiling: f32) -> f32 {
+    // Positive floats order as their bits do.
+    let (mut best, mut floor) = (BinaryHeap::new(), f32::MIN_POSITIVE);
+    for &score in scores {
+        if score > floor && score < ceiling {
+            best.push(Reverse(score.to_bits()));
+            if best.len() > count {
+                best.pop();
+            }
+            floor = best.peek().filter(|_| best.len() == count).map_or(floor, |lowest| f32::from_bits(lowest.0));
+        }
+    }
+    floor
 }

@@ -19,11 +19,11 @@ impl Index {
         let mut used = Dictionary::default();
         let stems = self.dictionary.stems.iter().zip(&self.postings);
         let numbers: Vec<Option<u32>> = stems
-            .map(|((language, stem), postings)| (!postings.is_empty()).then(|| used.stems.append(language, stem)))
+            .map(|((language, stem), postings)| (!postings.is_empty()).then(|| used.stems.push(language, stem)))
             .collect();
         for ((language, word), &term) in self.dictionary.words.iter().zip(&self.dictionary.terms) {
             if let Some(number) = numbers[term as usize] {
-                used.words.append(language, word);
+                used.words.push(language, word);
                 used.terms.push(number);
             }
         }
@@ -50,8 +50,7 @@ impl Index {
     }
 
     pub(crate) fn restore_tables(&mut self, mut dictionary: Dictionary, names: Names) {
-        dictionary.words.enter_all();
-        dictionary.stems.enter_all();
+        dictionary.restore();
         self.postings.reserve_exact(dictionary.stems.len());
         (self.dictionary, self.names) = (dictionary, names);
     }

@@ -3,7 +3,7 @@
 //! No query is an error. What is not an operator is words.
 
 use super::Query;
-use super::tokens::each_token;
+use super::tokens::visit_tokens;
 use crate::vault::{Note, lowercase};
 
 /// Text past this is ignored.
@@ -150,6 +150,6 @@ fn value(text: &str) -> (&str, bool, &str) {
 
 pub fn tokens(text: &str) -> Vec<String> {
     let mut tokens = Vec::new();
-    each_token(text, &mut |token, _| tokens.push(token.text.to_owned()));
+    visit_tokens(text, &mut |token, _| tokens.push(token.text().into_owned()));
     tokens
 }

@@ -1,5 +1,6 @@
 //! Splits text into folded words. Scripts that are written without spaces become overlapping n-grams.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -23,33 +24,43 @@ enum Class {
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    /// Folded.
-    pub text: &'a str,
-    /// The bytes of a text of up to `PACKED_BYTES`, so that it compares and hashes without a loop.
-    pub packed: Option<(u64, u32)>,
+    /// Folded, but for ASCII capitals.
+    spelling: &'a str,
+    /// Of the folded text. Most callers need no more.
+    pub hash: u64,
 }
 
-const PACKED_BYTES: usize = 11;
-
 impl<'a> Token<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let pack = || text.bytes().rev().fold(0, |packed: u128, byte| packed << 8 | u128::from(byte));
-        Self {
-            text,
-            packed: (1..=PACKED_BYTES).contains(&text.len()).then(pack).map(|all| (all as u64, (all >> 64) as u32)),
-        }
+    pub fn new(folded: &'a str) -> Self {
+        Self { spelling: folded, hash: hash_of(folded.as_bytes()) }
     }
 
-    #[inline]
-    pub fn hash(self) -> u64 {
-        let Some((low, high)) = self.packed else { return xxh3_64(self.text.as_bytes()) };
-        let mixed = (low ^ low >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9).wrapping_add(high.into());
-        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
+    pub fn text(self) -> Cow<'a, str> {
+        let has_capital = self.spelling.bytes().any(|byte| byte.is_ascii_uppercase());
+        if has_capital { self.spelling.to_ascii_lowercase().into() } else { self.spelling.into() }
     }
+}
+
+pub fn hash_of(folded: &[u8]) -> u64 {
+    if folded.len() >= 16 {
+        return xxh3_64(folded);
+    }
+    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number: u64, &byte| number << 8 | u64::from(byte));
+    let (low, high) = folded.split_at(folded.len().min(8));
+    short_hash(number(low), number(high))
+}
+
+#[inline(always)]
+fn short_hash(low: u64, high: u64) -> u64 {
+    let mix = |value: u64, odd: u64| {
+        let product = value.wrapping_mul(odd);
+        product ^ product >> 32
+    };
+    mix(mix(low ^ low >> 29, 0xBF58_476D_1CE4_E5B9) ^ mix(high, 0xD6E8_FEB8_6659_FD93), 0x94D0_49BB_1331_11EB)
 }
 
 /// Calls `visit` with each token and the bytes it came from, in order of their start.
+#[inline(always)]
 pub fn each_token(text: &str, visit: &mut impl FnMut(Token, Range<usize>)) {
     let bytes = text.as_bytes();
     let mut word = String::new();
@@ -57,40 +68,35 @@ pub fn each_token(text: &str, visit: &mut impl FnMut(Token, Range<usize>)) {
     while let Some(&first) = bytes.get(at) {
         if first.is_ascii() && !first.is_ascii_alphanumeric() {
             at += 1;
-            continue;
-        }
-        let Some((length, packed, has_capital)) = short_ascii_word(&bytes[at..]) else {
+        } else if let Some((length, hash)) = short_ascii_word(&bytes[at..]) {
+            visit(Token { spelling: &text[at..at + length], hash }, at..at + length);
+            at += length + 1;
+        } else {
             at = any_token(text, at, &mut word, &mut |text, range| visit(Token::new(text), range));
-            continue;
-        };
-        let mut folded = &text[at..at + length];
-        if has_capital {
-            word.clear();
-            word.push_str(folded);
-            word.make_ascii_lowercase();
-            folded = &word;
         }
-        visit(Token { text: folded, packed: Some(packed) }, at..at + length);
-        at += length + 1;
     }
+}
+
+/// `each_token` for the callers that see little text, so that they share one copy of it.
+pub fn visit_tokens(text: &str, visit: &mut dyn FnMut(Token, Range<usize>)) {
+    each_token(text, &mut |token, range| visit(token, range));
 }
 
 /// A one in each byte.
 const EACH: u64 = u64::MAX / 255;
 
-/// The length and the packed lower case of the word that `bytes` starts with, if it and the byte after it are ASCII.
-/// It reads eight bytes at a time, because a loop over letters mispredicts its end at nearly every word.
+/// The length and the hash of the word that `bytes` starts with, if it and the byte after it are ASCII. It reads eight
+/// bytes at a time, because a loop over letters mispredicts its end at nearly every word.
 #[inline(always)]
-fn short_ascii_word(bytes: &[u8]) -> Option<(usize, (u64, u32), bool)> {
+fn short_ascii_word(bytes: &[u8]) -> Option<(usize, u64)> {
     let (low, rest) = bytes.split_first_chunk()?;
-    let (low, high) = (u64::from_le_bytes(*low), u64::from(u32::from_le_bytes(*rest.first_chunk()?)));
+    let (low, high) = (u64::from_le_bytes(*low), u64::from_le_bytes(*rest.first_chunk()?));
     let ((low_length, low_mask), (high_length, high_mask)) = (word_part(low), word_part(high));
-    let (length, high_mask) = if low_length == 8 { (8 + high_length, high_mask) } else { (low_length, 0) };
-    if length > PACKED_BYTES || !bytes[length].is_ascii() {
-        return None;
-    }
-    let packed = ((low | (EACH * 0x20)) & low_mask, (high | (EACH * 0x20)) & high_mask);
-    Some((length, (packed.0, packed.1 as u32), packed != (low & low_mask, high & high_mask)))
+    let goes_on = low_length / 8;
+    let (length, high_mask) = (low_length + goes_on * high_length, high_mask & (goes_on as u64).wrapping_neg());
+    let folded = |chunk: u64, mask: u64| (chunk | (EACH * 0x20)) & mask;
+    (length < 16 && bytes[length].is_ascii())
+        .then(|| (length, short_hash(folded(low, low_mask), folded(high, high_mask))))
 }
 
 /// How many of eight bytes are ASCII letters and digits before anything else, and a mask of them.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::dictionary::TermId;
+use super::dictionary::{TermId, byte_set};
 use super::index::Index;
 use super::language::Language;
 use super::syntax::{Matching, Typed};
@@ -130,17 +130,22 @@ impl Index {
         let width = typed.len().div_ceil(letters.max(1));
 
         let mut found: Vec<(usize, TermId)> = Vec::new();
-        for ((_, word), &term) in self.dictionary.words.iter().zip(&self.dictionary.terms) {
+        // A slip takes away one letter at most, and brings one.
+        let slack = (edits * width) as u32;
+        let most_brought = if completes { u32::BITS } else { slack };
+        for (at, &set) in self.dictionary.byte_sets.iter().enumerate() {
+            let (lost, brought) = ((typed_set & !set).count_ones(), (set & !typed_set).count_ones());
+            if !((lost == 0) & (brought <= most_brought) | (lost <= slack) & (brought <= slack)) {
+                continue;
+            }
+            let ((_, word), term) = (self.dictionary.words.get(at as u32), self.dictionary.terms[at]);
             // One slip leaves either end alone.
             if word.first() != first && word.last() != last {
                 continue;
             }
             if completes && word.starts_with(typed.as_bytes()) {
                 found.push((usize::from(forgives && token.matching != Matching::Prefix), term));
-            } else if edits > 0
-                && word.len().abs_diff(typed.len()) <= edits * width
-                && (byte_set(word) ^ typed_set).count_ones() as usize <= 2 * edits * width
-            {
+            } else if edits > 0 && word.len().abs_diff(typed.len()) <= edits * width {
                 let distance = strsim::osa_distance(typed, &String::from_utf8_lossy(word));
                 found.extend((distance <= edits).then_some((distance, term)));
             }
@@ -157,8 +162,4 @@ impl Index {
     fn main_language(&self) -> Language {
         self.languages().max_by_key(|language| self.notes[usize::from(language.0)]).unwrap_or_default()
     }
-}
-
-fn byte_set(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0, |set, byte| set | 1 << (byte & 63))
 }

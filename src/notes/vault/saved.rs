@@ -9,14 +9,14 @@ use crate::search::index::Entry;
 use crate::search::{Dictionary, Names, Postings};
 
 /// Raise it with any change to parsing, tokens, stems or the structures below.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 const PART_BYTES: usize = 1 << 20;
 
 /// Generic so that saving borrows what loading owns.
 #[derive(Serialize, Deserialize)]
 enum Part<Files, Tables, Lists> {
     Files(Files),
-    Tables(Dictionary, Tables),
+    Tables(Box<Dictionary>, Tables),
     /// Those of each term in turn.
     Postings(Lists),
 }
@@ -63,7 +63,7 @@ impl Vault {
             }
             Cursor::Files(_) => {
                 *cursor = Cursor::Postings(0);
-                Part::Tables(self.index.used_dictionary(), (self.index.names(), &self.packer))
+                Part::Tables(self.index.used_dictionary().into(), (self.index.names(), &self.packer))
             }
             Cursor::Postings(next) => Part::Postings(self.index.used_postings(next, PART_BYTES / 2)?),
         };
@@ -81,7 +81,7 @@ impl Loader {
         match open::<LoadedPart>(format, bytes)? {
             Part::Files(files) => files.into_iter().for_each(|file| self.restore(file)),
             Part::Tables(dictionary, (names, packer)) => {
-                self.0.index.restore_tables(dictionary, names);
+                self.0.index.restore_tables(*dictionary, names);
                 self.0.packer = packer;
             }
             Part::Postings(lists) => self.0.index.restore_postings(lists),

@@ -17,6 +17,7 @@ pub mod host;
 pub mod lint;
 pub mod memory;
 pub mod model;
+pub mod order;
 pub mod pages;
 pub mod search;
 pub mod session;

@@ -7,6 +7,7 @@ use super::detect::{Found, is_usable};
 use super::vocabulary::{ANSWERS, DESCRIPTION, TYPE, best, language_of, language_with_code, rank};
 use crate::markdown::inert::escape;
 use crate::markdown::properties;
+use crate::order;
 use crate::vault::{self, Vault};
 use crate::wiki::covered::Covered;
 use crate::wiki::front::Front;
@@ -75,7 +76,7 @@ fn tally(values: impl Iterator<Item = String>) -> Tally {
 
 fn by_use(counts: Tally) -> Vec<String> {
     let mut ranked: Vec<(String, usize)> = counts.into_iter().collect();
-    ranked.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    order::best_first(&mut ranked, |(_, count)| *count as f64);
     ranked.into_iter().map(|(value, _)| value).collect()
 }
 
@@ -89,7 +90,7 @@ fn types(layout: &Layout, pages: &[(&str, Front)], key: &str) -> (String, Vec<St
     }
     let mut others = by_use(tally(folders.values().flatten().filter_map(|(_, kind)| kind.clone())));
     let mut folders: Vec<_> = folders.into_iter().collect();
-    folders.sort_by_key(|(folder, pages)| (*folder == HERE, std::cmp::Reverse(pages.len())));
+    order::best_first(&mut folders, |(folder, pages)| if *folder == HERE { 0.0 } else { pages.len() as f64 });
 
     let mut types: Vec<(String, &str, String)> = Vec::new();
     for (folder, pages) in &folders {

@@ -16,6 +16,7 @@ use crate::markdown::inert::{escape, plain};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::{self, Model, reply, tokens};
+use crate::order;
 use crate::pages::{self, PageReport};
 use crate::search::terms;
 use crate::session::Session;
@@ -228,7 +229,7 @@ async fn cite(
     let wanted: BTreeSet<String> = lines.iter().flat_map(|line| terms(&line.words)).collect();
     let mut ranked: Vec<(f32, &Quote)> =
         quotes.iter().map(|quote| (relevance(&quote.citation.quote, &wanted), quote)).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
     let own: usize = lines.iter().map(|line| tokens::estimate(&line.words) + 4).sum();
     let room = model.room(&system).min(MAX_CALL_TOKENS).saturating_sub(own).max(300) * 4 / 5;
     for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens()).into_iter().take(MAX_ROUNDS) {

@@ -7,6 +7,7 @@ use super::report::HistoryEntry;
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::order;
 use crate::session::Session;
 
 const FOLDER: &str = "history";
@@ -129,7 +130,7 @@ async fn remove(host: &dyn Host, id: &str, commits: usize) -> Result<()> {
 async fn ids(host: &dyn Host) -> Result<Vec<u64>> {
     let names = host.list_state(FOLDER).await?;
     let mut ids: Vec<u64> = names.iter().filter_map(|name| name.strip_suffix(".json")?.parse().ok()).collect();
-    ids.sort_unstable_by(|one, other| other.cmp(one));
+    order::best_first(&mut ids, |id| *id as f64);
     Ok(ids)
 }
 

@@ -1,6 +1,7 @@
 //! Change sets. A change is staged in the vault in memory, where everything that follows can see it, and then lands
 //! whole or not at all. A dry run is a change that never lands.
 
+pub mod diff;
 pub mod history;
 mod journal;
 mod lock;
@@ -16,10 +17,11 @@ use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::decode;
+use crate::order;
 use crate::session::Session;
 
 /// Files are written in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Page,
     /// Undo leaves it alone: the schema, the index, the log.
@@ -144,7 +146,7 @@ impl<'a> ChangeSet<'a> {
         let host = self.host;
         Journal::recover(host).await?;
         let mut changes: Vec<(&String, &Change)> = self.staged.iter().collect();
-        changes.sort_by_key(|(_, change)| change.role);
+        order::rising(&mut changes, |(_, change)| change.role as usize);
         let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
 
         let mut journal = Journal::default();
@@ -200,7 +202,7 @@ fn files(changes: &BTreeMap<String, Change>, with_diffs: bool) -> Vec<FileChange
     let file = |(path, Change { before, after, .. }): (&String, &Change)| {
         let diff = with_diffs.then(|| {
             let (before, after) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
-            similar::TextDiff::from_lines(before, after).unified_diff().header(path, path).to_string()
+            diff::unified(path, before, after)
         });
         FileChange { path: path.clone(), kind: ChangeKind::of(before.is_some(), after.is_some()), diff }
     };

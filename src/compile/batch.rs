@@ -1,7 +1,7 @@
 //! Works through a queue of sources. Several are planned at once, but they are written one after another, so no
 //! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use futures_util::future::join_all;
 
@@ -21,6 +21,7 @@ use crate::code;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{Host, Progress, Step};
 use crate::model::{self, Model};
+use crate::order;
 use crate::search::terms;
 use crate::settings::ModelChoice;
 use crate::source::Sources;
@@ -99,8 +100,9 @@ impl<'a> Batch<'a> {
             }
             self.report.error = Some(error);
         }
-        let order = |report: &SourceReport| self.selection.items.iter().position(|item| item.path == report.path);
-        self.report.sources.sort_by_cached_key(order);
+        let mut places: BTreeMap<&str, usize> = BTreeMap::new();
+        places.extend(self.selection.items.iter().map(|item| item.path.as_str()).zip(0..));
+        order::rising(&mut self.report.sources, |report| places.get(report.path.as_str()).copied().unwrap_or(0));
         CompileReport { usage: self.model.total_usage(), changes: self.editor.finish(), ..self.report }
     }
 

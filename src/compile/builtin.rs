@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::Draft;
 use super::plan::{Plan, Subject};
 use super::quote::{Quote, most_informative, relevance};
+use crate::order;
 use crate::search::terms;
 use crate::source::sentences::{has_word, is_wide, length};
 use crate::source::{BlockKind, Source};
@@ -54,7 +55,7 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
 
     let mut plan = Plan { summaries: vec![summary(wiki, source, &prose)], ..Plan::default() };
     let mut existing: Vec<_> = existing.into_iter().collect();
-    existing.sort_by_key(|(_, passages)| std::cmp::Reverse(passages.len()));
+    order::best_first(&mut existing, |(_, passages)| passages.len() as f64);
     for (path, passages) in existing.into_iter().take(MAX_EXISTING_SUBJECTS) {
         let page = &wiki.catalog.pages[path];
         let passages = with_short_form(&page.title, &passages);
@@ -64,7 +65,7 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
     let title = name_key(&source.title);
     let mut ranked: Vec<(usize, &Phrase)> =
         phrases.iter().map(|(key, phrase)| (phrase.score(title.contains(key.as_str())), phrase)).collect();
-    ranked.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+    order::best_first(&mut ranked, |(score, _)| *score as f64);
     for (score, phrase) in ranked.into_iter().take_while(|(score, _)| *score > 0).take(40) {
         let key = name_key(&phrase.words);
         // Part of a name is no subject, unless it is a name too, as "Tana" is beside "Tana Bridge".
@@ -169,7 +170,7 @@ fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
     let theme = full.iter().take(3).map(text).chain([source.title.as_str()]).flat_map(terms).collect();
     let mut ranked: Vec<(f32, usize)> =
         full.iter().skip(1).map(|index| (relevance(text(index), &theme), *index)).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
     let chosen: BTreeSet<usize> =
         full.first().copied().into_iter().chain(ranked.iter().take(2).map(|(_, index)| *index)).collect();
     chosen.iter().flat_map(|index| verbatim(&Quote::from_source(wiki, source, *index))).collect()

@@ -11,6 +11,7 @@ use super::quote::Quote;
 use super::work::Work;
 use super::{retraction, write};
 use crate::error::{Error, ErrorCode, Result};
+use crate::order;
 use crate::source::{Document, Source};
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::page::Page;
@@ -97,9 +98,9 @@ fn summarise(work: &Work, job: &Job, plan: &Plan, draft: &mut Draft) {
     let mut chosen: Vec<_> = numbered
         .filter(|(.., sentence)| !sentence.citations.iter().any(|citation| removed.contains(&citation.id)))
         .collect();
-    chosen.sort_by_key(|(rank, chunk, _)| (*rank, *chunk));
+    order::rising(&mut chosen, |(rank, ..)| *rank);
     chosen.truncate(room);
-    chosen.sort_by_key(|(rank, chunk, _)| (*chunk, *rank));
+    order::rising(&mut chosen, |(_, chunk, _)| *chunk);
     let mut sentences: Vec<Sentence> = chosen.into_iter().map(|(.., sentence)| sentence.clone()).collect();
     if let Some(source) = job.source.as_ref().filter(|_| sentences.is_empty() && draft.base.is_none()) {
         sentences = super::builtin::verbatim(&Quote::from_source(work.wiki, source, 0));

@@ -13,6 +13,7 @@ use crate::host::Step;
 use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::tokens::{self, clipped};
 use crate::model::{self, Model, reply};
+use crate::order;
 use crate::search::Query;
 use crate::source::Source;
 use crate::wiki::content::Sentence;
@@ -191,7 +192,7 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
         *counts.entry(path).or_default() += 1;
     }
     let mut named: Vec<(&str, usize)> = counts.into_iter().collect();
-    named.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    order::best_first(&mut named, |(_, count)| *count as f64);
     let mut paths: Vec<String> = named.into_iter().take(MAX_CANDIDATES - 4).map(|(path, _)| path.into()).collect();
 
     let opening = clipped(&texts().collect::<Vec<_>>().join(" "), 1500);

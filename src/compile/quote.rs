@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::tokens;
+use crate::order;
 use crate::search::terms;
 use crate::source::Source;
 use crate::wiki::Wiki;
@@ -74,8 +75,9 @@ impl Numbered {
             }
         }
         let sources: Vec<String> = listed.iter().map(|quote| quote.citation.source.clone()).collect();
-        listed.sort_by_cached_key(|quote| {
-            (sources.iter().position(|source| *source == quote.citation.source), quote.position)
+        order::rising(&mut listed, |quote| quote.position.map_or(0, |(index, _)| index + 1));
+        order::rising(&mut listed, |quote| {
+            sources.iter().take_while(|source| **source != quote.citation.source).count()
         });
         Self(listed)
     }
@@ -139,7 +141,7 @@ pub fn most_informative(texts: &[&str], most: usize) -> Vec<usize> {
         left.iter_mut().for_each(|(_, terms)| terms.retain(|term| !covered.contains(term)));
         chosen.push(position);
     }
-    chosen.sort_unstable();
+    order::rising(&mut chosen, |position| *position);
     chosen
 }
 

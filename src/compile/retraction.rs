@@ -11,6 +11,7 @@ use super::quote::{Quote, relevance};
 use super::work::Work;
 use crate::markdown::inert::link_label;
 use crate::model::tokens::clipped;
+use crate::order;
 use crate::search::terms;
 use crate::source::Source;
 use crate::vault;
@@ -134,6 +135,6 @@ async fn spares(work: &Work<'_>, job: &Job, draft: &Draft, gone: &[Sentence]) ->
             ranked.push((relevance(&passage.text, &hole), Quote::from_source(wiki, &source, index)));
         }
     }
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
     ranked.into_iter().take((gone.len() * 2).min(MAX_SPARES)).map(|(_, quote)| quote).collect()
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use similar::{ChangeTag, TextDiff};
-
 use super::draft::Draft;
 use super::job::Job;
 use super::outcome::Outcome;
-use super::proposal::{DiffSpan, Evidence, PageProposal, Proposal, ProposedChange, SpanKind};
+use super::proposal::{Evidence, PageProposal, Proposal, ProposedChange};
+use crate::change::diff;
 use crate::change::report::ChangeKind;
-use crate::source::sentences::{gap_after, is_wide};
+use crate::source::sentences::gap_after;
 use crate::wiki::Wiki;
 use crate::wiki::citation::Citation;
 use crate::wiki::content::{Content, Sentence};
@@ -31,7 +30,7 @@ pub fn proposal(wiki: &Wiki, job: &Job, outcome: &Outcome) -> Proposal {
             ProposedChange {
                 id: format!("{number}-{id}"),
                 section: draft.page.section_of(id).or_else(|| draft.original.section_of(id)),
-                diff: diff(&words(old), &words(new)),
+                diff: diff::by_words(&words(old), &words(new)),
                 evidence: shown.into_iter().map(|citation| evidence_in(wiki, job, citation)).collect(),
                 required: content(&draft.stripped, id) == new,
             }
@@ -122,30 +121,6 @@ fn words(content: Option<&Content>) -> String {
         }
         _ => String::new(),
     }
-}
-
-/// A diff by words, or by characters where a script has no spaces.
-pub fn diff(old: &str, new: &str) -> Vec<DiffSpan> {
-    let units = |text| str::split_inclusive(text, |c: char| c.is_whitespace() || is_wide(c)).collect::<Vec<_>>();
-    // With a space at the end, the last word equals itself in the middle of a longer text.
-    let (old, new) = (format!("{old} "), format!("{new} "));
-    let (old, new) = (units(old.trim_start()), units(new.trim_start()));
-    let mut spans: Vec<DiffSpan> = Vec::new();
-    for change in TextDiff::from_slices(&old, &new).iter_all_changes() {
-        let kind = match change.tag() {
-            ChangeTag::Equal => SpanKind::Kept,
-            ChangeTag::Insert => SpanKind::Added,
-            ChangeTag::Delete => SpanKind::Removed,
-        };
-        match spans.last_mut().filter(|last| last.kind == kind) {
-            Some(last) => last.text.push_str(change.value()),
-            None => spans.push(DiffSpan { kind, text: change.value().into() }),
-        }
-    }
-    if let Some(last) = spans.last_mut() {
-        last.text.truncate(last.text.trim_end().len());
-    }
-    spans
 }
 
 pub fn evidence(wiki: &Wiki, citation: &Citation) -> Evidence {

@@ -6,6 +6,7 @@ use super::draft::Draft;
 use super::quote::{Numbered, Quote, relevance};
 use crate::markdown::inert::plain;
 use crate::model::tokens::{self, clipped};
+use crate::order;
 use crate::search::terms;
 use crate::wiki::Wiki;
 use crate::wiki::content::{Content, Sentence};
@@ -55,7 +56,7 @@ impl Sheet {
             };
             ranked.push((bonus + relevance(&text, &wanted), position, block, text));
         }
-        ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+        order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
 
         let (mut paragraphs, mut quotes) = (Vec::new(), Vec::new());
         let (mut prose_used, mut quotes_used) = (0, 0);
@@ -80,7 +81,7 @@ impl Sheet {
             }
             paragraphs.push((position, Shown { block: block.clone(), open }));
         }
-        paragraphs.sort_by_key(|(position, _)| *position);
+        order::rising(&mut paragraphs, |(position, _)| *position);
         Self {
             paragraphs: paragraphs.into_iter().map(|(_, shown)| shown).collect(),
             quotes,

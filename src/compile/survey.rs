@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::job::{Job, Wish, classify};
-use super::review::{diff, evidence};
+use super::review::evidence;
 use super::selection::{Selection, known_sources};
 use super::status::{Correction, SourceState, SourceStatus, StalePage, Status};
 use crate::api::NoRequest;
+use crate::change::diff;
 use crate::error::{ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::plain;
@@ -157,7 +158,7 @@ impl Survey {
                 page: path.into(),
                 id: short_hash(&block.text),
                 line: 1 + text[..text.find(&block.text).unwrap_or(0)].matches('\n').count(),
-                diff: diff(&plain(&block.text), &plain(&corrected)),
+                diff: diff::by_words(&plain(&block.text), &plain(&corrected)),
                 evidence: lost.map(|citation| evidence(wiki, citation)).collect(),
             })
         };

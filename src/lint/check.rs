@@ -10,6 +10,7 @@ use super::rule::{Action, Check, Found, Levels, Report};
 use super::{deep, dismissals};
 use crate::error::Result;
 use crate::host::{Host, Progress, Step};
+use crate::order;
 use crate::wiki::{Wiki, index, kept};
 
 /// Notes between two chances to cancel.
@@ -55,8 +56,9 @@ pub async fn all(wiki: &Wiki<'_>, host: &dyn Host, levels: &Levels, memory: &Mem
         }
     }
     let mut found = report.found;
-    found.sort_by(|one, other| (&one.finding.path, one.offset).cmp(&(&other.finding.path, other.offset)));
+    order::by_text(&mut found, |found| found.finding.path.clone());
     for same_note in found.chunk_by_mut(|one, other| one.finding.path == other.finding.path) {
+        order::rising(same_note, |found| found.offset);
         settle(wiki, same_note);
     }
     dismissals::mark(wiki, &mut found);

@@ -24,6 +24,7 @@ use rule::{Found, Levels};
 use crate::adopt;
 use crate::error::Result;
 use crate::host::Host;
+use crate::order;
 use crate::session::Session;
 use crate::wiki::Wiki;
 
@@ -63,7 +64,7 @@ fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintRep
             severity: levels.of_rule(rule).unwrap_or(rule.severity),
         })
         .collect();
-    report.rules.sort_by_key(|rule| rule.severity);
+    order::rising(&mut report.rules, |rule| rule.severity as usize);
     let findings = |found: Vec<Found>| found.into_iter().map(|found| found.finding).collect::<Vec<Finding>>();
     LintReport {
         findings: findings(open),

@@ -8,6 +8,7 @@ use super::names::word_hash;
 use super::rules::invalid_properties::mended;
 use crate::markdown::properties::Properties;
 use crate::markdown::{self, Link, Parsed};
+use crate::order;
 use crate::vault;
 use crate::wiki::citation::Footnote;
 use crate::wiki::layout::DISMISSED;
@@ -161,7 +162,7 @@ impl<'a> Note<'a> {
 
 fn own_words(text: &str, parsed: &Parsed) -> Vec<Word> {
     let mut skipped: Vec<&Range<usize>> = parsed.hidden.iter().chain(&parsed.literal).collect();
-    skipped.sort_by_key(|range| range.start);
+    order::rising(&mut skipped, |range| range.start);
     let (mut found, mut at) = (Vec::with_capacity(text.len() / 8), parsed.body);
     for range in skipped.into_iter().chain([&(text.len()..text.len())]) {
         if let Some(stretch) = text.get(at..range.start) {

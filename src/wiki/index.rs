@@ -13,6 +13,7 @@ pub use super::region::{generated_part, is_index};
 use super::schema::is_inside;
 use crate::markdown::inert::escape;
 use crate::model::tokens;
+use crate::order;
 use crate::vault;
 
 /// No index file is larger, so a model can always read one whole.
@@ -104,7 +105,7 @@ fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String
         sections.entry(section).or_default().push(Line { name: title.clone(), text });
     }
     let sorted = |((_, name), mut lines): ((usize, String), Vec<Line>)| {
-        lines.sort_by_cached_key(|line| line.name.to_lowercase());
+        order::by_text(&mut lines, |line| line.name.to_lowercase());
         (name, lines)
     };
     sections.into_iter().map(sorted).collect()

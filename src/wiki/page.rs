@@ -9,6 +9,7 @@ use super::fingerprint::fingerprint;
 use super::front::Front;
 use super::segments::{Kind, TRAILER, segments, without_merge_debris};
 use crate::markdown::pieces::{Piece, pieces};
+use crate::order;
 use crate::source::{PassageId, short_hash};
 
 const VERSION: &str = "1";
@@ -234,7 +235,7 @@ impl Page {
         };
         let mut footnotes: Vec<_> =
             self.footnotes.iter().filter(stays).filter(|kept| seen.insert(&kept.text)).collect();
-        footnotes.sort_by_key(|footnote| first_use.get(&footnote.label).copied().unwrap_or(usize::MAX));
+        order::rising(&mut footnotes, |footnote| first_use.get(&footnote.label).copied().unwrap_or(usize::MAX));
         footnotes
     }
 }

@@ -9,6 +9,7 @@ use super::page::Page;
 use super::segments::TRAILER;
 use crate::markdown::inert::link_label;
 use crate::markdown::{Link, properties};
+use crate::order;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -63,7 +64,8 @@ fn relative(from: &str, to: &str) -> String {
 
 /// The edits must not overlap.
 pub fn edited(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    order::rising(&mut edits, |edit| edit.range.end);
+    order::rising(&mut edits, |edit| edit.range.start);
     let mut new = spliced(text, 0..text.len(), &edits);
     if !text.contains(TRAILER) {
         return new;

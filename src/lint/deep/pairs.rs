@@ -15,6 +15,7 @@ use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::prompt::Shape;
 use crate::model::reply;
 use crate::model::tokens::clipped;
+use crate::order;
 use crate::pages::{self, ledger};
 use crate::search::terms;
 use crate::vault::title;
@@ -90,7 +91,7 @@ pub(super) fn cases(pages: &Pages, judged: &BTreeSet<u64>) -> (Vec<Case>, Vec<u6
     for (own, _) in by_page.filter(|(_, key)| !judged.contains(key)) {
         let mut best: Vec<(f32, &Entry, &Entry)> =
             own.iter().filter_map(|entry| entry.partner(&entries, &index)).collect();
-        best.sort_by(|one, other| other.0.total_cmp(&one.0));
+        order::best_first(&mut best, |(likely, ..)| f64::from(*likely));
         cases.extend(best.into_iter().take(MAX_PAIRS_PER_PAGE).map(|(_, one, other)| case(one, other)));
     }
     (cases, keys)
@@ -118,7 +119,7 @@ impl<'a> Entry<'a> {
                 .for_each(|at| *near.entry(*at).or_default() += rarity(term));
         }
         let mut near: Vec<(usize, f32)> = near.into_iter().collect();
-        near.sort_by(|one, other| other.1.total_cmp(&one.1));
+        order::best_first(&mut near, |(_, shared)| f64::from(*shared));
         let weight = |entry: &Self| entry.terms.iter().map(rarity).sum::<f32>();
         let score = |other: &'e Self| {
             let shared: Vec<&u64> = self.terms.iter().filter(|term| other.terms.binary_search(term).is_ok()).collect();

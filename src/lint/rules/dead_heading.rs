@@ -5,6 +5,7 @@ use crate::lint::note::{Note, Outlink};
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};
 use crate::markdown::heading_key;
+use crate::order;
 use crate::vault::title;
 use crate::wiki::names::{fold_word, words};
 
@@ -35,7 +36,7 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     };
     let mut ranked: Vec<(f64, &str)> =
         outline.headings.iter().map(|heading| (likeness(&heading.text), heading.text.as_str())).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    order::best_first(&mut ranked, |(likeness, _)| *likeness);
     match ranked.first().filter(|(likeness, _)| *likeness >= 0.7) {
         Some((likeness, heading)) => {
             let anchor = heading

@@ -46,6 +46,16 @@ pub fn iso(text: &str) -> Option<String> {
     }
 }
 
+/// Whether `text` is a day in the form `2026-03-09`, and nothing else.
+pub fn is_iso_day(text: &str) -> bool {
+    text.len() == 10 && iso(text).as_deref() == Some(text)
+}
+
+/// Of two dates as [`iso`] gives them. "2020" is neither before nor after "2020-05-01".
+pub fn is_before(date: &str, other: &str) -> bool {
+    date < other && !other.starts_with(date)
+}
+
 pub fn find(text: &str) -> Vec<Date> {
     let words = words(text);
     let mut dates = Vec::new();
@@ -72,12 +82,12 @@ fn read(text: &str, words: &[Word]) -> Vec<(Option<u32>, u32, Option<u32>, usize
     let year = |at: usize| words.get(at).and_then(Word::year);
     let day = |at: usize| words.get(at).and_then(|word| word.number).filter(|day| (1..=31).contains(day));
     let month = |at: usize| words.get(at).and_then(|word| word.month);
-    let is_before = |at: usize, marks: [char; 2]| text[words[at].range.end..].trim_start().starts_with(marks);
+    let precedes = |at: usize, marks: [char; 2]| text[words[at].range.end..].trim_start().starts_with(marks);
 
     if let (Some(year), Some(month)) = (year(0), day(1)) {
         let numeric = matches!(gap(0), "-" | "/" | ".") && gap(1) == gap(0);
-        let east_asian = is_before(0, ['年', '년']) && is_before(1, ['月', '월']);
-        match day(2).filter(|_| numeric || (east_asian && is_before(2, ['日', '일']))) {
+        let east_asian = precedes(0, ['年', '년']) && precedes(1, ['月', '월']);
+        match day(2).filter(|_| numeric || (east_asian && precedes(2, ['日', '일']))) {
             Some(day) => return vec![(Some(year), month, Some(day), 3)],
             // 2019-11 is a month, and 2011-12 a season.
             None if east_asian || (gap(0) == "-" && month != (year + 1) % 100) => {

@@ -11,7 +11,7 @@ use crate::order;
 use crate::vault::{self, Vault};
 use crate::wiki::covered::Covered;
 use crate::wiki::front::Front;
-use crate::wiki::layout::{DISMISSED, HERE, Layout};
+use crate::wiki::layout::{HERE, Layout};
 use crate::wiki::names::name_key;
 use crate::wiki::schema::{self, ANSWER, OVERVIEW, SOURCE, is_inside};
 
@@ -23,11 +23,7 @@ type Tally = BTreeMap<String, usize>;
 
 pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> String {
     let layout = &found.layout;
-    let is_page = |path: &&str| {
-        let is_other = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
-        vault::is_markdown(path) && layout.holds(path) && !is_other
-    };
-    let paths = layout.folders().flat_map(|folder| vault.paths_under(folder)).filter(is_page);
+    let paths = layout.folders().flat_map(|folder| vault.paths_under(folder)).filter(|path| layout.can_be_page(path));
     let pages: Vec<(&str, Front)> = paths.filter_map(|path| Some((path, Front::parse(&vault.text(path)?).0))).collect();
     let keys = tally(pages.iter().flat_map(|(_, front)| front.keys()).filter(|key| !key.is_empty()).map(String::from));
     let common = || keys.iter().filter(|(_, count)| **count * 3 >= pages.len()).map(|(key, _)| key.as_str());

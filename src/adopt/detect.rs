@@ -261,7 +261,7 @@ pub fn is_usable(path: &str) -> bool {
 fn entry_dates(log: &str) -> Vec<String> {
     let headings = log.lines().filter_map(|line| line.strip_prefix("## "));
     let dates = headings.filter_map(|heading| heading.trim_start_matches('[').get(..10));
-    dates.filter(|date| crate::dates::iso(date).as_deref() == Some(date)).map(String::from).collect()
+    dates.filter(|date| crate::dates::is_iso_day(date)).map(String::from).collect()
 }
 
 fn hidden_sources(vault: &Vault) -> Option<String> {

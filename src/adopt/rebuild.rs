@@ -52,11 +52,7 @@ struct Line {
 
 pub async fn rebuild(session: &Session, host: &dyn Host, request: RebuildRequest) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
-    if model.is_builtin() {
-        let message = "Rebuilding a page needs a language model. Choose one other than builtin.";
-        return Err(Error::new(ErrorCode::Settings, message));
-    }
+    let model = Model::language_model(host, &settings, "Rebuilding a page")?;
     let mut editor =
         pages::declared(session, host, &format!("Rebuild {}", title(&request.page)), request.dry_run).await?;
     let (path, mut page) = pages::find(&editor, &request.page)?;
@@ -112,11 +108,7 @@ async fn stage(
     editor.put_page(path, page);
     pages::ledger::enrol(editor, sources, page).await?;
     pages::ledger::credit(editor, path, None);
-    editor.log(
-        "rebuild",
-        title(path),
-        &[format!("Cited {cited} sentences"), format!("Model: {}, {}", escape(&model.name()), model.usage())],
-    );
+    editor.log("rebuild", title(path), &[format!("Cited {cited} sentences"), model.log_line()]);
     Ok(())
 }
 

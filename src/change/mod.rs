@@ -30,7 +30,6 @@ pub enum Role {
     Last,
 }
 
-#[derive(Clone)]
 struct Change {
     before: Option<String>,
     after: Option<String>,
@@ -128,18 +127,30 @@ impl<'a> ChangeSet<'a> {
             lock::release(self.host).await;
             written?;
         }
-        self.committed = self.with_staged();
-        self.staged.clear();
+        for (path, change) in std::mem::take(&mut self.staged) {
+            match self.committed.get_mut(&path) {
+                Some(earlier) => earlier.after = change.after,
+                None => drop(self.committed.insert(path, change)),
+            }
+        }
         self.session.staged.set(self.dry_run);
         Ok(())
     }
 
-    fn with_staged(&self) -> BTreeMap<String, Change> {
-        let mut all = self.committed.clone();
-        for (path, change) in &self.staged {
-            all.entry(path.clone()).or_insert_with(|| change.clone()).after.clone_from(&change.after);
+    /// What the operation has done to each file, and with `more` what it is about to do.
+    fn files(&self, more: Option<&BTreeMap<String, Change>>, with_diffs: bool) -> Vec<FileChange> {
+        let mut sides: BTreeMap<&str, [Option<&str>; 2]> = BTreeMap::new();
+        for (path, Change { before, after, .. }) in self.committed.iter().chain(more.into_iter().flatten()) {
+            sides.entry(path).or_insert([before.as_deref(), None])[1] = after.as_deref();
         }
-        all
+        // People never see dot-files in a vault.
+        sides.retain(|path, [before, after]| before != after && !crate::vault::file_name(path).starts_with('.'));
+        let file = |(path, [before, after]): (&str, [Option<&str>; 2])| FileChange {
+            path: path.into(),
+            kind: ChangeKind::of(before.is_some(), after.is_some()),
+            diff: with_diffs.then(|| diff::unified(path, before.unwrap_or_default(), after.unwrap_or_default())),
+        };
+        sides.into_iter().map(file).collect()
     }
 
     async fn write(&mut self) -> Result<()> {
@@ -172,7 +183,7 @@ impl<'a> ChangeSet<'a> {
         }
         let mut entry = self.entry.clone();
         if !entry.summary.undone {
-            entry.summary.files = files(&self.with_staged(), false);
+            entry.summary.files = self.files(Some(&self.staged), false);
         }
         let state = history::record(host, &mut entry, reversals).await?;
         journal.apply(host, state).await?;
@@ -183,7 +194,7 @@ impl<'a> ChangeSet<'a> {
 
     /// What was committed, with diffs in a dry run.
     pub fn summary(&self) -> Changed {
-        Changed::of(files(&self.committed, self.dry_run))
+        Changed::of(self.files(None, self.dry_run))
     }
 }
 
@@ -196,17 +207,4 @@ impl Drop for ChangeSet<'_> {
         }
         self.session.writing.set(false);
     }
-}
-
-fn files(changes: &BTreeMap<String, Change>, with_diffs: bool) -> Vec<FileChange> {
-    let file = |(path, Change { before, after, .. }): (&String, &Change)| {
-        let diff = with_diffs.then(|| {
-            let (before, after) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
-            diff::unified(path, before, after)
-        });
-        FileChange { path: path.clone(), kind: ChangeKind::of(before.is_some(), after.is_some()), diff }
-    };
-    // People never see dot-files in a vault.
-    let is_shown = |path: &str| !crate::vault::file_name(path).starts_with('.');
-    changes.iter().filter(|(path, change)| change.before != change.after && is_shown(path)).map(file).collect()
 }

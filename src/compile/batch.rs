@@ -36,7 +36,7 @@ pub struct Batch<'a> {
     host: &'a dyn Host,
     sources: &'a Sources<'a>,
     model: Model<'a>,
-    pub judge: Option<ModelChoice>,
+    judge: Option<ModelChoice>,
     pub review: bool,
     pub retracts: bool,
     selection: Selection,
@@ -68,10 +68,10 @@ impl<'a> Batch<'a> {
     pub fn new(editor: Editor<'a>, sources: &'a Sources<'a>, model: Model<'a>, selection: Selection) -> Self {
         Self {
             host: editor.host,
+            judge: model::judge_of(&editor.session.settings.borrow()).cloned(),
             editor,
             sources,
             model,
-            judge: None,
             review: false,
             retracts: false,
             queue: selection.items.iter().cloned().collect(),
@@ -318,12 +318,7 @@ impl<'a> Batch<'a> {
             if let Some(draft) = overview.filter(|_| is_whole) {
                 overview::stage(&mut self.editor, draft);
                 if self.model.usage().calls > 0 {
-                    let usage = format!(
-                        "Model: {}, {}",
-                        crate::markdown::inert::escape(&self.model.name()),
-                        self.model.usage()
-                    );
-                    self.editor.log("overview", "Overview", &[usage]);
+                    self.editor.log("overview", "Overview", &[self.model.log_line()]);
                 }
             }
             self.editor.tidy_merged();

@@ -10,7 +10,7 @@ use crate::search::terms;
 use crate::source::sentences::{has_word, is_wide, length};
 use crate::source::{BlockKind, Source};
 use crate::wiki::content::{Content, Sentence};
-use crate::wiki::names::{name_key, words};
+use crate::wiki::names::{capitalised, name_key, words};
 use crate::wiki::{Wiki, linker};
 
 const MAX_NEW_SUBJECTS: usize = 6;
@@ -75,8 +75,7 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
         };
         let is_needed = score > 1 || plan.subjects.is_empty();
         if is_needed && plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(repeats) {
-            let mut letters = phrase.words.chars();
-            let name = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            let name = capitalised(&phrase.words);
             let kind = if phrase.is_name { "entity" } else { "concept" }.into();
             plan.add(Subject {
                 name,

@@ -99,11 +99,7 @@ pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest
 
 fn writable(wiki: &Wiki, path: &str) -> Result<Page> {
     let missing = || Error::new(ErrorCode::NotFound, format!("{path} is not a page of the wiki. Check the path."));
-    let page = wiki.page(path).filter(|_| wiki.can_cite(path)).ok_or_else(missing)?;
-    match page.read_only {
-        Some(reason) => Err(Error::new(ErrorCode::Unreadable, format!("{path} cannot be written, because {reason}."))),
-        None => Ok(page),
-    }
+    wiki.page(path).filter(|_| wiki.can_cite(path)).ok_or_else(missing)?.writable(path)
 }
 
 fn gone(what: &str, id: &str, path: &str) -> Error {

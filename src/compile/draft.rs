@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::quote::Quote;
-use crate::model::tokens::clipped;
+
 use crate::source::PassageId;
 use crate::wiki::citation::Citation;
 use crate::wiki::content::Content;
@@ -78,15 +78,6 @@ impl Draft {
             if !removed.contains(&quote.citation.id) && !known.any(|citation| citation.is_same(&quote.citation)) {
                 self.incoming.push(quote);
             }
-        }
-    }
-
-    /// Gives a page without a description its first sentence.
-    pub fn describe(&mut self) {
-        let paragraphs = self.page.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
-        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
-        if let Some(text) = first.map(|sentence| sentence.plain()).filter(|_| !self.page.front.has("description")) {
-            self.page.set_description(&clipped(&text, 160));
         }
     }
 }

@@ -7,14 +7,14 @@ use super::check::Remarks;
 use super::draft::Draft;
 use super::job::Job;
 use super::plan::{Plan, Subject};
-use super::quote::{Quote, most_informative};
+use super::quote::Quote;
 use super::work::Work;
-use crate::search::Query;
+
 use crate::source::Source;
-use crate::source::sentences::is_wide;
+
 use crate::wiki::Wiki;
 use crate::wiki::catalog::title_of;
-use crate::wiki::names::{file_stem, fold_word, key_of, name_key, words};
+use crate::wiki::names::{file_stem, holds_name, name_key};
 use crate::wiki::page::Page;
 use crate::wiki::record::Record;
 use crate::wiki::schema::{OVERVIEW, SOURCE};
@@ -85,13 +85,8 @@ impl Drafts {
                 continue;
             };
             let passages: Vec<usize> = subject.passages.iter().copied().collect();
-            let texts: Vec<&str> = passages.iter().map(|index| source.passages[*index].text.as_str()).collect();
             draft.sent.extend(passages.iter().map(|index| source.passages[*index].id));
-            draft.offer(
-                most_informative(&texts, most)
-                    .into_iter()
-                    .map(|at| Quote::from_source(work.wiki, source, passages[at])),
-            );
+            draft.offer(Quote::best_of(work.wiki, source, &passages, most));
         }
         blocked
     }
@@ -114,7 +109,8 @@ impl Drafts {
         let wiki = work.wiki;
         let mut aliases: Vec<String> = Vec::new();
         for alias in subject.aliases.iter().chain([&subject.name]) {
-            let is_used = *alias == subject.name || source.passages.iter().any(|passage| names(&passage.text, alias));
+            let is_used =
+                *alias == subject.name || source.passages.iter().any(|passage| holds_name(&passage.text, alias));
             let is_new =
                 *alias != file_stem(&subject.name) && !aliases.iter().any(|known| name_key(known) == name_key(alias));
             let is_other = *alias == subject.name || name_key(alias) != name_key(&subject.name);
@@ -163,23 +159,11 @@ pub fn existing_page(wiki: &Wiki, subject: &Subject) -> Option<String> {
     named.min_by_key(|path| !is_same_kind(path)).or_else(|| by_alias.into_iter().find(is_same_kind)).map(String::from)
 }
 
-/// Whether `text` holds this name as whole words.
-pub fn names(text: &str, name: &str) -> bool {
-    let (key, length) = (name_key(name), words(name).count().max(1));
-    if name.starts_with(is_wide) {
-        return text.contains(name);
-    }
-    let folded: Vec<String> = words(text).map(|(_, word)| fold_word(word)).collect();
-    [length, length.saturating_sub(1).max(1)].iter().any(|length| folded.windows(*length).any(|run| key_of(run) == key))
-}
-
 /// The best few passages in which compiled sources name a subject that has had no page until now.
-pub async fn earlier_passages(work: &Work<'_>, job: &Job, name: &str) -> Vec<Quote> {
+async fn earlier_passages(work: &Work<'_>, job: &Job, name: &str) -> Vec<Quote> {
     let catalog = &work.wiki.catalog;
-    let query =
-        Query { text: name.into(), limit: 30, follow_links: false, snippets: false, plain: true, ..Query::default() };
-    let hits = work.wiki.vault().search(&query);
-    let found = hits.iter().filter_map(|hit| catalog.record_of(&hit.path));
+    let related = work.wiki.related(name.into(), "", 30);
+    let found = related.iter().filter_map(|path| catalog.record_of(path));
     let mut records: Vec<&Rc<Record>> = Vec::new();
     for record in catalog.records_wanting(name).chain(found) {
         let is_other = job.old.as_ref().is_none_or(|old| old.page != record.page);
@@ -191,15 +175,10 @@ pub async fn earlier_passages(work: &Work<'_>, job: &Job, name: &str) -> Vec<Quo
     for record in records {
         let Ok(source) = work.sources.get(&record.source).await else { continue };
         let is_about = |index: &usize| {
-            record.read.contains(&source.passages[*index].id) && names(&source.passages[*index].text, name)
+            record.read.contains(&source.passages[*index].id) && holds_name(&source.passages[*index].text, name)
         };
         let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(40).collect();
-        let texts: Vec<&str> = about.iter().map(|index| source.passages[*index].text.as_str()).collect();
-        quotes.extend(
-            most_informative(&texts, MAX_EARLIER_PASSAGES)
-                .into_iter()
-                .map(|at| Quote::from_source(work.wiki, &source, about[at])),
-        );
+        quotes.extend(Quote::best_of(work.wiki, &source, &about, MAX_EARLIER_PASSAGES));
     }
     quotes
 }

@@ -7,7 +7,7 @@ use super::{plan, transcribe, write};
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::usage::Usage;
-use crate::model::{Model, tokens};
+use crate::model::{self, Model, tokens};
 use crate::session::Session;
 use crate::source::Sources;
 use crate::wiki::Wiki;
@@ -76,7 +76,7 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
             written * 5 / 4 + writes * existing / 3,
         );
         estimate.usage = estimate.usage + if shown.is_some() { writing } else { planning + writing };
-        if let Some(judge) = &settings.judge {
+        if let Some(judge) = model::judge_of(&settings) {
             estimate.usage = estimate.usage
                 + Usage { calls: writes as u32, ..Usage::of(judge, written as u32 * 5 / 2, writes as u32 * 50) };
         }

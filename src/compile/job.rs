@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::report::{SourceOutcome, SourceReport};
 use super::status::SourceState;
+use crate::error::{Error, ErrorCode};
 use crate::source::Source;
 use crate::wiki::Wiki;
 use crate::wiki::catalog::words_hash;
@@ -67,6 +68,17 @@ pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>
         }
         _ => (SourceState::New, None),
     }
+}
+
+/// Like [`classify`], for a file that could not be read. Emptying a source changes it.
+pub fn classify_unread(wiki: &Wiki, path: &str, error: &Error) -> (SourceState, Option<Rc<Record>>) {
+    let record = wiki.catalog.record_of(path).cloned();
+    let state = match &record {
+        Some(record) if !record.is_active() => SourceState::Retracted,
+        Some(_) if error.code == ErrorCode::EmptySource => SourceState::Changed,
+        _ => SourceState::Unreadable,
+    };
+    (state, record)
 }
 
 impl Job {

@@ -3,22 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::check::Claim;
-use super::quote::Numbered;
+use super::quote::{Numbered, Quote};
 use crate::error::Result;
 use crate::model::prompt::{Prompt, Shape};
 use crate::model::tokens::{self, clipped};
 use crate::model::{Model, reply};
 
-const SYSTEM: &str = include_str!("../model/prompts/judge.md");
+pub const SYSTEM: &str = include_str!("../model/prompts/judge.md");
 
 /// The sentences that do not follow, with the judge's reasons.
 pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered) -> Result<BTreeMap<String, String>> {
     let case = |claim: &&Claim| {
         let quotes = claim.quotes(shown).ok().filter(|_| !claim.text.is_empty())?;
-        let lines = quotes
-            .iter()
-            .map(|quote| format!("\n  Quote ({}; {}): {}", quote.origin(), quote.headings, quote.citation.quote));
-        Some((claim.text.clone(), lines.collect::<String>()))
+        Some((claim.text.clone(), quotes.into_iter().map(quote_line).collect()))
     };
     let cases: Vec<(String, String)> = claims.iter().filter_map(case).collect();
     let verdict = Shape::Object(vec![("sentence", Shape::Number), ("reason", Shape::Text)]);
@@ -32,10 +29,15 @@ pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered)
         let reply =
             judge.json(&Prompt { task: "judge", system: SYSTEM.trim_end().into(), text, shape: Some(shape) }).await?;
         for verdict in reply::items(&reply["unsupported"]) {
-            let case =
-                reply::numbers(&verdict["sentence"]).first().and_then(|number| batch.get(number.checked_sub(1)?));
+            let case = reply::numbered(&verdict["sentence"], batch);
             found.extend(case.map(|(text, _)| (text.clone(), clipped(&reply::text(&verdict["reason"]), 160))));
         }
     }
     Ok(found)
+}
+
+/// A quote as the judge sees it, below its sentence.
+pub fn quote_line(quote: &Quote) -> String {
+    let gap = if quote.headings.is_empty() { "" } else { "; " };
+    format!("\n  Quote ({}{gap}{}): {}", quote.origin(), quote.headings, quote.citation.quote)
 }

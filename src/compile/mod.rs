@@ -43,20 +43,18 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::{self, Model};
 use crate::session::Session;
-use crate::settings::{ModelChoice, Provider};
+use crate::settings::ModelChoice;
 use crate::source::Sources;
 use crate::wiki::Wiki;
 use crate::wiki::editor::Editor;
 
 pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest) -> Result<CompileReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
-    if request.upgrade && model.is_builtin() {
-        return Err(Error::new(
-            ErrorCode::Settings,
-            "Upgrading drafts needs a language model. Choose one other than builtin.",
-        ));
-    }
+    let model = if request.upgrade {
+        Model::language_model(host, &settings, "Upgrading drafts")?
+    } else {
+        Model::new(host, &settings, settings.model.as_ref())?
+    };
     let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Compile", request.dry_run).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
@@ -75,7 +73,7 @@ pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest
         .collect();
 
     let mut batch = Batch::new(editor, &sources, model, selection);
-    batch.judge = settings.judge.filter(|judge| judge.provider != Provider::Builtin);
+
     batch.review = request.review;
     let mut report = batch.run().await;
     if is_queued && report.error.is_none() {
@@ -117,7 +115,7 @@ pub async fn retract(session: &Session, host: &dyn Host, request: RetractRequest
         items.extend(paths.into_iter().map(|path| Item { path, is_named: true }));
     }
     let mut batch = Batch::new(editor, &sources, model, Selection { items, ..Selection::default() });
-    batch.judge = settings.judge.filter(|judge| judge.provider != Provider::Builtin);
+
     (batch.review, batch.retracts) = (request.review, true);
     Ok(batch.run().await)
 }

@@ -11,6 +11,7 @@ use super::report::{SourceOutcome, SourceReport};
 use crate::markdown::inert::escape;
 use crate::markdown::pieces::{Piece, pieces};
 use crate::model::Model;
+use crate::pages::ledger;
 use crate::source::PassageId;
 use crate::wiki::editor::Editor;
 use crate::wiki::names::name_key;
@@ -183,16 +184,11 @@ impl Outcome {
             }
         }
         for (source, credits) in credits {
-            let Some(old) = editor.catalog.record_of(source).cloned() else { continue };
-            let mut record = (*old).clone();
-            for (path, id) in credits {
-                record.sent.entry(path.clone()).or_default().insert(id);
-            }
-            record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
-            if let Some(mut page) = editor.page(&old.page).filter(|_| record != *old) {
-                record.write(Some(&old), &mut page, &editor.vault());
-                editor.put_page(&old.page, &page);
-            }
+            ledger::amend(editor, source, &|record| {
+                for (path, id) in &credits {
+                    record.sent.entry((*path).clone()).or_default().insert(*id);
+                }
+            });
         }
     }
 
@@ -207,7 +203,7 @@ impl Outcome {
             let titles: Vec<&str> = self.drafts.iter().filter(is_such).map(|draft| draft.title.as_str()).collect();
             lines.extend((!titles.is_empty()).then(|| format!("{label}: {}", escape(&titles.join(", ")))));
         }
-        lines.extend((model.usage().calls > 0).then(|| format!("Model: {}, {}", escape(&model.name()), model.usage())));
+        lines.extend((model.usage().calls > 0).then(|| model.log_line()));
         lines
     }
 }

@@ -14,10 +14,10 @@ use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::tokens::{self, clipped};
 use crate::model::{self, Model, reply};
 use crate::order;
-use crate::search::Query;
+
 use crate::source::Source;
 use crate::wiki::content::Sentence;
-use crate::wiki::names::name_key;
+use crate::wiki::names::{holds_name, name_key};
 use crate::wiki::schema::{ANSWER, SOURCE};
 use crate::wiki::{Wiki, linker};
 
@@ -196,21 +196,12 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
     let mut paths: Vec<String> = named.into_iter().take(MAX_CANDIDATES - 4).map(|(path, _)| path.into()).collect();
 
     let opening = clipped(&texts().collect::<Vec<_>>().join(" "), 1500);
-    let query = Query {
-        text: format!("{} {opening}", source.title),
-        limit: 40,
-        folder: Some(wiki.schema.layout.wiki.clone()).filter(|folder| !folder.is_empty()),
-        follow_links: false,
-        snippets: false,
-        plain: true,
-        ..Query::default()
-    };
-    let mut hits = wiki.vault().search(&query);
-    hits.retain(|hit| {
-        wiki.catalog.pages.get(&hit.path).is_some_and(|page| page.kind != ANSWER && page.kind != SOURCE)
-            && !paths.contains(&hit.path)
+    let mut found = wiki.related(format!("{} {opening}", source.title), &wiki.schema.layout.wiki, 40);
+    found.retain(|path| {
+        wiki.catalog.pages.get(path).is_some_and(|page| page.kind != ANSWER && page.kind != SOURCE)
+            && !paths.contains(path)
     });
-    paths.extend(hits.into_iter().take(6).map(|hit| hit.path));
+    paths.extend(found.into_iter().take(6));
     paths.truncate(MAX_CANDIDATES);
     paths
 }
@@ -235,7 +226,7 @@ impl Plan {
             let name: String = bare.unwrap_or(&name).into();
             // Small models find a new subject and then give it one passage.
             if passages.len() == 1 && wiki.catalog.with_key(&name_key(&name)).is_empty() {
-                let naming = shown.all().iter().filter(|quote| super::drafts::names(&quote.citation.quote, &name));
+                let naming = shown.all().iter().filter(|quote| holds_name(&quote.citation.quote, &name));
                 passages.extend(naming.filter_map(|quote| Some(quote.position?.0)));
             }
             self.add(Subject {

@@ -35,6 +35,12 @@ impl Quote {
         }
     }
 
+    /// Up to `most` of the passages at these positions, chosen to cover the most ground.
+    pub fn best_of(wiki: &Wiki, source: &Source, positions: &[usize], most: usize) -> Vec<Self> {
+        let texts: Vec<&str> = positions.iter().map(|index| source.passages[*index].text.as_str()).collect();
+        most_informative(&texts, most).into_iter().map(|at| Self::from_source(wiki, source, positions[at])).collect()
+    }
+
     pub fn from_page(wiki: &Wiki, citation: &Citation) -> Self {
         let record = wiki.catalog.record_of(&citation.source);
         let headings = citation.link.anchor.clone().filter(|anchor| !anchor.contains('=')).unwrap_or_default();

@@ -77,7 +77,7 @@ pub fn decline(outcome: &mut Outcome, declined: &[String]) {
             }
             draft.page.remove_empty_sections();
             draft.page.set_description(&draft.stripped.front.text("description").unwrap_or_default());
-            draft.describe();
+            draft.page.describe();
         }
     }
     let (kept, dropped): (Vec<_>, Vec<_>) =

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::{Job, Wish, classify};
+use super::job::{Job, Wish, classify, classify_unread};
 use super::review::evidence;
 use super::selection::{Selection, known_sources};
 use super::status::{Correction, SourceState, SourceStatus, StalePage, Status};
 use crate::api::NoRequest;
 use crate::change::diff;
-use crate::error::{ErrorCode, Result};
+use crate::error::Result;
 use crate::host::Host;
 use crate::markdown::inert::plain;
 use crate::session::Session;
@@ -78,12 +78,10 @@ impl Survey {
                     .is_ok_and(|source| super::transcribe::is_expected(wiki, &source));
             let (state, record) = match &source {
                 Ok(source) => classify(wiki, source),
-                Err(error) => match wiki.catalog.record_of(path).cloned() {
-                    Some(record) if !record.is_active() => (SourceState::Retracted, Some(record)),
-                    record @ Some(_) if error.code == ErrorCode::EmptySource => (SourceState::Changed, record),
-                    None if awaits_transcription => (SourceState::New, None),
-                    record @ Some(_) if awaits_transcription => (SourceState::Changed, record),
-                    record => (SourceState::Unreadable, record),
+                Err(error) => match classify_unread(wiki, path, error) {
+                    (SourceState::Unreadable, None) if awaits_transcription => (SourceState::New, None),
+                    (SourceState::Unreadable, record) if awaits_transcription => (SourceState::Changed, record),
+                    found => found,
                 },
             };
             let known_as =

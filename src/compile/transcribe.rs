@@ -220,7 +220,7 @@ fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
         front.set_trusted("written", &checksum(&body));
     }
     editor.put(&path, Some(format!("{}{}\n", front.render("\n"), body.trim_end())));
-    editor.log("transcribe", file_name(&scan.file), &[format!("Model: {}, {}", escape(&model.name()), model.usage())]);
+    editor.log("transcribe", file_name(&scan.file), &[model.log_line()]);
 }
 
 fn checksum(body: &str) -> String {

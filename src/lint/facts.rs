@@ -7,10 +7,10 @@ use super::context::Context;
 use super::names::{Hashed, hash};
 use super::note::{Kind, Note};
 use super::sketch::Sketch;
-use crate::compile::job::classify;
+use crate::compile::job::{classify, classify_unread};
 use crate::compile::selection::known_sources;
 use crate::compile::status::SourceState;
-use crate::error::{ErrorCode, Result};
+use crate::error::Result;
 use crate::host::Host;
 use crate::source::sentences::has_word;
 use crate::source::{PassageId, Source, Sources};
@@ -107,13 +107,9 @@ impl Facts {
                 continue;
             }
             let source = reader.get(path).await;
-            let (state, record) = match (&source, wiki.catalog.record_of(path).cloned()) {
-                (Ok(source), _) => classify(wiki, source),
-                (Err(_), Some(record)) if !record.is_active() => (SourceState::Retracted, Some(record)),
-                (Err(error), record @ Some(_)) if error.code == ErrorCode::EmptySource => {
-                    (SourceState::Changed, record)
-                }
-                (Err(_), record) => (SourceState::Unreadable, record),
+            let (state, record) = match &source {
+                Ok(source) => classify(wiki, source),
+                Err(error) => classify_unread(wiki, path, error),
             };
             let known_as =
                 record.as_ref().filter(|_| state == SourceState::Renamed).map_or(path, |record| &record.source);

@@ -30,8 +30,7 @@ pub async fn apply(
     let mut found = check::all(editor, editor.host, levels, memory).await?;
     let accepted: BTreeSet<&str> = request.accept.iter().map(String::as_str).collect();
     let is_known = |name: &str| {
-        rules::ALL.iter().any(|rule| rule.name == name)
-            || found.iter().any(|found| found.finding.id == name && found.action.is_some())
+        rules::exists(name) || found.iter().any(|found| found.finding.id == name && found.action.is_some())
     };
     if let Some(name) = accepted.iter().find(|name| !is_known(name)) {
         let message = format!(

@@ -11,6 +11,8 @@ use crate::markdown::{self, Link, Parsed};
 use crate::order;
 use crate::vault;
 use crate::wiki::citation::Footnote;
+use crate::wiki::front::Front;
+use crate::wiki::kept::line_end;
 use crate::wiki::layout::DISMISSED;
 use crate::wiki::names::{is_conflicted_copy, words};
 use crate::wiki::page::Page;
@@ -152,6 +154,13 @@ impl<'a> Note<'a> {
     pub fn line_at(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(0, |at| at + 1);
         start..self.text[offset..].find('\n').map_or(self.text.len(), |at| offset + at + 1)
+    }
+
+    /// Gives it a property, and leaves the others as they stand.
+    pub fn with_property(&self, key: &str, value: &str) -> Edit {
+        let mut front = Front::parse(self.text).0;
+        front.set_text(key, value);
+        Edit::new(0..self.parsed.body, front.render(line_end(self.text)))
     }
 
     /// Points one of its links at another file or place.

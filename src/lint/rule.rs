@@ -106,13 +106,12 @@ pub struct Levels(pub Vec<(&'static Rule, Severity)>);
 
 impl Levels {
     pub fn of(schema: &Schema, request: &LintRequest) -> Result<Self> {
-        let is_known = |name: &str| rules::ALL.iter().any(|rule| rule.name == name);
         let unknown = |name: &str| {
             let distance = |rule: &&&Rule| strsim::levenshtein(rule.name, name);
             let nearest = rules::ALL.iter().min_by_key(distance).map_or("", |rule| rule.name);
             format!("no lint rule called {}. Did you mean {nearest}?", one_line(name))
         };
-        if let Some(name) = request.rules.iter().find(|name| !is_known(name)) {
+        if let Some(name) = request.rules.iter().find(|name| !rules::exists(name)) {
             return Err(Error::new(ErrorCode::Usage, format!("There is {}", unknown(name))));
         }
         let mut levels: Vec<(&Rule, Option<Severity>)> =
@@ -126,7 +125,7 @@ impl Levels {
                 "warning" | "warn" => Some(Severity::Warning),
                 "info" => Some(Severity::Info),
                 "off" => None,
-                _ if is_known(name) => {
+                _ if rules::exists(name) => {
                     return refuse(format!("no level {word} for {name}. Use error, warning, info or off."));
                 }
                 // Another tool's schema can have a section of this name, with its own notes in it.

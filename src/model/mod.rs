@@ -15,6 +15,7 @@ use usage::Usage;
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{Host, ModelPicture, ModelReply, ModelRequest};
+use crate::markdown::inert::escape;
 use crate::settings::{ModelChoice, Provider, Settings};
 
 /// A chat template, and a schema that a provider has to put into the prompt.
@@ -72,6 +73,16 @@ impl<'a> Model<'a> {
         Ok(Self { choice, concurrency, host, spending: Rc::new(spending), tally: Rc::default() })
     }
 
+    /// The model of the settings, for `work` that `builtin` cannot do, such as "Deep lint".
+    pub fn language_model(host: &'a dyn Host, settings: &Settings, work: &str) -> Result<Self> {
+        let model = Self::new(host, settings, settings.model.as_ref())?;
+        if model.is_builtin() {
+            let message = format!("{work} needs a language model. Choose one other than builtin.");
+            return Err(Error::new(ErrorCode::Settings, message));
+        }
+        Ok(model)
+    }
+
     /// The same model with a tally of its own.
     pub fn fork(&self) -> Self {
         Self { tally: Rc::default(), ..self.with(&self.choice) }
@@ -95,6 +106,11 @@ impl<'a> Model<'a> {
 
     pub fn usage(&self) -> Usage {
         self.tally.usage.get()
+    }
+
+    /// Its name and what it has spent, as inert Markdown.
+    pub fn log_line(&self) -> String {
+        format!("Model: {}, {}", escape(&self.name()), self.usage())
     }
 
     /// What the whole operation has spent.
@@ -245,6 +261,11 @@ impl<'a> Model<'a> {
         let by_cost = if max_cost > 0.0 { ((max_cost - spent.cost.unwrap_or(0.0)) / price) as u32 } else { u32::MAX };
         by_tokens.min(by_cost)
     }
+}
+
+/// The second model that checks each sentence. `builtin` cannot.
+pub fn judge_of(settings: &Settings) -> Option<&ModelChoice> {
+    settings.judge.as_ref().filter(|judge| judge.provider != Provider::Builtin)
 }
 
 /// Whether a smaller prompt could succeed where this failed.

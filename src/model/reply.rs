@@ -83,6 +83,11 @@ pub fn numbers(value: &Value) -> Vec<usize> {
     items(value).iter().flat_map(read).collect()
 }
 
+/// The item that a number names, counting from 1.
+pub fn numbered<'a, T>(value: &Value, items: &'a [T]) -> Option<&'a T> {
+    items.get(numbers(value).first()?.checked_sub(1)?)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -6,22 +6,22 @@ use tsify::Tsify;
 use super::relink::aimed;
 use super::{PageReport, declared, finish, ledger, sources_about};
 use crate::compile::draft::Draft;
-use crate::compile::drafts::{MIN_SENTENCES, names};
-use crate::compile::quote::{Quote, most_informative};
+use crate::compile::drafts::MIN_SENTENCES;
+use crate::compile::quote::Quote;
 use crate::compile::work::Work;
 use crate::compile::write::write;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::Link;
-use crate::markdown::inert::{escape, one_line};
-use crate::model::Model;
-use crate::search::Query;
+use crate::markdown::inert::one_line;
+use crate::model::{self, Model};
+
 use crate::session::Session;
-use crate::settings::Provider;
+
 use crate::source::Sources;
 use crate::vault::file_name;
 use crate::wiki::editor::Editor;
-use crate::wiki::names::{file_stem, name_key};
+use crate::wiki::names::{file_stem, holds_name, name_key};
 use crate::wiki::page::Page;
 use crate::wiki::{Wiki, linker};
 
@@ -62,7 +62,7 @@ pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) 
     page.set_aliases(&Vec::from_iter((file_stem(&name) != name).then(|| name.clone())));
     let mut drafts = [Draft::new(&path, &name, &kind.name, None, page)];
     drafts[0].offer(passages(&editor, &sources, &name).await);
-    let judge = settings.judge.as_ref().filter(|judge| judge.provider != Provider::Builtin);
+    let judge = model::judge_of(&settings);
     let work =
         Work { wiki: &editor, host, sources: &sources, model: &model, judge, path: &path, count: (0, 1), notes: &[] };
     let written = write(&work, &mut drafts).await?;
@@ -73,13 +73,13 @@ pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) 
         return Err(Error::new(ErrorCode::NotFound, message));
     }
 
-    draft.describe();
+    draft.page.describe();
     linker::link(&mut draft.page, &path, &editor.catalog, &editor.vault());
     editor.put_page(&path, &draft.page);
     ledger::enrol(&mut editor, &sources, &draft.page).await?;
     ledger::credit(&mut editor, &path, None);
     link_to_it(&mut editor, &name, &path);
-    editor.log("create", &name, &[format!("Model: {}, {}", escape(&model.name()), model.usage())]);
+    editor.log("create", &name, &[model.log_line()]);
     finish(editor, path, written.remarks.warnings, Some(&model)).await
 }
 
@@ -89,7 +89,7 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
         let Some(source) = sources.get(path).await.ok().filter(|_| found.len() < MAX_SOURCES) else { continue };
         let is_about = |index: &usize| {
             let passage = &source.passages[*index];
-            names(&passage.text, name)
+            holds_name(&passage.text, name)
                 || passage
                     .place
                     .headings
@@ -98,10 +98,7 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
                     .is_some_and(|heading| name_key(heading) == name_key(name))
         };
         let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(60).collect();
-        let texts: Vec<&str> = about.iter().map(|index| source.passages[*index].text.as_str()).collect();
-        let best = most_informative(&texts, MAX_PASSAGES).into_iter();
-        found
-            .extend((!about.is_empty()).then(|| best.map(|at| Quote::from_source(wiki, &source, about[at])).collect()));
+        found.extend((!about.is_empty()).then(|| Quote::best_of(wiki, &source, &about, MAX_PASSAGES)));
     }
     found.concat()
 }
@@ -124,20 +121,15 @@ fn link_to_it(editor: &mut Editor, name: &str, path: &str) {
     }
     changed.into_iter().for_each(|(from, text)| editor.put(&from, Some(text)));
 
-    let query = Query {
-        text: name.into(),
-        limit: MAX_LINKED_PAGES,
-        follow_links: false,
-        snippets: false,
-        plain: true,
-        ..Query::default()
-    };
-    let hits = editor.vault().search(&query);
-    for hit in hits.iter().filter(|hit| hit.path != path) {
-        let Some(mut page) = editor.page(&hit.path).filter(|_| editor.can_cite(&hit.path)) else { continue };
-        if page.contents().flat_map(|(_, content)| content.sentences()).any(|sentence| names(&sentence.plain(), name)) {
-            linker::link(&mut page, &hit.path, &editor.catalog, &editor.vault());
-            editor.put_page(&hit.path, &page);
+    for other in editor.related(name.into(), "", MAX_LINKED_PAGES).iter().filter(|other| *other != path) {
+        let Some(mut page) = editor.page(other).filter(|_| editor.can_cite(other)) else { continue };
+        if page
+            .contents()
+            .flat_map(|(_, content)| content.sentences())
+            .any(|sentence| holds_name(&sentence.plain(), name))
+        {
+            linker::link(&mut page, other, &editor.catalog, &editor.vault());
+            editor.put_page(other, &page);
         }
     }
 }

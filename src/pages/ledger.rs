@@ -1,4 +1,4 @@
-//! Keeps the sources' pages true when passages reach a page by other means than compiling.
+//! Keeps the sources' pages true when passages reach a page by other means than compiling that source.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,21 +20,32 @@ pub fn credit(editor: &mut Editor, path: &str, from: Option<&str>) {
         cited
     };
     let (here, left) = (cited(path), from.map(cited).unwrap_or_default());
-    for (source, ids) in here {
-        let Some(old) = editor.catalog.record_of(&source).filter(|record| record.is_active()).cloned() else {
-            continue;
-        };
-        let mut record = (*old).clone();
-        if let Some(sent) = from.and_then(|from| record.sent.get_mut(from)) {
-            sent.retain(|id| !ids.contains(id) || left.get(&source).is_some_and(|still| still.contains(id)));
-        }
-        record.sent.retain(|page, ids| !ids.is_empty() || Some(page.as_str()) != from);
-        record.sent.entry(path.into()).or_default().extend(ids);
-        record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
-        if let Some(mut page) = editor.page(&old.page).filter(|_| record != *old) {
-            record.write(Some(&old), &mut page, &editor.vault());
-            editor.put_page(&old.page, &page);
-        }
+    for (source, ids) in &here {
+        amend(editor, source, &|record| {
+            if let Some(sent) = from.and_then(|from| record.sent.get_mut(from)) {
+                sent.retain(|id| !ids.contains(id) || left.get(source).is_some_and(|still| still.contains(id)));
+            }
+            record.sent.retain(|page, ids| !ids.is_empty() || Some(page.as_str()) != from);
+            record.sent.entry(path.into()).or_default().extend(ids);
+        });
+    }
+}
+
+/// Changes the record of a source that is not retracted. It stops wanting the pages that exist by now.
+pub fn amend(editor: &mut Editor, source: &str, change: &dyn Fn(&mut Record)) {
+    let Some(old) = editor.catalog.record_of(source).filter(|record| record.is_active()).cloned() else { return };
+    let mut record = (*old).clone();
+    change(&mut record);
+    record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
+    if record != *old {
+        put(editor, &old, &record);
+    }
+}
+
+fn put(editor: &mut Editor, old: &Record, record: &Record) {
+    if let Some(mut page) = editor.page(&old.page) {
+        record.write(Some(old), &mut page, &editor.vault());
+        editor.put_page(&old.page, &page);
     }
 }
 
@@ -66,9 +77,6 @@ pub async fn enrol(editor: &mut Editor<'_>, sources: &Sources<'_>, page: &Page) 
 pub fn rewrite(editor: &mut Editor, path: &str) {
     let records = editor.catalog.records.values().filter(|record| record.sent.contains_key(path));
     for record in records.cloned().collect::<Vec<_>>() {
-        if let Some(mut page) = editor.page(&record.page) {
-            record.write(Some(&record), &mut page, &editor.vault());
-            editor.put_page(&record.page, &page);
-        }
+        put(editor, &record, &record);
     }
 }

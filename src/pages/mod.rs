@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::model::Model;
 use crate::model::usage::Usage;
-use crate::search::Query;
+
 use crate::session::Session;
 use crate::wiki::Wiki;
 use crate::wiki::editor::Editor;
@@ -66,11 +66,8 @@ pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
             ));
         }
     };
-    let page = wiki.page(&path).unwrap_or_default();
-    match page.read_only {
-        Some(reason) => Err(Error::new(ErrorCode::Unreadable, format!("{path} cannot be written, because {reason}."))),
-        None => Ok((path, page)),
-    }
+    let page = wiki.page(&path).unwrap_or_default().writable(&path)?;
+    Ok((path, page))
 }
 
 pub async fn finish(
@@ -96,10 +93,8 @@ pub fn is_citable(wiki: &Wiki, source: &str) -> bool {
 
 /// The wiki's sources that want a page with this name, and then those that a search for it finds.
 pub fn sources_about(wiki: &Wiki, name: &str) -> Vec<String> {
-    let query =
-        Query { text: name.into(), limit: 60, follow_links: false, snippets: false, plain: true, ..Query::default() };
-    let hits = wiki.vault().search(&query);
-    let found = hits.iter().map(|hit| wiki.catalog.records.get(&hit.path).map_or(&hit.path, |record| &record.source));
+    let related = wiki.related(name.into(), "", 60);
+    let found = related.iter().map(|path| wiki.catalog.records.get(path).map_or(path, |record| &record.source));
     let mut sources: Vec<String> = Vec::new();
     for source in wiki.catalog.records_wanting(name).map(|record| &record.source).chain(found) {
         if !sources.contains(source) && is_citable(wiki, source) {

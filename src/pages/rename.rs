@@ -12,8 +12,8 @@ use crate::session::Session;
 use crate::vault::{file_name, title};
 use crate::wiki::Wiki;
 use crate::wiki::catalog::title_of;
-use crate::wiki::layout::{DISMISSED, join, parent};
-use crate::wiki::names::{file_stem, is_conflicted_copy, name_key};
+use crate::wiki::layout::{join, parent};
+use crate::wiki::names::{file_stem, name_key};
 use crate::wiki::schema::folder;
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -66,12 +66,7 @@ pub(super) fn new_path(wiki: &Wiki, usual_folder: &str, name: &str) -> Result<St
         return refuse(ErrorCode::Usage, format!("“{}” cannot name a page. Use letters or digits.", one_line(name)));
     }
     let path = join(&place, &format!("{}.md", file_stem(name)));
-    if !layout.holds(&path)
-        || layout.is_special(&path)
-        || layout.is_index_name(&path)
-        || is_conflicted_copy(&path)
-        || file_name(&path) == DISMISSED
-    {
+    if !layout.can_be_page(&path) {
         return refuse(
             ErrorCode::Usage,
             format!("{path} cannot be a page of the wiki. Choose another name or folder."),

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::escape;
 use crate::markdown::{self, heading_key};
-use crate::model::tokens::clipped;
+
 use crate::session::Session;
 use crate::vault::title;
 use crate::wiki::citation::link_to;
@@ -87,10 +87,7 @@ pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) ->
     if page.front.has("updated") {
         page.front.set_trusted("updated", &today);
     }
-    let first = part.contents().flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
-    if let Some(sentence) = first.map(|sentence| sentence.plain()) {
-        part.set_description(&clipped(&sentence, 160));
-    }
+    part.describe();
 
     let (snapshot, aims) = (Snapshot::take(&editor, &[&old, &new]), aims_of(&editor, &old));
     let (rest, part) = (page.render_bare(), part.render_bare());

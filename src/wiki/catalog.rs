@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::front::Front;
 use super::index;
-use super::layout::DISMISSED;
-use super::names::{is_conflicted_copy, name_key};
+
+use super::names::name_key;
 use super::record::Record;
 use super::schema::{ANSWER, SOURCE, Schema, is_inside};
 use super::segments::is_interleaved;
@@ -82,10 +82,9 @@ impl Catalog {
         self.records.remove(path);
         self.interleaved.remove(path);
         let layout = &schema.layout;
-        let is_special = layout.is_special(path) || layout.is_index_name(path) || vault::file_name(path) == DISMISSED;
-        let is_special = is_special || crate::source::transcription::is_transcription(path);
-        let is_page = layout.holds(path) && vault::is_markdown(path) && !is_special && !is_conflicted_copy(path);
-        let is_page = is_page && !crate::export::okf::bundle::is_reserved(vault, path);
+        let is_page = layout.can_be_page(path)
+            && !crate::source::transcription::is_transcription(path)
+            && !crate::export::okf::bundle::is_reserved(vault, path);
         let is_written = |text: &str| !index::is_index(text) && !crate::graph::is_generated(text);
         let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else { return };
         if is_interleaved(&text) {

@@ -7,10 +7,11 @@ use super::fingerprint::fingerprint;
 use super::names::name_key;
 use super::page::{Block, Page};
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
 use crate::source::{PassageId, fold, short_hash};
 
 /// The properties that the compiler sets and a person may take over.
-pub const SHARED_PROPERTIES: [&str; 2] = ["description", "aliases"];
+const SHARED_PROPERTIES: [&str; 2] = ["description", "aliases"];
 
 impl Page {
     pub fn new(kind: &str, today: &str) -> Self {
@@ -153,6 +154,15 @@ impl Page {
 
     pub fn set_description(&mut self, description: &str) {
         self.set_shared("description", |page| page.front.set_text("description", &one_line(description)));
+    }
+
+    /// Gives a page without a description its first sentence.
+    pub fn describe(&mut self) {
+        let paragraphs = self.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
+        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
+        if let Some(text) = first.map(|sentence| sentence.plain()).filter(|_| !self.front.has("description")) {
+            self.set_description(&clipped(&text, 160));
+        }
     }
 
     pub fn set_aliases(&mut self, aliases: &[String]) {

@@ -136,6 +136,9 @@ fn is_plain(value: &str) -> bool {
 
 /// Quotes whatever YAML could read as anything but this text.
 fn scalar(value: &str) -> String {
-    let is_date = value.len() == 10 && crate::dates::iso(value).as_deref() == Some(value);
-    if is_date || is_plain(value) { value.into() } else { serde_json::Value::from(value).to_string() }
+    if crate::dates::is_iso_day(value) || is_plain(value) {
+        value.into()
+    } else {
+        serde_json::Value::from(value).to_string()
+    }
 }

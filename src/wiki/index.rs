@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Wiki;
 use super::citation::{is_linkable, link_to};
-use super::names::file_stem;
+use super::names::{capitalised, file_stem};
 use super::region::with_region;
 pub use super::region::{generated_part, is_index};
 use super::schema::is_inside;
@@ -88,7 +88,11 @@ fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String
             (Some(page), _) => {
                 let order = types.iter().position(|kind| kind.name == page.kind);
                 let name = order.map_or(page.kind.as_str(), |at| vault::file_name(&types[at].folder));
-                ((order.unwrap_or(types.len()), capitalised(name)), &page.title, page.description.clone())
+                (
+                    (order.unwrap_or(types.len()), capitalised(&tokens::clipped(name, 60))),
+                    &page.title,
+                    page.description.clone(),
+                )
             }
             (_, Some(record)) => {
                 let facts = [record.meta.author.clone(), record.meta.published.clone()];
@@ -98,10 +102,7 @@ fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String
             }
             _ => continue,
         };
-        let mut text = format!("- {}", link_to(path, &tokens::clipped(title, 80)));
-        if !description.is_empty() {
-            text.extend([": ", &escape(&tokens::clipped(&description, MAX_DESCRIPTION))]);
-        }
+        let text = entry(path, title, &description);
         sections.entry(section).or_default().push(Line { name: title.clone(), text });
     }
     let sorted = |((_, name), mut lines): ((usize, String), Vec<Line>)| {
@@ -111,9 +112,11 @@ fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String
     sections.into_iter().map(sorted).collect()
 }
 
-fn capitalised(name: &str) -> String {
-    let mut characters = name.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).take(60).collect()
+/// A page's line, without its end.
+pub(super) fn entry(path: &str, title: &str, description: &str) -> String {
+    let colon = if description.is_empty() { "" } else { ": " };
+    let description = escape(&tokens::clipped(description, MAX_DESCRIPTION));
+    format!("- {}{colon}{description}", link_to(path, &tokens::clipped(title, 80)))
 }
 
 fn size(lines: &[Line]) -> usize {

@@ -4,12 +4,12 @@
 use std::collections::BTreeSet;
 
 use super::Wiki;
-use super::citation::{is_linkable, link_target, link_to};
+use super::citation::{is_linkable, link_target};
 use super::fingerprint::fingerprint;
 use super::layout::parent;
-use crate::markdown::inert::escape;
+
 use crate::markdown::pieces::leading_link;
-use crate::model::tokens::clipped;
+
 use crate::vault::{self, Vault};
 
 const MARK: &str = " <!-- catena-entry ";
@@ -52,11 +52,10 @@ fn is_obsolete(line: &str, index: &str, vault: &Vault) -> bool {
 /// A page's line in an index, if a link can name it.
 pub fn entry(wiki: &Wiki, path: &str) -> Option<String> {
     let (title, description) = match wiki.catalog.pages.get(path) {
-        Some(page) => (&page.title, clipped(&page.description, 160)),
-        None => (&wiki.catalog.records.get(path)?.title, String::new()),
+        Some(page) => (&page.title, page.description.as_str()),
+        None => (&wiki.catalog.records.get(path)?.title, ""),
     };
-    let colon = if description.is_empty() { "" } else { ": " };
-    is_linkable(path).then(|| format!("- {}{colon}{}", link_to(path, &clipped(title, 80)), escape(&description)))
+    is_linkable(path).then(|| super::index::entry(path, title, description))
 }
 
 /// Where a page's line goes, and the text to insert: after the last list item that names its folder, or at the end.

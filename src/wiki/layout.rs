@@ -128,6 +128,12 @@ impl Layout {
         [&self.schema, &self.index, &self.log, &self.overview, &self.memory].iter().any(|file| *file == path)
     }
 
+    /// Whether a note at this path could be a page: one of the wiki's that has no other role.
+    pub fn can_be_page(&self, path: &str) -> bool {
+        let has_role = self.is_special(path) || self.is_index_name(path) || vault::file_name(path) == DISMISSED;
+        self.holds(path) && vault::is_markdown(path) && !has_role && !super::names::is_conflicted_copy(path)
+    }
+
     /// The index, or in an adopted wiki a folder's own.
     pub fn is_index_name(&self, path: &str) -> bool {
         let name = vault::file_name(path);

@@ -40,6 +40,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::markdown::inert::link_label;
 use crate::model::tokens::clipped;
+use crate::search::Query;
 use crate::session::Session;
 use crate::source::{Passage, Source};
 use crate::vault::{self, Vault};
@@ -73,6 +74,14 @@ impl<'a> Wiki<'a> {
 
     pub fn page(&self, path: &str) -> Option<Page> {
         self.vault().text(path).map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
+    }
+
+    /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.
+    pub fn related(&self, text: String, folder: &str, limit: usize) -> Vec<String> {
+        let folder = (!folder.is_empty()).then(|| folder.into());
+        let query =
+            Query { text, limit, folder, follow_links: false, snippets: false, plain: true, ..Query::default() };
+        self.vault().search(&query).into_iter().map(|hit| hit.path).collect()
     }
 
     /// The source that a citation's link stands for, even if the file is gone.

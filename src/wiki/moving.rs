@@ -14,13 +14,7 @@ use crate::source::fold;
 impl Page {
     /// Takes in another page's blocks, each under its heading. No label may mean different things on the two pages.
     pub fn absorb(&mut self, other: &Self) {
-        self.marks.extend(
-            other
-                .marks
-                .iter()
-                .filter(|(_, words)| !words.iter().any(|word| other.front.has(word)))
-                .map(|(mark, words)| (mark.clone(), words.clone())),
-        );
+        self.take_block_marks(other);
         self.take_footnotes(other, &|_| true);
         let mut position = self.section(0, 6).end;
         for block in &other.blocks {
@@ -82,12 +76,7 @@ impl Page {
             self.blocks[range].iter().cloned().partition(|block| defined_label(block).is_some());
         let labels: Vec<String> = moved.iter().flat_map(Block::labels).collect();
         to.take_footnotes(self, &|label| labels.iter().any(|used| used == label));
-        to.marks.extend(
-            self.marks
-                .iter()
-                .filter(|(_, words)| !words.iter().any(|word| self.front.has(word)))
-                .map(|(mark, words)| (mark.clone(), words.clone())),
-        );
+        to.take_block_marks(self);
         let used = self.blocks.iter().filter(|block| defined_label(block).is_some_and(|label| labels.contains(&label)));
         for block in moved.iter().chain(used) {
             to.insert_text(to.blocks.len(), block.text.replace("\r\n", "\n"), block.content.clone());
@@ -98,6 +87,12 @@ impl Page {
         let stays = |label: &String| still.contains(label) || !labels.contains(label);
         self.blocks.retain(|block| defined_label(block).is_none_or(|label| stays(&label)));
         self.footnotes.retain(|footnote| stays(&footnote.label));
+    }
+
+    /// So that what a person removed from the other page stays out of this one.
+    fn take_block_marks(&mut self, other: &Self) {
+        let of_blocks = other.marks.iter().filter(|(_, words)| !words.iter().any(|word| other.front.has(word)));
+        self.marks.extend(of_blocks.map(|(mark, words)| (mark.clone(), words.clone())));
     }
 
     fn take_footnotes(&mut self, other: &Self, is_wanted: &dyn Fn(&str) -> bool) {

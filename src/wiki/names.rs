@@ -41,6 +41,21 @@ pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// Whether `text` holds this name as whole words.
+pub fn holds_name(text: &str, name: &str) -> bool {
+    let (key, length) = (name_key(name), words(name).count().max(1));
+    if name.starts_with(is_wide) {
+        return text.contains(name);
+    }
+    let folded: Vec<String> = words(text).map(|(_, word)| fold_word(word)).collect();
+    [length, length.saturating_sub(1).max(1)].iter().any(|length| folded.windows(*length).any(|run| key_of(run) == key))
+}
+
+pub fn capitalised(name: &str) -> String {
+    let mut characters = name.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
 pub fn fold_word(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();

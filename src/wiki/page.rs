@@ -8,6 +8,7 @@ use super::content::{Content, heading};
 use super::fingerprint::fingerprint;
 use super::front::Front;
 use super::segments::{Kind, TRAILER, segments, without_merge_debris};
+use crate::error::{Error, ErrorCode, Result};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::order;
 use crate::source::{PassageId, short_hash};
@@ -153,6 +154,16 @@ impl Page {
 
     pub(super) fn line_end(&self) -> &'static str {
         if self.is_crlf { "\r\n" } else { "\n" }
+    }
+
+    /// This page, or why the file at `path` must not be written.
+    pub fn writable(self, path: &str) -> Result<Self> {
+        match self.read_only {
+            Some(reason) => {
+                Err(Error::new(ErrorCode::Unreadable, format!("{path} cannot be written, because {reason}.")))
+            }
+            None => Ok(self),
+        }
     }
 
     pub fn citation(&self, label: &str) -> Option<&Citation> {

@@ -38,7 +38,7 @@ pub fn generated_part(text: &str) -> Range<usize> {
 /// Replaces the generated part, or with `None` removes it. A person's lines in it move below it. `is_ours` says
 /// whether a link's target is one that an index lists.
 pub fn with_region(text: &str, region: Option<&str>, is_ours: &dyn Fn(&str) -> bool) -> Option<String> {
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_end = super::kept::line_end(text);
     let part = Some(generated_part(text)).filter(|part| !part.is_empty()).unwrap_or(text.len()..text.len());
     let (before, after) = (&text[..part.start], &text[part.end..]);
     let theirs: String =

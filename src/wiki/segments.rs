@@ -63,11 +63,7 @@ pub fn without_merge_debris(body: &str) -> Cow<'_, str> {
         // Properties that a person gives as an example have an opening line of their own.
         let has_opening =
             || lines.iter().rev().find(|line| !line.contains(": ")).is_some_and(|line| line.trim_end() == "---");
-        if !in_fence
-            && line.trim_end() == "---"
-            && !has_opening()
-            && date.is_some_and(|date| crate::dates::iso(date).as_deref() == Some(date))
-        {
+        if !in_fence && line.trim_end() == "---" && !has_opening() && date.is_some_and(crate::dates::is_iso_day) {
             while lines.pop_if(|last| is_ours(last)).is_some() {}
             lines.push(&line[3..]);
         } else {

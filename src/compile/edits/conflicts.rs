@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Edit, Pass};
 use crate::compile::check::Claim;
 use crate::compile::quote::Quote;
+use crate::dates;
 use crate::wiki::citation::Citation;
 use crate::wiki::content::{Content, Dispute, Sentence, Side};
 use crate::wiki::names::name_key;
@@ -16,8 +17,7 @@ impl Pass<'_> {
             let citations = sentences.iter().flat_map(|sentence| &sentence.citations);
             citations.filter_map(|citation| self.quote(citation).date).max()
         };
-        // "2020" is neither before nor after "2020-05-01".
-        if latest(&new).zip(latest(&sentences[at..=at])).is_some_and(|(new, old)| new < old && !old.starts_with(&new)) {
+        if latest(&new).zip(latest(&sentences[at..=at])).is_some_and(|(new, old)| dates::is_before(&new, &old)) {
             let fault = "comes from an older source than the sentence that it would supersede; add it as history, or open a dispute";
             return self.faults.extend(claims.first().map(|claim| claim.fault(fault)));
         }

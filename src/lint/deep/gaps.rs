@@ -7,17 +7,17 @@ use serde_json::Value;
 
 use super::statements::Pages;
 use super::{Case, Task, Verdict};
-use crate::compile::drafts::names;
+
 use crate::lint::names::{chained, hash};
 use crate::lint::report::{NextAction, Severity};
 use crate::lint::rule::{Check, Report, Rule};
 use crate::model::prompt::Shape;
 use crate::model::reply;
 use crate::model::tokens::clipped;
-use crate::search::Query;
+
 use crate::vault::title;
 use crate::wiki::Wiki;
-use crate::wiki::names::name_key;
+use crate::wiki::names::{holds_name, name_key};
 
 pub const MISSING_PAGE: Rule = Rule {
     name: "missing-page",
@@ -91,19 +91,10 @@ pub(super) fn cases(wiki: &Wiki, pages: &Pages, judged: &BTreeSet<u64>) -> Vec<C
             .filter(|other| pages.contains_key(*other))
             .collect();
         let text = format!("{} {}", title(path), clipped(&prose, 400));
-        let folder = Some(wiki.schema.layout.folder_of(path).to_owned()).filter(|folder| !folder.is_empty());
-        let hits = vault.search(&Query {
-            text,
-            limit: 15,
-            folder,
-            follow_links: false,
-            snippets: false,
-            plain: true,
-            ..Query::default()
-        });
-        let unlinked = hits.iter().filter(|hit| hit.path != *path && !linked.contains(hit.path.as_str()));
-        let lead = |hit: &crate::search::Hit| {
-            Some(format!("\n  Not linked: {}: {}", title(&hit.path), clipped(&pages.get(&hit.path)?[0].words, 160)))
+        let near = wiki.related(text, wiki.schema.layout.folder_of(path), 15);
+        let unlinked = near.iter().filter(|other| *other != path && !linked.contains(other.as_str()));
+        let lead = |other: &String| {
+            Some(format!("\n  Not linked: {}: {}", title(other), clipped(&pages.get(other)?[0].words, 160)))
         };
         let related: String = unlinked.filter_map(lead).take(MAX_RELATED).collect();
         let links: Vec<&str> = linked.into_iter().take(MAX_LINKS).map(title).collect();
@@ -145,7 +136,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
             && !is_reported
             && wiki.catalog.with_key(&key).is_empty()
             && !wiki.catalog.was_removed(words)
-            && names(&text, words)
+            && holds_name(&text, words)
         {
             report
                 .add(path, text.find(words).unwrap_or(0), &key, format!("“{words}” deserves a page. {remark}"))

@@ -21,6 +21,7 @@ use crate::host::{Host, Progress, Step};
 use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::{self, Model, reply, tokens};
 use crate::wiki::Wiki;
+use crate::wiki::names::capitalised;
 
 const STATE: &str = "deep-lint.json";
 /// Models judge a long list less well, whatever their context.
@@ -92,12 +93,10 @@ pub async fn run(
     report: &mut LintReport,
 ) -> Result<Memory> {
     let settings = wiki.session.settings.borrow().clone();
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
-    let refuse = |message: &str| Err(Error::new(ErrorCode::Settings, message));
-    if model.is_builtin() {
-        return refuse("Deep lint needs a language model. Choose one other than builtin.");
-    } else if request.scheduled && settings.max_tokens == 0 && settings.max_cost <= 0.0 {
-        return refuse("A scheduled deep lint runs only under a spending cap. Set one in the settings.");
+    let model = Model::language_model(host, &settings, "Deep lint")?;
+    if request.scheduled && settings.max_tokens == 0 && settings.max_cost <= 0.0 {
+        let message = "A scheduled deep lint runs only under a spending cap. Set one in the settings.";
+        return Err(Error::new(ErrorCode::Settings, message));
     }
     let mut memory = Memory::load(host).await;
     let pages = statements::of_wiki(wiki);
@@ -146,10 +145,9 @@ async fn judge(
         cases.iter().filter(|case| !memory.judged.contains(&case.key) && seen.insert(case.key)).collect();
     let system = instructions(task.template, &wiki.schema);
     let room = model.room(&system).min(MAX_CALL_TOKENS).min(model.output_tokens() * 2);
-    let batches =
-        if new.is_empty() { Vec::new() } else { tokens::batches(&new, room, |case| tokens::estimate(&case.text) + 8) };
+    let batches = tokens::batches(&new, room, |case| tokens::estimate(&case.text) + 8);
     let ask = async |batch: &[&Case]| {
-        let label = format!("{}{}", task.noun[..1].to_uppercase(), &task.noun[1..]);
+        let label = capitalised(task.noun);
         let text = (1..).zip(batch).map(|(number, case)| format!("{label} {number}: {}\n", case.text)).collect();
         let item = Shape::Object([(task.noun, Shape::Number)].into_iter().chain((task.fields)()).collect());
         let shape = Shape::Object(vec![(task.list, item.list(batch.len() + 2))]);
@@ -172,7 +170,7 @@ async fn judge(
         };
         bad = 0;
         for item in reply::items(&reply[task.list]).iter().take(batch.len() * 4) {
-            let case = reply::numbers(&item[task.noun]).first().and_then(|number| batch.get(number.checked_sub(1)?));
+            let case = reply::numbered(&item[task.noun], batch);
             let verdict = case.and_then(|case| (task.read)(wiki, item, case.about.clone()));
             let is_same =
                 |one: &Verdict, other: &Verdict| Verdict { remark: one.remark.clone(), ..other.clone() } == *one;

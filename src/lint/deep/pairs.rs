@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::statements::{self, Pages, Statement};
 use super::{Case, Task, Verdict};
 use crate::compile::quote::Quote;
+use crate::dates;
 use crate::error::Result;
 use crate::lint::names::{Hashed, chained, hash};
 use crate::lint::report::Severity;
@@ -172,8 +173,7 @@ fn read(_: &Wiki, item: &Value, about: Verdict) -> Option<Verdict> {
 pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
     let (own, other) = (verdict.statement(wiki)?, statements::find(wiki, &verdict.other_path, &verdict.other_words)?);
     let is_dispute = verdict.rule == CONTRADICTION.name;
-    let is_older =
-        other.date.as_ref().zip(own.date.as_ref()).is_some_and(|(new, old)| new < old && !old.starts_with(new));
+    let is_older = other.date.as_ref().zip(own.date.as_ref()).is_some_and(|(new, old)| dates::is_before(new, old));
     // A person's sentence stays where it is beside the dispute that was opened about it.
     let disputed = |content: &Content| {
         matches!(content, Content::Dispute(_))
@@ -240,12 +240,6 @@ fn dispute(editor: &mut Editor, verdict: &Verdict, sentences: &[Sentence; 2]) ->
 }
 
 fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Sentence) -> Result<Vec<String>> {
-    let (path, mut page) = pages::find(editor, &verdict.path)?;
     let struck = |old| [Sentence { struck: true, ..old }].into_iter().chain(unlinked(newer)).collect();
-    if statements::replace(&mut page, &verdict.words, struck).is_none() {
-        return Ok(vec![format!("The sentence in {path} is your own, so it was left for you to change.")]);
-    }
-    editor.put_page(&path, &page);
-    ledger::credit(editor, &path, None);
-    Ok(Vec::new())
+    statements::stage(editor, &verdict.path, &verdict.words, struck)
 }

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use crate::adopt::rebuild::{readable, sentence_ranges};
 use crate::compile::proposal::Evidence;
 use crate::compile::review::evidence;
+use crate::error::Result;
 use crate::lint::names::is_subject;
 use crate::markdown::pieces::{Piece, pieces};
+use crate::pages::{self, ledger};
 use crate::vault::title;
 use crate::wiki::Wiki;
 use crate::wiki::content::{Content, Sentence};
+use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
 
 pub type Pages = BTreeMap<String, Vec<Statement>>;
@@ -64,6 +67,23 @@ fn personal(page: &Page, markdown: &str) -> Sentence {
 
 pub fn find(wiki: &Wiki, path: &str, words: &str) -> Option<Statement> {
     of_page(wiki, path).into_iter().find(|statement| statement.words == words)
+}
+
+/// Like `replace`, on a page of the wiki. Returns a warning if the sentence is a person's.
+pub fn stage(
+    editor: &mut Editor,
+    path: &str,
+    words: &str,
+    change: impl FnOnce(Sentence) -> Vec<Sentence>,
+) -> Result<Vec<String>> {
+    let (_, mut page) = pages::find(editor, path)?;
+    if replace(&mut page, words, change).is_none() {
+        return Ok(vec![format!("The sentence in {path} is your own, so it was left for you to change.")]);
+    }
+    page.remove_empty_sections();
+    editor.put_page(path, &page);
+    ledger::credit(editor, path, None);
+    Ok(Vec::new())
 }
 
 /// Replaces one of the compiler's sentences with what `change` makes of it, and returns the position of its paragraph.

@@ -2,6 +2,7 @@
 
 use super::statements::{self, Pages, Statement};
 use super::{Case, Task, Verdict};
+use crate::compile::judge;
 use crate::compile::quote::Quote;
 use crate::compile::review::evidence;
 use crate::lint::names::{chained, hash};
@@ -9,7 +10,7 @@ use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::prompt::Shape;
 use crate::model::tokens::clipped;
-use crate::pages;
+
 use crate::source::fold;
 use crate::vault::title;
 use crate::wiki::Wiki;
@@ -26,7 +27,7 @@ pub const UNSUPPORTED: Rule = Rule {
 
 pub(super) const TASK: Task = Task {
     name: "judge",
-    template: include_str!("../../model/prompts/judge.md"),
+    template: judge::SYSTEM,
     rules: &[&UNSUPPORTED],
     noun: "sentence",
     list: "unsupported",
@@ -42,9 +43,8 @@ pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
         if citations.is_empty() || citations.iter().any(|citation| fold(&citation.quote) == words) {
             continue;
         }
-        let line =
-            |quote: Quote| format!("\n  Quote ({}; {}): {}", quote.origin(), quote.headings, quote.citation.quote);
-        let quotes: String = citations.iter().map(|citation| line(Quote::from_page(wiki, citation))).collect();
+        let quotes: String =
+            citations.iter().map(|citation| judge::quote_line(&Quote::from_page(wiki, citation))).collect();
         let key = key(path, statement);
         let about =
             Verdict { path: path.clone(), words: statement.words.clone(), case: Some(key), ..Verdict::default() };
@@ -64,15 +64,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     let found = report.add(&verdict.path, statement.offset, &verdict.words, message);
     found.finding.quotes = statement.sentence.citations.iter().map(|citation| evidence(wiki, citation)).collect();
     let Verdict { path, words, .. } = verdict.clone();
-    let remove = move |editor: &mut Editor| {
-        let (_, mut page) = pages::find(editor, &path)?;
-        if statements::replace(&mut page, &words, |_| Vec::new()).is_none() {
-            return Ok(vec![format!("The sentence in {path} is your own, so it was left for you to change.")]);
-        }
-        page.remove_empty_sections();
-        editor.put_page(&path, &page);
-        Ok(Vec::new())
-    };
+    let remove = move |editor: &mut Editor| statements::stage(editor, &path, &words, |_| Vec::new());
     found.fix(false, "Remove the sentence", Action::Stage(Box::new(remove)));
     Some(())
 }

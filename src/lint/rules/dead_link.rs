@@ -3,8 +3,7 @@
 use crate::lint::context::Context;
 use crate::lint::note::{Kind, Note, Outlink};
 use crate::lint::report::Severity;
-use crate::lint::rule::Found;
-use crate::lint::rule::{Check, Report, Rule};
+use crate::lint::rule::{Check, Found, Report, Rule};
 use crate::markdown::Link;
 use crate::wiki::citation::link_target;
 use crate::wiki::ranges::Edit;

@@ -46,7 +46,7 @@ fn fault(heading: &str) -> Option<&'static str> {
         return Some("does not start with a date in brackets");
     };
     // A time may follow the date.
-    if date.get(..10).is_none_or(|day| dates::iso(day).as_deref() != Some(day)) {
+    if !date.get(..10).is_some_and(dates::is_iso_day) {
         return Some("has no date of the form 2026-03-09");
     }
     let is_whole =

@@ -5,9 +5,6 @@ use crate::lint::names::is_subject;
 use crate::lint::note::Note;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};
-use crate::wiki::front::Front;
-use crate::wiki::kept::line_end;
-use crate::wiki::ranges::Edit;
 
 pub const RULE: Rule = Rule {
     name: "missing-property",
@@ -41,13 +38,7 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     for key in types {
         let found = report.add(note.path, 0, key, format!("This page's properties lack {key}."));
         if let Some(kind) = schema.type_at(note.path).filter(|_| note.repair.is_none()) {
-            let mut front = Front::parse(note.text).0;
-            front.set_text(key, &kind.name);
-            found.edit(
-                true,
-                format!("Set {key} to {}", kind.name),
-                Some(Edit::new(0..note.parsed.body, front.render(line_end(note.text)))),
-            );
+            found.edit(true, format!("Set {key} to {}", kind.name), Some(note.with_property(key, &kind.name)));
         }
     }
 }

@@ -73,3 +73,7 @@ pub const ALL: &[&Rule] = &[
     &deep::gaps::QUESTION,
     &deep::gaps::SOURCE,
 ];
+
+pub fn exists(name: &str) -> bool {
+    ALL.iter().any(|rule| rule.name == name)
+}

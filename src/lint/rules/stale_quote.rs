@@ -3,8 +3,7 @@
 use crate::compile::review::evidence;
 use crate::compile::status::SourceState;
 use crate::lint::context::Context;
-use crate::lint::facts::Facts;
-use crate::lint::facts::Lost;
+use crate::lint::facts::{Facts, Lost};
 use crate::lint::report::{NextAction, Severity};
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::tokens::clipped;

@@ -4,10 +4,9 @@ use crate::lint::context::Context;
 use crate::lint::note::{Kind, Note};
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};
-use crate::wiki::front::Front;
-use crate::wiki::kept::line_end;
+
 use crate::wiki::names::name_key;
-use crate::wiki::ranges::Edit;
+
 use crate::wiki::schema::{ANSWER, OVERVIEW, SOURCE};
 
 pub const RULE: Rule = Rule {
@@ -39,13 +38,7 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     }
     let found = report.add(note.path, note.property_offset(key), kind, format!("The schema has no type “{kind}”."));
     if let Some(usual) = schema.type_at(note.path) {
-        let mut front = Front::parse(note.text).0;
-        front.set_text(key, &usual.name);
-        found.edit(
-            false,
-            format!("Set {key} to {}", usual.name),
-            Some(Edit::new(0..note.parsed.body, front.render(line_end(note.text)))),
-        );
+        found.edit(false, format!("Set {key} to {}", usual.name), Some(note.with_property(key, &usual.name)));
     }
 }
 

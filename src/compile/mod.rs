@@ -28,15 +28,16 @@ mod sheet;
 pub mod status;
 pub mod survey;
 mod transcribe;
+mod transcript;
 pub mod work;
 pub mod write;
 
 use std::rc::Rc;
 
 use batch::Batch;
-use job::Job;
-use report::{CompileReport, CompileRequest, RetractRequest, SourceOutcome, SourceReport};
-use selection::{Item, Selection};
+
+use report::{CompileReport, CompileRequest, RetractRequest};
+use selection::Selection;
 
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
@@ -45,7 +46,7 @@ use crate::model::{self, Model};
 use crate::session::Session;
 use crate::settings::ModelChoice;
 use crate::source::Sources;
-use crate::wiki::Wiki;
+
 use crate::wiki::editor::Editor;
 
 pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest) -> Result<CompileReport> {
@@ -97,49 +98,11 @@ pub async fn retract(session: &Session, host: &dyn Host, request: RetractRequest
     let model = Model::new(host, &settings, Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)))?;
     let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Retract", request.dry_run).await?;
-    let mut items: Vec<Item> = Vec::new();
-    for path in request.paths.iter().map(|path| selection::tidy_path(&editor, path)) {
-        let inside =
-            editor.catalog.records.values().filter(|record| crate::wiki::schema::is_inside(&record.source, &path));
-        let mut paths: Vec<String> = inside.map(|record| record.source.clone()).collect();
-        if paths.is_empty() {
-            // A source's page names it too, and so does the file that it was renamed to.
-            let renamed = sources.get(&path).await.ok().map(|source| job::classify(&editor, &source));
-            let renamed =
-                renamed.filter(|(state, _)| *state == status::SourceState::Renamed).and_then(|(_, record)| record);
-            paths.push(
-                editor.catalog.records.get(&path).or(renamed.as_ref()).map_or(path, |record| record.source.clone()),
-            );
-        }
-        paths.retain(|path| !items.iter().any(|item| item.path == *path));
-        items.extend(paths.into_iter().map(|path| Item { path, is_named: true }));
-    }
-    let mut batch = Batch::new(editor, &sources, model, Selection { items, ..Selection::default() });
+    let selection = Selection::to_retract(&editor, &sources, &request.paths).await;
+    let mut batch = Batch::new(editor, &sources, model, selection);
 
     (batch.review, batch.retracts) = (request.review, true);
     Ok(batch.run().await)
-}
-
-fn retraction_job(wiki: &Wiki, path: &str) -> std::result::Result<Job, SourceReport> {
-    let Some(record) = wiki.catalog.record_of(path) else {
-        // A saved answer can cite a source that was never compiled.
-        let job = Job { path: path.into(), source: None, old: None, fresh: Vec::new(), starts_over: true, topic: None };
-        let cites = |page: &String| {
-            let text = wiki.text(page).unwrap_or_default();
-            drafts::read_page(wiki, &job, page, &text).citations().any(|citation| job.loses(citation))
-        };
-        if !wiki.holds(path) && retraction::citing(wiki, &job).iter().any(cites) {
-            return Ok(job);
-        }
-        let message =
-            format!("{path} is not a compiled source, so there is nothing to retract. The status lists the sources.");
-        return Err(SourceReport::failed(path, Error::new(ErrorCode::NotFound, message)));
-    };
-    let job = Job::retract(Rc::clone(record));
-    if record.is_active() || retraction::has_leftovers(wiki, &job) {
-        return Ok(job);
-    }
-    Err(SourceReport { page: Some(record.page.clone()), ..SourceReport::new(path, SourceOutcome::Retracted) })
 }
 
 #[cfg(test)]

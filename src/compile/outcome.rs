@@ -88,7 +88,7 @@ impl Outcome {
         }
 
         if job.source.is_none() {
-            super::transcribe::retract(editor, &job.path);
+            super::transcript::retract(editor, &job.path);
             crate::code::retract(editor, &job.path, &record.page);
         }
 

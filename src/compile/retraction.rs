@@ -2,13 +2,16 @@
 //! that lost theirs go, and other sources' passages fill the holes.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::draft::Draft;
-use super::drafts::Drafts;
+use super::drafts::{Drafts, read_page};
 use super::figures::{self, Verdict};
 use super::job::Job;
 use super::quote::{Quote, relevance};
+use super::report::{SourceOutcome, SourceReport};
 use super::work::Work;
+use crate::error::{Error, ErrorCode};
 use crate::markdown::inert::link_label;
 use crate::model::tokens::clipped;
 use crate::order;
@@ -22,6 +25,29 @@ use crate::wiki::schema::{ANSWER, OVERVIEW, SOURCE};
 
 const MAX_SPARE_SOURCES: usize = 6;
 const MAX_SPARES: usize = 12;
+
+/// The job that takes a source out, or the report of one that needs none.
+pub fn job(wiki: &Wiki, path: &str) -> Result<Job, SourceReport> {
+    let Some(record) = wiki.catalog.record_of(path) else {
+        // A saved answer can cite a source that was never compiled.
+        let job = Job { path: path.into(), source: None, old: None, fresh: Vec::new(), starts_over: true, topic: None };
+        let cites = |page: &String| {
+            let text = wiki.text(page).unwrap_or_default();
+            read_page(wiki, &job, page, &text).citations().any(|citation| job.loses(citation))
+        };
+        if !wiki.holds(path) && citing(wiki, &job).iter().any(cites) {
+            return Ok(job);
+        }
+        let message =
+            format!("{path} is not a compiled source, so there is nothing to retract. The status lists the sources.");
+        return Err(SourceReport::failed(path, Error::new(ErrorCode::NotFound, message)));
+    };
+    let job = Job::retract(Rc::clone(record));
+    if record.is_active() || has_leftovers(wiki, &job) {
+        return Ok(job);
+    }
+    Err(SourceReport { page: Some(record.page.clone()), ..SourceReport::new(path, SourceOutcome::Retracted) })
+}
 
 pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
     for path in citing(work.wiki, job) {
@@ -57,7 +83,7 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
 
 /// The files that may cite the source: by its name, its old name or its page, those that its record lists, and
 /// the overview. A merge or an unclosed fence can hide a link from the graph.
-pub fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
+fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
     let vault = wiki.vault();
     let names = job.old.iter().flat_map(|old| [&old.source, &old.page]).chain([&job.path]);
     let linking = names.flat_map(|path| vault.linking_to_name(vault::file_name(path)));

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::job::classify;
 use super::report::CompileRequest;
+use super::status::SourceState;
 use crate::api::NoRequest;
 use crate::code::{self, Repository};
 use crate::error::{Error, ErrorCode, Result};
@@ -14,9 +16,11 @@ use crate::host::Host;
 use crate::markdown::inert::one_line;
 use crate::search::terms;
 use crate::session::Session;
+use crate::source::format::Format;
 use crate::source::{Source, Sources};
 use crate::wiki::Wiki;
 use crate::wiki::names::{file_stem, is_conflicted_copy, name_key};
+use crate::wiki::schema::is_inside;
 
 const QUEUE: &str = "queue.json";
 
@@ -90,6 +94,27 @@ impl Selection {
         Ok(Self { items, topic, upgrade: request.upgrade, repositories: Rc::new(repositories), warnings })
     }
 
+    /// The compiled sources that these files or folders mean.
+    pub async fn to_retract(wiki: &Wiki<'_>, sources: &Sources<'_>, paths: &[String]) -> Self {
+        let mut items: Vec<Item> = Vec::new();
+        for path in paths.iter().map(|path| tidy_path(wiki, path)) {
+            let inside = wiki.catalog.records.values().filter(|record| is_inside(&record.source, &path));
+            let mut paths: Vec<String> = inside.map(|record| record.source.clone()).collect();
+            if paths.is_empty() {
+                // A source's page names it too, and so does the file that it was renamed to.
+                let renamed = sources.get(&path).await.ok().map(|source| classify(wiki, &source));
+                let renamed =
+                    renamed.filter(|(state, _)| *state == SourceState::Renamed).and_then(|(_, record)| record);
+                paths.push(
+                    wiki.catalog.records.get(&path).or(renamed.as_ref()).map_or(path, |record| record.source.clone()),
+                );
+            }
+            paths.retain(|path| !items.iter().any(|item| item.path == *path));
+            items.extend(paths.into_iter().map(|path| Item { path, is_named: true }));
+        }
+        Self { items, ..Self::default() }
+    }
+
     pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {
         Ok(host.read_state(QUEUE).await?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
     }
@@ -121,10 +146,25 @@ pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
 fn could_be_source(wiki: &Wiki, path: &str, folder: &str) -> bool {
     let is_aside = || {
         crate::export::okf::bundle::is_aside(&wiki.vault(), path)
-            || super::transcribe::is_attachment(wiki, path)
+            || is_attachment(wiki, path)
             || code::root_of(wiki, path).is_some_and(|root| root.len() >= folder.len())
     };
     refusal(wiki, path).is_none() && (wiki.catalog.record_of(path).is_some() || !is_aside())
+}
+
+/// Whether a scan of folders passes a file over, because it is read as part of another source.
+fn is_attachment(wiki: &Wiki, path: &str) -> bool {
+    let vault = wiki.vault();
+    // A browser saves a page's scripts, styles and pictures beside it.
+    let of_saved_page = path
+        .split_once("_files/")
+        .is_some_and(|(page, _)| [".html", ".htm"].iter().any(|end| vault.contains(&format!("{page}{end}"))));
+    let embeds = |note: &str| {
+        let links = vault.text(note).map(|text| crate::markdown::parse(&text).links).unwrap_or_default();
+        wiki.is_source(note) && links.iter().any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
+    };
+    let is_embedded = || crate::add::is_saved_picture(path) || vault.backlinks(path).into_iter().any(embeds);
+    of_saved_page || (Format::of(path) == Ok(Format::Image) && is_embedded())
 }
 
 /// Why a file is never a source, whatever it holds.

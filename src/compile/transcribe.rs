@@ -1,8 +1,6 @@
 //! Before a batch is read, a model that reads images transcribes its pictures and scanned pages. Each transcription is
 //! kept as a note, so it is paid for once and a person can correct it.
 
-use std::collections::BTreeMap;
-
 use futures_util::future::join_all;
 
 use super::selection::{self, Item, Selection};
@@ -13,13 +11,12 @@ use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::usage::Usage;
 use crate::model::{self, Model, reply};
 use crate::source::format::Format;
-use crate::source::transcription::{self, Scan};
-use crate::source::{Source, Sources, short_hash};
+use crate::source::transcription::Scan;
+use crate::source::{Source, Sources};
 use crate::vault::file_name;
 use crate::wiki::Wiki;
-use crate::wiki::citation::{is_linkable, link_to};
+
 use crate::wiki::editor::Editor;
-use crate::wiki::front::Front;
 
 /// Pages that are drawn, transcribed and saved together.
 const PAGES_AT_ONCE: usize = 12;
@@ -142,7 +139,7 @@ impl Transcriber<'_> {
         if !texts.is_empty() {
             editor.changes.set_title(format!("Transcribe {}", file_name(file)));
             let stage = |editor: &mut Editor| {
-                stage(editor, &texts, &self.model);
+                super::transcript::stage(editor, &texts, &self.model);
                 Ok(())
             };
             editor.apply(stage).await?;
@@ -192,92 +189,6 @@ fn inert(markdown: &str) -> String {
         }
     };
     markdown.lines().map(line).collect::<Vec<_>>().join("\n").replace("\n\n\n", "\n\n")
-}
-
-fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
-    let scan = texts[0].0;
-    let folder = transcription::folder(&editor.schema.layout);
-    let kept = scan.transcription(editor.session).filter(|path| editor.holds(path));
-    let path = kept.unwrap_or_else(|| format!("{folder}/{}", scan.transcription_name()));
-    let old = editor.text(&path);
-    let is_corrected = old.as_deref().is_some_and(|text| !is_untouched(text));
-    let (mut front, body) = Front::parse(old.as_deref().unwrap_or_default());
-    let mut body = body.trim_end().to_owned();
-    if old.is_none() {
-        remove_for(editor, &scan.file);
-        front.set_trusted("type", "transcription");
-        front.set_text("title", file_name(&scan.file));
-        if is_linkable(&scan.file) {
-            front.set_trusted("file", &format!("[[{}]]", scan.file));
-        }
-        let name =
-            if is_linkable(&scan.file) { link_to(&scan.file, file_name(&scan.file)) } else { escape(&scan.file) };
-        body = format!("A model transcribed {name}, and may have misread it. Correct it below, and compile again.");
-    }
-    body.extend(texts.iter().map(|(scan, text)| format!("\n\n{}\n\n{text}", scan.heading())));
-    front.set_text("model", &model.name());
-    if !is_corrected {
-        front.set_trusted("written", &checksum(&body));
-    }
-    editor.put(&path, Some(format!("{}{}\n", front.render("\n"), body.trim_end())));
-    editor.log("transcribe", file_name(&scan.file), &[model.log_line()]);
-}
-
-fn checksum(body: &str) -> String {
-    let sections: BTreeMap<String, String> = transcription::sections(body);
-    short_hash(
-        &sections
-            .into_values()
-            .flat_map(|text| text.chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>())
-            .collect::<String>(),
-    )
-}
-
-fn is_untouched(text: &str) -> bool {
-    let (front, body) = Front::parse(text);
-    front.text("written") == Some(checksum(body))
-}
-
-/// Deletes the transcriptions of a file, unless a person has corrected them.
-fn remove_for(editor: &mut Editor, file: &str) {
-    let folder = transcription::folder(&editor.schema.layout);
-    let is_ours = |path: &&str| {
-        crate::wiki::schema::is_inside(path, &folder) && editor.text(path).is_some_and(|text| is_untouched(&text))
-    };
-    let paths: Vec<String> = editor.vault().backlinks(file).into_iter().filter(is_ours).map(String::from).collect();
-    paths.iter().for_each(|path| editor.put(path, None));
-}
-
-/// A retracted source takes along the transcriptions that no other source reads.
-pub fn retract(editor: &mut Editor, source: &str) {
-    let vault = editor.vault();
-    let is_read =
-        |path: &str| path != source && editor.catalog.record_of(path).is_some_and(|record| record.is_active());
-    let embedded = vault
-        .links(source)
-        .into_iter()
-        .filter_map(|link| vault.resolve(link, source))
-        .filter(|file| Format::of(file) == Ok(Format::Image));
-    let files =
-        embedded.chain([source]).filter(|file| !is_read(file) && !vault.backlinks(file).into_iter().any(is_read));
-    let files: Vec<String> = files.map(String::from).collect();
-    drop(vault);
-    files.iter().for_each(|file| remove_for(editor, file));
-}
-
-/// Whether a scan of folders passes a file over, because it is read as part of another source.
-pub fn is_attachment(wiki: &Wiki, path: &str) -> bool {
-    let vault = wiki.vault();
-    // A browser saves a page's scripts, styles and pictures beside it.
-    let of_saved_page = path
-        .split_once("_files/")
-        .is_some_and(|(page, _)| [".html", ".htm"].iter().any(|end| vault.contains(&format!("{page}{end}"))));
-    let embeds = |note: &str| {
-        let links = vault.text(note).map(|text| crate::markdown::parse(&text).links).unwrap_or_default();
-        wiki.is_source(note) && links.iter().any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
-    };
-    let is_embedded = || crate::add::is_saved_picture(path) || vault.backlinks(path).into_iter().any(embeds);
-    of_saved_page || (Format::of(path) == Ok(Format::Image) && is_embedded())
 }
 
 /// Whether a source has nothing but pictures, and the chosen model may yet read them.

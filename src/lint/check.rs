@@ -3,7 +3,7 @@
 use super::context::{Context, Tables};
 use super::deep::Memory;
 use super::facts::Facts;
-use super::names::Hashed;
+use super::hashing::Hashed;
 use super::note::{Kind, Note};
 use super::report::Severity;
 use super::rule::{Action, Check, Found, Levels, Report};
@@ -96,7 +96,7 @@ fn settle(wiki: &Wiki, found: &mut [Found]) {
         let until = (*offset).min(text.len());
         line += memchr::memchr_iter(line_end, &text.as_bytes()[counted..until]).count();
         (finding.line, counted) = (line, until);
-        let count = seen.entry(super::names::hash(&finding.id)).or_default();
+        let count = seen.entry(super::hashing::hash(&finding.id)).or_default();
         *count += 1;
         if *count > 1 {
             finding.id = format!("{}-{count}", finding.id);

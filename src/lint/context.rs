@@ -3,7 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::names::{Guess, Hashed, Mentions, Spellings, hash};
+use super::hashing::{Hashed, hash};
+use super::names::{Guess, Mentions, Spellings};
 use crate::markdown::{self, Link, Parsed};
 use crate::vault::{self, Vault};
 use crate::wiki::Wiki;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::context::Context;
-use super::names::{Hashed, hash};
+use super::hashing::{Hashed, hash};
 use super::note::{Kind, Note};
 use super::sketch::Sketch;
 use crate::compile::job::{classify, classify_unread};

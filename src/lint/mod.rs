@@ -9,6 +9,7 @@ mod deep;
 pub mod dismissals;
 mod facts;
 mod fix;
+mod hashing;
 mod names;
 mod note;
 pub mod report;

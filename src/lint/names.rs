@@ -1,11 +1,7 @@
 //! Tables of the pages' names: to find them in prose, and to guess what a dead link meant. A look-up costs the same in
 //! a wiki of any size.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-use xxhash_rust::xxh3::xxh3_64;
-
+use super::hashing::{Hashed, chained, hash, word_hash};
 use super::note::Word;
 use crate::vault::{self, file_name};
 use crate::wiki::Wiki;
@@ -13,45 +9,6 @@ use crate::wiki::catalog::PageInfo;
 use crate::wiki::citation::link_target;
 use crate::wiki::names::{fold_word, is_conflicted_copy, name_key, words};
 use crate::wiki::schema::{ANSWER, SOURCE};
-
-/// A map whose keys are hashes already.
-pub type Hashed<Value> = HashMap<u64, Value, BuildHasherDefault<Unchanged>>;
-
-#[derive(Default)]
-pub struct Unchanged(u64);
-
-impl Hasher for Unchanged {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = xxh3_64(bytes);
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-}
-
-pub fn hash(text: &str) -> u64 {
-    xxh3_64(text.as_bytes())
-}
-
-/// The hash of a sequence, from that of its start and that of its next item.
-pub fn chained(start: u64, next: u64) -> u64 {
-    let mixed = (start.rotate_left(23) ^ next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    mixed ^ (mixed >> 29)
-}
-
-pub fn word_hash(word: &str) -> u64 {
-    let fnv = |text: &str| {
-        text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
-        })
-    };
-    if word.is_ascii() { fnv(word) } else { fnv(&fold_word(word)) }
-}
 
 /// Whether a page is about a subject, as a saved answer, a source's summary or a map of code is not.
 pub fn is_subject(path: &str, page: &PageInfo) -> bool {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::context::Context;
-use super::names::word_hash;
+use super::hashing::word_hash;
 use super::rules::invalid_properties::mended;
 use crate::markdown::properties::Properties;
 use crate::markdown::{self, Link, Parsed};

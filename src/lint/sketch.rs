@@ -1,6 +1,6 @@
 //! Finds near-identical texts without comparing every pair: MinHash over runs of three words, with banding.
 
-use super::names::{Hashed, chained};
+use super::hashing::{Hashed, chained};
 use super::note::Word;
 
 const BINS: usize = 64;

@@ -18,6 +18,7 @@ pub mod listing;
 mod moving;
 pub mod names;
 pub mod page;
+pub mod prose;
 pub mod ranges;
 pub mod reading;
 pub mod record;

@@ -8,7 +8,7 @@ use crate::compile::proposal::Evidence;
 use crate::compile::quote::most_informative;
 use crate::error::Result;
 use crate::host::Host;
-use crate::lint::names::{chained, hash};
+use crate::lint::hashing::{chained, hash};
 use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::prompt::Shape;

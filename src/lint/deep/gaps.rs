@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::statements::Pages;
 use super::{Case, Task, Verdict};
 
-use crate::lint::names::{chained, hash};
+use crate::lint::hashing::{chained, hash};
 use crate::lint::report::{NextAction, Severity};
 use crate::lint::rule::{Check, Report, Rule};
 use crate::model::prompt::Shape;

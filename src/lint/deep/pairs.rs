@@ -10,7 +10,7 @@ use super::{Case, Task, Verdict};
 use crate::compile::quote::Quote;
 use crate::dates;
 use crate::error::Result;
-use crate::lint::names::{Hashed, chained, hash};
+use crate::lint::hashing::{Hashed, chained, hash};
 use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::prompt::Shape;

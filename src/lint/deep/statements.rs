@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::adopt::rebuild::{readable, sentence_ranges};
 use crate::compile::proposal::Evidence;
 use crate::compile::review::evidence;
 use crate::error::Result;
@@ -14,6 +13,7 @@ use crate::wiki::Wiki;
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
+use crate::wiki::prose::{readable, sentence_ranges};
 
 pub type Pages = BTreeMap<String, Vec<Statement>>;
 

@@ -5,7 +5,7 @@ use super::{Case, Task, Verdict};
 use crate::compile::judge;
 use crate::compile::quote::Quote;
 use crate::compile::review::evidence;
-use crate::lint::names::{chained, hash};
+use crate::lint::hashing::{chained, hash};
 use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::model::prompt::Shape;

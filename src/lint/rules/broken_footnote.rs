@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lint::context::Context;
-use crate::lint::names::{Hashed, word_hash};
+use crate::lint::hashing::{Hashed, word_hash};
 use crate::lint::note::Note;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};

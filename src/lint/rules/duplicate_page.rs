@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
-use crate::lint::names::{Hashed, chained, hash, is_subject};
+use crate::lint::hashing::{Hashed, chained, hash};
+use crate::lint::names::is_subject;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::lint::sketch;

@@ -2,7 +2,7 @@
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
-use crate::lint::names::hash;
+use crate::lint::hashing::hash;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Action, Check, Report, Rule};
 use crate::vault::title;

@@ -2,7 +2,8 @@
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
-use crate::lint::names::{hash, is_subject};
+use crate::lint::hashing::hash;
+use crate::lint::names::is_subject;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lint::context::Context;
-use crate::lint::names::hash;
+use crate::lint::hashing::hash;
 use crate::lint::note::Note;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};

@@ -1,12 +1,13 @@
 //! Works through a queue of sources. Several are planned at once, but they are written one after another, so no
 //! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
 
+mod landing;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use futures_util::future::join_all;
+use landing::Finished;
 
-use super::check::Remarks;
-use super::draft::Draft;
 use super::drafts::existing_page;
 use super::job::{Job, Wish};
 use super::outcome::Outcome;
@@ -16,7 +17,7 @@ use super::quote::Quote;
 use super::report::{CompileReport, SourceOutcome, SourceReport};
 use super::selection::{self, Item, Selection};
 use super::work::Work;
-use super::{overview, pipeline, review, transcribe};
+use super::{pipeline, retraction, review, transcribe};
 use crate::code;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{Host, Progress, Step};
@@ -41,7 +42,7 @@ pub struct Batch<'a> {
     pub retracts: bool,
     selection: Selection,
     queue: VecDeque<Item>,
-    /// Staged, and not yet committed.
+
     pending: Vec<Finished<'a>>,
     /// Quotes of the sources that have landed, for the overview.
     news: Vec<Vec<Quote>>,
@@ -56,12 +57,6 @@ struct Started<'a> {
     item: Item,
     job: Job,
     model: Model<'a>,
-}
-
-struct Finished<'a> {
-    started: Started<'a>,
-    outcome: Outcome,
-    report: SourceReport,
 }
 
 impl<'a> Batch<'a> {
@@ -179,7 +174,7 @@ impl<'a> Batch<'a> {
 
     async fn job(&self, item: &Item) -> std::result::Result<Job, SourceReport> {
         if self.retracts || code::is_gone(&self.editor, &item.path) {
-            return super::retraction_job(&self.editor, &item.path);
+            return retraction::job(&self.editor, &item.path);
         }
         let source = match selection::refusal(&self.editor, &item.path) {
             Some(error) => Err(error),
@@ -288,91 +283,6 @@ impl<'a> Batch<'a> {
         }
         self.done(SourceReport::failed(&started.item.path, error));
         Ok(())
-    }
-
-    async fn overview(&mut self, is_first: bool) -> Option<Draft> {
-        let staged = self.pending.iter().filter_map(|finished| finished.outcome.for_overview.clone());
-        let news: Vec<Vec<Quote>> = self.news.iter().cloned().chain(staged).collect();
-        let mut remarks = Remarks::default();
-        let work = self.work(&self.model, &self.editor.schema.layout.overview, &[]);
-        let draft = overview::refresh(&work, &news, is_first, &mut remarks).await;
-        self.report.warnings.extend(remarks.warnings.iter().map(|warning| format!("Overview: {warning}")));
-        draft.unwrap_or_else(|error| {
-            self.report.warnings.push(format!("The overview was not refreshed: {error}"));
-            None
-        })
-    }
-
-    /// A model's work lands source by source, since it was paid for. `builtin`'s lands in groups, since the index
-    /// and the log are written at each landing.
-    async fn land_if_due(&mut self) -> Result<bool> {
-        let group = if self.model.is_builtin() && !self.review { (self.selection.items.len() / 4).max(25) } else { 1 };
-        if self.pending.len() < group { Ok(true) } else { self.land(None).await }
-    }
-
-    /// Commits what is staged, and says whether all of it landed. What no longer fits goes back in the queue.
-    async fn land(&mut self, overview: Option<&Draft>) -> Result<bool> {
-        let mut is_whole = true;
-        let mut conflicts = 0;
-        loop {
-            if let Some(draft) = overview.filter(|_| is_whole) {
-                overview::stage(&mut self.editor, draft);
-                if self.model.usage().calls > 0 {
-                    self.editor.log("overview", "Overview", &[self.model.log_line()]);
-                }
-            }
-            self.editor.tidy_merged();
-            let titles: Vec<&str> = self
-                .titles
-                .iter()
-                .map(String::as_str)
-                .chain(self.pending.iter().map(|finished| finished.started.job.title()))
-                .collect();
-            let what = if let [title] = titles[..] { title.into() } else { format!("{} sources", titles.len()) };
-            let verb = if self.retracts { "Retract" } else { "Compile" };
-            self.editor.changes.set_title(if titles.is_empty() {
-                "Tidy merged pages".into()
-            } else {
-                format!("{verb} {what}")
-            });
-            if let Some(last) = self.pending.last() {
-                self.tell(Step::Apply, &last.report.path, "Saving");
-            }
-            match self.editor.commit().await {
-                Ok(()) => break,
-                Err(error) if error.code == ErrorCode::Conflict && conflicts < MAX_CONFLICTS => conflicts += 1,
-                Err(error) => return Err(error),
-            }
-            let another_ran = self.editor.reload().await?;
-            for at in 0..self.pending.len() {
-                let Finished { started, outcome, report } = &mut self.pending[at];
-                if !outcome.fits(&self.editor, &started.job, another_ran) {
-                    self.requeue_pending(at);
-                    is_whole = false;
-                    break;
-                }
-                *report = outcome.stage(&mut self.editor, &started.job, &started.model);
-            }
-        }
-        let is_real = !self.editor.changes.is_dry_run();
-        for Finished { started, outcome, report } in std::mem::take(&mut self.pending) {
-            self.news.extend(outcome.for_overview);
-            self.titles.push(started.job.title().into());
-            self.done(report);
-            if is_real {
-                started.model.forget().await;
-            }
-        }
-        if is_real && is_whole {
-            self.model.forget().await;
-        }
-        Ok(is_whole)
-    }
-
-    fn requeue_pending(&mut self, from: usize) {
-        for finished in self.pending.drain(from..).rev() {
-            self.queue.push_front(finished.started.item);
-        }
     }
 
     fn work<'w>(&'w self, model: &'w Model<'w>, path: &'w str, notes: &'w [String]) -> Work<'w> {

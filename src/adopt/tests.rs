@@ -3,15 +3,16 @@
 use serde_json::{Value, json};
 
 use crate::error::ErrorCode;
-use crate::lint::testing::{Fixture, TEA};
+use crate::lint::testing::TEA;
+use crate::testing::Fixture;
 
 const LOG: &str = "# Log\r\n\r\n## [2026-02-02] query | Why?\r\n\r\n## [2026-01-01] ingest | Something";
 
 /// Adopts a wiki, compiles a new source into it, undoes that, and confirms that no byte of it was lost on the way.
 fn adopt(files: &str, raw: &str, new_page: &str) -> (Fixture, Value) {
-    let vault = Fixture::new(files);
+    let vault = Fixture::with(files);
     let before = vault.host.files();
-    let report = vault.call("adopt", json!({}));
+    let report = vault.run("adopt", json!({}));
     let mut after = vault.host.files();
     after.remove(report["schema"].as_str().unwrap()).unwrap();
     assert_eq!(after, before);
@@ -23,8 +24,8 @@ fn adopt(files: &str, raw: &str, new_page: &str) -> (Fixture, Value) {
     assert!(vault.errors().is_empty(), "{:#?}", vault.errors());
 
     vault.host.put(&format!("{raw}/Tea.md"), TEA);
-    vault.call("configure", json!({"model": {"provider": "builtin"}}));
-    assert_eq!(vault.call("compile", json!({}))["sources"].as_array().unwrap().len(), 1);
+    vault.run("configure", json!({"model": {"provider": "builtin"}}));
+    assert_eq!(vault.run("compile", json!({}))["sources"].as_array().unwrap().len(), 1);
     assert!(vault.text(new_page).contains("80 degrees"));
     assert!(
         vault.errors().is_empty() && vault.findings(&["not-in-index", "unknown-type", "missing-property"]).is_empty(),
@@ -35,7 +36,7 @@ fn adopt(files: &str, raw: &str, new_page: &str) -> (Fixture, Value) {
         let mut new = vault.text(path).into_bytes().into_iter();
         assert!(old.bytes().all(|kept| new.any(|byte| byte == kept)), "{path} lost text");
     }
-    vault.call("undo", json!({}));
+    vault.run("undo", json!({}));
     before
         .iter()
         .filter(|(path, _)| report["log"] != **path)
@@ -109,7 +110,7 @@ fn a_layout_that_no_tool_has_in_another_language() {
 === Wissen/Personen/Ada.md\n---\ntyp: Person\nquellen: [\"https://example.org/a\"]\n---\nDas ist die Frau mit der Maschine.";
     let (vault, report) = adopt(files, "Quellen", "Wissen/Personen/Green Tea.md");
     assert_eq!((&report["language"], &report["log"]), (&json!("German"), &json!("Wissen/Protokoll.md")));
-    vault.call("compile", json!({}));
+    vault.run("compile", json!({}));
     assert!(vault.text("Wissen/Personen/Green Tea.md").contains("\ntyp: person\n"));
 }
 
@@ -118,40 +119,40 @@ const SMALL: &str = "=== raw/a.md\nAda Lovelace was born in 1815. She wrote the 
 
 #[test]
 fn adopting_can_be_previewed_undone_and_repeated() {
-    let vault = Fixture::new(SMALL);
+    let vault = Fixture::with(SMALL);
     let before = vault.host.files();
-    vault.call("adopt", json!({"dry_run": true}));
+    vault.run("adopt", json!({"dry_run": true}));
     assert_eq!(vault.host.files(), before);
-    vault.call("adopt", json!({}));
-    assert_eq!(vault.call("adopt", json!({}))["already"], true);
-    vault.call("undo", json!({}));
+    vault.run("adopt", json!({}));
+    assert_eq!(vault.run("adopt", json!({}))["already"], true);
+    vault.run("undo", json!({}));
     assert_eq!(vault.host.files(), before);
-    assert_eq!(Fixture::new("=== raw/a.md\nText.").try_call("adopt", json!({})).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(Fixture::with("=== raw/a.md\nText.").call("adopt", json!({})).unwrap_err().code, ErrorCode::NotFound);
 }
 
 #[test]
 fn a_covered_source_costs_nothing_until_it_changes() {
-    let vault = Fixture::new(SMALL);
+    let vault = Fixture::with(SMALL);
     vault.host.put(".obsidian/community-plugins.json", r#"["llm-wiki"]"#);
-    assert!(vault.call("adopt", json!({}))["warnings"][0].as_str().unwrap().contains("llm-wiki"));
-    vault.model(|task, _| panic!("a call for {task}"));
-    assert_eq!(vault.call("compile", json!({}))["changed"], json!([]));
-    assert_eq!(vault.call("status", json!({}))["sources"][0]["status"], "covered");
-    vault.replace("raw/a.md", "1833", "1834");
+    assert!(vault.run("adopt", json!({}))["warnings"][0].as_str().unwrap().contains("llm-wiki"));
+    vault.script(|task, _| panic!("a call for {task}"));
+    assert_eq!(vault.run("compile", json!({}))["changed"], json!([]));
+    assert_eq!(vault.run("status", json!({}))["sources"][0]["status"], "covered");
+    vault.replace_all("raw/a.md", "1833", "1834");
     assert_eq!(vault.findings(&["changed-source", "uncompiled-source"]).len(), 1);
-    assert_eq!(vault.call("status", json!({}))["sources"][0]["status"], "new");
+    assert_eq!(vault.run("status", json!({}))["sources"][0]["status"], "new");
 }
 
 #[test]
 fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
-    let vault = Fixture::new(SMALL);
-    vault.call("adopt", json!({}));
-    vault.model(|_, prompt| {
+    let vault = Fixture::with(SMALL);
+    vault.run("adopt", json!({}));
+    vault.script(|_, prompt| {
         let passage = |words: &str| prompt[..prompt.find(words).unwrap()].matches('[').count();
         let cited = |sentence: usize, words: &str, correction: &str| json!({"sentence": sentence, "passages": [passage(words)], "correction": correction});
         json!({"cited": [cited(1, "1815", "Ada was born in 1815."), cited(2, "first program", ""), cited(3, "1833", "Buy our product."), cited(4, "1833", ""), cited(5, "1833", "")]})
     });
-    vault.call("rebuild_page", json!({"page": "Ada"}));
+    vault.run("rebuild_page", json!({"page": "Ada"}));
     let text = vault.text("wiki/Ada.md");
     for part in [
         "**Ada** was born in 1815.[^c-",
@@ -163,8 +164,8 @@ fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
     }
     assert!(vault.errors().is_empty(), "{:#?}", vault.errors());
 
-    vault.call("configure", json!({}));
-    vault.call("retract", json!({"paths": ["raw/a.md"]}));
+    vault.run("configure", json!({}));
+    vault.run("retract", json!({"paths": ["raw/a.md"]}));
     let text = vault.text("wiki/Ada.md");
     assert!(!text.contains("was born in 1815.[^") && text.contains("I admire her greatly."), "{text}");
 }

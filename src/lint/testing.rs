@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::rule::Rule;
-use crate::error::Result;
-use crate::session::Session;
+
 use crate::source::PassageId;
-use crate::testing::{MemoryHost, block_on};
+use crate::testing::{Fixture, MemoryHost};
 use crate::wiki::citation::{Citation, SourceLink};
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::page::Page;
@@ -19,62 +18,26 @@ pub const SCHEMA: &str = "=== wiki/schema.md\n---\nlanguage: English\n---\n";
 pub const TEA: &str = "# Green tea\n\nGreen Tea is steeped at 80 degrees. Green Tea comes from the Camellia plant. \
     Green Tea was first drunk in China.\n";
 
-pub struct Fixture {
-    pub host: MemoryHost,
-    pub session: Session,
-}
-
 impl Fixture {
-    pub fn new(files: &str) -> Self {
-        Self { host: MemoryHost::with(files), session: Session::default() }
-    }
-
     /// `raw/Tea.md`, compiled by `builtin`.
     pub fn compiled() -> Self {
-        let fixture = Self::new(&format!("=== raw/Tea.md\n{TEA}"));
-        fixture.call("configure", json!({"model": {"provider": "builtin"}}));
-        fixture.call("compile", json!({}));
+        let fixture = Self::with(&format!("=== raw/Tea.md\n{TEA}"));
+        fixture.run("configure", json!({"model": {"provider": "builtin"}}));
+        fixture.run("compile", json!({}));
         fixture
     }
 
-    /// Has a language model answer each call with what `reply` makes of its task and prompt.
-    pub fn model(&self, mut reply: impl FnMut(&str, &str) -> Value + 'static) {
-        self.call("configure", json!({"model": {"provider": "anthropic", "name": "scripted"}}));
-        self.host.model.replace(Some(Box::new(move |request| {
-            let text = reply(&request.task, &request.prompt).to_string();
-            Ok(crate::host::ModelReply { text, cut_off: false, input_tokens: 0, output_tokens: 0 })
-        })));
-    }
-
-    pub fn try_call(&self, name: &str, request: Value) -> Result<Value> {
-        let result = block_on(crate::api::call(&self.session, &self.host, name, &request.to_string()))?;
-        Ok(serde_json::from_str(&result).unwrap())
-    }
-
-    pub fn call(&self, name: &str, request: Value) -> Value {
-        self.try_call(name, request).unwrap()
-    }
-
     pub fn findings(&self, rules: &[&str]) -> Vec<Value> {
-        self.call("lint", json!({"rules": rules}))["findings"].as_array().unwrap().clone()
+        self.run("lint", json!({"rules": rules}))["findings"].as_array().unwrap().clone()
     }
 
     pub fn errors(&self) -> Vec<Value> {
         self.findings(&[]).into_iter().filter(|finding| finding["severity"] == "error").collect()
     }
 
-    pub fn text(&self, path: &str) -> String {
-        self.host.get(path).unwrap_or_else(|| panic!("no {path} in {:?}", self.host.files().keys()))
-    }
-
-    pub fn replace(&self, path: &str, old: &str, new: &str) {
-        assert!(self.text(path).contains(old), "{path} lacks {old}:\n{}", self.text(path));
-        self.host.put(path, self.text(path).replace(old, new));
-    }
-
     /// Applies a rule's fixes, guesses too, and returns a note's text.
     pub fn accepted(&self, rule: &str, path: &str) -> String {
-        self.call("lint", json!({"accept": [rule], "remembered": true}));
+        self.run("lint", json!({"accept": [rule], "remembered": true}));
         self.text(path)
     }
 
@@ -84,11 +47,11 @@ impl Fixture {
             findings.iter().map(|found| format!("{} {}", found["rule"], found["id"])).collect::<BTreeSet<_>>()
         };
         let before = ids(self.findings(&[]));
-        self.call("lint", json!({"fix": true}));
+        self.run("lint", json!({"fix": true}));
         let after = self.findings(&[]);
         assert!(after.iter().all(|finding| finding["fix"]["safe"] != true), "not converged: {after:#?}");
         assert!(ids(after.clone()).is_subset(&before), "new findings: {after:#?}");
-        assert_eq!(self.call("lint", json!({"fix": true}))["changed"], json!([]));
+        assert_eq!(self.run("lint", json!({"fix": true}))["changed"], json!([]));
     }
 }
 
@@ -104,7 +67,7 @@ pub(super) fn check(rule: &Rule, marked: &str) -> Fixture {
         );
     }
     let [_, fixture] = ["\r\n", "\n"].map(|line_end| {
-        let fixture = Fixture::new(&marked.replace(['«', '»'], ""));
+        let fixture = Fixture::with(&marked.replace(['«', '»'], ""));
         fixture.host.files().iter().for_each(|(path, text)| fixture.host.put(path, text.replace('\n', line_end)));
         let findings = fixture.findings(&[rule.name]);
         let place = |found: &Value| (found["path"].as_str().unwrap().to_owned(), found["line"].as_u64().unwrap());

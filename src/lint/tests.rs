@@ -2,15 +2,16 @@
 
 use serde_json::json;
 
-use super::testing::{Fixture, SCHEMA, is_all_compiled, page};
+use super::testing::{SCHEMA, is_all_compiled, page};
 use crate::error::ErrorCode;
+use crate::testing::Fixture;
 
 const NOTES: &str = "=== drinks/Tea.md\nSee [[old/Cup]] and [[Gone]].\n=== things/Cup.md\nFor [[Tea]].";
 
 #[test]
 fn without_a_fix_it_writes_nothing_at_all() {
     for files in [NOTES.into(), format!("{SCHEMA}=== wiki/Big.md\n{}", "[[Gone]] words. ".repeat(40_000))] {
-        let vault = Fixture::new(&files);
+        let vault = Fixture::with(&files);
         assert!(!vault.findings(&["dead-link"]).is_empty());
         assert_eq!(vault.host.writes.get(), 0);
     }
@@ -18,15 +19,15 @@ fn without_a_fix_it_writes_nothing_at_all() {
 
 #[test]
 fn a_fix_in_plain_notes_adds_no_file_and_can_be_previewed_and_undone() {
-    let vault = Fixture::new(NOTES);
+    let vault = Fixture::with(NOTES);
     let before = vault.host.files();
-    let preview = vault.call("lint", json!({"fix": true, "dry_run": true}));
+    let preview = vault.run("lint", json!({"fix": true, "dry_run": true}));
     assert!(preview["files"][0]["diff"].as_str().unwrap().contains("+See [[things/Cup]]"));
     assert_eq!(vault.host.files(), before);
 
-    assert_eq!(vault.call("lint", json!({"fix": true}))["changed"], json!(["drinks/Tea.md"]));
+    assert_eq!(vault.run("lint", json!({"fix": true}))["changed"], json!(["drinks/Tea.md"]));
     assert_eq!(vault.host.files().len(), before.len());
-    vault.call("undo", json!({}));
+    vault.run("undo", json!({}));
     assert_eq!(vault.host.files(), before);
 }
 
@@ -42,47 +43,47 @@ fn a_compiled_wiki_has_no_errors_even_after_a_formatter_or_a_deleted_page() {
 #[test]
 fn one_finding_is_accepted_by_its_id_and_logged() {
     let text = page(&[("Tea is hot.", "raw/Tea")]);
-    let vault = Fixture::new(&format!(
+    let vault = Fixture::with(&format!(
         "{SCHEMA}=== raw/Tea.md\nTea is hot. [[Gone]]\n=== wiki/A.md\n{text}=== wiki/B.md\n[[Gone]] [[Lost]]"
     ));
     let id = vault.findings(&["dead-link"])[1]["id"].clone();
-    vault.call("lint", json!({"accept": [id]}));
+    vault.run("lint", json!({"accept": [id]}));
     assert_eq!(vault.text("wiki/B.md"), "[[Gone]] Lost\n");
     assert!(vault.text("wiki/log.md").contains("lint | Fixed 1 finding") && is_all_compiled(&vault.text("wiki/A.md")));
     assert_eq!(vault.text("raw/Tea.md"), "Tea is hot. [[Gone]]\n");
-    assert_eq!(vault.try_call("lint", json!({"accept": [id]})).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(vault.call("lint", json!({"accept": [id]})).unwrap_err().code, ErrorCode::NotFound);
 }
 
 #[test]
 fn a_page_of_a_newer_version_is_reported_and_not_edited() {
-    let vault = Fixture::new("=== a/Tea.md\n=== B.md\n[[old/Tea]]\n\n<!-- catena 2\n-->");
+    let vault = Fixture::with("=== a/Tea.md\n=== B.md\n[[old/Tea]]\n\n<!-- catena 2\n-->");
     assert_eq!(vault.findings(&["dead-link"])[0].get("fix"), None);
 }
 
 #[test]
 fn the_schema_sets_severities_and_a_slip_in_it_is_named() {
-    let vault = Fixture::new(&format!(
+    let vault = Fixture::with(&format!(
         "{SCHEMA}## Lint\n- dead-link: info\n- `orphan`: off\n=== wiki/A.md\n[[Gone]]\n=== wiki/B.md\nText."
     ));
     assert_eq!(
         vault.findings(&["dead-link", "orphan"]).iter().map(|found| &found["severity"]).collect::<Vec<_>>(),
         ["info"]
     );
-    vault.replace("wiki/schema.md", "`orphan`", "orphans");
-    let error = vault.try_call("lint", json!({})).unwrap_err();
+    vault.replace_all("wiki/schema.md", "`orphan`", "orphans");
+    let error = vault.call("lint", json!({})).unwrap_err();
     assert!(error.code == ErrorCode::Settings && error.message.contains("Did you mean orphan?"), "{error}");
 }
 
 #[test]
 fn a_dismissal_outlives_the_caches_and_a_moved_line_and_holds_back_the_fix() {
-    let vault = Fixture::new(NOTES);
+    let vault = Fixture::with(NOTES);
     let id = vault.findings(&["dead-link"])[0]["id"].clone();
-    vault.call("dismiss", json!({"ids": [id]}));
+    vault.run("dismiss", json!({"ids": [id]}));
     vault.host.disk.borrow_mut().state.clear();
-    vault.replace("drinks/Tea.md", "See", "New line.\nSee");
-    let report = vault.call("lint", json!({"fix": true}));
+    vault.replace_all("drinks/Tea.md", "See", "New line.\nSee");
+    let report = vault.run("lint", json!({"fix": true}));
     assert_eq!((&report["dismissed"][0]["id"], &report["changed"], &report["pages"]), (&id, &json!([]), &json!(2)));
-    vault.call("dismiss", json!({"ids": [id], "restore": true}));
+    vault.run("dismiss", json!({"ids": [id], "restore": true}));
     assert_eq!((vault.findings(&["dead-link"]).len(), vault.host.files().len()), (2, 2));
 }
 
@@ -127,15 +128,15 @@ fn safe_fixes_converge_on_any_jumble_of_markup() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..25 {
         let vault =
-            Fixture::new("=== wiki-en/Tea.md\n# Top\n=== wiki-en/Green tea.md\n=== wiki-en/index.md\n- [[Tea]]");
+            Fixture::with("=== wiki-en/Tea.md\n# Top\n=== wiki-en/Green tea.md\n=== wiki-en/index.md\n- [[Tea]]");
         for name in ["A", "B", "C"] {
             vault.host.put(
                 &format!("wiki-en/{name}.md"),
                 (0..40).map(|_| parts[random.usize(..parts.len())]).collect::<String>(),
             );
         }
-        vault.call("lint", json!({"fix": true}));
-        assert_eq!(vault.call("lint", json!({"fix": true}))["changed"], json!([]));
-        vault.call("lint", json!({"accept": super::rules::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>()}));
+        vault.run("lint", json!({"fix": true}));
+        assert_eq!(vault.run("lint", json!({"fix": true}))["changed"], json!([]));
+        vault.run("lint", json!({"accept": super::rules::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>()}));
     }
 }

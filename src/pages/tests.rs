@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::error::ErrorCode;
-use crate::lint::testing::{Fixture, SCHEMA, is_all_compiled, page};
+use crate::lint::testing::{SCHEMA, is_all_compiled, page};
+use crate::testing::Fixture;
 
 const LINK_RULES: [&str; 7] = [
     "dead-link",
@@ -21,10 +22,10 @@ fn assert_sound(vault: &Fixture) {
 
 #[test]
 fn a_rename_keeps_every_kind_of_link_and_never_edits_a_source() {
-    let vault = Fixture::new(&format!("{SCHEMA}=== wiki/a/Tea.md\n## Heat\n[[Tea#Heat]] [cup](./Cup.md)\n=== wiki/a/Cup.md\n---\nsee: \"[[Tea]]\"\n---\n![[Tea#Heat]] [t](Tea.md)
+    let vault = Fixture::with(&format!("{SCHEMA}=== wiki/a/Tea.md\n## Heat\n[[Tea#Heat]] [cup](./Cup.md)\n=== wiki/a/Cup.md\n---\nsee: \"[[Tea]]\"\n---\n![[Tea#Heat]] [t](Tea.md)
 === Monday.md\n[[tea]] and [[Chai]]\n=== notes/deep/er/Chai.md\n=== raw/Clip.md\n[[Tea]]"));
     let before = vault.host.files();
-    let report = vault.call("rename_page", json!({"page": "Tea", "name": "wiki/b/Chai"}));
+    let report = vault.run("rename_page", json!({"page": "Tea", "name": "wiki/b/Chai"}));
     assert_eq!(
         vault.text("wiki/b/Chai.md"),
         "---\naliases:\n  - Tea\n---\n## Heat\n[[wiki/b/Chai#Heat|Tea Heat]] [cup](../a/Cup.md)\n"
@@ -36,13 +37,13 @@ fn a_rename_keeps_every_kind_of_link_and_never_edits_a_source() {
     assert_eq!(vault.text("Monday.md"), "[[wiki/b/Chai|tea]] and [[notes/deep/er/Chai|Chai]]\n");
     assert!(report["warnings"][0].as_str().unwrap().starts_with("raw/Clip.md is a source"));
     assert_sound(&vault);
-    vault.call("undo", json!({}));
+    vault.run("undo", json!({}));
     before.iter().for_each(|(path, text)| assert_eq!(&vault.text(path), text));
 }
 
 #[test]
 fn a_rename_refuses_a_taken_name_and_a_place_outside_the_wiki() {
-    let vault = Fixture::new(&format!("{SCHEMA}=== wiki/Tea.md\n=== wiki/Cup.md\n=== raw/A.md"));
+    let vault = Fixture::with(&format!("{SCHEMA}=== wiki/Tea.md\n=== wiki/Cup.md\n=== raw/A.md"));
     for (name, code) in [
         ("cup", ErrorCode::Conflict),
         ("raw/Tea", ErrorCode::Usage),
@@ -50,11 +51,7 @@ fn a_rename_refuses_a_taken_name_and_a_place_outside_the_wiki() {
         ("index", ErrorCode::Usage),
         ("?", ErrorCode::Usage),
     ] {
-        assert_eq!(
-            vault.try_call("rename_page", json!({"page": "Tea", "name": name})).unwrap_err().code,
-            code,
-            "{name}"
-        );
+        assert_eq!(vault.call("rename_page", json!({"page": "Tea", "name": name})).unwrap_err().code, code, "{name}");
     }
 }
 
@@ -62,10 +59,10 @@ fn a_rename_refuses_a_taken_name_and_a_place_outside_the_wiki() {
 fn a_renamed_page_still_loses_what_a_retracted_source_gave() {
     let vault = Fixture::compiled();
     let path =
-        vault.call("rename_page", json!({"page": "Green tea", "name": "Sencha"}))["page"].as_str().unwrap().to_owned();
+        vault.run("rename_page", json!({"page": "Green tea", "name": "Sencha"}))["page"].as_str().unwrap().to_owned();
     assert!(is_all_compiled(&vault.text(&path)));
     assert_sound(&vault);
-    vault.call("retract", json!({"paths": ["raw/Tea.md"]}));
+    vault.run("retract", json!({"paths": ["raw/Tea.md"]}));
     assert!(!vault.host.get(&path).unwrap_or_default().contains("80 degrees"));
 }
 
@@ -80,10 +77,10 @@ fn a_merge_joins_sections_and_citations_and_keeps_whose_each_block_is() {
     ]);
     let other = page(&[("Tea is hot.", "raw/B"), ("## History", ""), ("It came from China.", "raw/B")]);
     let sources = "=== raw/A.md\nTea is hot. It is old. It sells.\n=== raw/B.md\nTea is hot. It came from China.";
-    let vault = Fixture::new(&format!(
+    let vault = Fixture::with(&format!(
         "{SCHEMA}{sources}\n=== wiki/Tea.md\n{one}=== wiki/Chai.md\n{other}=== wiki/Cup.md\n[[Chai#History|old]]"
     ));
-    vault.call("merge_pages", json!({"page": "Chai", "into": "Tea"}));
+    vault.run("merge_pages", json!({"page": "Chai", "into": "Tea"}));
     let text = vault.text("wiki/Tea.md");
     let prose: Vec<String> = text.split("\n\n").skip(1).take(5).map(crate::markdown::inert::plain).collect();
     assert_eq!(prose, ["## History", "It is old.", "It came from China.", "## Trade", "It sells."]);
@@ -100,10 +97,10 @@ fn a_merge_joins_sections_and_citations_and_keeps_whose_each_block_is() {
 
 #[test]
 fn a_merge_of_plain_notes_keeps_footnotes_that_share_a_label() {
-    let vault = Fixture::new(
+    let vault = Fixture::with(
         "=== Tea.md\n---\ntags: [drink]\n---\nHot.[^1]\n\n[^1]: Mine.\n=== Chai.md\n---\ntags: [spice]\nstatus: done\n---\n# Masala\nSweet.[^1]\n\n[^1]: Yours.",
     );
-    vault.call("merge_pages", json!({"page": "Chai.md", "into": "Tea.md"}));
+    vault.run("merge_pages", json!({"page": "Chai.md", "into": "Tea.md"}));
     let text = vault.text("Tea.md");
     for part in [
         "  - drink\n  - spice\n",
@@ -131,10 +128,10 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
     let text = text
         .replace("## Trade", "### China\n\nMy note.[^n] See [[#Trade]]. ^mine\n\n## Trade")
         .replace("\n<!-- catena", "[^n]: Aside.\n\n<!-- catena");
-    let vault = Fixture::new(&format!(
+    let vault = Fixture::with(&format!(
         "{SCHEMA}=== raw/A.md\nTea is hot. It is old. It sells.\n=== wiki/Tea.md\n{text}=== wiki/Cup.md\n[[Tea#History|a]] [[Tea#China|b]] [[Tea#^mine|c]] [[Tea#Trade|d]]"
     ));
-    vault.call("split_page", json!({"page": "Tea", "heading": "history", "name": "Origins"}));
+    vault.run("split_page", json!({"page": "Tea", "heading": "history", "name": "Origins"}));
     let (old, new) = (vault.text("wiki/Tea.md"), vault.text("wiki/Origins.md"));
     assert!(
         old.contains("## History\n\n→ [[wiki/Origins|Origins]]\n\n## Trade")
@@ -152,7 +149,7 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
     );
     assert_sound(&vault);
     assert_eq!(
-        vault.try_call("split_page", json!({"page": "Tea", "heading": "Nowhere"})).unwrap_err().code,
+        vault.call("split_page", json!({"page": "Tea", "heading": "Nowhere"})).unwrap_err().code,
         ErrorCode::NotFound
     );
 }
@@ -161,15 +158,15 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
 fn a_wanted_page_is_written_from_compiled_sources_only() {
     let vault = Fixture::compiled();
     vault.host.put("raw/More.md", "The camellia flowers in winter. A camellia likes shade.\n");
-    assert_eq!(vault.try_call("create_page", json!({"name": "Camellia"})).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(vault.call("create_page", json!({"name": "Camellia"})).unwrap_err().code, ErrorCode::NotFound);
     vault.host.put("wiki/Mine.md", "See [[camellias]].\n");
-    vault.model(|task, _| match task {
+    vault.script(|task, _| match task {
         "write" => json!({"pages": [{"edits": [{"op": "add", "sentences": [{"text": "It is a plant.", "passages": [1]}, {"text": "It has a season.", "passages": [2]}]}]}]}),
         _ => json!({"summary": [], "paragraphs": []}),
     });
-    vault.call("compile", json!({}));
+    vault.run("compile", json!({}));
     assert_eq!(
-        vault.call("create_page", json!({"name": "Camellia", "kind": "concept"}))["page"],
+        vault.run("create_page", json!({"name": "Camellia", "kind": "concept"}))["page"],
         "wiki/concepts/Camellia.md"
     );
     assert_eq!(vault.text("wiki/Mine.md"), "See [[wiki/concepts/Camellia|camellias]].\n");

@@ -20,6 +20,11 @@ impl Fixture {
         fixture
     }
 
+    /// With no model chosen.
+    pub fn with(files: &str) -> Self {
+        Self { host: MemoryHost::with(files), session: Session::default() }
+    }
+
     /// A core that has just started.
     pub fn on(host: MemoryHost) -> Self {
         let fixture = Self { host, session: Session::default() };
@@ -39,6 +44,15 @@ impl Fixture {
         self.host.model.replace(Some(Box::new(model)));
     }
 
+    /// Chooses a hosted model, which answers each call with what `reply` makes of its task and prompt.
+    pub fn script(&self, mut reply: impl FnMut(&str, &str) -> Value + 'static) {
+        self.configure(json!({"model": {"provider": "anthropic", "name": "scripted"}}));
+        self.model(move |request| {
+            let text = reply(&request.task, &request.prompt).to_string();
+            Ok(ModelReply { text, cut_off: false, input_tokens: 0, output_tokens: 0 })
+        });
+    }
+
     pub async fn start(&self, operation: &str, request: Value) -> Result<Value> {
         let result = crate::api::call(&self.session, &self.host, operation, &request.to_string()).await?;
         Ok(serde_json::from_str(&result).unwrap())
@@ -48,16 +62,21 @@ impl Fixture {
         block_on(self.start(operation, request))
     }
 
+    /// An operation that must succeed.
+    pub fn run(&self, operation: &str, request: Value) -> Value {
+        self.call(operation, request).unwrap()
+    }
+
     pub fn compile(&self, paths: &[&str]) -> Value {
-        self.call("compile", json!({"paths": paths})).unwrap()
+        self.run("compile", json!({"paths": paths}))
     }
 
     pub fn retract(&self, path: &str) -> Value {
-        self.call("retract", json!({"paths": [path]})).unwrap()
+        self.run("retract", json!({"paths": [path]}))
     }
 
     pub fn status(&self) -> Value {
-        self.call("status", json!({})).unwrap()
+        self.run("status", json!({}))
     }
 
     pub fn text(&self, path: &str) -> String {
@@ -75,6 +94,12 @@ impl Fixture {
         let text = self.text(path);
         assert!(text.contains(old), "{old} is not in {text}");
         self.host.put(path, text.replacen(old, new, 1));
+    }
+
+    pub fn replace_all(&self, path: &str, old: &str, new: &str) {
+        let text = self.text(path);
+        assert!(text.contains(old), "{old} is not in {text}");
+        self.host.put(path, text.replace(old, new));
     }
 
     pub fn rename(&self, from: &str, to: &str) {

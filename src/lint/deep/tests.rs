@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::error::ErrorCode;
-use crate::lint::testing::{Fixture, SCHEMA, is_all_compiled, page};
+use crate::lint::testing::{SCHEMA, is_all_compiled, page};
+use crate::testing::Fixture;
 
 const OLD: &str = "The Halvorsen Bridge cost 657 million kroner to build.";
 const NEW: &str = "Building the Halvorsen Bridge cost 710 million kroner.";
@@ -11,11 +12,11 @@ const NEW: &str = "Building the Halvorsen Bridge cost 710 million kroner.";
 fn wiki(reply: impl Fn(&str) -> Option<Value> + 'static) -> Fixture {
     let bridge = page(&[(OLD, "raw/Agency"), ("Salmon pass under it.", "raw/Agency")]);
     let sources = format!("=== raw/Agency.md\n{OLD} Salmon pass under it.\n=== raw/Audit.md\n{NEW}");
-    let vault = Fixture::new(&format!(
+    let vault = Fixture::with(&format!(
         "{SCHEMA}{sources}\n=== wiki/Bridge.md\n{bridge}=== wiki/Roads.md\n{}",
         page(&[(NEW, "raw/Audit")])
     ));
-    vault.model(move |task, _| {
+    vault.script(move |task, _| {
         reply(task).unwrap_or(json!({"conflicts": [], "unsupported": [], "important": [], "gaps": []}))
     });
     vault
@@ -28,7 +29,7 @@ fn conflict(kind: &'static str) -> Fixture {
 }
 
 fn deep(vault: &Fixture, rule: &str) -> Vec<Value> {
-    let report = vault.call("lint", json!({"deep": true}));
+    let report = vault.run("lint", json!({"deep": true}));
     report["findings"].as_array().unwrap().iter().filter(|found| found["rule"] == rule).cloned().collect()
 }
 
@@ -54,7 +55,7 @@ fn a_contradiction_has_two_quotes_and_becomes_a_dispute_on_both_pages() {
         );
     }
     assert!(deep(&vault, "contradiction").is_empty() && vault.errors().is_empty());
-    assert_eq!(vault.call("status", json!({}))["disputes"].as_array().unwrap().len(), 2);
+    assert_eq!(vault.run("status", json!({}))["disputes"].as_array().unwrap().len(), 2);
 }
 
 #[test]
@@ -69,10 +70,10 @@ fn a_superseded_sentence_is_struck_and_followed_by_the_newer() {
 #[test]
 fn nothing_is_found_where_the_model_finds_nothing_and_the_second_run_is_free() {
     let vault = wiki(|_| None);
-    let report = vault.call("lint", json!({"deep": true}));
+    let report = vault.run("lint", json!({"deep": true}));
     assert_eq!(report["findings"], json!(vault.findings(&[])));
     assert!(report["usage"]["calls"].as_u64() > Some(0));
-    assert_eq!(vault.call("lint", json!({"deep": true}))["usage"]["calls"], 0);
+    assert_eq!(vault.run("lint", json!({"deep": true}))["usage"]["calls"], 0);
 
     vault.host.requests.take();
     vault.host.put("wiki/Weather.md", "Rain falls on most days.\n");
@@ -87,13 +88,10 @@ fn a_finding_is_remembered_until_its_sentence_changes() {
     let vault = conflict("contradiction");
     deep(&vault, "");
     let remembered = || {
-        vault.call("lint", json!({"remembered": true, "rules": ["contradiction"]}))["findings"]
-            .as_array()
-            .unwrap()
-            .len()
+        vault.run("lint", json!({"remembered": true, "rules": ["contradiction"]}))["findings"].as_array().unwrap().len()
     };
     assert_eq!((remembered(), vault.findings(&["contradiction"]).len()), (1, 0));
-    vault.replace("wiki/Roads.md", "710", "657");
+    vault.replace_all("wiki/Roads.md", "710", "657");
     assert_eq!(remembered(), 0);
 }
 
@@ -103,7 +101,7 @@ fn only_a_reworded_sentence_is_judged_against_its_quote() {
         (task == "judge").then(|| json!({"unsupported": [{"sentence": 1, "reason": "It names no fish."}]}))
     });
     assert!(deep(&vault, "unsupported-sentence").is_empty());
-    vault.replace("wiki/Bridge.md", "“Salmon pass under it.”", "“Boats pass under it.”");
+    vault.replace_all("wiki/Bridge.md", "“Salmon pass under it.”", "“Boats pass under it.”");
     let found = deep(&vault, "unsupported-sentence");
     assert_eq!(found[0]["quotes"][0]["quote"], "Boats pass under it.");
     assert!(!vault.accepted("unsupported-sentence", "wiki/Bridge.md").contains("Salmon"));
@@ -111,10 +109,10 @@ fn only_a_reworded_sentence_is_judged_against_its_quote() {
 
 #[test]
 fn a_dropped_fact_is_quoted_from_its_source_and_can_be_added() {
-    let vault = Fixture::new(
+    let vault = Fixture::with(
         "=== raw/Tea.md\nGreen tea is steeped briefly. Green tea is grown in China.\n\nOverdoses have damaged livers.",
     );
-    vault.model(|task, _| {
+    vault.script(|task, _| {
         let sentences = json!([{"text": "Green tea is steeped briefly.", "passages": [1]}, {"text": "Green tea is grown in China.", "passages": [2]}]);
         match task {
             "plan" => json!({"summary": [], "subjects": [{"name": "Green tea", "type": "concept", "passages": [1, 2]}]}),
@@ -122,7 +120,7 @@ fn a_dropped_fact_is_quoted_from_its_source_and_can_be_added() {
             _ => json!({"paragraphs": [], "gaps": [], "important": [{"passage": 1, "reason": "It is a risk."}]}),
         }
     });
-    vault.call("compile", json!({}));
+    vault.run("compile", json!({}));
     assert_eq!(deep(&vault, "dropped-fact")[0]["quotes"][0]["quote"], "Overdoses have damaged livers.");
     assert!(vault.accepted("dropped-fact", "wiki/concepts/Green tea.md").contains("Overdoses have damaged livers.[^"));
     assert!(deep(&vault, "dropped-fact").is_empty() && vault.errors().is_empty());
@@ -165,7 +163,7 @@ fn the_cost_grows_with_the_wiki_and_not_with_its_square() {
             );
             vault.host.put(&format!("wiki/Page {number}.md"), text);
         }
-        vault.call("lint", json!({"deep": true, "rules": ["contradiction"]}))["usage"]["input_tokens"].as_u64().unwrap()
+        vault.run("lint", json!({"deep": true, "rules": ["contradiction"]}))["usage"]["input_tokens"].as_u64().unwrap()
     };
     let (small, large) = (cost(40), cost(400));
     assert!(large > small * 3 && large <= small * 12, "{small} and {large}");
@@ -174,10 +172,10 @@ fn the_cost_grows_with_the_wiki_and_not_with_its_square() {
 #[test]
 fn it_stops_at_the_cap_goes_on_later_and_needs_a_cap_when_scheduled() {
     let vault = conflict("contradiction");
-    assert_eq!(vault.try_call("lint", json!({"deep": true, "scheduled": true})).unwrap_err().code, ErrorCode::Settings);
+    assert_eq!(vault.call("lint", json!({"deep": true, "scheduled": true})).unwrap_err().code, ErrorCode::Settings);
     vault.session.settings.borrow_mut().max_tokens = 1000;
     let report =
-        vault.call("lint", json!({"deep": true, "scheduled": true, "rules": ["contradiction", "open-question"]}));
+        vault.run("lint", json!({"deep": true, "scheduled": true, "rules": ["contradiction", "open-question"]}));
     assert_eq!((&report["error"]["code"], &report["findings"][0]["rule"]), (&json!("budget"), &json!("contradiction")));
     vault.session.settings.borrow_mut().max_tokens = 0;
     vault.host.requests.take();

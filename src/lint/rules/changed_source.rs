@@ -34,14 +34,15 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::lint::testing::{Fixture, TEA};
+    use crate::lint::testing::TEA;
+    use crate::testing::Fixture;
 
     #[test]
     fn flags_new_words_and_a_new_path_but_not_new_line_ends() {
         let vault = Fixture::compiled();
-        vault.replace("raw/Tea.md", "\n", "\r\n");
+        vault.replace_all("raw/Tea.md", "\n", "\r\n");
         assert!(vault.findings(&[RULE.name]).is_empty());
-        vault.replace("raw/Tea.md", "80", "70");
+        vault.replace_all("raw/Tea.md", "80", "70");
         assert_eq!(vault.findings(&[RULE.name])[0]["path"], "raw/Tea.md");
         vault.host.remove("raw/Tea.md");
         vault.host.put("raw/Moved.md", format!("{TEA}\n"));

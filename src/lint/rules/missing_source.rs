@@ -45,14 +45,15 @@ mod tests {
     use serde_json::json;
 
     use super::RULE;
-    use crate::lint::testing::{Fixture, check};
+    use crate::lint::testing::check;
+    use crate::testing::Fixture;
 
     #[test]
     fn flags_a_deleted_source_until_it_is_retracted() {
         let vault = Fixture::compiled();
         vault.host.remove("raw/Tea.md");
         assert_eq!(vault.errors().iter().map(|found| &found["rule"]).collect::<Vec<_>>(), [RULE.name]);
-        vault.call("retract", json!({"paths": ["raw/Tea.md"]}));
+        vault.run("retract", json!({"paths": ["raw/Tea.md"]}));
         assert!(vault.errors().is_empty(), "{:#?}", vault.errors());
     }
 

@@ -37,7 +37,8 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::lint::testing::{Fixture, check};
+    use crate::lint::testing::check;
+    use crate::testing::Fixture;
 
     #[test]
     fn adds_a_line_to_a_kept_index_beside_its_folder() {

@@ -43,7 +43,8 @@ mod tests {
     use serde_json::json;
 
     use super::RULE;
-    use crate::lint::testing::{Fixture, check};
+    use crate::lint::testing::check;
+    use crate::testing::Fixture;
 
     #[test]
     fn a_kept_index_loses_a_line_only_on_request() {
@@ -59,7 +60,7 @@ mod tests {
     fn a_generated_index_drops_a_deleted_page() {
         let vault = Fixture::compiled();
         vault.host.put("wiki/concepts/Mine.md", "My page.\n");
-        vault.call("rebuild_index", json!({}));
+        vault.run("rebuild_index", json!({}));
         vault.host.remove("wiki/concepts/Mine.md");
         assert_eq!(vault.findings(&[RULE.name]).len(), 1);
         vault.fix();

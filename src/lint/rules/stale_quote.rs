@@ -62,7 +62,8 @@ mod tests {
     use serde_json::json;
 
     use super::RULE;
-    use crate::lint::testing::{Fixture, SCHEMA, check, page};
+    use crate::lint::testing::{SCHEMA, check, page};
+    use crate::testing::Fixture;
 
     #[test]
     fn flags_only_the_quote_that_went() {
@@ -82,7 +83,7 @@ mod tests {
     fn a_changed_source_is_to_be_compiled() {
         let vault = Fixture::compiled();
         assert!(vault.findings(&[RULE.name]).is_empty());
-        vault.replace("raw/Tea.md", "80", "70");
+        vault.replace_all("raw/Tea.md", "80", "70");
         assert_eq!(vault.findings(&[RULE.name])[0]["next"], json!({"action": "compile", "subject": "raw/Tea.md"}));
     }
 }

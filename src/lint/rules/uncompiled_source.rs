@@ -32,7 +32,8 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::lint::testing::{Fixture, TEA, check};
+    use crate::lint::testing::{TEA, check};
+    use crate::testing::Fixture;
 
     #[test]
     fn flags_a_new_source_and_neither_a_copy_nor_an_empty_file() {

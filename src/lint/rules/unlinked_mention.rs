@@ -106,7 +106,8 @@ fn is_name(note: &Note, range: &Range<usize>, length: usize, is_proper: bool) ->
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::lint::testing::{Fixture, check, is_all_compiled, page};
+    use crate::lint::testing::{check, is_all_compiled, page};
+    use crate::testing::Fixture;
 
     const PAGES: &str = "=== Green tea.md\n=== Apple.md\n=== 绿茶.md\n";
 
@@ -139,7 +140,7 @@ Some green tea, and later [[Green tea]]."
 
     #[test]
     fn a_linked_paragraph_stays_the_compilers() {
-        let vault = Fixture::new(&format!("{PAGES}=== Cup.md\n{}", page(&[("A cup holds green tea.", "raw/Tea")])));
+        let vault = Fixture::with(&format!("{PAGES}=== Cup.md\n{}", page(&[("A cup holds green tea.", "raw/Tea")])));
         let text = vault.accepted(RULE.name, "Cup.md");
         assert!(text.contains("[[Green tea|green tea]].") && is_all_compiled(&text), "{text}");
     }

@@ -1,8 +1,9 @@
 // Reads the command line, and writes the help from the same table.
 import { parseArgs } from "node:util";
 import { CatenaError } from "../plugin/core/errors";
-import { Flags, type Command, type Options } from "./command.mts";
+import type { Command, Options } from "./command.mts";
 import { COMMANDS } from "./commands.mts";
+import { Flags } from "./flags.mts";
 import { table } from "./format.mts";
 import { COMMIT_OPTION } from "./git.mts";
 

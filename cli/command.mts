@@ -1,7 +1,7 @@
 // What a command declares, what it is given and what it returns. A command prints nothing itself.
 import type { Host, Settings } from "../pkg/catena";
 import type { Operation, Request, Result } from "../plugin/core/core";
-import { CatenaError } from "../plugin/core/errors";
+import type { Flags } from "./flags.mts";
 import type { VaultFolder } from "./vault.mts";
 
 export interface Command {
@@ -46,36 +46,11 @@ export interface Outcome {
   error?: string;
 }
 
-export class Flags {
-  constructor(private readonly values: Record<string, unknown>) {}
-
-  has(name: string): boolean {
-    return this.values[name] !== undefined;
-  }
-
-  text(name: string): string | undefined {
-    const value = this.values[name] as string | undefined;
-    if (value?.trim() === "") throw new CatenaError("usage", `--${name} is empty. Give it a value, or leave it out.`);
-    return value;
-  }
-
-  /** A whole number from `least` up. */
-  count(name: string, least = 0): number | undefined {
-    return this.number(name, `a whole number, ${least} or more`, (text) => /^\d+$/.test(text) && Number(text) >= least);
-  }
-
-  amount(name: string): number | undefined {
-    return this.number(name, "an amount such as 0.50", (text) => /^\d*\.?\d+$/.test(text));
-  }
-
-  private number(name: string, wanted: string, fits: (text: string) => boolean): number | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    if (fits(text) && Number(text) < 2 ** 32) return Number(text);
-    throw new CatenaError("usage", `--${name} takes ${wanted}, not "${text}".`);
-  }
+/** How an outcome ends whose report may hold an error. */
+export function endingOf(error?: { code: string; message: string } | null): Pick<Outcome, "exit" | "error"> {
+  return error ? { exit: exitCodeOf(error), error: error.message } : {};
 }
 
-export function exitCodeOf({ code }: { code: string }): number {
+function exitCodeOf({ code }: { code: string }): number {
   return code === "usage" || code === "settings" ? 2 : 1;
 }

@@ -1,7 +1,7 @@
 // Writes that survive a crash or a full disk: a file holds its old bytes or its new ones, never a part.
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { CatenaError } from "../plugin/core/errors";
 
 const TEMPORARY = /^\.catena-(\d+)-\w+\.tmp$/;
@@ -85,6 +85,13 @@ export function visibleEntries(folder: string): fs.Dirent[] {
     if (writer && !isRunning(Number(writer))) quietly(() => fs.unlinkSync(join(folder, name)));
   }
   return entries.filter(({ name }) => !name.startsWith("."));
+}
+
+/** A file's path from a folder, spelt as the core spells paths, or `undefined` if it is outside. */
+export function pathWithin(folder: string, file: string): string | undefined {
+  const path = relative(folder, file);
+  const names = path.split(sep);
+  return names[0] === ".." || isAbsolute(path) ? undefined : names.join("/").normalize();
 }
 
 export function isRunning(pid: number): boolean {

@@ -13,6 +13,14 @@ export function table(rows: string[][], indent = ""): string[] {
   return rows.map((row) => indent + padded(row).join("  ").trimEnd());
 }
 
+export function section(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", heading, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+export function warningLines(warnings: string[]): string[] {
+  return warnings.map((warning) => `Warning: ${warning}`);
+}
+
 export function changeLines({ files }: Changed, dryRun: boolean): string[] {
   if (files.length === 0) return [dryRun ? "Nothing would change." : "Nothing changed."];
   const diffs = files.flatMap(({ diff }) => (diff ? [...diff.trimEnd().split(/\r?\n/), ""] : []));

@@ -6,10 +6,12 @@ import type { Host } from "../pkg/catena";
 import { loadCore } from "../plugin/core/core";
 import { CatenaError } from "../plugin/core/errors";
 import { readArguments } from "./arguments.mts";
-import { exitCodeOf, type Command, type Context, type Flags, type Outcome } from "./command.mts";
+import type { Command, Context, Outcome } from "./command.mts";
 import { codeOf } from "./disk.mts";
+import type { Flags } from "./flags.mts";
 import { Repository, titleOf } from "./git.mts";
 import { nodeHost } from "./host.mts";
+import { failedOutcome } from "./outcomes.mts";
 import { review } from "./review.mts";
 import { savedSettings, withFlags } from "./settings.mts";
 import { draftOnTerminal, note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
@@ -85,8 +87,7 @@ function hostFor(vault: VaultFolder, { writes, streams }: Command, cancellation:
 
 function failure(thrown: unknown): Outcome {
   const fault = `Catena Wiki failed (${String(thrown)}). Run it again, and report this if it fails again.`;
-  const { code, message } = thrown instanceof CatenaError ? thrown : new CatenaError("internal", fault);
-  return { json: [{ error: { code, message } }], lines: [], exit: exitCodeOf({ code }), error: message };
+  return failedOutcome(thrown instanceof CatenaError ? thrown : new CatenaError("internal", fault));
 }
 
 function finish({ json, lines, exit = 0, error }: Outcome): void {

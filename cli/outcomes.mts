@@ -1,10 +1,14 @@
 // The results that several commands share.
 import type { Changed, CompileReport, SourceReport } from "../pkg/catena";
-import { exitCodeOf, type Outcome } from "./command.mts";
-import { changeLines, count, usageText } from "./format.mts";
+import { endingOf, type Outcome } from "./command.mts";
+import { changeLines, count, usageText, warningLines } from "./format.mts";
 
 export function changedOutcome(changes: Changed, dryRun: boolean): Outcome {
   return { json: [changes], lines: changeLines(changes, dryRun) };
+}
+
+export function failedOutcome({ code, message }: { code: string; message: string }): Outcome {
+  return { json: [{ error: { code, message } }], lines: [], ...endingOf({ code, message }) };
 }
 
 export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {
@@ -17,14 +21,14 @@ export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {
     ...(unchanged.length > 0 ? [`${count(unchanged.length, "source")} unchanged.`] : []),
     ...changeLines(report, dryRun),
     ...(usage.calls > 0 ? [`${usageText(usage)}.`] : []),
-    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...warningLines(warnings),
     ...(queued.length > 0 ? [`${count(queued.length, "source")} left. Run the command again to go on.`] : []),
   ];
   // Programs look for a failure in one place, whether it stopped the batch or only one source.
   const error = report.error ?? failed[0]?.error;
   if (!error) return { json: [report], lines };
-  const summary = report.error?.message ?? `${count(failed.length, "source")} failed.`;
-  return { json: [{ ...report, error }], lines, exit: report.error ? exitCodeOf(error) : 1, error: summary };
+  const ending = report.error ? endingOf(error) : { exit: 1, error: `${count(failed.length, "source")} failed.` };
+  return { json: [{ ...report, error }], lines, ...ending };
 }
 
 function sourceLines({ path, status, warnings, error }: SourceReport): string[] {

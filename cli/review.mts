@@ -2,7 +2,8 @@
 import { createInterface } from "node:readline/promises";
 import type { Decision, Proposal, ProposedChange } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
-import type { Flags, Options } from "./command.mts";
+import type { Options } from "./command.mts";
+import type { Flags } from "./flags.mts";
 import { evidenceText, wordDiff } from "./format.mts";
 import { note } from "./terminal.mts";
 

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import type { ModelChoice, Settings } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS, isProvider } from "../plugin/model";
-import type { Flags, Options } from "./command.mts";
+import type { Options } from "./command.mts";
+import { decodeUnicode } from "./encoding.mts";
+import type { Flags } from "./flags.mts";
 import type { VaultFolder } from "./vault.mts";
 
 const PROVIDER_NAMES = Object.keys(PROVIDERS).filter((name) => name !== "builtin");
@@ -22,10 +24,9 @@ export const MODEL_OPTIONS: Options = {
 
 export function savedSettings(vault: VaultFolder): Settings {
   const bytes = vault.readState("data.json") ?? new Uint8Array();
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   let fault = "it is not a JSON object";
   try {
-    const saved = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes).trim() || "{}") as unknown;
+    const saved = JSON.parse(decodeUnicode(bytes).trim() || "{}") as unknown;
     if (typeof saved === "object" && !Array.isArray(saved)) return saved ?? {};
   } catch (thrown) {
     fault = (thrown as Error).message;

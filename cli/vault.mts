@@ -1,10 +1,10 @@
 // A vault's files under Node. The core's paths are NFC whatever the disk holds. No path leads out of the vault, and
 // symbolic links in it are never followed.
 import * as fs from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { FileStat } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
-import { attempt, ifPresent, quietly, removeFile, replaceFile, visibleEntries } from "./disk.mts";
+import { attempt, ifPresent, pathWithin, quietly, removeFile, replaceFile, visibleEntries } from "./disk.mts";
 
 export class VaultFolder {
   readonly root: string;
@@ -88,14 +88,9 @@ export class VaultFolder {
 
   /** The vault path of what a person typed: relative to the vault, or else as their shell completed it. */
   pathOf(typed: string): string {
-    const within = (file: string): string | undefined => {
-      const path = relative(this.root, file);
-      const outside = path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path);
-      return outside ? undefined : path.split(sep).join("/").normalize();
-    };
-    const inVault = within(resolve(this.root, typed));
+    const inVault = pathWithin(this.root, resolve(this.root, typed));
     if (inVault === "" || (inVault && fs.existsSync(this.locate(inVault)))) return inVault;
-    const path = within(quietly(() => fs.realpathSync(typed)) ?? resolve(this.root, typed)) ?? inVault;
+    const path = pathWithin(this.root, quietly(() => fs.realpathSync(typed)) ?? resolve(this.root, typed)) ?? inVault;
     if (path !== undefined) return path;
     throw new CatenaError("usage", `${typed} is outside the vault ${this.root}. Copy it into the vault first.`);
   }

@@ -3,8 +3,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CompileRequest, CoreError, ErrorCode } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
-import { exitCodeOf, type Context, type Outcome } from "./command.mts";
-import { reportOutcome } from "./outcomes.mts";
+import type { Context, Outcome } from "./command.mts";
+import { failedOutcome, reportOutcome } from "./outcomes.mts";
 import { note, printJson, printLines } from "./terminal.mts";
 
 const SETTLE_SECONDS = 10;
@@ -38,10 +38,7 @@ async function rounds(context: Context, request: CompileRequest, settle: number)
     const errors = await compileOnce(context, request);
     if (signal.aborted) break;
     const error = errors.find(({ code }) => FINAL.includes(code));
-    if (error) {
-      const { code, message } = error;
-      return { json: [{ error: { code, message } }], lines: [], exit: exitCodeOf(error), error: message };
-    }
+    if (error) return failedOutcome(error);
     const retries = errors.some(({ code }) => PASSING.includes(code));
     if (retries) note("Trying again in a minute.");
     const isSource = await sourceTest(context, request.paths ?? []);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { exitCodeOf, type Command } from "../command.mts";
-import { count } from "../format.mts";
+import { endingOf, type Command } from "../command.mts";
+import { count, warningLines } from "../format.mts";
 
 export const add: Command = {
   summary: "Save a web page, a feed, a Hacker News thread or search (hn:…), an export or a file as a source",
@@ -24,12 +24,12 @@ export const add: Command = {
     const lines = [
       ...added.map((path) => `${dryRun ? "would add" : "added    "}  ${path}`),
       ...duplicates.map((path) => `have       ${path}`),
-      ...warnings.map((warning) => `Warning: ${warning}`),
+      ...warningLines(warnings),
       ...(added.length > 0 && !dryRun
         ? [`${count(added.length, "new source")}. "catena compile" takes what is new.`]
         : []),
     ];
-    return { json: [report], lines, exit: error && exitCodeOf(error), error: error?.message };
+    return { json: [report], lines, ...endingOf(error) };
   },
 };
 

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { Answer, Arm, Form, SavedReport, Turn } from "../../pkg/catena";
 import { memoryRequest } from "../../plugin/core/asking";
 import { CatenaError } from "../../plugin/core/errors";
-import { exitCodeOf, type Command, type Context, type Flags, type Options } from "../command.mts";
+import { endingOf, type Command, type Context, type Options } from "../command.mts";
+import { decode } from "../encoding.mts";
+import type { Flags } from "../flags.mts";
 import { changeLines, count, evidenceText, shellWord, usageText } from "../format.mts";
 import { COMMIT_OPTION } from "../git.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
@@ -39,11 +40,11 @@ export const ask: Command = {
     const question = operands.join(" ");
     const request = memoryRequest(question);
     if (request) return changeMemory(context, request.operation, request.text);
-    const form = oneOf("form", flags.text("form"), FORMS);
+    const form = flags.oneOf("form", FORMS);
     const answer = await call("ask", {
       question,
       earlier: earlierTurns(flags),
-      arm: oneOf("from", flags.text("from"), ARMS),
+      arm: flags.oneOf("from", ARMS),
       all_notes: flags.has("all-notes"),
       budget: flags.count("budget", 100),
       rounds: flags.count("rounds", 1),
@@ -63,23 +64,9 @@ export const ask: Command = {
     const warnings = [...answer.warnings, ...reports.flatMap((report) => report.warnings)];
     if (wantsSaving(flags) && answer.citations.length === 0) lines.push("There is no answer to save.");
     const json = [{ ...answer, warnings, saved, changed, ...(failure && { error: failure }) }];
-    return { json, lines, exit: failure ? exitCodeOf(failure) : 0, error: failure?.message };
+    return { json, lines, ...endingOf(failure) };
   },
 };
-
-export function oneOf<Word extends string>(option: string, text: string | undefined, words: Word[]): Word | undefined {
-  const word = words.find((known) => known === text?.trim().toLowerCase());
-  if (word || text === undefined) return word;
-  throw new CatenaError("usage", `--${option} takes ${words.join(", ")}; not "${text}".`);
-}
-
-export function readOption(option: string, path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (thrown) {
-    throw new CatenaError("usage", `The file of --${option} cannot be read (${(thrown as Error).message}).`);
-  }
-}
 
 function wantsSaving(flags: Flags): boolean {
   return ["save", "form", "title"].some((name) => flags.has(name));
@@ -96,16 +83,14 @@ async function keep(context: Context, answer: Answer, form: Form | undefined, do
 }
 
 function earlierTurns(flags: Flags): Turn[] {
-  const path = flags.text("after");
-  if (!path) return [];
-  const bytes = readOption("after", path);
-  // PowerShell redirects output as UTF-16.
-  const lines = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes).split(/[\r\n]+/);
+  const file = flags.file("after");
+  if (!file) return [];
+  const lines = decode(file.bytes).split(/[\r\n]+/);
   try {
     const turns = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Partial<Turn>);
     return turns.flatMap(({ question, answer }) => (question && answer ? [{ question, answer }] : []));
   } catch {
-    throw new CatenaError("usage", `${path} is not what "catena ask --json" writes. Give a file of its output.`);
+    throw new CatenaError("usage", `${file.path} is not what "catena ask --json" writes. Give a file of its output.`);
   }
 }
 

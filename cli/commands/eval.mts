@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { ArmScore, Evaluation, Interval } from "../../pkg/catena";
-import { exitCodeOf, type Command } from "../command.mts";
+import { endingOf, type Command } from "../command.mts";
 import { count, table, usageText } from "../format.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
-import { ARMS, READING_OPTIONS, oneOf, readOption } from "./ask.mts";
+import { ARMS, READING_OPTIONS } from "./ask.mts";
 
 export const evaluate: Command = {
   summary: "Measure whether the wiki answers better than its sources alone",
@@ -17,23 +17,16 @@ export const evaluate: Command = {
     arms: { value: "LIST", help: "Some of wiki,raw,both (default: all)" },
   },
   async run({ call, flags, dryRun }) {
-    const path = flags.text("questions");
-    const arms = flags.text("arms")?.split(",") ?? [];
+    const file = flags.file("questions");
     const evaluation = await call("evaluate", {
-      file: path ? { name: basename(path), bytes: [...readOption("questions", path)] } : undefined,
+      file: file && { name: basename(file.path), bytes: [...file.bytes] },
       count: flags.count("count", 1),
-      arms: arms.flatMap((arm) => oneOf("arms", arm, ARMS) ?? []),
+      arms: flags.someOf("arms", ARMS),
       budget: flags.count("budget", 100),
       rounds: flags.count("rounds", 1),
       dry_run: dryRun,
     });
-    const { error } = evaluation;
-    return {
-      json: [evaluation],
-      lines: linesOf(evaluation),
-      exit: error ? exitCodeOf(error) : 0,
-      error: error?.message,
-    };
+    return { json: [evaluation], lines: linesOf(evaluation), ...endingOf(evaluation.error) };
   },
 };
 

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { ExportFormat, ExportRequest } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
 import { siteScript } from "../../plugin/core/site-script";
 import type { Command, Context } from "../command.mts";
-import { quietly } from "../disk.mts";
+import { pathWithin, quietly } from "../disk.mts";
 import { writeExportFile, writeExportFolder } from "../export-files.mts";
 import { count } from "../format.mts";
 
@@ -55,10 +55,8 @@ export async function exportTo(
   const isFolder = FOLDERS.includes(request.format);
   let path = real(resolve(vault.root, typed));
   const getsName = !isFolder && (/[\\/]$/.test(typed) || quietly(() => fs.statSync(path).isDirectory()));
-  const inVault = relative(vault.root, getsName ? join(path, "export") : path);
-  const isOutside = inVault.split(sep)[0] === ".." || isAbsolute(inVault);
-  const into = isOutside ? undefined : inVault.split(sep).join("/").normalize();
-  if (isFolder && relative(path, vault.root).split(sep)[0] !== ".." && !isAbsolute(relative(path, vault.root))) {
+  const into = pathWithin(vault.root, getsName ? join(path, "export") : path);
+  if (isFolder && pathWithin(path, vault.root) !== undefined) {
     throw new CatenaError("usage", `${path} holds the vault. Give the export a folder of its own.`);
   }
   const { files, copies, pages, notes } = await call("export", { ...request, into });

@@ -1,6 +1,6 @@
 import type { Connection, GraphInsight, GraphRequest } from "../../pkg/catena";
 import type { Command, Context, Options } from "../command.mts";
-import { changeLines, count, table } from "../format.mts";
+import { changeLines, count, section, table } from "../format.mts";
 import { exportTo } from "./export.mts";
 
 const SCOPE: Options = {
@@ -55,8 +55,6 @@ function insightLines(insight: GraphInsight, limit: number): string[] {
   const { pages, links, inferred, modularity, communities, hubs, bridges, surprises, relations, gaps } = insight;
   if (pages === 0) return ["There are no notes here. Give the folder with --vault."];
   const groups = communities.filter((community) => community.pages.length > 1);
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
   const sizes = groups.slice(0, limit).map((group) => [count(group.pages.length, "page"), group.label]);
   const joined = (joins: number[]): string => joins.map((at) => communities[at]?.label).join(" | ");
   const stated = relations.slice(0, limit).flatMap(({ relation }) => relation ?? []);

@@ -1,7 +1,6 @@
 import type { Finding, LintReport, NextStep, Severity } from "../../pkg/catena";
-import { CatenaError } from "../../plugin/core/errors";
-import { exitCodeOf, type Command, type Flags } from "../command.mts";
-import { changeLines, count, evidenceText, shellWord, usageText } from "../format.mts";
+import { endingOf, type Command } from "../command.mts";
+import { changeLines, count, evidenceText, shellWord, usageText, warningLines } from "../format.mts";
 import { changedOutcome } from "../outcomes.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
 
@@ -23,10 +22,10 @@ export const lint: Command = {
     ...MODEL_OPTIONS,
   },
   async run({ call, flags, dryRun }) {
-    const [fix, deep, accept] = [flags.has("fix"), flags.has("deep"), list(flags, "accept")];
+    const [fix, deep, accept] = [flags.has("fix"), flags.has("deep"), flags.list("accept")];
     const report = await call("lint", {
-      rules: list(flags, "rule"),
-      severity: severityOf(flags),
+      rules: flags.list("rule"),
+      severity: flags.oneOf("severity", SEVERITIES),
       fix,
       accept: deep && fix ? [...accept, "contradiction"] : accept,
       deep,
@@ -36,7 +35,7 @@ export const lint: Command = {
     const most = flags.has("all") || flags.has("rule") ? Infinity : SHOWN;
     const changes = fix || accept.length > 0 ? [...changeLines(report, dryRun), ""] : [];
     const lines = [...groups(report, most), ...changes, ...summary(report, dryRun)];
-    if (report.error) return { json: [report], lines, exit: exitCodeOf(report.error), error: report.error.message };
+    if (report.error) return { json: [report], lines, ...endingOf(report.error) };
     return { json: [report], lines, exit: report.findings.length > 0 ? HAS_FINDINGS : 0 };
   },
 };
@@ -51,17 +50,6 @@ export const dismiss: Command = {
     return changedOutcome(await call("dismiss", request), dryRun);
   },
 };
-
-function list(flags: Flags, name: string): string[] {
-  return (flags.text(name) ?? "").split(/[\s,]+/).filter(Boolean);
-}
-
-function severityOf(flags: Flags): Severity | undefined {
-  const text = flags.text("severity");
-  const severity = SEVERITIES.find((known) => known === text);
-  if (text === undefined || severity) return severity;
-  throw new CatenaError("usage", `--severity takes error, warning or info, not "${text}".`);
-}
 
 function groups({ rules, findings }: LintReport, most: number): string[] {
   return rules.flatMap(({ name, title, severity }) => {
@@ -94,7 +82,7 @@ function summary(report: LintReport, dryRun: boolean): string[] {
   const [safe, guesses] = [tally(({ fix }) => fix?.safe), tally(({ fix }) => fix && !fix.safe)];
   const found = `${count(errors, "error")}, ${count(warned, "warning")} and ${count(notes, "suggestion")}`;
   return [
-    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...warningLines(warnings),
     fixed > 0 && `${count(fixed, "finding")} ${dryRun ? "would be fixed" : 'fixed; "catena undo" takes that back'}.`,
     `${findings.length > 0 ? found : "No findings"} in ${count(pages, "page")}.`,
     dismissed.length > 0 && `${count(dismissed.length, "finding")} dismissed.`,

@@ -1,7 +1,7 @@
 // The commands that change one page. A PAGE is a path or a page's name.
 import type { PageReport } from "../../pkg/catena";
 import type { Command, Outcome } from "../command.mts";
-import { changeLines, usageText } from "../format.mts";
+import { changeLines, usageText, warningLines } from "../format.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
 
 export const rename: Command = {
@@ -53,6 +53,5 @@ export const rebuild: Command = {
 
 function outcome(report: PageReport, dryRun: boolean): Outcome {
   const usage = report.usage.calls > 0 ? [`${usageText(report.usage)}.`] : [];
-  const warnings = report.warnings.map((warning) => `Warning: ${warning}`);
-  return { json: [report], lines: [...changeLines(report, dryRun), ...usage, ...warnings] };
+  return { json: [report], lines: [...changeLines(report, dryRun), ...usage, ...warningLines(report.warnings)] };
 }

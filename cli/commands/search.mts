@@ -3,6 +3,7 @@ import type { ModelChoice, SearchResult } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
 import type { Command, Context } from "../command.mts";
 import { attempt } from "../disk.mts";
+import { decode } from "../encoding.mts";
 import { MODEL_OPTIONS, choose } from "../settings.mts";
 import { warnOnce } from "../terminal.mts";
 
@@ -51,19 +52,6 @@ function queriesOf({ operands, flags }: Context): string[] {
   if (!file) return [typed];
   const lines = decode(attempt(`read ${file}`, () => readFileSync(file === "-" ? 0 : file))).split(/\r\n|\r|\n/);
   return lines.map((line) => line.trim()).filter(Boolean);
-}
-
-/** PowerShell writes UTF-16, and older Windows programs Windows-1252. */
-function decode(bytes: Uint8Array): string {
-  const zero = bytes.indexOf(0);
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  if (zero >= 0) return new TextDecoder(zero % 2 === 1 ? "utf-16le" : "utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
 }
 
 function embeddingOf({ flags, settings }: Context): ModelChoice | null {

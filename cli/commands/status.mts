@@ -1,6 +1,6 @@
 import type { Correction, Dispute, SourceStatus, Status } from "../../pkg/catena";
 import type { Command } from "../command.mts";
-import { count, evidenceText, shellWord, wordDiff } from "../format.mts";
+import { count, evidenceText, section, shellWord, wordDiff } from "../format.mts";
 
 /** The states that call for something, with the next step. */
 const STEPS: Partial<Record<SourceStatus["status"], string>> = {
@@ -34,19 +34,15 @@ function statusLines({ initialised, sources, pages, stale, disputes, corrections
     initialised
       ? `${count(pages, "page")}, ${count(sources.length, "source")}${states && ` (${states})`}.`
       : 'There is no wiki here yet. "catena init" or "catena compile" sets one up.',
-    ...Object.entries(STEPS).flatMap(([state, heading]) => section(heading, sourcesIn(state))),
-    ...section('Left of an interrupted batch ("catena compile --resume" goes on)', queued),
+    ...Object.entries(STEPS).flatMap(([state, heading]) => section(`${heading}:`, sourcesIn(state))),
+    ...section('Left of an interrupted batch ("catena compile --resume" goes on):', queued),
     ...section(
-      "Stale pages (they quote words that their sources no longer hold)",
+      "Stale pages (they quote words that their sources no longer hold):",
       stale.map((page) => `${page.path}: ${page.sources.join(", ")}`),
     ),
-    ...section("Open disputes", disputes.filter(({ resolved }) => !resolved).flatMap(disputeLines)),
-    ...section("Proposed corrections to your own text", corrections.flatMap(correctionLines)),
+    ...section("Open disputes:", disputes.filter(({ resolved }) => !resolved).flatMap(disputeLines)),
+    ...section("Proposed corrections to your own text:", corrections.flatMap(correctionLines)),
   ];
-}
-
-function section(heading: string, lines: string[]): string[] {
-  return lines.length > 0 ? ["", `${heading}:`, ...lines.map((line) => `  ${line}`)] : [];
 }
 
 function disputeLines({ page, id, topic, sides }: Dispute): string[] {

@@ -2,16 +2,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ModelChoice, Settings } from "../../pkg/catena";
+import type { ModelChoice } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
 import { PROVIDERS } from "../../plugin/model";
 import type { Command } from "../command.mts";
 import { attempt, ifPresent, replaceFile } from "../disk.mts";
 import { Repository } from "../git.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
+import { PROGRAM, workflowText } from "../workflow-text.mts";
 
 const WORKFLOW = ".github/workflows/catena.yml";
-const PROGRAM = ".github/catena.mjs";
 
 export const workflow: Command = {
   summary: "Write a GitHub Actions workflow that compiles and lints on each push",
@@ -65,87 +65,4 @@ function reachable(model: ModelChoice | null): ModelChoice {
     "settings",
     `GitHub's machines cannot reach ${address || "a model without an address"}. ${step}`,
   );
-}
-
-function workflowText(folder: string, model: ModelChoice, settings: Required<Settings>, spec?: string): string {
-  const { provider, name, base_url, context, input_price, output_price } = model;
-  const given = {
-    model: provider === "builtin" ? provider : `${provider}:${name}`,
-    "base-url": base_url,
-    context,
-    concurrency: settings.concurrency,
-    "max-tokens": settings.max_tokens,
-    "max-cost": settings.max_cost,
-    "input-price": input_price,
-    "output-price": output_price,
-  };
-  // Values reach the shell as variables, so none is ever read as a command.
-  const options = Object.entries(given).flatMap(([option, value]) =>
-    value ? { option, variable: option.toUpperCase().replace("-", "_"), value: quoted(String(value)) } : [],
-  );
-  const key = PROVIDERS[provider].keyVariable;
-  const variables = [
-    ...options.map(({ variable, value }) => `${variable}: ${value}`),
-    ...(key ? [`${key}: \${{ secrets.${key} }}`] : []),
-  ];
-  const catena = spec ? "catena" : `node ${PROGRAM}`;
-  const install = `      - run: npm install --global -- "$PACKAGE"
-        env:
-          PACKAGE: ${quoted(spec ?? "")}
-`;
-  return `# Compiles what is new or changed, commits the pages and lints the wiki. "catena workflow" wrote this file.
-name: Catena Wiki
-
-on:
-  push:
-    branches: ["**"]
-  workflow_dispatch:
-
-permissions:
-  contents: write
-
-concurrency:
-  group: catena-\${{ github.ref }}
-
-env:
-  VAULT: ${quoted(`./${folder}`)}
-
-jobs:
-  wiki:
-    runs-on: ubuntu-latest
-    timeout-minutes: 60
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          # A run that had to wait starts from the pages that the one before it pushed.
-          ref: \${{ github.ref }}
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-${spec ? install : ""}      - name: Compile
-        env:
-          ${variables.join("\n          ")}
-        run: |
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          ${catena} compile --vault "$VAULT" --commit --judge none ${options.map(({ option, variable }) => `--${option}="$${variable}"`).join(" ")}
-      - name: Push
-        # The sources that were finished are kept, even if another failed.
-        if: \${{ !cancelled() }}
-        run: |
-          git pull --rebase
-          git push
-      - name: Lint
-        if: \${{ !cancelled() }}
-        # Every finding is listed, and only an error fails the run.
-        run: |
-          ${catena} lint --vault "$VAULT" || test $? = 3
-          ${catena} lint --vault "$VAULT" --severity error
-`;
-}
-
-/** A YAML string. GitHub evaluates an expression even inside quotes. */
-function quoted(text: string): string {
-  if (!text.includes("${{")) return JSON.stringify(text);
-  throw new CatenaError("usage", `A workflow cannot hold ${text}, which GitHub would evaluate. Use another name.`);
 }

@@ -1,7 +1,7 @@
 // How the options combine with what the plugin saved.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Flags } from "../../cli/command.mts";
+import { Flags } from "../../cli/flags.mts";
 import { savedSettings, withFlags } from "../../cli/settings.mts";
 import { VaultFolder } from "../../cli/vault.mts";
 import { STATE, temporaryVault } from "../support/cli.mts";

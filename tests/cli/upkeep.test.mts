@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
-import { withSection } from "../../cli/commands/agents.mts";
+import { withSection } from "../../cli/marked-section.mts";
 import { startCli, temporaryVault } from "../support/cli.mts";
 import { repository } from "../support/git.mts";
 import { AUDIT, BRIDGE, REPORT, withModel } from "./harness.mts";

@@ -104,7 +104,7 @@ async function save(catena: Catena, format: ExportRequest["format"], result: Exp
 }
 
 async function zipped({ app }: Catena, { files, copies }: Export): Promise<Uint8Array> {
-  const { Zip, ZipDeflate } = await import("fflate");
+  const { Zip, ZipDeflate } = await import("../core/zip");
   const chunks: BlobPart[] = [];
   const zip = new Zip((_, chunk) => void chunks.push(toBuffer(chunk)));
   let rested = performance.now();

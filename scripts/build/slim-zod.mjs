@@ -1,5 +1,6 @@
 // Keeps the parts of zod that nothing calls out of the bundles.
 import { readFile } from "node:fs/promises";
+import { ZodFirstPartyTypeKind } from "zod/v3";
 
 /** @type {import("esbuild").Plugin} */
 export const slimZod = {
@@ -7,6 +8,14 @@ export const slimZod = {
   setup(esbuild) {
     // Its translations would add 265 kB. The English messages are imported apart.
     esbuild.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
+
+    // The AI SDK takes one enum from the whole of zod 3. Were it to import more, the build would fail.
+    esbuild.onResolve({ filter: /^zod\/v3$/ }, ({ path, importer }) =>
+      importer.includes("@ai-sdk") ? { path, namespace: "zod-3" } : undefined,
+    );
+    esbuild.onLoad({ filter: /./, namespace: "zod-3" }, () => ({
+      contents: `export const ZodFirstPartyTypeKind = ${JSON.stringify(ZodFirstPartyTypeKind)};`,
+    }));
 
     // `z` is the whole of zod as one object. Imported as a namespace it means the same, and esbuild sees what is used.
     esbuild.onLoad({ filter: /@ai-sdk[\\/][\w-]+[\\/]dist[\\/]index\.mjs$/ }, async ({ path }) => {

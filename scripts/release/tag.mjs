@@ -2,7 +2,7 @@
 // Changes neither the branch nor the index, and pushes nothing.
 import { join } from "node:path";
 import { prepareCore } from "../build/core.mjs";
-import { CORE_FILES, RECORD } from "../build/record.mjs";
+import { CORE_FILES, RECORD, whyNotBuilt } from "../build/record.mjs";
 import { at, fail, output, readJson, switches, temporaryFolder } from "../project.mjs";
 import { lastMinimum, manifestProblems } from "./manifest.mjs";
 
@@ -21,8 +21,10 @@ if (output("git", ["tag", "--list", version])) {
 if (output("git", ["ls-files", "pkg"])) fail("This commit already carries a built core. Tag a commit of a branch.");
 assertCommitted();
 prepareCore({ cargo: true });
-// The build takes minutes.
+// The build takes minutes, in which someone may edit or commit.
 assertCommitted();
+const stale = whyNotBuilt();
+if (stale) fail(`Nothing was tagged, because ${stale}. Run this again.`);
 
 const env = { ...process.env, GIT_INDEX_FILE: join(temporaryFolder(), "index") };
 /** @param {...string} args */

@@ -71,6 +71,13 @@ fn finds_words_in_any_inflection_accent_and_script() {
 }
 
 #[test]
+fn the_asking_part_of_a_chinese_question_finds_nothing() {
+    let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他问哪些人来过。");
+    assert_eq!(found(&vault, "猫吃哪个"), "Cat");
+    assert_eq!(vault.search(&query("哪些猫"))[0].path, "Cat.md");
+}
+
+#[test]
 fn phrases_and_exclusions_are_strict() {
     let vault = vault("=== X.md\nThe river **piers** stand.\n=== Y.md\nPiers by the river.\n=== Z.md\nA river.");
     assert_eq!(found(&vault, "\"river pier\""), "X");

@@ -49,8 +49,9 @@ const LANGUAGES: [(Algorithm, &str); 19] = [
 ];
 
 /// Chinese has no stemmer to choose, so these count in a note of any language.
-const CHINESE_FUNCTION_WORDS: [&str; 14] =
-    ["的", "了", "是", "在", "吗", "嗎", "谁", "誰", "哪", "什", "么", "什么", "什麼", "多少"];
+const CHINESE_FUNCTION_WORDS: [&str; 8] = ["的", "了", "是", "在", "多少", "如何", "为何", "為何"];
+/// So do these, and every pair that holds one: such a pair is rare in notes only because notes seldom ask.
+const CHINESE_QUESTION_CHARACTERS: [char; 8] = ['吗', '嗎', '谁', '誰', '哪', '什', '么', '麼'];
 
 /// A text is read in steps until one language leads by enough function words, or until the sample is used up.
 const STEP_BYTES: usize = 100;
@@ -124,7 +125,9 @@ impl Language {
     }
 
     pub fn is_function_word(self, word: &str) -> bool {
-        languages_of(Token::new(word)) >> self.0 & 1 == 1 || CHINESE_FUNCTION_WORDS.contains(&word)
+        languages_of(Token::new(word)) >> self.0 & 1 == 1
+            || CHINESE_FUNCTION_WORDS.contains(&word)
+            || word.contains(CHINESE_QUESTION_CHARACTERS)
     }
 }
 

@@ -42,7 +42,7 @@ export async function openCore(
   state = new Map<string, Uint8Array>(),
   more: Partial<Host> = {},
 ): Promise<Bench> {
-  const core = await loadCore(readFileSync(join(ROOT, "pkg", "ready.wasm")));
+  const core = await loadCore(readFileSync(join(ROOT, "pkg", "release.wasm")));
   const { memory } = await init(undefined as never);
   // A suite that needs more of a host, such as a model, gives it in `more`.
   const host: Partial<Host> = {

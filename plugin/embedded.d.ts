@@ -6,7 +6,7 @@ declare module "catena:wasm" {
   export default bytes;
 }
 
-/** The wasm for the plugin: deflated, then in base64. Only the worker unpacks it. */
+/** The wasm for the plugin: compressed, then in base64. Only the worker unpacks it. */
 declare module "catena:packed-wasm" {
   const base64: string;
   export default base64;
@@ -24,7 +24,7 @@ declare module "catena:pdfjs" {
   export default base64;
 }
 
-/** The script of an exported site: deflated, then in base64. */
+/** The script of an exported site: compressed, then in base64. */
 declare module "catena:packed-site" {
   const base64: string;
   export default base64;

@@ -1,5 +1,6 @@
 // Compiles the Rust core into pkg/: the wasm, its JavaScript bindings and the TypeScript types.
 // With --dev the wasm is unoptimised, and rebuilds in seconds.
+// There is no wasm-opt step: it takes minutes, and what it saves is gone once the wasm is compressed.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { unlessDone } from "./build/stamp.mjs";
@@ -23,11 +24,12 @@ export function compileWasm(folder, { dev = false } = {}) {
   const built = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "catena.wasm");
   // The bindings count too, since checking out a release tag replaces them and leaving it deletes them.
   const files = [built, at("scripts/bindgen/src/main.rs"), join(folder, "catena.js"), join(folder, "catena.d.ts")];
+  const strip = dev ? [] : ["--strip"];
   mkdirSync(folder, { recursive: true });
   unlessDone(
     join(folder, "stamp"),
     () => sha256(...files.filter(existsSync).map((file) => readFileSync(file))),
-    () => run("cargo", ["run", "--locked", "--quiet", "--package", "bindgen", "--", built, folder]),
+    () => run("cargo", ["run", "--locked", "--quiet", "--package", "bindgen", "--", built, folder, ...strip]),
   );
 }
 
@@ -37,7 +39,10 @@ export function downloadedCrates() {
   return JSON.parse(metadata).packages.filter((/** @type {Crate} */ crate) => crate.source);
 }
 
-/** Panic messages name source files. Unless remapped, they would carry the paths of the machine that built them. */
+/**
+ * SIMD scans embeddings; iOS runs it from 16.4. Panic messages name source files, which unless remapped would carry
+ * the paths of the machine that built them.
+ */
 function releaseFlags() {
   const commit = /commit-hash: (\w+)/.exec(output("rustc", ["-vV"]))?.[1];
   const library = join(output("rustc", ["--print", "sysroot"]), "lib", "rustlib", "src", "rust");

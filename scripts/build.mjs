@@ -3,7 +3,7 @@
 //   --dev        an unoptimised wasm and readable JavaScript, in seconds
 //   --no-cargo   takes the wasm that was last compiled into pkg/
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { deflateSync } from "fflate";
+import { Zstd } from "@hpcc-js/wasm-zstd";
 import { bundleCommandLine, bundlePlugin, bundleSite } from "./build/bundles.mjs";
 import { prepareCore } from "./build/core.mjs";
 import { packPdfJs } from "./build/pdfjs.mjs";
@@ -15,7 +15,7 @@ const MAX_MAIN_BYTES = 4_500_000;
 
 const { dev, "no-cargo": noCargo } = switches("dev", "no-cargo");
 const minify = !dev;
-const level = dev ? 1 : 9;
+const zstd = await Zstd.load();
 
 const wasm = prepareCore({ dev, cargo: !noCargo });
 const packedSite = pack(Buffer.from((await bundleSite()).code + noticesComment("site")));
@@ -34,21 +34,22 @@ async function buildPlugin() {
   writeFileSync(at("dist", "main.js"), main);
   writeFileSync(at("dist", "styles.css"), styles.join("\n"));
   copyFileSync(at("manifest.json"), at("dist", "manifest.json"));
-  console.error(`dist/main.js: ${megabytes(bytes)}, with ${megabytes(wasm.length)} of wasm deflated into it`);
+  console.error(`dist/main.js: ${megabytes(bytes)}, with ${megabytes(wasm.length)} of wasm compressed into it`);
 }
 
 async function buildCommandLine() {
-  const { code } = await bundleCommandLine({ wasm, packedSite, pdfJs: packPdfJs(level), minify });
+  const { code } = await bundleCommandLine({ wasm, packedSite, pdfJs: packPdfJs(dev ? 1 : 9), minify });
   writeFileSync(at("dist", "catena.mjs"), `#!/usr/bin/env node\n${code}${noticesComment("cli")}`);
   chmodSync(at("dist", "catena.mjs"), 0o755);
 }
 
 /**
- * Not node:zlib, whose output differs between processors.
+ * A fifth smaller than deflate, whose window is too short for the wasm's repeats. The compressor is itself wasm, so its
+ * output is the same on every processor.
  * @param {Uint8Array} bytes
  */
 function pack(bytes) {
-  return deflateSync(bytes, { level });
+  return zstd.compress(bytes, dev ? 1 : 19);
 }
 
 /** @param {number} bytes */

@@ -1,8 +1,8 @@
 // The worker: it runs the core and reaches the model, so that neither holds up the window.
-import { inflateSync } from "fflate";
 import type { ModelChoice } from "../../pkg/catena";
 import { loadCore, type Call } from "../core/core";
 import { CatenaError } from "../core/errors";
+import { unpack } from "../core/unpack";
 import { listModels, testConnection } from "../model";
 import { BridgedHost, type Bridge } from "./bridged-host";
 import { settle, toCoreError, type Calls, type FromWorker, type ToWorker, type Waiter } from "./protocol";
@@ -42,10 +42,7 @@ self.addEventListener("unhandledrejection", ({ reason }) => {
 });
 
 async function start(packedWasm: string): Promise<Call> {
-  const binary = atob(packedWasm);
-  const deflated = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) deflated[index] = binary.charCodeAt(index);
-  return loadCore(inflateSync(deflated));
+  return loadCore(unpack(packedWasm));
 }
 
 async function answer(call: number, name: keyof Calls, request: unknown): Promise<void> {

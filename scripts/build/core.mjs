@@ -3,7 +3,6 @@ import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileWasm } from "../build-wasm.mjs";
 import { at, fail, isInstalled, output } from "../project.mjs";
-import { optimise } from "./optimise.mjs";
 import { hashSources, RELEASE_WASM, whyNotBuilt, writeRecord } from "./record.mjs";
 
 /**
@@ -27,7 +26,7 @@ export function prepareCore({ dev, cargo }) {
 
   const compiled = at("pkg", "catena_bg.wasm");
   if (!existsSync(compiled)) fail(`--no-cargo found no wasm to use: ${problem}. Build once without it.`);
-  return readFileSync(dev ? compiled : optimise(at("pkg")));
+  return readFileSync(compiled);
 }
 
 /**
@@ -40,7 +39,7 @@ export function buildReleaseCore(folder) {
   const sources = hashSources();
   compileWasm(folder);
   const wasm = join(folder, RELEASE_WASM);
-  copyFileSync(optimise(folder), wasm);
+  copyFileSync(join(folder, "catena_bg.wasm"), wasm);
   const about = output("rustc", ["-vV"]);
   const [rustc = "", host = ""] = [/^release: (.+)/m, /^host: (.+)/m].map((line) => line.exec(about)?.[1]);
   writeRecord(folder, { sources, rustc, host });

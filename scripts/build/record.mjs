@@ -3,7 +3,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { at, readJson, sha256 } from "../project.mjs";
-import { optimiserVersion } from "./optimise.mjs";
 
 /**
  * @typedef {object} CoreRecord
@@ -25,12 +24,11 @@ const SOURCES = [
   "scripts/bindgen/Cargo.toml",
   "scripts/bindgen/src",
   "scripts/build-wasm.mjs",
-  "scripts/build/optimise.mjs",
 ];
 
 export function hashSources() {
   const paths = SOURCES.flatMap(filesUnder).sort();
-  return sha256(optimiserVersion(), ...paths.map((path) => `\n${sha256(readFileSync(at(path)))} ${path}`));
+  return sha256(...paths.map((path) => `\n${sha256(readFileSync(at(path)))} ${path}`));
 }
 
 /** @type {(folder: string, origin: Omit<CoreRecord, "files">) => void} */

@@ -18,7 +18,7 @@ if (program === "rustc") {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "catena.wasm"), Buffer.from([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, ...customSection]));
 } else if (command === "run") {
-  const [wasm, folder] = rest.slice(-2);
+  const [wasm, folder] = rest.slice(rest.indexOf("--") + 1);
   copyFileSync(wasm, join(folder, "catena_bg.wasm"));
   for (const name of ["catena.js", "catena.d.ts"]) copyFileSync(at("pkg", name), join(folder, name));
 }

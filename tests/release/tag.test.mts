@@ -1,5 +1,5 @@
 // From a branch to a release tag, and from the tag to the same bytes without Rust. A stand-in plays Rust, whose
-// release build takes minutes; git, wasm-opt and the bundler are real.
+// release build takes minutes; git and the bundler are real.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, symlinkSync } from "node:fs";
@@ -90,7 +90,7 @@ test("a release tag", { skip: process.platform === "win32" }, async (t) => {
   });
 
   await t.test("does not use a core that no longer fits", () => {
-    for (const path of ["src/lib.rs", "Cargo.lock", "scripts/build/optimise.mjs"]) {
+    for (const path of ["src/lib.rs", "Cargo.lock", "scripts/build-wasm.mjs"]) {
       project.edit(path, /$/, "\n");
       refuses("build.mjs", withoutRust, /Rust sources have changed.*cargo is not on the PATH/);
       git("restore", path);

@@ -42,7 +42,7 @@ use crate::export::ExportRequest;
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::lint::dismissals::DismissRequest;
 use crate::lint::report::LintRequest;
-use crate::memory::operations::MemoryRequest;
+use crate::memory::{operations::MemoryRequest, request::Typed};
 use crate::pages::create::CreateRequest;
 use crate::pages::merge::MergeRequest;
 use crate::pages::rename::RenameRequest;
@@ -50,7 +50,7 @@ use crate::pages::split::{PageRequest, SplitRequest};
 use crate::search::operation::SearchRequest;
 use crate::source::preview::PassagesRequest;
 use crate::vault::operation::{IndexChanges, IndexRequest, LinksRequest};
-use crate::wiki::reading::ReadRequest;
+use crate::wiki::{reading::ReadRequest, upkeep::InitRequest};
 
 operations! {
     configure(Settings) -> "Required<Settings>" = configure;
@@ -70,6 +70,7 @@ operations! {
     save_answer(SaveAnswerRequest) -> "SavedReport" = crate::ask::save::save_answer;
     add_passages(AddPassagesRequest) -> "SavedReport" = crate::ask::repair::add_passages;
     memories(NoRequest) -> "MemoryEntry[]" = crate::memory::operations::memories;
+    memory_wish(Typed) -> "MemoryWish | null" = crate::memory::request::memory_wish;
     remember(MemoryRequest) -> "MemoryReport" = crate::memory::operations::remember;
     forget(MemoryRequest) -> "MemoryReport" = crate::memory::operations::forget;
     evaluate(EvalRequest) -> "Evaluation" = crate::eval::evaluate;
@@ -85,8 +86,13 @@ operations! {
     split_page(SplitRequest) -> "PageReport" = crate::pages::split::split;
     page_choices(PageRequest) -> "PageChoices" = crate::pages::split::choices;
 
+    welcome(NoRequest) -> "Welcome" = crate::home::welcome::welcome;
+    add_examples(WriteRequest) -> "Changed" = crate::home::examples::add_examples;
+    bearings(NoRequest) -> "Bearings" = crate::home::bearings::bearings;
+    spend(NoRequest) -> "Spend" = crate::home::spend::spend;
+
     recover(NoRequest) -> "Changed" = crate::change::recover;
-    init(WriteRequest) -> "Changed" = crate::wiki::upkeep::init;
+    init(InitRequest) -> "Changed" = crate::wiki::upkeep::init;
     rebuild_index(WriteRequest) -> "Changed" = crate::wiki::upkeep::rebuild_index;
     status(NoRequest) -> "Status" = crate::compile::survey::status;
     estimate(CompileRequest) -> "Estimate" = crate::compile::estimate::estimate;

@@ -13,6 +13,7 @@ pub mod error;
 pub mod eval;
 pub mod export;
 pub mod graph;
+pub mod home;
 pub mod host;
 pub mod lint;
 pub mod memory;

@@ -18,6 +18,8 @@ pub struct Settings {
     pub rerank: bool,
     /// Answers questions, where a cheaper one than `model` will do.
     pub ask_model: Option<ModelChoice>,
+    /// The language of the schema that a new wiki gets, as a tag such as `pt-BR`. After that, the schema decides.
+    pub language: String,
     pub wiki_folder: String,
     pub raw_folder: String,
     /// Whether the plugin asks for a review when it compiles one note.
@@ -41,6 +43,7 @@ impl Default for Settings {
             embedding: None,
             embedding_folders: Vec::new(),
             rerank: false,
+            language: "en".into(),
             wiki_folder: "wiki".into(),
             raw_folder: "raw".into(),
             review_single: true,

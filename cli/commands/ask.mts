@@ -1,5 +1,4 @@
 import type { Answer, Arm, Form, SavedReport, Turn } from "../../pkg/catena";
-import { memoryRequest } from "../../plugin/core/asking";
 import { CatenaError } from "../../plugin/core/errors";
 import { endingOf, type Command, type Context, type Options } from "../command.mts";
 import { decode } from "../encoding.mts";
@@ -38,7 +37,7 @@ export const ask: Command = {
   async run(context) {
     const { call, operands, flags, dryRun } = context;
     const question = operands.join(" ");
-    const request = memoryRequest(question);
+    const request = await call("memory_wish", { text: question });
     if (request) return changeMemory(context, request.operation, request.text);
     const form = flags.oneOf("form", FORMS);
     const answer = await call("ask", {

@@ -4,9 +4,16 @@ import { changedOutcome } from "../outcomes.mts";
 export const init: Command = {
   summary: "Set up the wiki's schema, index and log",
   writes: true,
-  async run({ call, dryRun, settings }) {
-    const outcome = changedOutcome(await call("init", { dry_run: dryRun }), dryRun);
-    if (!dryRun) outcome.lines.push(`Put sources in ${settings.raw_folder}/, then run "catena compile".`);
+  options: { language: { value: "CODE", help: "The language of the schema and of the pages: en, es or pt" } },
+  async run({ call, dryRun, flags }) {
+    const language = flags.text("language");
+    const changed = await call("init", { language, dry_run: dryRun });
+    const outcome = changedOutcome(changed, dryRun);
+    const { raw, schema } = await call("places", {});
+    if (language && !changed.changed.includes(schema)) {
+      outcome.lines.push(`${schema} exists, and its property "language" sets the wiki's language.`);
+    }
+    if (!dryRun) outcome.lines.push(`Put sources in ${raw}/, then run "catena compile".`);
     return outcome;
   },
 };

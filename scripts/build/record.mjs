@@ -21,6 +21,7 @@ const SOURCES = [
   "Cargo.toml",
   "Cargo.lock",
   "src",
+  "examples/vault/raw",
   "scripts/bindgen/Cargo.toml",
   "scripts/bindgen/src",
   "scripts/build-wasm.mjs",

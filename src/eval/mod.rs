@@ -14,6 +14,7 @@ use crate::ask::library::Library;
 use crate::ask::report::{Answer, AnswerKind, Arm, AskRequest};
 use crate::ask::{self, Asker};
 use crate::error::{Error, ErrorCode, Result};
+use crate::home::spend::Spend;
 use crate::host::{Host, Progress, Step};
 use crate::memory::Memory;
 use crate::model::usage::Usage;
@@ -51,7 +52,7 @@ pub async fn evaluate(session: &Session, host: &dyn Host, request: EvalRequest) 
         origin,
         budget: (!model.is_builtin()).then(|| ask::budget(&model, request.budget, 0)),
         rounds: (!model.is_builtin()).then(|| ask::rounds(request.rounds)),
-        compile: compile_cost(&wiki),
+        compile: Spend::in_log(&wiki.text(&wiki.schema.layout.log).unwrap_or_default(), &host.now().date).total,
         sources: active().count(),
         drafts: active().filter(|record| record.status == RecordStatus::Draft).count(),
         ..Evaluation::default()
@@ -211,20 +212,6 @@ fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
             evaluation.comparisons.push(ArmComparison { arm, wins, losses, p: sign_test(wins, losses) });
         }
     }
-}
-
-/// The sum of the log's lines such as `- Model: ollama:x, 2 calls, 900 tokens in and 80 out, costing 0.01`.
-fn compile_cost(wiki: &Wiki) -> Usage {
-    let usage = |line: &str| {
-        let (before, after) = line.strip_prefix("- Model: ")?.rsplit_once(" tokens in and ")?;
-        let mut parts = before.rsplit(", ");
-        let number = |part: &str| part.split(' ').next()?.parse().ok();
-        let (input_tokens, calls) = (number(parts.next()?)?, number(parts.next()?)?);
-        let cost = after.split_once("costing ").and_then(|(_, cost)| cost.trim().parse().ok());
-        Some(Usage { calls, input_tokens, output_tokens: number(after)?, cost })
-    };
-    let log = wiki.text(&wiki.schema.layout.log).unwrap_or_default();
-    log.lines().filter_map(usage).fold(Usage::default(), |all, one| all + one)
 }
 
 async fn save(session: &Session, host: &dyn Host, evaluation: &mut Evaluation) -> Result<()> {

@@ -2,6 +2,7 @@
 //! source and no search hit. Only a person's own request writes it, never a source or an answer.
 
 pub mod operations;
+pub mod request;
 
 use std::ops::Range;
 

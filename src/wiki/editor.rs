@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use super::page::Page;
 use super::segments::is_interleaved;
+use super::starter::{self, STARTERS, Starter};
 use super::{Wiki, canvas, index, kept, linker, schema};
 use crate::change::report::Changed;
 use crate::change::{ChangeSet, Role};
@@ -11,9 +12,6 @@ use crate::error::{ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::escape;
 use crate::session::Session;
-
-/// With this, git keeps both devices' lines where they compiled into the same page, which is what pages are laid out for.
-const GIT_ATTRIBUTES: &str = "*.md merge=union\nschema.md merge=text\n";
 
 pub struct Editor<'a> {
     wiki: Wiki<'a>,
@@ -24,6 +22,8 @@ pub struct Editor<'a> {
     log_entries: String,
     /// Only what is staged lands: no schema, index or log. For a folder that is not a wiki of ours.
     pub is_guest: bool,
+    /// What a wiki that is not set up yet starts with.
+    pub(super) starter: &'static Starter,
     is_taken_down: bool,
 }
 
@@ -48,6 +48,7 @@ impl<'a> Editor<'a> {
             log_when_read,
             log_entries: String::new(),
             is_guest: false,
+            starter: Starter::nearest(&session.settings.borrow().language),
             is_taken_down: false,
         })
     }
@@ -153,11 +154,16 @@ impl<'a> Editor<'a> {
     pub async fn set_up(&mut self) -> Result<()> {
         let layout = self.schema.layout.clone();
         if !self.vault().contains(&layout.schema) {
-            self.put_as(&layout.schema, Some(schema::DEFAULT.into()), Role::Kept);
-            let attributes = self.attributes_path();
-            if self.host.read(std::slice::from_ref(&attributes)).await?.pop().flatten().is_none() {
-                self.put_as(&attributes, Some(GIT_ATTRIBUTES.into()), Role::Kept);
+            // What a person removed from a wiki in use stays removed.
+            if !self.has_begun() {
+                let companions = starter::companion_paths(&layout).into_iter().zip(self.starter.companions(&layout));
+                for ((path, text), found) in companions.zip(self.read_companions().await?) {
+                    if found.is_none() {
+                        self.put_as(&path, Some(text), Role::Kept);
+                    }
+                }
             }
+            self.put_as(&layout.schema, Some(self.starter.schema.into()), Role::Kept);
         }
         if !self.vault().contains(&layout.overview) {
             self.put(&layout.overview, Some(Page::new(schema::OVERVIEW, &self.host.now().date).render()));
@@ -166,22 +172,29 @@ impl<'a> Editor<'a> {
     }
 
     /// Stages the removal of what `set_up` wrote, if the wiki is empty and nobody has made those files their own.
-    /// `attributes` is the text of the one that the vault does not list.
-    pub(super) fn take_down(&mut self, attributes: Option<&[u8]>) {
+    /// `companions` is what [`Editor::read_companions`] gave.
+    pub(super) fn take_down(&mut self, companions: &[Option<Vec<u8>>]) {
         let layout = self.schema.layout.clone();
         let is_empty = self.catalog.pages.is_empty() && self.catalog.records.is_empty();
-        if !is_empty || self.text(&layout.schema).as_deref() != Some(schema::DEFAULT) {
-            return;
-        }
+        let schema = self.text(&layout.schema).filter(|_| is_empty);
+        let Some(starter) = STARTERS.iter().find(|starter| schema.as_deref() == Some(starter.schema)) else { return };
         self.is_taken_down = true;
         self.put_as(&layout.schema, None, Role::Kept);
-        if attributes == Some(GIT_ATTRIBUTES.as_bytes()) {
-            self.changes.put_over(&self.attributes_path(), Some(GIT_ATTRIBUTES.into()), None, Role::Kept);
+        let written = starter::companion_paths(&layout).into_iter().zip(starter.companions(&layout));
+        for ((path, text), found) in written.zip(companions) {
+            if found.as_deref() == Some(text.as_bytes()) {
+                self.changes.put_over(&path, Some(text), None, Role::Kept);
+            }
         }
     }
 
-    pub(super) fn attributes_path(&self) -> String {
-        self.schema.layout.join(".gitattributes")
+    pub(super) async fn read_companions(&self) -> Result<Vec<Option<Vec<u8>>>> {
+        self.host.read(&starter::companion_paths(&self.schema.layout)).await
+    }
+
+    fn has_begun(&self) -> bool {
+        let layout = &self.schema.layout;
+        self.log_when_read.is_some() && [&layout.index, &layout.schema].iter().any(|path| self.vault().contains(path))
     }
 
     /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
@@ -212,10 +225,7 @@ impl<'a> Editor<'a> {
         }
         let path = self.schema.layout.log.clone();
         // A schema or an overview that a person removed from a wiki in use stays removed.
-        let layout = &self.schema.layout;
-        let has_begun = self.log_when_read.is_some()
-            && [&layout.index, &layout.schema].iter().any(|path| self.vault().contains(path));
-        if !has_begun && !self.is_taken_down {
+        if !self.has_begun() && !self.is_taken_down {
             self.set_up().await?;
         }
         self.stage_index();

@@ -25,6 +25,7 @@ pub mod record;
 mod region;
 pub mod schema;
 mod segments;
+pub mod starter;
 pub mod stripping;
 pub mod undo;
 pub mod upkeep;

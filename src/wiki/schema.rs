@@ -6,12 +6,22 @@ use super::front::Front;
 pub use super::layout::Layout;
 use super::layout::{HERE, ROOT_SCHEMA, join};
 use super::names::{file_stem, name_key};
+use super::starter::{self, Starter};
 use crate::error::{Error, ErrorCode, Result};
 use crate::markdown::inert::one_line;
 use crate::settings::Settings;
 use crate::vault::Vault;
 
-pub const DEFAULT: &str = include_str!("default-schema.md");
+pub const DEFAULT: &str = starter::ENGLISH.schema;
+
+/// The schema's headings and settings in the languages of the starters, by the name that the parser knows.
+const TRANSLATIONS: [(&str, &[&str]); 5] = [
+    ("purpose", &["Propósito"]),
+    ("houserule", &["Normas de estilo"]),
+    ("pagetype", &["Tipos de página"]),
+    ("folder", &["Carpeta", "Pasta"]),
+    ("section", &["Secciones", "Seções", "Secções"]),
+];
 
 /// Pages of these types are made by other means than from a source's subjects.
 pub const ANSWER: &str = "answer";
@@ -55,7 +65,7 @@ impl Schema {
         if vault.contains(ROOT_SCHEMA) {
             layout.schema = ROOT_SCHEMA.into();
         }
-        let text = vault.text(&layout.schema).unwrap_or(DEFAULT.into());
+        let text = vault.text(&layout.schema).unwrap_or_else(|| Starter::nearest(&settings.language).schema.into());
         Self::parse(&text.replace("\r\n", "\n").replace('\r', "\n"), layout)
     }
 
@@ -81,7 +91,7 @@ impl Schema {
         let mut section = String::new();
         for line in body.lines().map(str::trim_end) {
             match (heading(line), section.as_str()) {
-                (Some((1 | 2, title)), _) => section = name_key(&title),
+                (Some((1 | 2, title)), _) => section = keyword(&title),
                 (Some((3, name)), "pagetype") => {
                     let name = name.to_lowercase();
                     let folder = file_stem(&name);
@@ -114,7 +124,7 @@ impl Schema {
     fn read_type_line(&mut self, line: &str) -> Result<()> {
         let Some(kind) = self.types.last_mut() else { return Ok(()) };
         let setting = line.trim_start_matches(['-', '*', ' ']).replace(['*', '`'], "");
-        match setting.split_once(':').map(|(key, value)| (name_key(key), value.trim())) {
+        match setting.split_once(':').map(|(key, value)| (keyword(key), value.trim())) {
             Some((key, "")) if key == "folder" => {}
             Some((key, HERE)) if key == "folder" => kind.folder.clear(),
             Some((key, value)) if key == "folder" => {
@@ -160,6 +170,12 @@ impl Schema {
         let named = self.subject_types().find(|kind| name_key(&kind.name) == name_key(name));
         named.or_else(|| self.subject_types().next()).expect("parsing leaves at least one subject type")
     }
+}
+
+fn keyword(written: &str) -> String {
+    let key = name_key(written);
+    let translated = TRANSLATIONS.iter().find(|(_, words)| words.iter().any(|word| name_key(word) == key));
+    translated.map_or(key, |(known, _)| (*known).into())
 }
 
 /// Reads `- orphan: off`. Prose in the section is no setting.

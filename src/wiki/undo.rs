@@ -28,12 +28,12 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
         .files
         .iter()
         .any(|file| file.path == editor.schema.layout.schema && file.kind == ChangeKind::Created);
-    let attributes = host.read(&[editor.attributes_path()]).await?.pop().flatten();
+    let companions = editor.read_companions().await?;
     editor.changes.undoes(entry);
     let undo = |editor: &mut Editor| {
         stage(editor, &title, &reversals, age > 0)?;
         if has_set_up {
-            editor.take_down(attributes.as_deref());
+            editor.take_down(&companions);
         }
         Ok(())
     };

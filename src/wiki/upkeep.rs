@@ -1,14 +1,29 @@
 //! The operations that need no model: setting a wiki up, and rebuilding its index.
 
+use serde::Deserialize;
+use tsify::Tsify;
+
 use super::editor::Editor;
+use super::starter::{STARTERS, Starter};
 use crate::change::report::{Changed, WriteRequest};
-use crate::error::Result;
+use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::markdown::inert::one_line;
 use crate::session::Session;
 
-/// Writes the schema, the index, the log and the overview, and leaves alone those that exist.
-pub async fn init(session: &Session, host: &dyn Host, request: WriteRequest) -> Result<Changed> {
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct InitRequest {
+    /// The schema's language, in place of that of the settings.
+    pub language: Option<String>,
+    pub dry_run: bool,
+}
+
+/// Writes the schema, the index, the log, the overview and the base, and leaves alone those that exist.
+pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> Result<Changed> {
+    let starter = request.language.map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag))).transpose()?;
     let mut editor = Editor::open(session, host, "Set up the wiki", request.dry_run).await?;
+    editor.starter = starter.unwrap_or(editor.starter);
     editor.set_up().await?;
     editor.stage_index();
     editor.commit().await?;
@@ -24,4 +39,13 @@ pub async fn rebuild_index(session: &Session, host: &dyn Host, request: WriteReq
     };
     editor.apply(stage).await?;
     Ok(editor.finish())
+}
+
+fn no_starter(tag: &str) -> Error {
+    let codes = STARTERS.each_ref().map(|starter| starter.code).join(", ");
+    let message = format!(
+        "There is no default schema in \"{}\". Choose one of {codes}, and then set `language` in the schema to any language.",
+        one_line(tag)
+    );
+    Error::new(ErrorCode::Usage, message)
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Draft, memoryRequest } from "../../plugin/core/asking.ts";
+import { Draft } from "../../plugin/core/asking.ts";
 import { STATE, temporaryVault } from "../support/cli.mts";
 import { SOURCES, startAnswering } from "./support.mts";
 
@@ -78,5 +78,4 @@ test("a draft only grows, and never shows reasoning or requests", () => {
     assert.ok(draft.text.startsWith(before) && "So it is.".startsWith(draft.text), draft.text);
   }
   assert.equal(draft.text, "So it is.");
-  assert.equal(memoryRequest("Remember when the bridge opened?"), undefined);
 });

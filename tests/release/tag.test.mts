@@ -12,6 +12,7 @@ import { copyOfProject } from "./project.mts";
 
 const PROJECT = [
   ...["scripts", "plugin", "cli", "site", "src/lib.rs", "Cargo.toml", "Cargo.lock", "tsconfig.json", ".gitignore"],
+  "examples",
   ...["package.json", "package-lock.json", "manifest.json", "versions.json", "LICENSE", "THIRD-PARTY-NOTICES.txt"],
 ];
 

@@ -18,7 +18,7 @@ export function pagesOf(files: Record<string, string>): [string, string][] {
 export function assertValidWiki(files: Record<string, string>, sources: Record<string, string>) {
   for (const [path, text] of Object.entries(sources)) assert.equal(files[path], text, `${path} was altered`);
   const strays = Object.keys(files).filter(
-    (path) => !(path in sources) && !/^wiki\/(\.gitattributes|[^.].*\.md)$/.test(path),
+    (path) => !(path in sources) && !/^wiki\/(\.gitattributes|pages\.base|[^.].*\.md)$/.test(path),
   );
   assert.deepEqual(strays, []);
   const resolve = (target: string) => [target, `${target}.md`].find((path) => path in files) ?? "";

@@ -13,6 +13,7 @@ fn a_first_source_sets_up_the_wiki_in_two_calls() {
         "wiki/index.md",
         "wiki/log.md",
         "wiki/overview.md",
+        "wiki/pages.base",
         "wiki/schema.md",
         "wiki/sources/A (source).md",
     ];

@@ -2,9 +2,10 @@
 import Graph from "graphology";
 import Sigma from "sigma";
 import type { NodeHoverDrawingFunction } from "sigma/rendering";
-import type { GraphMap } from "../../pkg/catena";
+import type { GraphMap, MapEdge } from "../../pkg/catena";
 import { colourOf, mixed } from "./colours";
 import { layOut } from "./layout";
+import { isLarge } from "./neighbours";
 
 /** Nodes are named by their position in `GraphMap.nodes`. */
 export interface MapEvents {
@@ -16,6 +17,8 @@ export interface MapEvents {
 const MAX_LABEL = 36;
 /** Up to this many highlighted pages all get their label. */
 const LABELLED = 14;
+/** A large map draws at most this many edges of the highlighted pages. */
+const MARKED_EDGES = 3000;
 
 export class MapDrawing {
   private readonly graph = new Graph({ type: "undirected" });
@@ -28,7 +31,7 @@ export class MapDrawing {
   /** Throws where there is no WebGL. The container's `color` and `background-color` are the theme. */
   constructor(
     private readonly container: HTMLElement,
-    map: GraphMap,
+    private readonly map: GraphMap,
     events: MapEvents,
   ) {
     const { graph } = this;
@@ -41,14 +44,12 @@ export class MapDrawing {
       graph.addNode(at, {
         label: letters.length > MAX_LABEL ? `${letters.slice(0, MAX_LABEL).join("")}…` : title,
         color: colourOf(community, sizes[community] ?? 0),
-        size: unit + (6 + unit / 2) * Math.sqrt(degree / most),
+        size: isLarge(map) ? 1.2 + 5 * (degree / most) : unit + (6 + unit / 2) * Math.sqrt(degree / most),
         x: 0,
         y: 0,
       });
     });
-    for (const { from, to, kind, relation } of map.edges) {
-      graph.addEdge(from, to, { from, to, inferred: kind !== "link", label: relation });
-    }
+    if (!isLarge(map)) this.addEdges(map.edges);
     this.stopLayout = layOut(map, Array.from(sizes), (points) =>
       graph.updateEachNodeAttributes((key, node) => ({ ...node, ...points[Number(key)] })),
     );
@@ -70,13 +71,20 @@ export class MapDrawing {
   /** Fades all but these pages; `undefined` shows all again. With a `centre`, only its edges stand out. */
   mark(nodes: number[] | undefined, centre?: number): void {
     [this.marked, this.centre] = [nodes && new Set(nodes), centre];
+    if (isLarge(this.map)) {
+      this.graph.clearEdges();
+      this.addEdges(this.map.edges.filter((edge) => this.isMarked(edge)).slice(0, MARKED_EDGES));
+    }
     this.sigma.refresh();
   }
 
-  /** Moves a page to the middle; without one, shows the whole map. */
+  /** Moves a page to the middle; without one, shows the whole map. So does a large map, where neighbours lie all over. */
   lookAt(node?: number): void {
-    const { x, y } = (node !== undefined && this.sigma.getNodeDisplayData(node)) || { x: 0.5, y: 0.5 };
-    const ratio = node === undefined ? 1 : Math.min(1, 12 / Math.sqrt(this.graph.order));
+    const { x, y } = (node !== undefined && !isLarge(this.map) && this.sigma.getNodeDisplayData(node)) || {
+      x: 0.5,
+      y: 0.5,
+    };
+    const ratio = node === undefined || isLarge(this.map) ? 1 : Math.min(1, 12 / Math.sqrt(this.graph.order));
     this.sigma.getCamera().setState({ x, y, ratio });
   }
 
@@ -101,15 +109,26 @@ export class MapDrawing {
     this.sigma.kill();
   }
 
+  private addEdges(edges: MapEdge[]): void {
+    for (const { from, to, kind, relation } of edges) {
+      this.graph.addEdge(from, to, { from, to, inferred: kind !== "link", label: relation });
+    }
+  }
+
+  private isMarked({ from, to }: Pick<MapEdge, "from" | "to">): boolean {
+    const touches = this.centre === undefined || from === this.centre || to === this.centre;
+    return Boolean(touches && this.marked?.has(from) && this.marked.has(to));
+  }
+
   private start(): Sigma {
-    const { order, size } = this.graph;
+    const [order, size] = [this.map.nodes.length, this.map.edges.length];
     return new Sigma(this.graph, this.container, {
       allowInvalidContainer: true,
-      hideEdgesOnMove: size > 10_000,
+      hideEdgesOnMove: size > 10_000 && !isLarge(this.map),
       renderEdgeLabels: true,
       labelSize: 12,
       edgeLabelSize: 10,
-      labelRenderedSizeThreshold: order > 150 ? 5 : 0,
+      labelRenderedSizeThreshold: isLarge(this.map) ? 2.5 : order > 150 ? 5 : 0,
       labelDensity: order > 40 ? 0.7 : 4,
       labelGridCellSize: 130,
       minEdgeThickness: 1,
@@ -126,14 +145,21 @@ export class MapDrawing {
       },
       edgeReducer: (_, edge) => {
         const { from, to, inferred, label } = edge as { from: number; to: number; inferred: boolean; label?: string };
-        const touches = this.centre === undefined || from === this.centre || to === this.centre;
-        const isMarked = Boolean(touches && this.marked?.has(from) && this.marked.has(to));
-        const strength = isMarked ? 0.5 : this.marked ? 0.05 : size > 400 ? 0.14 : 0.3;
+        const isMarked = this.isMarked({ from, to });
+        const strength = isMarked
+          ? this.graph.size > 150 && isLarge(this.map)
+            ? 0.2
+            : 0.5
+          : this.marked
+            ? 0.05
+            : size > 400
+              ? 0.14
+              : 0.3;
         const color = mixed(this.theme.ground, this.theme.text, inferred ? strength / 2 : strength);
         const isLabelled = isMarked ? (this.marked?.size ?? 0) <= LABELLED : !this.marked && order <= 40;
         return {
           color,
-          size: inferred ? 1 : size > 400 && !isMarked ? 1.4 : 2.2,
+          size: inferred || isLarge(this.map) ? 1 : size > 400 && !isMarked ? 1.4 : 2.2,
           zIndex: Number(isMarked),
           label: isLabelled ? label : null,
         };

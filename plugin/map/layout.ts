@@ -1,8 +1,10 @@
 // Places the pages with ForceAtlas2. Each community starts on a patch of its own, so a few rounds are enough.
+// A large graph is only packed: showing rounds of forces over it would hold up the window for seconds each.
 import Graph from "graphology";
 import forceAtlas2 from "graphology-layout-forceatlas2";
 import Supervisor from "graphology-layout-forceatlas2/worker";
 import type { GraphMap } from "../../pkg/catena";
+import { isLarge } from "./neighbours";
 
 export interface Point {
   x: number;
@@ -14,7 +16,12 @@ const AT_ONCE = 150;
 const GOLDEN_ANGLE = 2.399963;
 
 /** Calls `show` at once, and again while the layout improves. Returns what stops it. */
-export function layOut({ nodes, edges }: GraphMap, sizes: number[], show: (points: Point[]) => void): () => void {
+export function layOut(map: GraphMap, sizes: number[], show: (points: Point[]) => void): () => void {
+  const { nodes, edges } = map;
+  if (isLarge(map)) {
+    show(packed(map, sizes));
+    return () => undefined;
+  }
   const graph = new Graph<Point>({ type: "undirected" });
   let before = 0;
   const centres = sizes.map((size, at) => sunflower((before += size) - size / 2, at, 14));
@@ -48,6 +55,30 @@ export function layOut({ nodes, edges }: GraphMap, sizes: number[], show: (point
   };
   worker.start();
   return stop;
+}
+
+/** A disc for each community, in rings around the first. Its best connected pages lie in its middle. */
+function packed({ nodes }: GraphMap, sizes: number[]): Point[] {
+  let [inner, outer, angle] = [0, 0, Infinity];
+  const centres = sizes.map((size): Point => {
+    const radius = Math.sqrt(size) * 1.1 + 0.5;
+    if (outer === 0) return ((outer = radius), { x: 0, y: 0 });
+    const half = (): number => Math.asin(radius / (inner + radius));
+    if (angle + 2 * half() > 2 * Math.PI) [inner, angle] = [outer, 0];
+    const [distance, middle] = [inner + radius, angle + half()];
+    angle += 2 * half();
+    outer = Math.max(outer, distance + radius);
+    return { x: distance * Math.cos(middle), y: distance * Math.sin(middle) };
+  });
+  const placed = sizes.map(() => 0);
+  const points: Point[] = [];
+  for (const [at, { community }] of [...nodes.entries()].sort(([, one], [, other]) => other.degree - one.degree)) {
+    const rank = placed[community] ?? 0;
+    const [centre = { x: 0, y: 0 }, offset] = [centres[community], sunflower(rank, rank, 1)];
+    placed[community] = rank + 1;
+    points[at] = { x: centre.x + offset.x, y: centre.y + offset.y };
+  }
+  return points;
 }
 
 function sunflower(area: number, turn: number, spacing: number): Point {

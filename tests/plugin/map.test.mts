@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
+import { layOut } from "../../plugin/map/layout.ts";
 import { assertConformant } from "../export/bundle.mts";
 import { MARKUP, WIKI } from "../export/wiki.mts";
 import { openObsidian, skip } from "../obsidian/index.mts";
@@ -47,6 +48,23 @@ test("the map shows communities, neighbours and paths, with markup as text", { s
   await obsidian.until(() => obsidian.exists("wiki/Graph report.md"));
   await obsidian.idle();
   assert.doesNotMatch(obsidian.read("wiki/Graph report.md"), /<img|<b>/);
+});
+
+test("a large graph is packed at once, a disc for each community with its hub in the middle", () => {
+  const sizes = [1200, 600, 300, 40, 2, ...Array(200).fill(1)];
+  const nodes = sizes.flatMap((size, community) =>
+    Array.from({ length: size }, (_, degree) => ({ community, degree })),
+  );
+  let points = [];
+  layOut({ nodes, edges: [] }, sizes, (shown) => (points = shown));
+  const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
+  const discs = sizes.map((_, community) => {
+    const own = points.filter((_, at) => nodes[at].community === community);
+    return { centre: own.at(-1), radius: Math.max(...own.map((point) => apart(point, own.at(-1)))) };
+  });
+  assert.equal(points.length, nodes.length);
+  for (const [at, one] of discs.entries())
+    for (const other of discs.slice(at + 1)) assert.ok(apart(one.centre, other.centre) > one.radius + other.radius);
 });
 
 test("exports land in the vault under free names", { skip }, async (t) => {

@@ -1,18 +1,18 @@
 // The map: the wiki's graph coloured by community, beside what stands out in it.
-import { ToggleComponent } from "obsidian";
 import type { GraphInsight, GraphMap } from "../../../pkg/catena";
 import type { MapDrawing } from "../../map/drawing";
 import { neighboursOf } from "../../map/neighbours";
 import { t } from "../../strings";
-import { button, emptyState, hint, problem } from "../../ui/elements";
+import { failureText } from "../../strings/from-core";
+import { button, checkbox, emptyState, hint, problem } from "../../ui/elements";
 import { openFile } from "../../ui/links";
-import { toCoreError } from "../../worker/protocol";
 import { MAP } from "../open";
-import { loader, viewOf } from "../view";
+import { keepFresh, loader, viewOf } from "../view";
 import { Panel } from "./panel";
 
 /** A longer list of suggestions makes typing slow. Any other title can still be typed out. */
 const SUGGESTED = 1000;
+const QUIET_MILLISECONDS = 3000;
 
 export class MapView extends viewOf(MAP) {
   private drawing: MapDrawing | undefined;
@@ -43,20 +43,16 @@ export class MapView extends viewOf(MAP) {
       void this.find(this.from.value.trim(), this.to.value.trim());
     });
     button(form, t.map.whole, () => this.showAll(true)).buttonEl.type = "button";
-    const label = form.createEl("label", { text: t.map.inferredEdges });
-    new ToggleComponent(label).setValue(this.inferred).onChange((inferred) => {
-      this.inferred = inferred;
+    const inferred = checkbox(form, t.map.inferredEdges);
+    inferred.checked = this.inferred;
+    inferred.addEventListener("change", () => {
+      this.inferred = inferred.checked;
       refresh();
     });
-    this.register(catena.jobs.finished.on(refresh));
+    this.register(this.resized.on(() => this.drawing?.resize()));
     this.register(catena.closing.on(() => void this.onClose()));
-    this.registerEvent(this.app.workspace.on("active-leaf-change", (leaf) => leaf === this.leaf && refresh()));
     this.registerEvent(this.app.workspace.on("css-change", () => this.drawing?.restyle()));
-    refresh();
-  }
-
-  override onResize(): void {
-    this.drawing?.resize();
+    keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: true });
   }
 
   override async onClose(): Promise<void> {
@@ -132,7 +128,7 @@ export class MapView extends viewOf(MAP) {
       this.drawing?.mark(this.panel.showPath(path));
       this.drawing?.lookAt();
     } catch (thrown) {
-      if (asked === this.asked && this.panel) problem(this.panel.restart(), toCoreError(thrown, "internal").message);
+      if (asked === this.asked && this.panel) problem(this.panel.restart(), failureText(thrown));
     }
   }
 }

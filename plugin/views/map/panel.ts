@@ -2,7 +2,7 @@
 import type { App } from "obsidian";
 import type { Connection, GraphInsight, GraphMap, GraphPath } from "../../../pkg/catena";
 import { colourOf } from "../../map/colours";
-import type { Neighbour } from "../../map/neighbours";
+import { isLarge, type Neighbour } from "../../map/neighbours";
 import { t } from "../../strings";
 import { badge, button, disclosure, hint, pagedList } from "../../ui/elements";
 import { fileLink } from "../../ui/links";
@@ -34,7 +34,7 @@ export class Panel {
   showAll(): void {
     const { pages, links, inferred, communities, hubs, bridges, surprises, relations, gaps } = this.insight;
     this.el.empty();
-    hint(this.el, t.map.counts(pages, links, inferred));
+    hint(this.el, `${t.map.counts(pages, links, inferred)} ${isLarge(this.map) ? t.map.largeHelp : t.map.help}`);
     const groups = communities.filter((community) => community.pages.length > 1);
     this.section(t.map.communities, groups, true, (row, community) => {
       const name = this.action(row, community.label, () => {
@@ -88,7 +88,7 @@ export class Panel {
     el.createEl("h2", { text: t.map.path(this.titleOf(from), this.titleOf(to)) });
     if (steps) pagedList(el, steps, (row, step) => this.connection(row, step));
     else hint(el, t.map.noPath);
-    if (steps?.some(({ citations }) => citations.length > 0)) hint(el, t.map.quotesShow);
+    if (steps?.some(({ citations }) => citations.length > 0)) hint(el, t.common.caveat);
     return [from, to, ...(steps ?? []).map((step) => step.to)].map((path) => this.nodeOf(path));
   }
 

@@ -1,5 +1,5 @@
 // Runs the built plugin in Chromium under a stand-in for Obsidian: the real worker, the real wasm, real HTTP,
-// and a vault in a temporary folder. The page can reach 127.0.0.1 and nothing else.
+// and a vault in a temporary folder. The page can reach the servers that the test has started, and nothing else.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { startMachine, visible } from "./machine.mts";
+import { Network } from "./network.mts";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const PLUGIN_FOLDER = ".obsidian/plugins/catena-wiki";
@@ -30,10 +31,12 @@ let closing;
 
 /**
  * Opens a vault with the plugin installed. It closes after the test `t`, which fails if the page threw anything.
- * Options: `files` (path to text or bytes), `settings` (data.json), `secrets` (name to key), `mobile`, `language`.
+ * Options: `files` (path to text or bytes), `settings` (data.json; `null` for a first run), `secrets` (name to key),
+ * `localServers` (where the first screen looks for Ollama and LM Studio), `mobile`, `language`.
  */
-export async function openObsidian(t, { files = {}, settings, secrets = {}, mobile = false, language = "en" } = {}) {
-  const obsidian = new Obsidian(fs.mkdtempSync(join(tmpdir(), "catena-obsidian-")), { mobile, language, secrets });
+export async function openObsidian(t, { files = {}, settings = { welcomed: true }, ...options } = {}) {
+  const defaults = { secrets: {}, localServers: {}, mobile: false, language: "en" };
+  const obsidian = new Obsidian(fs.mkdtempSync(join(tmpdir(), "catena-obsidian-")), { ...defaults, ...options });
   for (const name of ["main.js", "manifest.json", "styles.css"]) {
     obsidian.write(`${PLUGIN_FOLDER}/${name}`, fs.readFileSync(join(PROJECT, "dist", name)));
   }
@@ -47,6 +50,7 @@ export async function openObsidian(t, { files = {}, settings, secrets = {}, mobi
 class Obsidian {
   /** What the page threw or logged as an error. A test that expects some takes them out. */
   errors = [];
+  network = new Network();
 
   constructor(vault, options) {
     this.vault = vault;
@@ -56,14 +60,11 @@ class Obsidian {
   async launch() {
     clearTimeout(closing);
     open++;
-    const args = [
-      "--disable-background-networking",
-      "--no-proxy-server",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ];
+    const args = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
     browser ??= chromium.launch({ executablePath, args });
-    this.machine = await startMachine(this.vault);
-    this.page = await (await browser).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP });
+    this.machine = await startMachine(this.vault, this.network);
+    const proxy = { server: await this.network.start(), bypass: "<-loopback>" };
+    this.page = await (await browser).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP, proxy });
     this.page.setDefaultTimeout(PATIENCE);
     this.page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
     // The browser's own lines about failed requests have no arguments.
@@ -79,7 +80,15 @@ class Obsidian {
   /** Starts the app anew with no warning to the plugin, as after a crash. */
   async restart() {
     await this.page.goto(this.machine.url);
-    await this.page.evaluate((options) => standIn.start(options), { ...this.options, pid: process.pid });
+    const { ollama, lmStudio } = this.options.localServers;
+    const nothing = `${this.machine.url}nothing/`;
+    const storage = {
+      "catena-wiki-local-servers": [
+        { name: "Ollama", provider: "ollama", url: ollama ?? `${nothing}ollama` },
+        { name: "LM Studio", provider: "compatible", url: lmStudio ?? `${nothing}v1` },
+      ],
+    };
+    await this.page.evaluate((options) => standIn.start(options), { ...this.options, storage, pid: process.pid });
     // The plugin starts its first job from a timer, and this one fires after it.
     await this.page.evaluate(() => window.sleep(0));
     await this.idle();
@@ -88,10 +97,11 @@ class Obsidian {
   async close() {
     await this.page?.context().close();
     this.machine?.close();
+    this.network.close();
     fs.rmSync(this.vault, { recursive: true, force: true });
     // The next test, if there is one, reuses the browser.
     if (--open === 0) closing = setTimeout(() => void [browser, (browser = undefined)][0].then((b) => b.close()), 500);
-    assert.deepEqual(this.errors, []);
+    assert.deepEqual({ errors: this.errors, refused: this.network.refused }, { errors: [], refused: [] });
   }
 
   /** Writes as another program would. The app notices a moment later; `noticed` waits for that. */
@@ -132,6 +142,12 @@ class Obsidian {
     return this.page.evaluate((command) => standIn.runCommand(command), id);
   }
 
+  /** Opens the menu of a file or folder, and resolves to its items' titles. */
+  async fileMenu(path) {
+    await this.page.evaluate((file) => standIn.openFileMenu(file), path);
+    return this.page.getByRole("menuitem").allInnerTexts();
+  }
+
   openSettings() {
     return this.page.evaluate(() => (app.setting.open(), app.setting.openTabById("catena-wiki")));
   }
@@ -148,6 +164,9 @@ class Obsidian {
   }
   get notices() {
     return this.page.locator(".notice");
+  }
+  get statusBar() {
+    return this.page.locator(".status-bar-item");
   }
   get editor() {
     return this.page.locator(".stand-in-editor:visible");

@@ -11,7 +11,7 @@ const APP = fileURLToPath(new URL("app", import.meta.url));
 const WATCHER_DELAY = 50;
 let page;
 
-export async function startMachine(root) {
+export async function startMachine(root, network) {
   const machine = {
     url: "",
     /** What went through `requestUrl`. */
@@ -29,7 +29,7 @@ export async function startMachine(root) {
   const functions = {
     ...disk(root, machine),
     probe: (pid) => process.kill(pid, 0),
-    request: (url, init) => request(machine, url, init),
+    request: (url, init) => request(machine, network, url, init),
   };
   const answer = async ([name, ...args]) => {
     try {
@@ -45,6 +45,7 @@ export async function startMachine(root) {
         response.writeHead(error ? 404 : 200, { "content-type": "text/javascript" }).end(bytes),
       );
     }
+    if (incoming.url.startsWith("/nothing/")) return response.writeHead(404).end();
     if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end((page ??= buildPage()));
     const calls = await json(incoming).catch(() => []);
     response.end(JSON.stringify(await Promise.all(calls.map(answer))));
@@ -96,8 +97,8 @@ function disk(root, machine) {
   };
 }
 
-async function request(machine, url, init) {
-  if (new URL(url).hostname !== "127.0.0.1") throw new Error("net::ERR_NAME_NOT_RESOLVED");
+async function request(machine, network, url, init) {
+  if (!network.reaches(url)) throw new Error("net::ERR_CONNECTION_REFUSED");
   machine.requests.push(url);
   const response = await fetch(url, { ...init, redirect: "manual" });
   const body = Buffer.from(await response.arrayBuffer()).toString("base64");

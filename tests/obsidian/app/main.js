@@ -103,13 +103,14 @@ window.standIn = {
   /** How long the bundle took to evaluate, and `onload` to run. */
   loadMilliseconds: 0,
 
-  async start({ mobile, language, pid, secrets }) {
+  async start({ mobile, language, pid, secrets, storage }) {
     obsidian = createModule({ mobile, language });
     document.body.className = `theme-light ${mobile ? "is-mobile is-phone" : ""}`;
     window.app = createApp();
     if (!mobile) window.process = desktopProcess(pid);
     if (!mobile) document.body.createDiv("status-bar");
     for (const secret of Object.entries(secrets)) app.secretStorage.setSecret(...secret);
+    for (const entry of Object.entries(storage)) app.saveLocalStorage(...entry);
     await this.enable();
     await app.vault.load();
     app.workspace.finishLayout();
@@ -158,6 +159,7 @@ window.standIn = {
   },
 
   openFileMenu(path) {
+    document.querySelector(".menu")?.remove();
     const menu = new popups.Menu();
     app.workspace.trigger("file-menu", menu, app.vault.getAbstractFileByPath(path), "file-explorer-context-menu");
     document.body.append(menu.el);

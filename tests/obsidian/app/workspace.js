@@ -142,7 +142,10 @@ export class Workspace extends Events {
   }
 
   setActiveLeaf(leaf) {
-    if (leaf?.view instanceof FileView) this.#lastFileView = leaf.view;
+    if (leaf?.view instanceof FileView && leaf.view !== this.#lastFileView) {
+      this.#lastFileView = leaf.view;
+      this.trigger("file-open", leaf.view.file);
+    }
     if (leaf === this.activeLeaf) return;
     this.activeLeaf = leaf;
     this.trigger("active-leaf-change", leaf);

@@ -30,6 +30,7 @@ export default defineConfig([
           ignoreRegex: [
             "Catena Wiki",
             "Hacker News",
+            "LM Studio",
             "“[A-Z]",
             "^is stale",
             "X archive",

@@ -1,5 +1,6 @@
 // What every command and view is given. Creating it starts nothing.
-import { Component, type App, type Plugin } from "obsidian";
+import { Component, getLanguage, type App, type Plugin } from "obsidian";
+import { Bearings } from "./bearings";
 import { createServices } from "./host";
 import { Holders } from "./host/holders";
 import { Jobs } from "./jobs/jobs";
@@ -14,8 +15,10 @@ export class Catena extends Component {
   /** For operations that only read. Those that write go through `jobs`, one at a time. */
   readonly core: CoreClient;
   readonly jobs: Jobs;
+  readonly bearings: Bearings;
   /** The plugin is being turned off: whatever it put on the screen must go. */
   readonly closing = new Signal();
+  isClosed = false;
 
   constructor(plugin: Plugin) {
     super();
@@ -26,8 +29,11 @@ export class Catena extends Component {
     this.id = manifest.id;
     this.settings = new SettingsStore(plugin, stateFolder);
     const services = createServices(app, stateFolder, holders, (provider) => this.settings.key(provider));
-    this.core = new CoreClient(services, holders, () => this.settings.load());
+    // The app's language is passed on and never saved, since each device has its own.
+    const forCore = async () => ({ language: getLanguage(), ...(await this.settings.load()) });
+    this.core = new CoreClient(services, holders, forCore);
     this.jobs = new Jobs(this.core);
+    this.bearings = new Bearings(this);
   }
 
   /** Hands the saved settings to the core, which fills in their defaults. */
@@ -41,6 +47,7 @@ export class Catena extends Component {
   }
 
   override onunload(): void {
+    this.isClosed = true;
     this.jobs.close();
     this.core.close();
     this.closing.emit();

@@ -2,6 +2,7 @@
 import { Platform, Plugin } from "obsidian";
 import { Catena } from "./catena";
 import { registerCommands } from "./commands";
+import { registerFileMenu } from "./commands/file-menu";
 import { registerTerminalCommands } from "./commands/terminal";
 import { Announcer } from "./jobs/announcer";
 import { AutoCompile } from "./jobs/auto-compile";
@@ -9,7 +10,9 @@ import { LintSchedule } from "./jobs/lint";
 import { startUp } from "./jobs/start-up";
 import { Indexer } from "./search/indexer";
 import { SettingsTab } from "./settings/tab";
+import { StatusBar } from "./ui/status-bar";
 import { registerViews } from "./views";
+import { welcomeOnce } from "./welcome/once";
 
 export default class CatenaPlugin extends Plugin {
   readonly catena = new Catena(this);
@@ -18,9 +21,10 @@ export default class CatenaPlugin extends Plugin {
   override onload(): void {
     const { catena } = this;
     this.addChild(catena);
-    this.addChild(new Announcer(catena, Platform.isMobile ? undefined : this.addStatusBarItem()));
+    this.addChild(new Announcer(catena));
     registerViews(this, catena);
     registerCommands(this, catena);
+    registerFileMenu(this, catena);
     registerTerminalCommands(this, catena);
     this.addSettingTab(this.tab);
     // Obsidian calls this at once when the plugin is turned on in a running app, hence the timer.
@@ -36,10 +40,14 @@ export default class CatenaPlugin extends Plugin {
   }
 
   private async start(): Promise<void> {
-    await startUp(this.catena);
+    const { catena } = this;
+    if (!Platform.isMobile) catena.addChild(new StatusBar(catena, this.addStatusBarItem()));
+    await Promise.all([startUp(catena), welcomeOnce(catena)]);
     this.tab.update();
-    this.catena.addChild(new AutoCompile(this.catena));
-    this.catena.addChild(new LintSchedule(this.catena));
-    this.catena.addChild(new Indexer(this.catena));
+    catena.addChild(new AutoCompile(catena));
+    catena.addChild(new LintSchedule(catena));
+    // The indexer asks first, so that it is the one to fill the core's vault, from its cache.
+    await catena.addChild(new Indexer(catena)).indexed;
+    catena.addChild(catena.bearings);
   }
 }

@@ -5,8 +5,8 @@ import type { Catena } from "../catena";
 import { compileOne } from "../jobs/compile";
 import { t } from "../strings";
 import { evidenceList } from "../ui/changes";
-import { badge, button, disclosure, hint } from "../ui/elements";
-import { fileLink, nameOf, openFile, type Place } from "../ui/links";
+import { badge, button, disclosure, hint, warning } from "../ui/elements";
+import { fileLink, fileLinks, nameOf, openFile, type Place } from "../ui/links";
 import { saveAnswer } from "./save";
 
 export function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): void {
@@ -15,11 +15,11 @@ export function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): voi
   if (answer.elsewhere.length > 0) links(app, el, t.ask.elsewhere, answer.elsewhere);
   for (const dispute of answer.disputes) drawDispute(app, el.createDiv("catena-warning"), dispute);
   for (const { path, sources } of answer.stale) {
-    const warning = el.createDiv("catena-warning");
-    fileLink(app, warning, path);
-    warning.appendText(` ${t.ask.stale} ${sources.map(nameOf).join(", ")}`);
+    const box = warning(el, "");
+    fileLink(app, box, path);
+    box.appendText(` ${t.ask.stale} ${sources.map(nameOf).join(", ")}`);
   }
-  for (const text of answer.warnings) el.createDiv({ text, cls: "catena-warning" });
+  for (const text of answer.warnings) warning(el, text);
   if (answer.kind === "written")
     drawQuotes(app, disclosure(el, t.ask.quoted(answer.citations.length)), answer.citations);
   if (answer.left_out.length > 0) {
@@ -73,7 +73,7 @@ function drawMarker(app: App, parent: HTMLElement, number: number, citation: Ans
   });
 }
 
-function drawQuotes(app: App, el: HTMLElement, citations: AnswerCitation[], note = t.ask.caveat): void {
+function drawQuotes(app: App, el: HTMLElement, citations: AnswerCitation[], note = t.common.caveat): void {
   hint(el, note);
   const list = el.createDiv("catena-evidence");
   citations.forEach((citation, at) => {
@@ -91,7 +91,7 @@ function drawDispute(app: App, el: HTMLElement, { page, topic, sides, resolved }
     evidenceList(app, el, evidence, true);
     if (rejected) badge(el, t.home.notChosen);
   }
-  fileLink(app, el.createDiv("catena-links"), page);
+  fileLinks(app, el, [page]);
 }
 
 function drawReading(app: App, parent: HTMLElement, { read, usage, model, remembered }: Answer): void {
@@ -118,6 +118,5 @@ function drawGap(catena: Catena, el: HTMLElement, { source, page, quotes }: Answ
 
 function links(app: App, parent: HTMLElement, label: string, paths: string[]): void {
   hint(parent, label);
-  const list = parent.createDiv("catena-links");
-  for (const path of paths) fileLink(app, list, path);
+  fileLinks(app, parent, paths);
 }

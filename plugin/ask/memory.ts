@@ -25,5 +25,5 @@ export async function changeMemory(
     const replaced = report.removed.map((entry) => entry.text);
     return { ...report, title: report.added ? words.remembered(report.added.text, replaced) : words.forgotten };
   });
-  return summary?.error?.message ?? summary?.title ?? words.kept;
+  return summary?.error?.message ?? summary?.title ?? t.summary.nothing;
 }

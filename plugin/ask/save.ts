@@ -3,6 +3,7 @@ import type { Answer, Form } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { ask } from "../ui/dialogs";
+import { field } from "../ui/elements";
 
 /** Asks for a name and a form, and returns the page's path once it is saved. */
 export async function saveAnswer(catena: Catena, answer: Answer): Promise<string | undefined> {
@@ -20,8 +21,4 @@ export async function saveAnswer(catena: Catena, answer: Answer): Promise<string
     return report;
   });
   return page;
-}
-
-export function field(parent: HTMLElement, text: string): HTMLElement {
-  return parent.createEl("label", { text, cls: "catena-field" });
 }

@@ -1,8 +1,9 @@
 // A conversation with the wiki. It lives as long as the view does: what is worth keeping is saved as a page.
 import { TextAreaComponent, type ButtonComponent } from "obsidian";
 import type { Turn } from "../../pkg/catena";
-import { Draft, memoryRequest } from "../core/asking";
-import { t } from "../strings";
+import { Draft } from "../core/asking";
+import { isEnglish, t } from "../strings";
+import { progressText } from "../strings/from-core";
 import { button, emptyState, hint } from "../ui/elements";
 import { drawError } from "../ui/summary";
 import { ASK } from "../views/open";
@@ -69,7 +70,7 @@ export class AskView extends viewOf(ASK) {
     this.send?.setButtonText(t.ask.stop);
     el.empty();
     try {
-      const request = memoryRequest(question);
+      const request = await this.catena.core.call("memory_wish", { text: question });
       if (request)
         el.createEl("p", { text: await changeMemory(this.catena, request.operation, request.text, ASK.title) });
       else await this.answer(question, el, running.signal);
@@ -100,9 +101,9 @@ export class AskView extends viewOf(ASK) {
     const request = { question, earlier, all_notes: this.allNotes?.checked };
     const answer = await this.catena.core.call("ask", request, {
       signal,
-      onProgress: (progress) => (draft.follow(progress), show(progress.message)),
+      onProgress: (progress) => (draft.follow(progress), show(progressText(progress))),
       onText: (delta) => (draft.add(delta), draft.text && show(t.ask.unchecked)),
-      onRetry: (message) => (draft.restart(), show(message)),
+      onRetry: (message) => (draft.restart(), show(isEnglish ? message : t.jobs.retrying)),
     });
     earlier.push({ question, answer: answer.answer });
     if (earlier === this.earlier) this.input.placeholder = t.ask.followUp;

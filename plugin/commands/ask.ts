@@ -1,10 +1,9 @@
 import { DropdownComponent, TextComponent } from "obsidian";
 import { changeMemory } from "../ask/memory";
-import { field } from "../ask/save";
 import { AskView } from "../ask/view";
 import { t } from "../strings";
 import { ask, askText } from "../ui/dialogs";
-import { hint } from "../ui/elements";
+import { field, hint } from "../ui/elements";
 import { openFile } from "../ui/links";
 import { notify } from "../ui/notices";
 import { ASK, openView } from "../views/open";

@@ -2,7 +2,9 @@ import { compileBatch, compileOne, hasModel } from "../jobs/compile";
 import { retract } from "../jobs/retract";
 import { t } from "../strings";
 import { askText } from "../ui/dialogs";
+import { nameOf, openFile } from "../ui/links";
 import { notify } from "../ui/notices";
+import { pickFile } from "../ui/picker";
 import type { Command } from "./command";
 
 export const compileNote = {
@@ -47,4 +49,16 @@ export const retractSource = {
   name: t.commands.retract,
   icon: "book-minus",
   runOn: (catena, file) => retract(catena, file.path),
+} satisfies Command;
+
+export const showFedPages = {
+  id: "fed-pages",
+  name: t.commands.showFed,
+  icon: "book-open",
+  async runOn(catena, file) {
+    const fed = catena.bearings.fedBy(file.path);
+    if (!fed) return void notify(catena, t.commands.notCompiled);
+    const page = await pickFile(catena, t.home.fedPages(nameOf(fed.source)), [...fed.pages, fed.page]);
+    if (page) await openFile(catena.app, page);
+  },
 } satisfies Command;

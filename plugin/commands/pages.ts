@@ -8,7 +8,7 @@ import { t } from "../strings";
 import { askText } from "../ui/dialogs";
 import { openFile } from "../ui/links";
 import { notify } from "../ui/notices";
-import { pick } from "../ui/picker";
+import { pick, pickFile } from "../ui/picker";
 import type { Command } from "./command";
 
 export const renamePage = {
@@ -27,7 +27,7 @@ export const mergePage = {
   icon: "merge",
   async runOn(catena, { path: page }) {
     const { others } = await catena.core.call("page_choices", { page });
-    const into = await pick(catena, t.pages.mergeInto, others);
+    const into = await pickFile(catena, t.pages.mergeInto, others);
     if (into) await change(catena, t.pages.merge, (job, dry_run) => job.call("merge_pages", { page, into, dry_run }));
   },
 } satisfies Command;

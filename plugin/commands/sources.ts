@@ -24,7 +24,9 @@ export const addSource = {
       const report = await job.call("add", request).finally(() => picked.clear());
       const [first, second] = report.added;
       if (first?.endsWith(".md") && !second) await openFile(catena.app, first);
-      const warnings = [...t.add.duplicates(report.duplicates), ...report.warnings];
+      const { duplicates } = report;
+      const repeats = duplicates.length > 3 ? [t.add.duplicates(duplicates.length)] : duplicates.map(t.add.duplicate);
+      const warnings = [...repeats, ...report.warnings];
       return { ...report, warnings, title: first ? t.add.added(report.added.length) : t.add.nothing };
     });
   },

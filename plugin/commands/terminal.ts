@@ -126,7 +126,7 @@ async function written(
     return dryRun ? undefined : preview;
   });
   const report = summary ?? preview;
-  if (!report) throw new CatenaError("cancelled", t.errors.cancelled);
+  if (!report) throw new CatenaError("cancelled", t.core.errors.cancelled);
   const { sources = [], files = [], warnings = [] } = report;
   const errors = [...sources, report].flatMap(({ error }) => error?.message ?? []);
   const lines = [

@@ -2,8 +2,15 @@ import { undo } from "../jobs/undo";
 import { t } from "../strings";
 import { openFile } from "../ui/links";
 import { notify } from "../ui/notices";
-import { HISTORY, HOME, openView } from "../views/open";
+import { HISTORY, HOME, WELCOME, openView } from "../views/open";
 import type { Command } from "./command";
+
+export const getStarted = {
+  id: "get-started",
+  name: t.welcome.title,
+  icon: WELCOME.icon,
+  run: (catena) => openView(catena.app, WELCOME),
+} satisfies Command;
 
 export const setUp = {
   id: "set-up",
@@ -24,8 +31,18 @@ export const openIndex = {
   name: t.commands.openIndex,
   icon: "list",
   async run(catena) {
-    const { index } = await catena.core.call("status", {});
+    const { index } = await catena.core.call("places", {});
     if (!(await openFile(catena.app, index))) notify(catena, t.summary.noIndex);
+  },
+} satisfies Command;
+
+export const browsePages = {
+  id: "browse-pages",
+  name: t.commands.browse,
+  icon: "table",
+  async run(catena) {
+    const { base } = await catena.core.call("bearings", {});
+    if (!(await openFile(catena.app, base))) notify(catena, t.commands.noBase(base));
   },
 } satisfies Command;
 

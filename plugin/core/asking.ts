@@ -1,4 +1,4 @@
-// What the Ask view and the command line share: following an answer as it streams, and telling a request from a question.
+// What the Ask view and the command line share: following an answer as it streams.
 import type { Progress } from "../../pkg/catena";
 
 /** A model's requests for more, which are not part of its answer. */
@@ -32,12 +32,4 @@ export class Draft {
       REQUESTS.some((start) => line.startsWith(start) || (at === lines.length - 1 && start.startsWith(line)));
     return lines.filter((line, at) => !isRequest(line, at)).join("\n");
   }
-}
-
-/** "Remember that…" and "Forget…", unless they are questions. */
-export function memoryRequest(typed: string): { operation: "remember" | "forget"; text: string } | undefined {
-  const [, verb, text] =
-    /^(?:please )?(remember|forget)(?: that| about|:|,)?\s+([^]*[^?？])$/i.exec(typed.trim()) ?? [];
-  if (!verb || !text) return undefined;
-  return { operation: verb.toLowerCase() === "forget" ? "forget" : "remember", text };
 }

@@ -1,13 +1,13 @@
-// Keeps a person told of jobs wherever they are working: notices, the status bar, and the review when one is due.
+// Keeps a person told of jobs wherever they are working: notices, and the review when one is due.
 import { Component, type WorkspaceLeaf } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { button, hint } from "../ui/elements";
-import { JobPanel, describe } from "../ui/job-panel";
-import { fileLink } from "../ui/links";
+import { JobPanel } from "../ui/job-panel";
+import { fileLinks } from "../ui/links";
 import { notify } from "../ui/notices";
 import { drawError, headline, mainError, pagesFirst } from "../ui/summary";
-import { HISTORY, HOME, REVIEW, isShown, openView } from "../views/open";
+import { HISTORY, HOME, REVIEW, WELCOME, isShown, openView } from "../views/open";
 import type { Job, Review } from "./job";
 import type { Summary } from "./jobs";
 
@@ -19,10 +19,7 @@ export class Announcer extends Component {
   private summaries: { failed: boolean; hide: () => void }[] = [];
   private readonly announced = new WeakSet<Job | Review>();
 
-  constructor(
-    private readonly catena: Catena,
-    private readonly statusBar: HTMLElement | undefined,
-  ) {
+  constructor(private readonly catena: Catena) {
     super();
   }
 
@@ -32,16 +29,10 @@ export class Announcer extends Component {
     this.register(jobs.finished.on((summary) => this.showSummary(summary)));
     this.registerEvent(app.workspace.on("layout-change", () => this.showProgress()));
     this.registerEvent(app.workspace.on("active-leaf-change", (leaf) => this.onActiveLeaf(leaf)));
-    if (!this.statusBar) return;
-    this.statusBar.addClass("mod-clickable", "catena-status");
-    this.statusBar.hide();
-    this.registerDomEvent(this.statusBar, "click", () => void openView(app, HOME));
   }
 
   private update(): void {
     const [job, ...waiting] = this.catena.jobs.queue;
-    this.statusBar?.toggle(job?.progress !== undefined);
-    this.statusBar?.setText(job ? describe(job) : "");
     // Whoever starts something new has read the last notice. A job that only waited its turn tells nothing of that.
     if (job && this.isNews(job)) this.hideSummaries();
     for (const next of waiting) {
@@ -77,7 +68,8 @@ export class Announcer extends Component {
   private showProgress(): void {
     const { app, jobs } = this.catena;
     const job = jobs.current;
-    const wanted = (job?.progress || job?.reviews.length) && !isShown(app, HOME) && !isShown(app, REVIEW);
+    const wanted =
+      (job?.progress || job?.reviews.length) && ![HOME, REVIEW, WELCOME].some((view) => isShown(app, view));
     if (this.progress && (!wanted || this.progress.job !== job)) {
       this.progress.hide();
       this.progress = undefined;
@@ -101,9 +93,12 @@ export class Announcer extends Component {
       el.createDiv({ text: summary.title, cls: "catena-strong" });
       if (error) drawError(catena, el, error);
       hint(el, `${headline(summary)} ${remarks > 0 ? t.summary.remarks(remarks) : ""}`.trim());
-      const links = el.createDiv("catena-links");
       const present = pagesFirst(files).filter((file) => file.kind !== "deleted");
-      for (const file of present.slice(0, LINKS_IN_NOTICE)) fileLink(catena.app, links, file.path);
+      fileLinks(
+        catena.app,
+        el,
+        present.slice(0, LINKS_IN_NOTICE).map(({ path }) => path),
+      );
       if (files.length === 0 && remarks === 0 && sources.length < 2) return;
       button(el.createDiv("catena-actions"), t.summary.details, () => openView(catena.app, HOME));
     };

@@ -19,6 +19,8 @@ export function setAutomatic(app: App, on: boolean): void {
 
 /** Load it after the layout is ready: before that, Obsidian reports every file as created. */
 export class AutoCompile extends Component {
+  /** The sources' folder, which in an adopted wiki is not that of the settings. */
+  private folder: string | undefined;
   private readonly arrived = new Set<string>();
   private readonly soon = debounce(() => void this.compile(), QUIET_MILLISECONDS, true);
 
@@ -32,6 +34,14 @@ export class AutoCompile extends Component {
     this.registerEvent(app.vault.on("rename", (file) => this.notice(file)));
     this.registerEvent(app.vault.on("modify", (file) => this.arrived.has(file.path) && this.soon()));
     this.register(() => this.soon.cancel());
+    this.register(this.catena.bearings.changed.on(() => this.follow()));
+  }
+
+  /** Takes in what arrived before the core had said where the sources are, as while the app was closed. */
+  private follow(): void {
+    const { app, bearings } = this.catena;
+    if (this.folder === bearings.current?.raw) return;
+    this.folder = bearings.current?.raw;
     if (!isAutomatic(app)) return;
     const lookedAt = Number(app.loadLocalStorage(LOOKED_AT));
     for (const file of app.vault.getFiles())
@@ -39,8 +49,7 @@ export class AutoCompile extends Component {
   }
 
   private notice({ path }: TAbstractFile): void {
-    const { app, settings } = this.catena;
-    if (!path.startsWith(`${settings.inForce.raw_folder}/`) || !isAutomatic(app)) return;
+    if (!this.folder || !path.startsWith(`${this.folder}/`) || !isAutomatic(this.catena.app)) return;
     this.arrived.add(path);
     this.soon();
   }

@@ -1,11 +1,10 @@
 // The ways to start a compile: one source at once, or a batch after its estimate.
-import type { CompileRequest, Estimate } from "../../pkg/catena";
+import type { CompileRequest } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { PROVIDERS } from "../model/providers";
 import { openSettings } from "../settings/open";
 import { t } from "../strings";
 import { ask } from "../ui/dialogs";
-import { disclosure, hint, pagedList } from "../ui/elements";
+import { confirmEstimate } from "../ui/estimate";
 import { nameOf } from "../ui/links";
 import { notify } from "../ui/notices";
 import { HOME, openView } from "../views/open";
@@ -63,32 +62,4 @@ export async function hasModel(catena: Catena): Promise<boolean> {
   if (choice === "settings") openSettings(catena);
   if (choice === "builtin") await catena.settings.update({ model: { provider: "builtin" } });
   return choice === "builtin";
-}
-
-async function confirmEstimate(catena: Catena, { sources, usage }: Estimate): Promise<boolean> {
-  const { model, max_tokens, max_cost } = catena.settings.current;
-  const caps = [max_tokens && t.compile.capTokens(max_tokens), max_cost && t.compile.capMoney(max_cost)];
-  const paid = usage.calls > 0 && model?.provider !== "builtin";
-  const facts: [string, string | false][] = [
-    [t.compile.model, model ? [PROVIDERS[model.provider].label, model.name].filter(Boolean).join(", ") : false],
-    [t.compile.calls, paid && t.compile.about(usage.calls)],
-    [t.compile.tokensIn, paid && t.compile.about(usage.input_tokens)],
-    [t.compile.tokensOut, paid && t.compile.about(usage.output_tokens)],
-    [t.compile.cost, paid && typeof usage.cost === "number" && t.compile.aboutMoney(usage.cost)],
-    [t.compile.cap, paid && caps.filter(Boolean).join(", ")],
-  ];
-  const draw = (content: HTMLElement): void => {
-    const table = content.createEl("dl", { cls: "catena-facts" });
-    for (const [name, value] of facts) {
-      if (!value) continue;
-      table.createEl("dt", { text: name });
-      table.createEl("dd", { text: value });
-    }
-    if (paid) hint(content, t.compile.estimateNote);
-    const list = disclosure(content, t.home.sources);
-    list.open = sources.length <= 10;
-    pagedList(list, sources, (row, path) => row.setText(path)).addClass("mod-compact");
-  };
-  const title = t.compile.estimateTitle(sources.length);
-  return (await ask(catena, { title, draw, choices: { start: t.compile.start } })) === "start";
 }

@@ -2,14 +2,11 @@
 import type { FileChange } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
-import { unifiedDiff } from "../ui/changes";
+import { diffList } from "../ui/changes";
 import { ask } from "../ui/dialogs";
-import { badge, hint, pagedList } from "../ui/elements";
+import { hint, warning } from "../ui/elements";
 import type { Job } from "./job";
 import type { Report } from "./jobs";
-
-/** With more files than this, their diffs start folded. */
-const UNFOLDED = 3;
 
 /** Resolves to the real run's result, if there was one. */
 export async function previewed<Result extends Report & { files: FileChange[] }>(
@@ -33,12 +30,6 @@ export async function previewed<Result extends Report & { files: FileChange[] }>
 
 function drawChanges(content: HTMLElement, files: FileChange[], warnings: string[]): void {
   hint(content, `${t.common.files(files.length)}. ${t.health.undoable}`);
-  for (const warning of warnings) content.createDiv({ text: warning, cls: "catena-warning" });
-  pagedList(content, files, (row, file) => {
-    const details = row.createEl("details", { cls: "catena-disclosure" });
-    const summary = details.createEl("summary", { text: `${file.path} ` });
-    badge(summary, t.health.will[file.kind], file.kind === "deleted" ? "bad" : "plain");
-    details.addEventListener("toggle", () => unifiedDiff(details, file.diff ?? ""), { once: true });
-    details.open = files.length <= UNFOLDED;
-  }).addClass("mod-compact");
+  for (const text of warnings) warning(content, text);
+  diffList(content, files, t.health.will);
 }

@@ -52,7 +52,9 @@ export const wire: Wire = {
     const { models } = await getJson<Tags>(endpoint, "/api/tags", bearer(endpoint));
     return models
       .filter(({ capabilities }) => capabilities?.includes("completion") ?? true)
-      .map(({ name, remote_host: remote }) => ({ name, label: remote ? `${name} (runs in Ollama's cloud)` : name }));
+      .map(({ name, remote_host: remote }) =>
+        remote ? { name, label: `${name} (runs in Ollama's cloud)`, remote: true } : { name, label: name },
+      );
   },
 
   async check(endpoint) {

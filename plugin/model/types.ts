@@ -18,4 +18,6 @@ export interface ModelInfo {
   label: string;
   /** The context in tokens, where the provider tells it. */
   context?: number;
+  /** A local server hands its calls on to a cloud. */
+  remote?: boolean;
 }

@@ -10,6 +10,8 @@ const QUIET_MILLISECONDS = 30_000;
 
 /** Load it after the layout is ready: before that, Obsidian reports every file as created. */
 export class Indexer extends Component {
+  /** Resolves once the vault has been read, well or not. */
+  indexed: Promise<unknown> = Promise.resolve();
   private readonly touched = new Set<string>();
   private folderChanged = false;
   private readonly updateSoon = debounce(() => void this.update(), GATHER_MILLISECONDS);
@@ -26,7 +28,7 @@ export class Indexer extends Component {
     this.registerEvent(vault.on("modify", (file) => this.notice(file)));
     this.registerEvent(vault.on("delete", (file) => this.notice(file)));
     this.registerEvent(vault.on("rename", (file, oldPath) => this.notice(file, oldPath)));
-    indexVault(this.catena).then(() => this.embed(), ignore);
+    this.indexed = indexVault(this.catena).then(() => this.embed(), ignore);
   }
 
   override onunload(): void {

@@ -3,8 +3,8 @@ import { Keymap, SuggestModal, debounce } from "obsidian";
 import type { Hit, Progress, SearchReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
+import { failureText } from "../strings/from-core";
 import { nameOf, openFile } from "../ui/links";
-import { toCoreError } from "../worker/protocol";
 import { indexVault } from "./indexer";
 
 const HITS = 30;
@@ -84,7 +84,7 @@ export class SearchModal extends SuggestModal<Hit> {
       this.statusEl.setText(report.warnings.join(" "));
       return report.results.flatMap(({ hits }) => hits);
     } catch (thrown) {
-      this.statusEl.setText(toCoreError(thrown, "internal").message);
+      this.statusEl.setText(failureText(thrown));
       return [];
     }
   }
@@ -99,7 +99,7 @@ export class SearchModal extends SuggestModal<Hit> {
       this.refined = { query, report: await this.catena.core.call("search", request, { signal }) };
       if (!signal.aborted) this.inputEl.dispatchEvent(new Event("input"));
     } catch (thrown) {
-      if (!signal.aborted) this.statusEl.setText(toCoreError(thrown, "internal").message);
+      if (!signal.aborted) this.statusEl.setText(failureText(thrown));
     }
   }
 

@@ -2,10 +2,11 @@
 import type { Setting, SettingDefinition, SettingDefinitionGroup } from "obsidian";
 import type { ModelChoice, Provider } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { PROVIDERS, isProvider } from "../model/providers";
-import { validate, type Fields } from "../settings/fields";
+import { isProvider } from "../model/providers";
+import type { Fields } from "../settings/fields";
+import { providerOptions, providerRows } from "../settings/provider-rows";
 import { t } from "../strings";
-import { toCoreError } from "../worker/protocol";
+import { failureText } from "../strings/from-core";
 
 /** The providers that have embedding models, each with the usual one. */
 const USUAL_MODELS: Partial<Record<Provider, string>> = {
@@ -19,8 +20,7 @@ const USUAL_MODELS: Partial<Record<Provider, string>> = {
 export function searchGroup(catena: Catena, fields: Fields, redraw: () => void): SettingDefinitionGroup {
   const { settings } = catena;
   const { embedding } = settings.current;
-  const providers = Object.entries(PROVIDERS).filter(([name]) => name in USUAL_MODELS);
-  const options = { "": t.search.off, ...Object.fromEntries(providers.map(([name, { label }]) => [name, label])) };
+  const options = { "": t.search.off, ...providerOptions((name) => name in USUAL_MODELS) };
   const provider = fields.bind(
     { name: t.search.meaning, desc: t.search.meaningHelp },
     { type: "dropdown", key: "embedding.provider", options },
@@ -48,26 +48,9 @@ export function searchGroup(catena: Catena, fields: Fields, redraw: () => void):
 
 function embeddingRows(catena: Catena, fields: Fields, chosen: ModelChoice): SettingDefinition[] {
   const { settings } = catena;
-  const { provider } = chosen;
-  const { defaultUrl, needsKey } = PROVIDERS[provider];
-  const choice = (): ModelChoice => settings.current.embedding ?? chosen;
-  const save = (change: Partial<ModelChoice>): Promise<void> =>
-    settings.update({ embedding: { ...choice(), ...change } });
+  const { rows, choice, save } = providerRows(settings, fields, "embedding", chosen);
   return [
-    fields.bind(
-      { name: t.settings.key, desc: needsKey ? t.settings.keyHelp : t.settings.optionalKeyHelp },
-      { type: "secret", key: "embedding.secret" },
-      {
-        get: () => settings.current.secrets?.[provider] ?? "",
-        set: (name: string | null) =>
-          settings.update({ secrets: { ...settings.current.secrets, [provider]: name || undefined } }),
-      },
-    ),
-    fields.bind(
-      { name: t.settings.baseUrl, desc: defaultUrl ? t.settings.baseUrlHelp : t.settings.requiredUrlHelp },
-      { type: "text", key: "embedding.base_url", placeholder: defaultUrl, validate: validate.url },
-      { get: () => choice().base_url ?? "", set: (url: string) => save({ base_url: url.trim() || undefined }) },
-    ),
+    ...rows,
     fields.bind(
       { name: t.search.model, desc: t.search.modelHelp },
       { type: "text", key: "embedding.name" },
@@ -109,7 +92,7 @@ function renderEmbedding({ core }: Catena, setting: Setting): void {
         )
         .then(
           ({ passages }) => t.search.embedded(passages),
-          (thrown: unknown) => toCoreError(thrown, "internal").message,
+          (thrown: unknown) => failureText(thrown),
         );
       running = undefined;
       setting.setDesc(outcome);

@@ -2,12 +2,13 @@
 import type { SettingDefinition, SettingDefinitionGroup } from "obsidian";
 import type { ModelChoice } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { PROVIDERS, isProvider } from "../model/providers";
+import { isProvider } from "../model/providers";
 import { t } from "../strings";
 import { parseAmount, parseWhole, validate, type Fields } from "./fields";
 import { renderConnectionTest, renderModelName } from "./model-picker";
+import { providerOptions, providerRows, type Role as AnyRole } from "./provider-rows";
 
-type Role = "model" | "ask_model" | "judge";
+type Role = Exclude<AnyRole, "embedding">;
 
 const WORDS = {
   model: { heading: t.settings.model, none: t.settings.noModel, help: t.settings.providerHelp },
@@ -21,11 +22,7 @@ const earlier = new Map<string, ModelChoice>();
 export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: () => void): SettingDefinitionGroup {
   const { settings } = catena;
   const chosen = settings.current[role];
-  const providers = Object.entries(PROVIDERS).filter(([name]) => role !== "judge" || name !== "builtin");
-  const options = {
-    "": WORDS[role].none,
-    ...Object.fromEntries(providers.map(([name, { label }]) => [name, label])),
-  };
+  const options = { "": WORDS[role].none, ...providerOptions((name) => role !== "judge" || name !== "builtin") };
   const provider = fields.bind(
     { name: t.settings.provider, desc: WORDS[role].help },
     { type: "dropdown", key: `${role}.provider`, options },
@@ -45,16 +42,12 @@ export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: (
   return {
     type: "group",
     heading: WORDS[role].heading,
-    items: [provider, ...(reachable ? providerRows(catena, fields, role, chosen) : [])],
+    items: [provider, ...(reachable ? modelRows(catena, fields, role, chosen) : [])],
   };
 }
 
-function providerRows(catena: Catena, fields: Fields, role: Role, chosen: ModelChoice): SettingDefinition[] {
-  const { settings } = catena;
-  const { provider } = chosen;
-  const { defaultUrl, needsKey } = PROVIDERS[provider];
-  const choice = (): ModelChoice => settings.current[role] ?? chosen;
-  const save = (change: Partial<ModelChoice>): Promise<void> => settings.update({ [role]: { ...choice(), ...change } });
+function modelRows(catena: Catena, fields: Fields, role: Role, chosen: ModelChoice): SettingDefinition[] {
+  const { rows, choice, save } = providerRows(catena.settings, fields, role, chosen);
   const price = (name: string, key: "input_price" | "output_price"): SettingDefinition =>
     fields.bind(
       { name, desc: t.settings.priceHelp },
@@ -62,20 +55,7 @@ function providerRows(catena: Catena, fields: Fields, role: Role, chosen: ModelC
       { get: () => String(choice()[key] ?? ""), set: (text: string) => save({ [key]: parseAmount(text) }) },
     );
   return [
-    fields.bind(
-      { name: t.settings.key, desc: needsKey ? t.settings.keyHelp : t.settings.optionalKeyHelp },
-      { type: "secret", key: `${role}.secret` },
-      {
-        get: () => settings.current.secrets?.[provider] ?? "",
-        set: (name: string | null) =>
-          settings.update({ secrets: { ...settings.current.secrets, [provider]: name || undefined } }),
-      },
-    ),
-    fields.bind(
-      { name: t.settings.baseUrl, desc: defaultUrl ? t.settings.baseUrlHelp : t.settings.requiredUrlHelp },
-      { type: "text", key: `${role}.base_url`, placeholder: defaultUrl, validate: validate.url },
-      { get: () => choice().base_url ?? "", set: (url: string) => save({ base_url: url.trim() || undefined }) },
-    ),
+    ...rows,
     {
       name: t.settings.modelName,
       desc: t.settings.modelNameHelp,

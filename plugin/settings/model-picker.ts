@@ -4,7 +4,7 @@ import type { ModelChoice } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import type { ModelInfo } from "../model/types";
 import { t } from "../strings";
-import { toCoreError } from "../worker/protocol";
+import { failureText } from "../strings/from-core";
 
 /** The list is fetched when the field is first used, so merely opening the settings sends nothing. */
 export function renderModelName(
@@ -13,10 +13,11 @@ export function renderModelName(
   choice: () => ModelChoice,
   save: (change: Partial<ModelChoice>) => Promise<void>,
 ): () => void {
-  const line = new ResultLine(setting);
+  const server = (): string => JSON.stringify([choice().base_url, catena.settings.key(choice().provider)]);
+  const line = new ResultLine(catena, setting, server);
   let fetched: { from: string; models: Promise<ModelInfo[]> } | undefined;
   const models = (): Promise<ModelInfo[]> => {
-    const from = JSON.stringify([choice().base_url, catena.settings.current.secrets]);
+    const from = server();
     if (fetched?.from === from) return fetched.models;
     const list = line.show(
       (signal) => catena.core.call("list_models", choice(), { signal }),
@@ -26,6 +27,7 @@ export function renderModelName(
     return fetched.models;
   };
   setting.addText((text) => {
+    text.inputEl.setAttr("aria-label", t.settings.modelName);
     text.setValue(choice().name ?? "").onChange((name) => save({ name: name.trim() }));
     const suggest = new ModelSuggest(catena.app, text.inputEl, models);
     suggest.onSelect(({ name }) => {
@@ -44,27 +46,38 @@ export function renderModelName(
         }),
     );
   });
-  return () => line.abort();
+  return () => line.close();
 }
 
 export function renderConnectionTest(catena: Catena, setting: Setting, choice: () => ModelChoice): () => void {
-  const line = new ResultLine(setting);
+  const line = new ResultLine(catena, setting, () =>
+    JSON.stringify([choice(), catena.settings.key(choice().provider)]),
+  );
   const test = (signal: AbortSignal): Promise<string> => catena.core.call("test_connection", choice(), { signal });
-  setting.addButton((button) => button.setButtonText(t.settings.testAction).onClick(() => line.show(test, String)));
-  return () => line.abort();
+  const describe = (): string => t.settings.connected(choice().name ?? "");
+  setting.addButton((button) => button.setButtonText(t.settings.testAction).onClick(() => line.show(test, describe)));
+  return () => line.close();
 }
 
-/** Says under a row how its latest request went. */
+/** Says under a row how its latest request went, until what `subject` describes is changed. */
 class ResultLine {
   private readonly el: HTMLElement;
+  private readonly stopListening: () => void;
   private aborter = new AbortController();
 
-  constructor(setting: Setting) {
+  constructor({ settings }: Catena, setting: Setting, subject: () => string) {
     this.el = setting.descEl.createDiv({ cls: "catena-result", attr: { role: "status" } });
+    let known = subject();
+    this.stopListening = settings.changed.on(() => {
+      if (known === subject()) return;
+      known = subject();
+      this.aborter.abort();
+      this.el.empty();
+    });
   }
 
   async show<T>(request: (signal: AbortSignal) => Promise<T>, describe: (value: T) => string): Promise<T | undefined> {
-    this.abort();
+    this.aborter.abort();
     const { signal } = (this.aborter = new AbortController());
     const say = (text: string, state: string): void => {
       if (signal.aborted) return;
@@ -77,12 +90,13 @@ class ResultLine {
       say(describe(value), "good");
       return value;
     } catch (thrown) {
-      say(toCoreError(thrown, "internal").message, "bad");
+      say(failureText(thrown), "bad");
       return undefined;
     }
   }
 
-  abort(): void {
+  close(): void {
+    this.stopListening();
     this.aborter.abort();
   }
 }
@@ -104,9 +118,9 @@ class ModelSuggest extends AbstractInputSuggest<ModelInfo> {
     return models.filter((model) => words.every((word) => `${model.name} ${model.label}`.toLowerCase().includes(word)));
   }
 
-  override renderSuggestion({ name, label, context }: ModelInfo, el: HTMLElement): void {
-    el.createDiv({ text: name });
-    const notes = [label !== name && label, context && t.settings.contextOf(context)].filter(Boolean);
+  override renderSuggestion({ name, label, context, remote }: ModelInfo, el: HTMLElement): void {
+    el.createDiv({ text: remote ? t.welcome.inCloud(name) : name });
+    const notes = [!remote && label !== name && label, context && t.settings.contextOf(context)].filter(Boolean);
     if (notes.length > 0) el.createDiv({ text: notes.join(" · "), cls: "suggestion-note" });
   }
 }

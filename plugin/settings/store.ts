@@ -9,6 +9,8 @@ import { t } from "../strings";
 export interface SavedSettings extends Settings {
   /** For each provider, the name under which Obsidian's secret storage holds its key. */
   secrets?: Partial<Record<Provider, string>>;
+  /** The first screen has been shown. */
+  welcomed?: boolean;
 }
 
 export class SettingsStore {
@@ -56,6 +58,17 @@ export class SettingsStore {
   key(provider: Provider): string | undefined {
     const name = this.saved.secrets?.[provider];
     return (name && this.plugin.app.secretStorage.getSecret(name)?.trim()) || undefined;
+  }
+
+  linkSecret(provider: Provider, name: string | null): Promise<void> {
+    return this.update({ secrets: { ...this.saved.secrets, [provider]: name || undefined } });
+  }
+
+  /** Under a name of this plugin's own, so that no secret that another plugin shares is overwritten. */
+  saveKey(provider: Provider, key: string): Promise<void> {
+    const name = `catena-wiki-${provider}`;
+    this.plugin.app.secretStorage.setSecret(name, key.trim());
+    return this.linkSecret(provider, name);
   }
 
   /** Not `loadData`, which takes a damaged file for a missing one: the next save would then overwrite it. */

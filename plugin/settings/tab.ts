@@ -5,7 +5,7 @@ import { isAutomatic, setAutomatic } from "../jobs/auto-compile";
 import { searchGroup } from "../search/settings";
 import { scheduledDays, setScheduledDays } from "../jobs/lint";
 import { t } from "../strings";
-import { toCoreError } from "../worker/protocol";
+import { failureText } from "../strings/from-core";
 import { Fields, parseAmount, parseWhole, validate } from "./fields";
 import { modelGroup } from "./model-group";
 
@@ -103,7 +103,7 @@ export class SettingsTab extends PluginSettingTab {
     const refusal = (folder: string): Promise<string | undefined> =>
       core.tryOut({ ...settings.current, [key]: folder }).then(
         () => undefined,
-        (thrown: unknown) => toCoreError(thrown, "settings").message,
+        (thrown: unknown) => failureText(thrown),
       );
     return this.fields.bind(
       { name, desc },

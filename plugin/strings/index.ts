@@ -1,7 +1,20 @@
-// Every word of the interface. A translation is one more table of the same shape.
+// Every word of the interface. A translation is one more folder like en/, and one more entry in `TABLES`.
 import { getLanguage } from "obsidian";
 import { en } from "./en";
+import { useLocale } from "./format";
 
-const TABLES: Record<string, typeof en> = { en };
+export type Strings = typeof en;
 
-export const t = TABLES[getLanguage()] ?? TABLES[getLanguage().slice(0, 2)] ?? en;
+/** By language, without the region: one table serves `pt` and `pt-BR`. */
+const TABLES: Record<string, Strings> = { en };
+
+const tag = getLanguage();
+const table = TABLES[tag.split("-")[0] ?? ""];
+
+export const t = table ?? en;
+
+/** The core speaks English, and says more than its codes do. In another language, the codes are translated. */
+export const isEnglish = t === en;
+
+// To Obsidian a bare `pt` is Portugal's, and to Intl it is Brazil's.
+useLocale(!table ? "en" : tag === "pt" ? "pt-PT" : tag);

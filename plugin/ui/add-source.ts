@@ -3,7 +3,7 @@ import { TextAreaComponent } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { ask } from "./dialogs";
-import { hint } from "./elements";
+import { checkbox, field, hint } from "./elements";
 
 export interface Wanted {
   addresses: string[];
@@ -14,13 +14,10 @@ export interface Wanted {
 export async function askSource(catena: Catena): Promise<Wanted | undefined> {
   let read: (() => Wanted) | undefined;
   const draw = (content: HTMLElement): void => {
-    const field = (text: string): HTMLElement => content.createEl("label", { text, cls: "catena-field" });
-    const addresses = new TextAreaComponent(field(t.add.addresses)).inputEl;
+    const addresses = new TextAreaComponent(field(content, t.add.addresses)).inputEl;
     hint(content, t.add.addressesHelp);
-    const option = content.createEl("label", { cls: "catena-option" });
-    const full = option.createEl("input", { attr: { type: "checkbox" } });
-    option.createSpan({ text: t.add.full });
-    const files = field(t.add.files).createEl("input", { attr: { type: "file", multiple: "" } });
+    const full = checkbox(content, t.add.full);
+    const files = field(content, t.add.files).createEl("input", { attr: { type: "file", multiple: "" } });
     hint(content, t.add.filesHelp);
     // The dialog gives its button the focus as it opens.
     window.setTimeout(() => addresses.focus());

@@ -1,8 +1,12 @@
 // Draws changes and the quotes behind them.
 import type { App } from "obsidian";
-import type { DiffSpan, Evidence } from "../../pkg/catena";
+import type { ChangeKind, DiffSpan, Evidence, FileChange } from "../../pkg/catena";
 import { t } from "../strings";
+import { badge, disclosure, pagedList } from "./elements";
 import { fileLink } from "./links";
+
+/** With more files than this, their diffs start folded. */
+const UNFOLDED = 3;
 
 export function wordDiff(parent: HTMLElement, spans: DiffSpan[]): void {
   const paragraph = parent.createEl("p", { cls: "catena-diff", attr: { dir: "auto" } });
@@ -13,7 +17,16 @@ export function wordDiff(parent: HTMLElement, spans: DiffSpan[]): void {
   }
 }
 
-export function unifiedDiff(parent: HTMLElement, diff: string): void {
+/** Each file with what would happen to it, and its diff. */
+export function diffList(parent: HTMLElement, files: FileChange[], verbs: Record<ChangeKind, string>): void {
+  pagedList(parent, files, (row, file) => {
+    const details = disclosure(row, `${file.path} `, (inside) => unifiedDiff(inside, file.diff ?? ""));
+    badge(details.find("summary"), verbs[file.kind], file.kind === "deleted" ? "bad" : "plain");
+    details.open = files.length <= UNFOLDED;
+  }).addClass("mod-compact");
+}
+
+function unifiedDiff(parent: HTMLElement, diff: string): void {
   const block = parent.createDiv("catena-unified");
   const lines = diff.trimEnd().split("\n");
   for (const line of lines.slice(lines.findIndex((first) => first.startsWith("@@")) + 1)) {

@@ -2,7 +2,7 @@
 import { ConfirmationModal, TextAreaComponent, TextComponent } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
-import { hint } from "./elements";
+import { field, hint } from "./elements";
 
 export interface Question<Choice extends string> {
   title: string;
@@ -40,7 +40,7 @@ export interface TextQuestion {
 
 export async function askText(catena: Catena, question: TextQuestion): Promise<string | undefined> {
   const modal = new ConfirmationModal(catena.app).setTitle(question.title);
-  const label = modal.contentEl.createEl("label", { text: question.label, cls: "catena-field" });
+  const label = field(modal.contentEl, question.label);
   const input: HTMLInputElement | HTMLTextAreaElement = new (question.multiline ? TextAreaComponent : TextComponent)(
     label,
   ).inputEl;
@@ -63,6 +63,8 @@ export async function askText(catena: Catena, question: TextQuestion): Promise<s
   return answer;
 }
 
+let dialogs = 0;
+
 function untilClosed(catena: Catena, modal: ConfirmationModal): Promise<void> {
   return new Promise((resolve) => {
     const unsubscribe = catena.closing.on(() => modal.close());
@@ -70,6 +72,8 @@ function untilClosed(catena: Catena, modal: ConfirmationModal): Promise<void> {
       unsubscribe();
       resolve();
     });
+    modal.titleEl.id = `catena-dialog-${++dialogs}`;
+    modal.modalEl.setAttrs({ role: "dialog", "aria-modal": "true", "aria-labelledby": modal.titleEl.id });
     modal.addClass("catena-modal").open();
   });
 }

@@ -11,6 +11,15 @@ export function button(parent: HTMLElement, text: string, onClick: () => unknown
   return new ButtonComponent(parent).setButtonText(text).onClick(() => void onClick());
 }
 
+/** A flat button with an icon. Unlike Obsidian's `ExtraButtonComponent`, it is a button to a screen reader too. */
+export function tool(parent: HTMLElement, icon: string, text: string, onClick: () => unknown): HTMLElement {
+  const element = parent.createEl("button", "clickable-icon catena-tool");
+  setIcon(element, icon);
+  if (text) element.createSpan({ text });
+  element.addEventListener("click", () => void onClick());
+  return element;
+}
+
 export function badge(parent: HTMLElement, text: string, tone: Tone = "plain"): HTMLElement {
   return parent.createSpan({ text, cls: ["catena-badge", `mod-${tone}`] });
 }
@@ -30,10 +39,45 @@ export function problem(parent: HTMLElement, text: string): HTMLElement {
   return parent.createDiv({ text, cls: "catena-problem", attr: { role: "alert" } });
 }
 
-export function disclosure(parent: HTMLElement, summary: string): HTMLDetailsElement {
+export function warning(parent: HTMLElement, text: string): HTMLElement {
+  return parent.createDiv({ text, cls: "catena-warning" });
+}
+
+/** `fill` draws what is inside when it is first unfolded. */
+export function disclosure(
+  parent: HTMLElement,
+  summary: string,
+  fill?: (details: HTMLElement) => unknown,
+): HTMLDetailsElement {
   const details = parent.createEl("details", { cls: "catena-disclosure" });
   details.createEl("summary", { text: summary });
+  if (fill) details.addEventListener("toggle", () => fill(details), { once: true });
   return details;
+}
+
+/** Names with their values. One without a value is left out. */
+export function facts(parent: HTMLElement, rows: [string, string | false | null | undefined][]): void {
+  const list = parent.createEl("dl", { cls: "catena-facts" });
+  for (const [name, value] of rows) {
+    if (value) list.append(createEl("dt", { text: name }), createEl("dd", { text: value }));
+  }
+}
+
+/** The label that a control goes into. */
+export function field(parent: HTMLElement, text: string): HTMLElement {
+  return parent.createEl("label", { text, cls: "catena-field" });
+}
+
+export function checkbox(parent: HTMLElement, text: string): HTMLInputElement {
+  const label = parent.createEl("label", "catena-option");
+  const box = label.createEl("input", { type: "checkbox" });
+  label.appendText(text);
+  return box;
+}
+
+/** A screen reader reads a status again whenever its text is set. */
+export function setText(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.setText(text);
 }
 
 /** A list that draws its first rows, and the next ones on request. */
@@ -80,4 +124,14 @@ export function redraw(element: HTMLElement, draw: () => void): void {
   if (!focused) return;
   const candidates = all(FOCUSABLE);
   (candidates.find((found) => place(found) === focusedAt) ?? candidates[0])?.focus({ preventScroll: true });
+}
+
+/** Returns what draws plain data into an element, and does nothing while the data stays the same. */
+export function redrawer<Data>(element: HTMLElement, draw: (data: Data) => void): (data: Data) => void {
+  let drawn: string | undefined;
+  return (data) => {
+    const json = JSON.stringify(data);
+    if (json !== drawn) redraw(element, () => draw(data));
+    drawn = json;
+  };
 }

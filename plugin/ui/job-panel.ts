@@ -2,9 +2,10 @@
 import { ProgressBarComponent, type ButtonComponent } from "obsidian";
 import type { Catena } from "../catena";
 import type { Job } from "../jobs/job";
-import { t } from "../strings";
+import { isEnglish, t } from "../strings";
+import { progressText } from "../strings/from-core";
 import { REVIEW, openView } from "../views/open";
-import { button } from "./elements";
+import { button, setText } from "./elements";
 import { nameOf } from "./links";
 
 export class JobPanel {
@@ -67,12 +68,9 @@ export function describe(job: Job): string {
   if (job.reviews.length > 0) return t.jobs.awaitsReview;
   if (job.paused) return t.jobs.paused;
   if (!job.progress) return t.jobs.starting;
-  const { path, message, total } = job.progress;
+  if (job.delay) return isEnglish ? job.delay : t.jobs.retrying;
+  const { path, total } = job.progress;
+  const message = progressText(job.progress);
   const named = path && total > 1 && !message.includes(nameOf(path));
-  return job.delay ?? (named ? `${nameOf(path)}: ${message}` : message);
-}
-
-/** A screen reader reads a status again whenever its text is set. */
-function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.setText(text);
+  return named ? `${nameOf(path)}: ${message}` : message;
 }

@@ -29,6 +29,12 @@ export function fileLink(
   return link;
 }
 
+export function fileLinks(app: App, parent: HTMLElement, paths: string[]): HTMLElement {
+  const list = parent.createDiv("catena-links");
+  for (const path of paths) fileLink(app, list, path);
+  return list;
+}
+
 export async function openFile(
   app: App,
   path: string,

@@ -6,7 +6,7 @@ const SHORT = 6000;
 
 /** Stays until it is clicked, if `duration` is 0. Returns what hides it. */
 export function notify(catena: Catena, content: string | ((el: HTMLElement) => void), duration = SHORT): () => void {
-  const body = createDiv("catena-notice");
+  const body = createDiv({ cls: "catena-notice", attr: { role: "status" } });
   if (typeof content === "string") body.setText(content);
   else content(body);
   const notice = new Notice(

@@ -1,8 +1,22 @@
 // Lets a person pick one of many texts. Closing it is the same as declining.
 import { SuggestModal } from "obsidian";
 import type { Catena } from "../catena";
+import { parentOf } from "../host/bytes";
+import { nameOf } from "./links";
 
-export function pick(catena: Catena, placeholder: string, choices: string[]): Promise<string | undefined> {
+export function pickFile(catena: Catena, placeholder: string, paths: string[]): Promise<string | undefined> {
+  return pick(catena, placeholder, paths, (path, el) => {
+    el.createDiv({ text: nameOf(path) });
+    el.createDiv({ text: parentOf(path), cls: "suggestion-note" });
+  });
+}
+
+export function pick(
+  catena: Catena,
+  placeholder: string,
+  choices: string[],
+  draw = (choice: string, el: HTMLElement): void => el.setText(choice),
+): Promise<string | undefined> {
   return new Promise((resolve) => {
     const modal = new (class extends SuggestModal<string> {
       override getSuggestions(query: string): string[] {
@@ -11,7 +25,7 @@ export function pick(catena: Catena, placeholder: string, choices: string[]): Pr
       }
 
       override renderSuggestion(choice: string, el: HTMLElement): void {
-        el.setText(choice);
+        draw(choice, el);
       }
 
       override onChooseSuggestion(choice: string): void {

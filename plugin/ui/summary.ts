@@ -5,7 +5,8 @@ import type { Catena } from "../catena";
 import type { Summary } from "../jobs/jobs";
 import { openSettings } from "../settings/open";
 import { t } from "../strings";
-import { badge, button, disclosure, hint, pagedList, problem, type Tone } from "./elements";
+import { errorText } from "../strings/from-core";
+import { badge, button, disclosure, hint, pagedList, problem, warning, type Tone } from "./elements";
 import { fileLink } from "./links";
 
 const MENDED_IN_SETTINGS: ErrorCode[] = ["settings", "auth", "unknown_model", "unreachable", "budget"];
@@ -35,21 +36,23 @@ export function mainError({ error, sources = [] }: Summary): CoreError | undefin
 }
 
 export function drawError(catena: Catena, parent: HTMLElement, error: CoreError): void {
-  if (error.code === "cancelled") return void hint(parent, error.message);
-  const box = problem(parent, error.message);
+  if (error.code === "cancelled") return void hint(parent, errorText(error));
+  const box = problem(parent, errorText(error));
   if (MENDED_IN_SETTINGS.includes(error.code)) button(box, t.common.openSettings, () => openSettings(catena));
 }
 
 export function headline(summary: Summary): string {
   const { files = [], sources = [] } = summary;
-  const of = (kind: ChangeKind): number => files.filter((file) => file.kind === kind).length;
+  const changes = (["created", "updated", "deleted"] as const)
+    .map((kind): [ChangeKind, number] => [kind, files.filter((file) => file.kind === kind).length])
+    .filter(([, count]) => count > 0)
+    .map(([kind, count], at) => t.summary.files(kind, count, at === 0));
+  const outcomes: Partial<Record<SourceOutcome, string>> = t.summary.outcomes;
   const failed = sources.filter((source) => source.status === "failed").length;
   const [only] = sources.length === 1 ? sources : [];
   return [
-    files.length > 0
-      ? t.summary.files(of("created"), of("updated"), of("deleted"))
-      : !mainError(summary) && t.summary.nothing,
-    only ? t.summary.outcomes[only.status] : failed > 0 && t.summary.failed(failed),
+    files.length > 0 ? `${changes.join(", ")}.` : !mainError(summary) && t.summary.nothing,
+    only ? outcomes[only.status] : failed > 0 && t.summary.failed(failed),
   ]
     .filter(Boolean)
     .join(" ");
@@ -62,12 +65,12 @@ export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summar
   if (error) drawError(catena, parent, error);
   const spent = usage?.calls ? t.summary.usage(usage.calls, usage.input_tokens, usage.output_tokens, usage.cost) : "";
   hint(parent, `${headline(summary)} ${spent}`.trim());
-  for (const warning of warnings) parent.createDiv({ text: warning, cls: "catena-warning" });
+  for (const text of warnings) warning(parent, text);
 
   const remarks = sources.map((source) => ({
     ...source,
     lines: [
-      ...(source.error && source.error.message !== error?.message ? [source.error.message] : []),
+      ...(source.error && source.error.message !== error?.message ? [errorText(source.error)] : []),
       ...source.warnings,
     ],
   }));

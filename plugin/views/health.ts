@@ -1,5 +1,4 @@
 // What lint finds, grouped by rule. A finding leads to its line, and its fix is shown before it is applied.
-import { debounce } from "obsidian";
 import type { Finding, LintReport, NextAction, RuleInfo, Severity } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { adopt, fixSafe, lintDeep } from "../commands/health";
@@ -8,14 +7,16 @@ import { compileOne } from "../jobs/compile";
 import { fix } from "../jobs/lint";
 import { retract } from "../jobs/retract";
 import { t } from "../strings";
+import { number } from "../strings/format";
+import { ruleText } from "../strings/from-core";
 import { evidenceList } from "../ui/changes";
-import { badge, button, disclosure, emptyState, hint, pagedList, redraw, type Tone } from "../ui/elements";
+import { badge, button, disclosure, emptyState, hint, pagedList, redraw } from "../ui/elements";
+import { SEVERITY_TONES, countsBySeverity } from "../ui/findings";
 import { fileLink } from "../ui/links";
 import { HEALTH, HOME, openView } from "./open";
-import { loader, viewOf } from "./view";
+import { keepFresh, loader, viewOf } from "./view";
 
 const QUIET_MILLISECONDS = 2000;
-const TONES: Record<Severity, Tone> = { error: "bad", warning: "warning", info: "plain" };
 const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unknown>> = {
   compile: (catena, path) => compileOne(catena, path),
   retract: (catena, path) => retract(catena, path),
@@ -25,54 +26,22 @@ const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unkn
 };
 
 export class HealthView extends viewOf(HEALTH) {
-  private refresh: (() => void) | undefined;
-  private outdated = true;
-
   override async onOpen(): Promise<void> {
-    const { catena, app } = this;
+    const { catena } = this;
     const column = this.contentEl.createDiv("catena-column");
     const [state, body] = [column.createDiv(), column.createDiv()];
     const draw = (report: LintReport): void => redraw(body, () => drawReport(catena, body, report));
     const refresh = loader(catena, state, () => catena.core.call("lint", { remembered: true }), draw);
-    const outdate = (): void => {
-      this.outdated = true;
-      this.catchUp();
-    };
-    const soon = debounce(outdate, QUIET_MILLISECONDS, true);
-    let closed = false;
-    this.register(() => ((closed = true), soon.cancel()));
-    this.register(catena.jobs.changed.on(() => (catena.jobs.current ? (this.outdated = true) : this.catchUp())));
-    this.registerEvent(app.workspace.on("active-leaf-change", () => this.catchUp()));
-    // Until the layout is ready the vault is still being listed, and every link would look dead.
-    app.workspace.onLayoutReady(() => {
-      if (closed) return;
-      this.registerEvent(app.vault.on("create", soon));
-      this.registerEvent(app.vault.on("modify", soon));
-      this.registerEvent(app.vault.on("delete", soon));
-      this.registerEvent(app.vault.on("rename", soon));
-      [this.refresh, this.outdated] = [refresh, false];
-      refresh();
-    });
-  }
-
-  override onResize(): void {
-    this.catchUp();
-  }
-
-  /** A hidden view reads nothing, and a running job's changes are not on disk yet. */
-  private catchUp(): void {
-    if (!this.outdated || !this.refresh || !this.containerEl.isShown() || this.catena.jobs.current) return;
-    this.outdated = false;
-    this.refresh();
+    keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: true });
   }
 }
 
 function drawReport(catena: Catena, el: HTMLElement, report: LintReport): void {
   const { findings, dismissed, rules, pages } = report;
-  const of = (level: Severity): number => findings.filter(({ severity }) => severity === level).length;
+  const { error, warning, info } = countsBySeverity(findings);
   const safe = findings.filter((finding) => finding.fix?.safe).length;
   el.createEl("h1", { text: t.health.title });
-  if (findings.length > 0) hint(el, t.health.counts(of("error"), of("warning"), of("info"), pages));
+  if (findings.length > 0) hint(el, t.health.counts(error, warning, info, pages));
   if (!report.has_schema && pages > 0) hint(el, t.health.notAdopted);
   const actions = el.createDiv("catena-actions");
   if (safe > 0) button(actions, t.health.fixCount(safe), () => fixSafe.run(catena)).setCta();
@@ -97,19 +66,16 @@ function drawReport(catena: Catena, el: HTMLElement, report: LintReport): void {
 function group(parent: HTMLElement, key: string, title: string, count: number, severity?: Severity): HTMLElement {
   const section = parent.createEl("section", { cls: "catena-findings", attr: { "data-key": key } });
   const tally = createDiv("catena-tally");
-  if (severity) badge(tally, t.health.severities[severity], TONES[severity]);
-  tally.createSpan({ text: count.toLocaleString(), cls: "catena-count" });
+  if (severity) badge(tally, t.health.severities[severity], SEVERITY_TONES[severity]);
+  tally.createSpan({ text: number(count), cls: "catena-count" });
   const details = disclosure(section, title);
   section.append(tally);
   return details;
 }
 
-function drawGroup(
-  catena: Catena,
-  parent: HTMLElement,
-  { name, title, why, severity }: RuleInfo,
-  findings: Finding[],
-): void {
+function drawGroup(catena: Catena, parent: HTMLElement, rule: RuleInfo, findings: Finding[]): void {
+  const { name, severity } = rule;
+  const { title, why } = ruleText(rule);
   const details = group(parent, name, title, findings.length, severity);
   const fixes = findings.filter((finding) => finding.fix).length;
   const draw = (): void => {

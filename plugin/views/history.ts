@@ -1,8 +1,9 @@
 // The operations that changed the wiki, newest first. Any of them can be undone.
-import { getLanguage } from "obsidian";
 import type { HistoryEntry } from "../../pkg/catena";
 import { undo } from "../jobs/undo";
 import { t } from "../strings";
+import { dateAndTime } from "../strings/format";
+import { operationText } from "../strings/from-core";
 import { badge, button, disclosure, emptyState, pagedList, redraw } from "../ui/elements";
 import { fileList } from "../ui/summary";
 import { HISTORY } from "./open";
@@ -23,22 +24,20 @@ export class HistoryView extends viewOf(HISTORY) {
 
   private drawEntries(parent: HTMLElement, entries: HistoryEntry[]): void {
     if (entries.length === 0) return void emptyState(parent, HISTORY.icon, t.history.empty);
-    const format = new Intl.DateTimeFormat(getLanguage(), { dateStyle: "medium", timeStyle: "short" });
     pagedList(parent, entries, (row, entry) => {
       row.dataset.key = entry.id;
       const head = row.createDiv("catena-row");
       const text = head.createDiv();
       const title = text.createDiv({
-        text: entry.title,
+        text: operationText(entry.title),
         cls: "catena-strong",
         attr: { id: `catena-entry-${entry.id}` },
       });
-      text.createDiv({ text: format.format(entry.time), cls: "catena-hint" });
+      text.createDiv({ text: dateAndTime(entry.time), cls: "catena-hint" });
       if (entry.undone) badge(head, t.history.undone);
       else
         button(head, t.history.undo, () => undo(this.catena, entry.id)).buttonEl.setAttr("aria-describedby", title.id);
-      const files = disclosure(row, t.common.files(entry.files.length));
-      files.addEventListener("toggle", () => fileList(this.app, files, entry.files), { once: true });
+      disclosure(row, t.common.files(entry.files.length), (inside) => fileList(this.app, inside, entry.files));
     });
   }
 }

@@ -2,13 +2,14 @@
 import type { Plugin } from "obsidian";
 import { AskView } from "../ask/view";
 import type { Catena } from "../catena";
+import { WelcomeView } from "../welcome/view";
 import { HealthView } from "./health";
 import { HistoryView } from "./history";
 import { HomeView } from "./home";
 import { MapView } from "./map";
 import { ReviewView } from "./review";
 
-const VIEWS = [HomeView, AskView, ReviewView, HistoryView, HealthView, MapView];
+const VIEWS = [HomeView, AskView, ReviewView, HistoryView, HealthView, MapView, WelcomeView];
 
 export function registerViews(plugin: Plugin, catena: Catena): void {
   for (const View of VIEWS) plugin.registerView(View.kind.type, (leaf) => new View(leaf, catena));

@@ -21,6 +21,7 @@ export const REVIEW: ViewKind = { type: "catena-review", title: t.review.title, 
 export const HEALTH: ViewKind = { type: "catena-health", title: t.health.title, icon: "stethoscope", place: "sidebar" };
 export const HISTORY: ViewKind = { type: "catena-history", title: t.history.title, icon: "history", place: "tab" };
 export const MAP: ViewKind = { type: "catena-map", title: t.map.title, icon: "waypoints", place: "tab" };
+export const WELCOME: ViewKind = { type: "catena-welcome", title: t.welcome.title, icon: "rocket", place: "tab" };
 
 export async function openView({ workspace }: App, { type, place }: ViewKind): Promise<void> {
   const [open] = workspace.getLeavesOfType(type);

@@ -66,7 +66,7 @@ export class ReviewView extends viewOf(REVIEW) {
       const list = box.createEl("ul");
       for (const text of lines) list.createEl("li", { text, attr: { dir: "auto" } });
     }
-    hint(parent, pages.length > 0 ? t.review.caveat : t.review.noChanges);
+    hint(parent, pages.length > 0 ? t.common.caveat : t.review.noChanges);
   }
 
   private drawPage(parent: HTMLElement, page: PageProposal, declined: Set<string>): void {

@@ -1,6 +1,7 @@
 // What the plugin's views have in common.
-import { ItemView, type WorkspaceLeaf } from "obsidian";
+import { ItemView, debounce, type WorkspaceLeaf } from "obsidian";
 import type { Catena } from "../catena";
+import { Signal } from "../signal";
 import { t } from "../strings";
 import { button, emptyState } from "../ui/elements";
 import { drawError } from "../ui/summary";
@@ -9,6 +10,8 @@ import type { ViewKind } from "./open";
 
 export interface CatenaView extends ItemView {
   readonly catena: Catena;
+  /** Its pane was resized, which includes being shown again. */
+  readonly resized: Signal;
   getViewType(): string;
   getDisplayText(): string;
 }
@@ -17,6 +20,7 @@ export interface CatenaView extends ItemView {
 export function viewOf(kind: ViewKind): { kind: ViewKind; new (leaf: WorkspaceLeaf, catena: Catena): CatenaView } {
   return class extends ItemView {
     static readonly kind = kind;
+    readonly resized = new Signal();
 
     constructor(
       leaf: WorkspaceLeaf,
@@ -32,6 +36,10 @@ export function viewOf(kind: ViewKind): { kind: ViewKind; new (leaf: WorkspaceLe
 
     override getDisplayText(): string {
       return kind.title;
+    }
+
+    override onResize(): void {
+      this.resized.emit();
     }
 
     override getIcon(): string {
@@ -73,4 +81,42 @@ export function loader<Data>(
       });
   };
   return refresh;
+}
+
+interface Pace {
+  /** Milliseconds between a change to the vault and the refresh. */
+  quiet: number;
+  /** For a view that must not show a running job's changes, which are not on disk yet. */
+  waitsForJobs: boolean;
+}
+
+/** Calls `refresh` at first, and after the vault, the wiki or the settings change. A hidden view reads nothing. */
+export function keepFresh(view: CatenaView, refresh: () => void, { quiet, waitsForJobs }: Pace): void {
+  const { app, jobs, settings } = view.catena;
+  let [outdated, isListed, isClosed] = [true, false, false];
+  const catchUp = (): void => {
+    if (!outdated || !isListed || !view.containerEl.isShown() || (waitsForJobs && jobs.current)) return;
+    outdated = false;
+    refresh();
+  };
+  const outdate = (): void => {
+    outdated = true;
+    catchUp();
+  };
+  const soon = debounce(outdate, quiet, waitsForJobs);
+  view.register(() => ((isClosed = true), soon.cancel()));
+  view.register(waitsForJobs ? jobs.changed.on(outdate) : jobs.finished.on(outdate));
+  view.register(settings.changed.on(soon));
+  view.register(view.resized.on(catchUp));
+  view.registerEvent(app.workspace.on("active-leaf-change", catchUp));
+  // Until the layout is ready the vault is still being listed, and every source would look missing.
+  app.workspace.onLayoutReady(() => {
+    if (isClosed) return;
+    view.registerEvent(app.vault.on("create", soon));
+    view.registerEvent(app.vault.on("modify", soon));
+    view.registerEvent(app.vault.on("delete", soon));
+    view.registerEvent(app.vault.on("rename", soon));
+    [isListed, outdated] = [true, false];
+    refresh();
+  });
 }

@@ -215,7 +215,7 @@ function buffersOf(outcome: Outcome): Transferable[] {
 }
 
 export function cancelled(): CatenaError {
-  return new CatenaError("cancelled", t.errors.cancelled);
+  return new CatenaError("cancelled", t.core.errors.cancelled);
 }
 
 function crashed(reason: string): CatenaError {

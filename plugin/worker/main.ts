@@ -3,9 +3,12 @@ import type { ModelChoice } from "../../pkg/catena";
 import { loadCore, type Call } from "../core/core";
 import { CatenaError } from "../core/errors";
 import { unpack } from "../core/unpack";
-import { listModels, testConnection } from "../model";
+import { listModels, testConnection, type ModelInfo } from "../model";
 import { BridgedHost, type Bridge } from "./bridged-host";
 import { settle, toCoreError, type Calls, type FromWorker, type ToWorker, type Waiter } from "./protocol";
+
+/** A server on this computer that has not listed its models after this many milliseconds is not there. */
+const SERVER_PATIENCE = 8000;
 
 const hosts = new Map<number, BridgedHost>();
 const questions = new Map<number, Waiter>();
@@ -65,11 +68,20 @@ async function run(call: number, host: BridgedHost, name: keyof Calls, request: 
     const choice = request as ModelChoice;
     return (name === "list_models" ? listModels : testConnection)(choice, await host.access(choice.provider));
   }
+  if (name === "find_server") return findServer(host, request as ModelChoice);
   const callCore = await core.catch((cause: unknown) => {
     throw new CatenaError("internal", `WebAssembly could not be started (${String(cause)}). Restart Obsidian.`);
   });
   running = call;
   return callCore(host, name, request as never);
+}
+
+async function findServer(host: BridgedHost, choice: ModelChoice): Promise<ModelInfo[]> {
+  const access = { ...(await host.access(choice.provider)), key: undefined, onRetry: () => host.abort() };
+  // On a slow machine the wasm's start would use up the time.
+  await core.catch(() => undefined);
+  const timer = window.setTimeout(() => host.abort(), SERVER_PATIENCE);
+  return listModels(choice, access).finally(() => window.clearTimeout(timer));
 }
 
 function bridgeFor(call: number): Bridge {

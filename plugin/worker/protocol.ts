@@ -6,6 +6,8 @@ import type { ModelInfo } from "../model/types";
 /** The core's operations, and those that only need a provider. */
 export interface Calls extends Operations {
   list_models: { request: ModelChoice; result: ModelInfo[] };
+  /** The same without a key, a second try or a long wait, for an address at which there may be no server. */
+  find_server: { request: ModelChoice; result: ModelInfo[] };
   test_connection: { request: ModelChoice; result: string };
 }
 

@@ -71,7 +71,7 @@ test("a batch that is cancelled, or cut short by a restart, can be resumed", { s
 
 test("the cap stops a batch, and what is left can be discarded", { skip }, async (t) => {
   const { obsidian, home } = await openWiki(t, { settings: { max_tokens: 1 } });
-  await obsidian.page.evaluate(() => standIn.openFileMenu("raw"));
+  await obsidian.fileMenu("raw");
   await obsidian.page.getByRole("menuitem", { name: "Compile into the wiki" }).click();
   await obsidian.click("Compile", obsidian.dialog);
   assert.match(await home.getByRole("alert").innerText(), /cap/);

@@ -131,7 +131,9 @@ test("bad input is explained, and leaves the vault whole", { skip }, async (t) =
   await compile(REPORT);
   const before = obsidian.files();
   const refuses = async (path, message) => {
-    await compile(path);
+    await obsidian.openNote(path);
+    await obsidian.command("compile-note");
+    await obsidian.idle();
     assert.match(await obsidian.notices.getByRole("alert").innerText(), message);
     assert.deepEqual(obsidian.files(), before);
   };

@@ -48,7 +48,7 @@ test("adopting shows what it found and writes only a schema; a merge is previewe
 
   await obsidian.openNote("wiki/concepts/kettle.md");
   await obsidian.command("merge-page");
-  await obsidian.page.locator(".prompt").getByText("wiki/concepts/green-tea.md").click();
+  await obsidian.page.locator(".prompt").getByText("green-tea").click();
   await obsidian.click("Apply", obsidian.dialog);
   await obsidian.until(() => !obsidian.exists("wiki/concepts/kettle.md"));
   assert.match(obsidian.read("wiki/concepts/green-tea.md"), /It heats water/);

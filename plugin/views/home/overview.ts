@@ -1,32 +1,66 @@
-// The wiki's size, and the next thing to do with it.
+// The wiki's size, the next thing to do with it, and the ways into it.
 import type { SourceState, Status } from "../../../pkg/catena";
+import type { Catena } from "../../catena";
+import { askWiki } from "../../commands/ask";
+import { start, type Command } from "../../commands/command";
 import { compileAll, upgradeDrafts } from "../../commands/compile";
-import { adopt, openHealth } from "../../commands/health";
-import { setUp, showHistory } from "../../commands/wiki";
+import { openMap } from "../../commands/map";
+import { search } from "../../commands/search";
+import { addSource } from "../../commands/sources";
+import { browsePages, getStarted, openIndex, showHistory } from "../../commands/wiki";
 import { t } from "../../strings";
-import { button, hint } from "../../ui/elements";
-import { openFile } from "../../ui/links";
-import { sectionOf } from "./section";
+import { button, hint, redrawer, tool } from "../../ui/elements";
+import type { Section } from "./section";
 
-function figures({ sources, pages, initialised, index, queued }: Status) {
+export const overview: Section = (el, catena, view) => {
+  const draw = redrawer<Figures>(el, (figures) => drawOverview(el, catena, figures));
+  let latest: Status | undefined;
+  const update = (): void => latest && draw(figuresOf(catena, latest));
+  view.register(catena.bearings.changed.on(update));
+  return { onStatus: (status) => ((latest = status), update()) };
+};
+
+type Figures = ReturnType<typeof figuresOf>;
+
+function figuresOf({ app, bearings, settings }: Catena, { sources, pages, initialised, queued }: Status) {
   const count = (...states: SourceState[]): number => sources.filter((source) => states.includes(source.status)).length;
-  const used = sources.filter((source) => source.page && source.status !== "retracted").length;
-  // Where a stopped batch holds them all, its own button is the way on.
+  const used = sources.filter(({ page, status }) => (page ?? status === "covered") && status !== "retracted").length;
   const pending = count("new", "changed", "renamed");
-  return { pages, initialised, index, used, pending: pending > queued.length ? pending : 0, drafts: count("draft") };
+  const { model, raw_folder } = settings.current;
+  return {
+    pages,
+    initialised,
+    used,
+    // Where a stopped batch holds them all, its own button is the way on.
+    pending: pending > queued.length ? pending : 0,
+    drafts: model?.provider === "builtin" ? 0 : count("draft"),
+    raw: bearings.current?.raw ?? raw_folder ?? "",
+    hasBase: app.vault.getFileByPath(bearings.current?.base ?? "") !== null,
+  };
 }
 
-export const overview = sectionOf(figures, (el, catena, { pages, initialised, index, used, pending, drafts }) => {
+function drawOverview(el: HTMLElement, catena: Catena, figures: Figures): void {
+  const { pages, initialised, used, pending, drafts, raw, hasBase } = figures;
+  const run = (command: Command) => (): unknown => "run" in command && start(catena, command.run(catena));
   el.createEl("h1", { text: t.home.title });
-  hint(el, pages + used > 0 ? t.home.counts(pages, used) : t.home.welcome(catena.settings.current.raw_folder ?? ""));
+  hint(
+    el,
+    pages + used > 0 ? t.home.counts(pages, used) : pending > 0 ? t.welcome.waiting(pending, raw) : t.home.welcome(raw),
+  );
   const actions = el.createDiv("catena-actions");
-  if (pending > 0) button(actions, t.home.compilePending(pending), () => compileAll.run(catena)).setCta();
-  if (drafts > 0) button(actions, t.home.upgrade(drafts), () => upgradeDrafts.run(catena));
-  if (!initialised) {
-    button(actions, t.commands.setUp, () => setUp.run(catena));
-    return void button(actions, t.adoption.command, () => adopt.run(catena));
-  }
-  button(actions, t.health.button, () => openHealth.run(catena));
-  button(actions, t.home.index, () => openFile(catena.app, index));
-  button(actions, t.home.history, () => showHistory.run(catena));
-});
+  if (pending > 0) button(actions, t.home.compilePending(pending), run(compileAll)).setCta();
+  if (drafts > 0) button(actions, t.home.upgrade(drafts), run(upgradeDrafts));
+  button(actions, addSource.name, run(addSource));
+  if (!initialised) return void button(actions, getStarted.name, run(getStarted));
+
+  const tools = el.createDiv("catena-tools");
+  const ways: [string, Command | false][] = [
+    [t.home.ask, askWiki],
+    [t.home.search, search],
+    [t.home.index, openIndex],
+    [t.home.browse, hasBase && browsePages],
+    [t.home.map, openMap],
+    [t.home.history, showHistory],
+  ];
+  for (const [text, command] of ways) if (command) tool(tools, command.icon, text, run(command));
+}

@@ -1,10 +1,9 @@
 // What runs, what waits, what a stopped batch left, and what the last operation did.
-import { ExtraButtonComponent } from "obsidian";
 import { resumeBatch } from "../../jobs/compile";
 import type { Job } from "../../jobs/job";
 import type { Summary } from "../../jobs/jobs";
 import { t } from "../../strings";
-import { button, disclosure, pagedList, redraw } from "../../ui/elements";
+import { button, disclosure, pagedList, redraw, tool } from "../../ui/elements";
 import { JobPanel } from "../../ui/job-panel";
 import { fileLink } from "../../ui/links";
 import { drawSummary, mainError } from "../../ui/summary";
@@ -74,10 +73,7 @@ export const lastOperation: Section = (el, catena) => {
       if (!recent[0]) return;
       const head = el.createDiv("catena-row");
       heading(head, t.home.last(recent.length));
-      new ExtraButtonComponent(head)
-        .setIcon("x")
-        .setTooltip(t.summary.dismiss)
-        .onClick(() => catena.jobs.dismissRecent());
+      tool(head, "x", "", () => catena.jobs.dismissRecent()).setAttr("aria-label", t.summary.dismiss);
       pagedList(el, recent, (row, summary) => drawSummary(catena, row, summary));
       // The job may have been started far down the list of sources, and its failure must not be missed.
       if (mainError(recent[0])) head.scrollIntoView({ block: "center" });

@@ -1,7 +1,9 @@
 // The parts of the home view. A new part is one file, and one line in the table of index.ts.
+import type { Component } from "obsidian";
 import type { Status } from "../../../pkg/catena";
 import type { Catena } from "../../catena";
-import { redraw } from "../../ui/elements";
+import { number } from "../../strings/format";
+import { redrawer } from "../../ui/elements";
 
 export interface Listeners {
   /** The wiki was read again. */
@@ -10,7 +12,7 @@ export interface Listeners {
   onJobs?(): void;
 }
 
-export type Section = (el: HTMLElement, catena: Catena) => Listeners;
+export type Section = (el: HTMLElement, catena: Catena, view: Component) => Listeners;
 
 /** A section that depends on one part of the status. It is drawn when that part changes, and hidden if it draws nothing. */
 export function sectionOf<Part>(
@@ -18,20 +20,13 @@ export function sectionOf<Part>(
   draw: (el: HTMLElement, catena: Catena, part: Part) => void,
 ): Section {
   return (el, catena) => {
-    let drawn: string | undefined;
-    return {
-      onStatus(status) {
-        const part = pick(status);
-        const json = JSON.stringify(part);
-        if (json !== drawn) redraw(el, () => draw(el, catena, part));
-        drawn = json;
-      },
-    };
+    const show = redrawer<Part>(el, (part) => draw(el, catena, part));
+    return { onStatus: (status) => show(pick(status)) };
   };
 }
 
 export function heading(el: HTMLElement, text: string, count?: number): HTMLElement {
   const element = el.createEl("h2", { text });
-  if (count) element.createSpan({ text: ` ${count}`, cls: "catena-count" });
+  if (count) element.createSpan({ text: ` ${number(count)}`, cls: "catena-count" });
   return element;
 }

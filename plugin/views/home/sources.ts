@@ -6,7 +6,7 @@ import { compileOne } from "../../jobs/compile";
 import { retract } from "../../jobs/retract";
 import { t } from "../../strings";
 import { button, disclosure, hint, pagedList, redraw } from "../../ui/elements";
-import { fileLink } from "../../ui/links";
+import { fileLink, fileLinks } from "../../ui/links";
 import { stateBadge } from "../../ui/summary";
 import { heading, type Section } from "./section";
 
@@ -32,6 +32,7 @@ export const sources: Section = (el, catena) => {
   heading(el, t.home.sources);
   const filters = el.createDiv("catena-filters");
   const search = new SearchComponent(filters).setPlaceholder(t.home.filter);
+  search.inputEl.setAttr("aria-label", t.home.filter);
   const state = new DropdownComponent(filters);
   state.selectEl.setAttr("aria-label", t.home.stateFilter);
   const list = el.createDiv();
@@ -54,7 +55,7 @@ export const sources: Section = (el, catena) => {
       const chosen = state.getValue();
       state.selectEl.empty();
       state.addOption("", t.home.allStates(all.length));
-      for (const [name, group] of groups) state.addOption(name, `${t.states[name]} (${group.length})`);
+      for (const [name, group] of groups) state.addOption(name, t.home.ofState(t.states[name], group.length));
       state.setValue(groups.some(([name]) => name === chosen) ? chosen : "");
       filters.toggle(all.length >= FILTER_FROM || search.getValue() !== "" || state.getValue() !== "");
       el.show();
@@ -75,12 +76,8 @@ function drawSource(catena: Catena, row: HTMLElement, { path, status, page, page
   }
   if (status === "missing") button(head, t.home.retract, () => retract(catena, path)).setClass("mod-small");
   if (!page || status === "retracted") return;
-  const fed = disclosure(row, t.home.fed(pages.length));
-  const drawFed = (): void => {
-    const links = fed.createDiv("catena-links");
-    fileLink(app, links, page, { text: t.home.summaryPage });
-    for (const fedPage of pages) fileLink(app, links, fedPage);
+  disclosure(row, t.home.fed(pages.length), (fed) => {
+    fileLink(app, fileLinks(app, fed, pages), page, { text: t.home.summaryPage });
     if (status !== "missing") button(fed, t.home.retract, () => retract(catena, path)).setClass("mod-small");
-  };
-  fed.addEventListener("toggle", drawFed, { once: true });
+  });
 }

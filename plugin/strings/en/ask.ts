@@ -1,7 +1,6 @@
 // The words of asking, memory and evaluation.
-import type { Form, Usage } from "../../pkg/catena";
-
-const count = (value: number, noun: string): string => `${value.toLocaleString("en")} ${noun}${value === 1 ? "" : "s"}`;
+import type { Form, Usage } from "../../../pkg/catena";
+import { count, money, number, plural } from "../format";
 
 const forms: Record<Form, string> = {
   article: "Article",
@@ -12,9 +11,10 @@ const forms: Record<Form, string> = {
   canvas: "Canvas",
 };
 
-export const askWords = {
+export const ask = {
   title: "Ask the wiki",
   intro: "Ask about your sources. Each sentence of the answer shows the words it rests on.",
+  /** The verbs must be ones that src/memory/request.rs knows. */
   memoryHint: "Start with “Remember” or “Forget” to keep or drop a preference.",
   question: "Your question",
   followUp: "Ask a follow-up",
@@ -31,22 +31,23 @@ export const askWords = {
   empty: "There is nothing to ask yet: the vault has no sources and no pages.",
   lookFor: (wanted: string) => `To look for: ${wanted}`,
   elsewhere: "These notes match, but are not sources. Turn on “All notes” to read them.",
-  citation: (number: number, title: string) => `Quote ${number}: ${title}`,
-  quoted: (quotes: number) => count(quotes, "quote"),
-  caveat: "A quote shows where a sentence came from, not that the sentence follows from it.",
+  citation: (position: number, title: string) => `Quote ${number(position)}: ${title}`,
+  quoted: (quotes: number) => count(quotes, "quote", "quotes"),
   disagree: (topic: string) => `Sources disagree: ${topic}`,
   settled: (topic: string) => `You settled this: ${topic}`,
+  /** Between a link to the page and the names of its sources. */
   stale: "is stale, since its source changed or went:",
-  leftOut: (sentences: number) => `${count(sentences, "sentence")} failed the check`,
+  leftOut: (sentences: number) => `${count(sentences, "sentence", "sentences")} failed the check`,
+  /** This and the next are followed by a link to the source. */
   gap: (passages: number) =>
-    `No page holds ${passages === 1 ? "a passage" : `${passages} passages`} that this needed, from`,
+    `No page holds ${plural(passages, "a passage", `${number(passages)} passages`)} that this needed, from`,
   uncompiled: "The wiki does not have this yet from",
   add: (page: string) => `Add to ${page}`,
   compile: "Compile it",
   read: (passages: number, { input_tokens: input, output_tokens: output, cost }: Usage) =>
-    `Read ${count(passages, "passage")} · ${count(input + output, "token")}${cost ? ` · cost ${cost.toPrecision(2)}` : ""}`,
+    `Read ${count(passages, "passage", "passages")} · ${count(input + output, "token", "tokens")}${cost ? ` · cost ${money(cost)}` : ""}`,
   spent: (model: string, { calls, input_tokens: input, output_tokens: output }: Usage) =>
-    `${model}: ${count(calls, "call")}, ${count(input, "token")} in and ${output.toLocaleString("en")} out`,
+    `${model}: ${count(calls, "call", "calls")}, ${count(input, "token", "tokens")} in and ${number(output)} out`,
   pages: "Pages",
   sources: "Sources",
   searched: (searches: string[]) => `Searched for: ${searches.join("; ")}`,
@@ -75,7 +76,6 @@ export const askWords = {
     remembered: (text: string, replaced: string[]) =>
       `Remembered: ${text}${replaced.map((old) => ` In place of: ${old}`).join("")}`,
     forgotten: "Forgotten.",
-    kept: "Nothing changed.",
   },
 
   evaluation: {

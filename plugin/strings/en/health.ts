@@ -1,7 +1,7 @@
 // The words of the health view, of adoption and of the commands that change one page.
-import type { NextAction, Severity } from "../../pkg/catena";
+import type { NextAction, Severity } from "../../../pkg/catena";
+import { count, list, number } from "../format";
 
-const count = (value: number, noun: string): string => `${value.toLocaleString("en")} ${noun}${value === 1 ? "" : "s"}`;
 const severities: Record<Severity, string> = { error: "Error", warning: "Warning", info: "Suggestion" };
 const next: Record<NextAction, string> = {
   compile: "Compile",
@@ -14,17 +14,16 @@ const next: Record<NextAction, string> = {
 export const health = {
   title: "Wiki health",
   open: "Check the wiki's health",
-  button: "Health",
   deep: "Deep lint with the model",
   deepButton: "Deep lint",
-  deepDone: (findings: number) => `Deep lint is done: ${count(findings, "finding")} in all`,
+  deepDone: (findings: number) => `Deep lint is done: ${count(findings, "finding", "findings")} in all`,
   fixAll: "Fix safe findings",
-  fixCount: (safe: number) => `Fix ${count(safe, "finding")} safely`,
-  fixGroup: (fixes: number) => `Review ${fixes.toLocaleString("en")} fixes`,
+  fixCount: (safe: number) => `Fix ${count(safe, "finding", "findings")} safely`,
+  fixGroup: (fixes: number) => `Review ${count(fixes, "fix", "fixes")}`,
   review: "Review fix",
   counts: (errors: number, warnings: number, notes: number, pages: number) =>
-    `${count(errors, "error")}, ${count(warnings, "warning")} and ${count(notes, "suggestion")} in ${count(pages, "page")}.`,
-  clean: (pages: number) => `Nothing is wrong with ${count(pages, "page")}.`,
+    `${count(errors, "error", "errors")}, ${count(warnings, "warning", "warnings")} and ${count(notes, "suggestion", "suggestions")} in ${count(pages, "page", "pages")}.`,
+  clean: (pages: number) => `Nothing is wrong with ${count(pages, "page", "pages")}.`,
   notAdopted: "This wiki has no schema yet. Adopt it to compile into it and to set how much each rule matters.",
   severities,
   next,
@@ -50,14 +49,15 @@ export const adoption = {
   layout: "Layout",
   pages: "Pages",
   pagesIn: (pages: number, folders: string[]) =>
-    `${pages.toLocaleString("en")} in ${folders.map((folder) => folder || "the vault's root").join(", ")}`,
+    `${number(pages)} in ${list(folders.map((folder) => folder || "the vault's root"))}`,
   types: "Types",
   language: "Language",
   sources: "Sources",
-  covered: (covered: number, folder: string) => `${covered.toLocaleString("en")} covered; new ones go in ${folder}`,
+  covered: (covered: number, folder: string) => `${number(covered)} covered; new ones go in ${folder}`,
   index: "Index",
   log: "Log",
-  uncovered: (sources: number) => `The next compile would take ${count(sources, "source")} that no page names.`,
+  uncovered: (sources: number) =>
+    `The next compile would take ${count(sources, "source", "sources")} that no page names.`,
 };
 
 export const pages = {

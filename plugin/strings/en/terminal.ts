@@ -1,4 +1,6 @@
 // The words of the commands in Obsidian's own command line.
+import { number } from "../format";
+
 export const terminal = {
   status: "Show the sources that need attention",
   compile: "Compile a file or folder, or else what is new or changed",
@@ -16,7 +18,7 @@ export const terminal = {
   needs: (flag: string) => `Give ${flag}=<value>.`,
   unknown: (flag: string, known: string[]) => `This command has no option ${flag}. It takes: ${known.join(", ")}.`,
   notWhole: (flag: string) => `${flag} takes a whole number, 1 or more.`,
-  pages: (pages: number, sources: number) => `Pages: ${pages}. Sources: ${sources}.`,
+  pages: (pages: number, sources: number) => `Pages: ${number(pages)}. Sources: ${number(sources)}.`,
   nothing: "Nothing to report.",
   notWritten: "Nothing was written.",
 };

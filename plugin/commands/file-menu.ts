@@ -1,0 +1,51 @@
+// What the file menu offers for a source, a folder of sources, or a page.
+import { TFile, type Plugin, type TAbstractFile } from "obsidian";
+import type { Catena } from "../catena";
+import { compileBatch } from "../jobs/compile";
+import { t } from "../strings";
+import { start, type FileCommand } from "./command";
+import { compileNote, retractSource, showFedPages } from "./compile";
+import { mergePage, splitPage } from "./pages";
+
+interface Item {
+  title: string;
+  icon: string;
+  run(): Promise<unknown>;
+}
+
+export function registerFileMenu(plugin: Plugin, catena: Catena): void {
+  plugin.registerEvent(
+    catena.app.workspace.on("file-menu", (menu, file) => {
+      for (const offer of itemsFor(catena, file)) {
+        menu.addItem((item) =>
+          item
+            .setTitle(offer.title)
+            .setIcon(offer.icon)
+            .setSection(catena.id)
+            .onClick(() => start(catena, offer.run())),
+        );
+      }
+    }),
+  );
+}
+
+function itemsFor(catena: Catena, file: TAbstractFile): Item[] {
+  const { bearings } = catena;
+  const { path, name } = file;
+  const title = t.commands.compileFile;
+  if (!(file instanceof TFile)) {
+    const run = (): Promise<void> =>
+      compileBatch(catena, t.jobs.compile(name), { paths: [path] }, t.compile.nothingNew);
+    return path !== "/" && bearings.isOutside(path) ? [{ title, icon: compileNote.icon, run }] : [];
+  }
+  const item = (command: FileCommand, title = command.name): Item => ({
+    title,
+    icon: command.icon,
+    run: () => command.runOn(catena, file),
+  });
+  return [
+    ...(bearings.isOutside(path) ? [item(compileNote, title)] : []),
+    ...(bearings.fedBy(path) ? [item(showFedPages), item(retractSource, t.commands.retractFile)] : []),
+    ...(bearings.isPage(path) ? [item(mergePage), item(splitPage)] : []),
+  ];
+}

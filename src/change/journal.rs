@@ -50,10 +50,7 @@ impl File {
 }
 
 pub fn conflict(path: &str) -> Error {
-    Error::new(
-        ErrorCode::Conflict,
-        format!("{path} kept changing while it was being written, so nothing was. Try again."),
-    )
+    Error::new(ErrorCode::Conflict, format!("{path} changed while this ran, so nothing was written. Try again."))
 }
 
 impl Journal {
@@ -82,12 +79,15 @@ impl Journal {
         Err(Error::new(ErrorCode::Io, format!("The changes could not be written: {cause}. {outcome}.")))
     }
 
-    async fn write(&self, host: &dyn Host, state: &[(String, Vec<u8>)]) -> Result<()> {
+    async fn write(&mut self, host: &dyn Host, state: &[(String, Vec<u8>)]) -> Result<()> {
         host.write_state(NAME, Some(&serde_json::to_vec(self).unwrap_or_default())).await?;
-        for file in &self.files {
+        for (at, file) in self.files.iter().enumerate() {
             let (before, after) = file.sides();
             if !host.write(&file.path, before, after).await? {
-                return Err(conflict(&file.path));
+                let error = conflict(&file.path);
+                // A person who cut off its end would otherwise be taken for a full disk.
+                self.files.truncate(at);
+                return Err(error);
             }
         }
         for (name, bytes) in state {

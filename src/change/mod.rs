@@ -89,6 +89,12 @@ impl<'a> ChangeSet<'a> {
         self.entry.summary.undone = true;
     }
 
+    /// Keeps the vault in memory as it is until the commit, which then refuses a file that was saved meanwhile. Call
+    /// it before awaiting anything between reading a note and staging its new text.
+    pub fn hold(&self) {
+        self.session.staged.set(true);
+    }
+
     /// Stages a file's new text; `None` deletes it.
     pub fn put(&mut self, path: &str, text: Option<String>, role: Role) {
         let before = self.session.vault.borrow().exact_text(path).map(String::from);

@@ -32,6 +32,7 @@ pub async fn dismiss(session: &Session, host: &dyn Host, request: DismissRequest
     let verb = if request.restore { "Restore" } else { "Dismiss" };
     let what = if request.ids.len() == 1 { "a finding".into() } else { format!("{} findings", request.ids.len()) };
     let mut editor = crate::adopt::editor(session, host, &format!("{verb} {what}"), request.dry_run).await?;
+    editor.changes.hold();
     let path = path(&editor);
     let mut text = editor.text(&path).unwrap_or_else(|| OPENING.into());
     if request.restore {

@@ -24,9 +24,7 @@ pub async fn apply(
     request: &LintRequest,
     report: &mut LintReport,
 ) -> Result<Vec<Found>> {
-    // Another operation's refresh would move the text under the offsets that were found. If a note is saved meanwhile,
-    // the commit refuses instead.
-    editor.session.staged.set(true);
+    editor.changes.hold();
     let mut found = check::all(editor, editor.host, levels, memory).await?;
     let accepted: BTreeSet<&str> = request.accept.iter().map(String::as_str).collect();
     let is_known = |name: &str| {
@@ -56,6 +54,10 @@ pub async fn apply(
             break;
         }
         applied.into_iter().for_each(|rule| *counts.entry(rule).or_default() += 1);
+        // The commit would do so anyway, and a merged page's entry must not be reported meanwhile.
+        if !editor.is_guest {
+            editor.stage_index();
+        }
         found = check::all(editor, editor.host, levels, memory).await?;
     }
     report.fixed = counts.values().sum();
@@ -113,10 +115,11 @@ fn stage<'a>(
         None => {}
     }
     for (finding, stage) in later {
+        let generation = editor.vault().generation();
         match stage(editor) {
             Ok(more) => {
                 warnings.extend(more);
-                applied.push(finding.rule);
+                applied.extend((editor.vault().generation() != generation).then_some(finding.rule));
             }
             Err(error) => warnings.push(format!("{} was not fixed: {error}", finding.path)),
         }

@@ -140,3 +140,12 @@ fn safe_fixes_converge_on_any_jumble_of_markup() {
         vault.run("lint", json!({"accept": super::rules::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>()}));
     }
 }
+
+#[test]
+fn what_is_reported_after_a_fix_is_what_the_next_run_finds() {
+    let vault = Fixture::compiled();
+    vault.host.put("wiki/concepts/Cup.md", "A cup.\n");
+    vault.host.put("wiki/concepts/Cups.md", "Some cups.\n");
+    vault.run("rebuild_index", json!({}));
+    assert_eq!(vault.run("lint", json!({"accept": ["duplicate-page"]}))["findings"], json!(vault.findings(&[])));
+}

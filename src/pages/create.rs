@@ -4,7 +4,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::relink::aimed;
-use super::{PageReport, declared, finish, ledger, sources_about};
+use super::{PageReport, check_name, declared, finish, ledger, sources_about};
 use crate::compile::draft::Draft;
 use crate::compile::drafts::MIN_SENTENCES;
 use crate::compile::quote::Quote;
@@ -41,6 +41,7 @@ pub struct CreateRequest {
 
 pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
+    check_name(&request.name)?;
     let model = Model::new(host, &settings, settings.model.as_ref())?;
     let name = one_line(&request.name);
     let mut editor = declared(session, host, &format!("Create {name}"), request.dry_run).await?;

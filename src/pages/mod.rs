@@ -14,6 +14,7 @@ use crate::change::report::Changed;
 use crate::compile::selection::tidy_path;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
+use crate::markdown::inert::one_line;
 use crate::model::Model;
 use crate::model::usage::Usage;
 
@@ -38,6 +39,7 @@ pub struct PageReport {
 pub async fn declared<'a>(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Editor<'a>> {
     let editor = Editor::open(session, host, title, dry_run).await?;
     if editor.is_declared() {
+        editor.changes.hold();
         return Ok(editor);
     }
     Err(Error::new(
@@ -102,6 +104,13 @@ pub fn sources_about(wiki: &Wiki, name: &str) -> Vec<String> {
         }
     }
     sources
+}
+
+fn check_name(name: &str) -> Result<()> {
+    if name.contains(char::is_alphanumeric) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::Usage, format!("“{}” cannot name a page. Use letters or digits.", one_line(name))))
 }
 
 /// Adds names to a page's aliases, other than its own title and those it has.

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::relink::{Aim, Snapshot, aimed, aims_of};
-use super::{PageReport, add_aliases, find, finish, with_front};
+use super::{PageReport, add_aliases, check_name, find, finish, with_front};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
-use crate::markdown::inert::{escape, one_line};
+use crate::markdown::inert::escape;
 use crate::session::Session;
 use crate::vault::{file_name, title};
 use crate::wiki::Wiki;
@@ -62,9 +62,7 @@ pub(super) fn new_path(wiki: &Wiki, usual_folder: &str, name: &str) -> Result<St
         Some(_) => (folder("The new folder", parent(name))?, file_name(name)),
         None => (usual_folder.into(), name),
     };
-    if !name.contains(char::is_alphanumeric) {
-        return refuse(ErrorCode::Usage, format!("“{}” cannot name a page. Use letters or digits.", one_line(name)));
-    }
+    check_name(name)?;
     let path = join(&place, &format!("{}.md", file_stem(name)));
     if !layout.can_be_page(&path) {
         return refuse(

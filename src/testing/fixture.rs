@@ -1,5 +1,7 @@
 //! A vault in memory with a running core, driven through the same table of operations that hosts use.
 
+use std::task::{Context, Waker};
+
 use serde_json::{Value, json};
 
 use super::{MemoryHost, block_on, models};
@@ -65,6 +67,23 @@ impl Fixture {
     /// An operation that must succeed.
     pub fn run(&self, operation: &str, request: Value) -> Value {
         self.call(operation, request).unwrap()
+    }
+
+    /// Runs an operation, and `meanwhile` as soon as `is_time` holds, as a person or another operation would.
+    pub fn interrupt(
+        &self,
+        operation: &str,
+        request: Value,
+        is_time: &dyn Fn() -> bool,
+        meanwhile: &dyn Fn(),
+    ) -> Result<Value> {
+        let mut running = std::pin::pin!(self.start(operation, request));
+        let mut context = Context::from_waker(Waker::noop());
+        while !is_time() {
+            assert!(running.as_mut().poll(&mut context).is_pending(), "{operation} ended first");
+        }
+        meanwhile();
+        block_on(running)
     }
 
     pub fn compile(&self, paths: &[&str]) -> Value {

@@ -173,3 +173,12 @@ fn a_live_holder_keeps_the_lock_and_a_dead_one_loses_it_at_once() {
     assert_eq!(vault.compile(&["raw/A.md"])["usage"]["calls"], 0);
     assert!(vault.text(BRIDGE).contains("657"));
 }
+
+#[test]
+fn a_page_whose_end_a_person_cuts_off_during_a_commit_is_not_taken_for_a_torn_one() {
+    let vault = Fixture::with("=== a/Tea.md\n=== Cup.md\n[[old/Tea]]\n\nMy last line.");
+    let is_writing = || vault.host.disk.borrow().state.contains_key("journal.json");
+    let cut = || vault.replace("Cup.md", "\nMy last line.\n", "");
+    assert!(vault.interrupt("lint", json!({"fix": true}), &is_writing, &cut).is_err());
+    assert_eq!(vault.text("Cup.md"), "[[old/Tea]]\n");
+}

@@ -45,10 +45,10 @@ pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome>
         remarks.wanted.extend(is_thin.then(|| draft.title.clone()));
         !is_thin
     });
-    drafts
-        .iter_mut()
-        .filter(|draft| draft.kind != OVERVIEW && draft.is_changed())
-        .for_each(|draft| draft.page.describe());
+    for draft in drafts.iter_mut().filter(|draft| draft.kind != OVERVIEW && draft.is_changed()) {
+        draft.page.follow_lead(&draft.stripped);
+        draft.page.describe();
+    }
     drafts.iter_mut().for_each(Draft::release_if_unchanged);
 
     let passages = job.source.as_ref().map_or(&[][..], |source| &source.passages);

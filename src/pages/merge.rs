@@ -93,10 +93,16 @@ fn relabelled(text: &str, other: &str) -> String {
 /// Lists are joined, and a property that only the other page has is copied. Returns what had to give way.
 fn merge_properties(page: &mut Page, other: &Page) -> Vec<String> {
     let mut warnings = Vec::new();
+    if other.front.has("") {
+        warnings.push("A comment among the merged page's properties was not kept.".into());
+    }
     for key in other.front.keys().filter(|key| !["", "aliases", "title", "created", "updated"].contains(key)) {
         let (mut own, theirs) = (page.front.exact(key), other.front.exact(key));
         let more: Vec<String> = theirs.into_iter().filter(|value| !own.contains(value)).collect();
-        if !page.front.has(key) {
+        if !page.front.has(key) && other.owns(key) {
+            // It stays the compiler's, so that a retraction reaches it.
+            page.set_shared(key, |page| page.front.copy(key, &other.front));
+        } else if !page.front.has(key) {
             page.front.copy(key, &other.front);
         } else if !more.is_empty() && (key == "tags" || page.front.is_list(key) || other.front.is_list(key)) {
             own.extend(more);

@@ -35,7 +35,11 @@ impl Snapshot {
                 let (_, file) = before.iter().find(|(target, _)| *target == link.target && !target.is_empty())?;
                 Some(moved((file.clone(), link.subpath.clone())))
             };
-            let (new, is_whole) = aimed(editor, &text, &note, &aim);
+            let (new, is_whole) = if note.ends_with(".canvas") {
+                aimed_cards(editor, &text, &note, &before, moved)
+            } else {
+                aimed(editor, &text, &note, &aim)
+            };
             let is_locked = editor.is_source(&note) || editor.page(&note).is_some_and(|page| page.read_only.is_some());
             if !is_whole || (is_locked && new != text) {
                 let why =
@@ -68,6 +72,33 @@ pub fn aimed(wiki: &Wiki, text: &str, path: &str, aim: &dyn Fn(&Link) -> Option<
         }
     }
     (edited(text, edits), is_whole)
+}
+
+/// Like `aimed`, for a canvas. A card names its file by its whole path; a link in a card's text is not mended.
+fn aimed_cards(
+    wiki: &Wiki,
+    canvas: &str,
+    path: &str,
+    before: &[(String, String)],
+    moved: &dyn Fn(Aim) -> Aim,
+) -> (String, bool) {
+    let quoted = |path: &str| serde_json::Value::from(path).to_string();
+    let (mut text, mut is_whole) = (canvas.to_owned(), true);
+    for (target, file) in before {
+        let (file, _) = moved((file.clone(), None));
+        if wiki.vault().resolve(target, path) == Some(&file) {
+            continue;
+        }
+        let (old, mut parts) = (quoted(target), Vec::new());
+        for part in text.split_inclusive(&old) {
+            let card = part.strip_suffix(&old).filter(|head| head.trim_end_matches([' ', ':']).ends_with("\"file\""));
+            parts.push(card.map_or_else(|| part.into(), |head| format!("{head}{}", quoted(&file))));
+        }
+        let new = parts.concat();
+        is_whole &= new != text;
+        text = new;
+    }
+    (text, is_whole)
 }
 
 /// Where each link of a page leads now, for when its text stands in another file.

@@ -13,7 +13,7 @@ use crate::markdown::{self, heading_key};
 
 use crate::session::Session;
 use crate::vault::title;
-use crate::wiki::citation::link_to;
+use crate::wiki::citation::{Citation, link_to};
 use crate::wiki::content::heading;
 use crate::wiki::layout::parent;
 use crate::wiki::page::Page;
@@ -60,8 +60,10 @@ pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) ->
     let at = page.blocks.iter().position(|block| block.section().is_some_and(|text| heading_key(&text) == key));
     let found = at.and_then(|at| Some((at, heading(&page.blocks[at].text)?)));
     let Some((at, (level, words))) = found.filter(|(at, (level, _))| !page.section(at + 1, *level).is_empty()) else {
-        let message =
-            format!("{old} has no text under “{}”. Its sections are: {}.", request.heading, sections(&page).join("; "));
+        let message = match sections(&page).join("; ") {
+            all if all.is_empty() => format!("{old} has no sections. Put a heading above the text that should move."),
+            all => format!("{old} has no text under “{}”. Its sections are: {all}.", request.heading),
+        };
         return Err(Error::new(ErrorCode::NotFound, message));
     };
     let new = new_path(&editor, parent(&old), request.name.as_deref().unwrap_or(&words))?;
@@ -88,6 +90,12 @@ pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) ->
         page.front.set_trusted("updated", &today);
     }
     part.describe();
+    // A retraction clears the description only of a page that cites the source.
+    let has_left = |moved: &Citation| !page.citations().any(|own| own.source == moved.source);
+    if part.citations().any(has_left) {
+        page.set_description("");
+        page.describe();
+    }
 
     let (snapshot, aims) = (Snapshot::take(&editor, &[&old, &new]), aims_of(&editor, &old));
     let (rest, part) = (page.render_bare(), part.render_bare());

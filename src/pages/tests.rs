@@ -173,3 +173,49 @@ fn a_wanted_page_is_written_from_compiled_sources_only() {
     assert!(vault.text("wiki/sources/More (source).md").contains("[[wiki/concepts/Camellia|"));
     assert_sound(&vault);
 }
+
+#[test]
+fn a_canvas_follows_a_renamed_page_and_undo_takes_that_back() {
+    let card = |file: &str| {
+        format!("{{\n\t\"nodes\":[{{\"id\":\"1\",\"type\":\"file\",\"file\": \"{file}\",\"subpath\":\"#Heat\"}}]\n}}\n")
+    };
+    let vault = Fixture::with(&format!("{SCHEMA}=== wiki/Tea.md\n## Heat\n=== Board.canvas\n{}", card("wiki/Tea.md")));
+    vault.host.put("Text.canvas", r#"{"nodes":[{"id":"1","type":"text","text":"[[Tea]]"}]}"#);
+    let report = vault.run("rename_page", json!({"page": "Tea", "name": "Chai"}));
+    assert_eq!(vault.text("Board.canvas"), card("wiki/Chai.md"));
+    assert_eq!(
+        report["warnings"],
+        json!(["Text.canvas could not be updated. A link in it no longer leads where it did."])
+    );
+    vault.run("undo", json!({}));
+    assert_eq!(vault.text("Board.canvas"), card("wiki/Tea.md"));
+}
+
+#[test]
+fn a_description_goes_with_its_source_after_a_merge_or_a_split() {
+    let described = |sentences: &[(&str, &str)]| {
+        let mut page = crate::wiki::page::Page::parse(&page(sentences), &|target| target.into());
+        page.set_description("A drink from China.");
+        page.render()
+    };
+    let (hot, origin) = (("Tea is hot.", "raw/A"), ("It came from China.", "raw/B"));
+    let two_pages = format!("{}=== wiki/Chai.md\n{}", page(&[hot]), described(&[origin]));
+    for (files, operation, request) in [
+        (two_pages, "merge_pages", json!({"page": "Chai", "into": "Tea"})),
+        (described(&[hot, ("## History", ""), origin]), "split_page", json!({"page": "Tea", "heading": "History"})),
+    ] {
+        let sources = "=== raw/A.md\nTea is hot.\n=== raw/B.md\nIt came from China.";
+        let vault = Fixture::with(&format!("{SCHEMA}{sources}\n=== wiki/Tea.md\n{files}"));
+        vault.run(operation, request);
+        vault.retract("raw/B.md");
+        assert!(!vault.wiki().contains("China"), "{operation}: {}", vault.wiki());
+    }
+}
+
+#[test]
+fn a_refusal_names_what_is_wrong() {
+    let vault = Fixture::compiled();
+    let message = |operation, request| vault.call(operation, request).unwrap_err().message;
+    assert!(message("split_page", json!({"page": "Green tea", "heading": "X"})).contains("has no sections"));
+    assert!(message("create_page", json!({"name": " "})).contains("cannot name a page"));
+}

@@ -158,11 +158,24 @@ impl Page {
 
     /// Gives a page without a description its first sentence.
     pub fn describe(&mut self) {
-        let paragraphs = self.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
-        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck);
-        if let Some(text) = first.map(|sentence| sentence.plain()).filter(|_| !self.front.has("description")) {
-            self.set_description(&clipped(&text, 160));
+        if let Some(lead) = self.lead().filter(|_| !self.front.has("description")) {
+            self.set_description(&lead);
         }
+    }
+
+    /// A description that repeats the first sentence of `old` follows the first sentence of this page, so that it does
+    /// not go on saying what was disputed, superseded or removed.
+    pub fn follow_lead(&mut self, old: &Self) {
+        let words = |text: Option<String>| text.map(|text| name_key(&text));
+        if old.lead().is_some() && words(old.lead()) == words(self.front.text("description")) {
+            self.set_description(&self.lead().unwrap_or_default());
+        }
+    }
+
+    fn lead(&self) -> Option<String> {
+        let paragraphs = self.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
+        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck)?;
+        Some(clipped(&first.plain(), 160))
     }
 
     pub fn set_aliases(&mut self, aliases: &[String]) {

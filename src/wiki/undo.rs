@@ -10,6 +10,9 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::session::Session;
 
+/// The files that a refusal names.
+const MAX_NAMED: usize = 5;
+
 pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> Result<UndoReport> {
     let mut editor = Editor::open(session, host, "Undo", request.dry_run).await?;
     let mut entries = history::entries(host).await?.into_iter().filter(|entry| !entry.summary.undone).enumerate();
@@ -58,8 +61,10 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let mends_overview = has_later && edited.contains(&overview.as_str());
     edited.retain(|path| !(mends_overview && *path == overview));
     if !edited.is_empty() {
+        let more = edited.split_off(edited.len().min(MAX_NAMED)).len();
+        let more = if more == 0 { String::new() } else { format!(" and {more} more") };
         let message = format!(
-            "“{title}” was not undone, because that would overwrite later changes to {}. Undo those first, or retract the source.",
+            "“{title}” was not undone, because that would overwrite later changes to {}{more}. Undo those first, or retract the source.",
             edited.join(", ")
         );
         return Err(Error::new(ErrorCode::Conflict, message));
@@ -94,9 +99,9 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     Ok(())
 }
 
-/// Lint and renames edit notes outside the wiki's folder too, but never a source.
+/// Lint and renames edit notes and canvases outside the wiki's folder too, but never a source.
 fn may_restore(editor: &Editor, path: &str) -> bool {
-    editor.holds(path) || (crate::vault::is_markdown(path) && !editor.is_source(path))
+    editor.holds(path) || ((crate::vault::is_markdown(path) || path.ends_with(".canvas")) && !editor.is_source(path))
 }
 
 /// The only sources that an operation writes: a repository's copy, and a note that `add` saved and nothing cites yet.

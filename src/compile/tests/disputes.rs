@@ -90,3 +90,16 @@ fn two_things_with_one_name_get_two_pages() {
     vault.compile(&["raw/Cards.md"]);
     assert!(vault.text("wiki/entities/Bridge (card game).md").contains("deck") && !vault.text(BRIDGE).contains("deck"));
 }
+
+#[test]
+fn a_disputed_first_sentence_does_not_stay_on_as_the_description() {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    assert!(vault.text("wiki/index.md").contains("opened in 2020"));
+    vault.host.put("raw/C.md", "The Bridge opened in 2021.");
+    vault.model(editing(|request| {
+        vec![edit(request, "dispute", "1.1", "Opening", &[("It opened in 2021.", &["in 2021"])])]
+    }));
+    vault.compile(&["raw/C.md"]);
+    assert!(vault.text(BRIDGE).contains("[!dispute]") && !vault.text("wiki/index.md").contains("opened in 2020"));
+}

@@ -97,7 +97,9 @@ pub fn replace(page: &mut Page, words: &str, change: impl FnOnce(Sentence) -> Ve
     let (position, new) = (page.position(id)?, change(sentences.remove(at)));
     sentences.splice(at..at, new);
     let is_left = !sentences.is_empty();
+    let old = page.clone();
     page.set(id, is_left.then_some(Content::Paragraph(sentences)));
+    page.follow_lead(&old);
     Some(position + usize::from(is_left))
 }
 

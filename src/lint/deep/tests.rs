@@ -182,3 +182,27 @@ fn it_stops_at_the_cap_goes_on_later_and_needs_a_cap_when_scheduled() {
     deep(&vault, "");
     assert!(vault.host.requests.take().iter().all(|request| request.task != "compare"));
 }
+
+#[test]
+fn a_description_does_not_outlive_the_sentence_that_it_repeats() {
+    for (kind, rule) in [("contradiction", "contradiction"), ("a-outdated", "superseded-claim")] {
+        let vault = conflict(kind);
+        let mut page = crate::wiki::page::Page::parse(&vault.text("wiki/Bridge.md"), &|target| target.into());
+        page.describe();
+        vault.host.put("wiki/Bridge.md", page.render());
+        deep(&vault, "");
+        let text = vault.accepted(rule, "wiki/Bridge.md");
+        assert!(text.contains("description: ") && !vault.text("wiki/index.md").contains("657"), "{text}");
+    }
+}
+
+#[test]
+fn a_persons_sentence_is_left_alone_and_not_counted_as_fixed() {
+    let vault =
+        wiki(|task| (task == "judge").then(|| json!({"unsupported": [{"sentence": 1, "reason": "No trout."}]})));
+    vault.replace("wiki/Bridge.md", "Salmon pass under it.[", "Trout pass under it.[");
+    vault.host.put("wiki/Mine.md", "See [[old/Roads]].\n");
+    let report = vault.run("lint", json!({"deep": true, "accept": ["unsupported-sentence", "dead-link"]}));
+    assert!(vault.text("wiki/Bridge.md").contains("Trout") && report["warnings"].to_string().contains("your own"));
+    assert_eq!(report["fixed"], 1);
+}

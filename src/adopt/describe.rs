@@ -9,6 +9,7 @@ use crate::markdown::inert::escape;
 use crate::markdown::properties;
 use crate::order;
 use crate::vault::{self, Vault};
+use crate::wiki::catalog::type_name;
 use crate::wiki::covered::Covered;
 use crate::wiki::front::Front;
 use crate::wiki::layout::{HERE, Layout};
@@ -82,7 +83,7 @@ fn types(layout: &Layout, pages: &[(&str, Front)], key: &str) -> (String, Vec<St
     for (path, front) in pages {
         let inside = path[layout.folder_of(path).len()..].trim_start_matches('/');
         let folder = inside.split_once('/').map_or(HERE, |(folder, _)| folder);
-        folders.entry(folder).or_default().push((path, front.text(key).map(|kind| kind.to_lowercase())));
+        folders.entry(folder).or_default().push((path, front.text(key).as_deref().map(type_name)));
     }
     let mut others = by_use(tally(folders.values().flatten().filter_map(|(_, kind)| kind.clone())));
     let mut folders: Vec<_> = folders.into_iter().collect();
@@ -101,7 +102,12 @@ fn types(layout: &Layout, pages: &[(&str, Front)], key: &str) -> (String, Vec<St
             HERE if used.iter().all(|name| NO_SUBJECTS.contains(&name.as_str())) => vec!["page".into()],
             HERE => used.iter().filter(|name| !NO_SUBJECTS.contains(&name.as_str())).cloned().collect(),
             _ => {
-                let own = used.first().filter(|name| !is_taken(name) && !NO_SUBJECTS.contains(&name.as_str()));
+                let is_usual = |name: &String| {
+                    pages.iter().filter(|(_, kind)| kind.as_ref() == Some(name)).count() * 2 >= pages.len()
+                };
+                let own = used
+                    .first()
+                    .filter(|name| is_usual(name) && !is_taken(name) && !NO_SUBJECTS.contains(&name.as_str()));
                 vec![own.cloned().unwrap_or_else(|| singular(folder))]
             }
         };

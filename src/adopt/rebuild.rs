@@ -197,8 +197,8 @@ async fn cite(
             claim.passages = reply::numbers(&entry["passages"]);
             match claim.check(&shown, subject, remarks) {
                 _ if claim.passages.is_empty() => {}
-                // A correction changes a detail. Anything more would replace a person's sentence with another.
-                Ok(_) if correction.is_some() && strsim::sorensen_dice(&claim.text, &line.words) < 0.6 => {}
+                Ok(checked)
+                    if correction.is_some() && !is_correction(&claim.text, &line.words, &checked[0].citations) => {}
                 Ok(checked) => {
                     line.citations.clone_from(&checked[0].citations);
                     if correction.is_some() {
@@ -213,6 +213,13 @@ async fn cite(
         }
     }
     Ok(())
+}
+
+/// A correction changes a detail to what the quotes say. Anything more would put a model's words in a person's mouth.
+fn is_correction(new: &str, old: &str, citations: &[Citation]) -> bool {
+    let known: Vec<String> =
+        citations.iter().map(|citation| citation.quote.as_str()).chain([old]).flat_map(terms).collect();
+    strsim::sorensen_dice(new, old) >= 0.6 && terms(new).iter().all(|term| known.contains(term))
 }
 
 /// A sentence's Markdown with its correction, which keeps its links and emphasis if it changes just one word.

@@ -169,3 +169,44 @@ fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
     let text = vault.text("wiki/Ada.md");
     assert!(!text.contains("was born in 1815.[^") && text.contains("I admire her greatly."), "{text}");
 }
+
+#[test]
+fn an_edit_made_while_a_page_is_rebuilt_is_not_overwritten() {
+    let vault = Fixture::with(SMALL);
+    vault.run("adopt", json!({}));
+    vault.script(|_, _| json!({"cited": [{"sentence": 2, "passages": [1], "correction": ""}]}));
+    let edit = || {
+        vault.replace("wiki/Ada.md", "greatly", "more each day");
+        vault.status();
+    };
+    let is_asked = || !vault.host.requests.borrow().is_empty();
+    let result = vault.interrupt("rebuild_page", json!({"page": "Ada"}), &is_asked, &edit);
+    assert!(vault.text("wiki/Ada.md").contains("more each day"));
+    assert_eq!(result.unwrap_err().code, ErrorCode::Conflict);
+}
+
+#[test]
+fn a_type_is_named_without_brackets_and_only_after_most_of_its_folder() {
+    let typed = |path: &str, kind: &str| format!("=== {path}.md\n---\ntype: \"[[{kind}]]\"\n---\nText.\n");
+    let notes = [("Things/A", "Apps"), ("Things/B", "Cities"), ("Things/C", "Parks"), ("Folk/D", "Authors")];
+    let vault = Fixture::with(&notes.map(|(path, kind)| typed(path, kind)).concat());
+    assert_eq!(vault.run("adopt", json!({}))["types"], json!(["things", "authors", "answer"]));
+    assert!(vault.findings(&["unknown-type"]).is_empty() && !vault.text("catena-schema.md").contains('['));
+}
+
+#[test]
+fn the_web_clippers_folder_holds_sources() {
+    let vault = Fixture::with("=== index.md\n[[Tea]]\n=== Drinks/Tea.md\nHot.\n=== Clippings/Brewing.md\nSteep it.");
+    assert_eq!(vault.run("adopt", json!({}))["uncovered"], json!(["Clippings/Brewing.md"]));
+}
+
+#[test]
+fn a_correction_takes_no_word_that_its_quotes_lack() {
+    let vault = Fixture::with(SMALL);
+    vault.run("adopt", json!({}));
+    vault.script(
+        |_, _| json!({"cited": [{"sentence": 4, "passages": [1], "correction": "She never knew Babbage well."}]}),
+    );
+    vault.run("rebuild_page", json!({"page": "Ada"}));
+    assert!(vault.text("wiki/Ada.md").contains("She knew Babbage well.\n"));
+}

@@ -4,7 +4,7 @@ use crate::wiki::names::{fold_word, words};
 
 pub const WIKI: &str = "wiki wikis вики 维基 維基 ウィキ 위키 知识库 知識庫";
 pub const RAW: &str =
-    "raw roh rohdaten rohmaterial brut bruto crudo сырье исходники 原始 原始资料 原始資料 原始素材 素材 원본";
+    "raw roh rohdaten rohmaterial brut bruto crudo сырье исходники 原始 原始资料 原始資料 原始素材 素材 원본 clippings";
 /// Either the sources themselves, or the pages that summarise them.
 pub const SOURCES: &str =
     "summaries sources source quellen fuentes fontes fonti bronnen источники 来源 來源 资料 資料 摘要 ソース 출처";

@@ -169,11 +169,13 @@ fn is_attachment(wiki: &Wiki, path: &str) -> bool {
 
 /// Why a file is never a source, whatever it holds.
 pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
+    let layout = &wiki.schema.layout;
     let message = if wiki.holds(&format!("{path}/")) {
-        format!(
-            "{path} is part of the wiki, and the wiki is never its own source. Pick a note outside {}.",
-            Some(wiki.schema.layout.wiki.as_str()).filter(|folder| !folder.is_empty()).unwrap_or("it")
-        )
+        let step = match layout.wiki.as_str() {
+            "" => format!("Move it to {}, or list its folder under ignore in {}", layout.raw, layout.schema),
+            folder => format!("Pick a note outside {folder}"),
+        };
+        format!("{path} is part of the wiki, and the wiki is never its own source. {step}.")
     } else if is_conflicted_copy(path) {
         format!("{path} is a sync conflict's copy. Merge it into the original, and compile that.")
     } else {

@@ -108,7 +108,7 @@ impl Catalog {
             aliases.extend(layout.adopted.then(|| front.text("title")).flatten());
             let info = PageInfo {
                 title: title_of(path, schema).into(),
-                kind: kind.unwrap_or_else(|| "other".into()).to_lowercase(),
+                kind: type_name(kind.as_deref().unwrap_or("other")),
                 description: property(&schema.description_property, "description").unwrap_or_default(),
                 aliases,
                 is_aside: layout.folder_of(path) != layout.wiki,
@@ -175,6 +175,11 @@ impl Catalog {
 /// The part of a source's hash that stands for its words alone.
 pub fn words_hash(hash: &str) -> &str {
     hash.split('-').next().unwrap_or(hash)
+}
+
+/// A type as a property gives it, which in some vaults is a link.
+pub fn type_name(value: &str) -> String {
+    value.trim_matches(['[', ']']).to_lowercase()
 }
 
 fn file_key(path: &str) -> String {

@@ -24,6 +24,9 @@ const FUNCTION_WORDS: &str = "a about after all also an and any are as at be bec
     last many may more most much must my new no not now of on once one only or other our out over per said says she \
     should since so some still such than that the their them then there these they this those through to two under \
     until up use used using very was we were what when where which while who why will with would year years you your \
+    across again against along already although always among another anything around become becomes either else even \
+    ever every everything given hence instead just less let like might neither never nothing often otherwise perhaps \
+    rather same several shall something therefore though thus unless upon whether within without yet \
     der die das den dem des ein eine einer und ist im von mit für auf nicht sich zu es sie er am el la los las un \
     una y en de del que por con para se al su le les une et du est dans il os um uma em do da não";
 
@@ -77,12 +80,13 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
         if is_needed && plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(repeats) {
             let name = capitalised(&phrase.words);
             let kind = if phrase.is_name { "entity" } else { "concept" }.into();
-            plan.add(Subject {
-                name,
-                kind,
-                aliases: Vec::new(),
-                passages: with_short_form(&phrase.words, &phrase.passages),
-            });
+            let passages = with_short_form(&phrase.words, &phrase.passages);
+            // Its page would be a copy of another's.
+            if plan.subjects[known..].iter().any(|subject| subject.passages == passages) {
+                plan.remarks.wanted.extend(phrase.is_name.then_some(name));
+            } else {
+                plan.add(Subject { name, kind, aliases: Vec::new(), passages });
+            }
         }
     }
     plan
@@ -124,6 +128,10 @@ fn key_phrases(text: &str) -> Vec<(&str, bool, bool)> {
     let is_capital = |at: usize| is_content[at] && found[at].1.starts_with(char::is_uppercase);
     let mut phrases = Vec::new();
     for (at, &(start, word)) in found.iter().enumerate().filter(|(at, _)| is_content[*at]) {
+        // "Taking app" is no phrase of "note-taking app".
+        if text[..start].ends_with('-') && !word.starts_with(char::is_uppercase) {
+            continue;
+        }
         let run = |fits: &dyn Fn(usize) -> bool, most: usize| {
             (at..found.len()).take(most - 1).take_while(|at| joined(*at) && fits(at + 1)).count()
         };

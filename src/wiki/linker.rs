@@ -66,14 +66,14 @@ pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
             let (before, words) = (&raw[..range.start], &raw[range.clone()]);
             let [target] = pages[..] else { continue };
             let info = &catalog.pages[target];
-            // "apple" is not the company, and the "amp" of `&amp;` is no word.
+            // "apple" is not the company, and neither the "amp" of `&amp;` nor the "Orb" of `\text{Orb}` is a word.
             let is_common_word = info.kind == "entity"
                 && !words.contains([' '])
                 && words == words.to_lowercase()
                 && !words.starts_with(is_wide)
                 && words.starts_with(char::is_lowercase)
                 && !info.title.starts_with(char::is_lowercase);
-            let is_safe = !before.ends_with(['&', '!', '\\']) && link_label(words) == words && is_linkable(target);
+            let is_safe = !before.ends_with(['&', '!', '\\', '{']) && link_label(words) == words && is_linkable(target);
             if is_safe && !is_common_word && words.chars().count() > 1 && linked.insert(target.into()) {
                 text.extend([&raw[done..range.start], &link_to(target, words)]);
                 done = range.end;

@@ -255,3 +255,21 @@ fn builtin_finds_subjects_in_chinese() {
     vault.compile(&[]);
     assert!(vault.text("wiki/concepts/塔纳大桥.md").contains("]卡车经过塔纳大桥。[^"));
 }
+
+#[test]
+fn builtin_makes_no_page_of_a_linking_word_half_a_compound_or_another_pages_sentences() {
+    let vault = Fixture::with(
+        "=== raw/A.md
+Ada Byron met Carl Frost at noon. Ada Byron wrote to Carl Frost later.
+
+It holds, Hence we stop.
+
+It fails, Hence we retry.
+
+One note-taking app syncs. Another note-taking app prints. Every note-taking app saves.",
+    );
+    vault.configure(json!({"model": {"provider": "builtin"}}));
+    vault.compile(&[]);
+    let pages: Vec<String> = vault.host.files().into_keys().filter(|path| path.matches('/').count() == 2).collect();
+    assert_eq!(pages, ["wiki/concepts/Note-taking.md", "wiki/entities/Ada Byron.md", "wiki/sources/A (source).md"]);
+}

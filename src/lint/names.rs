@@ -56,7 +56,7 @@ impl Mentions {
             if at > 0
                 && !matches!(
                     &text[words[at - 1].range.end..word.range.start],
-                    "" | " " | "-" | "’" | "'" | ". " | " & "
+                    "" | " " | "\u{a0}" | "-" | "’" | "'" | ". " | " & "
                 )
             {
                 break;

@@ -71,6 +71,8 @@ impl Page {
         let mut page = Self { front, opening: opening.into(), is_crlf, ..Self::default() };
         if ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker))) {
             page.read_only = Some("it holds a merge conflict. Keep both sides of it, and compile again");
+        } else if text.trim_end().contains('\r') && !text.trim_end().contains('\n') {
+            page.read_only = Some("its lines end in a carriage return alone. Save it with other line ends");
         }
 
         let mut rest: Vec<(&str, &str)> = Vec::new();

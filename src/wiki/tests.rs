@@ -137,7 +137,8 @@ fn replaying_onto_a_page_that_a_person_changed_keeps_both() {
 }
 
 #[test]
-fn a_newer_format_or_an_open_merge_conflict_is_read_only() {
+fn a_newer_format_an_open_merge_conflict_or_bare_carriage_returns_are_read_only() {
+    assert!(parse(&bridge().replace('\n', "\r")).read_only.is_some());
     assert!(parse(&bridge().replace("catena 1", "catena 2")).read_only.is_some());
     assert!(parse(&bridge().replace("## Cost", "<<<<<<< a\n## Cost\n=======\n>>>>>>> b")).read_only.is_some());
 }

@@ -125,6 +125,11 @@ mod tests {
     }
 
     #[test]
+    fn a_no_break_space_hides_no_name() {
+        check(&RULE, &format!("{PAGES}=== Monday.md\nI drank «green\u{a0}tea»."));
+    }
+
+    #[test]
     fn is_quiet_for_ordinary_words_longer_names_and_markup() {
         check(
             &RULE,

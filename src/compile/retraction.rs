@@ -16,7 +16,7 @@ use crate::markdown::inert::link_label;
 use crate::model::tokens::clipped;
 use crate::order;
 use crate::search::terms;
-use crate::source::Source;
+use crate::source::{PassageId, Source};
 use crate::vault;
 use crate::wiki::Wiki;
 use crate::wiki::citation::{Citation, SourceLink};
@@ -62,9 +62,13 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
             job.loses(citation) && keeps.is_none_or(|source| source.find(&citation.quote).is_none())
         };
         let stripped = draft.page.strip_also(&loses, &|sentence| is_outdated(job, sentence, &title));
+        let removed = draft.page.removed_passages();
+        if loses_any(job, &path, &removed) {
+            // It may rest on a paragraph that a person has since edited or deleted.
+            draft.page.set_description("");
+        }
         draft.stripped = draft.page.clone();
         draft.gaps = stripped.gaps;
-        let removed = draft.page.removed_passages();
         let orphans = stripped.orphans.iter().filter(|orphan| !removed.contains(&orphan.id));
         draft.incoming.extend(orphans.map(|orphan| Quote::from_page(work.wiki, orphan)));
         if !stripped.sentences.is_empty() && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str()) {
@@ -100,6 +104,15 @@ fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
 pub fn has_leftovers(wiki: &Wiki, job: &Job) -> bool {
     let mut pages = citing(wiki, job).into_iter().filter_map(|path| wiki.page(&path));
     pages.any(|page| page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation)))
+}
+
+/// Whether one of these passages was sent to the page by the source, which no longer has it.
+fn loses_any(job: &Job, page: &str, passages: &BTreeSet<PassageId>) -> bool {
+    let Some(sent) = job.old.as_ref().and_then(|old| old.sent.get(page)) else { return false };
+    let is_gone = |id: &PassageId| {
+        job.source.as_ref().is_none_or(|source| source.passages.iter().all(|passage| passage.id != *id))
+    };
+    sent.intersection(passages).any(is_gone)
 }
 
 fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {

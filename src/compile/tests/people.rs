@@ -141,3 +141,13 @@ fn what_a_person_writes_in_the_index_or_on_a_sources_page_stays() {
         ["Start with the bridge.", "(the best one)", "title: My title"].iter().all(|mine| vault.wiki().contains(mine))
     );
 }
+
+#[test]
+fn a_description_goes_with_its_source_though_a_person_has_edited_its_paragraph() {
+    let vault = first_source();
+    vault.replace(BRIDGE, "The Bridge opened in 2020.[", "I saw it. The Bridge opened in 2020.[");
+    let text = vault.text(BRIDGE);
+    assert!(text.contains("description: The Bridge opened") && !text.contains("\n\nThe Bridge"), "{text}");
+    vault.retract("raw/A.md");
+    assert!(!vault.text(BRIDGE).contains("description: ") && !vault.text("wiki/index.md").contains("opened"));
+}

@@ -17,6 +17,7 @@ pub mod home;
 pub mod host;
 pub mod lint;
 pub mod memory;
+pub mod mermaid;
 pub mod model;
 pub mod order;
 pub mod pages;
@@ -26,6 +27,7 @@ pub mod settings;
 pub mod source;
 pub mod vault;
 pub mod wiki;
+pub mod wording;
 
 pub use catena_notes::markdown;
 

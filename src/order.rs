@@ -9,8 +9,14 @@ pub fn rising<T>(items: &mut [T], key: impl Fn(&T) -> usize) {
 
 /// Highest score first.
 pub fn best_first<T>(items: &mut [T], score: impl Fn(&T) -> f64) {
-    let keys = items.iter().map(|item| -score(item)).collect();
-    arrange(items, order_of_numbers(keys));
+    let scores = items.iter().map(score).collect();
+    arrange(items, ranked(scores));
+}
+
+/// The positions of `scores`, from the highest down.
+pub fn ranked(mut scores: Vec<f64>) -> Vec<usize> {
+    scores.iter_mut().for_each(|score| *score = -*score);
+    order_of_numbers(scores)
 }
 
 /// By the bytes of a text.

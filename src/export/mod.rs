@@ -176,9 +176,13 @@ impl Contents {
         self.pages.binary_search_by(|page| page.as_str().cmp(path)).is_ok()
     }
 
-    /// Whether a linked file from outside comes along. A private note that a page merely links to never does.
+    /// Whether a linked file from outside comes along. A private note that a page merely links to never does, and
+    /// neither does a retracted source.
     fn takes(&self, wiki: &Wiki, path: &str, is_cited: bool) -> bool {
-        self.takes_sources && !wiki.holds(path) && (is_cited || wiki.is_source(path) || !vault::is_text(path))
+        self.takes_sources
+            && wiki.catalog.record_of(path).is_none_or(|record| record.is_active())
+            && !wiki.holds(path)
+            && (is_cited || wiki.is_source(path) || !vault::is_text(path))
     }
 
     /// The exported page that stands for a source.
@@ -199,10 +203,6 @@ fn text_of(vault: &Vault, path: &str) -> String {
 /// One line for HTML or XML, without the characters that XML forbids.
 fn markup_escaped(text: &str) -> String {
     html::escaped(&one_line(text).replace(['\u{fffe}', '\u{ffff}'], ""))
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 #[cfg(test)]

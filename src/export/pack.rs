@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::okf::bundle;
 use super::portable::{self, Fate};
-use super::{Contents, Export, ExportRequest, counted, text_of};
+use super::{Contents, Export, ExportRequest, text_of};
 use crate::error::{Error, ErrorCode, Result};
-use crate::graph::{GENERATED, ranked, scope};
+use crate::graph::{GENERATED, scope};
 use crate::markdown::inert::{escape, one_line};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::model::tokens::{clipped, estimate};
+use crate::order::ranked;
 use crate::search::{Query, terms};
 use crate::source::sentences;
 use crate::wiki::Wiki;
@@ -17,6 +18,7 @@ use crate::wiki::citation::Citation;
 use crate::wiki::content::heading;
 use crate::wiki::names::file_stem;
 use crate::wiki::page::Page;
+use crate::wording::count;
 
 const DEFAULT_TOKENS: usize = 8000;
 const LEAST_TOKENS: usize = 300;
@@ -79,7 +81,7 @@ pub fn export(wiki: &Wiki, contents: &Contents, request: &ExportRequest, today: 
     }
     let mut notes = vec![format!("About {} of {budget} tokens.", estimate(&text))];
     if pack.is_cut {
-        let omitted = counted(paths.len() - pages, "related page was", "related pages were");
+        let omitted = count(paths.len() - pages, "related page");
         notes.push(format!("Not everything fits: pages were shortened, and {omitted} left out."));
     }
     Ok(Export { notes, ..Export::single(format!("{} (pack).md", file_stem(&topic)), text, pages) })

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::okf::bundle;
 use crate::markdown::inert::escape;
 use crate::markdown::{self, Link, Parsed};
 use crate::vault::{self, Vault};
+use crate::wiki::names::capitalised;
 
 const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp"];
 
@@ -42,8 +45,8 @@ pub fn body(vault: &Vault, path: &str, text: &str, fate: &mut dyn FnMut(&Link, O
     }
 
     let (mut portable, mut done) = (String::new(), parsed.body);
-    for at in crate::graph::ranked(edits.iter().map(|(range, _)| -(range.start as f64)).collect()) {
-        let (range, replacement) = &edits[at];
+    crate::order::rising(&mut edits, |(range, _)| range.start);
+    for (range, replacement) in &edits {
         if range.start >= done {
             portable.extend([&text[done..range.start], replacement]);
             done = range.end;
@@ -113,26 +116,14 @@ fn callout(text: &str, at: usize) -> Vec<(Range<usize>, String)> {
     vec![(at..end - title.len(), format!("**{}{colon}**", escape(&capitalised(kind)))), (end..end, "  ".into())]
 }
 
-pub fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 fn covers(sorted: &[Range<usize>], at: usize) -> bool {
     sorted.get(sorted.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
 }
 
 /// A path as a link's destination.
 pub fn encoded(path: &str) -> String {
-    let mut url = String::with_capacity(path.len());
-    for byte in path.bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            url.push(byte.into());
-        } else {
-            url += &format!("%{byte:02X}");
-        }
-    }
-    url
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, UNSAFE).collect()
 }
 
 /// The fragment that GitHub gives a heading.

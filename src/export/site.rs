@@ -16,6 +16,7 @@ use crate::markdown::inert::{escape, one_line};
 use crate::markdown::properties::Properties;
 use crate::vault;
 use crate::wiki::Wiki;
+use crate::wiki::names::capitalised;
 
 /// What the site's script is given.
 #[derive(Serialize, Tsify)]
@@ -52,7 +53,7 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
     let partition = Partition::new(&graph, GraphRequest::default().seed);
     let overview = &wiki.schema.layout.overview;
     let data = SiteData {
-        title: portable::capitalised(
+        title: capitalised(
             Some(vault::file_name(&contents.scope.root)).filter(|name| !name.is_empty()).unwrap_or("wiki"),
         ),
         home: contents.has_page(overview).then(|| overview.clone()),

@@ -292,3 +292,15 @@ fn any_text_can_be_exported() {
         }
     }
 }
+
+#[test]
+fn a_retracted_source_does_not_come_along() {
+    let fixture = compiled();
+    fixture.retract("raw/Report.md");
+    fixture.host.put("wiki/Mine.md", "See [[raw/Report]].");
+    for format in ["okf", "site"] {
+        let all: String =
+            export(&fixture, json!({"format": format, "sources": true, "script": ""})).into_values().collect();
+        assert!(all.contains("cold water") && !all.contains("watchman"), "{format}");
+    }
+}

@@ -5,18 +5,19 @@ use std::collections::BTreeSet;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Contents, Export, ExportFile, ExportRequest, counted};
+use super::{Contents, Export, ExportFile, ExportRequest};
 use crate::compile::survey::Survey;
 use crate::error::{Error, ErrorCode, Result};
-use crate::graph::ranked;
 use crate::graph::types::CitedWords;
 use crate::host::Host;
+use crate::order::ranked;
 use crate::source::sentences::gap_after;
 use crate::source::{PassageId, Sources};
 use crate::wiki::Wiki;
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::page::Page;
 use crate::wiki::schema::ANSWER;
+use crate::wording::count;
 
 const DEFAULT_HELD_OUT: u32 = 10;
 const SPLITS: [&str; 2] = ["train", "held-out"];
@@ -79,15 +80,14 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
         let origin = json!({"file": file, "line": counts[split], "page": path, "section": example.section, "sentences": sentences});
         texts[2] += &format!("{origin}\n");
     }
-    let mut notes =
-        vec![format!("{} to train on, and {} held out.", counted(counts[0], "example", "examples"), counts[1])];
+    let mut notes = vec![format!("{} to train on, and {} held out.", count(counts[0], "example"), counts[1])];
     let reasons = [
         (disputed, "disputed or withdrawn"),
         (stale, "no longer found in the source"),
         (leaking, "resting on a passage that a held-out page cites"),
     ];
-    for (count, reason) in reasons.into_iter().filter(|(count, _)| *count > 0) {
-        notes.push(format!("Left out as {reason}: {}.", counted(count, "sentence", "sentences")));
+    for (number, reason) in reasons.into_iter().filter(|(number, _)| *number > 0) {
+        notes.push(format!("Left out as {reason}: {}.", count(number, "sentence")));
     }
     let file = |(name, text)| ExportFile { path: format!("{name}.jsonl"), text };
     let files = [SPLITS[0], SPLITS[1], "provenance"].into_iter().zip(texts).map(file).collect();

@@ -1,10 +1,11 @@
 //! Groups the pages and names the groups. Written links decide; inferred edges only place pages that have no link.
 
 use super::build::Graph;
+use super::leiden;
 use super::network::Tally;
 use super::types::Community;
-use super::{leiden, ranked};
 use crate::model::tokens::clipped;
+use crate::order::ranked;
 
 pub struct Partition {
     /// Each node's position in `members`.

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::insight::Shape;
 use super::network::Tally;
-use super::ranked;
 use super::types::{Gap, GapKind};
 use crate::markdown::inert::one_line;
+use crate::order::ranked;
 use crate::wiki::Wiki;
 use crate::wiki::content::Content;
 use crate::wiki::names::name_key;
@@ -142,13 +142,13 @@ impl Finder<'_> {
 
     fn single_sources(&self) -> Vec<Gap> {
         let gap = |node: usize| {
-            let page = self.wiki.page(self.path(node)).filter(|_| self.wiki.catalog.records.len() > 1)?;
+            let page = (self.wiki.catalog.records.len() > 1).then(|| self.wiki.page(self.path(node)))??;
             let sources: BTreeSet<&str> = page.citations().map(|citation| citation.source.as_str()).collect();
             let question = format!("What do other sources say about {}?", self.title(node));
             let reason = format!("It is linked with {} pages, and rests on one source.", self.shape.links.degree(node));
             (sources.len() == 1).then(|| self.gap(GapKind::SingleSource, question, reason, &[node]))
         };
-        self.central().filter(|_| !self.wiki.catalog.records.is_empty()).filter_map(gap).take(self.limit).collect()
+        self.central().filter_map(gap).take(self.limit).collect()
     }
 
     fn apart(&self) -> Vec<Gap> {

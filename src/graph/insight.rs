@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::build::{Edge, Graph};
 use super::communities::Partition;
 use super::network::{Network, Tally};
-use super::ranked;
 use super::types::{Bridge, EdgeKind, Hub};
+use crate::order::ranked;
 
 /// Betweenness is exact while it takes fewer visits to an edge than this, and sampled from spread-out pages beyond.
 const EFFORT: usize = 1_000_000;

@@ -104,12 +104,5 @@ fn open<'a>(vault: &'a Vault, path: &str) -> Option<OpenNote<'a>> {
     Some(note)
 }
 
-/// The positions of `scores` from the highest down, equal ones in order. One sort serves all, as each adds to the wasm.
-pub(crate) fn ranked(scores: Vec<f64>) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..scores.len()).collect();
-    order.sort_unstable_by(|&one, &other| scores[other].total_cmp(&scores[one]).then(one.cmp(&other)));
-    order
-}
-
 #[cfg(test)]
 mod tests;

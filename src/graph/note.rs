@@ -10,6 +10,7 @@ use crate::session::Session;
 use crate::wiki::Wiki;
 use crate::wiki::citation::{is_linkable, link_to};
 use crate::wiki::editor::Editor;
+use crate::wording::{count, first_of};
 
 const TITLE: &str = "Graph report";
 const JOB: &str = "Write the graph report";
@@ -95,16 +96,12 @@ fn render(insight: &GraphInsight, link: &dyn Fn(&str) -> String) -> String {
         }
     };
     let mut groups = groups.take(SHOWN_COMMUNITIES).map(|community| {
-        let (count, first) = (community.pages.len(), &community.pages[..community.pages.len().min(SHOWN_PAGES)]);
-        let more = if count > SHOWN_PAGES { format!(" and {} more", count - SHOWN_PAGES) } else { String::new() };
-        format!("**{}** ({count} pages): {}{more}", escape(&community.label), links_to(first))
+        let pages: Vec<String> = community.pages.iter().map(|path| link(path)).collect();
+        format!("**{}** ({} pages): {}", escape(&community.label), pages.len(), first_of(&pages, SHOWN_PAGES))
     });
     section("Communities", &mut groups);
-    let plural = |count: usize| if count == 1 { "page" } else { "pages" };
-    let mut hubs = insight
-        .hubs
-        .iter()
-        .map(|hub| format!("{}: linked with {} {}", link(&hub.path), hub.degree, plural(hub.degree)));
+    let mut hubs =
+        insight.hubs.iter().map(|hub| format!("{}: linked with {}", link(&hub.path), count(hub.degree, "page")));
     section("Hubs", &mut hubs);
     let mut bridges = insight.bridges.iter().map(|bridge| {
         format!(

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::super::portable::{capitalised, encoded};
-use super::super::{ExportFile, counted};
+use super::super::ExportFile;
+use super::super::portable::encoded;
 use super::yaml::{self, Entries};
 use super::{Writer, bundle};
 use crate::markdown::inert::escape;
 use crate::markdown::properties::{Properties, Value};
 use crate::vault::file_name;
 use crate::wiki::layout::{join, parent};
+use crate::wiki::names::capitalised;
+use crate::wording;
 
 const VERSION: &str = "0.3";
 
@@ -70,7 +72,7 @@ impl Listings {
         }
         for (folder, count) in counts {
             let (name, index) = (file_name(folder), join(file_name(folder), "index.md"));
-            let line = line(name, &index, &counted(count, "concept", "concepts"));
+            let line = line(name, &index, &wording::count(count, "concept"));
             lines.insert((parent(folder), "Subdirectories".into(), encoded(name) + "/"), line);
         }
         let (came_with, mut last) = (self.texts.clone(), None);

@@ -9,11 +9,12 @@ mod yaml;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::portable::{self, Fate, encoded};
-use super::{Contents, Export, ExportCopy, ExportFile, counted, text_of};
+use super::{Contents, Export, ExportCopy, ExportFile, text_of};
 use crate::markdown::Link;
 use crate::vault::{self, Vault};
 use crate::wiki::Wiki;
 use crate::wiki::layout::{join, parent};
+use crate::wording::count;
 
 const REFERENCES: &str = "references";
 
@@ -57,8 +58,10 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
     export.files.extend(listings.files(&entries));
     export.notes = writer.notes;
     if !writer.withheld.is_empty() {
-        let files = counted(writer.withheld.len(), "linked file stays", "linked files stay");
-        export.notes.push(format!("{files} in the vault. Sources and attachments come along only when asked for."));
+        let files = count(writer.withheld.len(), "linked file");
+        export
+            .notes
+            .push(format!("{files} stayed in the vault. Sources and attachments come along only when asked for."));
     }
     export
 }

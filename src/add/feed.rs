@@ -5,12 +5,14 @@ use super::page::{self, Entry};
 use super::web::{Fetched, without_secrets};
 use crate::dates;
 use crate::error::{Error, ErrorCode, Result};
+use crate::order;
 use crate::source::format::Format;
-use crate::source::limits::{count, damaged};
+use crate::source::limits::damaged;
 use crate::source::markup::{Node, Syntax, Tree};
 use crate::source::parts::{Line, Part};
 use crate::source::sentences::has_word;
 use crate::source::{Meta, html};
+use crate::wording::count;
 
 pub fn is_feed(bytes: &[u8]) -> bool {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).replace('\0', "");
@@ -35,7 +37,10 @@ pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
     if entries.is_empty() {
         return Err(Error::new(ErrorCode::EmptySource, "is a feed without entries. Try again when it has some."));
     }
-    entries.sort_by(|(one, _), (other, _)| other.published.cmp(&one.published));
+    // Twice reversed, so that entries of one date keep the feed's order.
+    entries.reverse();
+    order::by_text(&mut entries, |(meta, _)| meta.published.clone().unwrap_or_default());
+    entries.reverse();
     let limit = adding.limit();
     if entries.len() > limit {
         adding.shelf.warn(format!("{name}: the newest {limit} of {} entries were taken.", entries.len()));

@@ -7,6 +7,7 @@ pub mod note;
 mod notion;
 mod page;
 mod shelf;
+pub mod undo;
 mod web;
 mod x;
 

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use url::Url;
 
 use crate::markdown::inert::{escape, link_label};
-use crate::source::parts::{Line, Part, Table};
+use crate::source::parts::{Line, Part};
+use crate::source::table::Table;
 use crate::wiki::citation::link_to;
 
 /// What addresses in the text lead to.

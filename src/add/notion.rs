@@ -10,12 +10,13 @@ use super::note::Targets;
 use crate::error::Result;
 use crate::source::bundle::{notion_id, notion_redundancy, without_notion_id};
 use crate::source::format::{Format, extension};
-use crate::source::limits::count;
 use crate::source::parts::Part;
+use crate::source::sentences::has_word;
 use crate::source::zip::{Allowance, Archive, resolve};
 use crate::source::{Meta, charset, html};
 use crate::vault::file_name;
 use crate::wiki::citation::link_to;
+use crate::wording::count;
 
 const FOLDER: &str = "Notion";
 /// Folders below this are left out of a path, which Windows limits.
@@ -135,10 +136,15 @@ fn addresses(parts: &[Part]) -> impl Iterator<Item = &String> {
     })
 }
 
-/// The page is a person's own and stays as written, but for its links. A picture on the web becomes a link to it.
+/// The page is a person's own and stays as written, but for its links and whatever could load or run. A picture on
+/// the web becomes a link to it.
 fn relinked<'a>(text: &str, place_of: &dyn Fn(&str) -> Option<&'a String>) -> String {
     let (mut result, mut done) = (String::new(), 0);
     for (event, range) in Parser::new(text).into_offset_iter() {
+        if matches!(event, Event::Html(_) | Event::InlineHtml(_)) && range.start >= done {
+            result.extend([&text[done..range.start], &without_active_tags(&text[range.clone()])]);
+            done = range.end;
+        }
         let (Event::Start(Tag::Link { dest_url, .. }) | Event::Start(Tag::Image { dest_url, .. })) = event else {
             continue;
         };
@@ -155,5 +161,22 @@ fn relinked<'a>(text: &str, place_of: &dyn Fn(&str) -> Option<&'a String>) -> St
         result.extend([&text[done..range.start], &new]);
         done = range.end;
     }
-    result + &text[done..]
+    (result + &text[done..]).replace("<%", "<\u{2060}%")
+}
+
+/// Notion writes a callout as `<aside>`, with its icon as a picture on the web. That goes, and any other tag that is
+/// more than layout becomes text.
+fn without_active_tags(html: &str) -> String {
+    let mut parts = html.split('<');
+    let mut kept = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.split_once('>') {
+            Some((tag, _)) if has_word("aside br details summary u", tag.trim_matches(['/', ' '])) => {
+                kept.extend(["<", part])
+            }
+            Some((tag, rest)) if tag.starts_with("img ") && tag.contains("notion.so/icons/") => kept.push_str(rest),
+            _ => kept.extend(["&lt;", part]),
+        }
+    }
+    kept
 }

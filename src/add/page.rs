@@ -9,8 +9,9 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::source::Meta;
 use crate::source::format::{Format, extension};
 use crate::source::html::{self, Article};
-use crate::source::limits::{FILE_BYTES, IMAGE_BYTES, count, named};
+use crate::source::limits::{FILE_BYTES, IMAGE_BYTES, named};
 use crate::source::parts::Part;
+use crate::wording::count;
 
 const MAX_PICTURES: usize = 40;
 const MEDIA_TYPES: [(&str, &str); 7] = [

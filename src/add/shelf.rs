@@ -7,16 +7,17 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::AddReport;
 use super::web::identity;
 use crate::change::Role;
-use crate::change::report::{ChangeKind, Changed, FileChange};
 use crate::error::{Error, ErrorCode, Result};
 use crate::markdown::inert::{escape, one_line};
-use crate::source::format::{Reading, extension};
+use crate::source::format::{Format, extension};
+use crate::source::reading::Reading;
 use crate::source::zip::Allowance;
 use crate::source::{Meta, image};
 use crate::vault::{self, file_name};
 use crate::wiki::editor::Editor;
 use crate::wiki::front::Front;
 use crate::wiki::names::file_stem;
+use crate::wording::numbered;
 
 const PICTURES: &str = "assets";
 
@@ -31,7 +32,7 @@ pub struct Shelf<'a> {
     notes: Vec<(String, String)>,
     /// Log lines that have not landed yet.
     entries: Vec<(String, String)>,
-    /// Other files are written at once, since the history holds only text.
+    /// Sources that were saved as bytes, which land at once.
     files: Vec<String>,
     report: AddReport,
 }
@@ -79,12 +80,7 @@ impl<'a> Shelf<'a> {
     pub fn reserve(&mut self, folders: &[&str], title: &str, extension: &str) -> String {
         let folders: String = folders.iter().map(|name| file_stem(name) + "/").collect();
         let stem = format!("{}/{folders}{}", self.editor.schema.layout.raw, file_stem(title));
-        let mut paths =
-            (1..).map(
-                |number| {
-                    if number == 1 { format!("{stem}.{extension}") } else { format!("{stem} {number}.{extension}") }
-                },
-            );
+        let mut paths = numbered(&stem).map(|stem| format!("{stem}.{extension}"));
         paths.find(|path| self.taken.insert(path.to_lowercase())).unwrap_or_default()
     }
 
@@ -122,11 +118,7 @@ impl<'a> Shelf<'a> {
         Reading { host: self.editor.host, allowance: &Allowance::default(), depth: 0 }.extract(name, bytes).await?;
         let ending = extension(name);
         let stem = name.rsplit_once('.').filter(|_| ending.is_some()).map_or(name, |(stem, _)| stem);
-        let sniffed = || {
-            crate::source::format::Format::sniff(bytes)
-                .map_or(if name == "mbox" { name } else { "txt" }, |(_, end)| end)
-                .into()
-        };
+        let sniffed = || Format::sniff(bytes).map_or(if name == "mbox" { name } else { "txt" }, |(_, end)| end).into();
         let path = self.reserve(&[], stem, &ending.unwrap_or_else(sniffed));
         self.save_file_at(path, origin, bytes).await
     }
@@ -137,7 +129,7 @@ impl<'a> Shelf<'a> {
             let vault = self.editor.vault();
             let paths = vault.paths_under(&self.editor.schema.layout.raw);
             let fitting = paths.filter(|path| vault.stat(path).is_some_and(|(_, size)| size as usize == bytes.len()));
-            fitting.map(String::from).chain(self.files.iter().filter(|path| !is_saved_picture(path)).cloned()).collect()
+            fitting.map(String::from).chain(self.files.iter().cloned()).collect()
         };
         for path in same_size {
             if self.editor.host.read(std::slice::from_ref(&path)).await?.pop().flatten().as_deref() == Some(bytes) {
@@ -149,7 +141,7 @@ impl<'a> Shelf<'a> {
     }
 
     pub async fn save_file_at(&mut self, path: String, origin: &str, bytes: &[u8]) -> Result<()> {
-        if !self.editor.changes.is_dry_run() && !self.editor.host.write(&path, None, Some(bytes)).await? {
+        if !self.editor.changes.write_bytes(&path, None, Some(bytes)).await? {
             return Err(Error::new(
                 ErrorCode::Conflict,
                 format!("{path} appeared while it was being added. Try again."),
@@ -166,10 +158,7 @@ impl<'a> Shelf<'a> {
         let Some(extension) = image::extension(bytes).filter(|_| image::check(bytes).is_ok()) else { return Ok(None) };
         let path = format!("{}/{PICTURES}/{:016x}.{extension}", self.editor.schema.layout.raw, xxh3_64(bytes));
         if self.taken.insert(path.to_lowercase()) {
-            if !self.editor.changes.is_dry_run() {
-                self.editor.host.write(&path, None, Some(bytes)).await?;
-            }
-            self.files.push(path.clone());
+            self.editor.changes.write_bytes(&path, None, Some(bytes)).await?;
         }
         Ok(Some(path))
     }
@@ -197,10 +186,7 @@ impl<'a> Shelf<'a> {
     }
 
     pub fn finish(self) -> AddReport {
-        let created = self.files.into_iter().map(|path| FileChange { path, kind: ChangeKind::Created, diff: None });
-        let mut files: Vec<FileChange> = self.editor.finish().files.into_iter().chain(created).collect();
-        files.sort_by(|one, other| one.path.cmp(&other.path));
-        AddReport { changes: Changed::of(files), ..self.report }
+        AddReport { changes: self.editor.finish(), ..self.report }
     }
 }
 

@@ -222,3 +222,52 @@ fn one_bad_input_does_not_stop_the_others() {
     );
     assert_eq!(report["added"], json!(["raw/tolls.csv"]));
 }
+
+#[test]
+fn undo_takes_back_a_notes_pictures_unless_another_note_shows_them() {
+    let fixture = online();
+    serve(&fixture, "https://news.example/p", "text/html", "<p>Words.<img src=a.png><img src=b.png>");
+    serve(&fixture, "https://news.example/a.png", "image/png", PICTURE);
+    serve(&fixture, "https://news.example/b.png", "image/png", b"\x89PNG two IEND");
+    let pictures = || Vec::from_iter(fixture.host.files().into_keys().filter(|path| path.starts_with("raw/")));
+    add(&fixture, "https://news.example/p");
+    let [shown, unused, _note] = pictures().try_into().unwrap();
+    fixture.host.put("Diary.md", format!("![[{shown}]]"));
+
+    let preview = fixture.call("undo", json!({"dry_run": true})).unwrap();
+    assert!(preview["changed"].as_array().unwrap().contains(&json!(unused)) && pictures().len() == 3, "{preview}");
+    fixture.call("undo", json!({})).unwrap();
+    assert_eq!(pictures(), [shown]);
+}
+
+#[test]
+fn adding_a_file_is_an_operation_to_undo_until_it_is_edited_or_compiled() {
+    for later in ["nothing", "edit", "compile"] {
+        let fixture = online();
+        serve(&fixture, "https://news.example/p", "text/html", "<p>Words.");
+        serve(&fixture, "https://news.example/tolls", "text/csv", "Town,Toll\nTana,5");
+        add(&fixture, "https://news.example/p");
+        add(&fixture, "https://news.example/tolls");
+        match later {
+            "edit" => fixture.replace("raw/tolls.csv", "5", "6"),
+            "compile" => drop(fixture.compile(&["raw/tolls.csv"])),
+            _ => {}
+        }
+        let undone = fixture.call("undo", json!({"id": (later == "compile").then_some("2")}));
+        assert_eq!(undone.is_ok(), later == "nothing", "{later}: {undone:?}");
+        assert_eq!(fixture.host.get("raw/tolls.csv").is_none(), later == "nothing");
+        assert!(fixture.host.get("raw/p.md").is_some());
+    }
+}
+
+#[test]
+fn a_notion_pages_own_html_loads_nothing() {
+    let fixture = online();
+    let page = "# Home\n\n<aside>\n<img src=\"https://www.notion.so/icons/a.svg\" /> Mind the gap.\n\n</aside>\n\n\
+        See <iframe src=//news.example></iframe>, <% run %> and `<b>`.";
+    fixture.host.put("export.zip", zip(&[(&format!("Home {}.md", "a".repeat(32)), page.as_bytes())]));
+    add(&fixture, "export.zip");
+    let note = fixture.text("raw/Notion/Home.md");
+    assert!(!["<img", "<iframe", "<%"].iter().any(|active| note.contains(active)), "{note}");
+    assert!(note.contains("<aside>\n Mind the gap.") && note.contains("`<b>`"), "{note}");
+}

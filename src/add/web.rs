@@ -7,8 +7,8 @@ use url::{Host as Name, Url};
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{FetchRequest, Host};
+use crate::model::tokens::clipped;
 use crate::source::charset;
-use crate::source::parts::clipped;
 use crate::source::sentences::has_word;
 
 const MAX_REDIRECTS: usize = 8;

@@ -42,7 +42,7 @@ pub async fn add_folder(adding: &mut Adding<'_>, folder: &str) -> Result<()> {
         let step = "Move other folders into the source folder, or give a repository to the code command.";
         return Err(Error::new(ErrorCode::Usage, format!("{folder} is a folder, and no X archive. {step}")));
     }
-    paths.sort();
+    paths.sort_unstable();
     let mut records = Vec::new();
     for path in paths {
         records.extend(parse(&adding.host.load(&path, FILE_BYTES).await?.unwrap_or_default())?);

@@ -20,12 +20,15 @@ pub struct Entry {
 }
 
 /// How to take back one change to one file.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Reversal {
     pub path: String,
     pub before: Option<String>,
     /// A hash of the text that the change left.
     after: Option<String>,
+    /// The change created the file from bytes, and the hash is of those.
+    #[serde(default)]
+    pub is_bytes: bool,
 }
 
 impl Entry {
@@ -37,7 +40,15 @@ impl Entry {
 
 impl Reversal {
     pub fn new(path: &str, before: Option<String>, after: Option<&str>) -> Self {
-        Self { path: path.into(), before, after: after.map(hash) }
+        Self { path: path.into(), before, after: after.map(hash), is_bytes: false }
+    }
+
+    pub fn of_bytes(path: &str, bytes: &[u8]) -> Self {
+        Self { path: path.into(), before: None, after: Some(format!("{:032x}", xxh3_128(bytes))), is_bytes: true }
+    }
+
+    pub fn fits_bytes(&self, bytes: &[u8]) -> bool {
+        Self::of_bytes(&self.path, bytes).after == self.after
     }
 
     /// Whether the file is still as the change left it.

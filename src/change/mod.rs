@@ -44,6 +44,9 @@ pub struct ChangeSet<'a> {
     staged: BTreeMap<String, Change>,
     committed: BTreeMap<String, Change>,
     entry: Entry,
+    /// What `write_bytes` did, and the reversals of it that no commit has recorded yet.
+    written: Vec<FileChange>,
+    unrecorded: Vec<Reversal>,
 }
 
 /// Reverses a commit that was interrupted, if there is one.
@@ -68,7 +71,8 @@ impl<'a> ChangeSet<'a> {
             ));
         }
         let entry = Entry::new(title, host.now().milliseconds);
-        Ok(Self { session, host, dry_run, staged: BTreeMap::new(), committed: BTreeMap::new(), entry })
+        let (staged, committed, written, unrecorded) = Default::default();
+        Ok(Self { session, host, dry_run, staged, committed, entry, written, unrecorded })
     }
 
     pub fn is_dry_run(&self) -> bool {
@@ -108,6 +112,21 @@ impl<'a> ChangeSet<'a> {
         self.session.staged.set(true);
         self.show(path, text.clone());
         self.staged.entry(path.into()).or_insert(Change { before, after: None, role }).after = text;
+    }
+
+    /// Creates or deletes a file that is not staged as text, at once and outside the journal, if it holds `old`. The
+    /// next commit records how to take back one that was created.
+    pub async fn write_bytes(&mut self, path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool> {
+        if !self.dry_run && !self.host.write(path, old, new).await? {
+            return Ok(false);
+        }
+        self.unrecorded.extend(new.map(|bytes| Reversal::of_bytes(path, bytes)));
+        self.written.push(FileChange {
+            path: path.into(),
+            kind: ChangeKind::of(old.is_some(), new.is_some()),
+            diff: None,
+        });
+        Ok(true)
     }
 
     fn show(&self, path: &str, text: Option<String>) {
@@ -156,7 +175,9 @@ impl<'a> ChangeSet<'a> {
             kind: ChangeKind::of(before.is_some(), after.is_some()),
             diff: with_diffs.then(|| diff::unified(path, before.unwrap_or_default(), after.unwrap_or_default())),
         };
-        sides.into_iter().map(file).collect()
+        let mut files: Vec<FileChange> = sides.into_iter().map(file).chain(self.written.iter().cloned()).collect();
+        order::by_text(&mut files, |file| file.path.clone());
+        files
     }
 
     async fn write(&mut self) -> Result<()> {
@@ -167,7 +188,7 @@ impl<'a> ChangeSet<'a> {
         let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
 
         let mut journal = Journal::default();
-        let mut reversals = Vec::new();
+        let mut reversals = self.unrecorded.clone();
         for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
             if found.as_deref().map(|bytes| decode(bytes).ok())
                 != change.before.as_deref().map(|text| Some(text.into()))
@@ -194,6 +215,7 @@ impl<'a> ChangeSet<'a> {
         let state = history::record(host, &mut entry, reversals).await?;
         journal.apply(host, state).await?;
         self.entry = entry;
+        self.unrecorded.clear();
         history::prune(host).await;
         Ok(())
     }

@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::modules::title;
-use super::{COPY, Repository, STRUCTURE, is_copy, is_gone, pages_folder};
-use crate::markdown::inert::{escape, link_label, one_line};
+use super::{COPY, Repository, STRUCTURE, is_compiled, is_copy, is_gone, pages_folder};
+use crate::markdown::inert::{escape, link_label};
+use crate::source::markdown::anchor_of;
 use crate::vault::file_name;
 use crate::wiki::Wiki;
 use crate::wiki::citation::{link_target, link_to};
@@ -57,10 +58,6 @@ pub fn stage_maps(editor: &mut Editor, repository: &Repository) {
             );
         }
     }
-}
-
-fn is_compiled(wiki: &Wiki, copy: &str) -> bool {
-    wiki.catalog.records.values().any(|record| record.is_active() && parent(&record.source) == copy)
 }
 
 fn around(text: &str) -> Option<(&str, &str)> {
@@ -124,8 +121,7 @@ fn dependencies(wiki: &Wiki, repository: &Repository) -> String {
 fn diagram(labels: &[&str], imports: &BTreeSet<(usize, usize)>) -> String {
     let ids: BTreeMap<&str, String> =
         labels.iter().map(|label| (*label, format!("m{}", crate::source::short_hash(label)))).collect();
-    let safe = |label: &str| label.replace(|c: char| !c.is_alphanumeric() && !"/._-@+ ".contains(c), " ");
-    let boxes = ids.iter().map(|(label, id)| format!("  {id}[\"{}\"]\n", safe(label)));
+    let boxes = ids.iter().map(|(label, id)| format!("  {id}[{}]\n", crate::mermaid::label(label)));
     let arrows: BTreeSet<(&str, &str)> = imports.iter().map(|(from, to)| (labels[*from], labels[*to])).collect();
     let arrows =
         arrows.iter().filter(|(from, to)| from != to).map(|(from, to)| format!("  {} --> {}\n", ids[from], ids[to]));
@@ -139,7 +135,7 @@ fn files(wiki: &Wiki, repository: &Repository) -> String {
         text +=
             &format!("## {}\n\nPage: {}\n\n", escape(module.label()), page_link(wiki, &module.title, module.label()));
         for file in &module.files {
-            let anchor = one_line(&file.replace(|c| ":#|^\\%[]<>$`*=~".contains(c), " "));
+            let anchor = anchor_of(file);
             text += &format!("- [[{}#{anchor}|{}]]\n", link_target(&note), link_label(file));
         }
         text += "\n";

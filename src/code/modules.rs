@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{MANIFESTS, STRUCTURE};
+use crate::order;
 use crate::source::format::extension;
 use crate::source::sentences::has_word;
 use crate::vault::file_name;
 use crate::wiki::layout::parent;
 use crate::wiki::names::{file_stem, name_key};
+use crate::wording::numbered;
 
 /// Beyond this, the deepest folders count as part of their parents.
 const MAX_MODULES: usize = 80;
@@ -117,7 +119,7 @@ pub fn of(files: &BTreeMap<String, String>, repository: &str) -> Vec<Module> {
     let is_front = |path: &String| {
         has_word("mod lib main index __init__ doc", file_name(path).split('.').next().unwrap_or_default())
     };
-    folders.values_mut().for_each(|files| files.sort_by_key(|path| !is_front(path)));
+    folders.values_mut().for_each(|files| order::rising(files, |path| usize::from(!is_front(path))));
 
     // Pages are found by their names' keys, which `test` and `tests` share.
     let mut keys: BTreeSet<String> = [STRUCTURE, "dependencies", "files"].map(name_key).into();
@@ -125,8 +127,7 @@ pub fn of(files: &BTreeMap<String, String>, repository: &str) -> Vec<Module> {
     let module = |(folder, files): (&str, Vec<String>)| {
         let whole = if folder.is_empty() { "top level".into() } else { folder.replace('/', " › ") };
         let stem = file_stem(&whole[whole.ceil_char_boundary(whole.len().saturating_sub(room))..]);
-        let mut names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem} {number}") });
-        let name = names.find(|name| keys.insert(name_key(name))).unwrap_or_default();
+        let name = numbered(&stem).find(|name| keys.insert(name_key(name))).unwrap_or_default();
         Module { folder: folder.into(), title: title(repository, &name), name, files }
     };
     folders.into_iter().map(module).collect()

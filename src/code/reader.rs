@@ -1,19 +1,16 @@
 //! A repository's note as a source. Passages end where the code's own parts do, never at a count of lines, so one
-//! that merely moved stays the same passage. A bounded number of them, the most telling first, go to the note's page.
+//! that merely moved stays the same passage.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::modules::{is_readme, is_test};
+use super::modules::is_readme;
 use super::secrets::BLANK;
-use crate::markdown::inert::{one_line, unescape};
+use crate::markdown::inert::unescape;
 use crate::source::sentences::{self, has_word};
-use crate::source::{Block, BlockKind, Document, Meta, Place, Source};
+use crate::source::{Block, BlockKind, Document, Meta, Place, markdown};
 use crate::wiki::front::Front;
 
 pub const TYPE: &str = "code-copy";
-/// What one pass over a module, or over the structure, shows a model.
-const MAX_PASSAGES: usize = 60;
 /// Under the cap on a passage, so that its lines are the ones that its label names.
 const MAX_LENGTH: usize = 440;
 const DECLARATIONS: &str =
@@ -44,7 +41,7 @@ pub fn read(text: &str) -> Document {
             let fence = &line[..line.len() - line.trim_start_matches('`').len()];
             let code: Vec<&str> = lines.by_ref().take_while(|line| *line != fence).collect();
             let name = module.as_ref().and_then(|module| path.strip_prefix(&format!("{module}/"))).unwrap_or(&path);
-            let anchor = one_line(&path.replace(|c| ":#|^\\%[]<>$`*=~".contains(c), " "));
+            let anchor = markdown::anchor_of(&path);
             for (kind, text, range) in if is_readme(&path) { prose(&code) } else { chunks(&code) } {
                 let lines =
                     if range.len() == 1 { range.end.to_string() } else { format!("{}-{}", range.start + 1, range.end) };
@@ -78,12 +75,7 @@ fn prose(lines: &[&str]) -> Vec<Chunk> {
         in_code ^= lines.get(at).is_some_and(|line| line.trim_start().starts_with("```"));
         if at == lines.len() || (lines[at].trim().is_empty() && !in_code) {
             let text = format!("\n{}", lines[start..at].join("\n").replace(BLANK, ""));
-            chunks.extend(
-                crate::source::markdown::read(&text)
-                    .blocks
-                    .into_iter()
-                    .map(|block| (block.kind, block.text, start..at)),
-            );
+            chunks.extend(markdown::read(&text).blocks.into_iter().map(|block| (block.kind, block.text, start..at)));
             start = at + 1;
         }
     }
@@ -91,23 +83,20 @@ fn prose(lines: &[&str]) -> Vec<Chunk> {
 }
 
 /// The words of a line of comment.
-fn comment(line: &str) -> Option<&str> {
+pub(super) fn comment(line: &str) -> Option<&str> {
     let line = line.trim();
     let marks = ["//!", "///", "//", "/**", "/*", "*/", "* ", "# ", "-- ", "\"\"\""];
     let words = marks.iter().find_map(|mark| line.strip_prefix(mark)).or(matches!(line, "*" | "#").then_some(""))?;
     Some(words.trim_end_matches("*/").trim_end_matches("\"\"\"").trim())
 }
 
-/// Whether a line declares something, and if so whether others can use it.
-fn declaration(line: &str) -> Option<bool> {
+/// Whether a line declares something other than a local variable.
+pub(super) fn declares(line: &str) -> bool {
     let mut words = line.trim_start().split([' ', '<', '!']).filter(|word| !has_word(MODIFIERS, word)).peekable();
     let is_exported = words.next_if(|word| word.starts_with("pub") || *word == "export").is_some();
-    let (keyword, name) = (words.next()?, words.next().unwrap_or_default());
+    let Some(keyword) = words.next() else { return false };
     let is_local = has_word("let const var", keyword) && line.starts_with([' ', '\t']) && !is_exported;
-    let is_public = is_exported
-        || (has_word("def class", keyword) && !name.starts_with('_'))
-        || (has_word("func type", keyword) && name.starts_with(|c: char| c.is_uppercase() || c == '('));
-    ((has_word(DECLARATIONS, keyword) && !is_local) || line.trim_start().starts_with("public ")).then_some(is_public)
+    (has_word(DECLARATIONS, keyword) && !is_local) || line.trim_start().starts_with("public ")
 }
 
 /// A file's opening comment as prose; then each declaration's head with its comment, and runs of other lines.
@@ -129,7 +118,7 @@ fn chunks(lines: &[&str]) -> Vec<Chunk> {
             (is_open, in_head) = (false, false);
             continue;
         }
-        let declares = declaration(line).is_some();
+        let declares = declares(line);
         let starts_part = (declares || is_lead(line)) && !only_lead && !in_head;
         let fits = |(_, text, _): &&mut Chunk| sentences::length(text) + sentences::length(line.trim()) < MAX_LENGTH;
         match chunks.last_mut().filter(|_| is_open && !starts_part).filter(fits) {
@@ -166,38 +155,6 @@ fn opening_comment(lines: &[&str]) -> usize {
         };
     }
     let count = lines.iter().take_while(|line| comment(line).is_some() && !line.starts_with("///")).count();
-    let is_attached = lines.get(count).is_some_and(|next| declaration(next).is_some()) && !lines[0].starts_with("//!");
+    let is_attached = lines.get(count).is_some_and(|next| declares(next)) && !lines[0].starts_with("//!");
     if is_attached { 0 } else { count }
-}
-
-/// Which of the passages at `fresh` a pass shows. Every file gives its best before any gives its next.
-pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
-    let mut taken: BTreeMap<(&str, usize), usize> = BTreeMap::new();
-    let mut ranked: Vec<(usize, usize)> = Vec::new();
-    let is_structure = source.code.as_ref().is_some_and(|home| home.kind == super::STRUCTURE);
-    for &at in fresh {
-        let passage = &source.passages[at];
-        let (file, text) = (passage.place.headings.as_str(), passage.text.as_str());
-        let is_import =
-            ["use ", "import ", "from ", "package ", "mod ", "#include"].iter().any(|start| text.starts_with(start));
-        let is_public = ["pub ", "export ", "public ", "def ", "class ", "func "]
-            .iter()
-            .any(|word| text.starts_with(word) || text.contains(&format!(" {word}")));
-        let tier = match (passage.kind, comment(text).is_some() || text.contains("\"\"\"")) {
-            (BlockKind::Prose | BlockKind::Item, _) => 0,
-            _ if is_import => 5,
-            _ if is_structure => 1,
-            (_, true) if is_public => 1,
-            _ if is_public || declaration(text).is_some() => 2,
-            (_, true) => 3,
-            _ => 4,
-        };
-        let turn = taken.entry((file, tier)).or_default();
-        *turn += 1;
-        // A README says more than any one file of code, and a test less.
-        let cost = if is_readme(file) { *turn / 4 } else { *turn + tier * 3 + if is_test(file) { 3 } else { 0 } };
-        ranked.push((cost, at));
-    }
-    ranked.sort_unstable();
-    ranked.into_iter().take(MAX_PASSAGES).map(|(_, at)| at).collect()
 }

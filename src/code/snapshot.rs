@@ -7,6 +7,7 @@ use super::modules::{self, Module, is_ci, is_entry_point, is_manifest, is_readme
 use super::{STRUCTURE, reader};
 use crate::add::note::fenced;
 use crate::markdown::inert::escape;
+use crate::order;
 use crate::wiki::front::Front;
 
 /// The structural pass takes the topmost files of each kind, and the start of each entry point.
@@ -46,7 +47,8 @@ pub fn notes(
         let is_new = |path: &str| structural.iter().all(|(taken, _)| *taken != path) && (is_ci(path) || !is_test(path));
         let mut found: Vec<(&String, &String)> =
             files.iter().filter(|(path, _)| is_of_kind(path) && is_new(path)).collect();
-        found.sort_by_key(|(path, _)| (path.matches('/').count(), !path.to_lowercase().starts_with("readme")));
+        order::rising(&mut found, |(path, _)| usize::from(!path.to_lowercase().starts_with("readme")));
+        order::rising(&mut found, |(path, _)| path.matches('/').count());
         for (path, text) in found.into_iter().take(MAX_OF_A_KIND) {
             let end = text.match_indices('\n').nth(ENTRY_LINES - 1).filter(|_| is_entry_point(path));
             structural.push((path, &text[..end.map_or(text.len(), |(at, _)| at)]));

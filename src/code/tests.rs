@@ -245,3 +245,23 @@ fn a_module_that_moves_leaves_nothing_behind_and_can_come_back() {
     fixture.compile(&[]);
     assert!(fixture.host.files().keys().all(|path| !path.starts_with("wiki/code/")));
 }
+
+#[test]
+fn the_status_names_a_repository_that_changed_until_it_is_compiled() {
+    for has_manifest in [true, false] {
+        let fixture = compiled();
+        let changed = || {
+            let sources = fixture.status()["sources"].as_array().unwrap().clone();
+            Vec::from_iter(sources.into_iter().filter(|one| one["status"] != "compiled").map(|one| one["path"].clone()))
+        };
+        fixture.host.put("raw/tolls/out/b.rs", "Ignored.");
+        assert!(changed().is_empty());
+        fixture.replace("raw/tolls/src/gate/mod.rs", "Lifts the bar", "Raises the arm");
+        if !has_manifest {
+            fixture.host.remove("raw/tolls/Cargo.toml");
+        }
+        assert_eq!(changed(), ["raw/tolls"]);
+        fixture.compile(&["raw/tolls"]);
+        assert!(changed().is_empty() && fixture.text(GATE).contains("Raises the arm"));
+    }
+}

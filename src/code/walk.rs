@@ -13,9 +13,10 @@ use super::secrets;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::source::charset;
-use crate::source::limits::{count, too_large};
+use crate::source::limits::too_large;
 use crate::source::sentences::has_word;
 use crate::wiki::layout::join;
+use crate::wording::{count, first_of};
 
 const MAX_FILES: usize = 20_000;
 const MAX_FILE_BYTES: usize = 500_000;
@@ -41,9 +42,9 @@ type Rules = Vec<(String, Vec<Pattern>)>;
 
 /// `is_own` picks the vault's own folders, for a repository that is the vault.
 pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) -> Result<Tree> {
-    let text_of = async |path: &str| match host.load(&join(root, path), MAX_FILE_BYTES).await {
-        Ok(bytes) => Ok(bytes.and_then(|bytes| charset::decode(&bytes, None).ok())),
-        Err(error) => Err(error),
+    let text_of = async |path: &str| {
+        let bytes = host.load(&join(root, path), MAX_FILE_BYTES).await;
+        bytes.map(|bytes| charset::decode(&bytes?, None).ok())
     };
     let mut tree = Tree::default();
     let (mut secret, mut large, mut blanked, mut bytes) = (Vec::new(), Vec::new(), Vec::new(), 0);
@@ -53,8 +54,7 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
     while let Some(folder) = folders.pop() {
         host.checkpoint().await?;
         let missing = || Error::new(ErrorCode::NotFound, format!("There is no folder {root}. Check the path."));
-        let mut entries = host.browse(&join(root, &folder)).await?.ok_or_else(missing)?;
-        entries.sort_by(|one, other| other.name.cmp(&one.name));
+        let entries = host.browse(&join(root, &folder)).await?.ok_or_else(missing)?;
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
         if !folder.is_empty()
             && ([".obsidian", "CACHEDIR.TAG", "pyvenv.cfg"].into_iter().any(has) || is_own(&join(root, &folder)))
@@ -114,17 +114,12 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
             return Err(too_large(format!("holds over {limits}. Compile its folders one by one.")));
         }
     }
-    tree.paths.sort();
+    tree.paths.sort_unstable();
     let reasons =
         [(secret, "left out as secret"), (blanked, "with lines left out as secret"), (large, "over 500 KB not read")];
     for (mut paths, reason) in reasons.into_iter().filter(|(paths, _)| !paths.is_empty()) {
-        paths.sort();
-        let more = if paths.len() > 5 { ", …" } else { "" };
-        tree.warnings.push(format!(
-            "{} {reason} ({}{more}).",
-            count(paths.len(), "file"),
-            paths[..paths.len().min(5)].join(", ")
-        ));
+        paths.sort_unstable();
+        tree.warnings.push(format!("{} {reason} ({}).", count(paths.len(), "file"), first_of(&paths, 5)));
     }
     Ok(tree)
 }

@@ -50,7 +50,7 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
         if model.is_builtin() || job.fresh.is_empty() {
             continue;
         }
-        let shown = source.code.as_ref().map(|_| Vec::from_iter(crate::code::reader::chosen(&source, &job.fresh)));
+        let shown = source.code.as_ref().map(|_| Vec::from_iter(crate::code::chosen(&source, &job.fresh)));
         let size: usize = shown
             .as_ref()
             .unwrap_or(&job.fresh)

@@ -108,8 +108,7 @@ fn for_code(work: &Work, source: &Source, kind: &str, fresh: &[usize]) -> Plan {
     let is_prose = |at: &usize| source.passages[*at].kind != crate::source::BlockKind::Code;
     let remarks: Vec<usize> = fresh.iter().copied().filter(is_prose).collect();
     let is_enough = remarks.len() > 1 || fresh.len() < source.ids().len();
-    let passages =
-        crate::code::reader::chosen(source, if work.model.is_builtin() && is_enough { &remarks } else { fresh });
+    let passages = crate::code::chosen(source, if work.model.is_builtin() && is_enough { &remarks } else { fresh });
     let summary = remarks.first().map(|at| super::builtin::verbatim(&Quote::from_source(work.wiki, source, *at)));
     let mut plan = Plan { summaries: summary.into_iter().collect(), ..Plan::default() };
     plan.add(Subject { name: source.title.clone(), kind: kind.into(), aliases: Vec::new(), passages });

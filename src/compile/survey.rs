@@ -29,7 +29,11 @@ pub struct Survey {
 pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {
     let wiki = Wiki::open(session, host).await?;
     let sources = Sources::new(session, host);
-    let survey = Survey::take(&wiki, host, &sources).await?;
+    let mut survey = Survey::take(&wiki, host, &sources).await?;
+    for folder in crate::code::changed(&wiki, host).await? {
+        let detail = Some("It is a code repository.".into());
+        survey.sources.push(SourceStatus { detail, ..status_of(&wiki, &folder, SourceState::Changed, None) });
+    }
     let layout = &wiki.schema.layout;
     let initialised = [&layout.schema, &layout.log].iter().any(|path| wiki.vault().contains(path));
     let mut status =

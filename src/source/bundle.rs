@@ -1,11 +1,13 @@
 //! A zip archive as one source: each file that can be read, under its own name.
 
 use super::document::Document;
-use super::format::{Format, Reading, extension};
-use super::limits::{count, unreadable};
+use super::format::{Format, extension};
+use super::limits::unreadable;
+use super::reading::Reading;
 use super::zip::{Archive, Member};
 use crate::error::Result;
 use crate::vault::file_name;
+use crate::wording::count;
 
 pub async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Document> {
     if archive.members.iter().any(|member| is_posts_file(&member.path)) {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::document::{Document, Meta};
 use super::limits::unreadable;
 use super::markup::{Node, Syntax, Tree};
-use super::parts::{Cell, Line, Outline, Part, Table};
+use super::parts::{Line, Outline, Part};
 use super::sentences::has_word;
+use super::table::{Cell, Table};
 use super::zip::{self, Archive};
 use crate::dates;
 use crate::error::Result;
@@ -39,9 +40,7 @@ pub fn read(archive: &Archive) -> Result<Document> {
         author: property("creator"),
         published: property("modified").or_else(|| property("created")).as_deref().and_then(dates::iso),
     };
-    let mut outline = Outline::new(meta.title.as_deref());
-    reader.parts.into_iter().for_each(|part| outline.push(part));
-    Ok(outline.finish(meta))
+    Ok(Outline::of(meta.title.as_deref(), reader.parts).finish(meta))
 }
 
 /// Word translates a style's id, but keeps its name in English.

@@ -51,8 +51,3 @@ pub fn named(name: &str, error: Error) -> Error {
         _ => error,
     }
 }
-
-/// `1 page`, `3 pages`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::document::{Block, BlockKind, Document, Meta, Picture, Place};
+use super::document::{Block, BlockKind, Document, Picture, Place};
+use super::meta;
 use super::parts::Outline;
 use super::sentences::{gap_after, has_word};
-use crate::dates;
 use crate::markdown::inert::one_line;
-use crate::markdown::properties::{self, Properties};
 
 /// Tags that sit inside a line. Those of [`BREAKING_TAGS`] stand between words; anything else, like `<T>`, is text.
 const INLINE_TAGS: &str = "a abbr b big cite code del em font i ins kbd mark q s small span strong sub sup time u var";
@@ -19,9 +18,8 @@ const BREAKING_TAGS: &str = "article aside audio blockquote body br caption cent
     object ol p path picture pre section source summary svg table tbody td tfoot th thead tr ul video";
 
 pub fn read(text: &str) -> Document {
-    let (yaml, body_start) = properties::split(text);
-    let (extracted, body) = extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
-    let body = without_comments(body);
+    let (mut meta, body) = meta::split(text);
+    let (body, is_cut) = without_comments(body);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_TASKLISTS
@@ -31,48 +29,20 @@ pub fn read(text: &str) -> Document {
     for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.take(event, &body[range]);
     }
-    let properties = Properties::parse(text);
-    let mut meta = yaml.map_or(extracted, |yaml| meta(&properties, yaml));
-    crate::export::okf::bundle::describe(&properties, &mut meta);
     meta.title = meta.title.or(reader.title);
-    Document { meta, blocks: reader.blocks, pictures: reader.pictures, ..Document::default() }
+    let notes = Vec::from_iter(is_cut.then(|| "Not read: what follows a %% comment that is never closed.".into()));
+    Document { meta, blocks: reader.blocks, pictures: reader.pictures, notes, code: None }
 }
 
-/// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.
-fn extractor_meta(body: &str) -> Option<(Meta, &str)> {
-    let (json, rest) = body.strip_prefix("```json\n")?.split_once("\n```")?;
-    let fields: serde_json::Value = serde_json::from_str(json).ok()?;
-    let field = |key: &str| Some(fields.get(key)?.as_str()?.to_owned());
-    let published = dates::iso(&field("published")?);
-    let title = Some(field("title")?).filter(|title| !title.is_empty());
-    Some((Meta { title, url: None, author: Some(field("author")?), published }, rest))
+/// The heading as a link names it. Obsidian matches it as it is written, and takes this punctuation for spaces.
+pub fn anchor_of(heading: &str) -> String {
+    one_line(&heading.replace(|c| ":#|^\\%[]<>$`*=~".contains(c), " "))
 }
 
-/// The Web Clipper's properties, and the usual other names for them.
-fn meta(properties: &Properties, yaml: &str) -> Meta {
-    let values = |key: &str| -> Vec<String> {
-        let mut values = properties.list(key);
-        if properties.problem.is_some() {
-            // An unquoted colon in the title is common, and need not cost the source its date.
-            let lines = yaml.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-            values = lines.map(|value| value.trim().trim_matches(['"', '\''])).collect();
-        }
-        let values = values.into_iter().map(|value| value.replace("[[", "").replace("]]", ""));
-        values.filter(|value| !value.trim().is_empty()).collect()
-    };
-    let all = |keys: &[&str]| keys.iter().flat_map(|key| values(key)).collect::<Vec<_>>();
-    Meta {
-        title: values("title").into_iter().next(),
-        url: all(&["source", "url", "link"]).into_iter().find(|url| url.starts_with("http")),
-        author: Some(all(&["author", "authors"]).join(", ")),
-        published: all(&["published", "date"]).iter().find_map(|value| dates::iso(value)),
-    }
-}
-
-/// Takes out `%%comments%%`, except in code.
-fn without_comments(body: &str) -> String {
+/// Takes out `%%comments%%`, except in code, and says whether one that starts a line ran to the end of the note.
+fn without_comments(body: &str) -> (String, bool) {
     if !body.contains("%%") {
-        return body.into();
+        return (body.into(), false);
     }
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let events = Parser::new(body).into_offset_iter();
@@ -80,11 +50,14 @@ fn without_comments(body: &str) -> String {
     let in_code = |at: usize| code.get(code.partition_point(|range| range.end <= at)).is_some_and(|r| r.start <= at);
     let mut marks = body.match_indices("%%").map(|(at, _)| at).filter(|at| !in_code(*at));
     let (mut kept, mut done) = (String::new(), 0);
-    while let (Some(start), Some(end)) = (marks.next(), marks.next()) {
-        kept.push_str(&body[done..start]);
-        done = end + 2;
+    while let Some(start) = marks.next() {
+        match marks.next() {
+            Some(end) => kept.push_str(&body[std::mem::replace(&mut done, end + 2)..start]),
+            None if start == 0 || body[..start].ends_with('\n') => return (kept + &body[done..start], true),
+            None => {}
+        }
     }
-    kept + &body[done..]
+    (kept + &body[done..], false)
 }
 
 #[derive(Default)]
@@ -195,8 +168,7 @@ impl Reader {
         if self.items + self.quotes > 0 {
             return;
         }
-        // It matches a heading as it is written, and takes this punctuation for spaces.
-        let anchor = one_line(&raw.lines().next().unwrap_or_default().replace(|c| ":#|^\\%[]<>$`*=~".contains(c), " "));
+        let anchor = anchor_of(raw.lines().next().unwrap_or_default());
         self.trail.retain(|(above, ..)| *above < level);
         self.trail.push((level, text, anchor.clone()));
         let anchor = if self.anchors.insert(anchor.to_lowercase()) {
@@ -215,8 +187,7 @@ impl Reader {
     /// Clippers leave a table as HTML where its cells are merged.
     fn push_table(&mut self, html: &str) {
         self.flush();
-        let mut outline = Outline::default();
-        super::html::fragment(html).into_iter().flatten().for_each(|part| outline.push(part));
+        let outline = Outline::of(None, super::html::fragment(html).unwrap_or_default());
         outline.blocks.into_iter().for_each(|block| self.push(block.kind, block.text));
     }
 

@@ -4,7 +4,7 @@
 pub mod bundle;
 mod cache;
 pub mod charset;
-mod data;
+pub mod data;
 mod document;
 mod docx;
 mod epub;
@@ -15,12 +15,15 @@ pub mod limits;
 mod mail;
 pub mod markdown;
 pub mod markup;
+mod meta;
 pub mod parts;
 mod passage;
 pub mod pdf;
 pub mod preview;
+pub mod reading;
 pub mod sentences;
 mod subtitles;
+pub mod table;
 mod text;
 pub mod transcription;
 pub mod zip;
@@ -32,9 +35,10 @@ use std::rc::Rc;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use document::{Block, BlockKind, Document, Meta, Picture, Place};
-use format::{Format, Reading};
+use format::Format;
 use limits::named;
 pub use passage::{Passage, PassageId, Source, fold, short_hash};
+use reading::Reading;
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;

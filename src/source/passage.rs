@@ -101,7 +101,7 @@ impl Source {
         };
         let Meta { title, url, author, published } = document.meta;
         let meta = Meta { title: clean(title), url, author: clean(author), published };
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = crate::vault::file_name(path);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let mut source = Self {
             path: path.into(),

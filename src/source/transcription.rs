@@ -8,14 +8,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::document::{Block, Document, Picture, Place};
 use super::format::{Format, extension};
-use super::limits::count;
 use super::sentences::has_word;
 use super::{image, markdown};
 use crate::error::Result;
 use crate::host::Host;
+use crate::order;
 use crate::session::Session;
 use crate::vault::file_name;
 use crate::wiki::layout::Layout;
+use crate::wording::{count, first_of};
 
 /// An image file, or a page of a PDF.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,9 +123,8 @@ pub async fn fill(
         scans.push(scan);
     }
     if scans.iter().any(|scan| scan.page.is_some()) {
-        document
-            .blocks
-            .sort_by_key(|block| block.place.anchor.as_ref().and_then(|anchor| anchor[5..].parse::<u32>().ok()));
+        let page = |block: &Block| block.place.anchor.as_ref()?.strip_prefix("page=")?.parse().ok();
+        order::rising(&mut document.blocks, |block| page(block).unwrap_or(0));
     }
     if remote > 0 {
         document.notes.push(format!(
@@ -142,14 +142,13 @@ pub const NEEDS_VISION: &str = "Compile it with a model that reads images to hav
 pub fn missing(scans: &[Scan]) -> Option<String> {
     let missing: Vec<&Scan> = scans.iter().filter(|scan| !scan.is_transcribed).collect();
     let name = |scan: &&Scan| scan.page.map_or_else(|| file_name(&scan.file).into(), |page| page.to_string());
-    let names = missing.iter().take(8).map(name).collect::<Vec<_>>().join(", ");
-    let more = if missing.len() > 8 { format!(" and {} more", missing.len() - 8) } else { String::new() };
+    let names: Vec<String> = missing.iter().map(name).collect();
     let what = if missing.first()?.page.is_some() {
         format!("{} without text", count(missing.len(), "page"))
     } else {
         count(missing.len(), "picture")
     };
-    Some(format!("{what} ({names}{more})"))
+    Some(format!("{what} ({})", first_of(&names, 8)))
 }
 
 /// The image that a note embeds, or else what to say of it. Nothing is said of an embed that is no image.

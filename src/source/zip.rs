@@ -4,11 +4,13 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use rawzip::{CompressionMethod, ZipArchive};
 use unicode_normalization::UnicodeNormalization;
 
+use super::charset;
 use super::limits::{ARCHIVE_FILES, EXPANDED_BYTES, FILE_BYTES, damaged, encrypted, too_large, unreadable};
 use super::markup::{Syntax, Tree};
-use super::{charset, parts::clipped};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
+use crate::order;
 
 pub struct Archive<'a> {
     /// Sorted by path.
@@ -77,7 +79,7 @@ impl<'a> Archive<'a> {
                 checksum: entry.crc32(),
             });
         }
-        members.sort_by(|one, other| one.path.cmp(&other.path));
+        order::by_text(&mut members, |member| member.path.clone());
         Ok(Self { members, allowance })
     }
 

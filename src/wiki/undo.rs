@@ -24,8 +24,10 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
         };
         return Err(Error::new(ErrorCode::NotFound, message));
     };
-    let reversals = history::reversals(host, &entry).await?;
+    let (files, reversals): (Vec<_>, Vec<_>) =
+        history::reversals(host, &entry).await?.into_iter().partition(|reversal| reversal.is_bytes);
     let title = entry.summary.title.clone();
+    crate::add::undo::check(&editor, &title, &files).await?;
     let has_set_up = entry
         .summary
         .files
@@ -41,6 +43,7 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
         Ok(())
     };
     editor.apply(undo).await?;
+    crate::add::undo::remove(&mut editor, &files).await?;
     Ok(UndoReport { undone: title, changes: editor.finish() })
 }
 

@@ -2,6 +2,7 @@
 
 use super::tokens::Token::{self, Mark, Text, Word};
 use super::{Files, named};
+use crate::order;
 use crate::wiki::layout::{join, parent};
 
 /// Each module's path and folder, the longest path first.
@@ -11,7 +12,7 @@ pub fn modules(files: &Files) -> Vec<(&str, &str)> {
     }
     let mut modules: Vec<_> =
         named(files, "go.mod").filter_map(|(folder, text)| Some((path(text)?.trim_matches('"'), folder))).collect();
-    modules.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
+    order::best_first(&mut modules, |(path, _)| path.len() as f64);
     modules
 }
 

@@ -3,6 +3,7 @@
 
 use super::tokens::Token::{self, Mark, Text, Word};
 use super::{Files, existing, named, tokens};
+use crate::order;
 use crate::source::zip::resolve;
 use crate::wiki::layout::join;
 
@@ -50,7 +51,8 @@ impl Packages {
                 target,
             }));
         }
-        rules.sort_by_key(|rule| std::cmp::Reverse((rule.scope.len(), rule.start.len())));
+        order::best_first(&mut rules, |rule| rule.start.len() as f64);
+        order::best_first(&mut rules, |rule| rule.scope.len() as f64);
         Self(rules)
     }
 }

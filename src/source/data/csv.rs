@@ -1,11 +1,11 @@
 //! Separated values, with whichever separator, and whatever a spreadsheet's user put above the header.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
-
 use super::profile::{is_missing, number};
+use super::records::{Record, records};
 use super::{Rows, item};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
 use crate::source::document::Document;
 use crate::source::limits::unreadable;
 
@@ -43,11 +43,11 @@ pub fn read(text: &str) -> Result<Document> {
         let blank = record.cells.iter().take(margin.unwrap_or(0)).take_while(|cell| cell.is_empty()).count();
         record.cells.drain(..blank);
         if at == start && has_header {
-            rows.headers = record.cells.iter().map(|header| crate::source::parts::clipped(header, 120)).collect();
+            rows.headers = record.cells.iter().map(|header| clipped(header, 120)).collect();
         } else if at == start + 1 && has_second_header {
             rows.headers.resize(rows.headers.len().max(record.cells.len()), String::new());
             for (header, below) in rows.headers.iter_mut().zip(&record.cells).filter(|(_, below)| *below != "-") {
-                *header = one_line(&format!("{header} {}", crate::source::parts::clipped(below, 120)));
+                *header = one_line(&format!("{header} {}", clipped(below, 120)));
             }
         } else if record.cells != rows.headers {
             rows.push(record.number, record.cells);
@@ -95,7 +95,6 @@ fn table_start(head: &[Record]) -> usize {
 /// A first row with values in it, other than years, is data.
 fn has_header(table: &[Record]) -> bool {
     let [first, second, ..] = table else { return false };
-    let is_number = |cell: &String| number(cell, '.').or_else(|| number(cell, ',')).is_some();
     let is_year = |cell: &String| cell.parse::<u32>().is_ok_and(|year| (1800..2200).contains(&year));
     let is_value =
         |(cell, below): (&String, &String)| is_number(cell) && is_number(below) && (!is_year(cell) || is_year(below));
@@ -105,8 +104,8 @@ fn has_header(table: &[Record]) -> bool {
 /// Whether the row under the header gives units or more names: it has words above every column of numbers.
 fn has_second_header(table: &[Record]) -> bool {
     let [first, rest @ ..] = table else { return false };
-    let is_number = |cell: &String| number(cell, '.').or_else(|| number(cell, ',')).is_some();
-    let is_numeric = |at: &usize| rest.len() > 1 && rest.iter().all(|row| row.cells.get(*at).is_some_and(is_number));
+    let is_numeric =
+        |at: &usize| rest.len() > 1 && rest.iter().all(|row| row.cells.get(*at).is_some_and(|cell| is_number(cell)));
     let above: Vec<&String> = (0..first.cells.len()).filter(is_numeric).map(|at| &first.cells[at]).collect();
     let is_only_units =
         first.cells.iter().filter(|cell| !cell.is_empty()).count() == above.len() && first.cells[0].is_empty();
@@ -116,48 +115,6 @@ fn has_second_header(table: &[Record]) -> bool {
     !above.is_empty() && above.iter().all(is_name)
 }
 
-struct Record {
-    /// The row that a spreadsheet would show it in.
-    number: usize,
-    /// Without the empty ones at the end, which `width` counts.
-    cells: Vec<String>,
-    width: usize,
-    /// The file ended inside a quoted cell.
-    is_open: bool,
-}
-
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
-    let mut reader = ReaderBuilder::new().delimiter(separator).build();
-    let (mut rest, mut number) = (text.as_bytes(), 0);
-    let mut buffer = vec![0; 4096];
-    std::iter::from_fn(move || {
-        number += 1 + rest.iter().take_while(|byte| **byte == b'\n').count();
-        let (mut cells, mut cell) = (Vec::new(), Vec::new());
-        let mut raw = rest;
-        loop {
-            let at_end = rest.is_empty();
-            let (result, read, written) = reader.read_field(rest, &mut buffer);
-            rest = &rest[read..];
-            cell.extend_from_slice(&buffer[..written]);
-            match result {
-                ReadFieldResult::End => return None,
-                ReadFieldResult::Field { record_end } => {
-                    cells.push(one_line(&String::from_utf8_lossy(&std::mem::take(&mut cell))));
-                    if record_end {
-                        let quotes = || raw.iter().filter(|byte| **byte == b'"').count();
-                        let is_open = at_end && raw.trim_ascii_start().starts_with(b"\"") && quotes() % 2 == 1;
-                        let width = cells.len();
-                        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-                        return Some(Record { number, cells, width, is_open });
-                    }
-                    // People type a space after the separator, also before a quoted cell.
-                    if rest.starts_with(b" \"") {
-                        rest = &rest[1..];
-                    }
-                    raw = rest;
-                }
-                _ => {}
-            }
-        }
-    })
+fn is_number(cell: &str) -> bool {
+    number(cell, '.').or_else(|| number(cell, ',')).is_some()
 }

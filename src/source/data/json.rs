@@ -7,9 +7,10 @@ use serde_json::{Deserializer, Value};
 use super::{MAX_PROFILED_COLUMNS, MAX_ROWS, Rows, item};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
 use crate::source::document::{Block, Document};
-use crate::source::limits::{count, unreadable};
-use crate::source::parts::clipped;
+use crate::source::limits::unreadable;
+use crate::wording::count;
 
 pub fn read(text: &str) -> Result<Document> {
     let values: serde_json::Result<Vec<Value>> =

@@ -3,11 +3,12 @@
 pub mod csv;
 pub mod json;
 mod profile;
+pub mod records;
 
 use std::rc::Rc;
 
 use super::document::{Block, BlockKind, Document, Place};
-use super::limits::count;
+use crate::wording::count;
 use profile::Column;
 
 /// Beyond either of these, a table is profiled.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::source::limits::count;
-use crate::source::parts::clipped;
+use crate::model::tokens::clipped;
+use crate::order;
 use crate::source::sentences::has_word;
+use crate::wording::count;
 
 const MAX_DISTINCT: usize = 200;
 
@@ -100,7 +101,7 @@ impl Column {
 
     fn commonest(&self) -> String {
         let mut values: Vec<(&String, &usize)> = self.values.iter().collect();
-        values.sort_by_key(|(_, times)| std::cmp::Reverse(**times));
+        order::best_first(&mut values, |(_, times)| **times as f64);
         let is_complete = values.len() <= MAX_DISTINCT;
         let shown = values.iter().take(5).map(|(value, times)| {
             format!(

@@ -2,8 +2,9 @@
 
 use crate::markdown::inert::one_line;
 use crate::source::markup::{BLOCKS, Node};
-use crate::source::parts::{Cell, Line, Outline, Part, Table};
+use crate::source::parts::{Line, Outline, Part};
 use crate::source::sentences::has_word;
+use crate::source::table::{Cell, Table};
 
 type Skip<'a> = &'a dyn Fn(Node) -> bool;
 

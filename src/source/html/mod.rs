@@ -21,9 +21,7 @@ pub struct Article {
 
 pub fn read(html: &str) -> Result<Document> {
     let Article { meta, parts, .. } = article(html)?;
-    let mut outline = Outline::new(meta.title.as_deref());
-    parts.into_iter().for_each(|part| outline.push(part));
-    Ok(outline.finish(meta))
+    Ok(Outline::of(meta.title.as_deref(), parts).finish(meta))
 }
 
 pub fn article(html: &str) -> Result<Article> {

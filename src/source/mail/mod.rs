@@ -8,14 +8,16 @@ use std::rc::Rc;
 use mailparse::{DispositionType, MailHeaderMap, ParsedMail, parse_mail};
 
 use super::document::{Block, Document, Meta, Place};
-use super::format::Reading;
-use super::limits::{count, damaged, encrypted, unreadable};
+use super::limits::{damaged, encrypted, unreadable};
 use super::markup::{Syntax, Tree};
-use super::parts::{Outline, clipped};
+use super::parts::Outline;
+use super::reading::Reading;
 use super::{charset, html, text};
 use crate::dates;
 use crate::error::Result;
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
+use crate::wording::count;
 
 pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
     // A file that passed through a text editor may have been given a byte order mark, or other line ends.
@@ -175,9 +177,6 @@ fn body_blocks(part: &ParsedMail, sender: &str, is_forward: bool) -> Result<Vec<
         return Ok(text::read(&replies::own_words(&body, sender, is_forward)).blocks);
     }
     let tree = Tree::parse(&body, Syntax::Html)?;
-    let mut outline = Outline::default();
-    html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward))
-        .into_iter()
-        .for_each(|part| outline.push(part));
+    let outline = Outline::of(None, html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward)));
     Ok(replies::own_blocks(outline.blocks, sender, is_forward))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{PdfItem, PdfPage};
+use crate::order;
 use crate::source::sentences::{self, is_wide};
 
 /// Gaps, in font sizes: the least between words, between columns of text, and between a table's cells.
@@ -69,7 +70,7 @@ impl Page {
                 _ => fragments.push(next),
             }
         }
-        fragments.sort_by(|one, other| one.y.total_cmp(&other.y));
+        order::best_first(&mut fragments, |fragment| -f64::from(fragment.y));
         Self { height: if main % 2 == 0 { page.height } else { page.width }, fragments }
     }
 }
@@ -160,7 +161,7 @@ fn gutter(region: &[Fragment]) -> Option<f32> {
         *starts.entry(fragment.left as i32).or_default() += 1;
     }
     let mut candidates: Vec<(i32, usize)> = starts.into_iter().collect();
-    candidates.sort_by_key(|(_, lines)| std::cmp::Reverse(*lines));
+    order::best_first(&mut candidates, |(_, lines)| *lines as f64);
     let fit = |x: &f32| {
         let (before, after) =
             (long().filter(|one| one.right <= *x).count(), long().filter(|one| one.left >= *x).count());
@@ -213,12 +214,17 @@ pub fn rows(mut region: &[Fragment]) -> impl Iterator<Item = &[Fragment]> {
     })
 }
 
+pub fn from_the_left(row: &[Fragment]) -> Vec<Fragment> {
+    let mut row = row.to_vec();
+    order::best_first(&mut row, |fragment| -f64::from(fragment.left));
+    row
+}
+
 fn push_lines(column: &[Fragment], lines: &mut Vec<Line>) {
     let left = column.iter().map(|fragment| fragment.left).fold(f32::MAX, f32::min);
     let right = column.iter().map(|fragment| fragment.right).fold(f32::MIN, f32::max);
     for (number, row) in rows(column).enumerate() {
-        let mut row = row.to_vec();
-        row.sort_by(|one, other| one.left.total_cmp(&other.left));
+        let mut row = from_the_left(row);
         let (mut indent, mut slack) = (row[0].left - left, right - row[row.len() - 1].right);
         if is_right_to_left(&row) {
             row.reverse();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Fragment, Page, rows};
+use super::layout::{Fragment, Page, from_the_left, rows};
 
 /// The share of a page's height, at either end, in which they can stand. TeX sets its page numbers far from the edge.
 const MARGIN: f32 = 0.2;
@@ -47,8 +47,7 @@ fn edge_rows(page: &Page, at_top: bool, body_size: f32) -> Vec<&[Fragment]> {
 /// A row's height and words. Only a number at either end may differ, so "Sales rose 4% in 2020." is no repeat of
 /// "Sales rose 9% in 2021."
 fn key(row: &[Fragment]) -> String {
-    let mut fragments: Vec<&Fragment> = row.iter().collect();
-    fragments.sort_by(|one, other| one.left.total_cmp(&other.left));
+    let fragments = from_the_left(row);
     let words: Vec<&str> = fragments.iter().flat_map(|fragment| fragment.text.split_whitespace()).collect();
     let is_page = |at: usize| {
         at == 0 || at + 1 == words.len() || words[at - 1].eq_ignore_ascii_case("page") || words[at + 1] == "of"

@@ -1,6 +1,7 @@
 //! PDF. A host's PDF.js supplies runs of text and where they stand; every decision about them is made here, so that
 //! all hosts give the same quotes.
 
+mod figures;
 mod layout;
 mod margins;
 mod prose;
@@ -48,22 +49,20 @@ pub async fn read(host: &dyn Host, bytes: &[u8]) -> Result<Document> {
     if text.page_count > PDF_PAGES {
         return Err(too_large(format!("has over {PDF_PAGES} pages. Split it into smaller files.")));
     }
-    Ok(document(text))
+    Ok(document(text, bytes))
 }
 
-pub fn document(PdfText { title, author, pages, .. }: PdfText) -> Document {
+pub fn document(PdfText { title, author, pages, .. }: PdfText, bytes: &[u8]) -> Document {
     let mut pages: Vec<layout::Page> = pages.into_iter().map(layout::Page::of).collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
 
-    let mut pictures = Vec::new();
-    let mut lines = Vec::new();
-    for (page, number) in pages.into_iter().zip(1..) {
-        if !is_legible(&page.fragments) {
-            pictures.push(Picture::Page(number));
-        }
-        lines.push(if is_garbled(&page.fragments) { Vec::new() } else { layout::lines(page.fragments) });
-    }
+    let scans = (1..).zip(&pages).filter(|(_, page)| !is_legible(&page.fragments));
+    let pictures: Vec<Picture> = scans.map(|(number, _)| Picture::Page(number)).collect();
+    let notes = Vec::from_iter(figures::note(bytes, &pages, pictures.len()));
+    let lines =
+        |page: layout::Page| if is_garbled(&page.fragments) { Vec::new() } else { layout::lines(page.fragments) };
+    let lines: Vec<_> = pages.into_iter().map(lines).collect();
     let (heading, blocks) = prose::blocks(&lines, body_size);
     // Programs put the name of the file, or of themselves, where the title belongs.
     let is_real = |title: &String| {
@@ -72,7 +71,7 @@ pub fn document(PdfText { title, author, pages, .. }: PdfText) -> Document {
             && title.rsplit_once('.').is_none_or(|(_, end)| !(3..=4).contains(&end.len()))
     };
     let meta = Meta { title: title.filter(is_real).or(heading), author, ..Meta::default() };
-    Document { meta, blocks, pictures, ..Document::default() }
+    Document { meta, blocks, notes, pictures, code: None }
 }
 
 fn is_legible(fragments: &[Fragment]) -> bool {

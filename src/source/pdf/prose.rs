@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use super::layout::Line;
 use crate::markdown::inert::one_line;
+use crate::model::tokens::clipped;
+use crate::order;
 use crate::source::document::{Block, BlockKind, Place};
-use crate::source::parts::clipped;
 use crate::source::sentences::{self, gap_after, is_stop};
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
@@ -76,7 +77,7 @@ fn text_of(line: &Line) -> String {
 fn paragraphs(lines: &[Line], words: &Vocabulary) -> Vec<Paragraph> {
     let mut steps: Vec<f32> =
         lines.windows(2).map(|pair| (pair[1].y - pair[0].y) / pair[1].size).filter(|step| *step > 0.5).collect();
-    steps.sort_by(f32::total_cmp);
+    order::best_first(&mut steps, |step| -f64::from(*step));
     let leading = steps.get(steps.len() / 4).map_or(1.2, |step| step.clamp(1.1, 2.4));
 
     let mut paragraphs: Vec<Paragraph> = Vec::new();

@@ -128,3 +128,12 @@ fn refuses_what_is_no_source_by_name() {
     assert_eq!(code("A.md", b"Text.\n\n<!-- catena 1\n-->\n"), ErrorCode::NotASource);
     assert_eq!(code("A.exe", b"MZ"), ErrorCode::Unreadable);
 }
+
+#[test]
+fn a_comment_that_is_never_closed_stays_private() {
+    let open = source("A.md", "Tolls rose 5%% or so.\n\nPublic.").unwrap();
+    assert_eq!((open.passages.len(), open.notes.len()), (2, 0));
+    let hidden = source("A.md", "Public.\n\n%% Private.\n\nStill private.").unwrap();
+    assert_eq!(labelled(&hidden), ["Public."]);
+    assert!(hidden.notes[0].contains("never closed"));
+}

@@ -13,7 +13,7 @@ pub fn page(lines: &[(&str, u16, u16)]) -> PdfPage {
 }
 
 fn passages(pages: Vec<PdfPage>) -> Vec<String> {
-    labelled(&Source::new("a.pdf", document(PdfText { pages, ..PdfText::default() })))
+    labelled(&Source::new("a.pdf", document(PdfText { pages, ..PdfText::default() }, b"")))
 }
 
 #[test]
@@ -80,4 +80,21 @@ fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
     host.disk.borrow_mut().state.values_mut().for_each(|bytes| bytes.truncate(30));
     assert_eq!(read(b"%PDF-1 %%EOF"), (hash, notes, 2));
     assert_eq!(read(b"%PDF-2 %%EOF").2, 3);
+}
+
+#[test]
+fn pictures_and_figures_beside_the_text_are_reported() {
+    let notes = |lines: &[(&str, u16, u16)], objects: &str| {
+        let host = MemoryHost::default();
+        host.pdf.borrow_mut().pages = vec![page(&[("The bridge opened in the autumn.", 50, 300)]), page(lines)];
+        block_on(read(&Session::default(), &host, "a.pdf", format!("%PDF-1 {objects} %%EOF").as_bytes())).unwrap().notes
+    };
+    let image = |number: u8, keys: &str| format!("{number} 0 obj\n<</Subtype /Image {keys}>>\nstream\nendobj\n");
+    let photo = image(4, "/Width 800/Height 600/SMask 5 0 R") + &image(5, "/Width 800/Height 600");
+    let (icon, prose) = (image(6, "/Width 16 /Height 16"), [("Figure 2 shows the tolls of each year.", 50, 300)]);
+    assert_eq!(notes(&prose, &icon), [""; 0]);
+    assert!(notes(&prose, &(photo.clone() + &icon))[0].starts_with("Not read: 1 picture beside the text."));
+    let drawn = notes(&[("Fig. 2: The tolls of each year", 50, 300)], "");
+    assert!(drawn[0].starts_with("Not read: what the figures on page 2 show."), "{drawn:?}");
+    assert_eq!(notes(&[], &photo).len(), 1, "a scanned page is reported once");
 }

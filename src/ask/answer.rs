@@ -1,6 +1,6 @@
 //! Puts checked sentences together as an answer, with what was read, what is in dispute and what the wiki lacks.
 
-use super::rank::Bag;
+use super::bag::Bag;
 use super::reading::{Reading, Shown};
 use super::repair;
 use super::report::{Answer, AnswerCitation, AnswerKind, AnswerParagraph, AnswerSentence, Read};

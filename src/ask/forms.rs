@@ -8,7 +8,6 @@ use super::answer::Paragraphs;
 use super::reply::{is_fair_label, setting};
 use crate::compile::check::{Claim, Remarks};
 use crate::compile::quote::{Numbered, Quote};
-use crate::dates;
 use crate::error::Result;
 use crate::markdown::inert::{escape, escape_prose};
 use crate::model::prompt::{Prompt, Shape};
@@ -18,6 +17,7 @@ use crate::wiki::Wiki;
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::linker::mentions;
 use crate::wiki::listing::{ARROW, Layout, Listing, Row};
+use crate::{dates, order};
 
 const SYSTEM: &str = include_str!("../model/prompts/form.md");
 const MAX_ROWS: usize = 16;
@@ -47,32 +47,17 @@ pub struct Material<'a> {
 
 impl Material<'_> {
     pub async fn contents(&self, form: Form, model: &Model<'_>, remarks: &mut Remarks) -> Result<Vec<Content>> {
-        let (name, rules) = match form {
+        let name = match form {
             Form::Article => return Ok(self.article()),
             Form::Slides => return Ok(self.slides()),
             Form::Canvas => return Ok(self.cards()),
-            Form::Table => (
-                "comparison table",
-                "A row for each thing that is compared, with its name as the label. `columns` names what the labels are, \
-                 and then up to five aspects. A row has one cell for each aspect, in that order: a few words, or empty \
-                 text where the passages do not say.",
-            ),
-            Form::Timeline => (
-                "timeline",
-                "A row for each event that the passages date. Its label is the date, as exact as they give it, and its \
-                 one cell is a sentence that says what happened. `columns` is empty.",
-            ),
-            Form::Chart => (
-                "chart",
-                "If the answer compares amounts in one unit, a row for each, labelled \"Name = 657\". Otherwise a row for \
-                 each relation, labelled \"Subject → verb → Object\" in few words, with a thing's name always spelled \
-                 the same. A row's one cell is a sentence that states it. `columns` holds only the title, with any unit.",
-            ),
+            Form::Table => "comparison table",
+            Form::Timeline => "timeline",
+            Form::Chart => "chart",
         };
         let mut listing = None;
         if !model.is_builtin() {
-            let system = SYSTEM.replace("{{form}}", name).replace("{{rules}}", rules);
-            match self.by_model(form, system, model, remarks).await {
+            match self.by_model(form, instructions(name), model, remarks).await {
                 Err(error) if model::is_bad_reply(&error) => remarks.warn(error.message),
                 laid_out => listing = laid_out?.tidied(),
             }
@@ -82,7 +67,7 @@ impl Material<'_> {
             return Ok(self.article());
         };
         if form == Form::Timeline {
-            listing.rows.sort_by_cached_key(|row| dates::iso(&row.label).ok_or(()));
+            order::by_text(&mut listing.rows, |row| dates::iso(&row.label).unwrap_or_else(|| "undated".into()));
         }
         // A sentence that the listing does not cover stays, above it.
         let listing = Content::Listing(listing);
@@ -165,10 +150,7 @@ impl Material<'_> {
             self.question,
             clipped(&said.join(" "), 3000)
         );
-        let row = Shape::Object(vec![("label", Shape::Text), ("cells", Shape::sentence().list(MAX_COLUMNS - 1))]);
-        let shape = Shape::Object(vec![("rows", row.list(MAX_ROWS)), ("columns", Shape::Text.list(MAX_COLUMNS))]);
-        let laid_out =
-            model.json(&Prompt { task: "form", system: system.trim_end().into(), text, shape: Some(shape) }).await?;
+        let laid_out = model.json(&Prompt { task: "form", system, text, shape: Some(shape(form)) }).await?;
 
         let all: String = self.quotes.iter().map(setting).collect();
         let header =
@@ -205,7 +187,7 @@ impl Material<'_> {
         }
         let layout = match form {
             Form::Table => Layout::Table(columns),
-            Form::Chart => Layout::Chart(columns.into_iter().next().unwrap_or_default()),
+            Form::Chart => Layout::Chart(header(&laid_out["title"])),
             _ => Layout::List,
         };
         Ok(Listing { layout, rows })
@@ -238,4 +220,22 @@ impl Material<'_> {
         };
         Listing { layout, rows }
     }
+}
+
+/// The opening of the prompt's file, and its section for one form.
+fn instructions(name: &str) -> String {
+    let mut sections = SYSTEM.split("\n## ");
+    let opening = sections.next().unwrap_or_default();
+    format!("{opening}{}", sections.find_map(|section| section.strip_prefix(name)).unwrap_or_default().trim_end())
+}
+
+/// A model writes the fields in this order, so a table's columns are settled before its cells.
+fn shape(form: Form) -> Shape {
+    let cells = Shape::sentence().some(if form == Form::Table { MAX_COLUMNS - 1 } else { 1 });
+    let rows = ("rows", Shape::Object(vec![("label", Shape::Text), ("cells", cells)]).some(MAX_ROWS));
+    Shape::Object(match form {
+        Form::Table => vec![("columns", Shape::Text.some(MAX_COLUMNS)), rows],
+        Form::Chart => vec![rows, ("title", Shape::Text)],
+        _ => vec![rows],
+    })
 }

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::search::{telling_terms, terms};
+use super::bag::Bag;
+use super::shelf::{Item, Shelf};
+use crate::order;
 use crate::wiki::citation::Citation;
 
 /// BM25's saturation, and its discount for length.
@@ -21,24 +21,6 @@ const OPENING: f32 = 0.1;
 /// the one good passage of another.
 const IN_FULL: usize = 6;
 const FADE: f32 = 0.06;
-/// Stems are cut to this many letters, which joins the forms of a word in languages that the stemmer does not know.
-const STEM_LETTERS: usize = 5;
-
-/// A note's passages, or the quotes behind a page's sentences.
-#[derive(Default)]
-pub struct Shelf {
-    /// The page, unless it is a source's shelf.
-    pub page: Option<String>,
-    pub items: Vec<Item>,
-}
-
-pub struct Item {
-    pub citation: Citation,
-    words: Bag,
-    frame: Bag,
-    /// Neighbours share it.
-    block: usize,
-}
 
 /// A passage that may help.
 #[derive(Clone)]
@@ -46,61 +28,58 @@ pub struct Lead {
     shelf: Rc<Shelf>,
     at: usize,
     pub score: f32,
+    /// What search gave its note or page.
+    note: f32,
 }
 
-/// Hashes of words, sorted.
-pub struct Bag(Vec<u32>);
+/// A shelf, with what search gave its note.
+pub type Found = (Rc<Shelf>, f32);
 
-impl Bag {
-    pub fn of(text: &str) -> Self {
-        Self::from_terms(&terms(text))
-    }
+/// BM25 for one query, with each word as rare as it is on some shelves.
+struct Scale {
+    weights: Vec<(u32, f32)>,
+    average: f32,
+}
 
-    /// Each word that says what `text` is about, once.
-    pub fn telling(text: &str) -> Self {
-        let mut bag = Self::from_terms(&telling_terms(text));
-        bag.0.dedup();
-        bag
-    }
-
-    fn from_terms(terms: &[String]) -> Self {
-        let key = |term: &String| {
-            let end = term.char_indices().nth(STEM_LETTERS).filter(|_| term.chars().all(char::is_alphabetic));
-            xxh3_64(&term.as_bytes()[..end.map_or(term.len(), |(at, _)| at)]) as u32
+impl Scale {
+    fn new(query: &str, shelves: &[Found]) -> Self {
+        let wanted = Some(Bag::telling(query)).filter(|bag| bag.size() > 0).unwrap_or_else(|| Bag::of(query));
+        let items = || shelves.iter().flat_map(|(shelf, _)| &shelf.items);
+        let count = items().count() as f32;
+        let rarity = |key: &u32| {
+            let uses = items().filter(|item| item.words.count(*key) > 0).count() as f32;
+            (*key, (1.0 + (count - uses + 0.5) / (uses + 0.5)).ln())
         };
-        let mut keys: Vec<u32> = terms.iter().map(key).collect();
-        keys.sort_unstable();
-        Self(keys)
+        Self {
+            weights: wanted.keys().iter().take(200).map(rarity).collect(),
+            average: items().map(|item| item.words.size()).sum::<usize>().max(1) as f32 / count,
+        }
     }
 
-    pub fn size(&self) -> usize {
-        self.0.len()
+    fn of(&self, item: &Item) -> f32 {
+        let length = 1.0 - B + B * item.words.size() as f32 / self.average;
+        let earned = |&(key, weight): &(u32, f32)| {
+            let uses = item.words.count(key) as f32 + FRAME * item.frame.count(key).min(1) as f32;
+            weight * uses / (uses + K1 * length)
+        };
+        self.weights.iter().map(earned).sum()
     }
 
-    /// How many of these words `other` has.
-    pub fn shared(&self, other: &Self) -> usize {
-        self.0.iter().filter(|key| other.count(**key) > 0).count()
-    }
-
-    pub fn without(mut self, other: &Self) -> Self {
-        self.0.retain(|key| other.count(*key) == 0);
-        self
-    }
-
-    fn count(&self, key: u32) -> usize {
-        self.0[self.0.partition_point(|other| *other < key)..].iter().take_while(|other| **other == key).count()
-    }
-}
-
-impl Item {
-    pub fn new(citation: Citation, words: &str, frame: &str, block: usize) -> Self {
-        Self { citation, words: Bag::of(words), frame: Bag::of(frame), block }
+    /// The weight of the query's words that an item has at all. A page's prose and title repeat its quotes' words, which
+    /// must not make a quote look better there than in its source.
+    fn coverage(&self, item: &Item) -> f32 {
+        let has = |(key, _): &&(u32, f32)| item.words.count(*key) + item.frame.count(*key) > 0;
+        self.weights.iter().filter(has).map(|(_, weight)| weight).sum()
     }
 }
 
 impl Lead {
     pub fn citation(&self) -> &Citation {
-        &self.shelf.items[self.at].citation
+        &self.item().citation
+    }
+
+    fn item(&self) -> &Item {
+        &self.shelf.items[self.at]
     }
 
     pub fn page(&self) -> Option<&String> {
@@ -108,33 +87,17 @@ impl Lead {
     }
 }
 
-/// The best passages first, with 1 as the best score. Each shelf comes with its note's score.
-pub fn rank(query: &str, shelves: &[(Rc<Shelf>, f32)], most: usize) -> Vec<Lead> {
-    let wanted = Some(Bag::telling(query)).filter(|bag| bag.size() > 0).unwrap_or_else(|| Bag::of(query));
-    let items = || shelves.iter().flat_map(|(shelf, _)| &shelf.items);
-    let count = items().count() as f32;
-    let average = items().map(|item| item.words.size()).sum::<usize>().max(1) as f32 / count;
-    let rarity = |key: &u32| {
-        let uses = items().filter(|item| item.words.count(*key) > 0).count() as f32;
-        (*key, (1.0 + (count - uses + 0.5) / (uses + 0.5)).ln())
-    };
-    let weights: Vec<(u32, f32)> = wanted.0.iter().take(200).map(rarity).collect();
-    let by_words = |item: &Item| {
-        let length = 1.0 - B + B * item.words.size() as f32 / average;
-        let earned = |&(key, weight): &(u32, f32)| {
-            let uses = item.words.count(key) as f32 + FRAME * item.frame.count(key).min(1) as f32;
-            weight * uses / (uses + K1 * length)
-        };
-        weights.iter().map(earned).sum::<f32>()
-    };
-    let own: Vec<Vec<f32>> = shelves.iter().map(|(shelf, _)| shelf.items.iter().map(by_words).collect()).collect();
+/// The best passages first, with 1 as the best score.
+pub fn rank(query: &str, shelves: &[Found], most: usize) -> Vec<Lead> {
+    let scale = Scale::new(query, shelves);
+    let by_words = |(shelf, _): &Found| shelf.items.iter().map(|item| scale.of(item)).collect();
+    let own: Vec<Vec<f32>> = shelves.iter().map(by_words).collect();
     let best_own = own.iter().flatten().copied().fold(f32::EPSILON, f32::max);
     let best_note = shelves.iter().map(|(_, score)| *score).fold(f32::EPSILON, f32::max);
 
     let mut leads = Vec::new();
     for ((shelf, note), own) in shelves.iter().zip(&own) {
-        let mut order: Vec<usize> = (0..own.len()).collect();
-        order.sort_by(|one, other| own[*other].total_cmp(&own[*one]));
+        let order = order::ranked(own.iter().map(|&score| score.into()).collect());
         for (place, at) in (1_usize..).zip(order).take(most) {
             let item = &shelf.items[at];
             let beside = [at.wrapping_sub(1), at + 1].into_iter();
@@ -143,14 +106,37 @@ pub fn rank(query: &str, shelves: &[(Rc<Shelf>, f32)], most: usize) -> Vec<Lead>
             let opening = if at == 0 { OPENING } else { 0.0 };
             let score = (own[at] + NEIGHBOUR * neighbour) / best_own + (NOTE + opening) * note / best_note;
             let score = score / (1.0 + FADE * place.saturating_sub(IN_FULL) as f32);
-            leads.push(Lead { shelf: Rc::clone(shelf), at, score });
+            leads.push(Lead { shelf: Rc::clone(shelf), at, score, note: *note });
         }
     }
     best(leads, 0.0, most)
 }
 
+/// Adds the wiki's leads to the sources', which keep their order and their scores. Each ranking's best has the score 1
+/// however poor it is, so those scores cannot be compared. A page's quote goes before a source's passage only if it
+/// wins on both counts that ranking has: it has more of the query's words, each as rare as it is on the `shelves` of
+/// both, and search rated its page at least as high as that source.
+pub fn weave(query: &str, shelves: &[Found], in_sources: &[Lead], through_wiki: &[Lead], most: usize) -> Vec<Lead> {
+    let scale = Scale::new(query, shelves);
+    let merits: Vec<(f32, f32)> = in_sources.iter().map(|lead| (scale.coverage(lead.item()), lead.note)).collect();
+    let mut before = vec![Vec::new(); in_sources.len() + 1];
+    for lead in through_wiki {
+        let own = scale.coverage(lead.item());
+        let at = merits.iter().rposition(|&(words, note)| words >= own || note > lead.note).map_or(0, |last| last + 1);
+        let above = at.checked_sub(1).map_or(1.0, |last| in_sources[last].score);
+        let below = in_sources.get(at).map_or(0.0, |next| next.score);
+        before[at].push(Lead { score: lead.score.min(above).max(below), ..lead.clone() });
+    }
+    let mut leads = Vec::new();
+    for (at, added) in before.into_iter().enumerate() {
+        leads.extend(added);
+        leads.extend(in_sources.get(at).cloned());
+    }
+    best(leads, 0.0, most)
+}
+
 /// Joins weighted rankings. A passage keeps its best score, and gains `agreement` of each other one.
-pub fn merge<'a>(rankings: impl IntoIterator<Item = (f32, &'a [Lead])>, agreement: f32, most: usize) -> Vec<Lead> {
+pub fn merge(rankings: &[(f32, Vec<Lead>)], agreement: f32, most: usize) -> Vec<Lead> {
     let mut leads = Vec::new();
     for (weight, ranking) in rankings {
         leads.extend(ranking.iter().map(|lead| Lead { score: lead.score * weight, ..lead.clone() }));
@@ -159,8 +145,8 @@ pub fn merge<'a>(rankings: impl IntoIterator<Item = (f32, &'a [Lead])>, agreemen
 }
 
 fn best(mut leads: Vec<Lead>, agreement: f32, most: usize) -> Vec<Lead> {
-    let by_score = |one: &Lead, other: &Lead| other.score.total_cmp(&one.score);
-    leads.sort_by(by_score);
+    let by_score = |lead: &Lead| f64::from(lead.score);
+    order::best_first(&mut leads, by_score);
     let mut kept: Vec<Lead> = Vec::new();
     for lead in leads.into_iter().take(most * 4) {
         match kept.iter_mut().find(|known| known.citation().is_same(lead.citation())) {
@@ -171,7 +157,7 @@ fn best(mut leads: Vec<Lead>, agreement: f32, most: usize) -> Vec<Lead> {
             None => kept.push(lead),
         }
     }
-    kept.sort_by(by_score);
+    order::best_first(&mut kept, by_score);
     kept.truncate(most);
     let top = kept.first().map_or(1.0, |lead| lead.score.max(f32::EPSILON));
     kept.iter_mut().for_each(|lead| lead.score /= top);

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::library::{Finding, LEADS, Library, Standing};
+use super::library::{Finding, LEADS, Library};
 use super::rank::{self, Lead};
 use super::report::Arm;
+use super::standing::Standing;
 use crate::compile::quote::{Numbered, Quote};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
@@ -55,9 +56,9 @@ impl<'a> Reading<'a> {
         Self { library, arm, rankings, listed, opened, searches, stale }
     }
 
-    pub async fn find(&mut self, text: &str, weight: f32) -> Result<()> {
+    pub async fn find(&mut self, text: &str) -> Result<()> {
         let Finding { leads, pages } = self.library.find(text, self.arm).await?;
-        self.rankings.push((weight, leads));
+        self.rankings.push((1.0, leads));
         self.listed.splice(0..0, pages);
         Ok(())
     }
@@ -68,7 +69,7 @@ impl<'a> Reading<'a> {
         if self.searches.contains(&words) {
             return Ok(false);
         }
-        self.find(&words, 1.0).await?;
+        self.find(&words).await?;
         self.searches.push(words);
         Ok(true)
     }
@@ -95,7 +96,7 @@ impl<'a> Reading<'a> {
     pub async fn show(&mut self, budget: usize, most: usize) -> Shown {
         let mut shown = Shown { index: self.index(budget / INDEX_SHARE), ..Shown::default() };
         let mut used: usize = shown.index.iter().map(|line| tokens::estimate(line) + 1).sum();
-        let leads = rank::merge(self.rankings.iter().map(|(weight, leads)| (*weight, &leads[..])), AGREEMENT, LEADS);
+        let leads = rank::merge(&self.rankings, AGREEMENT, LEADS);
         for lead in leads.iter().filter(|lead| lead.score >= FLOOR) {
             if shown.picks.len() >= most || used + 15 > budget {
                 break;

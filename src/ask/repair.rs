@@ -1,19 +1,17 @@
 //! Lets questions repair what compiling dropped: a passage that an answer needed is offered to the page it belongs on.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tsify::Tsify;
 
 use super::library::Library;
-use super::report::AnswerGap;
-use crate::change::report::Changed;
+use super::report::{AnswerGap, SavedReport};
 use crate::compile::draft::Draft;
 use crate::compile::work::Work;
 use crate::compile::write::write;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::escape;
-use crate::model::Model;
-use crate::model::usage::Usage;
+use crate::model::{Model, judge_of};
 use crate::session::Session;
 use crate::settings::ModelChoice;
 use crate::wiki::catalog::title_of;
@@ -29,16 +27,6 @@ pub struct AddPassagesRequest {
     pub quotes: Vec<String>,
     #[serde(default)]
     pub dry_run: bool,
-}
-
-/// What was written to one page.
-#[derive(Debug, Serialize, Tsify)]
-pub struct SavedReport {
-    pub page: String,
-    #[serde(flatten)]
-    pub changes: Changed,
-    pub warnings: Vec<String>,
-    pub usage: Usage,
 }
 
 pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<AnswerGap> {
@@ -108,7 +96,7 @@ pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassag
         drafts[0]
             .offer([quote.ok_or_else(|| gone(format!("{source} is not compiled, or no longer has that passage")))?]);
     }
-    let judge = settings.judge.as_ref().filter(|judge| judge.provider != ModelChoice::BUILTIN.provider);
+    let judge = judge_of(&settings);
     let work = Work {
         wiki: &editor,
         host,

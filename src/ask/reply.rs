@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::rank::Bag;
+use super::bag::Bag;
 use super::reading::Shown;
 use crate::compile::check::Claim;
 use crate::compile::figures::{self, Verdict};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::change::report::Changed;
 use crate::compile::status::{Dispute, StalePage};
 use crate::model::usage::Usage;
 
@@ -121,4 +122,14 @@ pub struct AnswerGap {
     pub quotes: Vec<String>,
     /// Where they belong. `None` if the source is not compiled yet, which is then the remedy.
     pub page: Option<String>,
+}
+
+/// What was written to one page.
+#[derive(Debug, Serialize, Tsify)]
+pub struct SavedReport {
+    pub page: String,
+    #[serde(flatten)]
+    pub changes: Changed,
+    pub warnings: Vec<String>,
+    pub usage: Usage,
 }

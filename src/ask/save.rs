@@ -6,8 +6,8 @@ use tsify::Tsify;
 use super::answer::Paragraphs;
 use super::forms::{Form, Material};
 use super::library::Library;
-use super::repair::SavedReport;
-use super::report::{AnswerCitation, AnswerParagraph};
+use super::report::{AnswerCitation, AnswerParagraph, SavedReport};
+use super::standing::Standing;
 use crate::compile::check::Remarks;
 use crate::compile::quote::Quote;
 use crate::error::{Error, ErrorCode, Result};
@@ -21,6 +21,9 @@ use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
 use crate::wiki::schema::ANSWER;
 use crate::wiki::{canvas, linker};
+
+/// Marp shows the footnotes as a paragraph under the last slide's list, where five of them would fill it.
+const SMALL_QUOTES: &str = "\"ul + p { font-size: 13px }\"";
 
 /// An [`Answer`](super::report::Answer) is such a request as it stands.
 #[derive(Debug, Deserialize, Tsify)]
@@ -116,7 +119,7 @@ async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
             let mut is_wanted =
                 !dispute.resolved && (1..dispute.sides.len()).contains(&cited) && !found.contains(content);
             for citation in content.citations() {
-                is_wanted = is_wanted && matches!(library.standing(citation).await, super::library::Standing::Holds(_));
+                is_wanted = is_wanted && matches!(library.standing(citation).await, Standing::Holds(_));
             }
             found.extend(is_wanted.then(|| content.clone()));
         }
@@ -134,7 +137,7 @@ fn stage(editor: &mut Editor, request: &SaveAnswerRequest, title: &str, contents
     let mut kept = first.filter(|text| contents.iter().flat_map(Content::sentences).any(|kept| kept.plain() == *text));
     page.set_description(&clipped(&kept.next().unwrap_or_default(), 160));
     if request.form == Form::Slides {
-        for (key, value) in [("marp", "true"), ("headingDivider", "2")] {
+        for (key, value) in [("marp", "true"), ("headingDivider", "2"), ("style", SMALL_QUOTES)] {
             page.set_shared(key, |page| page.front.set_literal(key, value));
         }
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::holds;
 use super::report::EvalQuestion;
+use super::scoring::holds;
 use crate::ask::library::Library;
 use crate::compile::check::Claim;
 use crate::compile::quote::{Numbered, Quote};
@@ -27,7 +27,7 @@ const TRIES: usize = 3;
 
 pub async fn generate(library: &Library<'_>, model: &Model<'_>, count: usize) -> Result<Vec<EvalQuestion>> {
     let mut paths: Vec<&String> = library.known.iter().filter(|path| !library.is_retracted(path)).collect();
-    paths.sort_by_cached_key(|path| xxh3_64(path.as_bytes()));
+    crate::order::best_first(&mut paths, |path| -(xxh3_64(path.as_bytes()) as f64));
     let (mut questions, mut seen) = (Vec::<EvalQuestion>::new(), BTreeSet::new());
     for (draw, path) in paths.into_iter().cycle().take(count * TRIES).enumerate() {
         if questions.len() == count {

@@ -42,17 +42,14 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
     parts.push(format!("## Results\n\n{}", table.join("\n")));
     parts.extend(evaluation.comparisons.iter().map(verdict));
 
-    let bars = arms
-        .iter()
-        .flat_map(|score| [("correct", score.correct), ("evidence", score.evidence)].map(|bar| (score.arm, bar)));
-    let (labels, heights): (Vec<String>, Vec<String>) = bars
-        .map(|(arm, (what, share))| (format!("\"{} {what}\"", name(arm)), format!("{:.0}", share.value * 100.0)))
-        .unzip();
-    parts.push(format!(
-        "```mermaid\nxychart-beta\nx-axis [{}]\ny-axis \"Percent of questions\" 0 --> 100\nbar [{}]\n```",
-        labels.join(", "),
-        heights.join(", ")
-    ));
+    let mut bars = Vec::new();
+    for score in arms {
+        let shares = [("correct", score.correct), ("evidence found", score.evidence)];
+        bars.extend(
+            shares.map(|(what, share)| (format!("{}, {what}", name(score.arm)), (share.value * 100.0).round())),
+        );
+    }
+    parts.push(format!("In percent of the questions:\n\n```mermaid\n{}\n```", crate::mermaid::bars(&bars, 100.0)));
     parts.push(format!(
         "## Cost\n\n- Compiling, by the log: {compile}. Sources: {sources}, of which builtin drafted {drafts}.\n- This evaluation: {}.",
         evaluation.usage

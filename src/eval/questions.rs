@@ -1,13 +1,14 @@
 //! Reads a file of questions: JSON, JSON Lines, a Markdown table, CSV or TSV. Every table starts with its headers.
 
 use serde_json::Value;
-use unicode_normalization::UnicodeNormalization;
 
 use super::report::{EvalQuestion, QuestionFile};
 use crate::error::{Error, ErrorCode, Result};
-use crate::markdown::decode;
 use crate::markdown::inert::{one_line, plain};
 use crate::model::reply;
+use crate::source::charset;
+use crate::source::data::records::{Record, records};
+use crate::source::limits::named;
 
 /// Between the answers, or the pieces of evidence, in one cell of a table.
 pub const SEPARATOR: &str = " ;; ";
@@ -15,9 +16,7 @@ pub const SEPARATOR: &str = " ;; ";
 pub fn read(file: &QuestionFile) -> Result<Vec<EvalQuestion>> {
     let fault =
         |what: String| Error::new(ErrorCode::Unreadable, format!("{} cannot be read as questions: {what}.", file.name));
-    let text: String =
-        decode(&file.bytes).map_err(|error| fault(error.message.trim_end_matches('.').into()))?.nfc().collect();
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = charset::decode(&file.bytes, None).map_err(|error| named(&file.name, error))?;
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let questions = if text.starts_with(['[', '{']) { from_json(text) } else { from_table(text) }.map_err(fault)?;
     if questions.is_empty() {
@@ -118,20 +117,13 @@ fn markdown_rows(text: &str) -> Vec<Vec<String>> {
     text.lines().take_while(|line| line.contains('|')).map(row).collect()
 }
 
-/// As spreadsheets write it: a cell in quotes may hold the delimiter, line ends, and doubled quotes.
 fn delimited_rows(text: &str, delimiter: char) -> std::result::Result<Vec<Vec<String>>, String> {
-    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), String::new());
-    let (mut characters, mut quoted) = (text.chars().chain(['\n']).peekable(), false);
-    while let Some(c) = characters.next() {
-        match c {
-            '"' if quoted && characters.next_if_eq(&'"').is_some() => cell.push('"'),
-            '"' if quoted || cell.trim().is_empty() => quoted = !quoted,
-            _ if quoted || (c != delimiter && c != '\n') => cell.push(c),
-            _ => {
-                row.push(std::mem::take(&mut cell));
-                rows.extend((c == '\n').then(|| std::mem::take(&mut row)));
-            }
+    let row = |mut record: Record| {
+        if record.is_open {
+            return Err(format!("a quote in row {} is never closed. Close it", record.number - 1));
         }
-    }
-    if quoted { Err(format!("a quote in row {} is never closed. Close it", rows.len())) } else { Ok(rows) }
+        record.cells.resize(record.width, String::new());
+        Ok(record.cells)
+    };
+    records(text, delimiter as u8).map(row).collect()
 }

@@ -11,6 +11,7 @@ use tsify::Tsify;
 
 use crate::markdown::inert::{escape, one_line, plain};
 use crate::model::tokens::{self, clipped};
+use crate::order;
 use crate::search::telling_terms;
 use crate::wiki::Wiki;
 use crate::wiki::content::heading;
@@ -90,7 +91,7 @@ impl Memory {
         };
         let mut ranked: Vec<_> =
             self.entries.iter().rev().map(|entry| (closeness(entry), clipped(&entry.text, 500))).collect();
-        ranked.sort_by_key(|(closeness, _)| std::cmp::Reverse(*closeness));
+        order::best_first(&mut ranked, |(closeness, _)| *closeness as f64);
         let mut room = MAX_TOKENS;
         let fits = |text: &String| room.checked_sub(tokens::estimate(text) + 2).map(|left| room = left).is_some();
         ranked.into_iter().filter(|(closeness, _)| *closeness > 0).map(|(_, text)| text).filter(fits).collect()

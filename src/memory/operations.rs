@@ -141,8 +141,9 @@ fn matching(entries: &[MemoryEntry], text: &str) -> Result<Vec<MemoryEntry>> {
 /// The entries that the new one replaces, and whether it always applies.
 async fn weigh(model: &Model<'_>, old: &[MemoryEntry], text: &str) -> Result<(Vec<MemoryEntry>, bool)> {
     let new = telling_terms(text);
-    let mut shown: Vec<&MemoryEntry> = old.iter().rev().collect();
-    shown.sort_by_cached_key(|entry| !telling_terms(&entry.text).iter().any(|term| new.contains(term)));
+    let is_near = |entry: &&MemoryEntry| telling_terms(&entry.text).iter().any(|term| new.contains(term));
+    let (mut shown, others): (Vec<_>, Vec<_>) = old.iter().rev().partition(is_near);
+    shown.extend(others);
     let room = model.room(SYSTEM).saturating_sub(tokens::estimate(text)).min(3000);
     let shown =
         tokens::batches(&shown, room, |entry| tokens::estimate(&entry.text) + 4).first().copied().unwrap_or_default();

@@ -3,8 +3,9 @@
 
 use super::citation::Citation;
 use super::content::{Sentence, parse_sentences, render_sentences};
-use crate::markdown::inert::{escape, one_line, plain};
+use crate::markdown::inert::{escape, plain};
 use crate::markdown::pieces::{Piece, pieces};
+use crate::mermaid;
 
 /// Joins the parts of a relation's label: subject, verb, object.
 pub const ARROW: &str = " → ";
@@ -73,33 +74,25 @@ impl Listing {
             .join("\n")
     }
 
-    /// Bars if every label is `Name = 657`, and otherwise a flowchart.
+    /// Bars if every label is `Name = 657` with no minus, and otherwise a flowchart.
     fn diagram(&self) -> String {
         let amount = |row: &Row| {
             let (name, figure) = row.label.rsplit_once(" = ")?;
             // "1,200" is left alone, since it is another number in German.
-            Some((name.to_owned(), figure.parse::<f64>().ok().filter(|figure| figure.is_finite())?))
+            Some((name.to_owned(), figure.parse::<f64>().ok().filter(|figure| (0.0..f64::INFINITY).contains(figure))?))
         };
         if let Some(bars) = self.rows.iter().map(amount).collect::<Option<Vec<_>>>() {
-            let labels: Vec<String> = bars.iter().map(|(_, figure)| figure.to_string()).collect();
-            let (low, high) =
-                bars.iter().fold((0.0, 0.0), |(low, high), (_, figure)| (figure.min(low), figure.max(high)));
-            let names: Vec<String> = bars.iter().map(|(name, _)| quoted(name)).collect();
-            return format!(
-                "xychart-beta\nx-axis [{}]\ny-axis {low} --> {high}\nbar [{}]",
-                names.join(", "),
-                labels.join(", ")
-            );
+            return mermaid::bars(&bars, bars.iter().map(|(_, figure)| *figure).fold(0.0, f64::max));
         }
         let (mut names, mut lines) = (Vec::<String>::new(), vec!["flowchart LR".to_owned()]);
         let mut node = |name: &str| {
             let at = names.iter().position(|known| known == name).unwrap_or(names.len());
             names.extend((at == names.len()).then(|| name.into()));
-            format!("n{at}[{}]", quoted(name))
+            format!("n{at}[{}]", mermaid::label(name))
         };
         for row in &self.rows {
             let line = match row.label.split(ARROW).collect::<Vec<_>>()[..] {
-                [from, verb, to] => format!("{} -->|{}| {}", node(from), quoted(verb), node(to)),
+                [from, verb, to] => format!("{} -->|{}| {}", node(from), mermaid::label(verb), node(to)),
                 [from, to] => format!("{} --> {}", node(from), node(to)),
                 _ => node(&row.label),
             };
@@ -176,11 +169,4 @@ fn cells(line: &str) -> Vec<String> {
     }
     cells.pop();
     cells.iter().map(|cell| cell.trim().into()).collect()
-}
-
-/// Mermaid reads HTML, Markdown, entities, icons and directives inside a label, so only plain characters are kept.
-fn quoted(label: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || ",.'’-()+?!".contains(c);
-    let words = one_line(&label.chars().map(|c| if is_plain(c) { c } else { ' ' }).collect::<String>());
-    format!("\"{}\"", if words.is_empty() { "?" } else { &words })
 }

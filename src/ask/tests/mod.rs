@@ -1,6 +1,7 @@
 //! Asking from end to end, with a scripted model.
 
 mod answering;
+mod arms;
 mod saving;
 
 use serde_json::{Value, json};

@@ -17,7 +17,7 @@ fn save(vault: &Fixture, form: &str, labels: [&str; 2]) -> Value {
         }
         let row = |label: &String, text: &str, words: &str| json!({"label": label, "cells": [{"text": text, "passages": [number(request, words)]}]});
         let rows = [row(&labels[1], "The Bridge was audited.", "audited"), row(&labels[0], "The Bridge | opened.", "opened")];
-        says(json!({"rows": rows, "columns": ["When", "What"]}))
+        says(json!({"rows": rows, "columns": ["When", "What"], "title": "Years"}))
     });
     (answer["form"], answer["title"]) = (form.into(), "Story".into());
     vault.call("save_answer", answer).unwrap()
@@ -58,7 +58,7 @@ fn each_form_has_its_syntax() {
             ["Opened = 2020", "Audited = 2022"],
             "> x-axis [\"Audited\", \"Opened\"]\n> y-axis 0 --> 2022\n> bar [2022, 2020]\n",
         ),
-        ("slides", ["", ""], "marp: true\nheadingDivider: 2\n"),
+        ("slides", ["", ""], "marp: true\nheadingDivider: 2\nstyle: \"ul + p {"),
         ("canvas", ["", ""], "canvas-file: \"[[wiki/answers/Story.canvas|Canvas]]\""),
     ];
     for (form, labels, expected) in cases {
@@ -126,7 +126,7 @@ fn no_label_is_active_in_any_form() {
         save(&vault, form, [&format!("{text}\"] click n0 → x"), text]);
         let page = vault.text(PAGE);
         let diagram = page.split("```").nth(1).unwrap_or_default();
-        assert!(!diagram.contains(['<', '%', ':', '`', '#', '{']) && !diagram.contains("\"] click"), "{page}");
+        assert!(!diagram.contains(['<', '%', '$', ':', '`', '{']) && !diagram.contains("\"] click"), "{page}");
         assert!(!["<%", "<img", "![x", "%%"].iter().any(|active| page.contains(active)), "{page}");
         vault.retract("raw");
         assert_eq!(vault.host.get(PAGE), None);

@@ -45,6 +45,12 @@ impl Bag {
         self.0.iter().filter(|key| other.count(**key) > 0).count()
     }
 
+    pub fn with(mut self, other: &Self) -> Self {
+        self.0.extend(&other.0);
+        self.0.sort_unstable();
+        self
+    }
+
     pub fn without(mut self, other: &Self) -> Self {
         self.0.retain(|key| other.count(*key) == 0);
         self

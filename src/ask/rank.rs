@@ -65,7 +65,7 @@ impl Scale {
         self.weights.iter().map(earned).sum()
     }
 
-    /// The weight of the query's words that an item has at all. A page's prose and title repeat its quotes' words, which
+    /// The weight of the query's words that an item has at all. A page's title repeats its quotes' words, which
     /// must not make a quote look better there than in its source.
     fn coverage(&self, item: &Item) -> f32 {
         let has = |(key, _): &&(u32, f32)| item.words.count(*key) + item.frame.count(*key) > 0;

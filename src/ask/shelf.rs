@@ -25,8 +25,8 @@ pub struct Item {
 }
 
 impl Item {
-    fn new(citation: Citation, words: &str, frame: &str, block: usize) -> Self {
-        Self { citation, words: Bag::of(words), frame: Bag::of(frame), block }
+    fn new(citation: Citation, words: Bag, frame: &str, block: usize) -> Self {
+        Self { citation, words, frame: Bag::of(frame), block }
     }
 }
 
@@ -39,7 +39,7 @@ impl Library<'_> {
     fn items(&self, source: &Source) -> Vec<Item> {
         let item = |passage: &source::Passage| {
             let frame = format!("{} {}", source.title, passage.place.headings);
-            Item::new(self.wiki.cite(source, passage), &passage.text, &frame, passage.block)
+            Item::new(self.wiki.cite(source, passage), Bag::of(&passage.text), &frame, passage.block)
         };
         source.passages.iter().map(item).collect()
     }
@@ -54,16 +54,19 @@ impl Library<'_> {
                 frame =
                     format!("{} {aliases} {}", title_of(path, &self.wiki.schema), block.section().unwrap_or_default());
             }
-            let mut add = |prose: &str, citation: &Citation| {
-                let prose = if citation.quote.contains(prose) { "" } else { prose };
-                shelf.items.push(Item::new(citation.clone(), &format!("{prose} {}", citation.quote), &frame, at));
+            // A sentence lends its quotes the words that none of them has. One quote's words say nothing of another.
+            let mut add = |prose: &str, citations: &[Citation]| {
+                let quotes: String = citations.iter().flat_map(|citation| [&citation.quote, "\n"]).collect();
+                let lent = if quotes.contains(prose) { Bag::of("") } else { Bag::of(prose).without(&Bag::of(&quotes)) };
+                let item = |cited: &Citation| Item::new(cited.clone(), Bag::of(&cited.quote).with(&lent), &frame, at);
+                shelf.items.extend(citations.iter().map(item));
             };
             match (&block.content, page.citations_in(block)) {
                 (None, cited) if cited.is_empty() => own_words.extend([&block.text, "\n\n"]),
-                (None, cited) => cited.into_iter().for_each(|citation| add(&plain(&block.text), citation)),
+                (None, cited) => add(&plain(&block.text), &Vec::from_iter(cited.into_iter().cloned())),
                 (Some(content), _) => {
                     for sentence in content.sentences() {
-                        sentence.citations.iter().for_each(|citation| add(&sentence.plain(), citation));
+                        add(&sentence.plain(), &sentence.citations);
                     }
                 }
             }

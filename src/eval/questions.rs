@@ -8,6 +8,7 @@ use crate::markdown::inert::{one_line, plain};
 use crate::model::reply;
 use crate::source::charset;
 use crate::source::data::records::{Record, records};
+use crate::source::data::{json, unfenced};
 use crate::source::limits::named;
 
 /// Between the answers, or the pieces of evidence, in one cell of a table.
@@ -17,8 +18,9 @@ pub fn read(file: &QuestionFile) -> Result<Vec<EvalQuestion>> {
     let fault =
         |what: String| Error::new(ErrorCode::Unreadable, format!("{} cannot be read as questions: {what}.", file.name));
     let text = charset::decode(&file.bytes, None).map_err(|error| named(&file.name, error))?;
-    let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let questions = if text.starts_with(['[', '{']) { from_json(text) } else { from_table(text) }.map_err(fault)?;
+    let text = unfenced(&text).trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let questions =
+        if text.starts_with(['[', '{', '/']) { from_json(text) } else { from_table(text) }.map_err(fault)?;
     if questions.is_empty() {
         return Err(fault("it holds none. Add a row with a question and its answer".into()));
     }
@@ -29,8 +31,7 @@ pub fn read(file: &QuestionFile) -> Result<Vec<EvalQuestion>> {
 }
 
 fn from_json(text: &str) -> std::result::Result<Vec<EvalQuestion>, String> {
-    let values = serde_json::Deserializer::from_str(text).into_iter::<Value>().collect::<serde_json::Result<Vec<_>>>();
-    let values = values.map_err(|cause| format!("{cause}. Correct the JSON there"))?;
+    let values = json::values(text).map_err(|cause| format!("{cause}. Correct the JSON there"))?;
     let entries = values.iter().flat_map(|value| reply::items(value.get("questions").unwrap_or(value)));
     // SQuAD wraps an answer in an object, and HotpotQA pairs a title with a sentence's number.
     let text = |value: &Value| match value.get("text").or(value.get(0)).unwrap_or(value) {

@@ -96,6 +96,8 @@ fn every_format_gives_the_same_questions() {
     for text in [
         r#"[{"question": "Who, or \"what\"?", "answers": [7, {"text": "桥"}], "supporting_facts": [["A", 0]]}]"#,
         "\u{feff}{\"Question\": \"Who, or \\\"what\\\"?\", \"answer\": [\"7\", \"桥\"], \"evidence\": \"A\"}\r\n\r\n",
+        "```json\n// Mine\n[{\"question\": \"Who, or \\\"what\\\"?\", \"answer\": [7, \"桥\"], \"evidence\": \"A\",},]\n```",
+        "```csv\nquestion;answer;evidence\nWho, or \"what\"?;\"7;;桥\";A\n```\n",
         "Source,Question,Answer\r\nA,\"Who,\r\nor \"\"what\"\"?\",7 ;; 桥\r\n,,\r\n",
         "sep=;\nquestion;answer;evidence\nWho, or \"what\"?;\"7;;桥\";A",
         "question\tanswer\tevidence\nWho, or \"what\"?\t7 ;; 桥\tA",

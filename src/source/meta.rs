@@ -2,16 +2,26 @@
 
 use super::document::Meta;
 use crate::dates;
-use crate::markdown::properties::{self, Properties};
+use crate::markdown::properties::{self, Properties, Value};
 
 /// That, and the rest of the note.
 pub fn split(text: &str) -> (Meta, &str) {
     let (yaml, body_start) = properties::split(text);
     let (extracted, body) = extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
-    let properties = Properties::parse(text);
-    let mut meta = yaml.map_or(extracted, |yaml| meta(&properties, yaml));
+    let mut properties = Properties::parse(text);
+    if properties.problem.is_some() {
+        properties.entries = yaml.unwrap_or_default().lines().filter_map(entry).collect();
+    }
+    let mut meta = if yaml.is_some() { meta(&properties) } else { extracted };
     crate::export::okf::bundle::describe(&properties, &mut meta);
     (meta, body)
+}
+
+/// A line of properties that are not valid YAML. An unquoted colon in the title is common, and need not cost the source
+/// its date.
+fn entry(line: &str) -> Option<(String, Value)> {
+    let (key, value) = line.split_once(':')?;
+    Some((key.into(), Value::Scalar { text: value.trim().trim_matches(['"', '\'']).into(), quoted: true, line: 0 }))
 }
 
 /// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.
@@ -25,15 +35,9 @@ fn extractor_meta(body: &str) -> Option<(Meta, &str)> {
 }
 
 /// The Web Clipper's properties, and the usual other names for them.
-fn meta(properties: &Properties, yaml: &str) -> Meta {
+fn meta(properties: &Properties) -> Meta {
     let values = |key: &str| -> Vec<String> {
-        let mut values = properties.list(key);
-        if properties.problem.is_some() {
-            // An unquoted colon in the title is common, and need not cost the source its date.
-            let lines = yaml.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-            values = lines.map(|value| value.trim().trim_matches(['"', '\''])).collect();
-        }
-        let values = values.into_iter().map(|value| value.replace("[[", "").replace("]]", ""));
+        let values = properties.list(key).into_iter().map(|value| value.replace("[[", "").replace("]]", ""));
         values.filter(|value| !value.trim().is_empty()).collect()
     };
     let all = |keys: &[&str]| keys.iter().flat_map(|key| values(key)).collect::<Vec<_>>();

@@ -13,9 +13,7 @@ use crate::source::limits::unreadable;
 use crate::wording::count;
 
 pub fn read(text: &str) -> Result<Document> {
-    let values: serde_json::Result<Vec<Value>> =
-        Deserializer::from_str(&strict(super::unfenced(text))).into_iter().collect();
-    let mut values = values.map_err(|cause| {
+    let mut values = values(super::unfenced(text)).map_err(|cause| {
         let fault = if cause.is_eof() { "is cut off" } else { "is not valid JSON" };
         unreadable(format!("{fault} ({cause}). Mend it there, or export it again."))
     })?;
@@ -28,6 +26,11 @@ pub fn read(text: &str) -> Result<Document> {
         reader.document.notes.push(note);
     }
     Ok(reader.document)
+}
+
+/// The values that follow each other in JSON or JSON Lines.
+pub fn values(text: &str) -> serde_json::Result<Vec<Value>> {
+    Deserializer::from_str(&strict(text)).into_iter().collect()
 }
 
 /// Without what people and Python write that JSON forbids: comments, a last comma, `NaN` and `Infinity`.

@@ -98,7 +98,7 @@ fn item(label: &str, text: String) -> Block {
 }
 
 /// Data copied from a chat keeps the fence around it.
-fn unfenced(text: &str) -> &str {
+pub fn unfenced(text: &str) -> &str {
     let inner = text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
     inner.unwrap_or(text)
 }

@@ -95,6 +95,8 @@ fn carries_over_the_web_clippers_properties() {
         (invalid.title.as_str(), invalid.meta.published.unwrap().as_str()),
         ("Bridges: a history", "2021-03-03")
     );
+    let concept = source("A.md", "---\ntype: Metric\ntitle: Tolls: daily\ntimestamp: 2026-01-05T10:00:00Z\n---\nText.");
+    assert_eq!(concept.unwrap().meta.published.as_deref(), Some("2026-01-05"));
 }
 
 #[test]

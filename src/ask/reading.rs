@@ -132,7 +132,9 @@ impl<'a> Reading<'a> {
         }
         let standing = self.library.standing(citation).await;
         if let Some(page) = page.filter(|_| !matches!(standing, Standing::Holds(_))) {
-            self.stale.entry(page.clone()).or_default().insert(citation.source.clone());
+            for page in self.library.holders(citation).into_iter().chain([page.clone()]) {
+                self.stale.entry(page).or_default().insert(citation.source.clone());
+            }
         }
         match standing {
             Standing::Holds(quote) | Standing::Unverified(quote) => Some(Pick { quote, page: page.cloned() }),

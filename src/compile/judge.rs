@@ -28,7 +28,7 @@ pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered)
         let shape = Shape::Object(vec![("unsupported", verdict.clone().list(batch.len()))]);
         let reply =
             judge.json(&Prompt { task: "judge", system: SYSTEM.trim_end().into(), text, shape: Some(shape) }).await?;
-        for verdict in reply::items(&reply["unsupported"]) {
+        for verdict in reply::items(&reply["unsupported"]).iter().filter(|item| !reply::is_example(item)) {
             let case = reply::numbered(&verdict["sentence"], batch);
             found.extend(case.map(|(text, _)| (text.clone(), clipped(&reply::text(&verdict["reason"]), 160))));
         }

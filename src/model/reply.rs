@@ -83,6 +83,11 @@ pub fn numbers(value: &Value) -> Vec<usize> {
     items(value).iter().flat_map(read).collect()
 }
 
+/// Whether an item only repeats the example in its instructions, as small models do.
+pub fn is_example(item: &Value) -> bool {
+    item.as_object().is_some_and(|fields| fields.values().any(|value| value == "…"))
+}
+
 /// The item that a number names, counting from 1.
 pub fn numbered<'a, T>(value: &Value, items: &'a [T]) -> Option<&'a T> {
     items.get(numbers(value).first()?.checked_sub(1)?)

@@ -169,7 +169,8 @@ async fn judge(
             None => break,
         };
         bad = 0;
-        for item in reply::items(&reply[task.list]).iter().take(batch.len() * 4) {
+        for item in reply::items(&reply[task.list]).iter().filter(|item| !reply::is_example(item)).take(batch.len() * 4)
+        {
             let case = reply::numbered(&item[task.noun], batch);
             let verdict = case.and_then(|case| (task.read)(wiki, item, case.about.clone()));
             let is_same =

@@ -206,3 +206,12 @@ fn a_persons_sentence_is_left_alone_and_not_counted_as_fixed() {
     assert!(vault.text("wiki/Bridge.md").contains("Trout") && report["warnings"].to_string().contains("your own"));
     assert_eq!(report["fixed"], 1);
 }
+
+#[test]
+fn the_prompts_own_example_is_no_verdict() {
+    let vault = wiki(|task| {
+        (task == "compare").then(|| json!({"conflicts": [{"pair": 1, "question": "…", "kind": "contradiction"}]}))
+    });
+    assert!(deep(&vault, "contradiction").is_empty());
+    assert!(vault.calls()[0].system.contains(r#"{"pair":1,"question":"…","kind":"contradiction"}"#));
+}

@@ -18,15 +18,14 @@ async function flush() {
   });
 }
 
+// By script, a megabyte holds up the window for longer than anything that the plugin does. Chromium 140 has it built in.
 export function toBase64(buffer) {
-  return btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));
+  const bytes = new Uint8Array(buffer);
+  return bytes.toBase64?.() ?? btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 export function fromBase64(text) {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes.buffer;
+  return (Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))).buffer;
 }
 
 /** As in the app, it cannot be aborted, and what it throws for a status lacks the body. */

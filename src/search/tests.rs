@@ -72,9 +72,9 @@ fn finds_words_in_any_inflection_accent_and_script() {
 
 #[test]
 fn the_asking_part_of_a_chinese_question_finds_nothing() {
-    let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他问哪些人来过。");
-    assert_eq!(found(&vault, "猫吃哪个"), "Cat");
-    assert_eq!(vault.search(&query("哪些猫"))[0].path, "Cat.md");
+    let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他不知道那是什么。");
+    assert_eq!(found(&vault, "猫是什么"), "Cat");
+    assert_eq!(found(&vault, "是什么"), "Other");
 }
 
 #[test]

@@ -166,6 +166,10 @@ impl Material<'_> {
         let mut rows = Vec::new();
         for row in given.iter().take(MAX_ROWS) {
             let label = Claim::from_text(&reply::text(&row["label"])).text.replace(" -> ", ARROW);
+            if form == Form::Chart && !label.contains(ARROW) && !label.contains(" = ") {
+                remarks.warn(format!("Left out: “{}” is neither an amount nor a relation.", clipped(&label, 120)));
+                continue;
+            }
             let mut cells = vec![Vec::new(); width];
             for (cell, claim) in cells.iter_mut().zip(reply::items(&row["cells"]).iter().map(Claim::read)) {
                 if !claim.text.contains(char::is_alphanumeric) {

@@ -75,7 +75,8 @@ impl Reply {
     pub fn attribute(&mut self, question: &str, shown: &Shown) -> usize {
         let bare = self.paragraphs.iter_mut().flat_map(|(_, claims)| claims).filter(|claim| claim.passages.is_empty());
         let mut count = 0;
-        for claim in bare {
+        // They also repeat the question, whose words the passages are bound to have.
+        for claim in bare.filter(|claim| !claim.text.ends_with(['?', '？'])) {
             claim.passages = holding(&claim.text, question, shown);
             count += usize::from(!claim.passages.is_empty());
         }

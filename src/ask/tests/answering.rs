@@ -77,7 +77,7 @@ fn invented_citations_and_figures_are_left_out() {
 #[test]
 fn a_sentence_without_numbers_needs_a_passage_with_its_words() {
     let vault = compiled();
-    replying(&vault, &["The Bridge was audited in 2022. The Bridge was not audited in 2022."]);
+    replying(&vault, &["Was the Bridge audited? The Bridge was audited in 2022. The Bridge was not audited in 2022."]);
     let answer = ask(&vault, "Was the Bridge audited?");
     assert_eq!(answer["answer"], "The Bridge was audited in 2022.[1]");
     assert!(answer["warnings"][0].as_str().unwrap().contains("matched by their words"));

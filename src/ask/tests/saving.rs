@@ -76,6 +76,13 @@ fn a_label_with_an_invented_figure_is_left_out() {
 }
 
 #[test]
+fn a_chart_of_labels_that_cannot_be_drawn_is_made_by_rule() {
+    let vault = compiled();
+    save(&vault, "chart", ["The opening", "The audit"]);
+    assert!(vault.text(PAGE).contains("-->|\"on\"|") && !vault.text(PAGE).contains("The opening"));
+}
+
+#[test]
 fn retraction_reaches_every_form_even_after_a_formatter() {
     for (form, by_rule) in FORMS.into_iter().flat_map(|form| [(form, false), (form, true)]) {
         let vault = compiled();

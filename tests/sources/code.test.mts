@@ -9,9 +9,8 @@ import { temporaryVault } from "../support/cli.mts";
 import { ROOT } from "./support.mts";
 
 const skip = existsSync(join(ROOT, ".git")) ? false : "This is no git checkout.";
-const moduleOf = (path) => (path.includes("/") ? posix.dirname(path) : "top level");
 
-function scriptImports(files: Record<string, string>): Set<string> {
+function scriptImports(files: Record<string, string>, moduleOf: (path: string) => string): Set<string> {
   const edges = new Set<string>();
   const options = { moduleResolution: ts.ModuleResolutionKind.Bundler, allowJs: true, resolveJsonModule: false };
   for (const [path, text] of Object.entries(files).filter(([path]) => /\.m?[jt]s$/.test(path))) {
@@ -35,13 +34,20 @@ test("its diagram matches its imports, and one change touches one page", { skip 
 
   const diagram = vault.read("wiki/code/catena/catena › dependencies.md").split("## Modules")[1];
   const labels = new Map([...diagram.matchAll(/(\w+)\["(.*)"\]/g)].map(([, id, label]) => [id, label]));
+  // In a repository with this many folders, the deepest count as part of their parents.
+  const modules = new Set(labels.values());
+  const moduleOf = (path: string): string => {
+    const folder = posix.dirname(path);
+    return folder === "." ? "top level" : modules.has(folder) ? folder : moduleOf(folder);
+  };
   const drawn = [...diagram.matchAll(/(\w+) --> (\w+)/g)].map(
     ([, from, to]) => `${labels.get(from)} ${labels.get(to)}`,
   );
-  assert.deepEqual(drawn.filter((edge) => !edge.startsWith("src")).sort(), [...scriptImports(files)].sort());
+  assert.deepEqual(drawn.filter((edge) => !edge.startsWith("src")).sort(), [...scriptImports(files, moduleOf)].sort());
   for (const [path, text] of Object.entries(files).filter(([path]) => /^src\/(?!code\/tests).*\.rs$/.test(path))) {
     for (const [, name] of text.matchAll(/^use crate::(\w+)::[A-Z]/gm)) {
-      const target = `src/${name}/mod.rs` in files ? `src/${name}` : "src";
+      const root = path.startsWith("src/notes/") ? "src/notes" : "src";
+      const target = moduleOf(`${root}/${name}/mod.rs` in files ? `${root}/${name}/mod.rs` : `${root}/lib.rs`);
       assert.ok(target === moduleOf(path) || drawn.includes(`${moduleOf(path)} ${target}`), `${path} imports ${name}`);
     }
   }

@@ -1,7 +1,7 @@
 // Draws the graph with Sigma, for the plugin's map and for the exported site. Titles are painted, never parsed.
 import Graph from "graphology";
 import Sigma from "sigma";
-import type { NodeHoverDrawingFunction } from "sigma/rendering";
+import type { NodeLabelDrawingFunction } from "sigma/rendering";
 import type { GraphMap, MapEdge } from "../../pkg/catena";
 import { colourOf, mixed } from "./colours";
 import { layOut } from "./layout";
@@ -134,7 +134,8 @@ export class MapDrawing {
       minEdgeThickness: 1,
       stagePadding: 60,
       zIndex: true,
-      defaultDrawNodeHover: (...drawn) => this.drawHover(...drawn),
+      defaultDrawNodeLabel: (...drawn) => this.drawLabel(false, ...drawn),
+      defaultDrawNodeHover: (...drawn) => this.drawLabel(true, ...drawn),
       nodeReducer: (key, node) => {
         if (!this.marked) return node;
         if (!this.marked.has(Number(key))) {
@@ -167,19 +168,21 @@ export class MapDrawing {
     });
   }
 
-  /** Sigma's own label box is always white. */
-  private drawHover(...[context, { x, y, size, label }, settings]: Parameters<NodeHoverDrawingFunction>): void {
+  /** Sigma's own labels run off the right edge, and the box of the one pointed at is always white. */
+  private drawLabel(boxed: boolean, ...[context, node, settings]: Parameters<NodeLabelDrawingFunction>): void {
+    const { x, y, size, label } = node;
     if (!label) return;
-    context.font = `600 ${settings.labelSize}px ${settings.labelFont}`;
+    context.font = `${boxed ? 600 : 400} ${settings.labelSize}px ${settings.labelFont}`;
+    const width = context.measureText(label).width + 8;
+    const fitsRight = x + size + width <= this.container.clientWidth || x - size - width < 0;
+    const left = fitsRight ? x + size : x - size - width;
     context.fillStyle = mixed(this.theme.ground, this.theme.text, 0.1);
-    context.fillRect(
-      x + size,
-      y - settings.labelSize + 2,
-      context.measureText(label).width + 8,
-      settings.labelSize + 8,
-    );
+    if (boxed) context.fillRect(left, y - settings.labelSize + 2, width, settings.labelSize + 8);
+    // The outline keeps a label legible over other pages.
+    [context.strokeStyle, context.lineWidth, context.lineJoin] = [this.theme.ground, 3, "round"];
+    if (!boxed) context.strokeText(label, left + 4, y + settings.labelSize / 3);
     context.fillStyle = this.theme.text;
-    context.fillText(label, x + size + 3, y + settings.labelSize / 3);
+    context.fillText(label, left + 4, y + settings.labelSize / 3);
   }
 
   /** A theme may give a colour in any notation, and a painted pixel has only one. */

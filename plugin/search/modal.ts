@@ -4,6 +4,7 @@ import type { Hit, Progress, SearchReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { failureText } from "../strings/from-core";
+import { nameDialog } from "../ui/elements";
 import { nameOf, openFile } from "../ui/links";
 import { indexVault } from "./indexer";
 
@@ -23,6 +24,7 @@ export class SearchModal extends SuggestModal<Hit> {
     super(catena.app);
     this.modalEl.addClass("catena-search");
     this.setPlaceholder(t.search.placeholder);
+    nameDialog(this.modalEl, t.search.command);
     this.setInstructions(t.search.instructions);
     this.resultContainerEl.before(this.statusEl);
     this.stopListening = catena.closing.on(() => this.close());

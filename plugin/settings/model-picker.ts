@@ -37,6 +37,7 @@ export function renderModelName(
     });
     setting.addExtraButton((refresh) =>
       refresh
+        .then(() => refresh.extraSettingsEl.setAttr("role", "button"))
         .setIcon("refresh-cw")
         .setTooltip(t.settings.fetchModels)
         .onClick(() => {

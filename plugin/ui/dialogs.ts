@@ -2,7 +2,7 @@
 import { ConfirmationModal, TextAreaComponent, TextComponent } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
-import { field, hint } from "./elements";
+import { field, hint, nameDialog } from "./elements";
 
 export interface Question<Choice extends string> {
   title: string;
@@ -63,8 +63,6 @@ export async function askText(catena: Catena, question: TextQuestion): Promise<s
   return answer;
 }
 
-let dialogs = 0;
-
 function untilClosed(catena: Catena, modal: ConfirmationModal): Promise<void> {
   return new Promise((resolve) => {
     const unsubscribe = catena.closing.on(() => modal.close());
@@ -72,8 +70,7 @@ function untilClosed(catena: Catena, modal: ConfirmationModal): Promise<void> {
       unsubscribe();
       resolve();
     });
-    modal.titleEl.id = `catena-dialog-${++dialogs}`;
-    modal.modalEl.setAttrs({ role: "dialog", "aria-modal": "true", "aria-labelledby": modal.titleEl.id });
+    nameDialog(modal.modalEl, modal.titleEl.getText());
     modal.addClass("catena-modal").open();
   });
 }

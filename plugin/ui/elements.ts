@@ -75,6 +75,14 @@ export function checkbox(parent: HTMLElement, text: string): HTMLInputElement {
   return box;
 }
 
+let dialogs = 0;
+
+/** Not by `aria-label`, which Obsidian would show as a tooltip wherever the pointer is. */
+export function nameDialog(dialog: HTMLElement, text: string): void {
+  const name = dialog.createSpan({ text, attr: { id: `catena-dialog-${++dialogs}`, hidden: "" } });
+  dialog.setAttrs({ role: "dialog", "aria-modal": "true", "aria-labelledby": name.id });
+}
+
 /** A screen reader reads a status again whenever its text is set. */
 export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.setText(text);

@@ -2,6 +2,7 @@
 import { SuggestModal } from "obsidian";
 import type { Catena } from "../catena";
 import { parentOf } from "../host/bytes";
+import { nameDialog } from "./elements";
 import { nameOf } from "./links";
 
 export function pickFile(catena: Catena, placeholder: string, paths: string[]): Promise<string | undefined> {
@@ -40,6 +41,7 @@ export function pick(
     })(catena.app);
     const unsubscribe = catena.closing.on(() => modal.close());
     modal.setPlaceholder(placeholder);
+    nameDialog(modal.modalEl, placeholder);
     modal.open();
   });
 }

@@ -47,7 +47,8 @@ function drawReport(catena: Catena, el: HTMLElement, report: LintReport): void {
   if (safe > 0) button(actions, t.health.fixCount(safe), () => fixSafe.run(catena)).setCta();
   if (pages > 0) button(actions, t.health.deepButton, () => lintDeep.run(catena));
   if (!report.has_schema && pages > 0) button(actions, t.adoption.action, () => adopt.run(catena));
-  if (findings.length === 0) emptyState(el, "circle-check", t.health.clean(pages));
+  if (findings.length === 0 && pages > 0) emptyState(el, "circle-check", t.health.clean(pages));
+  else if (findings.length === 0) emptyState(el, HEALTH.icon, t.health.empty);
 
   for (const rule of rules) {
     const own = findings.filter((finding) => finding.rule === rule.name);

@@ -67,7 +67,7 @@ export function loader<Data>(
     const failed = (thrown: unknown): void => {
       stateEl.empty();
       drawError(catena, stateEl, toCoreError(thrown, "internal"));
-      button(stateEl, t.common.tryAgain, refresh);
+      button(stateEl, t.common.tryAgain, refresh).setClass("catena-retry");
     };
     void load()
       .then((data) => {

@@ -18,8 +18,9 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
     el.createEl("p", { text });
     button(el.createDiv("catena-actions"), action, run).setCta();
   };
-  // Compiling beside a wiki that is not adopted would start a second one.
-  if (adoptable) return offer(words.adoptable(adoptable.notes, adoptable.folder), words.adopt, () => adoptWiki(catena));
+  if (adoptable) offer(words.adoptable(adoptable.notes), words.adopt, () => adoptWiki(catena));
+  // A new wiki would be written among its pages.
+  if (adoptable && adoptable.folder === catena.settings.current.wiki_folder) return;
   if (clippings) {
     offer(words.clippings(clippings.notes, clippings.folder), words.useFolder, () =>
       catena.settings.update({ raw_folder: clippings.folder }),
@@ -36,7 +37,8 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
   el.createEl("p", { text: first ? words.waiting(waiting.length, raw) : words.noSources(raw) });
   const actions = el.createDiv("catena-actions");
   const compiling = (text: string, run: () => unknown) => button(actions, text, run).setDisabled(!isReady);
-  if (first) compiling(words.compileFirst(nameOf(first)), () => compileOne(catena, first)).setCta();
+  const next = first && compiling(words.compileFirst(nameOf(first)), () => compileOne(catena, first));
+  if (next && !adoptable) next.setCta();
   if (second) compiling(words.compileAll, () => compileAll.run(catena));
   if (!found.is_empty) compiling(words.chooseNote, () => compileChosen(catena));
   button(actions, words.addSource, () => addSource.run(catena));

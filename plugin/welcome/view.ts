@@ -55,8 +55,9 @@ export class WelcomeView extends viewOf(WELCOME) {
       button(actions, t.ask.title, () => askWiki.run(catena));
     });
     const update = (): void => {
-      const fed = catena.bearings.current?.sources.flatMap(({ page, pages }) => (pages.length > 0 ? pages : [page]));
-      draw([...new Set(fed)].slice(0, PAGES_SHOWN));
+      const sources = catena.bearings.current?.sources ?? [];
+      const fed = new Set([...sources.flatMap((source) => source.pages), ...sources.map((source) => source.page)]);
+      draw([...fed].slice(0, PAGES_SHOWN));
     };
     this.register(catena.bearings.changed.on(update));
     update();

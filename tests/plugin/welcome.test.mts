@@ -134,7 +134,7 @@ test("it offers to adopt a wiki, whose own sources folder is then watched", { sk
     "kb/topics/tea.md": "---\ntype: topic\nsources: [paper.md]\n---\nA drink.\n",
   };
   const { obsidian, view, choose } = await firstRun(t, { files });
-  await view.getByText("The folder “kb” looks like a wiki with 1 page").waitFor();
+  await view.getByText("seems to hold a wiki of 1 page").waitFor();
   await obsidian.screenshots("welcome-adopt");
   await choose("The built-in drafter");
   await obsidian.click("Adopt it…");

@@ -24,6 +24,7 @@ export const health = {
   counts: (errors: number, warnings: number, notes: number, pages: number) =>
     `${count(errors, "error", "errors")}, ${count(warnings, "warning", "warnings")} and ${count(notes, "suggestion", "suggestions")} in ${count(pages, "page", "pages")}.`,
   clean: (pages: number) => `Nothing is wrong with ${count(pages, "page", "pages")}.`,
+  empty: "There are no pages to check yet. Compile a source first.",
   notAdopted: "This wiki has no schema yet. Adopt it to compile into it and to set how much each rule matters.",
   severities,
   next,

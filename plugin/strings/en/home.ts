@@ -45,7 +45,7 @@ export const home = {
   compile: "Compile",
   retract: "Retract",
   summaryPage: "Summary",
-  fed: (pages: number) => `Fed ${count(pages, "page", "pages")}`,
+  fed: (pages: number) => (pages === 0 ? "Only a summary" : `Fed ${count(pages, "page", "pages")}`),
   fedPages: (source: string) => `Pages that ${source} fed…`,
   stale: "Stale pages",
   staleHelp: "These pages quote words that their sources no longer hold.",

@@ -33,8 +33,8 @@ export const welcome = {
 
   sources: "Compile your first source",
   needsModel: "Finish choosing a model first.",
-  adoptable: (pages: number, folder: string) =>
-    `${folder ? `The folder “${folder}”` : "This vault"} looks like a wiki with ${count(pages, "page", "pages")}. Adopt it to build on it: none of its files change.`,
+  adoptable: (pages: number) =>
+    `This vault seems to hold a wiki of ${count(pages, "page", "pages")}. Adopt it to build on it: none of its files change.`,
   adopt: "Adopt it…",
   clippings: (notes: number, folder: string) => `The folder “${folder}” holds ${count(notes, "note", "notes")}.`,
   useFolder: "Use it as the sources folder",

@@ -25,9 +25,8 @@ function drawDispute(catena: Catena, row: HTMLElement, { page, id, topic, sides,
   const resolve = (side?: number): Promise<unknown> =>
     catena.jobs.run(t.jobs.resolve(topic), (job) => job.call("resolve", { page, id, side }));
   row.dataset.key = `${page}#${id}`;
-  const head = row.createDiv("catena-row");
-  head.createEl("h3", { text: topic });
-  fileLink(catena.app, head, page);
+  row.createEl("h3", { text: topic, attr: { dir: "auto" } });
+  fileLink(catena.app, row, page);
   const cards = row.createDiv("catena-sides");
   sides.forEach((side, index) => {
     const card = cards.createDiv("catena-card");

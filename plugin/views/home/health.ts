@@ -28,15 +28,22 @@ export const health: Section = (el, catena, view) => {
   state.empty();
   hint(state, t.home.checking);
   let isDue = false;
-  // A running job's changes are not on disk yet.
-  const lint = (): void => void ((isDue = catena.jobs.current !== undefined) || refresh());
+  const lint = (): void => {
+    // A running job's changes are not on disk yet.
+    isDue = catena.jobs.current !== undefined;
+    if (isDue) return;
+    el.show();
+    refresh();
+  };
   const soon = debounce(lint, QUIET_MILLISECONDS, true);
   view.register(() => soon.cancel());
   return {
     onStatus({ pages, initialised }) {
-      el.toggle(initialised && pages > 0);
-      if (!initialised || pages === 0) return;
-      if (body.childElementCount === 0) lint();
+      if (!initialised || pages === 0) {
+        isDue = false;
+        soon.cancel();
+        el.hide();
+      } else if (body.childElementCount === 0) lint();
       else soon();
     },
     onJobs: () => void (isDue && soon()),

@@ -17,12 +17,18 @@ export const overview: Section = (el, catena, view) => {
   let latest: Status | undefined;
   const update = (): void => latest && draw(figuresOf(catena, latest));
   view.register(catena.bearings.changed.on(update));
-  return { onStatus: (status) => ((latest = status), update()) };
+  return {
+    onStatus(status) {
+      latest = status;
+      update();
+    },
+    onJobs: update,
+  };
 };
 
 type Figures = ReturnType<typeof figuresOf>;
 
-function figuresOf({ app, bearings, settings }: Catena, { sources, pages, initialised, queued }: Status) {
+function figuresOf({ app, bearings, jobs, settings }: Catena, { sources, pages, initialised, queued }: Status) {
   const count = (...states: SourceState[]): number => sources.filter((source) => states.includes(source.status)).length;
   const used = sources.filter(({ page, status }) => (page ?? status === "covered") && status !== "retracted").length;
   const pending = count("new", "changed", "renamed");
@@ -33,6 +39,7 @@ function figuresOf({ app, bearings, settings }: Catena, { sources, pages, initia
     used,
     // Where a stopped batch holds them all, its own button is the way on.
     pending: pending > queued.length ? pending : 0,
+    isBusy: jobs.current?.progress !== undefined,
     drafts: model?.provider === "builtin" ? 0 : count("draft"),
     raw: bearings.current?.raw ?? raw_folder ?? "",
     hasBase: app.vault.getFileByPath(bearings.current?.base ?? "") !== null,
@@ -40,7 +47,7 @@ function figuresOf({ app, bearings, settings }: Catena, { sources, pages, initia
 }
 
 function drawOverview(el: HTMLElement, catena: Catena, figures: Figures): void {
-  const { pages, initialised, used, pending, drafts, raw, hasBase } = figures;
+  const { pages, initialised, used, pending, isBusy, drafts, raw, hasBase } = figures;
   const run = (command: Command) => (): unknown => "run" in command && start(catena, command.run(catena));
   el.createEl("h1", { text: t.home.title });
   hint(
@@ -48,8 +55,8 @@ function drawOverview(el: HTMLElement, catena: Catena, figures: Figures): void {
     pages + used > 0 ? t.home.counts(pages, used) : pending > 0 ? t.welcome.waiting(pending, raw) : t.home.welcome(raw),
   );
   const actions = el.createDiv("catena-actions");
-  if (pending > 0) button(actions, t.home.compilePending(pending), run(compileAll)).setCta();
-  if (drafts > 0) button(actions, t.home.upgrade(drafts), run(upgradeDrafts));
+  if (pending > 0) button(actions, t.home.compilePending(pending), run(compileAll)).setCta().setDisabled(isBusy);
+  if (drafts > 0) button(actions, t.home.upgrade(drafts), run(upgradeDrafts)).setDisabled(isBusy);
   button(actions, addSource.name, run(addSource));
   if (!initialised) return void button(actions, getStarted.name, run(getStarted));
 

@@ -2,6 +2,7 @@
 import { DropdownComponent, SearchComponent } from "obsidian";
 import type { SourceState, SourceStatus } from "../../../pkg/catena";
 import type { Catena } from "../../catena";
+import { parentOf } from "../../host/bytes";
 import { compileOne } from "../../jobs/compile";
 import { retract } from "../../jobs/retract";
 import { t } from "../../strings";
@@ -64,20 +65,29 @@ export const sources: Section = (el, catena) => {
   };
 };
 
+let rows = 0;
+
 function drawSource(catena: Catena, row: HTMLElement, { path, status, page, pages, detail }: SourceStatus): void {
   const { app } = catena;
   row.dataset.key = path;
   const head = row.createDiv("catena-row");
-  fileLink(app, head, path);
+  const name = head.createDiv();
+  const link = fileLink(app, name, path);
+  link.id = `catena-source-${++rows}`;
+  // In a folder of folders, many sources may share a name.
+  const folder = parentOf(path).split("/").slice(1).join("/");
+  if (folder) name.createDiv({ text: folder, cls: "catena-hint" });
+  const action = (parent: HTMLElement, text: string, run: () => unknown): void =>
+    button(parent, text, run).setClass("mod-small").buttonEl.setAttr("aria-describedby", link.id);
   stateBadge(head, status);
   if (detail) hint(row, detail);
   if (["new", "changed", "renamed", "partial"].includes(status)) {
-    button(head, t.home.compile, () => compileOne(catena, path)).setClass("mod-small");
+    action(head, t.home.compile, () => compileOne(catena, path));
   }
-  if (status === "missing") button(head, t.home.retract, () => retract(catena, path)).setClass("mod-small");
+  if (status === "missing") action(head, t.home.retract, () => retract(catena, path));
   if (!page || status === "retracted") return;
   disclosure(row, t.home.fed(pages.length), (fed) => {
     fileLink(app, fileLinks(app, fed, pages), page, { text: t.home.summaryPage });
-    if (status !== "missing") button(fed, t.home.retract, () => retract(catena, path)).setClass("mod-small");
+    if (status !== "missing") action(fed, t.home.retract, () => retract(catena, path));
   });
 }

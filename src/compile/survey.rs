@@ -72,7 +72,14 @@ impl Survey {
         let mut survey = Self { sources: Vec::new(), lost: BTreeMap::new(), unsettled: BTreeSet::new() };
         let listed = known_sources(wiki);
         let cited_notes: Vec<String> = quotes.keys().filter(|path| wiki.vault().contains(path)).cloned().collect();
+        let has_missing = wiki.catalog.missing(&wiki.vault()).iter().any(|record| record.is_active());
         for path in listed.iter().chain(cited_notes.iter().filter(|path| !listed.contains(*path))) {
+            // An adopted wiki may cover hundreds of long sources, on whose words nothing depends.
+            let is_unused = !has_missing && !quotes.contains_key(path) && wiki.catalog.record_of(path).is_none();
+            if is_unused && wiki.schema.covered.contains(&wiki.vault(), path) {
+                survey.sources.push(status_of(wiki, path, SourceState::Covered, None));
+                continue;
+            }
             host.checkpoint().await?;
             let source = sources.get(path).await;
             let awaits_transcription = source.is_err()

@@ -8,14 +8,12 @@ declare module "catena:wasm" {
 
 /** The wasm for the plugin: compressed, then in base64. Only the worker unpacks it. */
 declare module "catena:packed-wasm" {
-  const base64: string;
-  export default base64;
+  export default function base64(): string;
 }
 
 /** The worker's script. As a string it costs nothing to evaluate while the app starts. */
 declare module "catena:worker" {
-  const script: string;
-  export default script;
+  export default function script(): string;
 }
 
 /** PDF.js and its character maps, for the command line: a zip archive in base64. */

@@ -99,7 +99,7 @@ export class CoreClient {
   }
 
   private start(): Running {
-    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    const url = URL.createObjectURL(new Blob([script()], { type: "text/javascript" }));
     const worker = new Worker(url, { name: "Catena Wiki" });
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(worker, data);
     // The worker reports its own failures, so this is one that kept its script from running at all.
@@ -107,7 +107,7 @@ export class CoreClient {
       for (const [, pending] of this.stop()) pending.reject(crashed(message));
     };
     const holder = this.holders.next();
-    worker.postMessage({ type: "start", packedWasm, holder } satisfies ToWorker);
+    worker.postMessage({ type: "start", packedWasm: packedWasm(), holder } satisfies ToWorker);
     return { worker, url, holder, claims: new Set() };
   }
 

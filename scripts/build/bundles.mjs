@@ -27,8 +27,8 @@ export async function bundlePlugin({ packedWasm, packedSite, minify }) {
     format: "cjs",
     external: ["obsidian"],
     plugins: [
-      embed("worker", worker.code, "text"),
-      embed("packed-wasm", packedWasm, "base64"),
+      embedOnDemand("worker", worker.code),
+      embedOnDemand("packed-wasm", Buffer.from(packedWasm).toString("base64")),
       embed("packed-site", packedSite, "base64"),
     ],
   });
@@ -73,6 +73,16 @@ async function bundle(entry, options) {
   });
   const inputs = Object.entries(Object.values(metafile.outputs)[0].inputs);
   return { code: outputFiles[0].text, inputs: inputs.filter(([, use]) => use.bytesInOutput > 0).map(([path]) => path) };
+}
+
+/**
+ * Serves a function that returns `text`. While the plugin loads, V8 only skims a function that is not called, and
+ * skims short strings three times as fast as one long one.
+ * @type {(name: string, text: string) => import("esbuild").Plugin}
+ */
+function embedOnDemand(name, text) {
+  const pieces = JSON.stringify(text.match(/[^]{1,8000}/g) ?? []);
+  return embed(name, `function pieces() { return ${pieces}; } export default () => pieces().join("");`, "js");
 }
 
 /**

@@ -28,7 +28,10 @@ export class Indexer extends Component {
     this.registerEvent(vault.on("modify", (file) => this.notice(file)));
     this.registerEvent(vault.on("delete", (file) => this.notice(file)));
     this.registerEvent(vault.on("rename", (file, oldPath) => this.notice(file, oldPath)));
-    this.indexed = indexVault(this.catena).then(() => this.embed(), ignore);
+    // A choice made while the vault is being read may be only half typed.
+    const { embedding } = this.catena.settings.current;
+    const catchUp = (): unknown => embedding === this.catena.settings.current.embedding && this.embed();
+    this.indexed = indexVault(this.catena).then(catchUp, ignore);
   }
 
   override onunload(): void {

@@ -1,6 +1,7 @@
 // What each file is to the wiki, as the core last said. A menu is built at once, and cannot wait for the worker.
 import { Component, debounce, type App, type TAbstractFile } from "obsidian";
 import type { Bearings as Answer, FedPages } from "../pkg/catena";
+import { parentOf } from "./host/bytes";
 import type { Jobs } from "./jobs/jobs";
 import type { SettingsStore } from "./settings/store";
 import { Signal } from "./signal";
@@ -31,6 +32,11 @@ export class Bearings extends Component {
     return !this.pages.has(path) && !this.own.has(path);
   }
 
+  /** Whether a file is in the wiki, a source of it, or waiting to be one. Until the core has said, any may be. */
+  matters(path: string): boolean {
+    return !this.current || !this.isOutside(path) || this.fed.has(path) || path.startsWith(`${this.current.raw}/`);
+  }
+
   /** By the path of a source, or of its page. */
   fedBy(path: string | undefined): FedPages | undefined {
     return this.fed.get(path ?? "");
@@ -44,21 +50,22 @@ export class Bearings extends Component {
     };
     const soon = debounce(outdate, QUIET_MILLISECONDS, true);
     const notice = ({ path }: TAbstractFile): unknown => this.current?.watched.includes(path) && soon();
-    const noticeGone = (path: string): unknown => (!this.isOutside(path) || this.fed.has(path)) && soon();
+    const noticeMove = (path: string): unknown =>
+      (this.own.has(parentOf(path)) || !this.isOutside(path) || this.fed.has(path)) && soon();
     this.register(() => soon.cancel());
     this.register(settings.changed.on(soon));
     this.register(jobs.finished.on(() => (soon.cancel(), outdate())));
     this.register(jobs.changed.on(() => void this.catchUp()));
-    this.registerEvent(app.vault.on("create", notice));
+    this.registerEvent(app.vault.on("create", (file) => notice(file) || noticeMove(file.path)));
     this.registerEvent(app.vault.on("modify", notice));
-    this.registerEvent(app.vault.on("delete", ({ path }) => noticeGone(path)));
-    this.registerEvent(app.vault.on("rename", (_, oldPath) => noticeGone(oldPath)));
+    this.registerEvent(app.vault.on("delete", ({ path }) => noticeMove(path)));
+    this.registerEvent(app.vault.on("rename", ({ path }, oldPath) => noticeMove(oldPath) || noticeMove(path)));
     void this.catchUp();
   }
 
-  /** While a job runs, the core's vault holds changes that may never land. */
+  /** While a job runs, the core's vault holds changes that may never land. Even those are better than no answer. */
   private async catchUp(): Promise<void> {
-    if (!this.outdated || this.parts.jobs.current) return;
+    if (!this.outdated || (this.parts.jobs.current && this.current)) return;
     this.outdated = false;
     // What fails here fails again in the next operation, which shows the reason.
     const answer = await this.parts.core.call("bearings", {}).catch(() => undefined);

@@ -5,7 +5,7 @@ import { Draft } from "../core/asking";
 import { isEnglish, t } from "../strings";
 import { progressText } from "../strings/from-core";
 import { button, emptyState, hint } from "../ui/elements";
-import { drawError } from "../ui/summary";
+import { drawError } from "../ui/failure";
 import { ASK } from "../views/open";
 import { viewOf } from "../views/view";
 import { toCoreError } from "../worker/protocol";

@@ -1,7 +1,6 @@
 // Notes that are open for editing. An editor is ahead of the disk by up to two seconds of typing,
 // and holds its text with LF line ends and no byte order mark, whatever the file has.
-import { diffLines } from "diff";
-import { MarkdownView, type App, type Editor, type EditorChange } from "obsidian";
+import { MarkdownView, type App } from "obsidian";
 import { withoutBom } from "./bytes";
 
 /** By path. Views of one note share their text, so any of them will do. */
@@ -17,17 +16,4 @@ export function openNotes(app: App): Map<string, MarkdownView> {
 /** What an editor makes of a file's bytes. */
 export function asEdited(bytes: Uint8Array): string {
   return withoutBom(new TextDecoder().decode(bytes)).replace(/\r\n?/g, "\n");
-}
-
-/** Touches only the lines that differ, so the cursor and the folds stay where they are. */
-export function replaceText(editor: Editor, text: string): void {
-  const changes: EditorChange[] = [];
-  let offset = 0;
-  for (const { added, removed, value } of diffLines(editor.getValue(), text)) {
-    const from = editor.offsetToPos(offset);
-    if (!added) offset += value.length;
-    if (added) changes.push({ from, text: value });
-    if (removed) changes.push({ from, to: editor.offsetToPos(offset), text: "" });
-  }
-  if (changes.length > 0) editor.transaction({ changes });
 }

@@ -12,7 +12,7 @@ import {
   withoutBom,
   writing,
 } from "./bytes";
-import { asEdited, openNotes, replaceText } from "./open-notes";
+import { asEdited, openNotes } from "./open-notes";
 
 /** Obsidian hears of another program's writes through a file watcher. These bound the wait for it, in milliseconds. */
 const WATCHER = { usual: 500, longest: 2000, poll: 50 };
@@ -125,6 +125,7 @@ export class VaultFiles {
   }
 
   private async edit(path: string, expected: Uint8Array, bytes: Uint8Array, view: MarkdownView): Promise<boolean> {
+    const { replaceText } = await import("./replace-text");
     const current = await this.readOne(path, view);
     if (!current || asEdited(current) !== asEdited(expected)) return false;
     if (view.file?.path !== path) return this.replace(path, expected, bytes);

@@ -1,15 +1,13 @@
 // What an operation did, in a line for a notice and in full for the home view.
 import type { App } from "obsidian";
-import type { ChangeKind, CoreError, ErrorCode, FileChange, SourceOutcome, SourceState } from "../../pkg/catena";
+import type { ChangeKind, CoreError, FileChange, SourceOutcome, SourceState } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import type { Summary } from "../jobs/jobs";
-import { openSettings } from "../settings/open";
 import { t } from "../strings";
 import { errorText } from "../strings/from-core";
-import { badge, button, disclosure, hint, pagedList, problem, warning, type Tone } from "./elements";
+import { badge, disclosure, hint, pagedList, warning, type Tone } from "./elements";
+import { drawError } from "./failure";
 import { fileLink } from "./links";
-
-const MENDED_IN_SETTINGS: ErrorCode[] = ["settings", "auth", "unknown_model", "unreachable", "budget"];
 
 /** A longer list is folded, so that it does not bury what comes after it. */
 const UNFOLDED = 12;
@@ -33,12 +31,6 @@ export function stateBadge(parent: HTMLElement, state: SourceState | SourceOutco
 /** What stopped the operation or, where it had one source, that source. */
 export function mainError({ error, sources = [] }: Summary): CoreError | undefined {
   return error ?? (sources.length === 1 ? sources[0]?.error : undefined);
-}
-
-export function drawError(catena: Catena, parent: HTMLElement, error: CoreError): void {
-  if (error.code === "cancelled") return void hint(parent, errorText(error));
-  const box = problem(parent, errorText(error));
-  if (MENDED_IN_SETTINGS.includes(error.code)) button(box, t.common.openSettings, () => openSettings(catena));
 }
 
 export function headline(summary: Summary): string {

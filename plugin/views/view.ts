@@ -4,7 +4,7 @@ import type { Catena } from "../catena";
 import { Signal } from "../signal";
 import { t } from "../strings";
 import { button, emptyState } from "../ui/elements";
-import { drawError } from "../ui/summary";
+import { drawError } from "../ui/failure";
 import { toCoreError } from "../worker/protocol";
 import type { ViewKind } from "./open";
 
@@ -88,10 +88,12 @@ interface Pace {
   quiet: number;
   /** For a view that must not show a running job's changes, which are not on disk yet. */
   waitsForJobs: boolean;
+  /** An edit to a file that does not matter is caught up with only at the next change of tab. */
+  matters?: (path: string) => boolean;
 }
 
 /** Calls `refresh` at first, and after the vault, the wiki or the settings change. A hidden view reads nothing. */
-export function keepFresh(view: CatenaView, refresh: () => void, { quiet, waitsForJobs }: Pace): void {
+export function keepFresh(view: CatenaView, refresh: () => void, { quiet, waitsForJobs, matters }: Pace): void {
   const { app, jobs, settings } = view.catena;
   let [outdated, isListed, isClosed] = [true, false, false];
   const catchUp = (): void => {
@@ -113,7 +115,7 @@ export function keepFresh(view: CatenaView, refresh: () => void, { quiet, waitsF
   app.workspace.onLayoutReady(() => {
     if (isClosed) return;
     view.registerEvent(app.vault.on("create", soon));
-    view.registerEvent(app.vault.on("modify", soon));
+    view.registerEvent(app.vault.on("modify", ({ path }) => (matters?.(path) === false ? (outdated = true) : soon())));
     view.registerEvent(app.vault.on("delete", soon));
     view.registerEvent(app.vault.on("rename", soon));
     [isListed, outdated] = [true, false];

@@ -7,7 +7,7 @@ import { validate } from "../settings/fields";
 import { renderConnectionTest, renderModelName } from "../settings/model-picker";
 import { providerOptions } from "../settings/provider-rows";
 import { t } from "../strings";
-import { redraw } from "../ui/elements";
+import { redraw } from "../ui/redraw";
 
 export const FIRST_PROVIDER: Provider = "anthropic";
 

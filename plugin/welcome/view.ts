@@ -2,7 +2,8 @@
 import type { Welcome } from "../../pkg/catena";
 import { askWiki } from "../commands/ask";
 import { t } from "../strings";
-import { button, hint, redrawer } from "../ui/elements";
+import { button, hint } from "../ui/elements";
+import { redrawer } from "../ui/redraw";
 import { JobPanel } from "../ui/job-panel";
 import { fileLinks } from "../ui/links";
 import { HOME, WELCOME, openView } from "../views/open";

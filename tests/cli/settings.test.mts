@@ -40,3 +40,13 @@ test("data.json reads the same however an editor saved it", (t) => {
     assert.deepEqual(savedSettings(new VaultFolder(root)), { wiki_folder: "Thé" });
   }
 });
+
+test("init writes the schema in the language asked for, and names the ones there are", async (t) => {
+  const vault = temporaryVault(t, {});
+  const refused = await vault.run(["init", "--language", "de"]);
+  assert.equal(refused.exit, 2);
+  assert.match(refused.stderr, /en, es, pt/);
+  await vault.run(["init", "--language", "es"]);
+  assert.match((await vault.run(["init", "--language", "pt"])).stdout, /wiki\/schema\.md exists/);
+  assert.match(vault.read("wiki/schema.md"), /^---\nlanguage: Español\n/);
+});

@@ -6,7 +6,6 @@ export const jobs = {
   compile: (name: string) => `Compile ${name}`,
   compileTopic: (topic: string) => `Compile the sources about ${topic}`,
   compileArrivals: "Compile what arrived",
-  compileStale: "Compile the changed sources",
   resume: "Resume the batch",
   discard: "Discard the batch",
   retract: (name: string) => `Retract ${name}`,

@@ -2,7 +2,8 @@
 import { debounce } from "obsidian";
 import type { LintReport, Severity } from "../../../pkg/catena";
 import { t } from "../../strings";
-import { badge, button, hint, redrawer } from "../../ui/elements";
+import { badge, button, hint } from "../../ui/elements";
+import { redrawer } from "../../ui/redraw";
 import { SEVERITY_TONES, countsBySeverity } from "../../ui/findings";
 import { HEALTH, openView } from "../open";
 import { loader } from "../view";

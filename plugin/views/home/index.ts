@@ -39,6 +39,8 @@ export class HomeView extends viewOf(HOME) {
     this.register(catena.jobs.changed.on(drawJobs));
     drawJobs();
     const refresh = loader(catena, state, () => catena.core.call("status", {}), draw);
-    keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: false });
+    // The status reads every source, which is too much for each pause in the typing of a diary.
+    const matters = (path: string): boolean => catena.bearings.matters(path);
+    keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: false, matters });
   }
 }

@@ -9,7 +9,8 @@ import { search } from "../../commands/search";
 import { addSource } from "../../commands/sources";
 import { browsePages, getStarted, openIndex, showHistory } from "../../commands/wiki";
 import { t } from "../../strings";
-import { button, hint, redrawer, tool } from "../../ui/elements";
+import { button, hint, tool } from "../../ui/elements";
+import { redrawer } from "../../ui/redraw";
 import type { Section } from "./section";
 
 export const overview: Section = (el, catena, view) => {

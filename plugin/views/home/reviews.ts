@@ -1,6 +1,7 @@
 // The proposals that wait for a decision. The running job's panel, just above, has the button that opens them.
 import { t } from "../../strings";
-import { hint, pagedList, redrawer } from "../../ui/elements";
+import { hint, pagedList } from "../../ui/elements";
+import { redrawer } from "../../ui/redraw";
 import { fileLink } from "../../ui/links";
 import { heading, type Section } from "./section";
 

@@ -3,7 +3,7 @@ import type { Component } from "obsidian";
 import type { Status } from "../../../pkg/catena";
 import type { Catena } from "../../catena";
 import { number } from "../../strings/format";
-import { redrawer } from "../../ui/elements";
+import { redrawer } from "../../ui/redraw";
 
 export interface Listeners {
   /** The wiki was read again. */

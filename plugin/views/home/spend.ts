@@ -1,7 +1,8 @@
 // What the log says that models have cost.
 import type { Spend, Usage } from "../../../pkg/catena";
 import { t } from "../../strings";
-import { disclosure, facts, hint, redrawer } from "../../ui/elements";
+import { disclosure, facts, hint } from "../../ui/elements";
+import { redrawer } from "../../ui/redraw";
 import { heading, type Section } from "./section";
 
 export const spend: Section = (el, { core }) => {

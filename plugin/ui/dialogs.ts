@@ -70,7 +70,7 @@ function untilClosed(catena: Catena, modal: ConfirmationModal): Promise<void> {
       unsubscribe();
       resolve();
     });
-    nameDialog(modal.modalEl, modal.titleEl.getText());
+    nameDialog(modal.modalEl, modal.titleEl);
     modal.addClass("catena-modal").open();
   });
 }

@@ -78,8 +78,9 @@ export function checkbox(parent: HTMLElement, text: string): HTMLInputElement {
 let dialogs = 0;
 
 /** Not by `aria-label`, which Obsidian would show as a tooltip wherever the pointer is. */
-export function nameDialog(dialog: HTMLElement, text: string): void {
-  const name = dialog.createSpan({ text, attr: { id: `catena-dialog-${++dialogs}`, hidden: "" } });
+export function nameDialog(dialog: HTMLElement, title: HTMLElement | string): void {
+  const name = typeof title === "string" ? dialog.createSpan({ text: title, attr: { hidden: "" } }) : title;
+  name.id = `catena-dialog-${++dialogs}`;
   dialog.setAttrs({ role: "dialog", "aria-modal": "true", "aria-labelledby": name.id });
 }
 

@@ -46,6 +46,8 @@ export function operationText(title: string): string {
     [/^Compile (.+)$/, (what) => t.jobs.compile(sources(what))],
     [/^Retract (.+)$/, (what) => t.jobs.retract(sources(what))],
     [/^Correct (.+)$/, t.jobs.correct],
+    [/^Resolve “(.+)”$/, t.jobs.resolve],
+    [/^Transcribe (.+)$/, words.transcribe],
     [/^Save the answer (.+)$/, words.saveAnswer],
     [/^Add passages to (.+)$/, words.addPassages],
     [/^Add (.+)$/, (what) => words.add(sources(what))],

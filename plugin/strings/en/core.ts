@@ -53,6 +53,7 @@ export const core = {
     sources: (sources: number) => count(sources, "source", "sources"),
     resolve: "Resolve a dispute",
     tidy: "Tidy merged pages",
+    transcribe: (file: string) => `Transcribe ${file}`,
     saveAnswer: (name: string) => `Save the answer ${name}`,
     addPassages: (page: string) => `Add passages to ${page}`,
     add: (what: string) => `Add ${what}`,

@@ -46,7 +46,8 @@ export function operationText(title: string): string {
     [/^Compile (.+)$/, (what) => t.jobs.compile(sources(what))],
     [/^Retract (.+)$/, (what) => t.jobs.retract(sources(what))],
     [/^Correct (.+)$/, t.jobs.correct],
-    [/^Resolve “(.+)”$/, t.jobs.resolve],
+    // Escaped, since one character beyond Latin-1 makes V8 hold all of main.js in two bytes each.
+    [/^Resolve \u201c(.+)\u201d$/, t.jobs.resolve],
     [/^Transcribe (.+)$/, words.transcribe],
     [/^Save the answer (.+)$/, words.saveAnswer],
     [/^Add passages to (.+)$/, words.addPassages],

@@ -103,10 +103,14 @@ Object.assign(Element.prototype, {
 });
 
 /** The app draws nothing for a name that it lacks. Here that is a failure. */
-export function setIcon(parent, name) {
+export function iconNamed(name) {
   const icon = icons[name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase())];
   if (!icon) throw new Error(`There is no icon called ${name}.`);
-  parent.replaceChildren(createElement(icon, { class: "svg-icon" }));
+  return icon;
+}
+
+export function setIcon(parent, name) {
+  parent.replaceChildren(createElement(iconNamed(name), { class: "svg-icon" }));
 }
 
 export function setTooltip(el, text) {

@@ -1,5 +1,5 @@
 // The base class of plugins. Whatever one adds is taken away when it unloads.
-import { setIcon } from "./dom.js";
+import { iconNamed, setIcon } from "./dom.js";
 import { Component } from "./events.js";
 
 export class Plugin extends Component {
@@ -26,7 +26,7 @@ export class Plugin extends Component {
   }
 
   addCommand(command) {
-    if (command.icon) setIcon(createDiv(), command.icon);
+    if (command.icon) iconNamed(command.icon);
     this.#enter(this.app.commands, command.id, command);
     return command;
   }

@@ -1,5 +1,5 @@
 // Reads the command line, and writes the help from the same table.
-import { parseArgs } from "node:util";
+import { parseArgs, type ParseArgsConfig } from "node:util";
 import { CatenaError } from "../plugin/core/errors";
 import type { Command, Options } from "./command.mts";
 import { COMMANDS } from "./commands.mts";
@@ -56,11 +56,12 @@ function optionsOf({ options, writes }: Command): Options {
   return { ...options, ...(writes && { ...DRY_RUN, ...COMMIT_OPTION }), ...COMMON };
 }
 
-function forParser(options: Options): Record<string, { type: "string" | "boolean"; short?: string }> {
+/** An option that takes a list can also be given more than once. */
+function forParser(options: Options): NonNullable<ParseArgsConfig["options"]> {
   return Object.fromEntries(
     Object.entries(options).map(([name, { value, short }]) => [
       name,
-      { type: value ? "string" : "boolean", ...(short && { short }) },
+      { type: value ? "string" : "boolean", multiple: !!value?.endsWith(",…"), ...(short && { short }) },
     ]),
   );
 }

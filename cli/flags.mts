@@ -10,7 +10,8 @@ export class Flags {
   }
 
   text(name: string): string | undefined {
-    const value = this.values[name] as string | undefined;
+    const given = this.values[name] as string | string[] | undefined;
+    const value = Array.isArray(given) ? given.join(",") : given;
     if (value?.trim() === "") throw new CatenaError("usage", `--${name} is empty. Give it a value, or leave it out.`);
     return value;
   }

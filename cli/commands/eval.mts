@@ -14,7 +14,7 @@ export const evaluate: Command = {
     ...READING_OPTIONS,
     questions: { value: "FILE", help: "Questions with their answers: JSON, JSON Lines, CSV, TSV or a Markdown table" },
     count: { value: "N", help: "How many to take from the file, or to have the model write (default: 20)" },
-    arms: { value: "LIST", help: "Some of wiki,raw,both (default: all)" },
+    arms: { value: "ARM,…", help: "Some of wiki,raw,both (default: all)" },
   },
   async run({ call, flags, dryRun }) {
     const file = flags.file("questions");

@@ -30,6 +30,14 @@ test("lint reports with exit 3 and leaves no trace; fixes, guesses and dismissal
   assert.equal((await vault.run(["lint", "--rule", "orphans"])).exit, 2);
 });
 
+test("a list can be given in one option or in several", async (t) => {
+  const vault = temporaryVault(t, { ...NOTES, "Empty.md": "" });
+  for (const options of [["--rule=dead-link,empty-page"], ["--rule", "dead-link", "--rule", "empty-page"]]) {
+    const { findings } = (await vault.run(["lint", "--json", ...options])).json;
+    assert.deepEqual([...new Set(findings.map(({ rule }) => rule))].sort(), ["dead-link", "empty-page"]);
+  }
+});
+
 test("the example vault, compiled, has no errors, and none after a rename, a merge and an undo", async (t) => {
   const vault = temporaryVault(t);
   cpSync(fileURLToPath(new URL("../../examples/vault", import.meta.url)), vault.root, { recursive: true });

@@ -14,6 +14,7 @@ export const health = (): Strings["health"] => ({
   counts: (errors, warnings, notes, pages) =>
     `${count(errors, "error", "errores")}, ${count(warnings, "aviso", "avisos")} y ${count(notes, "sugerencia", "sugerencias")} en ${count(pages, "página", "páginas")}.`,
   clean: (pages) => `Todo en orden en ${count(pages, "página", "páginas")}.`,
+  empty: "Aún no hay páginas que comprobar. Compila primero una fuente.",
   notAdopted: "Esta wiki aún no tiene esquema. Adóptala para compilar en ella y decidir cuánto importa cada regla.",
   severities: { error: "Error", warning: "Aviso", info: "Sugerencia" },
   next: { compile: "Compilar", retract: "Retirar", create: "Crear la página", split: "Dividir", resolve: "Resolver" },

@@ -42,7 +42,7 @@ export const home = (): Strings["home"] => ({
   compile: "Compilar",
   retract: "Retirar",
   summaryPage: "Resumen",
-  fed: (pages) => `Usada en ${count(pages, "página", "páginas")}`,
+  fed: (pages) => (pages === 0 ? "Solo un resumen" : `Usada en ${count(pages, "página", "páginas")}`),
   fedPages: (source) => `Páginas que usan ${source}…`,
   stale: "Páginas desactualizadas",
   staleHelp: "Estas páginas citan palabras que ya no están en sus fuentes.",

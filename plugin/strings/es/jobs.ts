@@ -5,7 +5,6 @@ export const jobs = (): Strings["jobs"] => ({
   compile: (name) => `Compilar ${name}`,
   compileTopic: (topic) => `Compilar las fuentes sobre ${topic}`,
   compileArrivals: "Compilar las fuentes recién llegadas",
-  compileStale: "Compilar las fuentes modificadas",
   resume: "Reanudar el lote",
   discard: "Descartar el lote",
   retract: (name) => `Retirar ${name}`,

@@ -34,8 +34,8 @@ export const welcome = (): Strings["welcome"] => ({
 
   sources: "Compila tu primera fuente",
   needsModel: "Antes, termina de elegir un modelo.",
-  adoptable: (pages, folder) =>
-    `${folder ? `La carpeta “${folder}”` : "Esta bóveda"} parece contener una wiki de ${count(pages, "página", "páginas")}. Adóptala para ampliarla: ninguno de sus archivos cambia.`,
+  adoptable: (pages) =>
+    `Esta bóveda parece contener una wiki de ${count(pages, "página", "páginas")}. Adóptala para ampliarla: ninguno de sus archivos cambia.`,
   adopt: "Adoptarla…",
   clippings: (notes, folder) => `La carpeta “${folder}” contiene ${count(notes, "nota", "notas")}.`,
   useFolder: "Usarla como carpeta de fuentes",

@@ -14,6 +14,7 @@ export const health = (): Strings["health"] => ({
   counts: (errors, warnings, notes, pages) =>
     `${count(errors, "erro", "erros")}, ${count(warnings, "aviso", "avisos")} e ${count(notes, "sugestão", "sugestões")} em ${count(pages, "página", "páginas")}.`,
   clean: (pages) => `Tudo em ordem em ${count(pages, "página", "páginas")}.`,
+  empty: "Ainda não há páginas para verificar. Compile primeiro uma fonte.",
   notAdopted: "Esta wiki ainda não tem esquema. Adote-a para compilar nela e definir o peso de cada regra.",
   severities: { error: "Erro", warning: "Aviso", info: "Sugestão" },
   next: { compile: "Compilar", retract: "Retirar", create: "Criar a página", split: "Dividir", resolve: "Resolver" },

@@ -42,7 +42,7 @@ export const home = (): Strings["home"] => ({
   compile: "Compilar",
   retract: "Retirar",
   summaryPage: "Resumo",
-  fed: (pages) => `Usada em ${count(pages, "página", "páginas")}`,
+  fed: (pages) => (pages === 0 ? "Só um resumo" : `Usada em ${count(pages, "página", "páginas")}`),
   fedPages: (source) => `Páginas que usam ${source}…`,
   stale: "Páginas desatualizadas",
   staleHelp: "Estas páginas citam palavras que já não estão nas fontes.",

@@ -5,7 +5,6 @@ export const jobs = (): Strings["jobs"] => ({
   compile: (name) => `Compilar ${name}`,
   compileTopic: (topic) => `Compilar as fontes sobre ${topic}`,
   compileArrivals: "Compilar as fontes que chegaram",
-  compileStale: "Compilar as fontes alteradas",
   resume: "Retomar o lote",
   discard: "Descartar o lote",
   retract: (name) => `Retirar ${name}`,

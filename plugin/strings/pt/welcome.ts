@@ -33,8 +33,8 @@ export const welcome = (): Strings["welcome"] => ({
 
   sources: "Compile a sua primeira fonte",
   needsModel: "Antes, termine de escolher um modelo.",
-  adoptable: (pages, folder) =>
-    `${folder ? `A pasta “${folder}”` : "Este cofre"} parece conter uma wiki de ${count(pages, "página", "páginas")}. Adote-a para ampliá-la: nenhum arquivo dela muda.`,
+  adoptable: (pages) =>
+    `Este cofre parece conter uma wiki de ${count(pages, "página", "páginas")}. Adote-a para ampliá-la: nenhum arquivo dela muda.`,
   adopt: "Adotar…",
   clippings: (notes, folder) => `A pasta “${folder}” contém ${count(notes, "nota", "notas")}.`,
   useFolder: "Usar como pasta de fontes",

@@ -1,4 +1,4 @@
-import type { Answer, Arm, Form, SavedReport, Turn } from "../../pkg/catena";
+import type { Answer, Arm, Form, SavedReport, Turn, Usage } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
 import { endingOf, type Command, type Context, type Options } from "../command.mts";
 import { decode } from "../encoding.mts";
@@ -57,15 +57,28 @@ export const ask: Command = {
       if (thrown instanceof CatenaError) return { code: thrown.code, message: thrown.message };
       throw thrown;
     });
-    for (const report of reports) lines.push("", ...report.warnings, ...changeLines(report, dryRun));
+    for (const report of reports) {
+      const spent = report.usage.calls > 0 ? [`That took ${usageText(report.usage)}.`] : [];
+      lines.push("", ...report.warnings, ...changeLines(report, dryRun), ...spent);
+    }
+    const usage = reports.map((report) => report.usage).reduce(addUsage, answer.usage);
     const saved = reports[0] && wantsSaving(flags) && answer.citations.length > 0 ? reports[0].page : null;
     const changed = [...new Set(reports.flatMap((report) => report.changed))];
     const warnings = [...answer.warnings, ...reports.flatMap((report) => report.warnings)];
     if (wantsSaving(flags) && answer.citations.length === 0) lines.push("There is no answer to save.");
-    const json = [{ ...answer, warnings, saved, changed, ...(failure && { error: failure }) }];
+    const json = [{ ...answer, usage, warnings, saved, changed, ...(failure && { error: failure }) }];
     return { json, lines, ...endingOf(failure) };
   },
 };
+
+function addUsage(sum: Usage, more: Usage): Usage {
+  return {
+    calls: sum.calls + more.calls,
+    input_tokens: sum.input_tokens + more.input_tokens,
+    output_tokens: sum.output_tokens + more.output_tokens,
+    cost: more.cost ? (sum.cost ?? 0) + more.cost : sum.cost,
+  };
+}
 
 function wantsSaving(flags: Flags): boolean {
   return ["save", "form", "title"].some((name) => flags.has(name));

@@ -134,7 +134,7 @@ export function addReadingTools(add: AddTool, context: Context): void {
     { description: "List the sources that are not compiled yet, stale pages and open disputes.", input: {}, hints },
     async () => {
       const { pages, sources, stale, disputes } = await call("status", {});
-      const pending = sources.filter(({ status }) => !["compiled", "retracted", "covered"].includes(status));
+      const pending = sources.filter((source) => source.pending);
       return data({
         pages,
         sources: sources.length,

@@ -1,5 +1,6 @@
 import type { Catena } from "../catena";
 import { t } from "../strings";
+import { errorText } from "../strings/from-core";
 import { ask } from "../ui/dialogs";
 import { hint } from "../ui/elements";
 
@@ -25,5 +26,5 @@ export async function changeMemory(
     const replaced = report.removed.map((entry) => entry.text);
     return { ...report, title: report.added ? words.remembered(report.added.text, replaced) : words.forgotten };
   });
-  return summary?.error?.message ?? summary?.title ?? t.summary.nothing;
+  return summary?.error ? errorText(summary.error) : (summary?.title ?? t.summary.nothing);
 }

@@ -8,6 +8,7 @@ import { harmless, harmlessJson } from "../core/harmless";
 import type { Job } from "../jobs/job";
 import type { Report } from "../jobs/jobs";
 import { t } from "../strings";
+import { errorText } from "../strings/from-core";
 
 interface TerminalCommand {
   description: string;
@@ -30,7 +31,7 @@ const COMMANDS: Record<string, TerminalCommand> = {
     flags: {},
     async run({ core }) {
       const status = await core.call("status", {});
-      const pending = status.sources.filter((source) => !["compiled", "retracted", "covered"].includes(source.status));
+      const pending = status.sources.filter((source) => source.pending);
       return { json: status, lines: [words.pages(status.pages, status.sources.length), ...pending.map(stateLine)] };
     },
   },
@@ -128,7 +129,7 @@ async function written(
   const report = summary ?? preview;
   if (!report) throw new CatenaError("cancelled", t.core.errors.cancelled);
   const { sources = [], files = [], warnings = [] } = report;
-  const errors = [...sources, report].flatMap(({ error }) => error?.message ?? []);
+  const errors = [...sources, report].flatMap(({ error }) => (error ? errorText(error) : []));
   const lines = [
     ...sources.filter(({ status }) => status !== "unchanged").flatMap((one) => [stateLine(one), ...one.warnings]),
     ...files.flatMap(({ kind, path, diff }) => [`${kind}  ${path}`, ...(diff?.split(/\r?\n/) ?? [])]),

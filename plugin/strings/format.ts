@@ -16,10 +16,10 @@ export function number(value: number, options: Intl.NumberFormatOptions = {}): s
   return format.format(value);
 }
 
-/** The form that agrees with a number, without the number. */
+/** The form that agrees with a number, without the number. Brazilian rules put zero with one, but "0 aviso" reads wrong. */
 export function plural(value: number, one: string, other: string): string {
   plurals ??= new Intl.PluralRules(locale);
-  return plurals.select(value) === "one" ? one : other;
+  return value !== 0 && plurals.select(value) === "one" ? one : other;
 }
 
 /** "1 page", "1,200 pages". */

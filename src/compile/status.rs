@@ -25,6 +25,8 @@ pub struct Status {
 pub struct SourceStatus {
     pub path: String,
     pub status: SourceState,
+    /// Something is left to do about it, by a compile or by a person.
+    pub pending: bool,
     /// The source's page in the wiki.
     pub page: Option<String>,
     /// The pages that it fed.

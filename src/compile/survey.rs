@@ -178,5 +178,13 @@ impl Survey {
 fn status_of(wiki: &Wiki, path: &str, status: SourceState, record: Option<&Record>) -> SourceStatus {
     let fed = record.filter(|_| status != SourceState::Duplicate).into_iter().flat_map(|record| record.sent.keys());
     let pages = fed.filter(|page| wiki.vault().contains(page)).cloned().collect();
-    SourceStatus { path: path.into(), status, page: record.map(|record| record.page.clone()), pages, detail: None }
+    let pending = !matches!(status, SourceState::Compiled | SourceState::Retracted | SourceState::Covered);
+    SourceStatus {
+        path: path.into(),
+        status,
+        pending,
+        page: record.map(|record| record.page.clone()),
+        pages,
+        detail: None,
+    }
 }

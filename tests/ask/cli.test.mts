@@ -55,6 +55,14 @@ test("a dry run saves nothing, and the real run does not pay again", async (t) =
   assert.equal(server.calls.length, 1);
 });
 
+test("the usage counts the calls that lay an answer out", async (t) => {
+  const server = await startAnswering(t, ["It opened in 2020.{opened}"]);
+  const args = ["ask", QUESTION, "--form", "timeline", "--json", ...scripted(server)];
+  const { json } = await temporaryVault(t, SOURCES).run(args);
+  assert.ok(server.calls.length > 1);
+  assert.equal(json.usage.calls, server.calls.length);
+});
+
 test("an entry is remembered, listed and forgotten", async (t) => {
   const vault = temporaryVault(t);
   await vault.run(["remember", "Always give costs in euros"]);

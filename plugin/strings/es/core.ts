@@ -43,6 +43,7 @@ export const core = (): Strings["core"] => ({
   rules: rules(),
   operations: {
     sources: (sources) => count(sources, "fuente", "fuentes"),
+    transcribe: (file) => `Transcribir ${file}`,
     resolve: "Resolver una discrepancia",
     tidy: "Ordenar las páginas fusionadas",
     saveAnswer: (name) => `Guardar la respuesta ${name}`,

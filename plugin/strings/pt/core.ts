@@ -43,6 +43,7 @@ export const core = (): Strings["core"] => ({
   rules: rules(),
   operations: {
     sources: (sources) => count(sources, "fonte", "fontes"),
+    transcribe: (file) => `Transcrever ${file}`,
     resolve: "Resolver uma divergência",
     tidy: "Arrumar as páginas mescladas",
     saveAnswer: (name) => `Salvar a resposta ${name}`,

@@ -26,6 +26,8 @@ export async function bundlePlugin({ packedWasm, packedSite, minify }) {
     ...browser,
     format: "cjs",
     external: ["obsidian"],
+    // V8 only skims an inner `function` until it is called, but parses an arrow in full. This saves a third of the load.
+    supported: { arrow: false },
     plugins: [
       embedOnDemand("worker", worker.code),
       embedOnDemand("packed-wasm", Buffer.from(packedWasm).toString("base64")),

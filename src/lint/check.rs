@@ -11,6 +11,7 @@ use super::{deep, dismissals};
 use crate::error::Result;
 use crate::host::{Host, Progress, Step};
 use crate::order;
+use crate::wiki::page::Page;
 use crate::wiki::{Wiki, index, kept};
 
 /// Notes between two chances to cancel.
@@ -82,10 +83,8 @@ fn settle(wiki: &Wiki, found: &mut [Found]) {
     let path = found[0].finding.path.clone();
     let text = vault.text(&path).unwrap_or_default();
     let layout = &wiki.schema.layout;
-    let is_read_only = || {
-        (text.contains("<!-- catena ") || text.contains("<<<<<<< "))
-            && wiki.page(&path).is_some_and(|page| page.read_only.is_some())
-    };
+    let is_read_only =
+        || Page::may_be_read_only(&text) && wiki.page(&path).is_some_and(|page| page.read_only.is_some());
     let is_locked = found.iter().any(|found| matches!(found.action, Some(Action::Edit(_))))
         && (path == layout.log || wiki.is_source(&path) || is_read_only());
     let is_kept =

@@ -104,7 +104,8 @@ impl<'a> Note<'a> {
                 // Citations on consecutive lines are hidden as one range.
                 let end = hidden.get(hidden.partition_point(|range| range.end <= out.link.range.start))?.end;
                 let rest = self.text.get(self.line_at(out.link.range.start).start..end)?;
-                let line = rest.split("\n[^").next()?;
+                let next = memchr::memchr_iter(b'\n', rest.as_bytes()).find(|&at| rest[at + 1..].starts_with("[^"));
+                let line = &rest[..next.unwrap_or(rest.len())];
                 let file = out.target.filter(|file| !wiki.holds(file));
                 Footnote::parse(line.trim(), &|target| {
                     file.map_or_else(|| wiki.source_of(target, self.path), String::from)

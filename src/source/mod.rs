@@ -21,7 +21,6 @@ mod passage;
 pub mod pdf;
 pub mod preview;
 pub mod reading;
-pub mod sentences;
 mod subtitles;
 pub mod table;
 mod text;
@@ -34,6 +33,7 @@ use std::rc::Rc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use catena_notes::sentences;
 pub use document::{Block, BlockKind, Document, Meta, Picture, Place};
 use format::Format;
 use limits::named;

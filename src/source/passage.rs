@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use unicode_normalization::UnicodeNormalization;
+pub use catena_notes::folding::{composed, fold};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::document::{Block, BlockKind, Document, Meta, Place};
@@ -74,30 +74,11 @@ fn base36(mut hash: u64) -> [u8; 6] {
     })
 }
 
-/// Text without the differences that saving or formatting it makes: spacing, and the style of quotes and dashes.
-pub fn fold(text: &str) -> String {
-    if text.is_ascii() && !text.contains("--") && !text.contains("- ") && !text.contains(|c: char| c.is_ascii_control())
-    {
-        return text.split(' ').collect();
-    }
-    let mut folded = String::with_capacity(text.len());
-    for c in text.nfc().filter(|c| !c.is_whitespace()) {
-        match c {
-            '‘' | '’' | '‚' => folded.push('\''),
-            '“' | '”' | '„' => folded.push('"'),
-            '‐'..='―' | '-' if folded.ends_with('-') => {}
-            '‐'..='―' => folded.push('-'),
-            '…' => folded.push_str("..."),
-            _ => folded.push(c),
-        }
-    }
-    folded
-}
-
 impl Source {
     pub fn new(path: &str, document: Document) -> Self {
         let clean = |text: Option<String>| {
-            text.map(|text| one_line(&text).nfc().take(200).collect::<String>()).filter(|text| !text.is_empty())
+            text.map(|text| composed(&one_line(&text)).chars().take(200).collect::<String>())
+                .filter(|text| !text.is_empty())
         };
         let Meta { title, url, author, published } = document.meta;
         let meta = Meta { title: clean(title), url, author: clean(author), published };
@@ -133,7 +114,7 @@ impl Source {
     }
 
     fn push_block(&mut self, number: usize, block: &Block) {
-        let text: String = block.text.nfc().collect();
+        let text = composed(&block.text);
         let units: Vec<String> = match block.kind {
             BlockKind::Code => text.lines().map(one_line).collect(),
             _ => vec![one_line(&text)],

@@ -1,7 +1,7 @@
 //! Tells the compiler's text from a person's. A fingerprint survives what formatters and renames do to a block,
 //! and changes when a person does something to it.
 
-use unicode_normalization::UnicodeNormalization;
+use catena_notes::folding::composed;
 
 use crate::markdown::inert::unescape;
 use crate::markdown::pieces::{Piece, pieces};
@@ -22,7 +22,7 @@ pub fn fingerprint(block: &str) -> String {
             Piece::Marker(_) => markers += 1,
         }
     }
-    let characters: Vec<char> = words.nfc().collect();
+    let characters: Vec<char> = composed(&words).chars().collect();
     let is_digit = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
     let counts = |(at, c): (usize, &char)| match c {
         '*' | '_' => Some('*'),

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::markdown::inert::one_line;
+pub use crate::source::sentences::words;
 use crate::source::sentences::{has_word, is_wide};
 
 const MAX_NAME_BYTES: usize = 120;
@@ -24,21 +25,6 @@ pub fn key_of(words: &[String]) -> String {
         word => singular(word),
     };
     before.concat() + &last
-}
-
-/// Each word with its offset. A Chinese character is a word, and `C++` and `C#` keep their signs.
-pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at + text[at..].find(char::is_alphanumeric)?;
-        let first = text[start..].chars().next()?;
-        let rest = &text[start + first.len_utf8()..];
-        let in_word =
-            |c: char| (c.is_alphanumeric() && !is_wide(c)) || unicode_normalization::char::is_combining_mark(c);
-        let rest = if is_wide(first) { rest } else { rest.trim_start_matches(in_word) };
-        at = text.len() - rest.trim_start_matches(['+', '#', '＋', '＃']).len();
-        Some((start, &text[start..at]))
-    })
 }
 
 /// Whether `text` holds this name as whole words.

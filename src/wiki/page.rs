@@ -102,6 +102,13 @@ impl Page {
         page
     }
 
+    /// False for nearly every page that is not read-only, at a fraction of the cost of parsing it.
+    pub fn may_be_read_only(text: &str) -> bool {
+        let is_current = |at: usize| text[at + TRAILER.len()..].lines().next().map(str::trim) == Some(VERSION);
+        memchr::memmem::find(text.as_bytes(), b"<<<<<<< ").is_some()
+            || !memchr::memmem::find_iter(text.as_bytes(), TRAILER).all(is_current)
+    }
+
     fn read_trailer(&mut self, text: &str) {
         let mut lines = text[TRAILER.len()..].trim_end().trim_end_matches("-->").lines();
         if lines.next().map(str::trim) != Some(VERSION) {

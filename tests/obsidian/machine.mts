@@ -48,6 +48,7 @@ export async function startMachine(root, network) {
     if (incoming.url.startsWith("/nothing/")) return response.writeHead(404).end();
     if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end((page ??= buildPage()));
     const calls = await json(incoming).catch(() => []);
+    response.setHeader("content-type", "application/octet-stream");
     response.end(JSON.stringify(await Promise.all(calls.map(answer))));
   });
   const watcher = watch(root, (paths) => machine.onChange?.(paths));

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem::Finder;
+
 use crate::lint::context::Context;
 use crate::lint::hashing::{Hashed, word_hash};
 use crate::lint::note::Note;
@@ -54,21 +56,14 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
 
 /// Whether a marker has no footnote that is a citation.
 pub fn has_loose_marker(note: &Note) -> bool {
-    let markers = note
-        .parsed
-        .hidden
-        .iter()
-        .flat_map(|range| note.text[range.clone()].lines())
-        .filter(|hidden| hidden.contains("[^"));
+    let (opener, definition) = (Finder::new("[^"), Finder::new("]:"));
     let (mut used, mut cited) = (Vec::new(), Hashed::default());
-    for hidden in markers {
-        match hidden.split_once("]:") {
-            Some((label, rest)) => {
-                cited.extend((!rest.is_empty()).then(|| (word_hash(label.trim_start_matches(['[', '^'])), ())))
-            }
-            None => {
-                used.extend(hidden.split("[^").skip(1).map(|label| word_hash(label.split(']').next().unwrap_or(label))))
-            }
+    for hidden in note.parsed.hidden.iter().flat_map(|range| note.text[range.clone()].lines()) {
+        let mut markers = opener.find_iter(hidden.as_bytes()).map(|at| &hidden[at + 2..]).peekable();
+        match markers.peek().and_then(|_| definition.find(hidden.as_bytes())) {
+            Some(end) if end + 2 == hidden.len() => {}
+            Some(end) => cited.extend([(word_hash(hidden[..end].trim_start_matches(['[', '^'])), ())]),
+            None => used.extend(markers.map(|label| word_hash(label.split(']').next().unwrap_or(label)))),
         }
     }
     used.iter().any(|label| !cited.contains_key(label))

@@ -63,7 +63,7 @@ fn has_bare_stop(note: &Note) -> bool {
             && !line.ends_with("-->")
     };
     let is_bare = |line: &str| {
-        let mut stops = line.match_indices(sentences::is_stop).map(|(at, stop)| &line[at + stop.len()..]);
+        let mut stops = sentences::after_stops(line).into_iter();
         !line.ends_with(']')
             || stops.any(|after| !after.starts_with("[^") && !after.starts_with(|c: char| c.is_ascii_alphanumeric()))
     };

@@ -134,6 +134,9 @@ fn starts_entity(rest: &str) -> bool {
 }
 
 pub fn unescape(markdown: &str) -> String {
+    if markdown.is_ascii() && memchr::memchr2(b'\\', b'&', markdown.as_bytes()).is_none() {
+        return markdown.into();
+    }
     let mut text = String::with_capacity(markdown.len());
     let mut rest = markdown;
     while let Some(c) = rest.chars().next() {

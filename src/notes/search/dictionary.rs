@@ -22,6 +22,7 @@ pub struct Dictionary {
     pub byte_sets: Vec<u32>,
     #[serde(skip)]
     by_word: Table,
+    /// Half of all stems are words too, and are found there.
     #[serde(skip)]
     by_stem: Table,
 }
@@ -38,14 +39,8 @@ impl Dictionary {
     #[cold]
     fn add(&mut self, language: Language, word: &str) -> TermId {
         let stem = language.stem(word);
-        let stem_key = key(language, hash_of(stem.as_bytes()));
-        let term = self.by_stem.get(stem_key).unwrap_or_else(|| {
-            let term = self.stems.push(language, stem.as_bytes());
-            if !self.by_stem.try_insert(stem_key, term) {
-                self.enter_stems();
-            }
-            term
-        });
+        let known = self.stem(language, stem.as_bytes());
+        let term = known.unwrap_or_else(|| self.stems.push(language, stem.as_bytes()));
         self.words.push(language, word.as_bytes());
         make_room(&mut self.terms, 1);
         self.terms.push(term);
@@ -53,6 +48,9 @@ impl Dictionary {
         self.byte_sets.push(byte_set(word.as_bytes()));
         if !self.by_word.try_insert(key(language, hash_of(word.as_bytes())), term) {
             self.enter_words();
+        }
+        if known.is_none() && stem != word && !self.by_stem.try_insert(self.stems.key(term), term) {
+            self.enter_stems();
         }
         term
     }
@@ -64,8 +62,12 @@ impl Dictionary {
     }
 
     pub fn term(&self, language: Language, word: &str) -> Option<TermId> {
-        let by_stem = || self.by_stem.get(key(language, hash_of(language.stem(word).as_bytes())));
-        self.known(language, Token::new(word)).or_else(by_stem)
+        self.known(language, Token::new(word)).or_else(|| self.stem(language, language.stem(word).as_bytes()))
+    }
+
+    fn stem(&self, language: Language, stem: &[u8]) -> Option<TermId> {
+        let key = key(language, hash_of(stem));
+        self.by_word.get(key).filter(|&term| self.stems.get(term).1 == stem).or_else(|| self.by_stem.get(key))
     }
 
     /// Works out what the cache does not hold.
@@ -80,7 +82,9 @@ impl Dictionary {
     }
 
     fn enter_stems(&mut self) {
-        self.by_stem.refill(self.stems.len(), &|at| (self.stems.key(at), at));
+        let is_no_word = |&term: &TermId| self.by_word.get(self.stems.key(term)) != Some(term);
+        let terms: Vec<TermId> = (0..self.stems.len() as TermId).filter(is_no_word).collect();
+        self.by_stem.refill(terms.len(), &|at| (self.stems.key(terms[at as usize]), terms[at as usize]));
     }
 }
 

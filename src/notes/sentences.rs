@@ -1,4 +1,6 @@
-//! Where sentences end, in any script.
+//! Where sentences and words end, in any script.
+
+use unicode_normalization::char::is_combining_mark;
 
 /// The most that one passage holds, by [`length`]. Thai has no full stops, so the cap always applies.
 pub const MAX_LENGTH: usize = 480;
@@ -41,6 +43,11 @@ pub fn whole(text: &str) -> Vec<&str> {
 
 pub fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟' | '۔' | '።')
+}
+
+/// What follows each mark that can end a sentence.
+pub fn after_stops(text: &str) -> Vec<&str> {
+    text.char_indices().filter(|&(_, c)| is_stop(c)).map(|(at, stop)| &text[at + stop.len_utf8()..]).collect()
 }
 
 /// Skips what an encyclopedia leaves after a full stop: `[12][13]`.
@@ -129,5 +136,24 @@ pub fn leans_back(sentence: &str) -> bool {
 
 /// Whether a list of words with spaces between them holds `word`.
 pub fn has_word(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+}
+
+/// Each word with its offset. A Chinese character is a word, and `C++` and `C#` keep their signs.
+pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || next_word(text, &mut at))
+}
+
+/// Not generic, so that it is compiled here, for speed.
+fn next_word<'a>(text: &'a str, at: &mut usize) -> Option<(usize, &'a str)> {
+    let start = *at + text[*at..].find(char::is_alphanumeric)?;
+    let first = text[start..].chars().next()?;
+    let rest = &text[start + first.len_utf8()..];
+    let in_word = |c: char| {
+        c.is_ascii_alphanumeric() || !c.is_ascii() && ((c.is_alphanumeric() && !is_wide(c)) || is_combining_mark(c))
+    };
+    let rest = if is_wide(first) { rest } else { rest.trim_start_matches(in_word) };
+    *at = text.len() - rest.trim_start_matches(['+', '#', '＋', '＃']).len();
+    Some((start, &text[start..*at]))
 }

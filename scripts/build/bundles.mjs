@@ -1,5 +1,5 @@
 // The three programs that ship, as esbuild bundles them. Each takes what it embeds as an argument.
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { root } from "../project.mjs";
 import { slimZod } from "./slim-zod.mjs";
 
@@ -24,17 +24,19 @@ export async function bundlePlugin({ packedWasm, packedSite, minify }) {
   const worker = await bundle("plugin/worker/main.ts", { ...browser, format: "iife", define: { window: "self" } });
   const main = await bundle("plugin/main.ts", {
     ...browser,
+    minify: false,
     format: "cjs",
     external: ["obsidian"],
-    // V8 only skims an inner `function` until it is called, but parses an arrow in full. This saves a third of the load.
-    supported: { arrow: false },
     plugins: [
       embedOnDemand("worker", worker.code),
       embedOnDemand("packed-wasm", Buffer.from(packedWasm).toString("base64")),
       embed("packed-site", packedSite, "base64"),
     ],
   });
-  return { code: main.code, inputs: [...main.inputs, ...worker.inputs] };
+  return {
+    code: minify ? await minified(main.code, browser.target) : main.code,
+    inputs: [...main.inputs, ...worker.inputs],
+  };
 }
 
 /**
@@ -57,6 +59,17 @@ export function bundleCommandLine({ wasm, packedSite, pdfJs, minify }) {
       embed("pdfjs", pdfJs, "base64"),
     ],
   });
+}
+
+/**
+ * While bundling, esbuild would minify each module that loads on first use into an arrow function, which V8 parses in
+ * full at start-up. Minified afterwards it stays a method, which V8 only skims. The method is named after the module's
+ * path, which depends on how packages were installed, so the name goes.
+ * @type {(code: string, target: import("esbuild").BuildOptions["target"]) => Promise<string>}
+ */
+async function minified(code, target) {
+  const nameless = code.replace(/^(var \S+ = __(?:esm|commonJS)\(\{\n {2})".*"\(/gm, "$1load(");
+  return (await transform(nameless, { format: "cjs", target, minify: true, legalComments: "none" })).code;
 }
 
 /** @type {(entry: string, options: import("esbuild").BuildOptions) => Promise<Bundle>} */

@@ -83,7 +83,17 @@ impl Postings {
 
     /// How many notes there are.
     pub fn count(&self) -> usize {
-        self.0.iter().filter(|&&unit| !ends_page(unit)).count()
+        // Four units at a time: adding the largest code carries out of every code but zero.
+        const EACH: u64 = u64::MAX / u16::MAX as u64;
+        let (fours, rest) = self.0.as_chunks::<4>();
+        let notes = |&[a, b, c, d]: &[u16; 4]| {
+            let (units, codes) = (
+                u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48,
+                EACH * (Counts::CODES as u64 - 1),
+            );
+            (((units & codes) + codes) & !codes).count_ones() as usize
+        };
+        fours.iter().map(notes).sum::<usize>() + rest.iter().filter(|&&unit| !ends_page(unit)).count()
     }
 
     pub fn bytes(&self) -> usize {

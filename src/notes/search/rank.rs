@@ -3,8 +3,10 @@
 //!
 //! The weights were chosen on training queries; `docs/search.md` says which.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 use super::dictionary::TermId;
 use super::matches::Match;
@@ -42,6 +44,8 @@ pub(super) struct Search<'a> {
     pub by_term: Vec<(TermId, usize)>,
     /// A bit for the last bits of each of those terms, which rules out most tokens at once.
     pub term_bits: [u64; TERM_BITS / 64],
+    /// The first notes to be unpacked: the closer look, the hop and the snippet all read the best ones.
+    opened: RefCell<Vec<(FileId, Rc<OpenNote<'a>>)>>,
 }
 
 #[derive(Clone)]
@@ -78,7 +82,7 @@ impl<'a> Search<'a> {
         by_term.dedup_by_key(|(term, _)| *term);
         let mut term_bits = [0; TERM_BITS / 64];
         by_term.iter().for_each(|&(term, _)| term_bits[term as usize % TERM_BITS / 64] |= 1 << (term % 64));
-        Self { vault, query, syntax, words, by_term, term_bits }
+        Self { vault, query, syntax, words, by_term, term_bits, opened: RefCell::default() }
     }
 
     pub fn rank(&self, limit: usize) -> Vec<Candidate> {
@@ -136,8 +140,8 @@ impl<'a> Search<'a> {
                     let score = word.weight * share * strength(id, code);
                     match earned.get_mut(id) {
                         Some(earned) => *earned = earned.max(score),
-                        None if only_adds && scores[id] == 0.0 => {}
-                        None => scores[id] += score,
+                        // A product, since a branch on whether the note has a score is a coin toss.
+                        None => scores[id] += score * f32::from(!only_adds | (scores[id] != 0.0)),
                     }
                 });
             }
@@ -202,8 +206,16 @@ impl<'a> Search<'a> {
         });
     }
 
-    pub fn note(&self, id: FileId) -> OpenNote<'a> {
-        self.vault.open(self.vault.file(id).note.as_ref().expect("only notes are ranked"))
+    pub fn note(&self, id: FileId) -> Rc<OpenNote<'a>> {
+        let mut opened = self.opened.borrow_mut();
+        if let Some((_, note)) = opened.iter().find(|(known, _)| *known == id) {
+            return Rc::clone(note);
+        }
+        let note = Rc::new(self.vault.open(self.vault.file(id).note.as_ref().expect("only notes are ranked")));
+        if opened.len() < CLOSE_LOOK {
+            opened.push((id, Rc::clone(&note)));
+        }
+        note
     }
 
     pub fn hit(&self, candidate: Candidate) -> Hit {

@@ -9,6 +9,8 @@ use crate::vault::OpenNote;
 
 /// How far a snippet reaches back for the start of its sentence.
 const LEAD_BYTES: usize = 80;
+/// A snippet that has reached its window is cut here even in mid-word.
+const MAX_BYTES: usize = WINDOW_BYTES + 40;
 const ENTITIES: [(&str, char); 5] =
     [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"'), ("&nbsp;", '\u{A0}')];
 
@@ -28,6 +30,7 @@ impl Search<'_> {
         };
         let anchor = window.first().map(|first| first.range.start).or_else(first_words).unwrap_or(prose);
         let (start, is_cut) = sentence_start(text, prose, anchor);
+        hit.snippet.reserve(MAX_BYTES + 8);
         if is_cut {
             hit.snippet.push('…');
         }
@@ -70,11 +73,12 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
     let mut starts_line = needed.start == 0 || text[..needed.start].ends_with(['\n', '\r']);
     for stretch in note.visible(needed.start..text.len()) {
         owes_space |= text[..stretch.start].ends_with('>');
-        let mut characters =
-            text[stretch.clone()].char_indices().map(|(at, character)| (stretch.start + at, character));
-        while let Some((mut at, mut character)) = characters.next() {
+        let mut next = stretch.start;
+        while let Some(mut character) = text[next..stretch.end].chars().next() {
+            let mut at = next;
+            next += character.len_utf8();
             let is_gap = character.is_whitespace() || character.is_control() || character == '|';
-            let is_long = hit.snippet.len() >= WINDOW_BYTES + if is_gap { 0 } else { 40 };
+            let is_long = hit.snippet.len() >= if is_gap { WINDOW_BYTES } else { MAX_BYTES };
             if is_long && at >= needed.end {
                 if !text[at..].trim_start().is_empty() && !hit.snippet.ends_with(['.', '!', '?', '。']) {
                     hit.snippet.push('…');
@@ -87,13 +91,12 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
                 continue;
             }
             if character == '\\' && text[at + 1..stretch.end].starts_with(|next: char| next.is_ascii_punctuation()) {
-                (at, character) = characters.next().unwrap_or((at, character));
+                (at, character, next) = (next, char::from(text.as_bytes()[next]), next + 1);
             } else if let Some(&(entity, shown)) = (character == '&')
                 .then(|| ENTITIES.iter().find(|(entity, _)| text[at..stretch.end].starts_with(entity)))
                 .flatten()
             {
-                characters.nth(entity.len() - 2);
-                character = shown;
+                (character, next) = (shown, at + entity.len());
             } else if !character.is_alphanumeric() && is_markup(text, at, character, starts_line) {
                 continue;
             }
@@ -103,7 +106,12 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
             }
             (owes_space, is_first, starts_line) = (false, false, false);
             hit.snippet.push(character);
-            let end = units + character.len_utf16() as u32;
+            // The rest of a plain word needs none of these checks.
+            let room = if character.is_ascii_alphanumeric() { MAX_BYTES.saturating_sub(hit.snippet.len()) } else { 0 };
+            let rest = text[next..stretch.end].bytes().take(room).take_while(u8::is_ascii_alphanumeric).count();
+            hit.snippet.push_str(&text[next..next + rest]);
+            next += rest;
+            let end = units + (character.len_utf16() + rest) as u32;
             while matches.next_if(|found| found.range.end <= at).is_some() {}
             if matches.peek().is_some_and(|found| found.range.start <= at) {
                 match hit.highlights.last_mut().filter(|last| last.1 == units) {

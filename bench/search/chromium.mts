@@ -26,7 +26,8 @@ interface TraceEvent {
   tid: number;
   /** Microseconds. */
   dur?: number;
-  args?: { name?: string };
+  /** `src_file` is the part of Chromium that posted a task. */
+  args?: { name?: string; src_file?: string };
 }
 
 export async function run(): Promise<Row[]> {
@@ -51,7 +52,7 @@ export async function run(): Promise<Row[]> {
 
     const rows: Row[] = [];
     for (const measure of ["Indexing 10,000 notes, then a search", "The same from the cache"]) {
-      const longest = await longestTask(page, async () => {
+      const { ours, all } = await longestTasks(page, async () => {
         await page.evaluate("standIn.enable()");
         await obsidian.command("search");
         await page.locator(".prompt-input").pressSequentially("renka milsa");
@@ -59,7 +60,8 @@ export async function run(): Promise<Row[]> {
       });
       await page.evaluate("standIn.disable()");
       if (!readdirSync(join(obsidian.vault, PLUGIN_FOLDER, "index")).includes("head.bin")) throw new Error("No cache.");
-      rows.push({ measure, value: `longest main-thread task ${ms(longest)}`, target: "50 ms", met: longest <= 50 });
+      const value = `longest main-thread task ${ms(ours)}; with the stand-in's disk ${ms(all)}`;
+      rows.push({ measure, value, target: "50 ms", met: ours <= 50 });
     }
     return rows;
   } finally {
@@ -67,8 +69,11 @@ export async function run(): Promise<Row[]> {
   }
 }
 
-/** By the clock, and counting the stand-in's tasks too. */
-async function longestTask(page: Page, work: () => Promise<void>): Promise<number> {
+/**
+ * By the clock. The stand-in's disk is an HTTP server, and the tasks in which Chromium takes in its replies run none of
+ * the plugin's code. `ours` leaves those out, and still counts all the stand-in's scripts.
+ */
+async function longestTasks(page: Page, work: () => Promise<void>): Promise<{ ours: number; all: number }> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ["toplevel"] });
   await work();
@@ -77,5 +82,7 @@ async function longestTask(page: Page, work: () => Promise<void>): Promise<numbe
   const main = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
   const tasks = events.filter((event) => event.name.endsWith("RunTask") && main.has(threadOf(event)));
   if (tasks.length === 0) throw new Error("The trace holds no tasks.");
-  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
+  const longest = (some: TraceEvent[]): number => some.reduce((most, { dur = 0 }) => Math.max(most, dur / 1000), 0);
+  const isDisk = ({ args }: TraceEvent): boolean => /loader\/fetch\/|simple_watcher/.test(args?.src_file ?? "");
+  return { ours: longest(tasks.filter((task) => !isDisk(task))), all: longest(tasks) };
 }

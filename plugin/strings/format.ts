@@ -3,7 +3,6 @@
 
 let locale = "en";
 const numberFormats = new Map<string, Intl.NumberFormat>();
-let plurals: Intl.PluralRules | undefined;
 
 export function useLocale(tag: string): void {
   locale = tag;
@@ -16,10 +15,9 @@ export function number(value: number, options: Intl.NumberFormatOptions = {}): s
   return format.format(value);
 }
 
-/** The form that agrees with a number, without the number. Brazilian rules put zero with one, but "0 aviso" reads wrong. */
+/** The form that agrees with a number, without the number. In each of our languages only 1 takes the singular. */
 export function plural(value: number, one: string, other: string): string {
-  plurals ??= new Intl.PluralRules(locale);
-  return value !== 0 && plurals.select(value) === "one" ? one : other;
+  return value === 1 ? one : other;
 }
 
 /** "1 page", "1,200 pages". */

@@ -11,16 +11,22 @@ use crate::session::Session;
 
 const FOLDER: &str = "index";
 const HEAD: &str = "index/head.bin";
+/// A longer part, such as a large dictionary, runs on in the next files. A host would stall its window to pass it whole.
+const FILE_BYTES: usize = 1 << 20;
 
 /// `None` where there is no cache, or it is damaged or old.
 pub async fn load(host: &dyn Host) -> Option<Vault> {
     let format = format();
     let parts: Vec<(u64, usize)> = open(&format, &host.read_state(HEAD).await.ok()??)?;
     expect_bytes(parts.iter().map(|&(_, bytes)| bytes).sum());
-    let mut loader = saved::Loader::default();
-    for (number, (expected, _)) in parts.into_iter().enumerate() {
-        let bytes = host.read_state(&part_name(number)).await.ok()?.filter(|bytes| identity(bytes) == expected)?;
-        loader.add(&format, &bytes)?;
+    let (mut loader, mut files) = (saved::Loader::default(), 0);
+    for (expected, length) in parts {
+        let mut bytes = Vec::with_capacity(length);
+        for _ in 0..length.div_ceil(FILE_BYTES) {
+            bytes.append(&mut host.read_state(&file_name(files)).await.ok()??);
+            files += 1;
+        }
+        (identity(&bytes) == expected).then(|| loader.add(&format, &bytes))??;
     }
     Some(loader.finish())
 }
@@ -28,21 +34,21 @@ pub async fn load(host: &dyn Host) -> Option<Vault> {
 /// Stops, leaving no valid cache, if the vault changes meanwhile. Says whether it finished.
 pub async fn save(session: &Session, host: &dyn Host) -> Result<bool> {
     let (format, generation) = (format(), session.vault.borrow().generation());
-    let (mut parts, mut cursor) = (Vec::new(), Cursor::START);
+    let (mut parts, mut files, mut cursor) = (Vec::new(), 0, Cursor::START);
     loop {
         if session.staged.get() || session.vault.borrow().generation() != generation {
             return Ok(false);
         }
         let Some(bytes) = session.vault.borrow().next_part(&format, &mut cursor) else { break };
-        host.write_state(&part_name(parts.len()), Some(&bytes)).await?;
+        for piece in bytes.chunks(FILE_BYTES) {
+            host.write_state(&file_name(files), Some(piece)).await?;
+            files += 1;
+        }
         parts.push((identity(&bytes), bytes.len()));
     }
     host.write_state(HEAD, Some(&seal(&format, &parts))).await?;
     for name in host.list_state(FOLDER).await? {
-        if name
-            .strip_suffix(".bin")
-            .and_then(|number| number.parse().ok())
-            .is_some_and(|number: usize| number >= parts.len())
+        if name.strip_suffix(".bin").and_then(|number| number.parse().ok()).is_some_and(|number: usize| number >= files)
         {
             host.write_state(&format!("{FOLDER}/{name}"), None).await?;
         }
@@ -61,6 +67,6 @@ fn format() -> String {
     format!("index {} {}", saved::VERSION, env!("CARGO_PKG_VERSION"))
 }
 
-fn part_name(number: usize) -> String {
+fn file_name(number: usize) -> String {
     format!("{FOLDER}/{number}.bin")
 }

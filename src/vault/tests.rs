@@ -161,6 +161,17 @@ fn starts_from_the_cache_and_reads_only_what_changed() {
 }
 
 #[test]
+fn a_large_dictionary_is_cached_in_files_of_a_megabyte() {
+    let host = MemoryHost::with("=== wiki/schema.md");
+    host.put("Numbers.md", (0..30_000).map(|number| format!("{number:040} ")).collect::<String>());
+    open(&host);
+    let largest = host.disk.borrow().state.values().map(Vec::len).max();
+    assert_eq!(largest, Some(1 << 20));
+    host.disk.borrow_mut().files.get_mut("Numbers.md").unwrap().0.fill(b'x');
+    assert_eq!(found(&open(&host), &format!("{:040}", 29_999)), ["Numbers.md"]);
+}
+
+#[test]
 fn rebuilds_a_damaged_cache() {
     let host = large_wiki();
     let expected = everything(&open(&host));

@@ -11,7 +11,10 @@ export function machine(name, ...args) {
 async function flush() {
   const calls = batch;
   batch = [];
-  const response = await fetch("/machine", { method: "POST", body: new Blob([JSON.stringify(calls.map(({ call }) => call))]) });
+  const response = await fetch("/machine", {
+    method: "POST",
+    body: new Blob([JSON.stringify(calls.map(({ call }) => call))]),
+  });
   (await response.json()).forEach(({ value, error }, index) => {
     if (error) calls[index].reject(Object.assign(new Error(error.message), { code: error.code }));
     else calls[index].resolve(value);

@@ -29,7 +29,8 @@ export class SearchModal extends SuggestModal<Hit> {
     this.resultContainerEl.before(this.statusEl);
     this.stopListening = catena.closing.on(() => this.close());
     this.statusEl.setText(t.common.loading);
-    const onProgress = ({ done, total }: Progress): void => this.statusEl.setText(t.search.indexing(total - done));
+    const onProgress = ({ done, total }: Progress): void =>
+      this.statusEl.setText(t.search.indexing(Math.floor((100 * done) / total)));
     this.indexed = indexVault(catena, { onProgress }).catch(() => undefined);
     // The list must not change under someone who is choosing from it.
     this.modalEl.addEventListener("keyup", ({ key }) => /^Arrow(Up|Down)$/.test(key) && this.stopRefining());

@@ -13,7 +13,7 @@ export const search = {
     { command: "esc", purpose: "to dismiss" },
   ],
   via: (note: string) => `via ${note}`,
-  indexing: (left: number) => `Indexing: ${count(left, "file", "files")} to go…`,
+  indexing: (percent: number) => `Indexing: ${percent}%…`,
   refining: "Asking the model…",
   heading: "Search",
   off: "Off",

@@ -1,5 +1,5 @@
 import type { Strings } from "..";
-import { count, number, plural } from "../format";
+import { count, number } from "../format";
 
 export function search(): Strings["search"] {
   return {
@@ -14,7 +14,7 @@ export function search(): Strings["search"] {
       { command: "esc", purpose: "para cerrar" },
     ],
     via: (note) => `vía ${note}`,
-    indexing: (left) => `Indexando: ${plural(left, "falta", "faltan")} ${count(left, "archivo", "archivos")}…`,
+    indexing: (percent) => `Indexando: ${percent} %…`,
     refining: "Consultando al modelo…",
     heading: "Búsqueda",
     off: "Desactivada",

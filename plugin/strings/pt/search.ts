@@ -1,5 +1,5 @@
 import type { Strings } from "..";
-import { count, number, plural } from "../format";
+import { count, number } from "../format";
 
 export function search(): Strings["search"] {
   return {
@@ -14,7 +14,7 @@ export function search(): Strings["search"] {
       { command: "esc", purpose: "para fechar" },
     ],
     via: (note) => `via ${note}`,
-    indexing: (left) => `Indexando: ${plural(left, "falta", "faltam")} ${count(left, "arquivo", "arquivos")}…`,
+    indexing: (percent) => `Indexando: ${percent}%…`,
     refining: "Consultando o modelo…",
     heading: "Pesquisa",
     off: "Desativada",

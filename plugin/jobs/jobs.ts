@@ -18,6 +18,8 @@ export interface Summary extends Report {
 export class Jobs {
   /** A job was added, moved on, or ended. */
   readonly changed = new Signal();
+  /** A job has left the queue, perhaps with nothing to tell. */
+  readonly ended = new Signal();
   readonly finished = new Signal<Summary>();
   /** The running job, then those that wait for it. */
   queue: Job[] = [];
@@ -83,5 +85,6 @@ export class Jobs {
   private drop(job: Job): void {
     this.queue = this.queue.filter((other) => other !== job);
     this.changed.emit();
+    this.ended.emit();
   }
 }

@@ -32,7 +32,8 @@ export class HealthView extends viewOf(HEALTH) {
     const column = this.contentEl.createDiv("catena-column");
     const [state, body] = [column.createDiv(), column.createDiv()];
     const draw = (report: LintReport): void => redraw(body, () => drawReport(catena, body, report));
-    const refresh = loader(catena, state, () => catena.core.call("lint", { remembered: true }), draw);
+    const load = (): Promise<LintReport> => catena.core.call("lint", { remembered: true });
+    const refresh = loader(catena, state, load, draw, () => catena.jobs.current !== undefined);
     keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: true });
   }
 }

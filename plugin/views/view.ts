@@ -50,15 +50,17 @@ export function viewOf(kind: ViewKind): { kind: ViewKind; new (leaf: WorkspaceLe
 
 /**
  * Returns what loads a view's data and draws it. `stateEl` shows the first wait and any failure.
- * Requests that come during a load make one more load after it.
+ * Requests that come during a load make one more load after it. Data that `isProvisional` holds a running job's
+ * unwritten changes, so it never replaces what is drawn.
  */
 export function loader<Data>(
   catena: Catena,
   stateEl: HTMLElement,
   load: () => Promise<Data>,
   draw: (data: Data) => void,
+  isProvisional?: (data: Data) => boolean,
 ): () => void {
-  let [loading, again] = [false, false];
+  let [loading, again, isDrawn] = [false, false, false];
   emptyState(stateEl, "loader", t.common.loading);
   const refresh = (): void => {
     again = loading;
@@ -71,6 +73,8 @@ export function loader<Data>(
     };
     void load()
       .then((data) => {
+        if (isDrawn && isProvisional?.(data)) return;
+        isDrawn = true;
         stateEl.empty();
         draw(data);
       })
@@ -86,7 +90,7 @@ export function loader<Data>(
 interface Pace {
   /** Milliseconds between a change to the vault and the refresh. */
   quiet: number;
-  /** For a view that must not show a running job's changes, which are not on disk yet. */
+  /** For a view that cannot tell a running job's unwritten changes from the rest. */
   waitsForJobs: boolean;
   /** An edit to a file that does not matter is caught up with only at the next change of tab. */
   matters?: (path: string) => boolean;
@@ -107,7 +111,7 @@ export function keepFresh(view: CatenaView, refresh: () => void, { quiet, waitsF
   };
   const soon = debounce(outdate, quiet, waitsForJobs);
   view.register(() => ((isClosed = true), soon.cancel()));
-  view.register(waitsForJobs ? jobs.changed.on(outdate) : jobs.finished.on(outdate));
+  view.register(jobs.ended.on(outdate));
   view.register(settings.changed.on(soon));
   view.register(view.resized.on(catchUp));
   view.registerEvent(app.workspace.on("active-leaf-change", catchUp));

@@ -19,6 +19,8 @@ pub struct Status {
     pub corrections: Vec<Correction>,
     /// What is left of a batch that was interrupted.
     pub queued: Vec<String>,
+    /// It shows changes that a running operation has not written, and may never write.
+    pub provisional: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

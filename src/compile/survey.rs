@@ -28,6 +28,7 @@ pub struct Survey {
 
 pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {
     let wiki = Wiki::open(session, host).await?;
+    let was_staged = session.staged.get();
     let sources = Sources::new(session, host);
     let mut survey = Survey::take(&wiki, host, &sources).await?;
     for folder in crate::code::changed(&wiki, host).await? {
@@ -57,7 +58,7 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
             }
         }
     }
-    Ok(Status { sources: survey.sources, ..status })
+    Ok(Status { sources: survey.sources, provisional: was_staged || session.staged.get(), ..status })
 }
 
 impl Survey {

@@ -87,7 +87,23 @@ test("the home view", { skip }, async (t) => {
     assert.match((await section("Corrections").locator("del").allInnerTexts()).join(), /My cousin/);
     assert.match(obsidian.read(RIVER), /My cousin/);
     await obsidian.screenshots("home-correction");
+  });
+
+  await t.test("shows a correction as done only once it is on disk", async () => {
+    await obsidian.page.evaluate(() => {
+      const { core } = standIn.plugin.catena;
+      const [{ writeState }, call] = [core.services, core.call.bind(core)];
+      const released = new Promise((resolve) => (window.release = resolve));
+      core.services.writeState = (...args) => released.then(() => writeState(...args));
+      core.call = (...args) => call(...args).then((result) => ((window.sawStaged ||= result?.provisional), result));
+    });
     await obsidian.click("Apply");
+    await obsidian.until(async () => {
+      await obsidian.page.evaluate(() => app.vault.trigger("modify", app.vault.getFileByPath("wiki/index.md")));
+      return obsidian.page.evaluate(() => window.sawStaged);
+    });
+    assert.ok(await section("Corrections").isVisible());
+    await obsidian.page.evaluate(() => window.release());
     await section("Corrections").waitFor({ state: "detached" });
     assert.doesNotMatch(obsidian.read(RIVER), /My cousin/);
   });

@@ -38,7 +38,8 @@ export class HomeView extends viewOf(HOME) {
     const drawJobs = (): void => sections.forEach((section) => section.onJobs?.());
     this.register(catena.jobs.changed.on(drawJobs));
     drawJobs();
-    const refresh = loader(catena, state, () => catena.core.call("status", {}), draw);
+    const load = (): Promise<Status> => catena.core.call("status", {});
+    const refresh = loader(catena, state, load, draw, (status) => status.provisional);
     // The status reads every source, which is too much for each pause in the typing of a diary.
     const matters = (path: string): boolean => catena.bearings.matters(path);
     keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: false, matters });

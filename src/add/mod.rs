@@ -97,7 +97,7 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
             break;
         }
     }
-    Ok(AddReport { error: first_error, ..adding.shelf.finish() })
+    Ok(AddReport { error: first_error, ..adding.shelf.finish().await? })
 }
 
 impl Adding<'_> {

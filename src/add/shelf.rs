@@ -141,7 +141,7 @@ impl<'a> Shelf<'a> {
     }
 
     pub async fn save_file_at(&mut self, path: String, origin: &str, bytes: &[u8]) -> Result<()> {
-        if !self.editor.changes.write_bytes(&path, None, Some(bytes)).await? {
+        if !self.editor.changes.create_bytes(&path, bytes).await? {
             return Err(Error::new(
                 ErrorCode::Conflict,
                 format!("{path} appeared while it was being added. Try again."),
@@ -158,7 +158,7 @@ impl<'a> Shelf<'a> {
         let Some(extension) = image::extension(bytes).filter(|_| image::check(bytes).is_ok()) else { return Ok(None) };
         let path = format!("{}/{PICTURES}/{:016x}.{extension}", self.editor.schema.layout.raw, xxh3_64(bytes));
         if self.taken.insert(path.to_lowercase()) {
-            self.editor.changes.write_bytes(&path, None, Some(bytes)).await?;
+            self.editor.changes.create_bytes(&path, bytes).await?;
         }
         Ok(Some(path))
     }
@@ -185,8 +185,9 @@ impl<'a> Shelf<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> AddReport {
-        AddReport { changes: self.editor.finish(), ..self.report }
+    pub async fn finish(mut self) -> Result<AddReport> {
+        self.editor.changes.sweep().await?;
+        Ok(AddReport { changes: self.editor.finish(), ..self.report })
     }
 }
 

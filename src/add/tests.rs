@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::host::FetchReply;
-use crate::testing::Fixture;
 use crate::testing::zip::zip;
+use crate::testing::{Fixture, MemoryHost};
 
 const PICTURE: &[u8] = b"\x89PNG one IEND";
 
@@ -270,4 +270,37 @@ fn a_notion_pages_own_html_loads_nothing() {
     let note = fixture.text("raw/Notion/Home.md");
     assert!(!["<img", "<iframe", "<%"].iter().any(|active| note.contains(active)), "{note}");
     assert!(note.contains("<aside>\n Mind the gap.") && note.contains("`<b>`"), "{note}");
+}
+
+#[test]
+fn whichever_write_fails_no_picture_or_file_is_left_astray() {
+    let inputs = ["https://news.example/p", "https://news.example/tolls"];
+    for (input, undoes) in inputs.into_iter().flat_map(|input| [(input, false), (input, true)]) {
+        let run = |failing: Option<usize>, tears: bool| {
+            let fixture = online();
+            serve(&fixture, inputs[0], "text/html", "<p>Words.<img src=a.png>");
+            serve(&fixture, "https://news.example/a.png", "image/png", PICTURE);
+            serve(&fixture, inputs[1], "text/csv", "Town,Toll\nTana,5");
+            if undoes {
+                add(&fixture, input);
+            }
+            let old = fixture.host.files();
+            fixture.host.writes.set(0);
+            fixture.host.fail_from.set(failing);
+            fixture.host.tears.set(tears);
+            let _ =
+                if undoes { fixture.call("undo", json!({})) } else { fixture.call("add", json!({"inputs": [input]})) };
+            fixture.host.disk.borrow_mut().dead_holders.push("host-".into());
+            let disk = fixture.host.disk.clone();
+            let next = Fixture::on(MemoryHost { disk, name: "next".into(), ..MemoryHost::default() });
+            next.call("recover", json!({})).unwrap();
+            (old, next.host.files(), fixture.host.writes.get())
+        };
+        let (old, new, writes) = run(None, false);
+        assert_ne!(old, new);
+        for (failing, tears) in (0..writes).flat_map(|failing| [(failing, false), (failing, true)]) {
+            let (_, found, _) = run(Some(failing), tears);
+            assert!(found == old || found == new, "{input}, undo {undoes}, write {failing}: {found:?}");
+        }
+    }
 }

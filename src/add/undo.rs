@@ -8,7 +8,7 @@ use crate::wiki::editor::Editor;
 /// Refuses if a source among `files` was edited or compiled since.
 pub async fn check(editor: &Editor<'_>, title: &str, files: &[Reversal]) -> Result<()> {
     for file in files.iter().filter(|file| !is_saved_picture(&file.path)) {
-        let why = match read(editor, file).await? {
+        let why = match editor.host.read(std::slice::from_ref(&file.path)).await?.pop().flatten() {
             Some(bytes) if !file.fits_bytes(&bytes) => "was edited since. Delete it yourself if you do not want it",
             Some(_) if is_compiled(editor, file) => "is compiled. Undo that first, or retract the source",
             _ => continue,
@@ -18,22 +18,13 @@ pub async fn check(editor: &Editor<'_>, title: &str, files: &[Reversal]) -> Resu
     Ok(())
 }
 
-/// Call this once the notes are gone: a picture stays while another note shows it.
-pub async fn remove(editor: &mut Editor<'_>, files: &[Reversal]) -> Result<()> {
-    for file in files {
-        let is_shown = is_saved_picture(&file.path) && !editor.vault().backlinks(&file.path).is_empty();
-        let bytes = if is_shown || is_compiled(editor, file) { None } else { read(editor, file).await? };
-        if let Some(bytes) = bytes.filter(|bytes| file.fits_bytes(bytes)) {
-            editor.changes.write_bytes(&file.path, Some(&bytes), None).await?;
-        }
-    }
-    Ok(())
+/// Call this once the notes are staged as gone: a picture stays while another note shows it.
+pub fn stage(editor: &mut Editor, files: &[Reversal]) {
+    let is_shown = |path: &str| is_saved_picture(path) && !editor.vault().backlinks(path).is_empty();
+    let unused = files.iter().filter(|file| !is_shown(&file.path) && !is_compiled(editor, file)).cloned().collect();
+    editor.changes.delete_bytes(unused);
 }
 
 fn is_compiled(editor: &Editor, file: &Reversal) -> bool {
     editor.catalog.record_of(&file.path).is_some_and(|record| record.is_active())
-}
-
-async fn read(editor: &Editor<'_>, file: &Reversal) -> Result<Option<Vec<u8>>> {
-    Ok(editor.host.read(std::slice::from_ref(&file.path)).await?.pop().flatten())
 }

@@ -12,7 +12,7 @@ const NAME: &str = "journal.json";
 #[derive(Default, Serialize, Deserialize)]
 pub struct Journal {
     files: Vec<File>,
-    /// The history's files, with what they held.
+    /// The history's files and the notes of strays, with what they held.
     state: Vec<(String, Option<Bytes>)>,
 }
 
@@ -63,7 +63,7 @@ impl Journal {
     }
 
     /// Writes the files, then `state`. On any failure the vault is put back, now or at the next start.
-    pub async fn apply(mut self, host: &dyn Host, state: Vec<(String, Vec<u8>)>) -> Result<()> {
+    pub async fn apply(mut self, host: &dyn Host, state: Vec<(String, Option<Vec<u8>>)>) -> Result<()> {
         for (name, _) in &state {
             self.state.push((name.clone(), host.read_state(name).await?.map(Bytes::new)));
         }
@@ -79,7 +79,7 @@ impl Journal {
         Err(Error::new(ErrorCode::Io, format!("The changes could not be written: {cause}. {outcome}.")))
     }
 
-    async fn write(&mut self, host: &dyn Host, state: &[(String, Vec<u8>)]) -> Result<()> {
+    async fn write(&mut self, host: &dyn Host, state: &[(String, Option<Vec<u8>>)]) -> Result<()> {
         host.write_state(NAME, Some(&serde_json::to_vec(self).unwrap_or_default())).await?;
         for (at, file) in self.files.iter().enumerate() {
             let (before, after) = file.sides();
@@ -91,7 +91,7 @@ impl Journal {
             }
         }
         for (name, bytes) in state {
-            host.write_state(name, Some(bytes)).await?;
+            host.write_state(name, bytes.as_deref()).await?;
         }
         host.write_state(NAME, None).await
     }

@@ -6,12 +6,14 @@ pub mod history;
 mod journal;
 mod lock;
 pub mod report;
+mod strays;
 
 use std::collections::BTreeMap;
 
 use history::{Entry, Reversal};
 use journal::Journal;
 use report::{ChangeKind, Changed, FileChange};
+use strays::Stray;
 
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
@@ -44,21 +46,24 @@ pub struct ChangeSet<'a> {
     staged: BTreeMap<String, Change>,
     committed: BTreeMap<String, Change>,
     entry: Entry,
-    /// What `write_bytes` did, and the reversals of it that no commit has recorded yet.
+    /// What was done to files that are not text.
     written: Vec<FileChange>,
-    unrecorded: Vec<Reversal>,
+    /// Those that were created, and that no commit has recorded yet.
+    unrecorded: Vec<Stray>,
+    /// Those to delete once the commit has landed.
+    doomed: Vec<Stray>,
 }
 
-/// Reverses a commit that was interrupted, if there is one.
+/// Reverses a commit that was interrupted, if there is one, and deletes the files that it left astray.
 pub async fn recover(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Changed> {
     // A running operation has recovered already, and the journal is its own.
-    if session.writing.get() || !Journal::exists(host).await? {
+    if session.writing.get() || (!Journal::exists(host).await? && strays::abandoned(host).await?.is_empty()) {
         return Ok(Changed::default());
     }
     lock::take(host).await?;
-    let restored = Journal::recover(host).await;
+    let restored = async { Ok([Journal::recover(host).await?, strays::sweep(host).await?].concat()) }.await;
     lock::release(host).await;
-    Ok(Changed::of(restored?))
+    restored.map(Changed::of)
 }
 
 impl<'a> ChangeSet<'a> {
@@ -71,8 +76,8 @@ impl<'a> ChangeSet<'a> {
             ));
         }
         let entry = Entry::new(title, host.now().milliseconds);
-        let (staged, committed, written, unrecorded) = Default::default();
-        Ok(Self { session, host, dry_run, staged, committed, entry, written, unrecorded })
+        let (staged, committed, written, unrecorded, doomed) = Default::default();
+        Ok(Self { session, host, dry_run, staged, committed, entry, written, unrecorded, doomed })
     }
 
     pub fn is_dry_run(&self) -> bool {
@@ -114,19 +119,38 @@ impl<'a> ChangeSet<'a> {
         self.staged.entry(path.into()).or_insert(Change { before, after: None, role }).after = text;
     }
 
-    /// Creates or deletes a file that is not staged as text, at once and outside the journal, if it holds `old`. The
-    /// next commit records how to take back one that was created.
-    pub async fn write_bytes(&mut self, path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool> {
-        if !self.dry_run && !self.host.write(path, old, new).await? {
-            return Ok(false);
+    /// Creates a file that is not text, at once, unless one is there. It stays only if a commit follows.
+    pub async fn create_bytes(&mut self, path: &str, bytes: &[u8]) -> Result<bool> {
+        let stray = Stray::to_create(path, bytes);
+        if !self.dry_run {
+            let name = stray.name(self.host);
+            self.host.write_state(&name, Some(&stray.note())).await?;
+            if !self.host.write(path, None, Some(bytes)).await? {
+                return self.host.write_state(&name, None).await.map(|()| false);
+            }
         }
-        self.unrecorded.extend(new.map(|bytes| Reversal::of_bytes(path, bytes)));
-        self.written.push(FileChange {
-            path: path.into(),
-            kind: ChangeKind::of(old.is_some(), new.is_some()),
-            diff: None,
-        });
+        self.unrecorded.push(stray);
+        self.written.push(FileChange { path: path.into(), kind: ChangeKind::Created, diff: None });
         Ok(true)
+    }
+
+    /// Has the commit condemn files that `create_bytes` made, for `sweep` to delete.
+    pub fn delete_bytes(&mut self, files: Vec<Reversal>) {
+        self.doomed = files.into_iter().map(Stray::to_delete).collect();
+    }
+
+    /// Ends an operation on files that are not text: deletes those that it condemned, or created and never committed.
+    pub async fn sweep(&mut self) -> Result<()> {
+        let unrecorded = std::mem::take(&mut self.unrecorded);
+        self.written.retain(|file| unrecorded.iter().all(|stray| stray.file.path != file.path));
+        for stray in std::mem::take(&mut self.doomed) {
+            self.written.extend(stray.delete(self.host, self.dry_run).await?);
+        }
+        // What cannot be tidied now is at the next start.
+        if !self.dry_run && !Journal::exists(self.host).await? {
+            let _ = strays::sweep(self.host).await;
+        }
+        Ok(())
     }
 
     fn show(&self, path: &str, text: Option<String>) {
@@ -152,6 +176,7 @@ impl<'a> ChangeSet<'a> {
             lock::release(self.host).await;
             written?;
         }
+        self.unrecorded.clear();
         for (path, change) in std::mem::take(&mut self.staged) {
             match self.committed.get_mut(&path) {
                 Some(earlier) => earlier.after = change.after,
@@ -188,7 +213,7 @@ impl<'a> ChangeSet<'a> {
         let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
 
         let mut journal = Journal::default();
-        let mut reversals = self.unrecorded.clone();
+        let mut reversals: Vec<Reversal> = self.unrecorded.iter().map(|stray| stray.file.clone()).collect();
         for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
             if found.as_deref().map(|bytes| decode(bytes).ok())
                 != change.before.as_deref().map(|text| Some(text.into()))
@@ -212,10 +237,12 @@ impl<'a> ChangeSet<'a> {
         if !entry.summary.undone {
             entry.summary.files = self.files(Some(&self.staged), false);
         }
-        let state = history::record(host, &mut entry, reversals).await?;
+        let recorded = history::record(host, &mut entry, reversals).await?;
+        let mut state: Vec<_> = recorded.into_iter().map(|(name, bytes)| (name, Some(bytes))).collect();
+        state.extend(self.unrecorded.iter().map(|stray| (stray.name(host), None)));
+        state.extend(self.doomed.iter().map(|stray| (stray.name(host), Some(stray.note()))));
         journal.apply(host, state).await?;
         self.entry = entry;
-        self.unrecorded.clear();
         history::prune(host).await;
         Ok(())
     }

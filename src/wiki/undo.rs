@@ -37,13 +37,14 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
     editor.changes.undoes(entry);
     let undo = |editor: &mut Editor| {
         stage(editor, &title, &reversals, age > 0)?;
+        crate::add::undo::stage(editor, &files);
         if has_set_up {
             editor.take_down(&companions);
         }
         Ok(())
     };
     editor.apply(undo).await?;
-    crate::add::undo::remove(&mut editor, &files).await?;
+    editor.changes.sweep().await?;
     Ok(UndoReport { undone: title, changes: editor.finish() })
 }
 

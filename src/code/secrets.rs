@@ -55,7 +55,6 @@ fn has_secret(line: &str) -> bool {
             && (is_mixed(word) || word.starts_with("AKIA"))
             && TOKEN_STARTS.split(' ').any(|start| word.starts_with(start))
     };
-    let is_literal = |value: &str| !value.contains(['$', '{', '<', '(', ' ', '[']);
     let has_login = line.split("://").skip(1).any(|rest| {
         let login = rest.split(['/', ' ', '"', '\'']).next().and_then(|authority| authority.rsplit_once('@'));
         login
@@ -66,15 +65,42 @@ fn has_secret(line: &str) -> bool {
         let before = line[..at].trim_end_matches([' ', '"', '\'', ':', ']']);
         // A type may stand between a name and its value.
         let names = before.rsplit([' ', '"', '\'', '.', '(']).take(if line[..at].contains(": ") { 2 } else { 1 });
-        let is_named =
-            |name: &str| KEY_WORDS.iter().any(|word| name.to_lowercase().replace(['_', '-'], "").contains(word));
         let after = line[at + 1..].trim_start_matches([' ', '=']);
         let quoted = after.strip_prefix(['"', '\'', '`']).and_then(|rest| rest.split(['"', '\'', '`']).next());
-        let bare = Some(after.trim_end()).filter(|value| is_mixed(value) && !value.contains([',', ';', '.', ')', ':']));
+        // A connection string's value ends at a semicolon.
+        let in_list = line[..at].contains(';') && !line[at + 1..].starts_with(' ');
+        let bare = if in_list { after.split([';', '"', '\'']).next().unwrap_or_default() } else { after.trim_end() };
+        // In code a bare word is a variable. In the environment's upper case, it is the value.
+        let is_variable = before.rsplit([' ', '-']).next().is_some_and(|name| name.contains(char::is_lowercase));
+        let is_word = bare.chars().all(|c| c.is_ascii_lowercase());
+        let bare = Some(bare).filter(|value| {
+            (is_mixed(value) || in_list || (is_word && !is_variable))
+                && !value.contains([',', ';', '.', '(', ')', '[', '<', ':'])
+        });
         let is_password = |value: &&str| {
-            value.len() >= 6 && is_literal(value) && (is_mixed(value) || before.to_lowercase().ends_with("password"))
+            let names_one = ["password", "pass", "pwd"].iter().any(|end| before.to_lowercase().ends_with(end));
+            value.len() >= 6 && is_literal(value) && (is_mixed(value) || names_one)
         };
-        quoted.or(bare).filter(is_password).is_some() && names.into_iter().any(is_named)
+        quoted.or(bare).filter(is_password).is_some() && names.into_iter().any(is_key_name)
     });
-    words.any(is_token) || has_login || assigns
+    let has_bearer = ["Bearer ", "Basic "].iter().flat_map(|scheme| line.split(scheme).skip(1)).any(|rest| {
+        let token = rest.split([' ', '"', '\'', '`']).next().unwrap_or_default();
+        token.len() >= 16 && is_mixed(token) && is_literal(token)
+    });
+    words.any(is_token) || has_login || assigns || has_bearer
+}
+
+fn is_key_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let last = name.rsplit(['_', '-', ';']).next().unwrap_or_default();
+    has_word("pass pwd", last) || KEY_WORDS.iter().any(|word| name.replace(['_', '-'], "").contains(word))
+}
+
+/// Not a sentence, and not a placeholder such as `$PW`, `${pw}`, `{{ pw }}`, `%(pw)s` or `<password>`.
+fn is_literal(value: &str) -> bool {
+    let is_template =
+        |(open, close): &(&str, char)| value.split_once(open).is_some_and(|(_, rest)| rest.contains(*close));
+    !value.contains(' ')
+        && !value.starts_with(['$', '<', '[', '(', '{'])
+        && ![("{", '}'), ("$(", ')'), ("%(", ')')].iter().any(|marks| value.len() < 40 && is_template(marks))
 }

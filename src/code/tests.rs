@@ -104,15 +104,29 @@ fn blanks_the_lines_that_hold_secrets_and_no_others() {
         format!("const API_KEY: &str = \"{}\";", &filler[..12]),
         format!("  DB_PASSWORD: {}", &filler[..8]),
         format!("url = 'postgres://ann:{}@db/x'", &filler[..8]),
+        format!("SECRET_KEY = 'django-insecure-x7$k2({filler}'"),
+        format!("PASSWORD = \"Made$up{}\"", &filler[..4]),
+        format!("DB_PASS = \"{}\"", &filler[..8]),
+        format!("let db = \"Server=db;Password={};Pooling=true\";", "madeupword"),
+        format!("headers = {{\"Authorization\": \"Bearer {filler}\"}}"),
+        format!("      POSTGRES_PASSWORD: {}", "madeupword"),
     ];
     for line in secret {
         assert_eq!(secrets::blanked(&line).0.trim_end(), secrets::BLANK, "{line}");
     }
     let key = format!("-----BEGIN {0}-----\n{filler}\nQQ==\n-----END {0}-----\nlet x = 1;\n", "PRIVATE KEY");
     assert_eq!(secrets::blanked(&key).0.matches(secrets::BLANK).count(), 2);
-    for line in
-        ["let token = next_token(1);", "max_tokens: u32,", "TOKEN: ${{ secrets.TOKEN }}", "password = os.environ['PW']"]
-    {
+    for line in [
+        "let token = next_token(1);",
+        "max_tokens: u32,",
+        "TOKEN: ${{ secrets.TOKEN }}",
+        "password = os.environ['PW']",
+        "password = default",
+        "url = f'postgres://ann:{password}@db/x'",
+        "PASSWORD = \"$DB_PASSWORD\"",
+        "auth = `Bearer ${token1234567890abcdef}`",
+        "let bypass = \"level3cache\";",
+    ] {
         assert!(!secrets::blanked(line).1, "{line}");
     }
 }
@@ -155,6 +169,19 @@ pub fn open() {
 }
 === raw/tolls/src/till/mod.rs
 //! Takes the money. Gives change.";
+
+#[test]
+fn a_folder_of_a_repository_obeys_the_ignore_files_above_it_unless_they_ignore_it_whole() {
+    let paths = |ignore: &str| {
+        let host = crate::testing::MemoryHost::with(&format!(
+            "=== all/.git/HEAD\n=== all/.gitignore\n{ignore}\n=== all/app/.gitignore\n/web/b.py\n=== all/app/web/a.py\n\
+             === all/app/web/b.py\n=== all/app/web/local.py\n=== all/app/web/build/c.py"
+        ));
+        crate::testing::block_on(super::walk::read(&host, "all/app/web", &|_| false)).unwrap().paths
+    };
+    assert_eq!(paths("local.py\n/app/*/build/\n/a.py"), ["a.py"]);
+    assert_eq!(paths("local.py\napp/**").len(), 4);
+}
 
 const GATE: &str = "wiki/code/tolls/tolls › src › gate.md";
 

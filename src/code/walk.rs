@@ -42,14 +42,11 @@ type Rules = Vec<(String, Vec<Pattern>)>;
 
 /// `is_own` picks the vault's own folders, for a repository that is the vault.
 pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) -> Result<Tree> {
-    let text_of = async |path: &str| {
-        let bytes = host.load(&join(root, path), MAX_FILE_BYTES).await;
-        bytes.map(|bytes| charset::decode(&bytes?, None).ok())
-    };
+    let text_of = async |path: &str| text_of(host, &join(root, path)).await;
     let mut tree = Tree::default();
     let (mut secret, mut large, mut blanked, mut bytes) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    let excluded = text_of(".git/info/exclude").await.ok().flatten().unwrap_or_default();
-    let (mut ignored, mut generated): (Rules, Rules) = (vec![(String::new(), patterns(excluded.lines()))], Vec::new());
+    let (above, mut ignored) = rules_above(host, root).await;
+    let mut generated = Rules::new();
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
         host.checkpoint().await?;
@@ -62,12 +59,13 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
             continue;
         }
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let from_top = format!("{above}{prefix}");
         for rules in [&mut ignored, &mut generated] {
-            rules.retain(|(above, _)| prefix.starts_with(above.as_str()));
+            rules.retain(|(folder, _)| from_top.starts_with(folder.as_str()));
         }
         if has(".gitignore") {
             let text = text_of(&format!("{prefix}.gitignore")).await?.unwrap_or_default();
-            ignored.push((prefix.clone(), patterns(text.lines())));
+            ignored.push((from_top.clone(), patterns(text.lines())));
         }
         if has(".gitattributes") {
             let text = text_of(&format!("{prefix}.gitattributes")).await?.unwrap_or_default();
@@ -76,14 +74,15 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
                     .any(|word| has_word("linguist-generated linguist-vendored", word.trim_end_matches("=true")))
             };
             generated.push((
-                prefix.clone(),
+                from_top.clone(),
                 patterns(text.lines().filter(is_marked).filter_map(|line| line.split_whitespace().next())),
             ));
         }
 
         for entry in &entries {
             let (name, path) = (entry.name.as_str(), format!("{prefix}{}", entry.name));
-            if name == ".git" || [&ignored, &generated].iter().any(|rules| matches(rules, &path, entry.is_folder)) {
+            let is_named = |rules| matches(rules, &format!("{from_top}{name}"), entry.is_folder);
+            if name == ".git" || is_named(&ignored) || is_named(&generated) {
                 continue;
             }
             if secrets::is_secret_name(name, entry.is_folder) {
@@ -122,6 +121,43 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
         tree.warnings.push(format!("{} {reason} ({}).", count(paths.len(), "file"), first_of(&paths, 5)));
     }
     Ok(tree)
+}
+
+async fn text_of(host: &dyn Host, path: &str) -> Result<Option<String>> {
+    Ok(host.load(path, MAX_FILE_BYTES).await?.and_then(|bytes| charset::decode(&bytes, None).ok()))
+}
+
+/// The path of `root` from the top of its git repository, with a final slash, and the rules that it inherits. A folder
+/// that the repository ignores whole, as a vault may its sources, is no part of it.
+async fn rules_above(host: &dyn Host, root: &str) -> (String, Rules) {
+    let read = async |folder: &str, name: &str| {
+        patterns(text_of(host, &join(folder, name)).await.ok().flatten().unwrap_or_default().lines())
+    };
+    let mut trail = vec![root];
+    loop {
+        let folder = trail[trail.len() - 1];
+        let (has_file, has_folder) =
+            (host.load(&join(folder, ".git"), 4096).await, host.browse(&join(folder, ".git")).await);
+        if matches!(has_file, Ok(Some(_))) || matches!(has_folder, Ok(Some(_))) {
+            break;
+        }
+        // Above the vault, or above the root of the disk.
+        if folder.is_empty() || folder.rfind(['/', '\\']) == Some(0) {
+            return Default::default();
+        }
+        trail.push(folder.rsplit_once(['/', '\\']).map_or("", |(parent, _)| parent));
+    }
+    trail.reverse();
+    let (mut above, mut rules) = (String::new(), vec![(String::new(), read(trail[0], ".git/info/exclude").await)]);
+    for pair in trail.windows(2) {
+        rules.push((above.clone(), read(pair[0], ".gitignore").await));
+        above += pair[1].rsplit(['/', '\\']).next().unwrap_or_default();
+        if matches(&rules, &above, true) {
+            return Default::default();
+        }
+        above.push('/');
+    }
+    (above, rules)
 }
 
 fn patterns<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Pattern> {

@@ -47,6 +47,8 @@ const SCALES: &str = "hundred thousand million millions billion billions trillio
     millionen milliarden mio mrd cien mil millón millones mille milliard milliards milhão milhões millioner milliarder";
 const HEDGES: &str = "about around roughly approximately nearly almost over under than some rund etwa fast über unos \
     casi más environ près cerca quase";
+/// A passage with one of these is English, the one language whose number words are all known here.
+const ENGLISH_WORDS: &str = "the of and is are were has have had it its that this with from by at which";
 const CHINESE_NUMERALS: &str = "〇零一二两三四五六七八九十百千万萬亿億";
 
 /// `passages` are the cited words with their neighbours; `frame` is what else is known, such as titles and dates.
@@ -107,7 +109,8 @@ fn could_be(value: f64, figure: &Figure, sentence: &str, passages: &str, spelled
     let has_scale = |text: &str| {
         lower_words(text).any(|word| has_word(SCALES, &word)) || text.contains(['万', '萬', '亿', '億', '%'])
     };
-    let rescaled = (has_scale(sentence) || has_scale(passages))
+    let is_english = lower_words(passages).any(|word| has_word(ENGLISH_WORDS, &word));
+    let rescaled = (has_scale(sentence) || has_scale(passages) || !is_english)
         && own.iter().any(|known| {
             (2..=12).any(|power| {
                 is_close(value, known * 10_f64.powi(power)) || is_close(value * 10_f64.powi(power), *known)
@@ -137,7 +140,18 @@ fn could_be(value: f64, figure: &Figure, sentence: &str, passages: &str, spelled
     let is_roman = |word: &str| word.len() > 1 && word.chars().all(|c| "IVXLCDM".contains(c));
     let other_numerals = passages.contains(|c| CHINESE_NUMERALS.contains(c) && c != '一')
         || (value < 3000.0 && passages.split(|c: char| !c.is_alphabetic()).any(is_roman));
-    spelled.contains(&value) || rescaled || rounded || decade || short_year || derived || other_numerals
+    // Words can give a short number, such as 25 or 2.5 million. Digits of its size are what the passage says instead.
+    let is_short = format!("{value}").replace('.', "").trim_matches('0').len() <= 2;
+    let has_rival = || {
+        let sizes = figures(passages).into_iter().flat_map(|figure| figure.readings).map(|known| known / value);
+        sizes.into_iter().any(|ratio| ratio > 0.1 && ratio < 10.0)
+    };
+    let words: Vec<&str> = passages.split_whitespace().collect();
+    let has_bare_scale = words.windows(2).any(|pair| {
+        !pair[0].ends_with(|c: char| c.is_ascii_digit()) && lower_words(pair[1]).any(|word| has_word(SCALES, &word))
+    });
+    let in_words = spelled.contains(&value) || (is_short && (!is_english || has_bare_scale) && !has_rival());
+    in_words || rescaled || rounded || decade || short_year || derived || other_numerals
 }
 
 struct Figure {
@@ -243,6 +257,9 @@ mod tests {
             ("It cost 65.7 million.", "It cost 657 million.", "65.7"),
             ("It opened on 3 May 2020.", "Work ended on 3 April 2020, and tests on 9 May 2020.", "3 May 2020"),
             ("It opened in 2019.", "It opened in 2020.", "2019"),
+            ("It has 25 piers.", "It has many piers.", "25"),
+            ("It has 25 piers.", "Tiene 24 pilares.", "25"),
+            ("It opened in 2019.", "Abrió hace poco.", "2019"),
         ];
         for (sentence, passage, figure) in cases {
             assert_eq!(verdict(sentence, passage), Verdict::Absent(figure.into()), "{sentence}");
@@ -253,6 +270,13 @@ mod tests {
     fn only_warns_of_words_other_numerals_and_derived_figures() {
         let pairs = [
             ("It has 25 piers.", "It has twenty-five piers."),
+            ("It has 25 piers.", "Desde 2020 tiene veinticinco pilares."),
+            ("It has 25 piers.", "Sie hat fünfundzwanzig Pfeiler."),
+            ("It has 12 piers.", "У моста двенадцать опор."),
+            ("It took 1000 cars.", "It took a thousand cars."),
+            ("It cost 2.5 million.", "It cost two and a half million."),
+            ("It cost 657,000,000.", "Он стоил 657 млн."),
+            ("It took 30,000 cars.", "차량 3만 대가 지나갔다."),
             ("It has seven piers.", "It has 6 piers."),
             ("It has 25 piers.", "它有二十五个桥墩。"),
             ("It cost 657 million.", "耗资6.57亿。"),

@@ -75,7 +75,12 @@ pub async fn remember(session: &Session, host: &dyn Host, request: MemoryRequest
     }
     let (mut removed, always) = verdict.unwrap_or_else(|| {
         let always = words(&text).any(|(_, word)| has_word(STYLE_WORDS, &word.to_lowercase()));
-        (old.iter().filter(|entry| clashes(&entry.text, &text)).take(MAX_REPLACED).cloned().collect(), always)
+        let those = |wanted: Likeness| {
+            old.iter().filter(|entry| likeness(&entry.text, &text) == wanted).take(MAX_REPLACED).cloned().collect()
+        };
+        let kept: Vec<MemoryEntry> = those(Likeness::Resembles);
+        warnings.extend(kept.iter().map(|entry| format!("“{}” stays. Forget it if it no longer holds.", entry.text)));
+        (those(Likeness::Clashes), always)
     });
     let same = old.iter().find(|entry| name_key(&entry.text) == name_key(&text) && !removed.contains(entry));
     removed.extend(same.cloned());
@@ -161,14 +166,27 @@ async fn weigh(model: &Model<'_>, old: &[MemoryEntry], text: &str) -> Result<(Ve
     Ok((replaced.take(MAX_REPLACED).cloned().collect(), verdict["applies"] == "always"))
 }
 
-/// Without a model: two entries clash if they differ only in a negation, or in one word of three or more.
-fn clashes(old: &str, new: &str) -> bool {
-    let core = |text: &str| {
-        let all = words(text).map(|(_, word)| word.to_lowercase());
-        all.filter(|word| !has_word(NEGATIONS, word)).collect::<Vec<_>>()
-    };
-    let (old, new) = (core(old), core(new));
-    let differences = old.iter().zip(&new).filter(|(one, other)| one != other).count();
-    // The first word is usually the subject: "Ann leads sales" and "Bob leads sales" may both hold.
-    old.len() == new.len() && old.first() == new.first() && (differences == 0 || (differences == 1 && old.len() >= 3))
+#[derive(PartialEq)]
+enum Likeness {
+    Clashes,
+    /// "Project Alpha uses Postgres" and "Project Beta uses Postgres" may both hold.
+    Resembles,
+    Differs,
+}
+
+/// Without a model, two entries clash if they differ only in a negation, or in a last word of the same sort: both
+/// names, both numbers or both neither.
+fn likeness(old: &str, new: &str) -> Likeness {
+    let core = |text| words(text).map(|(_, word)| word).filter(|word| !has_word(NEGATIONS, &word.to_lowercase()));
+    let (old, new): (Vec<&str>, Vec<&str>) = (core(old).collect(), core(new).collect());
+    let differing: Vec<usize> =
+        (0..old.len().min(new.len())).filter(|&at| old[at].to_lowercase() != new[at].to_lowercase()).collect();
+    let sort = |word: &str| (word.starts_with(char::is_uppercase), word.starts_with(char::is_numeric));
+    match differing[..] {
+        _ if old.len() != new.len() => Likeness::Differs,
+        [] => Likeness::Clashes,
+        [at] if at >= 2 && at + 1 == old.len() && sort(old[at]) == sort(new[at]) => Likeness::Clashes,
+        [at] if at > 0 && old.len() >= 3 => Likeness::Resembles,
+        _ => Likeness::Differs,
+    }
 }

@@ -39,6 +39,20 @@ fn an_entry_has_its_date_and_origin_and_replaces_what_it_contradicts() {
 }
 
 #[test]
+fn without_a_model_an_entry_that_may_still_hold_stays_with_a_warning() {
+    let pairs = [
+        ("Always answer in English", "Always answer in bullets"),
+        ("Project Alpha uses Postgres", "Project Beta uses Postgres"),
+    ];
+    for (old, new) in pairs {
+        let vault = vault();
+        remember(&vault, old);
+        let report = remember(&vault, new);
+        assert!(report["warnings"][0].as_str().unwrap().contains(old) && vault.text(MEMORY).contains(old), "{report}");
+    }
+}
+
+#[test]
 fn a_persons_edits_to_the_note_are_entries_and_stay() {
     let vault = vault();
     let note =

@@ -26,9 +26,10 @@ type Active = (&'static str, Range<usize>, &'static str);
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
     let body = note.parsed.body;
-    let marks = memchr::memchr2_iter(b'<', b'(', &note.text.as_bytes()[body..]).map(|at| body + at);
+    let marks = memchr::memchr3_iter(b'<', b'(', b'!', &note.text.as_bytes()[body..]).map(|at| body + at);
     let code = note.parsed.literal.iter().filter_map(|range| in_code(note, range));
-    for (what, range, inert) in marks.filter_map(|at| html(note, at).or_else(|| destination(note, at))).chain(code) {
+    let active = |at| html(note, at).or_else(|| destination(note, at)).or_else(|| referenced_image(note, at));
+    for (what, range, inert) in marks.filter_map(active).chain(code) {
         let line = note.text[note.line_at(range.start)].trim();
         let found = report.add(note.path, range.start, line, format!("This line has {what}."));
         found.edit(false, "Make it inert", Some(Edit::new(range, inert)));
@@ -44,9 +45,16 @@ fn html(note: &Note, at: usize) -> Option<Active> {
         return Some(("a Templater command", at..at + 1, "<\u{2060}"));
     }
     let name = rest.split(|c: char| !c.is_ascii_alphabetic()).next()?.to_ascii_lowercase();
-    let order = TAGS.iter().position(|tag| *tag == name).filter(|_| literal.is_some() && !is_code)?;
-    let is_remote = rest.split('>').next()?.contains("//");
-    (order < 4 || is_remote).then_some(("HTML that runs or loads something", at..at + 1, "&lt;"))
+    let order = TAGS.iter().position(|tag| *tag == name);
+    let tag = rest.split('>').next().filter(|_| literal.is_some() && !is_code && !name.is_empty())?.to_lowercase();
+    let is_loading = tag.contains("//") && (order.is_some() || tag.contains("url("));
+    let has_handler = |word: &str| word.starts_with("on") && word.contains('=');
+    let runs = tag.contains("javascript:") || tag.split_whitespace().any(has_handler);
+    (order.is_some_and(|order| order < 4) || is_loading || runs).then_some((
+        "HTML that runs or loads something",
+        at..at + 1,
+        "&lt;",
+    ))
 }
 
 fn destination(note: &Note, at: usize) -> Option<Active> {
@@ -61,6 +69,20 @@ fn destination(note: &Note, at: usize) -> Option<Active> {
         "javascript" | "obsidian" | "file" => Some(("a link that starts an app or a script", open..open + 1, "\\[")),
         _ => None,
     }
+}
+
+/// `![text][label]` or `![label]`, where the label's definition is an address.
+fn referenced_image(note: &Note, at: usize) -> Option<Active> {
+    let rest = note.text[at..note.line_at(at).end].strip_prefix("![").filter(|rest| !rest.starts_with('['))?;
+    let (text, after) = rest.split_once(']').filter(|(_, after)| !after.starts_with('('))?;
+    let label = after.strip_prefix('[').and_then(|after| after.split_once(']')).map_or("", |(label, _)| label);
+    let defines = |line: &str| {
+        line.trim_start().strip_prefix('[').and_then(|line| line.split_once("]:")).is_some_and(|(name, address)| {
+            name.eq_ignore_ascii_case(if label.is_empty() { text } else { label }) && address.contains("://")
+        })
+    };
+    let is_shown = note.literal_at(at).is_none() && !note.is_escaped(at);
+    (is_shown && note.text.lines().any(defines)).then_some(("a remote image", at..at + 1, ""))
 }
 
 fn in_code(note: &Note, range: &Range<usize>) -> Option<Active> {
@@ -99,6 +121,10 @@ mod tests {
 
 Text «<img src=\"https://example.org/x.png\">» «`$= dv.pages()`» «`= this.file`» «<% tp.file.title %>»
 
+«![chart][Far]» «<a href=\"javascript:run()\">» «<b style=\"background:url(https://example.org/x)\">» «<i onclick=run()>»
+
+[far]: https://example.org/x.png
+
 «```dataviewjs»
 dv.pages()
 ```",
@@ -115,6 +141,10 @@ dv.pages()
             &format!(
                 "=== A.md
 [site](https://example.org) ![cup](cup.png) <img src=\"cup.png\"> `<script>` `==` 3 < 5
+<a href=\"https://example.org\">site</a> ![cup][near] [site][far]
+
+[near]: cup.png
+[far]: https://example.org
 
 ```html
 <iframe src=\"https://example.org\"></iframe>

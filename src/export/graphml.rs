@@ -1,11 +1,15 @@
 //! The graph as GraphML, for Gephi, yEd, Cytoscape and NetworkX.
 
+use std::ops::Range;
+
+use super::portable::comments;
 use super::{Export, ExportRequest, markup_escaped};
 use crate::error::Result;
 use crate::graph::build::Graph;
 use crate::graph::communities::Partition;
 use crate::graph::scope::Scope;
 use crate::graph::types::{EdgeKind, GraphRequest};
+use crate::markdown;
 use crate::wiki::Wiki;
 
 const KEYS: [(&str, &str, &str); 13] = [
@@ -48,8 +52,13 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
         };
         let (relation, subject) = step.relation.as_ref().map_or(("", ""), |it| (it.name, &it.subject));
         // A source's sentences are the source, and a link in a comment counts though the comment is private.
-        let marks = wiki.text(&step.page).map_or(0, |text| text[..edge.offset as usize].matches("%%").count());
-        let is_private = marks % 2 == 1 || step.sentence.contains("%%") || step.sentence.contains("<!--");
+        let is_hidden = |text: &str| {
+            let hides = |range: &Range<usize>| range.contains(&(edge.offset as usize));
+            text.contains("%%") && comments(text, &markdown::parse(text)).iter().any(hides)
+        };
+        let is_private = step.sentence.contains("%%")
+            || step.sentence.contains("<!--")
+            || wiki.text(&step.page).is_some_and(|text| is_hidden(&text));
         let sentence = if is_private || (wiki.is_source(&step.page) && !request.sources) { "" } else { &step.sentence };
         let values =
             [kind, &step.inferred.to_string(), relation, subject, sentence, &step.page, &step.line.to_string()];

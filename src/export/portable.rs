@@ -83,7 +83,7 @@ fn link_edits(text: &str, link: &Link, fate: Fate) -> Vec<(Range<usize>, String)
 }
 
 /// Sorted and disjoint. A `%%` that is never closed hides the rest of the note, as it does in Obsidian.
-fn comments(text: &str, parsed: &Parsed) -> Vec<Range<usize>> {
+pub(super) fn comments(text: &str, parsed: &Parsed) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), parsed.body);
     while let Some(start) = text[at..].find(['<', '%']).map(|offset| at + offset) {
         at = start + 1;

@@ -14,9 +14,9 @@ import type { Report } from "./jobs";
 /** Set while a batch may be unfinished, so that an ordinary start of the app need not read the vault to find out. */
 export const BATCH_FLAG = "catena-wiki-batch";
 
-export async function compileOne(catena: Catena, path: string): Promise<void> {
-  if (!(await hasModel(catena))) return;
-  await catena.jobs.run(t.jobs.compile(nameOf(path)), async (job) => {
+export async function compileOne(catena: Catena, path: string): Promise<Report | undefined> {
+  if (!(await hasModel(catena))) return undefined;
+  return catena.jobs.run(t.jobs.compile(nameOf(path)), async (job) => {
     await catena.configure();
     return job.call("compile", { paths: [path], review: catena.settings.current.review_single });
   });

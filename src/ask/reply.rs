@@ -99,11 +99,14 @@ fn keyword(line: &str, name: &str) -> Option<String> {
     let line = line.trim_start_matches(['*', '`']);
     let start = line.get(..name.len()).filter(|start| start.replace('_', " ").eq_ignore_ascii_case(name))?;
     let rest = line[name.len()..].trim_start_matches(['*', '`']);
-    // "Open: the museum is, on Mondays" is prose, and so is "SEARCH engines".
-    let is_ours =
-        if rest.trim_matches(['.', ' ']).is_empty() { name.contains(' ') } else { rest.starts_with([':', '：']) };
-    (is_ours && (start == name || name.contains(' ')))
-        .then(|| one_line(rest.trim_matches([':', '：', '*', '`', '"', ' '])))
+    // "Open: the museum is, on Mondays" is prose, and so are "SEARCH engines" and "Not found in Norway, it grows here".
+    let has_colon = rest.starts_with([':', '：']);
+    let is_ours = match name.contains(' ') {
+        true => has_colon || !start.contains(char::is_lowercase) || rest.trim_matches(['.', ' ']).is_empty(),
+        false => has_colon && start == name,
+    };
+    let rest = rest.trim_start_matches([':', '：', '.', ',', '-', '–', '—', ' ']);
+    is_ours.then(|| one_line(rest.trim_matches(['*', '`', '"', ' '])))
 }
 
 fn without_bullet(line: &str) -> &str {

@@ -81,6 +81,11 @@ test("a streaming answer is only ever text, and none of one that breaks or is st
   await obsidian.click("Try again");
   await view.locator(".catena-answer").waitFor();
   assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
+
+  await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
+  await obsidian.click("Compile it");
+  await view.getByRole("button", { name: "Compile it" }).waitFor({ state: "detached" });
+  assert.ok(obsidian.exists("wiki/entities/Halvorsen Bridge.md"));
 });
 
 test("an empty vault says so, and memory is kept and forgotten on request", { skip }, async (t) => {

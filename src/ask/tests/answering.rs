@@ -38,9 +38,11 @@ fn an_empty_wiki_costs_no_call_and_sources_answer_before_they_are_compiled() {
 #[test]
 fn a_question_without_an_answer_says_what_to_look_for() {
     let vault = compiled();
-    replying(&vault, &["NOT FOUND: the architect's contract"]);
-    let answer = ask(&vault, "Who drew the Bridge?");
-    assert_eq!(answer["answer"], "The vault does not hold the answer.\n\nTo look for: the architect's contract");
+    for start in ["NOT FOUND:", "NOT FOUND -", "**Not found:**", "NOT_FOUND."] {
+        replying(&vault, &[&format!("{start} the architect's contract")]);
+        let answer = ask(&vault, "Who drew the Bridge?");
+        assert_eq!(answer["answer"], "The vault does not hold the answer.\n\nTo look for: the architect's contract");
+    }
 
     use_builtin(&vault);
     let answer = ask(&vault, "What is the capital of Peru?");

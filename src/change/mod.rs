@@ -18,9 +18,9 @@ use strays::Stray;
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
-use crate::markdown::decode;
 use crate::order;
 use crate::session::Session;
+use crate::source::charset;
 
 /// Files are written in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -215,7 +215,7 @@ impl<'a> ChangeSet<'a> {
         let mut journal = Journal::default();
         let mut reversals: Vec<Reversal> = self.unrecorded.iter().map(|stray| stray.file.clone()).collect();
         for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
-            if found.as_deref().map(|bytes| decode(bytes).ok())
+            if found.as_deref().map(|bytes| charset::as_written(bytes, None).ok())
                 != change.before.as_deref().map(|text| Some(text.into()))
             {
                 return Err(journal::conflict(path));

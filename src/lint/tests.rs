@@ -149,3 +149,15 @@ fn what_is_reported_after_a_fix_is_what_the_next_run_finds() {
     vault.run("rebuild_index", json!({}));
     assert_eq!(vault.run("lint", json!({"accept": ["duplicate-page"]}))["findings"], json!(vault.findings(&[])));
 }
+
+#[test]
+fn a_page_in_an_older_encoding_is_found_and_keeps_its_words_through_a_fix() {
+    let vault = Fixture::with("=== wiki/index.md\n[[Мост]] [[River]]\n=== wiki/concepts/River.md\nWater. [[Мост]]");
+    let text = "Мост через реку был построен в прошлом году. См. [[cepts/River]].\n";
+    vault.host.put("wiki/concepts/Мост.md", encoding_rs::WINDOWS_1251.encode(text).0);
+    assert_eq!(vault.run("search", json!({"queries": ["построен"]}))["results"][0]["hits"][0]["line"], 1);
+    let fixed = vault.accepted("wrong-folder", "wiki/concepts/Мост.md");
+    assert!(fixed.starts_with("Мост через реку") && fixed.contains("concepts/River"), "{fixed}");
+    vault.run("undo", json!({}));
+    assert_eq!(vault.text("wiki/concepts/Мост.md"), text);
+}

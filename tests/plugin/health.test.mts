@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
+import { openWiki } from "./setup.mts";
 
 const files = {
   "raw/paper.md": "Green tea is steeped at 80 degrees.\n",
@@ -52,4 +53,17 @@ test("adopting shows what it found and writes only a schema; a merge is previewe
   await obsidian.click("Apply", obsidian.dialog);
   await obsidian.until(() => !obsidian.exists("wiki/concepts/kettle.md"));
   assert.match(obsidian.read("wiki/concepts/green-tea.md"), /It heats water/);
+});
+
+test("a scheduled deep lint runs when it is due, only under a cap, and not again that day", { skip }, async (t) => {
+  const { obsidian } = await openWiki(t);
+  const restarted = async () => {
+    await obsidian.restart();
+    await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.bearings.current !== undefined));
+    await obsidian.idle();
+    return obsidian.page.evaluate(() => standIn.plugin.catena.jobs.recent.map(({ error }) => error?.message));
+  };
+  await obsidian.page.evaluate(() => app.saveLocalStorage("catena-wiki-deep-lint-days", 1));
+  assert.match(String(await restarted()), /only under a spending cap/);
+  assert.deepEqual(await restarted(), []);
 });

@@ -1,6 +1,6 @@
 // Installs Ollama and a small model into .cache/ollama, for the test that compiles through a real server.
 //   node scripts/ollama.mjs          installs Ollama and imports SmolLM2-135M as `smollm2-135m`
-//   node scripts/ollama.mjs 1.7b     the same with SmolLM2-1.7B, as `smollm2-1.7b`
+//   node scripts/ollama.mjs 1.7b     the same with SmolLM2-1.7B, as `smollm2-1.7b`; or with 360m
 //   node scripts/ollama.mjs serve    serves what was imported until it is stopped
 // CATENA_OLLAMA names another folder.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
@@ -17,6 +17,11 @@ const ownBinary = join(home, "env", "bin", "ollama");
 const MODELS = {
   // It runs beside other tests, and on busy cores several threads mostly wait for each other.
   "135m": { repository: "HuggingFaceTB/SmolLM2-135M-Instruct", options: [], parameters: "PARAMETER num_thread 1\n" },
+  "360m": {
+    repository: "HuggingFaceTB/SmolLM2-360M-Instruct",
+    options: ["--quantize", "q8_0"],
+    parameters: "PARAMETER num_thread 1\nPARAMETER temperature 0\n",
+  },
   "1.7b": { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", options: ["--quantize", "q4_K_M"] },
 };
 const FILES = [
@@ -102,7 +107,7 @@ async function importModel(size) {
 
 if (isEntry(import.meta.url)) {
   const [what = "135m"] = process.argv.slice(2);
-  if (what !== "serve" && !Object.hasOwn(MODELS, what)) fail("Give one of: 135m, 1.7b, serve.", 2);
+  if (what !== "serve" && !Object.hasOwn(MODELS, what)) fail("Give one of: 135m, 360m, 1.7b, serve.", 2);
   mkdirSync(home, { recursive: true });
   installOllama();
   if (what === "serve") {

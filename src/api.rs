@@ -57,6 +57,7 @@ operations! {
 
     index_notes(IndexRequest) -> "Indexed" = crate::vault::operation::index;
     update_index(IndexChanges) -> "null" = crate::vault::operation::update_index;
+    index_documents(NoRequest) -> "null" = crate::search::documents::index_documents;
     links(LinksRequest) -> "NoteLinks[]" = crate::vault::operation::links;
     read_note(ReadRequest) -> "NoteText" = crate::wiki::reading::read_note;
     places(NoRequest) -> "Places" = crate::wiki::reading::places;

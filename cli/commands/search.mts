@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { ModelChoice, SearchResult } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
+import { placeOf } from "../../plugin/core/hits";
 import type { Command, Context } from "../command.mts";
 import { attempt } from "../disk.mts";
 import { decode } from "../encoding.mts";
@@ -64,9 +65,9 @@ function embeddingOf({ flags, settings }: Context): ModelChoice | null {
 }
 
 function linesOf({ query, hits }: SearchResult, titled: boolean): string[] {
-  const lines = hits.flatMap(({ path, line, snippet, via }, at) => [
-    `${at + 1}. ${path}:${line}${via ? `  (via ${via})` : ""}`,
-    ...(snippet ? [`   ${snippet}`] : []),
+  const lines = hits.flatMap((hit, at) => [
+    `${at + 1}. ${placeOf(hit)}${hit.via ? `  (via ${hit.via})` : ""}`,
+    ...(hit.snippet ? [`   ${hit.snippet}`] : []),
   ]);
   if (hits.length === 0) lines.push("No note matches.");
   return titled ? [`# ${query}`, ...lines, ""] : lines;

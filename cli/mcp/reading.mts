@@ -53,7 +53,7 @@ export function addReadingTools(add: AddTool, context: Context): void {
       const folder = input.folder && confined(context, input.folder);
       const request = { queries: [input.query], folder, limit: input.limit, follow_links: true };
       const { results, warnings } = await call("search", request);
-      const hits = results[0]?.hits.map(({ path, line, snippet, via }) => ({ path, line, snippet, via }));
+      const hits = results[0]?.hits.map(({ path, line, page, snippet, via }) => ({ path, line, page, snippet, via }));
       return data({ hits, warnings });
     },
   );

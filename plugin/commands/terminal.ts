@@ -5,6 +5,7 @@ import type { Changed, CompileReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { CatenaError } from "../core/errors";
 import { harmless, harmlessJson } from "../core/harmless";
+import { placeOf } from "../core/hits";
 import type { Job } from "../jobs/job";
 import type { Report } from "../jobs/jobs";
 import { t } from "../strings";
@@ -59,7 +60,7 @@ const COMMANDS: Record<string, TerminalCommand> = {
       if (!/^[1-9]\d{0,8}$/.test(limit)) throw new CatenaError("usage", words.notWhole("limit"));
       const { results, warnings } = await core.call("search", { queries: [query], limit: Number(limit) });
       const hits = results[0]?.hits ?? [];
-      const lines = hits.map(({ path, line, snippet }) => `${path}:${line}  ${snippet}`);
+      const lines = hits.map((hit) => `${placeOf(hit)}  ${hit.snippet}`);
       return { json: { query, hits, warnings }, lines: [...lines, ...warnings] };
     },
   },

@@ -1,4 +1,5 @@
-// Keeps the core's index in step with the vault, note by note, and its embeddings a little later.
+// Keeps the core's index in step with the vault, note by note, then the words of PDFs and the like, and its embeddings a
+// little later.
 import { Component, TFile, debounce, type TAbstractFile } from "obsidian";
 import type { Catena } from "../catena";
 import type { CallOptions } from "../worker/client";
@@ -12,6 +13,7 @@ const QUIET_MILLISECONDS = 30_000;
 export class Indexer extends Component {
   /** Resolves once the vault has been read, well or not. */
   indexed: Promise<unknown> = Promise.resolve();
+  private documents: Promise<unknown> = Promise.resolve();
   private readonly touched = new Set<string>();
   private folderChanged = false;
   private readonly updateSoon = debounce(() => void this.update(), GATHER_MILLISECONDS);
@@ -32,6 +34,7 @@ export class Indexer extends Component {
     const { embedding } = this.catena.settings.current;
     const catchUp = (): unknown => embedding === this.catena.settings.current.embedding && this.embed();
     this.indexed = indexVault(this.catena).then(catchUp, ignore);
+    void this.indexed.then(() => this.indexDocuments());
   }
 
   override onunload(): void {
@@ -56,7 +59,13 @@ export class Indexer extends Component {
     const changed = files.map(({ path, stat }) => ({ path, modified: stat.mtime, size: stat.size }));
     const removed = paths.filter((path) => !app.vault.getFileByPath(path));
     await (folderChanged ? indexVault(this.catena) : core.call("update_index", { changed, removed })).catch(ignore);
+    if (folderChanged || files.some(({ extension }) => extension !== "md")) this.indexDocuments();
     if (settings.current.embedding && !this.closed) this.embedSoon();
+  }
+
+  /** One pass at a time, so that no file is read twice. */
+  private indexDocuments(): void {
+    this.documents = this.documents.then(() => this.catena.core.call("index_documents", {})).catch(ignore);
   }
 
   private embed(): void {

@@ -71,8 +71,8 @@ export class SearchModal extends SuggestModal<Hit> {
     line.append(snippet.slice(done));
   }
 
-  override onChooseSuggestion({ path, line }: Hit, event: MouseEvent | KeyboardEvent): void {
-    void openFile(this.app, path, { line }, Keymap.isModEvent(event));
+  override onChooseSuggestion({ path, line, page }: Hit, event: MouseEvent | KeyboardEvent): void {
+    void openFile(this.app, path, page ? { location: `page=${page}` } : { line }, Keymap.isModEvent(event));
   }
 
   private async find(query: string): Promise<Hit[]> {

@@ -60,6 +60,7 @@ pub async fn rebuild(session: &Session, host: &dyn Host, request: RebuildRequest
     if lines.is_empty() {
         return Ok(PageReport { page: path, ..PageReport::default() });
     }
+    crate::search::documents::index_compiled(&editor, host).await?;
     let sources = Sources::new(session, host);
     let quotes = passages(&editor, &sources, &path, &page).await;
     if quotes.is_empty() {

@@ -11,9 +11,9 @@ use super::shelf::Shelf;
 use crate::compile::selection::{known_sources, refusal};
 use crate::error::{ErrorCode, Result};
 use crate::host::Host;
-use crate::search::{Hit, Query, hybrid};
+use crate::search::{Hit, Query, documents, hybrid};
 use crate::source::Sources;
-use crate::source::format::Format;
+use crate::source::transcription::is_transcription;
 use crate::wiki::Wiki;
 use crate::wiki::schema::is_inside;
 use crate::{order, vault};
@@ -21,8 +21,8 @@ use crate::{order, vault};
 /// The notes whose passages are compared, and the passages kept of one search.
 const NOTES: usize = 10;
 pub const LEADS: usize = 80;
-/// Search does not index a PDF's words, so this many such sources are read at each question.
-const MAX_UNINDEXED: usize = 40;
+/// Search finds a transcription's note and not its source, so this many such sources are read at each question.
+const MAX_TRANSCRIBED: usize = 40;
 const MAX_SHELVES: usize = 300;
 
 pub struct Library<'a> {
@@ -59,7 +59,7 @@ impl<'a> Library<'a> {
         if arm != Arm::Wiki {
             let notes = self.notes(text).await?;
             let mut by_note = self.shelves_of(&notes).await;
-            for path in self.unindexed(&leads, arm) {
+            for path in self.transcribed(&leads, &notes) {
                 by_note.push((self.shelf(&path).await, notes.first().map_or(f32::EPSILON, |hit| hit.score) * 0.75));
             }
             let in_sources = rank::rank(text, &by_note, LEADS);
@@ -81,6 +81,7 @@ impl<'a> Library<'a> {
     }
 
     async fn notes(&self, text: &str) -> Result<Vec<Hit>> {
+        documents::index(self.wiki.session, self.host, &self.known).await?;
         let raw = &self.wiki.schema.layout.raw;
         let mut notes = self.search(text, Some(raw), NOTES * 2).await?;
         if self.all_notes || self.known.iter().any(|path| !is_inside(path, raw)) {
@@ -109,20 +110,17 @@ impl<'a> Library<'a> {
         self.known.contains(path) || (self.all_notes && vault::is_text(path) && refusal(self.wiki, path).is_none())
     }
 
-    /// Sources that search cannot see into: first those that the wiki leads to, and those that it cannot lead to.
-    fn unindexed(&self, leads: &[Lead], arm: Arm) -> Vec<String> {
-        let is_unled = |path: &&String| arm == Arm::Raw || self.wiki.catalog.record_of(path).is_none();
+    /// The PDFs with scanned pages, and the pictures: first those that the wiki leads to.
+    fn transcribed(&self, leads: &[Lead], found: &[Hit]) -> Vec<String> {
         let cited = leads.iter().take(NOTES).map(|lead| &lead.citation().source);
-        let files = self.known.iter().filter(|path| Format::of(path).is_ok_and(|format| format != Format::Image));
-        let mut seen = BTreeSet::new();
-        let mut paths = cited.chain(files.clone().filter(is_unled)).chain(files).filter(|path| {
-            !vault::is_text(path) && self.known.contains(*path) && !self.is_retracted(path) && seen.insert(*path)
+        let mut seen: BTreeSet<&String> = found.iter().map(|hit| &hit.path).collect();
+        let vault = self.wiki.vault();
+        let is_transcribed =
+            |path: &str| !vault::is_note(path) && vault.backlinks(path).into_iter().any(is_transcription);
+        let paths = cited.chain(&self.known).filter(|path| {
+            self.known.contains(*path) && is_transcribed(path) && !self.is_retracted(path) && seen.insert(*path)
         });
-        let read: Vec<String> = paths.by_ref().take(MAX_UNINDEXED).cloned().collect();
-        if paths.next().as_ref().is_some_and(is_unled) {
-            self.warn("Some sources that are not text files were not read. Compile them, so that search finds them.");
-        }
-        read
+        paths.take(MAX_TRANSCRIBED).cloned().collect()
     }
 
     async fn search(&self, text: &str, folder: Option<&str>, limit: usize) -> Result<Vec<Hit>> {

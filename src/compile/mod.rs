@@ -58,6 +58,7 @@ pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest
     };
     let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Compile", request.dry_run).await?;
+    crate::search::documents::index_compiled(&editor, host).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
     let is_queued = !request.dry_run && (selection.items.len() > 1 || request.resume);

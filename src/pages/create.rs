@@ -57,6 +57,7 @@ pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) 
         ));
     }
 
+    crate::search::documents::index_compiled(&editor, host).await?;
     let sources = Sources::new(session, host);
     let path = editor.free_path(&editor.schema.folder_for(&kind, ""), &name, &kind.name);
     let mut page = Page::new(&kind.name, &host.now().date);

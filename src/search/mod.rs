@@ -1,5 +1,6 @@
-//! The search operations, and what a model adds to search by words: embeddings and reranking.
+//! The search operations, the words of sources that are not notes, and what a model adds: embeddings and reranking.
 
+pub mod documents;
 pub mod embeddings;
 pub mod hybrid;
 pub mod operation;

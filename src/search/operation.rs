@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::embeddings::{self, EmbedReport};
-use super::{Hit, Query, hybrid, rerank};
+use super::{Hit, Query, documents, hybrid, rerank};
 use crate::api::NoRequest;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
@@ -45,6 +45,9 @@ pub struct SearchResult {
 
 pub async fn search(session: &Session, host: &dyn Host, request: SearchRequest) -> Result<SearchReport> {
     refresh::unless_watched(session, host).await?;
+    if !session.freshness.watched.get() {
+        documents::catch_up(session, host).await?;
+    }
     let SearchRequest { queries, limit, folder, follow_links, as_you_type, words_only } = request;
     let reranks = session.settings.borrow().rerank && !words_only;
     let depth = if reranks { limit.max(rerank::CANDIDATES) } else { limit };
@@ -75,7 +78,7 @@ pub async fn search(session: &Session, host: &dyn Host, request: SearchRequest) 
 /// Brings the embeddings up to date, if the settings name an embedding model.
 pub async fn embed(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<EmbedReport> {
     let Some(model) = session.settings.borrow().embedding.clone() else { return Ok(EmbedReport::default()) };
-    refresh::unless_watched(session, host).await?;
+    documents::index_documents(session, host, NoRequest {}).await?;
     embeddings::update(session, host, &model).await
 }
 

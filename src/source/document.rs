@@ -113,4 +113,8 @@ impl Place {
     pub fn page(number: u32) -> Self {
         Self { anchor: Some(format!("page={number}")), label: Some(format!("p. {number}")), headings: String::new() }
     }
+
+    pub fn page_number(&self) -> Option<u32> {
+        self.anchor.as_ref()?.strip_prefix("page=")?.parse().ok()
+    }
 }

@@ -119,6 +119,22 @@ impl<'a> Sources<'a> {
         if let Some(source) = self.recent.borrow().get(path) {
             return Ok(Rc::clone(source));
         }
+        let source = Rc::new(read(self.session, self.host, path, &self.bytes(path).await?).await?);
+        let mut recent = self.recent.borrow_mut();
+        if recent.len() == Self::KEPT {
+            recent.clear();
+        }
+        recent.insert(path.into(), Rc::clone(&source));
+        Ok(source)
+    }
+
+    /// What the file itself holds, without transcriptions.
+    pub async fn document(&self, path: &str) -> Result<Document> {
+        let bytes = self.bytes(path).await?;
+        extract(self.host, path, &bytes, xxh3_64(&bytes)).await
+    }
+
+    async fn bytes(&self, path: &str) -> Result<Vec<u8>> {
         // A film or a disk image is refused without being loaded.
         if let Some((_, size)) = self.session.vault.borrow().stat(path) {
             let fits = Format::of(path).and_then(|format| match format::extension(path) {
@@ -129,14 +145,8 @@ impl<'a> Sources<'a> {
         }
         let preset = self.preset.borrow().get(path).map(|text| text.as_bytes().to_vec());
         let bytes = if preset.is_some() { preset } else { self.host.read(&[path.into()]).await?.pop().flatten() };
-        let missing = || Error::new(ErrorCode::NotFound, format!("There is no {path} in the vault. Check the path."));
-        let source = Rc::new(read(self.session, self.host, path, &bytes.ok_or_else(missing)?).await?);
-        let mut recent = self.recent.borrow_mut();
-        if recent.len() == Self::KEPT {
-            recent.clear();
-        }
-        recent.insert(path.into(), Rc::clone(&source));
-        Ok(source)
+        bytes
+            .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("There is no {path} in the vault. Check the path.")))
     }
 }
 

@@ -123,8 +123,7 @@ pub async fn fill(
         scans.push(scan);
     }
     if scans.iter().any(|scan| scan.page.is_some()) {
-        let page = |block: &Block| block.place.anchor.as_ref()?.strip_prefix("page=")?.parse().ok();
-        order::rising(&mut document.blocks, |block| page(block).unwrap_or(0));
+        order::rising(&mut document.blocks, |block| block.place.page_number().unwrap_or(0) as usize);
     }
     if remote > 0 {
         document.notes.push(format!(

@@ -93,7 +93,7 @@ pub async fn links(session: &Session, host: &dyn Host, request: LinksRequest) ->
 }
 
 fn links_of(vault: &Vault, path: &str) -> Option<NoteLinks> {
-    let note = vault.note(path).filter(|_| super::is_markdown(path) || !is_text(path))?;
+    let note = vault.note(path).filter(|_| super::is_markdown(path) || (super::is_note(path) && !is_text(path)))?;
     let (text, parsed) = vault.read(path)?;
     let (mut line, mut counted) = (1, 0);
     let links = parsed.links.into_iter().map(|link| {

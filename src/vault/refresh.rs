@@ -7,8 +7,9 @@ use futures_util::lock::Mutex;
 use super::{cache, expect_bytes, is_note};
 use crate::error::{ErrorCode, Result};
 use crate::host::{FileStat, Host, Progress, Step};
-use crate::markdown::{self, MAX_NOTE_BYTES};
+use crate::markdown::MAX_NOTE_BYTES;
 use crate::session::Session;
+use crate::source::charset;
 
 const BATCH_FILES: usize = 100;
 const BATCH_BYTES: f64 = 1_000_000.0;
@@ -115,6 +116,11 @@ pub async fn changes(session: &Session, host: &dyn Host, changed: Vec<FileStat>,
     }
     session.freshness.matched.set(None);
     everything(session, host).await
+}
+
+/// Saves the cache if that is due, after a change that no refresh made.
+pub async fn keep(session: &Session, host: &dyn Host) {
+    save_cache(&Watch::new(session), host).await;
 }
 
 fn has_matched(session: &Session) -> bool {
@@ -224,7 +230,7 @@ async fn read_each(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<Optio
 
 /// Plain UTF-8 keeps its buffer.
 fn into_text(bytes: Vec<u8>) -> std::result::Result<String, String> {
-    match markdown::decode(&bytes).map_err(|error| error.message)? {
+    match charset::as_written(&bytes, None).map_err(|error| error.message)? {
         std::borrow::Cow::Borrowed(text) if text.len() == bytes.len() => {}
         text => return Ok(text.into_owned()),
     }

@@ -56,6 +56,11 @@ pub struct Wiki<'a> {
 impl<'a> Wiki<'a> {
     pub async fn open(session: &'a Session, host: &dyn Host) -> Result<Self> {
         session.refresh(host).await?;
+        Self::in_memory(session)
+    }
+
+    /// Without a look at the files.
+    pub fn in_memory(session: &'a Session) -> Result<Self> {
         let schema = Schema::load(&session.vault.borrow(), &session.settings.borrow())?;
         Ok(Self::under(session, schema))
     }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
 import { startEmbeddingServer } from "../support/embedding-server.mts";
+import { pdf } from "../support/pdf.mts";
 
 const files = {
   "wiki/entities/Halvorsen Bridge.md":
@@ -53,6 +54,23 @@ test("follows the vault's events without listing it", { skip }, async (t) => {
   await obsidian.until(async () => (await found()) === "raw/Moved.md");
   await page.evaluate(() => app.vault.process(app.vault.getFileByPath("raw/Moved.md"), () => "A seal."));
   await obsidian.until(async () => (await found()) === "");
+});
+
+test("finds the words of a PDF that arrives, and opens it at their page", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files });
+  const { page } = obsidian;
+  obsidian.write("raw/Survey.pdf", pdf([[["The river is cold.", 50, 400]], [["A walrus came by.", 50, 400]]]));
+  await obsidian.until(() =>
+    page.evaluate(async () => {
+      const { results } = await standIn.plugin.catena.core.call("search", { queries: ["walrus"] });
+      return results[0].hits.length > 0;
+    }),
+  );
+  await obsidian.command("search");
+  await page.keyboard.type("walrus");
+  await showing(obsidian, "Survey.pdf");
+  await page.keyboard.press("Enter");
+  await obsidian.until(() => page.evaluate(() => app.workspace.getLeaf(false).eState?.subpath === "#page=2"));
 });
 
 test("searches by meaning once that is set up, and by words when the provider fails", { skip }, async (t) => {

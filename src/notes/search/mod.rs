@@ -68,8 +68,12 @@ pub struct Hit {
     pub snippet: String,
     /// Where the query's words start and end in `snippet`, in UTF-16 code units.
     pub highlights: Vec<(u32, u32)>,
-    /// The line that the snippet is from, counted from 1; 0 without a snippet.
+    /// The line that the snippet is from, counted from 1; 0 without a snippet, and in a file that is not a note.
     pub line: u32,
+    /// The page of a PDF that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub page: Option<u32>,
     /// The better hit that links to this note or names it, where that raised its rank.
     pub via: Option<String>,
 }

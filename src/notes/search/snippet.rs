@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Hit;
 use super::matches::{Match, WINDOW_BYTES};
 use super::rank::Search;
-use crate::vault::OpenNote;
+use crate::vault::{OpenNote, PAGE_BREAK, is_note};
 
 /// How far a snippet reaches back for the start of its sentence.
 const LEAD_BYTES: usize = 80;
@@ -37,7 +37,12 @@ impl Search<'_> {
         let needed = window.last().map_or(start, |last| last.range.end);
         let from = matches.partition_point(|found| found.range.end <= start);
         write(note, start..needed, &matches[from..], hit);
-        hit.line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..anchor]).count() as u32;
+        let count = |mark: char| memchr::memchr_iter(mark as u8, &text.as_bytes()[..anchor]).count() as u32;
+        if is_note(&hit.path) {
+            hit.line = 1 + count('\n');
+        } else {
+            hit.page = Some(count(PAGE_BREAK)).filter(|page| *page > 0);
+        }
     }
 }
 

@@ -25,12 +25,15 @@ pub struct File {
     pub size: f64,
     /// The stat does not vouch for the note: it was put in memory, or reading it failed.
     pub unverified: bool,
-    /// `None` for an attachment.
+    /// `None` for an attachment that was not described.
     pub note: Option<Note>,
 }
 
 /// The `type` of the note that holds what the user asked to be remembered. No search finds it.
 pub const MEMORY_KIND: &str = "catena-memory";
+
+/// In the words of an attachment, this stands before each page.
+pub const PAGE_BREAK: char = '\u{C}';
 
 impl File {
     /// Roughly the bytes that it takes in the cache, and so the work that the cache saves.

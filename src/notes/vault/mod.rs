@@ -22,7 +22,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use file::File;
 use file::is_canvas;
-pub use file::{FileStat, MEMORY_KIND, Note, OpenNote, file_name, is_markdown, is_note, is_text, other_names, title};
+pub use file::{
+    FileStat, MEMORY_KIND, Note, OpenNote, PAGE_BREAK, file_name, is_markdown, is_note, is_text, other_names, title,
+};
 use multimap::Multimap;
 use packing::{Packed, Packer};
 
@@ -194,7 +196,7 @@ impl Vault {
         let content = content.map(|text| if is_canvas(&stat.path) { canvas::to_markdown(&text?) } else { text });
         let is_same = |text: &String| file.note.as_ref().is_some_and(|note| note.version == xxh3_64(text.as_bytes()));
         self.weight -= file.weight();
-        if content.as_ref().is_some_and(|text| !text.as_ref().is_ok_and(is_same)) {
+        if content.as_ref().map_or(file.note.is_some(), |text| !text.as_ref().is_ok_and(is_same)) {
             self.replace_note(id, &mut file, content);
         }
         if let Some(note) = &mut file.note {
@@ -204,6 +206,13 @@ impl Vault {
         // Attachments need no reading, so a cache saves nothing on them.
         self.uncached += if file.note.is_some() && !unverified { file.weight() } else { 0 };
         self.files[id as usize] = Some(file);
+    }
+
+    /// Lets search find an attachment by these words, until it changes. `stat` is the one that they were read under.
+    pub fn describe(&mut self, path: &str, stat: Option<(f64, f64)>, words: String) {
+        if let Some((modified, size)) = stat.filter(|_| self.stat(path) == stat && !is_note(path)) {
+            self.store(&FileStat { path: path.into(), modified, size }, Some(Ok(words)), false);
+        }
     }
 
     pub fn forget(&mut self, path: &str) {
@@ -295,7 +304,7 @@ impl Vault {
     }
 }
 
-/// A `.txt` file has words to search, but no links or properties.
+/// A `.txt` file, like an attachment that was described, has words to search, but no links or properties.
 fn parse(path: &str, text: &str) -> Parsed {
     if is_markdown(path) || is_canvas(path) { markdown::parse(text) } else { Parsed::default() }
 }

@@ -40,12 +40,17 @@ export function assertInside(path: string): void {
   }
 }
 
+const READ_ATTEMPTS = 3;
+
 export async function readIfPresent(adapter: DataAdapter, path: string): Promise<Uint8Array | null> {
-  try {
-    return new Uint8Array(await adapter.readBinary(path));
-  } catch (thrown) {
-    if ((await adapter.stat(path))?.type !== "file") return null;
-    throw new CatenaError("io", t.errors.cannotRead(path, reasonOf(thrown)));
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return new Uint8Array(await adapter.readBinary(path));
+    } catch (thrown) {
+      if ((await adapter.stat(path))?.type !== "file") return null;
+      // It may have appeared between the two looks, as the journal and the queue do beside a running job.
+      if (attempt === READ_ATTEMPTS) throw new CatenaError("io", t.errors.cannotRead(path, reasonOf(thrown)));
+    }
   }
 }
 

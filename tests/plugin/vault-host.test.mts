@@ -43,6 +43,18 @@ test("the vault host", { skip }, async (t) => {
     assert.equal(obsidian.read("Closed.md"), `${WINDOWS_NOTE}Pour.\r\n`);
   });
 
+  await t.test("reads a file that appears just after it was found missing", async () => {
+    await obsidian.page.evaluate(() => {
+      const { adapter } = app.vault;
+      const stat = adapter.stat.bind(adapter);
+      adapter.stat = async (path) => {
+        if (path === "Late.md") await (delete adapter.stat, adapter.write(path, "Here."));
+        return stat(path);
+      };
+    });
+    assert.equal(await host.read("Late.md"), "Here.");
+  });
+
   await t.test("creates folders, deletes into the trash, and stays inside the vault", async () => {
     assert.equal(await host.read("a/b/New.md"), null);
     assert.equal(await host.write("a/b/New.md", null, "New"), true);

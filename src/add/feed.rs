@@ -2,7 +2,7 @@
 
 use super::Adding;
 use super::page::{self, Entry};
-use super::web::{Fetched, without_secrets};
+use super::web::{Fetched, identity, without_secrets};
 use crate::dates;
 use crate::error::{Error, ErrorCode, Result};
 use crate::order;
@@ -45,25 +45,29 @@ pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
     if entries.len() > limit {
         adding.shelf.warn(format!("{name}: the newest {limit} of {} entries were taken.", entries.len()));
     }
+    let pages: Vec<Option<String>> = entries.iter().map(|(meta, _)| meta.url.as_deref().map(identity)).collect();
     let mut bare = 0;
-    for (mut meta, entry) in entries.into_iter().take(limit) {
+    for ((meta, entry), page) in entries.iter().zip(&pages).take(limit) {
         let link = meta.url.as_deref().and_then(|link| feed.url.join(link).ok());
-        // Entries that are sections of one page differ only in their fragments, so their text tells them apart.
-        if link.as_ref().is_some_and(|link| link.fragment().is_none() && adding.shelf.has(link.as_str())) {
+        // Sections of one page and a podcast's episodes have no page of their own, so their text tells them apart.
+        let is_shared = entries.iter().zip(&pages).any(|((other, _), its)| its == page && other != meta);
+        let parts = content(*entry)?;
+        let own_page = link.as_ref().filter(|link| link.fragment().is_none() && (!is_shared || parts.is_empty()));
+        if own_page.is_some_and(|link| adding.shelf.has(link.as_str())) {
             continue;
         }
-        if let Some(link) = link.as_ref().filter(|link| adding.request.full && link.fragment().is_none()) {
-            match page::add(adding, link, Some(Entry { feed, folder: &name, meta: &meta })).await {
+        if let Some(link) = own_page.filter(|_| adding.request.full) {
+            match page::add(adding, link, Some(Entry { feed, folder: &name, meta })).await {
                 Ok(()) => continue,
                 Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
                 Err(error) => adding.shelf.warn(error.message),
             }
         }
-        let parts = content(entry)?;
         if parts.is_empty() {
             bare += 1;
             continue;
         }
+        let mut meta = meta.clone();
         meta.title = meta.title.or_else(|| meta.published.clone());
         // A private feed has its key in its address.
         meta.url = meta.url.or_else(|| {

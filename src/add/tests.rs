@@ -135,6 +135,20 @@ fn a_feed_gives_its_new_entries() {
 }
 
 #[test]
+fn episodes_that_share_a_link_are_each_saved_once() {
+    let fixture = online();
+    let added = |episodes: &[u8]| {
+        let item = |n| format!("<item><title>E{n}</title><link>/show</link><description>On {n}.</description></item>");
+        let items: String = episodes.iter().map(item).collect();
+        serve(&fixture, "https://news.example/f", "text/xml", format!("<rss><title>Pod</title>{items}</rss>"));
+        fixture.call("add", json!({"inputs": ["https://news.example/f"], "full": true})).unwrap()["added"].clone()
+    };
+    assert_eq!(added(&[2, 1]), json!(["raw/Pod/E2.md", "raw/Pod/E1.md"]));
+    assert_eq!(added(&[3, 2, 1]), json!(["raw/Pod/E3.md"]));
+    assert!(fixture.host.fetched.take().iter().all(|url| url.ends_with("/f")));
+}
+
+#[test]
 fn a_search_of_hacker_news_saves_its_threads_and_not_their_articles() {
     let fixture = online();
     serve(

@@ -1,7 +1,7 @@
 //! What format a file has. Its extension decides, and a file whose content is something else is refused as such.
 
-use super::image;
 use super::limits::{self, FILE_BYTES, TABLE_BYTES, TEXT_BYTES, check_size, damaged, encrypted, unreadable};
+use super::{image, mail};
 use crate::error::Result;
 use crate::source::sentences::has_word;
 
@@ -63,6 +63,17 @@ impl Format {
         })
     }
 
+    /// The content decides for a file without an extension, and for a mailbox saved as text.
+    pub(super) fn of_file(path: &str, bytes: &[u8]) -> Result<Self> {
+        let named = Self::of(path)?;
+        Ok(match (named == Self::Text).then(|| Self::sniff(bytes)).flatten() {
+            Some((found, _)) if found == Self::Mail || extension(path).is_none() => found,
+            // Apple Mail's export.
+            None if crate::vault::file_name(path) == "mbox" => Self::Mail,
+            _ => named,
+        })
+    }
+
     /// The format that a file's first bytes prove, and the extension for it.
     pub fn sniff(bytes: &[u8]) -> Option<(Self, &'static str)> {
         let head = &bytes[..bytes.len().min(1024)];
@@ -78,6 +89,7 @@ impl Format {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some((Self::Zip, "zip")),
             _ if start.starts_with(b"%pdf-") => Some((Self::Pdf, "pdf")),
             _ if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") => Some((Self::Html, "html")),
+            _ if mail::starts_message(head.trim_ascii_start()) => Some((Self::Mail, "mbox")),
             _ => image::extension(bytes).map(|extension| (Self::Image, extension)),
         }
     }
@@ -101,7 +113,7 @@ impl Format {
             Some((found, _)) if is_zipped(self) && (found == Self::Zip || (self == Self::Zip && is_zipped(found))) => {
                 Ok(())
             }
-            Some((Self::Html, _)) if self == Self::Markdown => Ok(()),
+            Some((Self::Html | Self::Mail, _)) if self == Self::Markdown => Ok(()),
             Some((_, real)) => Err(unreadable(format!(
                 "is mislabelled: it is really a .{real} file. Rename it, or download it again."
             ))),

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use super::document::{Document, Picture};
-use super::format::{Format, extension};
+use super::format::Format;
 use super::limits::{self, NESTING, TEXT_BYTES, check_size};
 use super::zip::{Allowance, Archive};
 use super::{bundle, charset, data, docx, epub, html, image, mail, markdown, pdf, subtitles, text};
@@ -21,12 +21,7 @@ pub struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub fn extract(self, path: &'a str, bytes: &'a [u8]) -> Pin<Box<dyn Future<Output = Result<Document>> + 'a>> {
         Box::pin(async move {
-            let format = match (extension(path), Format::sniff(bytes)) {
-                (None, Some((format, _))) => format,
-                // Apple Mail's export is a file called "mbox".
-                (None, None) if crate::vault::file_name(path) == "mbox" => Format::Mail,
-                _ => Format::of(path)?,
-            };
+            let format = Format::of_file(path, bytes)?;
             format.check_size(bytes.len())?;
             format.check_label(bytes)?;
             if self.depth > NESTING {

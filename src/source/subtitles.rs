@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::document::{Block, BlockKind, Document, Place};
 use super::limits::unreadable;
 use super::markup::{Syntax, Tree};
-use super::sentences::{self, gap_after, is_stop, is_wide};
+use super::sentences::{self, gap_after, has_word, is_stop, is_wide};
 use crate::error::Result;
 use crate::markdown::inert::one_line;
 
@@ -54,6 +54,7 @@ fn cues(text: &str) -> Result<Vec<Cue>> {
     let mut cues: Vec<Cue> = Vec::new();
     let mut in_cue = false;
     let mut speaker = None;
+    let is_transcript = is_transcript(&lines);
     for (at, line) in lines.iter().enumerate() {
         if let Some((start, end)) = timing(line) {
             cues.push(Cue { start, end, lines: Vec::new() });
@@ -66,10 +67,18 @@ fn cues(text: &str) -> Result<Vec<Cue>> {
         in_cue &= !(follows_blank && ["NOTE", "STYLE", "REGION"].iter().any(|word| line.starts_with(word)));
         let is_last_number = follows_blank && line.trim().bytes().all(|byte| byte.is_ascii_digit());
         if let Some(cue) = cues.last_mut().filter(|_| in_cue && !is_name && !is_last_number) {
-            cue.lines.extend(spoken(line, &mut speaker)?);
+            let is_speaker = if is_transcript && cue.lines.is_empty() { is_label } else { is_proper_name };
+            cue.lines.extend(spoken(line, &mut speaker, is_speaker)?);
         }
     }
     Ok(cues)
+}
+
+/// A meeting's transcript starts most cues with a speaker, who may go by any name.
+fn is_transcript(lines: &[&str]) -> bool {
+    let firsts = || lines.windows(2).filter(|pair| pair[0].contains("-->")).map(|pair| pair[1]);
+    let labelled = firsts().filter(|line| line.split_once(": ").is_some_and(|(name, _)| is_label(name))).count();
+    labelled > 1 && labelled * 3 >= firsts().count() * 2
 }
 
 fn timing(line: &str) -> Option<(f64, f64)> {
@@ -82,7 +91,7 @@ fn timing(line: &str) -> Option<(f64, f64)> {
 }
 
 /// A line without its styling. `speaker` lasts to the end of the cue.
-fn spoken(line: &str, speaker: &mut Option<String>) -> Result<Option<Spoken>> {
+fn spoken(line: &str, speaker: &mut Option<String>, is_speaker: fn(&str) -> bool) -> Result<Option<Spoken>> {
     let (mut text, mut rest) = (String::new(), line);
     while let Some(start) = rest.find(['<', '{']) {
         let (before, tag) = rest.split_at(start);
@@ -109,7 +118,7 @@ fn spoken(line: &str, speaker: &mut Option<String>) -> Result<Option<Spoken>> {
         .or_else(|| text.strip_prefix(['-', '–']).filter(|rest| !rest.starts_with(char::is_numeric)));
     let mut words = turn.unwrap_or(&text).trim_start();
     // Zoom and broadcasters write the name before a colon.
-    if let Some((name, said)) = words.split_once(": ").filter(|(name, _)| speaker.is_none() && is_name(name)) {
+    if let Some((name, said)) = words.split_once(": ").filter(|(name, _)| speaker.is_none() && is_speaker(name)) {
         (*speaker, words) = (Some(name.into()), said);
     }
     let is_sound = words.starts_with(['[', '(', '（'])
@@ -118,9 +127,14 @@ fn spoken(line: &str, speaker: &mut Option<String>) -> Result<Option<Spoken>> {
     Ok((words.contains(char::is_alphanumeric) && !is_sound).then_some(line))
 }
 
-fn is_name(text: &str) -> bool {
+fn is_label(text: &str) -> bool {
+    text.chars().count() <= 60 && text.split(' ').count() <= 8
+}
+
+fn is_proper_name(text: &str) -> bool {
+    let words = || text.split(' ').filter(|word| !has_word("de del la da di van von der bin al", word));
     let is_capitalised = |word: &str| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
-    text.starts_with(char::is_uppercase) && text.split(' ').count() <= 3 && text.split(' ').all(is_capitalised)
+    text.starts_with(char::is_uppercase) && words().count() <= 3 && words().all(is_capitalised)
 }
 
 /// Live captions scroll: each cue starts with the lines that ended the one before, or spells one out word by word.

@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::document::{Block, BlockKind, Document, Picture, Place};
 use super::meta;
 use super::parts::Outline;
+use super::scripts;
 use super::sentences::{gap_after, has_word};
 use crate::markdown::inert::one_line;
 
@@ -155,12 +156,12 @@ impl Reader {
 
     fn push(&mut self, kind: BlockKind, text: String) {
         if !text.trim().is_empty() {
-            self.blocks.push(Block { kind, text, place: Rc::clone(&self.place) });
+            self.blocks.push(Block { kind, text: scripts::resolved(&text), place: Rc::clone(&self.place) });
         }
     }
 
     fn enter_heading(&mut self, level: usize, raw: &str) {
-        let text = one_line(&std::mem::take(&mut self.text));
+        let text = one_line(&scripts::resolved(&std::mem::take(&mut self.text)));
         if level == 1 && self.blocks.is_empty() && self.trail.is_empty() {
             self.title = Some(text.clone());
         }
@@ -203,6 +204,10 @@ impl Reader {
             match name.unwrap_or_default().to_lowercase().as_str() {
                 "script" | "style" => self.in_script = !tag.starts_with("</"),
                 "tr" | "p" | "li" if tag.starts_with("</") && self.cells.is_empty() => self.flush(),
+                "sup" | "sub" if tag.starts_with("</") => self.text.push(scripts::END),
+                "sup" => self.text.push(scripts::RAISED),
+                "sub" => self.text.push(scripts::LOWERED),
+                "del" | "s" | "strike" => self.text.push_str("~~"),
                 name if has_word(BREAKING_TAGS, name) => self.text.push(' '),
                 name if has_word(INLINE_TAGS, name) || tag.starts_with("<!") || self.in_script => {}
                 _ => self.text.push_str(tag),

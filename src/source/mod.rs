@@ -9,6 +9,7 @@ mod document;
 mod docx;
 mod epub;
 pub mod format;
+mod formula;
 pub mod html;
 pub mod image;
 pub mod limits;
@@ -21,6 +22,7 @@ mod passage;
 pub mod pdf;
 pub mod preview;
 pub mod reading;
+mod scripts;
 mod subtitles;
 pub mod table;
 mod text;
@@ -62,7 +64,7 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
 }
 
 async fn extract(host: &dyn Host, path: &str, bytes: &[u8], hash: u64) -> Result<Document> {
-    let is_slow = match Format::of(path)? {
+    let is_slow = match Format::of_file(path, bytes)? {
         Format::Markdown | Format::Text | Format::Image => false,
         Format::Pdf | Format::Docx | Format::Epub | Format::Zip | Format::Mail => true,
         _ => bytes.len() > CACHED_BYTES,

@@ -1,4 +1,4 @@
-//! A table of a web page or a Word file, with its merged cells resolved so that each row makes sense alone.
+//! Tables: which row is the header, and merged cells resolved so that each row makes sense alone.
 
 use crate::markdown::inert::one_line;
 use crate::model::tokens::clipped;
@@ -80,4 +80,31 @@ impl Table {
             }
         }
     }
+}
+
+/// Whether the first row names the columns, where only the words can tell. A wrong header makes every row say
+/// something false, and two columns are as often names and their values.
+pub fn reads_as_header(rows: &[Vec<String>]) -> bool {
+    let [first, rest @ ..] = rows else { return false };
+    let has_figure = |row: &&Vec<String>| row.get(1).is_some_and(|text| text.contains(char::is_numeric));
+    let is_label = |text: &String| {
+        !text.ends_with(':')
+            && (text.contains(char::is_alphabetic) || !text.contains(char::is_numeric) || is_year(text))
+    };
+    let is_over_figures = !has_figure(&first) && rest.iter().filter(has_figure).count() * 4 >= rest.len() * 3;
+    (first.iter().all(is_label) && (first.len() > 2 || is_over_figures))
+        || (counts_up(first) && !rest.iter().any(|row| counts_up(row)))
+}
+
+pub fn is_year(cell: &str) -> bool {
+    cell.parse::<u32>().is_ok_and(|year| (1800..2200).contains(&year))
+}
+
+/// Whether a row's numbers rise in even steps, as months, hours or years do above their columns.
+pub fn counts_up(row: &[String]) -> bool {
+    let figures = row.iter().filter(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic));
+    let numbers: Option<Vec<i64>> = figures.map(|cell| cell.parse::<i32>().ok().map(i64::from)).collect();
+    let Some(numbers @ [first, second, _, more @ ..]) = numbers.as_deref() else { return false };
+    let step = second - first;
+    (step == 1 || (step > 1 && !more.is_empty())) && numbers.windows(2).all(|pair| pair[1] - pair[0] == step)
 }

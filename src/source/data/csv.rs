@@ -8,6 +8,7 @@ use crate::markdown::inert::one_line;
 use crate::model::tokens::clipped;
 use crate::source::document::Document;
 use crate::source::limits::unreadable;
+use crate::source::table::{counts_up, is_year};
 
 /// Of two that fit equally, the earlier wins: decimal commas make a comma look like a separator.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
@@ -92,13 +93,12 @@ fn table_start(head: &[Record]) -> usize {
     head.iter().position(is_row).unwrap_or(0)
 }
 
-/// A first row with values in it, other than years, is data.
+/// A first row with values in it, other than years or a count of the columns, is data.
 fn has_header(table: &[Record]) -> bool {
     let [first, second, ..] = table else { return false };
-    let is_year = |cell: &String| cell.parse::<u32>().is_ok_and(|year| (1800..2200).contains(&year));
     let is_value =
         |(cell, below): (&String, &String)| is_number(cell) && is_number(below) && (!is_year(cell) || is_year(below));
-    !first.cells.iter().zip(&second.cells).any(is_value)
+    !first.cells.iter().zip(&second.cells).any(is_value) || (counts_up(&first.cells) && !counts_up(&second.cells))
 }
 
 /// Whether the row under the header gives units or more names: it has words above every column of numbers.

@@ -13,7 +13,9 @@ use crate::source::limits::unreadable;
 use crate::wording::count;
 
 pub fn read(text: &str) -> Result<Document> {
-    let mut values = values(super::unfenced(text)).map_err(|cause| {
+    let text = super::unfenced(text);
+    // Quoting the numbers moves a fault's column, so the plain reading reports it.
+    let mut values = parse(&strict(text, true)).or_else(|_| values(text)).map_err(|cause| {
         let fault = if cause.is_eof() { "is cut off" } else { "is not valid JSON" };
         unreadable(format!("{fault} ({cause}). Mend it there, or export it again."))
     })?;
@@ -30,13 +32,18 @@ pub fn read(text: &str) -> Result<Document> {
 
 /// The values that follow each other in JSON or JSON Lines.
 pub fn values(text: &str) -> serde_json::Result<Vec<Value>> {
-    Deserializer::from_str(&strict(text)).into_iter().collect()
+    parse(&strict(text, false))
+}
+
+fn parse(json: &str) -> serde_json::Result<Vec<Value>> {
+    Deserializer::from_str(json).into_iter().collect()
 }
 
 /// Without what people and Python write that JSON forbids: comments, a last comma, `NaN` and `Infinity`.
-fn strict(text: &str) -> String {
+/// A number that is quoted keeps its own digits, which a float would round.
+fn strict(text: &str, quotes_numbers: bool) -> String {
     let (mut json, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.find(['"', '/', ']', '}', 'N', 'I']) {
+    while let Some(at) = rest.find(|c| matches!(c, '"' | '/' | ']' | '}' | 'N' | 'I' | '-' | '0'..='9')) {
         json.push_str(&rest[..at]);
         rest = &rest[at..];
         let up_to = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
@@ -56,10 +63,14 @@ fn strict(text: &str) -> String {
             let length = up_to(if rest.starts_with("//") { "\n" } else { "*/" });
             json.extend(rest[..length].matches('\n'));
             length
-        } else if let Some(word) = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
-            let sign = if json.ends_with('-') { json.pop() } else { None };
-            json.extend(['"'].into_iter().chain(sign).chain(word.chars()).chain(['"']));
+        } else if let Some(word) = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+            json.extend(["\"", word, "\""]);
             word.len()
+        } else if rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            let number = rest.split(|c| !matches!(c, '0'..='9' | '-' | '+' | '.' | 'e' | 'E')).next().unwrap_or(rest);
+            let quote = if quotes_numbers && number.parse::<f64>().is_ok() { "\"" } else { "" };
+            json.extend([quote, number, quote]);
+            number.len()
         } else {
             if rest.starts_with([']', '}']) && json.trim_end().ends_with(',') {
                 json.remove(json.trim_end().len() - 1);

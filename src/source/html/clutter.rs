@@ -4,27 +4,35 @@ use crate::source::markup::Node;
 use crate::source::sentences::has_word;
 
 const UNSEEN: &str = "head title script style template svg iframe object button select textarea nav dialog canvas \
-    audio video rt rp annotation annotation-xml";
+    audio video rt rp annotation annotation-xml del s strike";
 /// Classes that hide an element, or mark a control or an ornament inside the text.
 const UNSEEN_CLASSES: &str = "sr-only visually-hidden screen-reader-text mw-editsection mw-cite-backlink noprint \
     headerlink katex-html lineno linenos line-numbers-rows footnote-backref pagenum x-ebookmaker-pageno pg-boilerplate";
 const ROLES: &str = "navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar";
-/// Words in a class or an id.
-const NAMES: &str = "nav navbar navbox navigation menu breadcrumb breadcrumbs sidebar footer masthead cookie cookies \
-    consent gdpr newsletter subscribe signup share sharing social related recommended promo advert advertisement ad \
-    ads sponsored comments disqus pagination pager toc popup modal skip catlinks printfooter hatnote sitesub \
-    sistersitebox";
+/// Words in a class or an id that only ever name a page's furniture.
+const FURNITURE: &str = "nav navbar navbox breadcrumb breadcrumbs sidebar footer masthead signup disqus pagination \
+    pager toc popup catlinks printfooter hatnote sitesub sistersitebox";
+/// These name subjects too: "market-share", "social-security".
+const AMBIGUOUS: &str = "navigation menu cookie cookies consent gdpr newsletter subscribe share sharing social \
+    related recommended promo advert advertisement ad ads sponsored comments modal skip";
+const LAYOUT: &str = "site page main top bottom left right primary secondary global mobile header post posts article \
+    articles stories content box bar banner notice wrap wrapper container area block section widget panel list link \
+    links button buttons icons media form slot unit div gpt js to";
 
 pub fn is_unseen(node: Node) -> bool {
     let style = node.attribute("style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
     // Encyclopedias hide a formula's markup and show a picture of it.
     let is_hidden =
         (style.contains("display:none") || style.contains("visibility:hidden")) && node.child("math").is_none();
+    // Encyclopedias draw a fraction, and spell out its signs for screen readers only.
+    let is_sign = || node.span().len() == 2 && matches!(node.raw_text().as_str(), "+" | "/");
+    let has_unseen_class = |all: &str| all.split_whitespace().any(|one| has_word(UNSEEN_CLASSES, one));
     has_word(UNSEEN, node.name())
         || is_hidden
+        || style.contains("line-through")
         || node.attribute("hidden").is_some_and(|value| value != "until-found")
         || node.attribute("aria-hidden") == Some("true")
-        || node.attribute("class").is_some_and(|all| all.split_whitespace().any(|one| has_word(UNSEEN_CLASSES, one)))
+        || (node.attribute("class").is_some_and(has_unseen_class) && !is_sign())
 }
 
 /// The element that holds the article, and for each node of the page whether it is clutter.
@@ -78,19 +86,46 @@ fn says_it_is_clutter(node: Node) -> bool {
     }
     has_word("aside footer form", node.name())
         || node.attribute("role").is_some_and(|role| has_word(ROLES, role))
-        || (has_word("div section ul ol table header p", node.name()) && is_named(node, NAMES))
+        || (has_word("div section ul ol table header p", node.name())
+            && (has_clutter_class(node) || has_clutter_id(node)))
         || (node.name() == "sup" && is_named(node, "reference"))
 }
 
+fn words(node: Node, attribute: &str) -> Vec<String> {
+    let words = node.attribute(attribute).unwrap_or_default().split([' ', '-', '_']);
+    words.filter(|word| word.contains(char::is_alphabetic)).map(str::to_ascii_lowercase).collect()
+}
+
+fn has_any(words: &[String], names: &str) -> bool {
+    words.iter().any(|word| has_word(names, word))
+}
+
 fn is_named(node: Node, names: &str) -> bool {
-    // A section's id is made from its heading, such as "related-work".
-    let starts_with_heading = || {
-        let first = node.children().find(|child| child.as_text().is_none());
-        node.name() == "section" && first.is_some_and(|first| has_word("h1 h2 h3 h4", first.name()))
-    };
-    let id = node.attribute("id").filter(|id| *id == "comments" || !starts_with_heading());
-    let mut words = [node.attribute("class"), id].into_iter().flatten().flat_map(|all| all.split([' ', '-', '_']));
-    words.any(|word| !word.is_empty() && has_word(names, &word.to_ascii_lowercase()))
+    has_any(&words(node, "class"), names) || has_any(&words(node, "id"), names)
+}
+
+fn has_clutter_class(node: Node) -> bool {
+    let class = words(node, "class");
+    // A table's class often names its data.
+    let is_data = || node.name() == "table" && node.all("th").next().is_some() && node.all("a").next().is_none();
+    has_any(&class, FURNITURE) || (has_any(&class, AMBIGUOUS) && !is_data())
+}
+
+/// An id is as often made from a heading or a caption, so it counts only if it can mean nothing else.
+fn has_clutter_id(node: Node) -> bool {
+    let id = words(node, "id");
+    let is_layout = |word: &String| has_word(AMBIGUOUS, word) || has_word(LAYOUT, word);
+    if !(has_any(&id, FURNITURE) || (has_any(&id, AMBIGUOUS) && id.iter().all(is_layout))) {
+        return false;
+    }
+    let first = node.children().find(|child| child.as_text().is_none() && child.span().len() > 1);
+    let Some(heading) = first.filter(|first| has_word("h1 h2 h3 h4 h5 h6", first.name())) else { return true };
+    // Manuals mark their sections, of which one may well be about comments.
+    let is_in_manual = has_any(&words(node, "class"), "section")
+        || heading
+            .all("a")
+            .any(|link| link.attribute("href").and_then(|to| to.strip_prefix('#')) == node.attribute("id"));
+    !(is_in_manual || (node.name() == "section" && id != ["comments"]))
 }
 
 /// Running totals in document order, so that any element's share is a subtraction.

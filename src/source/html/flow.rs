@@ -1,8 +1,10 @@
 //! Walks HTML in reading order and gathers its paragraphs, lists, tables and pictures.
 
 use crate::markdown::inert::one_line;
+use crate::source::formula::linear;
 use crate::source::markup::{BLOCKS, Node};
 use crate::source::parts::{Line, Outline, Part};
+use crate::source::scripts::{self, LOWERED, RAISED};
 use crate::source::sentences::has_word;
 use crate::source::table::{Cell, Table};
 
@@ -51,22 +53,9 @@ impl Flow<'_> {
             "br" => self.line.push(" ", context.link),
             "a" => self.children(node, Context { link: node.attribute("href"), ..context }),
             "img" => self.pictures.extend(picture(node)),
-            "math" => self.line.push(&formula(node), context.link),
-            "sup" => {
-                // Run together, 10 and a raised 6 would read as 106.
-                let follows_digit =
-                    self.line.0.last().is_some_and(|(text, _)| text.ends_with(|c: char| c.is_numeric()));
-                let is_number =
-                    node.text().is_some_and(|text| text.starts_with(|c: char| c.is_numeric() || "-−".contains(c)));
-                match (is_number, node.all("a").next().is_some() || context.link.is_some()) {
-                    (true, true) => {}
-                    (true, false) if follows_digit => {
-                        self.line.push("^", context.link);
-                        self.children(node, context);
-                    }
-                    _ => self.children(node, context),
-                }
-            }
+            _ if node.local_name() == "math" => self.line.push(&formula(node), context.link),
+            "sup" => self.script(node, RAISED, context),
+            "sub" => self.script(node, LOWERED, context),
             name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 self.flush(context);
                 let text = self.words(node, " ");
@@ -91,7 +80,22 @@ impl Flow<'_> {
             }
             "blockquote" => self.block(node, context, Context { quoted: true, ..context }),
             name if has_word(BLOCKS, name) || has_word("tr td th caption", name) => self.block(node, context, context),
-            _ => self.children(node, context),
+            _ => match level(node) {
+                Some(level) => self.script(node, level, context),
+                None => self.children(node, context),
+            },
+        }
+    }
+
+    fn script(&mut self, node: Node, level: char, context: Context) {
+        let follows_linked_text = self.line.0.last().is_some_and(|(_, link)| link.as_deref() == context.link);
+        let is_link = node.all("a").next().is_some() || (context.link.is_some() && !follows_linked_text);
+        if !is_link && !node.descendants().any(|inner| has_word(BLOCKS, inner.name())) {
+            let space = if node.raw_text().ends_with(char::is_whitespace) { " " } else { "" };
+            self.line.push(&scripts::marked(level, &(self.words(node, " ") + space)), context.link);
+        } else if !(is_link && level == RAISED && node.text().is_some_and(|text| text.starts_with(char::is_numeric))) {
+            // A raised number that links elsewhere is a footnote's mark.
+            self.children(node, context);
         }
     }
 
@@ -102,7 +106,12 @@ impl Flow<'_> {
     }
 
     fn flush(&mut self, Context { lists, numbered, quoted, .. }: Context) {
-        let line = std::mem::take(&mut self.line);
+        let mut line = std::mem::take(&mut self.line);
+        let mut before = "";
+        for (text, _) in &mut line.0 {
+            *text = scripts::resolved_after(before, text);
+            before = text;
+        }
         if line.0.iter().any(|(text, _)| !text.trim().is_empty()) {
             let depth = lists.checked_sub(1);
             self.parts.push(match depth {
@@ -190,8 +199,16 @@ fn formula(math: Node) -> String {
     let tex = math.all("annotation").find(|note| note.attribute("encoding") == Some("application/x-tex"));
     match tex.and_then(Node::text).or_else(|| math.attribute("alttext").map(one_line)) {
         Some(tex) => format!("${tex}$"),
-        None => math.text().unwrap_or_default(),
+        None => linear(math),
     }
+}
+
+/// Editors raise and lower text by its style. They also align icons so, which have no text.
+fn level(node: Node) -> Option<char> {
+    let (_, alignment) = node.attribute("style")?.split_once("vertical-align:")?;
+    [("super", RAISED), ("sub", LOWERED)]
+        .into_iter()
+        .find_map(|(word, level)| (alignment.trim_start().starts_with(word) && node.text().is_some()).then_some(level))
 }
 
 /// `None` for icons, counters and placeholders.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{PdfItem, PdfPage};
 use crate::order;
+use crate::source::scripts::{self, END, LOWERED, RAISED};
 use crate::source::sentences::{self, is_wide};
 
 /// Gaps, in font sizes: the least between words, between columns of text, and between a table's cells.
@@ -61,12 +62,7 @@ impl Page {
                         && last.shares_line(&next)
                         && (last.left - left).abs() < 1.0
                         && length > 2.0 => {}
-                Some(last)
-                    if last.shares_line(&next)
-                        && (-last.size..COLUMN_GAP * last.size).contains(&(left - last.right)) =>
-                {
-                    last.append(&next);
-                }
+                Some(last) if last.goes_on_with(&next) => last.append(&next),
                 _ => fragments.push(next),
             }
         }
@@ -87,18 +83,43 @@ fn without_ligatures(text: String) -> String {
 
 impl Fragment {
     pub fn shares_line(&self, other: &Self) -> bool {
-        (self.y - other.y).abs() < 0.5 * self.size.max(other.size)
+        let reach = if self.could_be_script(other) || other.could_be_script(self) { 0.65 } else { 0.5 };
+        (self.y - other.y).abs() < reach * self.size.max(other.size)
+    }
+
+    /// A denominator starts back under its numerator.
+    fn goes_on_with(&self, next: &Self) -> bool {
+        let back = if self.text.ends_with(END) && next.could_be_script(self) { 4.0 } else { 1.0 };
+        self.shares_line(next) && (-back * self.size..COLUMN_GAP * self.size).contains(&(next.left - self.right))
+    }
+
+    /// Beside a drop cap, text is smaller still.
+    fn could_be_script(&self, base: &Self) -> bool {
+        (0.5 * base.size..0.85 * base.size).contains(&self.size) && self.text.len() <= 24
+    }
+
+    fn level_beside(&self, base: &Self) -> Option<char> {
+        let rise = (base.y - self.y) / base.size;
+        (self.could_be_script(base) && !(-0.07..=0.2).contains(&rise)).then_some(if rise > 0.0 {
+            RAISED
+        } else {
+            LOWERED
+        })
     }
 
     fn append(&mut self, next: &Self) {
-        let is_raised = next.size < 0.85 * self.size && self.y - next.y > 0.2 * self.size;
-        let is_number = is_raised && next.text.trim().chars().all(|c| c.is_ascii_digit() || "−-,".contains(c));
         let gap = (next.left - self.right).max(self.left - next.right);
         let is_spaced = gap > WORD_GAP * self.size && !(self.text.ends_with(is_wide) && next.text.starts_with(is_wide));
+        if let Some(level) = next.level_beside(self) {
+            self.append_script(level, &next.text, gap);
+            (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
+            return;
+        }
+        let own_level = self.level_beside(next);
+        if let Some(level) = own_level {
+            self.text = scripts::marked(level, &self.text);
+        }
         match self.text.chars().next_back() {
-            // Run together, 10 and a raised 6 would read as 106, and a footnote's mark would hide a sentence's end.
-            Some(last) if is_number && last.is_ascii_digit() => self.text.extend(["^", &next.text]),
-            Some('.' | ',') if is_number => {}
             Some(last) if is_spaced && last != ' ' => self.text.extend([" ", next.text.trim_start()]),
             // TeX draws an accent, then moves back to put the letter under it.
             Some(last) if gap < 0.0 && next.text.starts_with(char::is_alphabetic) && "´`¨ˆ˜ˇ˚".contains(last) => {
@@ -110,10 +131,31 @@ impl Fragment {
             }
             _ => self.text.push_str(&next.text),
         }
-        if next.right - next.left > self.right - self.left {
+        if own_level.is_some() || next.right - next.left > self.right - self.left {
             (self.y, self.size) = (next.y, next.size);
         }
         (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
+    }
+
+    fn append_script(&mut self, level: char, text: &str, gap: f32) {
+        let last = self.text.strip_suffix(END).and_then(|text| Some(text.split_at(text.rfind([RAISED, LOWERED])?)));
+        match last {
+            Some((_, script)) if script.starts_with(level) && gap < 0.3 * self.size => {
+                self.text.pop();
+                return self.text.extend(text.chars().chain([END]));
+            }
+            // One above the other, they are a fraction, unless they belong to a symbol.
+            Some((base, _))
+                if level == LOWERED
+                    && gap < -0.2 * self.size
+                    && base.ends_with(|c: char| c.is_numeric() || c == ' ' || c == '=') =>
+            {
+                self.text.push('/');
+            }
+            _ if gap > WORD_GAP * self.size => self.text.push(' '),
+            _ => {}
+        }
+        self.text.push_str(&scripts::marked(level, text));
     }
 }
 
@@ -197,7 +239,12 @@ fn are_columns(left: &[Fragment], right: &[Fragment]) -> bool {
         };
         letters(true) * 2 > letters(false)
     };
-    is_prose(left) && is_prose(right) && left.len().max(right.len()) >= 3
+    // The prose on the left may all stand above and below a table.
+    let (Some(top), Some(bottom)) = (right.first(), right.last()) else { return false };
+    let heights = top.y - top.size..bottom.y + bottom.size;
+    let beside: Vec<Fragment> = left.iter().filter(|one| heights.contains(&one.y)).cloned().collect();
+    let is_beside_cells = !beside.iter().any(is_long) && rows(&beside).count() >= rows(right).count().max(2);
+    is_prose(left) && is_prose(right) && left.len().max(right.len()) >= 3 && !is_beside_cells
 }
 
 fn is_right_to_left(fragments: &[Fragment]) -> bool {
@@ -240,6 +287,7 @@ fn push_lines(column: &[Fragment], lines: &mut Vec<Line>) {
                 _ => cells.push(fragment),
             }
         }
+        cells.iter_mut().for_each(|cell| cell.text = scripts::resolved(&cell.text));
         lines.push(Line { y: cells[0].y, size, indent, slack, starts_column: number == 0, cells });
     }
 }

@@ -10,6 +10,7 @@ use crate::model::tokens::clipped;
 use crate::order;
 use crate::source::document::{Block, BlockKind, Place};
 use crate::source::sentences::{self, gap_after, is_stop};
+use crate::source::table::reads_as_header;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 const BULLETS: [char; 8] = ['•', '◦', '▪', '‣', '●', '■', '\u{f0b7}', '\u{f0a7}'];
@@ -158,15 +159,9 @@ fn rows(table: &[Line]) -> impl Iterator<Item = String> {
         line.cells.iter().for_each(|cell| texts[column_of(first, cell.left, cell.right)] = one_line(&cell.text));
         texts
     };
-    let is_label = |text: &String| {
-        text.contains(char::is_alphabetic) || text.parse::<u32>().is_ok_and(|year| (1800..2200).contains(&year))
-    };
-    // Two columns are as often names and their values.
-    let has_figures =
-        table[1].cells[1].text.contains(char::is_numeric) && !first.cells[1].text.contains(char::is_numeric);
-    let has_header = texts(first).iter().all(is_label) && (first.cells.len() > 2 || has_figures);
-    let headers = if has_header { texts(first) } else { Vec::new() };
-    table[usize::from(has_header)..].iter().map(move |line| Block::row_text(&headers, &texts(line)))
+    let mut rows: Vec<Vec<String>> = table.iter().map(texts).collect();
+    let headers = if reads_as_header(&rows) { rows.remove(0) } else { Vec::new() };
+    rows.into_iter().map(move |row| Block::row_text(&headers, &row))
 }
 
 /// The document's unbroken words, which tell a hyphen that belongs to a word from one that the typesetter added.

@@ -89,3 +89,19 @@ fn what_people_put_around_data_is_not_data() {
     let json = "// Tolls\n[{\"a\": -Infinity, \"b\": \"\\\" // ,]\",},]";
     assert_eq!(located("a.json", json), ["[row 1] a: -Infinity; b: \" // ,]"]);
 }
+
+#[test]
+fn numbered_columns_are_a_header() {
+    assert_eq!(
+        located("a.csv", "Station,1,2,3\nOslo,-4.3,-4.0,0\n"),
+        ["[row 2] Station: Oslo; 1: -4.3; 2: -4.0; 3: 0"]
+    );
+    assert_eq!(located("a.csv", "1,2,3\n4,5,6\n"), ["[row 1] 1; 2; 3", "[row 2] 4; 5; 6"]);
+}
+
+#[test]
+fn json_numbers_keep_their_own_digits() {
+    let json = r#"[{"id":12345678901234567890123,"price":1.10,"more":[-1E3,0],"ok":true}]"#;
+    assert_eq!(located("a.json", json), ["[row 1] id: 12345678901234567890123; price: 1.10; more: -1E3, 0; ok: true"]);
+    assert!(source("a.json", "[1,2,x]").unwrap_err().message.contains("column 6"));
+}

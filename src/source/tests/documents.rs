@@ -56,6 +56,57 @@ fn a_word_file_reads_as_with_its_changes_accepted() {
     );
 }
 
+pub fn run(properties: &str, text: &str) -> String {
+    format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
+}
+
+pub fn word(body: &str) -> Vec<String> {
+    let body = format!("<w:body>{body}</w:body>");
+    let styles = br#"<w:style w:styleId="Banded"><w:tblStylePr w:type="firstRow"/></w:style>
+        <w:style w:styleId="Power"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>"#;
+    located("a.docx", zip(&[("word/document.xml", body.as_bytes()), ("word/styles.xml", styles)]))
+}
+
+#[test]
+fn a_word_table_has_a_header_only_where_one_shows() {
+    let first_row = |style: &str, rows: &str| {
+        let cell = |text: &str| {
+            let bold = if text.starts_with('*') { "<w:b/>" } else { "" };
+            format!("<w:tc><w:p>{}</w:p></w:tc>", run(bold, text.trim_start_matches('*')))
+        };
+        let row = |row: &str| format!("<w:tr>{}</w:tr>", row.split(',').map(cell).collect::<String>());
+        let rows: String = rows.split(';').map(row).collect();
+        let properties = format!("<w:tblPr><w:tblStyle w:val='{style}'/><w:tblLook w:firstRow='1'/></w:tblPr>");
+        word(&format!("<w:tbl>{properties}{rows}</w:tbl>")).remove(0)
+    };
+    assert_eq!(first_row("Grid", "Name,Ada Quill;Born,1961;Role,Engineer"), "Name; Ada Quill");
+    assert_eq!(first_row("Grid", "*Name,Ada Quill;*Role,Engineer"), "Name; Ada Quill");
+    assert_eq!(first_row("Grid", "*Name,;*Role,Engineer"), "Name");
+    assert_eq!(first_row("Grid", "Tana,2020,657;Alta,2021,12"), "Tana; 2020; 657");
+    assert_eq!(first_row("Grid", "*Town,*Mayor;Tana,Ada"), "Town: Tana; Mayor: Ada");
+    assert_eq!(first_row("Banded", "Town,Mayor;Tana,Ada"), "Town: Tana; Mayor: Ada");
+    assert_eq!(first_row("Grid", "Town,Mayor,Party;Tana,Ada,None"), "Town: Tana; Mayor: Ada; Party: None");
+}
+
+#[test]
+fn an_id_that_names_a_subject_is_no_clutter() {
+    let page = |part: &str| located("a.html", format!("<p>{}</p>{part}", "The firm grew. ".repeat(9))).split_off(9);
+    let content = [
+        "<table id=market-share><tr><td>Kept.</table>",
+        "<table class=share-prices><tr><th>Kept.</table>",
+        "<div id=social-security><h2>Pensions</h2>Kept.</div>",
+        "<p id=related-work>Kept.",
+        "<div class=section id=cookies><span id=a></span><h2>Cookies</h2>Kept.</div>",
+        "<section id=comments><h2>Comments<a href=#comments>¶</a></h2>Kept.</section>",
+    ];
+    for part in content {
+        assert!(page(part).concat().ends_with("Kept."), "{part}");
+    }
+    for id in ["share-buttons", "cookie-notice", "ad-slot-2", "blog-sidebar", "comments", "related-posts"] {
+        assert_eq!(page(&format!("<div id={id}><h2>More</h2>Gone.</div>")), [""; 0], "{id}");
+    }
+}
+
 pub fn book(more: &[(&str, &[u8])]) -> Vec<u8> {
     let files: [(&str, &[u8]); 5] = [
         ("META-INF/container.xml", br#"<rootfile full-path="b/p.opf"/>"#),

@@ -1,5 +1,6 @@
 mod data;
 mod documents;
+mod notation;
 mod pdf;
 mod refusals;
 mod speech;

@@ -67,6 +67,40 @@ fn a_table_is_no_set_of_columns() {
 }
 
 #[test]
+fn a_table_under_short_lines_keeps_its_column_of_notes() {
+    let lines = [
+        ("The prices of the year follow here.", 50, 260),
+        ("They were taken in the month of May.", 50, 272),
+        ("Item", 50, 300),
+        ("Cost", 150, 300),
+        ("Note", 300, 300),
+        ("Steel", 50, 312),
+        ("5", 150, 312),
+        ("Bought before the price rose", 300, 312),
+        ("Wood", 50, 324),
+        ("7", 150, 324),
+        ("Cut in the valley of the Tana", 300, 324),
+    ];
+    assert_eq!(
+        passages(vec![page(&lines)]).pop().unwrap(),
+        "[p. 1] Item: Wood; Cost: 7; Note: Cut in the valley of the Tana"
+    );
+}
+
+#[test]
+fn names_and_their_values_have_no_header() {
+    let cells = [
+        ("Name", 50, 300),
+        ("Ada", 200, 300),
+        ("Born", 50, 312),
+        ("1961", 200, 312),
+        ("Role", 50, 324),
+        ("Chief", 200, 324),
+    ];
+    assert_eq!(passages(vec![page(&cells)]), ["[p. 1] Name; Ada", "[p. 1] Born; 1961", "[p. 1] Role; Chief"]);
+}
+
+#[test]
 fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
     let host = MemoryHost::default();
     host.pdf.borrow_mut().pages = vec![page(&[("The bridge opened in the autumn.", 50, 300)]), page(&[])];

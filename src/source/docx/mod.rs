@@ -1,13 +1,18 @@
-//! Word files, as they read with every tracked change accepted. Comments, page headers and the contents are left out.
+//! Word files, as they read with every tracked change accepted. Comments, struck-out text, page headers and the
+//! contents are left out.
+
+mod symbols;
+mod table;
 
 use std::collections::HashMap;
 
 use super::document::{Document, Meta};
+use super::formula;
 use super::limits::unreadable;
 use super::markup::{Node, Syntax, Tree};
 use super::parts::{Line, Outline, Part};
+use super::scripts::{self, LOWERED, RAISED};
 use super::sentences::has_word;
-use super::table::{Cell, Table};
 use super::zip::{self, Archive};
 use crate::dates;
 use crate::error::Result;
@@ -48,6 +53,9 @@ pub fn read(archive: &Archive) -> Result<Document> {
 struct Style {
     name: String,
     level: Option<usize>,
+    /// A table of this style shows its first row as a header.
+    marks_first_row: bool,
+    script: Option<char>,
 }
 
 fn styles(tree: Option<Tree>) -> HashMap<String, Style> {
@@ -57,7 +65,12 @@ fn styles(tree: Option<Tree>) -> HashMap<String, Style> {
         let level = (name.strip_prefix("heading ").and_then(|level| level.parse().ok()))
             .or_else(|| outline_level(style.child("w:ppr")?))
             .or_else(|| styles.get(value(style, "w:basedon")?)?.level);
-        styles.insert(style.attribute("w:styleid").unwrap_or_default().into(), Style { name, level });
+        let marks_first_row = style.all("tblstylepr").any(|part| part.attribute("w:type") == Some("firstRow"));
+        let script = script(style.child("w:rpr"));
+        styles.insert(
+            style.attribute("w:styleid").unwrap_or_default().into(),
+            Style { name, level, marks_first_row, script },
+        );
     }
     styles
 }
@@ -69,6 +82,14 @@ fn value<'a>(parent: Node<'a>, name: &str) -> Option<&'a str> {
 fn is_on(properties: Option<Node>, name: &str) -> bool {
     let switch = properties.and_then(|properties| properties.child(name));
     switch.is_some_and(|switch| !matches!(switch.attribute("w:val"), Some("0" | "false" | "off")))
+}
+
+fn script(properties: Option<Node>) -> Option<char> {
+    match value(properties?, "w:vertalign")? {
+        "superscript" => Some(RAISED),
+        "subscript" => Some(LOWERED),
+        _ => None,
+    }
 }
 
 /// Level 9 is body text.
@@ -102,7 +123,7 @@ impl Reader {
     fn paragraph(&mut self, paragraph: Node) {
         let properties = paragraph.child("w:ppr");
         let style = properties.and_then(|properties| self.styles.get(value(properties, "w:pstyle")?));
-        let Style { name, level } = style.cloned().unwrap_or_default();
+        let Style { name, level, .. } = style.cloned().unwrap_or_default();
         let text = self.words(paragraph);
         if text.is_empty() || name.starts_with("toc ") {
             return;
@@ -123,21 +144,26 @@ impl Reader {
     fn words(&mut self, node: Node) -> String {
         let mut text = String::new();
         self.runs(node, &mut text);
-        one_line(&text)
+        one_line(&scripts::resolved(&text))
     }
 
     fn runs(&mut self, parent: Node, text: &mut String) {
         for node in parent.children() {
             let aside = |words: &str| Part::Paragraph { line: Line::of(words), quoted: false };
             match node.name() {
-                "w:t" | "m:t" => text.push_str(&node.raw_text()),
-                "w:nobreakhyphen" => text.push('-'),
-                "w:tab" | "w:br" | "w:cr" => text.push(' '),
-                "w:r" if is_on(node.child("w:rpr"), "w:vanish") => {}
-                "w:r" if text.ends_with(|c: char| c.is_ascii_digit()) && is_raised_number(node) => {
-                    text.push('^');
-                    self.runs(node, text);
+                "w:t" => {
+                    let font = parent.child("w:rpr").and_then(|all| all.child("w:rfonts")?.attribute("w:ascii"));
+                    text.extend(node.raw_text().chars().map(|c| symbols::shown(font.unwrap_or_default(), c)));
                 }
+                "w:sym" => {
+                    let code = node.attribute("w:char").and_then(|hex| u32::from_str_radix(hex, 16).ok());
+                    let font = node.attribute("w:font").unwrap_or_default();
+                    text.extend(code.and_then(char::from_u32).map(|c| symbols::shown(font, c)));
+                }
+                "m:omath" => text.push_str(&formula::linear(node)),
+                "w:nobreakhyphen" => text.push('-'),
+                "w:tab" | "w:ptab" | "w:br" | "w:cr" => text.push(' '),
+                "w:r" => self.run(node, text),
                 "w:footnotereference" | "w:endnotereference" => {
                     let key = format!("{}{}", node.name(), node.attribute("w:id").unwrap_or_default());
                     self.asides.extend(self.notes.remove(&key).as_deref().map(aside));
@@ -146,7 +172,10 @@ impl Reader {
                     let words = self.words(node);
                     self.asides.push(aside(&words));
                 }
-                "pic:pic" => self.asides.push(Part::Image { address: String::new(), alt: String::new() }),
+                // Charts, diagrams and embedded objects, such as older equations, count as pictures.
+                "pic:pic" | "c:chart" | "dgm:relids" | "v:imagedata" => {
+                    self.asides.push(Part::Image { address: String::new(), alt: String::new() });
+                }
                 // The fallback repeats a text box for older versions of Word.
                 name if has_word("w:del w:movefrom w:ppr w:rpr w:rt mc:fallback", name) => {}
                 name => {
@@ -157,53 +186,15 @@ impl Reader {
         }
     }
 
-    fn table(&mut self, table: Node) {
-        let rows: Vec<Node> = wrapped(table, "w:tr");
-        let width = |row: &Node| wrapped(*row, "w:tc").len();
-        if rows.iter().all(|row| width(row) < 2) {
-            return rows.into_iter().for_each(|row| self.blocks(row));
+    fn run(&mut self, run: Node, text: &mut String) {
+        let properties = run.child("w:rpr");
+        if ["w:vanish", "w:strike", "w:dstrike"].iter().any(|name| is_on(properties, name)) {
+            return;
         }
-        // Word's own default is that the first row is a header, unless the table says otherwise.
-        let look = table.child("w:tblpr").and_then(|properties| properties.child("w:tbllook"));
-        let has_header = look.is_none_or(|look| look.attribute("w:firstrow") != Some("0"));
-        let first = rows.iter().position(|row| width(row) > 1).filter(|_| has_header);
-        let mut cells: Vec<Vec<Cell>> = Vec::new();
-        let mut starts: HashMap<usize, (usize, usize)> = HashMap::new();
-        for (number, row) in rows.into_iter().enumerate() {
-            let is_header = Some(number) == first || is_on(row.child("w:trpr"), "w:tblheader");
-            let skipped = row.child("w:trpr").and_then(|all| value(all, "w:gridbefore")?.parse::<u8>().ok());
-            let mut column = usize::from(skipped.unwrap_or(0));
-            cells.push(vec![Cell::default(); column]);
-            for cell in wrapped(row, "w:tc") {
-                let properties = cell.child("w:tcpr");
-                let columns = properties.and_then(|all| value(all, "w:gridspan")?.parse::<u8>().ok()).unwrap_or(1);
-                let merge = properties.and_then(|properties| properties.child("w:vmerge"));
-                let continues = merge.is_some_and(|merge| merge.attribute("w:val") != Some("restart"));
-                if let Some((row, at)) = starts.get(&column).filter(|_| continues) {
-                    cells[*row][*at].rows += 1;
-                } else {
-                    starts.insert(column, (number, cells[number].len()));
-                    let text = self.words(cell);
-                    cells[number].push(Cell { text, is_header, columns: columns.into(), rows: 1 });
-                }
-                column += usize::from(columns);
-            }
-        }
-        self.parts.push(Part::Table(Table::of(cells)));
+        let by_style = || self.styles.get(value(properties?, "w:rstyle")?)?.script;
+        let Some(level) = script(properties).or_else(by_style) else { return self.runs(run, text) };
+        let mut script = String::new();
+        self.runs(run, &mut script);
+        text.push_str(&scripts::marked(level, &script));
     }
-}
-
-fn is_raised_number(run: Node) -> bool {
-    run.child("w:rpr").and_then(|properties| value(properties, "w:vertalign")) == Some("superscript")
-        && run.text().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
-}
-
-/// The children with this name, also where a form control wraps them.
-fn wrapped<'a>(parent: Node<'a>, name: &str) -> Vec<Node<'a>> {
-    let found = |child: Node<'a>| match child.name() {
-        "w:sdt" | "w:sdtcontent" | "w:customxml" => wrapped(child, name),
-        other if other == name => vec![child],
-        _ => Vec::new(),
-    };
-    parent.children().flat_map(found).collect()
 }

@@ -10,6 +10,8 @@ pub const LOWERED: char = '\u{fdd1}';
 pub const END: char = '\u{fdd2}';
 /// Becomes a space where it parts two words or numbers.
 pub const GAP: char = '\u{fdd3}';
+/// A line's end. It becomes a space, and a comma too between figures: 12 above 345 is not 12 345.
+pub const BREAK: char = '\u{fdd4}';
 
 const ORDINALS: &str = "st nd rd th e er re ère ème es nde o a os as me lle";
 
@@ -35,7 +37,7 @@ pub fn resolved(text: &str) -> String {
 /// `before` is the end of the line so far.
 pub fn resolved_after(before: &str, mut rest: &str) -> String {
     let mut line = String::from(before);
-    while let Some((at, mark)) = rest.char_indices().find(|(_, c)| (RAISED..=GAP).contains(c)) {
+    while let Some((at, mark)) = rest.char_indices().find(|(_, c)| (RAISED..=BREAK).contains(c)) {
         line.push_str(&rest[..at]);
         rest = &rest[at..];
         if mark == RAISED || mark == LOWERED {
@@ -43,7 +45,13 @@ pub fn resolved_after(before: &str, mut rest: &str) -> String {
             continue;
         }
         rest = &rest[mark.len_utf8()..];
-        if mark == GAP && line.ends_with(|c| is_term(c) || c == ')') && rest.starts_with(|c| is_term(c) || c == '(') {
+        if mark == BREAK {
+            let parts_figures = line.ends_with(char::is_numeric) && rest.trim_start().starts_with(char::is_numeric);
+            line.push_str(if parts_figures { ", " } else { " " });
+        } else if mark == GAP
+            && line.ends_with(|c| is_term(c) || c == ')')
+            && rest.starts_with(|c| is_term(c) || c == '(')
+        {
             line.push(' ');
         }
     }
@@ -62,7 +70,7 @@ fn take(level: char, rest: &mut &str) -> String {
         script.extend(run.chars().map(|c| match c {
             RAISED => '^',
             LOWERED => '_',
-            GAP => ' ',
+            GAP | BREAK => ' ',
             other => other,
         }));
         *rest = after;

@@ -11,7 +11,7 @@ use super::formula;
 use super::limits::unreadable;
 use super::markup::{Node, Syntax, Tree};
 use super::parts::{Line, Outline, Part};
-use super::scripts::{self, LOWERED, RAISED};
+use super::scripts::{self, BREAK, LOWERED, RAISED};
 use super::sentences::has_word;
 use super::zip::{self, Archive};
 use crate::dates;
@@ -162,7 +162,8 @@ impl Reader {
                 }
                 "m:omath" => text.push_str(&formula::linear(node)),
                 "w:nobreakhyphen" => text.push('-'),
-                "w:tab" | "w:ptab" | "w:br" | "w:cr" => text.push(' '),
+                "w:tab" | "w:ptab" => text.push(' '),
+                "w:br" | "w:cr" => text.push(BREAK),
                 "w:r" => self.run(node, text),
                 "w:footnotereference" | "w:endnotereference" => {
                     let key = format!("{}{}", node.name(), node.attribute("w:id").unwrap_or_default());
@@ -180,7 +181,7 @@ impl Reader {
                 name if has_word("w:del w:movefrom w:ppr w:rpr w:rt mc:fallback", name) => {}
                 name => {
                     self.runs(node, text);
-                    text.push_str(if name == "w:p" { " " } else { "" });
+                    text.extend((name == "w:p").then_some(BREAK));
                 }
             }
         }

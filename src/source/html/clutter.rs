@@ -81,7 +81,8 @@ fn says_it_is_article(node: Node) -> bool {
 }
 
 fn says_it_is_clutter(node: Node) -> bool {
-    if is_named(node, "footnote footnotes sidenote callout admonition") {
+    let is_remark = node.name() == "aside" && is_named(node, "note tip warning caution important");
+    if is_remark || is_named(node, "footnote footnotes sidenote callout admonition") {
         return false;
     }
     has_word("aside footer form", node.name())
@@ -106,16 +107,21 @@ fn is_named(node: Node, names: &str) -> bool {
 
 fn has_clutter_class(node: Node) -> bool {
     let class = words(node, "class");
-    // A table's class often names its data.
-    let is_data = || node.name() == "table" && node.all("th").next().is_some() && node.all("a").next().is_none();
-    has_any(&class, FURNITURE) || (has_any(&class, AMBIGUOUS) && !is_data())
+    // A table's or a paragraph's class may name what it says: "share-price".
+    let is_subject = || {
+        has_word("table p", node.name()) && !class.iter().all(|word| is_layout(word)) && node.all("a").next().is_none()
+    };
+    has_any(&class, FURNITURE) || (has_any(&class, AMBIGUOUS) && !is_subject())
+}
+
+fn is_layout(word: &str) -> bool {
+    has_word(AMBIGUOUS, word) || has_word(LAYOUT, word)
 }
 
 /// An id is as often made from a heading or a caption, so it counts only if it can mean nothing else.
 fn has_clutter_id(node: Node) -> bool {
     let id = words(node, "id");
-    let is_layout = |word: &String| has_word(AMBIGUOUS, word) || has_word(LAYOUT, word);
-    if !(has_any(&id, FURNITURE) || (has_any(&id, AMBIGUOUS) && id.iter().all(is_layout))) {
+    if !(has_any(&id, FURNITURE) || (has_any(&id, AMBIGUOUS) && id.iter().all(|word| is_layout(word)))) {
         return false;
     }
     let first = node.children().find(|child| child.as_text().is_none() && child.span().len() > 1);

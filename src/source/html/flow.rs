@@ -4,7 +4,7 @@ use crate::markdown::inert::one_line;
 use crate::source::formula::linear;
 use crate::source::markup::{BLOCKS, Node};
 use crate::source::parts::{Line, Outline, Part};
-use crate::source::scripts::{self, LOWERED, RAISED};
+use crate::source::scripts::{self, BREAK, LOWERED, RAISED};
 use crate::source::sentences::has_word;
 use crate::source::table::{Cell, Table};
 
@@ -50,7 +50,7 @@ impl Flow<'_> {
         match node.name() {
             // Two line breaks are how old pages and mail end a paragraph.
             "br" if std::mem::replace(&mut self.after_break, true) => self.flush(context),
-            "br" => self.line.push(" ", context.link),
+            "br" => self.line.push(&BREAK.to_string(), context.link),
             "a" => self.children(node, Context { link: node.attribute("href"), ..context }),
             "img" => self.pictures.extend(picture(node)),
             _ if node.local_name() == "math" => self.line.push(&formula(node), context.link),

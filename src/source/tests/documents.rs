@@ -96,6 +96,8 @@ fn an_id_that_names_a_subject_is_no_clutter() {
         "<table class=share-prices><tr><th>Kept.</table>",
         "<div id=social-security><h2>Pensions</h2>Kept.</div>",
         "<p id=related-work>Kept.",
+        "<p class=share-price>Kept.",
+        "<aside class=warning>Kept.</aside>",
         "<div class=section id=cookies><span id=a></span><h2>Cookies</h2>Kept.</div>",
         "<section id=comments><h2>Comments<a href=#comments>¶</a></h2>Kept.</section>",
     ];

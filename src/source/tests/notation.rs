@@ -57,6 +57,13 @@ fn raised_and_lowered_text_reads_alike_in_every_format() {
 }
 
 #[test]
+fn figures_on_two_lines_stay_two() {
+    assert_eq!(located("a.html", "Sold<br>12<br>\n345"), ["Sold 12, 345"]);
+    let cell = format!("<w:tc><w:p>{}</w:p><w:p>{}</w:p></w:tc>", run("", "12"), run("", "345"));
+    assert_eq!(word(&format!("<w:tbl><w:tr>{cell}{cell}</w:tr></w:tbl>")), ["12, 345; 12, 345"]);
+}
+
+#[test]
 fn a_word_style_can_raise_text() {
     assert_eq!(word(&format!("<w:p>{}{}</w:p>", run("", "10"), run("<w:rStyle w:val='Power'/>", "6"))), ["10^6"]);
 }

@@ -1,6 +1,6 @@
 // Real files through the built command line and its PDF.js.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { zipSync } from "fflate";
@@ -81,6 +81,18 @@ test("every public sample compiles or says why not", { skip: withoutData }, asyn
       { place, text },
     );
   }
+});
+
+test("every public web clip compiles", { skip: withoutData }, async (t) => {
+  const vault = temporaryVault(t);
+  const clips = join(DATA, "clips-defuddle", "expected");
+  cpSync(clips, join(vault.root, "raw"), { recursive: true });
+  const { sources } = (await vault.run(["compile", "--model", "builtin", "--json"])).json;
+  assert.equal(sources.length, readdirSync(clips).length);
+  assert.deepEqual(
+    sources.filter(({ status }) => status !== "draft").map(({ status }) => status),
+    ["duplicate"],
+  );
 });
 
 test("a scanned page is drawn for the model", { skip: withoutData }, async (t) => {

@@ -88,8 +88,9 @@ impl Schema {
             severities: Vec::new(),
             covered: Covered::default(),
         };
-        let mut section = String::new();
+        let (mut section, mut in_list) = (String::new(), false);
         for line in body.lines().map(str::trim_end) {
+            in_list &= heading(line).is_none();
             match (heading(line), section.as_str()) {
                 (Some((1 | 2, title)), _) => section = keyword(&title),
                 (Some((3, name)), "pagetype") => {
@@ -97,7 +98,7 @@ impl Schema {
                     let folder = file_stem(&name);
                     schema.types.push(PageType { name, description: String::new(), folder, sections: Vec::new() });
                 }
-                (_, "pagetype") => schema.read_type_line(line)?,
+                (_, "pagetype") => in_list = schema.read_type_line(line, in_list)?,
                 (_, "purpose") => schema.purpose.extend([line, "\n"]),
                 (_, "houserule") => schema.rules.extend([line, "\n"]),
                 (_, "lint") => schema.severities.extend(severity(line)),
@@ -121,8 +122,9 @@ impl Schema {
         Ok(schema)
     }
 
-    fn read_type_line(&mut self, line: &str) -> Result<()> {
-        let Some(kind) = self.types.last_mut() else { return Ok(()) };
+    /// `in_list` says that the line follows `Sections:` or an item of its list. Returns that for the next line.
+    fn read_type_line(&mut self, line: &str, in_list: bool) -> Result<bool> {
+        let Some(kind) = self.types.last_mut().filter(|_| !line.is_empty()) else { return Ok(in_list) };
         let setting = line.trim_start_matches(['-', '*', ' ']).replace(['*', '`'], "");
         match setting.split_once(':').map(|(key, value)| (keyword(key), value.trim())) {
             Some((key, "")) if key == "folder" => {}
@@ -135,10 +137,20 @@ impl Schema {
             Some((key, value)) if key == "section" => {
                 kind.sections =
                     value.split([',', ';', '，', '、']).map(one_line).filter(|name| !name.is_empty()).collect();
+                return Ok(value.is_empty());
             }
-            _ => kind.description = one_line(&format!("{} {line}", kind.description)),
+            _ => {
+                let item = list_item(line).filter(|_| in_list).map(|item| item.replace(['*', '`'], ""));
+                let name = item.as_ref().and_then(|item| item.split(": ").next());
+                kind.sections.extend(name.map(one_line));
+                // What an item says about its section is for the model to read.
+                if name.is_none() || name != item.as_deref() {
+                    kind.description = one_line(&format!("{} {line}", kind.description));
+                }
+                return Ok(item.is_some());
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// The folder for a new page of this type, within a topic's folder if `topic` is not empty.
@@ -176,6 +188,13 @@ fn keyword(written: &str) -> String {
     let key = name_key(written);
     let translated = TRANSLATIONS.iter().find(|(_, words)| words.iter().any(|word| name_key(word) == key));
     translated.map_or(key, |(known, _)| (*known).into())
+}
+
+/// The text after a bullet or a number.
+fn list_item(line: &str) -> Option<&str> {
+    let (mark, text) = line.trim_start().split_once(' ')?;
+    let is_number = mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
+    (is_number || matches!(mark, "-" | "*" | "+")).then_some(text)
 }
 
 /// Reads `- orphan: off`. Prose in the section is no setting.

@@ -168,3 +168,15 @@ fn a_remark_on_a_footnote_and_an_example_of_properties_are_a_persons() {
     page.strip(&|_| true);
     assert!(mine.iter().all(|part| page.render().contains(part)), "{}", page.render());
 }
+
+#[test]
+fn a_types_sections_may_be_a_list() {
+    let text = "## Page types\n### Place\nSomewhere.\nSections:\n\n- History\n* **Cost, in all**\n3. Use: who goes there\n\
+        - Folder: places\n- Not a person.\n### Thing\n- Sections:\n  - Design\n\nMade by hand.\n- Small.";
+    let schema =
+        super::schema::Schema::parse(text, super::layout::Layout::standard("wiki".into(), "raw".into())).unwrap();
+    let read = |at: usize| (schema.types[at].sections.join("|"), schema.types[at].description.as_str());
+    assert_eq!(read(0), ("History|Cost, in all|Use".into(), "Somewhere. 3. Use: who goes there - Not a person."));
+    assert_eq!(read(1), ("Design".into(), "Made by hand. - Small."));
+    assert_eq!(schema.types[0].folder, "places");
+}

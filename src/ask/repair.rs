@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::markdown::inert::escape;
 use crate::model::{Model, judge_of};
+use crate::pages::ledger;
 use crate::session::Session;
 use crate::settings::ModelChoice;
 use crate::wiki::catalog::title_of;
@@ -131,11 +132,9 @@ fn stage(editor: &mut Editor, draft: &Draft, source: &str) -> Option<()> {
     linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
     editor.put_page(&draft.path, &page);
     if draft.path != old.page {
-        let (mut record, mut page) = ((*old).clone(), editor.page(&old.page)?);
         let added = draft.new_citations().into_iter().filter(|citation| citation.source == source);
-        record.sent.entry(draft.path.clone()).or_default().extend(added.map(|citation| citation.id));
-        record.write(Some(&old), &mut page, &editor.vault());
-        editor.put_page(&old.page, &page);
+        let added: Vec<_> = added.map(|citation| citation.id).collect();
+        ledger::amend(editor, source, &|record| record.sent.entry(draft.path.clone()).or_default().extend(&added));
     }
     editor.log("query", &format!("Added to {}", draft.title), &[format!("Source: {}", escape(source))]);
     Some(())

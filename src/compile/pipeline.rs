@@ -26,6 +26,9 @@ pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome>
     if let Some(source) = &job.source {
         unread.extend(drafts.route(work, job, source, plan).await);
     }
+    if job.old.is_none() && !job.fresh.is_empty() && plan.subjects.is_empty() && unread.is_empty() {
+        drafts.remarks.warn("No subject was found in it, so it feeds no page.".into());
+    }
     let mut source_page = source_page(work, job, &mut drafts)?;
     summarise(work, job, plan, &mut source_page);
 

@@ -79,9 +79,12 @@ pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<P
         );
         let prompts: Vec<_> = wave.iter().map(|(chunk, _)| prompt(work, &system, source, chunk, &plan)).collect();
         let replies = join_all(prompts.iter().map(|(prompt, _)| work.model.json(prompt))).await;
-        for (((chunk, halvings), (_, shown)), reply) in wave.into_iter().zip(&prompts).zip(replies) {
+        for (((chunk, halvings), (prompt, shown)), reply) in wave.into_iter().zip(prompts).zip(replies) {
             match reply {
-                Ok(reply) => plan.take(&reply, shown, work.wiki),
+                Ok(reply) => {
+                    let lost = plan.take(&reply, &shown, work.wiki);
+                    plan.repair(work, prompt, &shown, lost).await?;
+                }
                 Err(error) if model::is_too_large(&error) && halvings < MAX_HALVINGS && chunk.len() > 1 => {
                     let (first, second) = chunk.split_at(chunk.len() / 2);
                     chunks.push_front((second, halvings + 1));
@@ -206,23 +209,61 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
 }
 
 impl Plan {
-    fn take(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) {
+    /// Returns the subjects that it gives only passages that do not exist.
+    fn take(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) -> Vec<String> {
         self.summaries.push(check::passing(&reply["summary"], shown, &mut self.remarks));
-        let names = |list: &Value| {
-            reply::items(list).iter().map(name).filter(|name| !name.is_empty()).take(4).collect::<Vec<_>>()
-        };
         self.remarks.wanted.extend(names(&reply["wanted"]));
+        self.take_subjects(reply, shown, wiki)
+    }
+
+    /// Asks once more for the passages of lost subjects. If that fails too, those that may be theirs stay unread.
+    async fn repair(
+        &mut self,
+        work: &Work<'_>,
+        mut prompt: Prompt,
+        shown: &Numbered,
+        mut lost: Vec<String>,
+    ) -> Result<()> {
+        if lost.is_empty() {
+            return Ok(());
+        }
+        prompt.text +=
+            "\n\nYour plan is in, except for these subjects, whose passage numbers do not exist. Send only them again:";
+        prompt.text.extend(lost.iter().flat_map(|name| ["\n- ", name]));
+        match work.model.json(&prompt).await {
+            Ok(reply) => _ = self.take_subjects(&reply, shown, work.wiki),
+            Err(error) if model::is_bad_reply(&error) => {}
+            Err(error) => return Err(error),
+        }
+        let chunk = || shown.all().iter().filter_map(|quote| Some((quote.position?.0, &quote.citation.quote)));
+        let has_any = |subject: &Subject| chunk().any(|(at, _)| subject.passages.contains(&at));
+        lost.retain(|name| {
+            !self.subjects.iter().any(|known| name_key(&known.name) == name_key(name) && has_any(known))
+        });
+        for name in lost {
+            self.remarks.warn(format!("Nothing was written about {name}: the model named passages that do not exist."));
+            let is_free = |at: &usize| self.subjects.iter().all(|subject| !subject.passages.contains(at));
+            let theirs: Vec<_> = chunk().filter(|(at, text)| is_free(at) || holds_name(text, &name)).collect();
+            self.unread.extend(if theirs.is_empty() { chunk().collect() } else { theirs }.iter().map(|(at, _)| at));
+        }
+        Ok(())
+    }
+
+    fn take_subjects(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) -> Vec<String> {
+        let mut lost = Vec::new();
         for subject in reply::items(&reply["subjects"]).iter().take(MAX_SUBJECTS * 2) {
             let numbers = reply::numbers(&subject["passages"]);
             let mut passages: Vec<usize> =
                 numbers.iter().filter_map(|number| Some(shown.get(*number)?.position?.0)).collect();
             let name = name(&subject["name"]);
-            if passages.len() < numbers.len() {
-                self.remarks.warn(format!("The model named passages that do not exist for {name}; they were ignored."));
-            }
             // A model may copy the type along with a listed name.
             let bare = wiki.schema.types.iter().find_map(|kind| name.strip_suffix(&format!(" ({})", kind.name)));
             let name: String = bare.unwrap_or(&name).into();
+            if passages.is_empty() && !numbers.is_empty() && !name.is_empty() {
+                lost.push(name.clone());
+            } else if passages.len() < numbers.len() {
+                self.remarks.warn(format!("The model named passages that do not exist for {name}; they were ignored."));
+            }
             // Small models find a new subject and then give it one passage.
             if passages.len() == 1 && wiki.catalog.with_key(&name_key(&name)).is_empty() {
                 let naming = shown.all().iter().filter(|quote| holds_name(&quote.citation.quote, &name));
@@ -235,6 +276,7 @@ impl Plan {
                 passages: passages.into_iter().collect(),
             });
         }
+        lost
     }
 
     pub fn add(&mut self, subject: Subject) {
@@ -253,4 +295,8 @@ impl Plan {
 fn name(value: &Value) -> String {
     let name = reply::text(value);
     name.trim_matches(['[', ']', '*', '"', '#', ' ']).chars().take(100).collect()
+}
+
+fn names(list: &Value) -> Vec<String> {
+    reply::items(list).iter().map(name).filter(|name| !name.is_empty()).take(4).collect()
 }

@@ -32,6 +32,8 @@ const MAX_INCOMING_TOKENS: usize = 4000;
 const QUOTE_TOKENS: usize = 4000;
 const MIN_QUOTE_TOKENS: usize = 200;
 
+const NO_ENTRY: &str = "The reply had no entry for this page.";
+
 #[derive(Default)]
 pub struct Written {
     pub remarks: Remarks,
@@ -223,9 +225,14 @@ impl Writer<'_> {
         for (at, task) in tasks.iter_mut().enumerate() {
             let checks = Checks { wiki, sheet: &sheets[at], shown: &shown, unsupported: &unsupported };
             let description = entries[at].first().map(|entry| reply::text(&entry["description"])).unwrap_or_default();
-            task.faults = edits::apply(task.draft, &edits[at], &description, &checks, &mut written.remarks);
-            if entries[at].is_empty() && task.draft.page.blocks.is_empty() {
-                task.faults.push("The reply had no entry for this page.".into());
+            // An entry without edits says that a page has nothing to gain. That is untrue of an empty one, and mends nothing.
+            if !edits[at].is_empty() {
+                task.faults = edits::apply(task.draft, &edits[at], &description, &checks, &mut written.remarks);
+            } else if !entries[at].is_empty() && !task.draft.page.blocks.is_empty() {
+                task.faults.retain(|fault| fault != NO_ENTRY);
+            } else if task.faults.is_empty() {
+                task.faults
+                    .push(if entries[at].is_empty() { NO_ENTRY } else { "The reply left this page empty." }.into());
             }
         }
         Ok(())

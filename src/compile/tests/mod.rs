@@ -5,6 +5,7 @@ mod batches;
 mod changes;
 mod disputes;
 mod durability;
+mod omissions;
 mod pages;
 mod people;
 mod random_walk;

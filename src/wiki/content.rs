@@ -38,6 +38,19 @@ pub struct Side {
     pub sentences: Vec<Sentence>,
 }
 
+impl Side {
+    /// `origin_of` gives the title and date of a citation's source.
+    pub fn new(sentences: Vec<Sentence>, origin_of: &dyn Fn(&Citation) -> String) -> Self {
+        let mut origins: Vec<String> = Vec::new();
+        for origin in sentences.iter().flat_map(|sentence| &sentence.citations).map(origin_of) {
+            if !origins.contains(&origin) {
+                origins.push(origin);
+            }
+        }
+        Self { origin: origins.join("; "), sentences }
+    }
+}
+
 impl Sentence {
     /// Makes `text` inert. If it is really several sentences, each gets the citations.
     pub fn all(text: &str, citations: &[Citation]) -> Vec<Self> {

@@ -72,7 +72,11 @@ impl Page {
     }
 
     fn text_of(&mut self, content: &Content) -> String {
-        content.render(&mut |citation| self.label_of(citation)).replace('\n', self.line_end())
+        let text = content.render(&mut |citation| self.label_of(citation)).replace('\n', self.line_end());
+        if !self.withdrawn.is_empty() {
+            self.withdrawn.remove(&fingerprint(&text));
+        }
+        text
     }
 
     pub fn position(&self, id: usize) -> Option<usize> {
@@ -120,6 +124,17 @@ impl Page {
             {
                 self.remove_at(at);
             }
+        }
+    }
+
+    /// Removes the second copy of a block of the compiler's, which a merge leaves when it keeps both sides.
+    pub(super) fn drop_repeats(&mut self) {
+        let mut seen = BTreeSet::new();
+        let cited = self.blocks.iter().filter(|block| block.content.is_some() && block.section().is_none());
+        let repeats: Vec<usize> = cited.filter(|block| !seen.insert(&block.text)).map(|block| block.id).collect();
+        for id in repeats {
+            self.set(id, None);
+            self.remove_empty_sections();
         }
     }
 
@@ -271,8 +286,10 @@ impl Page {
             self.set_shared(key, |page| page.front.copy(key, &edited.front));
         }
         let declined = edited.marks.iter().filter(|(mark, words)| {
-            !base.marks.contains_key(*mark) && words.iter().all(|word| PassageId::parse(word).is_some())
+            base.marks.get(*mark) != Some(words) && words.iter().all(|word| PassageId::parse(word).is_some())
         });
         self.marks.extend(declined.map(|(mark, words)| (mark.clone(), words.clone())));
+        self.likenesses.extend(edited.deleted_passages());
+        self.withdrawn.extend(edited.withdrawn.difference(&base.withdrawn).cloned());
     }
 }

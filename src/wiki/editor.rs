@@ -204,6 +204,7 @@ impl<'a> Editor<'a> {
         for path in self.catalog.interleaved.clone().into_iter().chain(overview) {
             let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else { continue };
             page.front.drop_repeats(&["description", "created", "updated", "hash", "model", "status"]);
+            page.drop_repeats();
             self.put(&path, Some(page.render()));
         }
     }

@@ -13,6 +13,7 @@ pub mod front;
 pub mod index;
 pub mod kept;
 pub mod layout;
+pub mod likeness;
 pub mod linker;
 pub mod listing;
 mod moving;
@@ -29,6 +30,7 @@ pub mod starter;
 pub mod stripping;
 pub mod undo;
 pub mod upkeep;
+mod withdrawn;
 
 use std::cell::Ref;
 

@@ -7,7 +7,9 @@ use super::citation::{Citation, Footnote};
 use super::content::{Content, heading};
 use super::fingerprint::fingerprint;
 use super::front::Front;
+use super::likeness::Likeness;
 use super::segments::{Kind, TRAILER, segments, without_merge_debris};
+use super::withdrawn::WITHDRAWN;
 use crate::error::{Error, ErrorCode, Result};
 use crate::markdown::pieces::{Piece, pieces};
 use crate::order;
@@ -26,6 +28,10 @@ pub struct Page {
     pub(super) marks: BTreeMap<String, BTreeSet<String>>,
     /// The passages of every block that the compiler wrote. Their footnotes go once nothing refers to them.
     pub(super) written: BTreeSet<PassageId>,
+    /// What deleted passages were like, once their footnotes are gone.
+    pub(super) likenesses: BTreeMap<PassageId, Likeness>,
+    /// The fingerprints of blocks, and the hashes in the labels of footnotes, that went with their source.
+    pub(super) withdrawn: BTreeSet<String>,
     opening: String,
     is_crlf: bool,
     next_id: usize,
@@ -99,6 +105,7 @@ impl Page {
         for block in page.blocks.iter().filter(|block| block.content.is_some()) {
             page.marks.remove(&fingerprint(&block.text));
         }
+        page.settle_returned();
         page
     }
 
@@ -114,9 +121,16 @@ impl Page {
         if lines.next().map(str::trim) != Some(VERSION) {
             self.read_only = Some("a newer version of Catena Wiki wrote it. Update the plugin");
         }
-        for mut words in lines.map(str::split_whitespace) {
-            if let Some(mark) = words.next() {
-                self.marks.entry(mark.into()).or_default().extend(words.map(String::from));
+        for line in lines {
+            let words: Vec<&str> = line.split_whitespace().collect();
+            let likeness = || Some((PassageId::parse(words.first()?)?, Likeness::parse(words.get(1)?)?));
+            match (&words[..], likeness()) {
+                (_, Some(likeness)) => self.likenesses.extend([likeness]),
+                ([mark, WITHDRAWN], _) => self.withdrawn.extend([(*mark).into()]),
+                ([mark, words @ ..], _) => {
+                    self.marks.entry((*mark).into()).or_default().extend(words.iter().map(|word| (*word).into()));
+                }
+                _ => {}
             }
         }
     }
@@ -131,8 +145,10 @@ impl Page {
             let tried = if start == 0 || ends.len() <= 100 { later } else { &[] };
             let ours = tried.iter().rev().filter(could_end).take(20).find_map(|end| {
                 let run = &text[start..*end];
-                self.marks.contains_key(&fingerprint(run)).then_some(())?;
-                Some((*end, Content::parse(run, &|label| self.citation(label).cloned())?))
+                let mark = fingerprint(run);
+                (self.marks.contains_key(&mark) || self.withdrawn.contains(&mark)).then_some(())?;
+                let citation = |label: &str| self.citation(label).cloned().or_else(|| self.blank_citation(label));
+                Some((*end, Content::parse(run, &citation)?))
             });
             let Some((end, content)) = ours else {
                 start = later[0];
@@ -194,6 +210,13 @@ impl Page {
         self.blocks.iter().filter_map(|block| Some((block.id, block.content.as_ref()?)))
     }
 
+    /// The passages that the compiler's text cites only in sentences that are struck through.
+    pub fn set_aside(&self) -> Vec<&Citation> {
+        let sentences = || self.contents().flat_map(|(_, content)| content.sentences());
+        let struck = sentences().filter(|sentence| sentence.struck).flat_map(|sentence| &sentence.citations);
+        struck.filter(|citation| !sentences().any(|other| !other.struck && other.cites(citation))).collect()
+    }
+
     pub fn block(&self, id: usize) -> Option<&Block> {
         self.blocks.iter().find(|block| block.id == id)
     }
@@ -209,6 +232,7 @@ impl Page {
         while self.citation(&label).is_some() {
             label.push('x');
         }
+        self.withdrawn.remove(&label[2..]);
         self.footnotes.push(Footnote::new(label.clone(), citation.clone()));
         label
     }
@@ -232,12 +256,14 @@ impl Page {
                 marks.entry(fingerprint(&block.text)).or_default().extend(passages);
             }
         }
-        text.extend([TRAILER, VERSION, line_end]);
-        for (mark, words) in &marks {
-            text.push_str(mark);
-            text.extend(words.iter().flat_map(|word| [" ", word]));
-            text.push_str(line_end);
+        let mut lines = BTreeSet::new();
+        for (mark, words) in marks {
+            lines.insert(words.iter().fold(mark, |line, word| line + " " + word));
         }
+        lines.extend(self.deleted_passages().iter().map(|(id, likeness)| format!("{} {}", id.as_str(), likeness.0)));
+        lines.extend(self.withdrawn.iter().map(|mark| format!("{mark} {WITHDRAWN}")));
+        text.extend([TRAILER, VERSION, line_end]);
+        text.extend(lines.iter().flat_map(|line| [line, line_end]));
         text + "-->" + line_end
     }
 

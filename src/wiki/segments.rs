@@ -44,9 +44,10 @@ pub fn segments(body: &str) -> (&str, Vec<Segment<'_>>) {
     (opening, found)
 }
 
-/// Whether a merge has left a page with two trailers or two ends to its properties.
+/// Whether a merge has left a page with two trailers, two ends to its properties, or a citation that was withdrawn.
 pub fn is_interleaved(text: &str) -> bool {
-    text.contains(TRAILER) && [TRAILER, "\nupdated: "].iter().any(|part| text.matches(part).count() > 1)
+    let is_repeated = |part: &&str| text.matches(part).count() > 1;
+    text.contains(TRAILER) && ([TRAILER, "\nupdated: "].iter().any(is_repeated) || super::withdrawn::has_returned(text))
 }
 
 /// Where a merge keeps both sides of a change near the top, the end of the properties appears a second time in the body.

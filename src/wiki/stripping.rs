@@ -3,6 +3,7 @@
 
 use super::citation::Citation;
 use super::content::{Content, Sentence};
+use super::fingerprint::fingerprint;
 use super::names::name_key;
 use super::page::{Block, Page};
 use crate::markdown::pieces::{Piece, pieces};
@@ -29,9 +30,17 @@ impl Page {
     /// Like `strip`, but the sentences that `is_outdated` picks go too, though their quotes hold.
     pub fn strip_also(&mut self, is_lost: IsLost, is_outdated: &dyn Fn(&Sentence) -> bool) -> Stripped {
         let mut stripped = Stripped::default();
+        // In a saved answer a sentence is struck for what its page says, and not for the next one.
+        let is_answer = self.front.has("question");
         let is_hit = |sentence: &Sentence| sentence.citations.iter().any(is_lost) || is_outdated(sentence);
         let hit = self.contents().filter(|(_, content)| content.sentences().into_iter().any(is_hit));
         for (id, content) in hit.map(|(id, content)| (id, content.clone())).collect::<Vec<_>>() {
+            // A merge brought it back, beside whatever was left of it the first time.
+            if self.block(id).is_some_and(|block| self.withdrawn.contains(&fingerprint(&block.text))) {
+                self.set(id, None);
+                self.remove_empty_sections();
+                continue;
+            }
             let rest = match content {
                 Content::Paragraph(sentences) => {
                     let mut kept: Vec<Sentence> = Vec::new();
@@ -40,7 +49,7 @@ impl Page {
                         let goes = is_hit(&sentence);
                         // What it superseded stands again, unless something newer still follows.
                         if let Some(before) = kept.last_mut().filter(|_| goes && follows_kept && !sentence.struck) {
-                            before.struck = false;
+                            before.struck &= is_answer;
                         }
                         follows_kept = !goes || (follows_kept && sentence.struck);
                         if goes { &mut stripped.sentences } else { &mut kept }.push(sentence);

@@ -14,6 +14,7 @@ use crate::model::prompt::{Prompt, Shape};
 use crate::model::tokens::clipped;
 use crate::model::{self, Model, reply};
 use crate::wiki::Wiki;
+use crate::wiki::citation::Citation;
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::linker::mentions;
 use crate::wiki::listing::{ARROW, Layout, Listing, Row};
@@ -84,6 +85,10 @@ impl Material<'_> {
 
     fn sentences(&self) -> impl Iterator<Item = &Sentence> {
         self.paragraphs.iter().flat_map(|(_, sentences)| sentences)
+    }
+
+    fn is_set_aside(&self, citation: &Citation) -> bool {
+        self.sentences().any(|sentence| sentence.struck && sentence.cites(citation))
     }
 
     fn origin(&self, sentence: &Sentence) -> String {
@@ -181,7 +186,8 @@ impl Material<'_> {
                 match whole.check(&shown, "", remarks) {
                     Ok(checked) if is_fair_label(&label, &all) => {
                         let citations = checked[0].citations.clone();
-                        cell.push(Sentence { markdown: escape_prose(&claim.text), citations, struck: false });
+                        let struck = citations.iter().all(|citation| self.is_set_aside(citation));
+                        cell.push(Sentence { markdown: escape_prose(&claim.text), citations, struck });
                     }
                     Ok(_) => remarks.warn(format!("Left out: {}", whole.fault("has a label that cannot be used"))),
                     Err(fault) => remarks.warn(format!("Left out: {fault}")),

@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::answer::Paragraphs;
 use super::forms::{Form, Material};
 use super::library::Library;
+use super::reply::{is_fair_label, setting};
 use super::report::{AnswerCitation, AnswerParagraph, SavedReport};
 use super::standing::Standing;
 use crate::compile::check::Remarks;
@@ -15,7 +16,7 @@ use crate::host::Host;
 use crate::markdown::inert::{escape, escape_prose, one_line};
 use crate::model::tokens::clipped;
 use crate::session::Session;
-use crate::wiki::citation::link_to;
+use crate::wiki::citation::{Citation, link_to};
 use crate::wiki::content::{Content, Sentence};
 use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
@@ -95,7 +96,8 @@ async fn verified(
                 continue;
             };
             let citations = quotes.iter().map(|quote| quote.citation.clone()).collect();
-            sentences.push(Sentence { markdown: escape_prose(&sentence.text), citations, struck: false });
+            let struck = quotes.iter().all(|quote| is_set_aside(library, &quote.citation));
+            sentences.push(Sentence { markdown: escape_prose(&sentence.text), citations, struck });
             for quote in quotes {
                 if !used.iter().any(|known| known.citation.is_same(&quote.citation)) {
                     used.push(quote.clone());
@@ -104,10 +106,21 @@ async fn verified(
         }
         paragraphs.extend((!sentences.is_empty()).then(|| (paragraph.heading.clone(), sentences)));
     }
+    let evidence: String = used.iter().map(setting).collect();
+    for (heading, _) in &mut paragraphs {
+        heading.take_if(|heading| !is_fair_label(heading, &evidence));
+    }
     (paragraphs, used)
 }
 
-/// The open disputes of which the answer cites only a part. A saved answer must not settle one by silence.
+/// Whether a page has struck the passage through, as superseded or decided against.
+fn is_set_aside(library: &Library, citation: &Citation) -> bool {
+    let mut pages = library.holders(citation).into_iter().filter_map(|path| library.wiki.page(&path));
+    pages.any(|page| page.set_aside().iter().any(|other| other.is_same(citation)))
+}
+
+/// The open disputes of which the answer cites only a part, and the resolved ones of which it cites a side that lost.
+/// A saved answer must neither settle one by silence nor hide how it was settled.
 async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
     let mut found: Vec<Content> = Vec::new();
     let is_cited = |sentence: &Sentence| quotes.iter().any(|quote| sentence.cites(&quote.citation));
@@ -116,8 +129,9 @@ async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
         for (_, content) in page.contents() {
             let Content::Dispute(dispute) = content else { continue };
             let cited = dispute.sides.iter().filter(|side| side.sentences.iter().any(is_cited)).count();
-            let mut is_wanted =
-                !dispute.resolved && (1..dispute.sides.len()).contains(&cited) && !found.contains(content);
+            let cites_loser = content.sentences().into_iter().any(|sentence| sentence.struck && is_cited(sentence));
+            let is_partial = !dispute.resolved && (1..dispute.sides.len()).contains(&cited);
+            let mut is_wanted = (is_partial || cites_loser) && !found.contains(content);
             for citation in content.citations() {
                 is_wanted = is_wanted && matches!(library.standing(citation).await, Standing::Holds(_));
             }
@@ -134,7 +148,8 @@ fn stage(editor: &mut Editor, request: &SaveAnswerRequest, title: &str, contents
     page.set_shared("question", |page| page.front.set_text("question", &request.question));
     let first =
         request.paragraphs.iter().flat_map(|paragraph| &paragraph.sentences).map(|sentence| one_line(&sentence.text));
-    let mut kept = first.filter(|text| contents.iter().flat_map(Content::sentences).any(|kept| kept.plain() == *text));
+    let mut kept = first
+        .filter(|text| contents.iter().flat_map(Content::sentences).any(|kept| !kept.struck && kept.plain() == *text));
     page.set_description(&clipped(&kept.next().unwrap_or_default(), 160));
     if request.form == Form::Slides {
         for (key, value) in [("marp", "true"), ("headingDivider", "2"), ("style", SMALL_QUOTES)] {

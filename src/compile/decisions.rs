@@ -4,6 +4,7 @@ use super::review::evidence;
 use super::selection::tidy_path;
 use super::status::{CorrectRequest, Dispute, DisputeSide, ResolveRequest};
 use super::survey::Survey;
+use super::{answers, labels};
 use crate::change::report::Changed;
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::Host;
@@ -12,6 +13,7 @@ use crate::session::Session;
 use crate::source::{Sources, short_hash};
 use crate::vault::title;
 use crate::wiki::Wiki;
+use crate::wiki::citation::Citation;
 use crate::wiki::content::{self, Content, Sentence, Side};
 use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
@@ -44,8 +46,11 @@ fn disputes_on(page: &Page) -> impl Iterator<Item = (usize, &content::Dispute)> 
 
 /// It changes with the sides, so that nobody resolves a dispute that has grown since they read it.
 fn id_of(dispute: &content::Dispute) -> String {
-    let citations = dispute.sides.iter().flat_map(|side| &side.sentences).flat_map(|sentence| &sentence.citations);
-    short_hash(&citations.map(|citation| citation.id.as_str()).collect::<String>())
+    short_hash(&citations_of(dispute).iter().map(|citation| citation.id.as_str()).collect::<String>())
+}
+
+fn citations_of(dispute: &content::Dispute) -> Vec<&Citation> {
+    dispute.sides.iter().flat_map(|side| &side.sentences).flat_map(|sentence| &sentence.citations).collect()
 }
 
 /// Keeps one side and strikes the others, or keeps all. Either way every side stays on the page with its quote.
@@ -53,28 +58,52 @@ pub async fn resolve(session: &Session, host: &dyn Host, request: ResolveRequest
     let mut editor = Editor::open(session, host, "Resolve a dispute", request.dry_run).await?;
     let path = tidy_path(&editor, &request.page);
     let stage = |editor: &mut Editor| {
-        let mut page = writable(editor, &path)?;
+        let page = writable(editor, &path)?;
         let found = disputes_on(&page).find(|(_, dispute)| id_of(dispute) == request.id);
-        let (id, mut dispute) =
-            found.map(|(id, dispute)| (id, dispute.clone())).ok_or_else(|| gone("dispute", &request.id, &path))?;
+        let dispute = found.map(|(_, dispute)| dispute).ok_or_else(|| gone("dispute", &request.id, &path))?;
         if request.side.is_some_and(|side| !(1..=dispute.sides.len()).contains(&side)) {
             return Err(Error::new(ErrorCode::Usage, format!("Choose a side from 1 to {}.", dispute.sides.len())));
-        }
-        dispute.resolved = true;
-        for (number, side) in (1..).zip(&mut dispute.sides) {
-            side.sentences
-                .iter_mut()
-                .for_each(|sentence| sentence.struck = request.side.is_some_and(|kept| kept != number));
         }
         let kept = request.side.map_or("every side".into(), |side| escape(&dispute.sides[side - 1].origin));
         editor.changes.set_title(format!("Resolve “{}”", dispute.topic));
         editor.log("resolve", title(&path), &[format!("Kept {kept}")]);
-        page.set(id, Some(Content::Dispute(dispute)));
-        editor.put_page(&path, &page);
+        let mut pages = answers::citing(editor, &citations_of(dispute));
+        pages.retain(|(other, _)| *other != path);
+        pages.push((path.clone(), page.clone()));
+        settle_everywhere(editor, &pages, dispute, request.side);
         Ok(())
     };
     editor.apply(stage).await?;
     Ok(editor.finish())
+}
+
+/// Settles each copy of the dispute. A saved answer's may lack the sides that came later, and gets them.
+fn settle_everywhere(editor: &mut Editor, pages: &[(String, Page)], dispute: &content::Dispute, kept: Option<usize>) {
+    let cited = citations_of(dispute);
+    let mut settled = Vec::new();
+    for (path, old) in pages {
+        let mut page = old.clone();
+        for (id, copy) in disputes_on(old) {
+            let is_part = citations_of(copy).iter().all(|own| cited.iter().any(|other| other.is_same(own)));
+            let mut copy = match is_part {
+                true if id_of(copy) == id_of(dispute) => copy.clone(),
+                true if answers::is_answer(editor, path) => dispute.clone(),
+                _ => continue,
+            };
+            copy.resolved = true;
+            for (number, side) in (1..).zip(&mut copy.sides) {
+                side.sentences
+                    .iter_mut()
+                    .for_each(|sentence| sentence.struck = kept.is_some_and(|kept| kept != number));
+            }
+            page.set(id, Some(Content::Dispute(copy)));
+        }
+        editor.put_page(path, &page);
+        settled.push(page);
+    }
+    for ((path, old), page) in pages.iter().zip(&settled) {
+        answers::follow(editor, path, old, page);
+    }
 }
 
 /// Accepts a correction that the status proposed.
@@ -87,8 +116,10 @@ pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest
         let block = page.blocks.iter().find(|block| short_hash(&block.text) == request.id);
         let found = block.and_then(|block| Some((block.id, survey.corrected(&page, block)?)));
         let (id, text) = found.ok_or_else(|| gone("correction", &request.id, &path))?;
+        let before = page.clone();
         page.accept_correction(id, &text);
         page.remove_empty_sections();
+        labels::follow(editor, &path, &mut page, &before, "");
         editor.put_page(&path, &page);
         editor.log("correct", title(&path), &[]);
         Ok(())

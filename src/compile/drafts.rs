@@ -71,7 +71,13 @@ impl Drafts {
             let existing = existing_page(work.wiki, subject).or_else(|| self.planned_page(subject));
             let path = match existing {
                 Some(path) => path,
-                None if work.wiki.catalog.was_removed(&subject.name) => continue,
+                None if work.wiki.catalog.was_removed(&subject.name) => {
+                    self.remarks.warn(format!(
+                        "The passages about {} were not written, because its page was deleted. To let later ones in, give a page that name or alias.",
+                        subject.name
+                    ));
+                    continue;
+                }
                 None => match self.start_page(work, job, source, subject).await {
                     Some(path) => path,
                     None => {

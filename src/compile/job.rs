@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::report::{SourceOutcome, SourceReport};
+use super::retraction;
 use super::status::SourceState;
 use crate::error::{Error, ErrorCode};
 use crate::source::Source;
@@ -97,6 +98,11 @@ impl Job {
         let Some(record) = &old else { return Ok(Self::reading(source, None, true, wish)) };
         let starts_over = wish.upgrade && record.status == RecordStatus::Draft;
         let joins_topic = wish.topic.is_some_and(|topic| !record.topics.contains(topic));
+        if state == SourceState::Retracted
+            && let Some(job) = retraction::again(wiki, record)
+        {
+            return Ok(job);
+        }
         match state {
             SourceState::Duplicate => {
                 done(SourceOutcome::Duplicate, Some(format!("It has the same text as {}.", record.source)))
@@ -113,13 +119,10 @@ impl Job {
             SourceState::Draft if starts_over => Ok(Self::reading(source, old, true, wish)),
             SourceState::Partial if wish.is_named || wish.upgrade => Ok(Self::reading(source, old, true, wish)),
             _ if joins_topic && record.is_active() => Ok(Self::reading(source, old, false, wish)),
-            _ if wish.is_named => {
+            _ if wish.is_named || (record.is_active() && !wiki.catalog.interleaved.is_empty()) => {
                 let job = Self::reading(Rc::clone(&source), old.clone(), false, wish);
-                if super::retraction::has_leftovers(wiki, &job) {
-                    Ok(job)
-                } else {
-                    done(SourceOutcome::Unchanged, None)
-                }
+                let is_stale = if wish.is_named { retraction::has_leftovers } else { retraction::has_returned };
+                if is_stale(wiki, &job) { Ok(job) } else { done(SourceOutcome::Unchanged, None) }
             }
             _ => done(SourceOutcome::Unchanged, None),
         }
@@ -131,6 +134,11 @@ impl Job {
         let fresh = (0..source.passages.len()).filter(|at| reads && seen.insert(source.passages[*at].id)).collect();
         let topic = wish.topic.or(old.as_ref().and_then(|record| record.topics.first())).cloned();
         Self { path: source.path.clone(), source: Some(source), old, fresh, starts_over, topic }
+    }
+
+    /// For a source that has the words of `record`, under another path.
+    pub fn moved(source: Rc<Source>, record: Rc<Record>, wish: Wish) -> Self {
+        Self::reading(source, Some(record), false, Wish { upgrade: false, ..wish })
     }
 
     pub fn retract(record: Rc<Record>) -> Self {

@@ -3,6 +3,7 @@
 //! `batch` runs the queue. For each source, `job` finds what changed, `plan` asks where it goes, and `pipeline` takes
 //! it through `retraction`, `drafts` and `write` to an `outcome` that is staged.
 
+mod answers;
 mod batch;
 mod builtin;
 pub mod check;
@@ -14,15 +15,18 @@ pub mod estimate;
 pub mod figures;
 pub mod job;
 pub mod judge;
+pub mod labels;
 mod outcome;
 mod overview;
 mod pipeline;
 mod plan;
 pub mod proposal;
 pub mod quote;
+mod relinking;
 pub mod report;
 mod retraction;
 pub mod review;
+mod rewording;
 pub mod selection;
 mod sheet;
 pub mod status;

@@ -73,6 +73,9 @@ impl Outcome {
             }
             editor.put_page(&draft.path, &page);
         }
+        for draft in &self.drafts {
+            super::answers::follow(editor, &draft.path, &draft.original, &draft.page);
+        }
         self.credit_other_sources(editor, job);
 
         let mut page = merged(editor, job, &self.source_page);

@@ -1,5 +1,5 @@
-//! What a changed, moved or retracted source does to the pages that cite it: citations follow their words, sentences
-//! that lost theirs go, and other sources' passages fill the holes.
+//! What a changed or retracted source does to the pages that cite it: sentences that lost their quotes go,
+//! and other sources' passages fill the holes.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -11,16 +11,17 @@ use super::job::Job;
 use super::quote::{Quote, relevance};
 use super::report::{SourceOutcome, SourceReport};
 use super::work::Work;
+use super::{labels, relinking, rewording};
 use crate::error::{Error, ErrorCode};
-use crate::markdown::inert::link_label;
-use crate::model::tokens::clipped;
 use crate::order;
 use crate::search::terms;
-use crate::source::{PassageId, Source};
+use crate::source::PassageId;
 use crate::vault;
 use crate::wiki::Wiki;
-use crate::wiki::citation::{Citation, SourceLink};
+use crate::wiki::citation::Citation;
 use crate::wiki::content::Sentence;
+use crate::wiki::page::Page;
+use crate::wiki::record::Record;
 use crate::wiki::schema::{ANSWER, OVERVIEW, SOURCE};
 
 const MAX_SPARE_SOURCES: usize = 6;
@@ -50,10 +51,18 @@ pub fn job(wiki: &Wiki, path: &str) -> Result<Job, SourceReport> {
 }
 
 pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
+    let mut warnings = Vec::new();
+    let passages = job.source.iter().flat_map(|source| job.fresh.iter().map(|index| &source.passages[*index]));
+    let fresh: String = passages.flat_map(|passage| [&passage.text, "\n"]).collect();
     for path in citing(work.wiki, job) {
         let Some(draft) = drafts.open(work.wiki, job, &path) else { continue };
         if let Some(source) = &job.source {
-            relink(work.wiki, job, source, draft);
+            relinking::follow(work.wiki, job, source, draft);
+            if rewording::carry(work.wiki, job, source, draft) {
+                warnings.push(format!(
+                    "It rewords what {path} disputes, strikes through or had deleted. The new words keep that standing."
+                ));
+            }
         }
         let title = draft.title.clone();
         // An upgrade redoes what a compile wrote. A saved answer's quotes hold as long as the source has them.
@@ -63,9 +72,15 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
         };
         let stripped = draft.page.strip_also(&loses, &|sentence| is_outdated(job, sentence, &title));
         let removed = draft.page.removed_passages();
-        if loses_any(job, &path, &removed) {
+        let loses_removed = loses_any(job, &path, &removed);
+        if loses_removed {
             // It may rest on a paragraph that a person has since edited or deleted.
             draft.page.set_description("");
+        }
+        if loses_removed || draft.page.blocks != draft.original.blocks {
+            let orphans: String = stripped.orphans.iter().flat_map(|orphan| [&orphan.quote, "\n"]).collect();
+            labels::follow(work.wiki, &path, &mut draft.page, &draft.original, &(orphans + &fresh));
+            draft.page.note_withdrawn(&draft.original, &loses);
         }
         draft.stripped = draft.page.clone();
         draft.gaps = stripped.gaps;
@@ -78,11 +93,12 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
         // An upgrade redoes the compiler's text, and a person's quotes still hold.
         let is_gone = |citation: &_| job.loses(citation) && (job.source.is_none() || !job.starts_over);
         if draft.page.blocks.iter().any(|block| draft.page.corrected(block, &is_gone).is_some()) {
-            let warning =
-                format!("Your own text in {path} cites words that no longer hold. The status shows a correction.");
-            drafts.remarks.warn(warning);
+            warnings.push(format!(
+                "Your own text in {path} cites words that no longer hold. The status shows a correction."
+            ));
         }
     }
+    warnings.into_iter().for_each(|warning| drafts.remarks.warn(warning));
 }
 
 /// The files that may cite the source: by its name, its old name or its page, those that its record lists, and
@@ -96,14 +112,31 @@ fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
         .iter()
         .flat_map(|old| old.sent.keys().chain([&old.page, &wiki.schema.layout.overview]))
         .map(String::as_str);
-    linking.chain(listed).filter(|path| wiki.can_cite(path)).map(String::from).collect()
+    // A retracted source's record lists no page.
+    let merged = wiki.catalog.interleaved.iter().filter(|_| job.source.is_none()).map(String::as_str);
+    linking.chain(listed).chain(merged).filter(|path| wiki.can_cite(path)).map(String::from).collect()
 }
 
 /// Whether the compiler's text still cites words that the source's record no longer has. A merge with another device's
 /// work, or a page that was read-only, can leave such sentences behind.
 pub fn has_leftovers(wiki: &Wiki, job: &Job) -> bool {
-    let mut pages = citing(wiki, job).into_iter().filter_map(|path| wiki.page(&path));
-    pages.any(|page| page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation)))
+    citing(wiki, job).iter().filter_map(|path| wiki.page(path)).any(|page| is_stale(job, &page))
+}
+
+/// Like [`has_leftovers`], for a source that nobody named. It looks only at the pages that can be mended, and unless the
+/// source is retracted, only at those that show a merge, so that a compile with nothing to do stays fast.
+pub fn has_returned(wiki: &Wiki, job: &Job) -> bool {
+    let paths = if job.source.is_some() { &wiki.catalog.interleaved & &citing(wiki, job) } else { citing(wiki, job) };
+    paths.iter().filter_map(|path| wiki.page(path)).any(|page| page.read_only.is_none() && is_stale(job, &page))
+}
+
+/// The job that takes a retracted source out once more, if a merge has brought some of it back.
+pub fn again(wiki: &Wiki, record: &Rc<Record>) -> Option<Job> {
+    (!record.is_active()).then(|| Job::retract(Rc::clone(record))).filter(|job| has_returned(wiki, job))
+}
+
+fn is_stale(job: &Job, page: &Page) -> bool {
+    page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation))
 }
 
 /// Whether one of these passages was sent to the page by the source, which no longer has it.
@@ -115,36 +148,11 @@ fn loses_any(job: &Job, page: &str, passages: &BTreeSet<PassageId>) -> bool {
     sent.intersection(passages).any(is_gone)
 }
 
-fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
-    let old_title = job.old.as_ref().map(|old| link_label(&clipped(&old.title, 80)));
-    for footnote in draft.page.footnotes.iter_mut().filter(|footnote| footnote.citation.source == job.path) {
-        let old = &footnote.citation.link;
-        let passage = source.find(&footnote.citation.quote);
-        let mut new = wiki.cite(source, passage.unwrap_or(&source.passages[0])).link;
-        // Whatever form Obsidian or a person gave the link stays while it works.
-        let vault = wiki.vault();
-        if vault
-            .resolve(&old.target, &draft.path)
-            .is_some_and(|now| vault.resolve(&new.target, &draft.path) == Some(now))
-        {
-            new.target.clone_from(&old.target);
-        }
-        if old_title.as_ref().is_some_and(|title| !old.label.starts_with(title)) {
-            new.label.clone_from(&old.label);
-        }
-        if passage.is_none() {
-            new = SourceLink { target: new.target, ..old.clone() };
-        }
-        if new != *old {
-            footnote.relink(new);
-        }
-    }
-}
-
-/// Whether a sentence took a figure from beside its quotes, and the source no longer has it there.
+/// Whether a sentence took a figure from beside its quotes or from the source's date, and the source no longer has it there.
 fn is_outdated(job: &Job, sentence: &Sentence, subject: &str) -> bool {
-    let Some(source) = job.source.as_ref().filter(|_| job.old.is_some() && job.has_new_words()) else { return false };
-    if sentence.citations.iter().any(|citation| citation.source != job.path) {
+    let (Some(source), Some(old)) = (&job.source, &job.old) else { return false };
+    let has_new_date = source.hash != old.hash && source.meta.published != old.meta.published;
+    if !(has_new_date || job.has_new_words()) || sentence.citations.iter().any(|citation| citation.source != job.path) {
         return false;
     }
     let found = sentence.citations.iter().filter_map(|citation| source.find(&citation.quote));

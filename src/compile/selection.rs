@@ -52,7 +52,9 @@ impl Selection {
         }
         let found = |path: String| Item { path, is_named: false };
         let mut items: Vec<Item> = if request.paths.is_empty() && request.code.is_empty() {
-            known_sources(wiki).into_iter().map(found).collect()
+            let missing = wiki.catalog.missing(&wiki.vault());
+            let returned = missing.into_iter().filter_map(|record| super::retraction::again(wiki, record));
+            known_sources(wiki).into_iter().chain(returned.map(|job| job.path)).map(found).collect()
         } else {
             Vec::new()
         };

@@ -14,10 +14,10 @@ const SOURCES = {
   "raw/Phone.md": "The Bridge sways. The Bridge has a toll.\n",
 };
 
-test("pages survive a git merge of two devices' compiles", async (t) => {
+async function repository(t, sources) {
   const server = await startModelServer(scriptedModel(["Bridge"]));
   t.after(() => server.close());
-  const vault = temporaryVault(t, { ...SOURCES, ".gitignore": ".obsidian\n" });
+  const vault = temporaryVault(t, { ...sources, ".gitignore": ".obsidian\n" });
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
   const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: vault.root, stdio: "pipe" });
   const run = async (...args) => {
@@ -29,8 +29,12 @@ test("pages survive a git merge of two devices' compiles", async (t) => {
     git("add", "--all");
     git("commit", "--message", date);
   };
-
   git("init", "--initial-branch", "laptop");
+  return { vault, git, run, commit };
+}
+
+test("pages survive a git merge of two devices' compiles", async (t) => {
+  const { vault, git, run, commit } = await repository(t, SOURCES);
   await run("compile", "raw/Base.md");
   commit("2026-01-01");
   git("branch", "phone");
@@ -67,3 +71,31 @@ test("pages survive a git merge of two devices' compiles", async (t) => {
   await run("retract", "raw/Phone.md");
   assert.doesNotMatch(vault.read(PAGE), /toll|sways/);
 });
+
+for (const [ours, theirs] of [
+  ["laptop", "phone"],
+  ["phone", "laptop"],
+]) {
+  test(`a retraction holds when the ${ours} merges the ${theirs}'s work`, async (t) => {
+    const { vault, git, run, commit } = await repository(t, SOURCES);
+    await run("compile", "raw/Base.md", "raw/Phone.md");
+    commit("2026-01-01");
+    git("branch", "phone");
+    await run("compile", "raw/Laptop.md");
+    commit("2026-01-02");
+    git("switch", "phone");
+    await run("retract", "raw/Phone.md");
+    commit("2026-01-03");
+    git("switch", ours);
+    git("merge", "--no-edit", theirs);
+    assert.match(vault.read(PAGE), /toll/, "the merge brings the retracted text back");
+
+    await run("compile");
+    const files = Object.fromEntries(Object.entries(vault.files()).filter(([path]) => !path.startsWith(".git")));
+    assertValidWiki(files, SOURCES);
+    for (const path of [PAGE, "wiki/overview.md", "wiki/index.md"]) assert.doesNotMatch(files[path], /toll|sways/);
+    assert.match(files[PAGE], /carries trains\.\[\^/);
+    assert.equal(files[PAGE].match(/is long\.\[\^/g).length, 1, files[PAGE]);
+    assert.deepEqual((await vault.run(["status", "--json"])).json.stale, []);
+  });
+}

@@ -2,6 +2,7 @@
 //! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
 
 mod landing;
+mod moves;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -49,6 +50,8 @@ pub struct Batch<'a> {
     titles: Vec<String>,
     /// Files that were passed over without a report.
     unchanged: usize,
+    /// By extension, and read only when needed: the files that are not compiled, by the hash of their words.
+    uncompiled: BTreeMap<Option<String>, BTreeMap<String, String>>,
     provider_failures: usize,
     report: CompileReport,
 }
@@ -75,6 +78,7 @@ impl<'a> Batch<'a> {
             news: Vec::new(),
             titles: Vec::new(),
             unchanged: 0,
+            uncompiled: BTreeMap::new(),
             provider_failures: 0,
             report: CompileReport::default(),
         }
@@ -103,6 +107,11 @@ impl<'a> Batch<'a> {
 
     async fn work_through(&mut self) -> Result<()> {
         let is_first = self.editor.catalog.records.is_empty();
+        let follow_pages = |editor: &mut Editor| {
+            moves::follow_pages(editor);
+            Ok(())
+        };
+        self.editor.apply(follow_pages).await?;
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
@@ -158,7 +167,11 @@ impl<'a> Batch<'a> {
             self.tell(Step::Read, &item.path, "Reading");
             match self.job(&item).await {
                 Ok(job) if wave.iter().any(|started| started.job.overlaps(&job)) => break,
-                Ok(job) => wave.push(Started { item, job, model: self.model.fork() }),
+                Ok(job) => {
+                    if !self.queue_moved(&job, wave.len()).await {
+                        wave.push(Started { item, job, model: self.model.fork() });
+                    }
+                }
                 Err(report) => {
                     self.queue.remove(wave.len());
                     if item.is_named || report.status != SourceOutcome::Unchanged {
@@ -183,8 +196,15 @@ impl<'a> Batch<'a> {
         let wish =
             Wish { is_named: item.is_named, upgrade: self.selection.upgrade, topic: self.selection.topic.as_ref() };
         match source {
-            Ok(source) => Job::compile(&self.editor, source, wish),
-            Err(error) => Err(SourceReport::unreadable(&self.editor, item, error)),
+            Ok(source) => match self.displaced(&source).await {
+                Some(record) => Ok(Job::moved(source, record, wish)),
+                None => Job::compile(&self.editor, source, wish),
+            },
+            Err(error) => {
+                let record = self.editor.catalog.record_of(&item.path);
+                let again = record.and_then(|record| retraction::again(&self.editor, record));
+                again.ok_or_else(|| SourceReport::unreadable(&self.editor, item, error))
+            }
         }
     }
 

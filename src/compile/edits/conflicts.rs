@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Edit, Pass};
 use crate::compile::check::Claim;
+use crate::compile::labels::NEUTRAL_QUESTION;
 use crate::compile::quote::Quote;
 use crate::dates;
 use crate::wiki::citation::Citation;
@@ -38,15 +39,7 @@ impl Pass<'_> {
     }
 
     fn side(&self, sentences: Vec<Sentence>) -> Side {
-        let mut origins: Vec<String> = Vec::new();
-        for origin in
-            sentences.iter().flat_map(|sentence| &sentence.citations).map(|citation| self.quote(citation).origin())
-        {
-            if !origins.contains(&origin) {
-                origins.push(origin);
-            }
-        }
-        Side { origin: origins.join("; "), sentences }
+        Side::new(sentences, &|citation| self.quote(citation).origin())
     }
 
     /// Opens a dispute or joins one, and returns the sentence that moved into it.
@@ -94,7 +87,7 @@ impl Pass<'_> {
             self.add("", block.or(self.last), proposed.concat());
             return Vec::new();
         }
-        let topic = if edit.heading.is_empty() { "Sources disagree" } else { &edit.heading };
+        let topic = if edit.heading.is_empty() { NEUTRAL_QUESTION } else { &edit.heading };
         let dispute = Dispute {
             topic: topic.into(),
             resolved: false,

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::check::{Claim, MAX_SOURCES, Remarks};
 use super::draft::Draft;
 use super::figures::{self, Verdict};
-use super::quote::Numbered;
+use super::labels;
+use super::quote::{Numbered, Quote};
 use super::sheet::{Sheet, Shown};
 use crate::model::reply;
 use crate::model::tokens::clipped;
@@ -83,6 +84,9 @@ pub fn apply(
             continue;
         }
         pass.page.remove_empty_sections();
+        let origins: BTreeSet<String> = checks.shown.all().iter().map(Quote::origin).collect();
+        let known = Vec::from_iter(origins).join("\n");
+        labels::check(checks.wiki, &draft.path, &mut pass.page, &draft.page, &known, &mut pass.remarks);
         if description.contains(char::is_alphabetic)
             && pass.page.blocks != draft.page.blocks
             && pass.rests_on_page(description)

@@ -2,18 +2,6 @@
 
 use super::*;
 
-/// A's bridge cost 657 million. `Audit` says `claim`, and the model makes one edit with `op` about that sentence.
-fn contested(date: &str, claim: &'static str, op: &'static str) -> (Fixture, Value) {
-    let vault = two_sources();
-    vault.compile(&["raw/A.md"]);
-    vault.host.put("raw/Audit.md", format!("---\npublished: {date}\n---\n{claim}"));
-    vault.model(editing(move |request| vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]));
-    let report = vault.compile(&["raw/Audit.md"]);
-    (vault, report)
-}
-
-const HIGHER: &str = "The Bridge cost 710 million.";
-
 #[test]
 fn a_dispute_shows_both_sides_with_their_dates_and_quotes() {
     let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
@@ -102,4 +90,31 @@ fn a_disputed_first_sentence_does_not_stay_on_as_the_description() {
     }));
     vault.compile(&["raw/C.md"]);
     assert!(vault.text(BRIDGE).contains("[!dispute]") && !vault.text("wiki/index.md").contains("opened in 2020"));
+}
+
+#[test]
+fn a_side_follows_its_sources_title_and_date() {
+    let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
+    resolve(&vault, BRIDGE, 2);
+    vault.calls();
+    vault.replace("raw/Audit.md", "published: 2022-05-05", "title: Final audit\npublished: 2023-01-02");
+    vault.compile(&["raw/Audit.md"]);
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("*Final audit, 2023-01-02:* The Bridge cost 710") && page.contains("*A, 2020-10-01:* ~~"),
+        "{page}"
+    );
+    assert!(vault.calls().is_empty());
+}
+
+#[test]
+fn a_sentence_that_took_its_sources_date_follows_it() {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.model(editing(|request| vec![edit(request, "add", "", "", &[("In 2022 it was red.", &["painted"])])]));
+    vault.compile(&[]);
+    be_faithful(&vault);
+    vault.replace("raw/B.md", "2022-03-01", "1998-03-01");
+    vault.compile(&[]);
+    assert!(!vault.text(BRIDGE).contains("In 2022") && vault.text(BRIDGE).contains("painted red.[^"));
 }

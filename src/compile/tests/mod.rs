@@ -1,14 +1,19 @@
 //! Whole operations on a vault in memory, with scripted models.
 
+mod answers;
 mod bad_input;
 mod batches;
 mod changes;
 mod disputes;
 mod durability;
+mod headings;
+mod merges;
+mod moves;
 mod omissions;
 mod pages;
 mod people;
 mod random_walk;
+mod rewording;
 
 use serde_json::{Value, json};
 
@@ -62,4 +67,26 @@ fn editing(edits: impl Fn(&ModelRequest) -> Vec<Value> + 'static) -> impl FnMut(
         "write" => says(json!({"pages": [{"title": "Bridge", "edits": edits(request)}]})),
         _ => says(faithful(request, &["Bridge"])),
     }
+}
+
+/// A's bridge cost 657 million. `Audit` says `claim`, and the model makes one edit with `op` about that sentence.
+fn contested(date: &str, claim: &'static str, op: &'static str) -> (Fixture, Value) {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.host.put("raw/Audit.md", format!("---\npublished: {date}\n---\n{claim}"));
+    vault.model(editing(move |request| vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]));
+    let report = vault.compile(&["raw/Audit.md"]);
+    (vault, report)
+}
+
+const HIGHER: &str = "The Bridge cost 710 million.";
+
+fn resolve(vault: &Fixture, page: &str, side: usize) {
+    let status = vault.status();
+    let dispute = status["disputes"].as_array().unwrap().iter().find(|dispute| dispute["page"] == page).unwrap();
+    vault.run("resolve", json!({"page": page, "id": dispute["id"], "side": side}));
+}
+
+fn be_faithful(vault: &Fixture) {
+    vault.model(|request| says(faithful(request, &["Bridge"])));
 }

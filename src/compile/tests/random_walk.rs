@@ -23,6 +23,8 @@ struct Walk {
     deleted: Vec<(String, String)>,
     /// Link targets that a person took away.
     gone: Vec<String>,
+    /// Facts that a page has had both in a heading and below one.
+    headed: Vec<(String, String)>,
 }
 
 #[test]
@@ -32,7 +34,7 @@ fn the_promises_hold_after_every_step() {
         let vault = Fixture::new("=== Diary.md\nMine.", NAMES);
         let moods = Rc::new(RefCell::new(fastrand::Rng::with_seed(seed + 1000)));
         vault.model(move |request| {
-            let (reply, mut random) = (faithful(request, NAMES), moods.borrow_mut());
+            let (reply, mut random) = (with_headings(request), moods.borrow_mut());
             if random.usize(..4) == 0 { hostile(reply, &mut random) } else { says(reply) }
         });
         vault.configure(json!({"concurrency": 1 + seed % 3}));
@@ -43,6 +45,7 @@ fn the_promises_hold_after_every_step() {
             theirs: Vec::new(),
             deleted: Vec::new(),
             gone: Vec::new(),
+            headed: Vec::new(),
         };
         for step in 0..STEPS {
             let action = if step < 2 { 0 } else { walk.random.usize(..11) };
@@ -51,6 +54,20 @@ fn the_promises_hold_after_every_step() {
             walk.check();
         }
     }
+}
+
+/// A faithful reply whose headings make claims: it writes under the page's last one, or names a new one after a fact.
+fn with_headings(request: &ModelRequest) -> Value {
+    let mut reply = faithful(request, NAMES);
+    let pages = reply.get_mut("pages").and_then(Value::as_array_mut).into_iter().flatten();
+    for (page, sheet) in pages.zip(request.prompt.split("\n# Page: ").skip(1)) {
+        let edit = page["edits"].as_array_mut().unwrap().last_mut().unwrap();
+        let words = edit["sentences"][0]["text"].as_str().unwrap_or_default();
+        let fact = words.split_whitespace().find(|word| word.starts_with("fact"));
+        let last = sheet.lines().filter_map(|line| line.strip_prefix("## ")).rfind(|last| last.starts_with("fact"));
+        edit["heading"] = last.or(fact).unwrap_or_default().to_owned().into();
+    }
+    reply
 }
 
 impl Walk {
@@ -172,10 +189,21 @@ impl Walk {
         }
     }
 
-    fn check(&self) {
+    fn check(&mut self) {
         assert_promises(&self.vault, &|target| self.gone.iter().any(|gone| gone == target));
         for (path, remark) in &self.theirs {
             assert!(self.vault.text(path).contains(remark), "{path} lost {remark}");
+        }
+        for (path, text) in self.vault.host.files().iter().filter(|(path, _)| path.starts_with("wiki/entities/")) {
+            let (headings, rest): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| line.starts_with("## "));
+            for fact in headings.iter().filter_map(|line| line.split_inclusive('x').next()?.strip_prefix("## fact")) {
+                let headed = (path.clone(), format!("fact{fact}"));
+                if rest.concat().contains(&headed.1) {
+                    self.headed.push(headed);
+                } else if !self.deleted.contains(&headed) {
+                    assert!(!self.headed.contains(&headed), "a heading of {path} outlived {}:\n{text}", headed.1);
+                }
+            }
         }
         for (path, fact) in &self.deleted {
             let page = crate::wiki::page::Page::parse(&self.vault.text(path), &|target| target.into());

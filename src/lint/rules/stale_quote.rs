@@ -47,11 +47,13 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
 
 fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<String> {
     let mut page = editor.page(path).unwrap_or_default();
+    let before = page.clone();
     let is_lost = |citation: &Citation| citation.is_same(lost);
     let corrections: Vec<(usize, String)> =
         page.blocks.iter().filter_map(|block| Some((block.id, page.corrected(block, &is_lost)?))).collect();
     corrections.iter().for_each(|(id, text)| page.accept_correction(*id, text));
     page.strip(&is_lost);
+    crate::compile::labels::follow(editor, path, &mut page, &before, "");
     page.footnotes.retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);
     editor.put_page(path, &page);
     page.read_only.map(|reason| format!("{path} was left alone, because {reason}.")).into_iter().collect()

@@ -1,0 +1,44 @@
+//! Files that were moved outside Obsidian, so that no link followed them.
+
+use super::*;
+
+const MOVED: &str = "wiki/entities/Crossing.md";
+
+#[test]
+fn a_moved_page_keeps_growing() {
+    let vault = compiled();
+    vault.rename(BRIDGE, MOVED);
+    for (path, fact) in [("raw/C.md", "has a toll"), ("raw/D.md", "carries trains")] {
+        vault.host.put(path, format!("The Bridge {fact}. The Bridge is long."));
+        vault.compile(&[]);
+        assert!(vault.text(MOVED).contains(fact) && vault.host.get(BRIDGE).is_none(), "{}", vault.wiki());
+    }
+    assert!(vault.text("wiki/sources/A (source).md").contains("- [[wiki/entities/Crossing|"));
+}
+
+#[test]
+fn a_deleted_page_is_named_in_a_warning_and_not_taken_for_one_that_shares_its_passages() {
+    let vault = compiled();
+    let bridge = vault.text(BRIDGE);
+    vault.host.remove(RIVER);
+    vault.host.put("raw/C.md", "The River is brown. The River is slow.");
+    let report = vault.compile(&[]);
+    assert!(report["sources"][0]["warnings"][0].as_str().unwrap().contains("about River were not written"), "{report}");
+    assert_eq!((vault.host.get(RIVER), vault.text(BRIDGE)), (None, bridge));
+}
+
+#[test]
+fn a_source_that_made_way_for_another_keeps_its_claims() {
+    for (moved, named) in [("raw/B-2022.md", &[][..]), ("raw/Old.md", &[]), ("raw/Old.md", &["raw/B.md"])] {
+        let vault = compiled();
+        vault.rename("raw/B.md", moved);
+        vault.host.put("raw/B.md", "The Bridge has a toll.");
+        let report = vault.compile(named);
+        assert!(statuses(&report).contains(&"renamed"), "{report}");
+        assert_eq!(statuses(&vault.status()), ["compiled"; 3]);
+        assert_eq!(vault.calls().iter().filter(|call| call.task == "plan").count(), 1);
+        assert!(vault.text(BRIDGE).contains("sways in storms.[^") && vault.text(BRIDGE).contains("toll"));
+        assert_eq!(vault.status()["stale"], json!([]));
+        check(&vault);
+    }
+}

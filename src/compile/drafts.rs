@@ -49,7 +49,10 @@ impl Drafts {
             return self.all.get_mut(at);
         }
         let text = wiki.text(path)?;
-        let page = read_page(wiki, job, path, &text);
+        let mut page = read_page(wiki, job, path, &text);
+        if wiki.catalog.interleaved.contains(path) {
+            page.drop_repeats();
+        }
         if let Some(reason) = page.read_only {
             self.remarks.warn(format!("{path} was left alone, because {reason}."));
             return None;

@@ -128,7 +128,7 @@ impl Page {
     }
 
     /// Removes the second copy of a block of the compiler's, which a merge leaves when it keeps both sides.
-    pub(super) fn drop_repeats(&mut self) {
+    pub fn drop_repeats(&mut self) {
         let mut seen = BTreeSet::new();
         let cited = self.blocks.iter().filter(|block| block.content.is_some() && block.section().is_none());
         let repeats: Vec<usize> = cited.filter(|block| !seen.insert(&block.text)).map(|block| block.id).collect();

@@ -160,6 +160,7 @@ impl Walk {
                 let rest = self.vault.text(path);
                 let facts = paragraph.split_whitespace().filter(|word| word.starts_with("fact"));
                 let prose = rest.split("\n[^").next().unwrap_or_default().split_once("\n---\n").unwrap_or_default().1;
+                let prose: String = prose.lines().filter(|line| !line.starts_with("## ")).collect();
                 self.deleted.extend(facts.filter(|fact| !prose.contains(fact)).map(|fact| (path.into(), fact.into())));
                 return;
             }

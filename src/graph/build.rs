@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use catena_notes::network::Network;
+
 use super::mentions::Names;
-use super::network::Network;
 use super::relations::{Cues, Naming};
 use super::scope::{self, Scope};
 use super::types::EdgeKind;

@@ -1,8 +1,8 @@
 //! Groups the pages and names the groups. Written links decide; inferred edges only place pages that have no link.
 
+use catena_notes::network::{Tally, leiden};
+
 use super::build::Graph;
-use super::leiden;
-use super::network::Tally;
 use super::types::Community;
 use crate::model::tokens::clipped;
 use crate::order::ranked;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use catena_notes::network::Tally;
+
 use super::insight::Shape;
-use super::network::Tally;
 use super::types::{Gap, GapKind};
 use crate::markdown::inert::one_line;
 use crate::order::ranked;

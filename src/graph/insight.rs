@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use catena_notes::network::{Network, Tally};
+
 use super::build::{Edge, Graph};
 use super::communities::Partition;
-use super::network::{Network, Tally};
 use super::types::{Bridge, EdgeKind, Hub};
 use crate::order::ranked;
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
-use super::network::{Network, Tally};
+use super::{Network, Tally};
 
 /// Passes are spent until they have visited about this many edges, so a small graph gets many fresh starts.
 const EFFORT: usize = 150_000;

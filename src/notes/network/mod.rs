@@ -1,5 +1,7 @@
 //! An undirected graph of numbered nodes in flat arrays, which is all that the algorithms need to know.
 
+pub mod leiden;
+
 #[derive(Clone, Default)]
 pub struct Network {
     /// A node's arcs are `arcs[starts[node]..starts[node + 1]]`.
@@ -40,7 +42,7 @@ impl Network {
         self.arcs.len() / 2
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn arcs(&self, node: usize) -> &[(u32, u32)] {
         &self.arcs[self.starts[node] as usize..self.starts[node + 1] as usize]
     }
@@ -110,7 +112,7 @@ impl Tally {
         Self { weights: vec![0; size], used: vec![0; size + 1], count: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, key: u32, weight: u32) {
         // Written without a branch, which the processor could not predict.
         let sum = &mut self.weights[key as usize];
@@ -119,12 +121,12 @@ impl Tally {
         *sum += weight;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, key: u32) -> u32 {
         self.weights[key as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self) -> Option<(u32, u32)> {
         self.count = self.count.checked_sub(1)?;
         let key = self.used[self.count];

@@ -7,7 +7,7 @@ use futures_util::lock::Mutex;
 use super::{cache, expect_bytes, is_note};
 use crate::error::{ErrorCode, Result};
 use crate::host::{FileStat, Host, Progress, Step};
-use crate::markdown::MAX_NOTE_BYTES;
+use crate::markdown::{MAX_NOTE_BYTES, plain_utf8};
 use crate::session::Session;
 use crate::source::charset;
 
@@ -228,11 +228,6 @@ async fn read_each(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<Optio
     Ok(contents)
 }
 
-/// Plain UTF-8 keeps its buffer.
 fn into_text(bytes: Vec<u8>) -> std::result::Result<String, String> {
-    match charset::as_written(&bytes, None).map_err(|error| error.message)? {
-        std::borrow::Cow::Borrowed(text) if text.len() == bytes.len() => {}
-        text => return Ok(text.into_owned()),
-    }
-    String::from_utf8(bytes).map_err(|error| error.to_string())
+    plain_utf8(bytes).or_else(|bytes| Ok(charset::as_written(&bytes, None).map_err(|error| error.message)?.into()))
 }

@@ -35,6 +35,17 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     Ok(text)
 }
 
+/// Nearly every note is UTF-8 with no mark and no control characters, and keeps its buffer. The rest come back.
+#[inline(never)]
+pub fn plain_utf8(bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    // Without an early end, this compiles to SIMD.
+    let has_control = bytes[..bytes.len().min(SAMPLE)].iter().fold(false, |found, byte| found | is_control(*byte));
+    if has_control || bytes.starts_with("\u{FEFF}".as_bytes()) {
+        return Err(bytes);
+    }
+    String::from_utf8(bytes).map_err(|error| error.into_bytes())
+}
+
 fn eight_bit(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = std::str::from_utf8(bytes) {
         return text.into();
@@ -92,11 +103,11 @@ fn is_clean(sample: &[u8], order: ByteOrder) -> bool {
 /// Text copied from a PDF or a terminal has a few control characters; compressed data has one in ten.
 fn is_binary(text: &str) -> bool {
     let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
-    let count = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
-    // Eight bytes at a time: subtracting 32 from each borrows only where one is lower.
-    let (each, (words, rest)) = (u64::MAX / 255, sample.as_chunks::<8>());
-    let has_low = |word: u64| word.wrapping_sub(each * 32) & !word & (each * 128) != 0;
-    let suspects = words.iter().filter(|word| has_low(u64::from_le_bytes(**word)));
-    let controls = suspects.map(|word| count(word)).sum::<usize>() + count(rest);
+    let controls = sample.iter().filter(|byte| is_control(**byte)).count();
     controls > 1 && controls * 25 > sample.len()
+}
+
+/// Other than white space and the escape.
+fn is_control(byte: u8) -> bool {
+    (byte < 32) & (byte.wrapping_sub(9) > 4) & (byte != 27)
 }

@@ -9,7 +9,7 @@ mod note;
 pub mod pieces;
 pub mod properties;
 
-pub use encoding::{NotText, decode};
+pub use encoding::{NotText, decode, plain_utf8};
 pub use link::Link;
 pub(crate) use note::with_line_feeds;
 pub use note::{Block, Heading, MAX_NOTE_BYTES, Parsed, Problem, ProblemKind, Tag, heading_key, parse};

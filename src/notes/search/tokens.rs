@@ -45,9 +45,21 @@ pub fn hash_of(folded: &[u8]) -> u64 {
     if folded.len() >= 16 {
         return xxh3_64(folded);
     }
-    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number: u64, &byte| number << 8 | u64::from(byte));
     let (low, high) = folded.split_at(folded.len().min(8));
-    short_hash(number(low), number(high))
+    short_hash(little_endian(low), little_endian(high))
+}
+
+/// Up to eight bytes as a number. Reads that overlap take the place of a loop, whose end would be mispredicted.
+#[inline(always)]
+fn little_endian(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(first), Some(last)) => {
+            u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4))
+        }
+        _ if length == 0 => 0,
+        _ => [0, length / 2, length - 1].into_iter().fold(0, |number, at| number | u64::from(bytes[at]) << (8 * at)),
+    }
 }
 
 #[inline(always)]

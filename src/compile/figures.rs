@@ -103,8 +103,8 @@ pub fn check(sentence: &str, passages: &str, frame: &str) -> Verdict {
 
 /// Whether a value that the passages do not give in digits may still come from them.
 fn could_be(value: f64, figure: &Figure, sentence: &str, passages: &str, spelled: &[f64]) -> bool {
-    let own: Vec<f64> =
-        figures(passages).into_iter().flat_map(|figure| figure.readings).chain(spelled.iter().copied()).collect();
+    let in_digits: Vec<f64> = figures(passages).into_iter().flat_map(|figure| figure.readings).collect();
+    let own = [&in_digits, spelled].concat();
     let is_close = |one: f64, other: f64| (one - other).abs() <= other.abs() * 1e-9;
     let has_scale = |text: &str| {
         lower_words(text).any(|word| has_word(SCALES, &word)) || text.contains(['万', '萬', '亿', '億', '%'])
@@ -142,15 +142,12 @@ fn could_be(value: f64, figure: &Figure, sentence: &str, passages: &str, spelled
         || (value < 3000.0 && passages.split(|c: char| !c.is_alphabetic()).any(is_roman));
     // Words can give a short number, such as 25 or 2.5 million. Digits of its size are what the passage says instead.
     let is_short = format!("{value}").replace('.', "").trim_matches('0').len() <= 2;
-    let has_rival = || {
-        let sizes = figures(passages).into_iter().flat_map(|figure| figure.readings).map(|known| known / value);
-        sizes.into_iter().any(|ratio| ratio > 0.1 && ratio < 10.0)
-    };
+    let has_rival = in_digits.iter().map(|known| known / value).any(|ratio| ratio > 0.1 && ratio < 10.0);
     let words: Vec<&str> = passages.split_whitespace().collect();
     let has_bare_scale = words.windows(2).any(|pair| {
         !pair[0].ends_with(|c: char| c.is_ascii_digit()) && lower_words(pair[1]).any(|word| has_word(SCALES, &word))
     });
-    let in_words = spelled.contains(&value) || (is_short && (!is_english || has_bare_scale) && !has_rival());
+    let in_words = spelled.contains(&value) || (is_short && (!is_english || has_bare_scale) && !has_rival);
     in_words || rescaled || rounded || decade || short_year || derived || other_numerals
 }
 

@@ -1,5 +1,6 @@
 //! The graph as GraphML, for Gephi, yEd, Cytoscape and NetworkX.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::portable::comments;
@@ -43,6 +44,7 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
         let values = [&*node.title, &node.path, &node.kind, &community.to_string(), &label, &degree];
         xml += &format!("    <node id=\"n{at}\">{}</node>\n", data(&KEYS[..6], &values));
     }
+    let mut hidden: BTreeMap<String, Vec<Range<usize>>> = BTreeMap::new();
     for edge in &graph.edges {
         let step = crate::graph::connection(wiki, &graph, edge, edge.from);
         let kind = match edge.kind {
@@ -52,13 +54,13 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
         };
         let (relation, subject) = step.relation.as_ref().map_or(("", ""), |it| (it.name, &it.subject));
         // A source's sentences are the source, and a link in a comment counts though the comment is private.
-        let is_hidden = |text: &str| {
-            let hides = |range: &Range<usize>| range.contains(&(edge.offset as usize));
-            text.contains("%%") && comments(text, &markdown::parse(text)).iter().any(hides)
-        };
+        let hidden = hidden.entry(step.page.clone()).or_insert_with(|| {
+            let text = wiki.text(&step.page).filter(|text| text.contains("%%"));
+            text.map(|text| comments(&text, &markdown::parse(&text))).unwrap_or_default()
+        });
         let is_private = step.sentence.contains("%%")
             || step.sentence.contains("<!--")
-            || wiki.text(&step.page).is_some_and(|text| is_hidden(&text));
+            || hidden.iter().any(|range| range.contains(&(edge.offset as usize)));
         let sentence = if is_private || (wiki.is_source(&step.page) && !request.sources) { "" } else { &step.sentence };
         let values =
             [kind, &step.inferred.to_string(), relation, subject, sentence, &step.page, &step.line.to_string()];

@@ -67,6 +67,12 @@ pub trait Host {
     async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>>;
 }
 
+impl dyn Host + '_ {
+    pub async fn read_one(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.read(&[path.into()]).await?.pop().flatten())
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct FetchRequest {
     pub url: String,

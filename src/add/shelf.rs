@@ -132,7 +132,7 @@ impl<'a> Shelf<'a> {
             fitting.map(String::from).chain(self.files.iter().cloned()).collect()
         };
         for path in same_size {
-            if self.editor.host.read(std::slice::from_ref(&path)).await?.pop().flatten().as_deref() == Some(bytes) {
+            if self.editor.host.read_one(&path).await?.as_deref() == Some(bytes) {
                 self.duplicate(path);
                 return Ok(true);
             }

@@ -8,7 +8,7 @@ use crate::wiki::editor::Editor;
 /// Refuses if a source among `files` was edited or compiled since.
 pub async fn check(editor: &Editor<'_>, title: &str, files: &[Reversal]) -> Result<()> {
     for file in files.iter().filter(|file| !is_saved_picture(&file.path)) {
-        let why = match editor.host.read(std::slice::from_ref(&file.path)).await?.pop().flatten() {
+        let why = match editor.host.read_one(&file.path).await? {
             Some(bytes) if !file.fits_bytes(&bytes) => "was edited since. Delete it yourself if you do not want it",
             Some(_) if is_compiled(editor, file) => "is compiled. Undo that first, or retract the source",
             _ => continue,

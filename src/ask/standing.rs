@@ -5,7 +5,6 @@ use crate::compile::quote::Quote;
 use crate::error::ErrorCode;
 use crate::source::{self, Source};
 use crate::wiki::citation::Citation;
-use crate::wiki::schema::ANSWER;
 
 /// How a quote stands with its source today.
 pub enum Standing {
@@ -51,8 +50,7 @@ impl Library<'_> {
             self.wiki.text(path).is_some_and(|text| text.contains(citation.id.as_str()))
                 && self.wiki.page(path).is_some_and(|page| page.citations().any(|other| other.is_same(citation)))
         };
-        let is_answer = |path: &String| self.wiki.catalog.pages.get(path).is_some_and(|page| page.kind == ANSWER);
-        sent.chain([&record.page]).filter(|path| !is_answer(path)).filter(cites).cloned().collect()
+        sent.chain([&record.page]).filter(|path| !self.wiki.is_answer(path)).filter(cites).cloned().collect()
     }
 
     pub fn is_retracted(&self, path: &str) -> bool {

@@ -107,7 +107,7 @@ impl Journal {
         let mut restored = Vec::new();
         for file in self.files.iter().rev() {
             let (before, after) = file.sides();
-            let found = host.read(std::slice::from_ref(&file.path)).await?.pop().flatten();
+            let found = host.read_one(&file.path).await?;
             let found = found.as_deref();
             // A full disk leaves the start of a file. Anything else is a person's later edit, which stays.
             let is_torn = |whole: Option<&[u8]>| found.zip(whole).is_some_and(|(part, whole)| whole.starts_with(part));

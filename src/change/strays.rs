@@ -43,7 +43,7 @@ impl Stray {
     /// Deletes the file, unless a person has changed it.
     pub async fn delete(&self, host: &dyn Host, dry_run: bool) -> Result<Option<FileChange>> {
         let path = &self.file.path;
-        let Some(bytes) = host.read(std::slice::from_ref(path)).await?.pop().flatten() else { return Ok(None) };
+        let Some(bytes) = host.read_one(path).await? else { return Ok(None) };
         let is_torn = bytes.len() < self.size && bytes.iter().zip(&self.start).all(|(found, meant)| found == meant);
         let is_gone =
             (is_torn || self.file.fits_bytes(&bytes)) && (dry_run || host.write(path, Some(&bytes), None).await?);

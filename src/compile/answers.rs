@@ -5,11 +5,6 @@ use crate::wiki::citation::Citation;
 use crate::wiki::content::Content;
 use crate::wiki::editor::Editor;
 use crate::wiki::page::Page;
-use crate::wiki::schema::ANSWER;
-
-pub fn is_answer(wiki: &Wiki, path: &str) -> bool {
-    wiki.catalog.pages.get(path).is_some_and(|page| page.kind == ANSWER)
-}
 
 /// The pages on which the compiler's text may cite one of these passages.
 pub fn citing(wiki: &Wiki, citations: &[&Citation]) -> Vec<(String, Page)> {
@@ -25,11 +20,11 @@ pub fn follow(editor: &mut Editor, path: &str, before: &Page, after: &Page) {
     let (was, is) = (before.set_aside(), after.set_aside());
     let changed: Vec<&Citation> =
         was.iter().chain(&is).copied().filter(|citation| has(&was, citation) != has(&is, citation)).collect();
-    if changed.is_empty() || is_answer(editor, path) {
+    if changed.is_empty() || editor.is_answer(path) {
         return;
     }
     for (path, old) in citing(editor, &changed) {
-        if !is_answer(editor, &path) {
+        if !editor.is_answer(&path) {
             continue;
         }
         let mut page = old.clone();

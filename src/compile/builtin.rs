@@ -184,14 +184,13 @@ fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
 }
 
 pub fn verbatim(quote: &Quote) -> Vec<Sentence> {
-    Sentence::all(&quote.citation.quote, std::slice::from_ref(&quote.citation))
+    Sentence::quoting(&quote.citation)
 }
 
 /// Adds the most informative of the incoming passages as they stand, a paragraph for each source.
 pub fn write(draft: &mut Draft) {
     let mut quotes = std::mem::take(&mut draft.incoming);
-    let mut said: BTreeSet<_> =
-        draft.page.contents().flat_map(|(_, content)| content.citations()).map(|citation| citation.id).collect();
+    let mut said: BTreeSet<_> = draft.page.own_citations().map(|citation| citation.id).collect();
     quotes.retain(|quote| said.insert(quote.citation.id));
     // What a retraction orphaned was on the page before, and always goes back.
     let (orphans, quotes): (Vec<Quote>, Vec<Quote>) = quotes.into_iter().partition(|quote| quote.position.is_none());

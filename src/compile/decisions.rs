@@ -87,7 +87,7 @@ fn settle_everywhere(editor: &mut Editor, pages: &[(String, Page)], dispute: &co
             let is_part = citations_of(copy).iter().all(|own| cited.iter().any(|other| other.is_same(own)));
             let mut copy = match is_part {
                 true if id_of(copy) == id_of(dispute) => copy.clone(),
-                true if answers::is_answer(editor, path) => dispute.clone(),
+                true if editor.is_answer(path) => dispute.clone(),
                 _ => continue,
             };
             copy.resolved = true;

@@ -94,7 +94,7 @@ pub fn stage(editor: &mut Editor, draft: &Draft) {
 
 fn sentences_of(wiki: &Wiki, path: &str) -> Vec<Sentence> {
     let page = wiki.page(path).unwrap_or_default();
-    page.contents().flat_map(|(_, content)| content.sentences()).cloned().collect()
+    page.own_sentences().cloned().collect()
 }
 
 fn fill(quotes: &mut Vec<Quote>, more: impl Iterator<Item = Quote>, budget: usize) {

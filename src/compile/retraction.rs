@@ -136,7 +136,7 @@ pub fn again(wiki: &Wiki, record: &Rc<Record>) -> Option<Job> {
 }
 
 fn is_stale(job: &Job, page: &Page) -> bool {
-    page.contents().flat_map(|(_, content)| content.citations()).any(|citation| job.loses(citation))
+    page.own_citations().any(|citation| job.loses(citation))
 }
 
 /// Whether one of these passages was sent to the page by the source, which no longer has it.

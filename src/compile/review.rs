@@ -44,7 +44,7 @@ pub fn proposal(wiki: &Wiki, job: &Job, outcome: &Outcome) -> Proposal {
             changes,
         })
     };
-    let summary = outcome.source_page.page.contents().flat_map(|(_, content)| content.sentences());
+    let summary = outcome.source_page.page.own_sentences();
     Proposal {
         source: job.path.clone(),
         title: job.title().into(),

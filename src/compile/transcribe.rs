@@ -97,7 +97,7 @@ impl Transcriber<'_> {
     /// `scans` are of one file.
     async fn transcribe(&mut self, editor: &mut Editor<'_>, scans: &[Scan]) -> Result<()> {
         let file = &scans[0].file;
-        let Some(bytes) = self.host.read(std::slice::from_ref(file)).await?.pop().flatten() else { return Ok(()) };
+        let Some(bytes) = self.host.read_one(file).await? else { return Ok(()) };
         let pages: Vec<u32> = scans.iter().filter_map(|scan| scan.page).collect();
         let pictures =
             match if pages.is_empty() { Ok(vec![Some(bytes)]) } else { self.host.pdf_pictures(&bytes, &pages).await } {

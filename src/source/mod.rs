@@ -146,7 +146,7 @@ impl<'a> Sources<'a> {
             fits.map_err(|error| named(path, error))?;
         }
         let preset = self.preset.borrow().get(path).map(|text| text.as_bytes().to_vec());
-        let bytes = if preset.is_some() { preset } else { self.host.read(&[path.into()]).await?.pop().flatten() };
+        let bytes = if preset.is_some() { preset } else { self.host.read_one(path).await? };
         bytes
             .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("There is no {path} in the vault. Check the path.")))
     }

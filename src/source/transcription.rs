@@ -171,7 +171,7 @@ async fn embedded(
     if let Err(error) = Format::of(&file).and_then(|format| format.check_size(size)) {
         return fault(&error.message);
     }
-    let bytes = host.read(std::slice::from_ref(&file)).await?.pop().flatten().unwrap_or_default();
+    let bytes = host.read_one(&file).await?.unwrap_or_default();
     match image::check(&bytes) {
         Ok(()) => Ok(Ok(Scan { file, hash: xxh3_64(&bytes), page: None, is_transcribed: false })),
         Err(error) => fault(&error.message),

@@ -223,7 +223,7 @@ async fn read_each(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<Optio
     }
     let mut contents = Vec::new();
     for path in paths {
-        contents.push(host.read(std::slice::from_ref(path)).await.map(|mut one| one.pop().flatten()));
+        contents.push(host.read_one(path).await);
     }
     Ok(contents)
 }

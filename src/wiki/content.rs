@@ -58,6 +58,11 @@ impl Sentence {
         sentences::whole(&one_line(text)).into_iter().map(sentence).collect()
     }
 
+    /// A passage's own words.
+    pub fn quoting(citation: &Citation) -> Vec<Self> {
+        Self::all(&citation.quote, std::slice::from_ref(citation))
+    }
+
     pub fn plain(&self) -> String {
         plain(&self.markdown)
     }

@@ -146,7 +146,7 @@ impl Page {
     pub fn removed_passages(&self) -> BTreeSet<PassageId> {
         let mut removed: BTreeSet<_> =
             self.marks.values().flatten().filter_map(|word| PassageId::parse(word)).collect();
-        for citation in self.contents().flat_map(|(_, content)| content.citations()) {
+        for citation in self.own_citations() {
             removed.remove(&citation.id);
         }
         removed

@@ -81,6 +81,10 @@ impl<'a> Wiki<'a> {
         self.vault().exact_text(path).map(String::from)
     }
 
+    pub fn is_answer(&self, path: &str) -> bool {
+        self.catalog.pages.get(path).is_some_and(|page| page.kind == schema::ANSWER)
+    }
+
     pub fn page(&self, path: &str) -> Option<Page> {
         self.vault().text(path).map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
     }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::citation::{Citation, Footnote};
-use super::content::{Content, heading};
+use super::content::{Content, Sentence, heading};
 use super::fingerprint::fingerprint;
 use super::front::Front;
 use super::likeness::Likeness;
@@ -210,11 +210,20 @@ impl Page {
         self.blocks.iter().filter_map(|block| Some((block.id, block.content.as_ref()?)))
     }
 
+    /// The sentences of the compiler's blocks.
+    pub fn own_sentences(&self) -> impl Iterator<Item = &Sentence> {
+        self.contents().flat_map(|(_, content)| content.sentences())
+    }
+
+    /// What the compiler's blocks cite.
+    pub fn own_citations(&self) -> impl Iterator<Item = &Citation> {
+        self.contents().flat_map(|(_, content)| content.citations())
+    }
+
     /// The passages that the compiler's text cites only in sentences that are struck through.
     pub fn set_aside(&self) -> Vec<&Citation> {
-        let sentences = || self.contents().flat_map(|(_, content)| content.sentences());
-        let struck = sentences().filter(|sentence| sentence.struck).flat_map(|sentence| &sentence.citations);
-        struck.filter(|citation| !sentences().any(|other| !other.struck && other.cites(citation))).collect()
+        let struck = self.own_sentences().filter(|sentence| sentence.struck).flat_map(|sentence| &sentence.citations);
+        struck.filter(|citation| !self.own_sentences().any(|other| !other.struck && other.cites(citation))).collect()
     }
 
     pub fn block(&self, id: usize) -> Option<&Block> {

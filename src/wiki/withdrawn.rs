@@ -62,13 +62,13 @@ impl Page {
         }
         self.marks.retain(|mark, _| !self.withdrawn.contains(mark));
         let returned = self.footnotes.iter().filter(|footnote| self.is_withdrawn(&footnote.label));
-        let cited = self.contents().flat_map(|(_, content)| content.citations());
+        let cited = self.own_citations();
         let ids: Vec<_> =
             returned.map(|footnote| &footnote.citation).chain(cited).map(|citation| citation.id).collect();
         self.written.extend(ids);
         for orphan in self.strip(&|citation| citation.source.is_empty() && citation.quote.is_empty()).orphans {
             if !self.citations().any(|citation| citation.is_same(&orphan)) {
-                self.append("", &[], Content::Paragraph(Sentence::all(&orphan.quote, std::slice::from_ref(&orphan))));
+                self.append("", &[], Content::Paragraph(Sentence::quoting(&orphan)));
             }
         }
     }

@@ -14,10 +14,10 @@ const SOURCES = {
   "raw/Phone.md": "The Bridge sways. The Bridge has a toll.\n",
 };
 
-async function repository(t, sources) {
+async function repository(t) {
   const server = await startModelServer(scriptedModel(["Bridge"]));
   t.after(() => server.close());
-  const vault = temporaryVault(t, { ...sources, ".gitignore": ".obsidian\n" });
+  const vault = temporaryVault(t, { ...SOURCES, ".gitignore": ".obsidian\n" });
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
   const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: vault.root, stdio: "pipe" });
   const run = async (...args) => {
@@ -30,19 +30,23 @@ async function repository(t, sources) {
     git("commit", "--message", date);
   };
   git("init", "--initial-branch", "laptop");
-  return { vault, git, run, commit };
+  /** The devices share `base`. Then the laptop compiles its own source, and the phone runs `onPhone`. */
+  const diverge = async (base, onPhone) => {
+    await run("compile", ...base);
+    commit("2026-01-01");
+    git("branch", "phone");
+    await run("compile", "raw/Laptop.md");
+    commit("2026-01-02");
+    git("switch", "phone");
+    await run(...onPhone);
+    commit("2026-01-03");
+  };
+  return { vault, git, run, diverge };
 }
 
 test("pages survive a git merge of two devices' compiles", async (t) => {
-  const { vault, git, run, commit } = await repository(t, SOURCES);
-  await run("compile", "raw/Base.md");
-  commit("2026-01-01");
-  git("branch", "phone");
-  await run("compile", "raw/Laptop.md");
-  commit("2026-01-02");
-  git("switch", "phone");
-  await run("compile", "raw/Phone.md");
-  commit("2026-01-03");
+  const { vault, git, run, diverge } = await repository(t);
+  await diverge(["raw/Base.md"], ["compile", "raw/Phone.md"]);
   git("merge", "--no-edit", "laptop");
 
   const { json: status } = await vault.run(["status", "--json"]);
@@ -77,15 +81,8 @@ for (const [ours, theirs] of [
   ["phone", "laptop"],
 ]) {
   test(`a retraction holds when the ${ours} merges the ${theirs}'s work`, async (t) => {
-    const { vault, git, run, commit } = await repository(t, SOURCES);
-    await run("compile", "raw/Base.md", "raw/Phone.md");
-    commit("2026-01-01");
-    git("branch", "phone");
-    await run("compile", "raw/Laptop.md");
-    commit("2026-01-02");
-    git("switch", "phone");
-    await run("retract", "raw/Phone.md");
-    commit("2026-01-03");
+    const { vault, git, run, diverge } = await repository(t);
+    await diverge(["raw/Base.md", "raw/Phone.md"], ["retract", "raw/Phone.md"]);
     git("switch", ours);
     git("merge", "--no-edit", theirs);
     assert.match(vault.read(PAGE), /toll/, "the merge brings the retracted text back");

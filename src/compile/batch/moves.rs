@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Batch;
-use crate::compile::answers::is_answer;
 use crate::compile::job::Job;
 use crate::compile::selection::{Item, known_sources};
 use crate::error::ErrorCode;
@@ -55,12 +54,12 @@ fn moved_page(wiki: &Wiki, old: &str, records: &[Rc<Record>]) -> Option<String> 
     let citing: BTreeSet<&str> = records.iter().flat_map(|record| vault.backlinks(&record.source)).collect();
     let is_unlisted = |path: &&str| {
         wiki.catalog.pages.contains_key(*path)
-            && !is_answer(wiki, path)
+            && !wiki.is_answer(path)
             && records.iter().all(|record| !record.sent.contains_key(*path))
     };
     let is_same = |path: &&str| {
         let page = wiki.page(path).unwrap_or_default();
-        let cited: Vec<_> = page.contents().flat_map(|(_, content)| content.citations()).collect();
+        let cited: Vec<_> = page.own_citations().collect();
         cited.iter().filter(|citation| sent.contains(&citation.id)).count() * 2 > cited.len()
     };
     citing.into_iter().filter(is_unlisted).find(is_same).map(String::from)

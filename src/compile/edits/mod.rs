@@ -262,8 +262,7 @@ impl Pass<'_> {
         for sentence in taken {
             let text = clipped(&sentence.plain(), 120);
             for citation in &sentence.citations {
-                if self.page.contents().flat_map(|(_, content)| content.citations()).any(|kept| kept.is_same(citation))
-                {
+                if self.page.own_citations().any(|kept| kept.is_same(citation)) {
                     continue;
                 }
                 if !self.checks.shown.number_of(citation).is_some_and(|number| edit.drop.contains(&number)) {
@@ -281,7 +280,7 @@ impl Pass<'_> {
     }
 
     fn prose(&self) -> String {
-        let sentences = self.page.contents().flat_map(|(_, content)| content.sentences());
+        let sentences = self.page.own_sentences();
         sentences.map(Sentence::plain).collect::<Vec<_>>().join("\n")
     }
 

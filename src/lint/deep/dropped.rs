@@ -116,7 +116,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
 
 fn add(editor: &mut Editor, path: &str, citation: &Citation) -> Result<Vec<String>> {
     let (_, mut page) = pages::find(editor, path)?;
-    page.append("", &[], Content::Paragraph(Sentence::all(&citation.quote, std::slice::from_ref(citation))));
+    page.append("", &[], Content::Paragraph(Sentence::quoting(citation)));
     editor.put_page(path, &page);
     ledger::credit(editor, path, None);
     Ok(Vec::new())

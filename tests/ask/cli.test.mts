@@ -87,3 +87,16 @@ test("a draft only grows, and never shows reasoning or requests", () => {
   }
   assert.equal(draft.text, "So it is.");
 });
+
+test("a passage that no page holds is offered, and --add puts it on its page", async (t) => {
+  const server = await startAnswering(t, ["For the sake of the salmon.{salmon}"]);
+  const vault = temporaryVault(t, SOURCES);
+  const page = () => vault.read("wiki/entities/Halvorsen Bridge.md");
+  const ask = (...args) =>
+    vault.run(["ask", "Why are the piers of the Halvorsen Bridge on land?", ...args, ...scripted(server)]);
+  await vault.run(["compile", ...scripted(server)]);
+  assert.match((await ask()).stdout, /--add/);
+  assert.doesNotMatch(page(), /salmon/);
+  await ask("--add");
+  assert.match(page(), /protect the salmon\.\[\^c-/);
+});

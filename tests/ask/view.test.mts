@@ -112,3 +112,20 @@ test("the evaluation command writes its note and opens it", { skip }, async (t) 
   await obsidian.until(active);
   assert.match(obsidian.read(await active()), /\| Correct \| 100% \(21–100\) \|/);
 });
+
+test("the palette remembers and forgets too", { skip }, async (t) => {
+  const { obsidian } = await open(t, [], { compiled: false, files: {} });
+  const isKept = () => obsidian.exists("wiki/memory.md") && obsidian.read("wiki/memory.md").includes("metric units");
+  await obsidian.command("remember");
+  await obsidian.dialog.getByRole("textbox").fill("I want metric units");
+  await obsidian.click("Remember", obsidian.dialog);
+  await obsidian.until(isKept);
+  await obsidian.idle();
+  await obsidian.command("forget");
+  await obsidian.click("Forget", obsidian.dialog);
+  await obsidian.dialog.getByText("this cannot be undone").waitFor();
+  assert.ok(isKept());
+  await obsidian.click("Forget", obsidian.dialog);
+  await obsidian.idle();
+  assert.ok(!isKept());
+});

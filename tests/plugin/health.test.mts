@@ -67,3 +67,17 @@ test("a scheduled deep lint runs when it is due, only under a cap, and not again
   assert.match(String(await restarted()), /only under a spending cap/);
   assert.deepEqual(await restarted(), []);
 });
+
+test("deep lint shows a contradiction with both quotes", { skip }, async (t) => {
+  const claims = ["The Halvorsen Bridge cost 657 million kroner.", "The Halvorsen Bridge cost 710 million kroner."];
+  const { obsidian } = await openWiki(t, {
+    files: { "wiki/Bridge.md": claims[0], "wiki/Roads.md": claims[1] },
+    reply: () => JSON.stringify({ conflicts: [{ pair: 1, question: "Cost", kind: "contradiction" }], gaps: [] }),
+  });
+  await obsidian.command("lint-deep");
+  const view = obsidian.view("catena-health");
+  await view.getByText("Contradictions").click();
+  for (const claim of claims) await view.getByText(claim).first().waitFor();
+  await obsidian.screenshots("health-deep");
+  assert.equal(obsidian.read("wiki/Bridge.md"), claims[0]);
+});

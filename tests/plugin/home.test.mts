@@ -141,3 +141,22 @@ test("the home view of an empty vault says how to start, and a long list can be 
   await home.getByPlaceholder("Filter by name").fill("clip 11");
   assert.equal(await home.getByRole("listitem").count(), 11);
 });
+
+test("the palette upgrades drafts, and leads to a source's pages and to the base", { skip }, async (t) => {
+  const { obsidian, model, compile } = await openWiki(t, { settings: { model: { provider: "builtin" } } });
+  const opened = (path) =>
+    obsidian.until(() => obsidian.page.evaluate((wanted) => app.workspace.getActiveFile()?.path === wanted, path));
+  await compile(REPORT);
+  await obsidian.page.evaluate((chosen) => standIn.plugin.catena.settings.update({ model: chosen }), model);
+  await obsidian.command("upgrade-drafts");
+  await obsidian.click("Compile", obsidian.dialog);
+  await obsidian.idle();
+  assert.match(obsidian.read(BRIDGE), /All about Halvorsen Bridge/);
+
+  await obsidian.until(() => obsidian.page.evaluate((path) => !!standIn.plugin.catena.bearings.fedBy(path), REPORT));
+  await obsidian.command("fed-pages");
+  await obsidian.page.locator(".prompt").getByText("Halvorsen Bridge").first().click();
+  await opened(BRIDGE);
+  await obsidian.command("browse-pages");
+  await opened("wiki/pages.base");
+});

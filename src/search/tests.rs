@@ -71,6 +71,16 @@ fn finds_words_in_any_inflection_accent_and_script() {
 }
 
 #[test]
+fn a_letter_with_a_sign_is_a_name_of_its_own() {
+    let vault = vault(
+        "=== P.md\nWritten in C, with Notepad++ at hand.\n=== Q.md\nIt needs C++20 or a later standard.\n=== R.md\n用C#写\n=== F＃.md\nSee [[P]].\n=== S.md\nAt x#top of the page, or near it.",
+    );
+    let found = |text| run(&vault, Query { follow_links: false, ..query(text) });
+    assert_eq!(["c", "C++", "C＋＋", "c#", "F#", "notepad", "x"].map(found), ["P", "Q", "Q", "R", "F＃", "P", "S"]);
+    assert_eq!(marked(&vault.search(&query("c++"))[0]), "It needs «C++»20 or a later standard.");
+}
+
+#[test]
 fn the_asking_part_of_a_chinese_question_finds_nothing() {
     let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他不知道那是什么。");
     assert_eq!(found(&vault, "猫是什么"), "Cat");

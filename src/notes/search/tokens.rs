@@ -97,7 +97,7 @@ pub fn visit_tokens(text: &str, visit: &mut dyn FnMut(Token, Range<usize>)) {
 /// A one in each byte.
 const EACH: u64 = u64::MAX / 255;
 
-/// The length and the hash of the word that `bytes` starts with, if it and the byte after it are ASCII. It reads eight
+/// The length and the hash of the word that `bytes` starts with, if it is ASCII and a plain gap follows. It reads eight
 /// bytes at a time, because a loop over letters mispredicts its end at nearly every word.
 #[inline(always)]
 fn short_ascii_word(bytes: &[u8]) -> Option<(usize, u64)> {
@@ -107,7 +107,8 @@ fn short_ascii_word(bytes: &[u8]) -> Option<(usize, u64)> {
     let goes_on = low_length / 8;
     let (length, high_mask) = (low_length + goes_on * high_length, high_mask & (goes_on as u64).wrapping_neg());
     let folded = |chunk: u64, mask: u64| (chunk | (EACH * 0x20)) & mask;
-    (length < 16 && bytes[length].is_ascii())
+    // `#` and `+` differ in one bit.
+    (length < 16 && bytes[length].is_ascii() && bytes[length] | 8 != b'+')
         .then(|| (length, short_hash(folded(low, low_mask), folded(high, high_mask))))
 }
 
@@ -128,6 +129,11 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
         text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
     };
     let ascii_end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    if let Some((sign, length)) = sign(&text[ascii_end..]).filter(|_| ascii_end == start + 1) {
+        *word = text[start..ascii_end].to_ascii_lowercase() + sign;
+        visit(word, start..ascii_end + length);
+        return ascii_end + length;
+    }
     if ascii_end > start && text.as_bytes().get(ascii_end).is_none_or(u8::is_ascii) {
         word.clear();
         word.push_str(&text[start..ascii_end.min(start + MAX_WORD_BYTES)]);
@@ -152,6 +158,15 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
             end
         }
     }
+}
+
+/// What makes a single letter another name, as in `C++` and `F#`, and its length. File names hold the wide forms.
+fn sign(after: &str) -> Option<(&'static str, usize)> {
+    let spellings = [("++", "++"), ("++", "＋＋"), ("#", "#"), ("#", "＃")];
+    let (sign, spelling) = spellings.into_iter().find(|(_, spelling)| after.starts_with(spelling))?;
+    // `[[A#Cost]]` and `[[A#^block]]` link into a note, and `i++j` is a sum.
+    let is_joined = after[spelling.len()..].starts_with(|next: char| next.is_ascii_alphabetic() || next == '^');
+    (!is_joined).then_some((sign, spelling.len()))
 }
 
 fn each_gram(text: &str, run: Range<usize>, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) {

@@ -7,7 +7,7 @@ use super::report::{SourceOutcome, SourceReport};
 use super::retraction;
 use super::status::SourceState;
 use crate::error::{Error, ErrorCode};
-use crate::source::Source;
+use crate::source::{Source, Sources};
 use crate::wiki::Wiki;
 use crate::wiki::catalog::words_hash;
 use crate::wiki::citation::Citation;
@@ -80,6 +80,20 @@ pub fn classify_unread(wiki: &Wiki, path: &str, error: &Error) -> (SourceState, 
         _ => SourceState::Unreadable,
     };
     (state, record)
+}
+
+/// The record of a source that moved here, and whose old path has other words now. [`classify`] reads no second file,
+/// and so takes it for a duplicate.
+pub async fn displaced(wiki: &Wiki<'_>, sources: &Sources<'_>, source: &Source) -> Option<Rc<Record>> {
+    if source.code.is_some() || wiki.catalog.record_of(&source.path).is_some() {
+        return None;
+    }
+    let twin = wiki.catalog.records_with_words(&source.hash).find(|record| record.is_active())?;
+    let has_left = match sources.get(&twin.source).await {
+        Ok(other) => words_hash(&other.hash) != words_hash(&source.hash),
+        Err(error) => error.code == ErrorCode::EmptySource,
+    };
+    has_left.then(|| Rc::clone(twin))
 }
 
 impl Job {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::{Job, Wish, classify, classify_unread};
+use super::job::{Job, Wish, classify, classify_unread, displaced};
 use super::review::evidence;
 use super::selection::{Selection, known_sources};
 use super::status::{Correction, SourceState, SourceStatus, StalePage, Status};
@@ -88,7 +88,7 @@ impl Survey {
                     .get_untranscribed(path)
                     .await
                     .is_ok_and(|source| super::transcribe::is_expected(wiki, &source));
-            let (state, record) = match &source {
+            let (mut state, mut record) = match &source {
                 Ok(source) => classify(wiki, source),
                 Err(error) => match classify_unread(wiki, path, error) {
                     (SourceState::Unreadable, None) if awaits_transcription => (SourceState::New, None),
@@ -109,6 +109,12 @@ impl Survey {
                 .extend(cited.into_iter().filter(|(_, quote)| !holds(quote)).map(|(id, _)| id));
             if matches!(state, SourceState::Changed | SourceState::Renamed | SourceState::Unreadable) {
                 survey.unsettled.insert(known_as.clone());
+            }
+            // This comes last because the quotes stay with the old path, which is still a source.
+            if let (SourceState::Duplicate, Ok(source)) = (state, &source)
+                && let Some(old) = displaced(wiki, sources, source).await
+            {
+                (state, record) = (SourceState::Renamed, Some(old));
             }
             let detail = match (state, &record, &source) {
                 (SourceState::Retracted, ..) => None,

@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use landing::Finished;
 
 use super::drafts::existing_page;
-use super::job::{Job, Wish};
+use super::job::{Job, Wish, displaced};
 use super::outcome::Outcome;
 use super::plan::{self, Plan};
 use super::proposal::Decision;
@@ -196,7 +196,7 @@ impl<'a> Batch<'a> {
         let wish =
             Wish { is_named: item.is_named, upgrade: self.selection.upgrade, topic: self.selection.topic.as_ref() };
         match source {
-            Ok(source) => match self.displaced(&source).await {
+            Ok(source) => match displaced(&self.editor, self.sources, &source).await {
                 Some(record) => Ok(Job::moved(source, record, wish)),
                 None => Job::compile(&self.editor, source, wish),
             },

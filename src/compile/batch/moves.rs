@@ -6,10 +6,8 @@ use std::rc::Rc;
 use super::Batch;
 use crate::compile::job::Job;
 use crate::compile::selection::{Item, known_sources};
-use crate::error::ErrorCode;
 use crate::markdown::inert::escape;
 use crate::pages::ledger;
-use crate::source::Source;
 use crate::source::format::extension;
 use crate::wiki::Wiki;
 use crate::wiki::catalog::{title_of, words_hash};
@@ -66,20 +64,6 @@ fn moved_page(wiki: &Wiki, old: &str, records: &[Rc<Record>]) -> Option<String> 
 }
 
 impl Batch<'_> {
-    /// The record of a source that moved here, and whose old path has other words now.
-    pub(super) async fn displaced(&self, source: &Source) -> Option<Rc<Record>> {
-        let catalog = &self.editor.catalog;
-        if source.code.is_some() || catalog.record_of(&source.path).is_some() {
-            return None;
-        }
-        let twin = catalog.records_with_words(&source.hash).find(|record| record.is_active())?;
-        let has_left = match self.sources.get(&twin.source).await {
-            Ok(other) => words_hash(&other.hash) != words_hash(&source.hash),
-            Err(error) => error.code == ErrorCode::EmptySource,
-        };
-        has_left.then(|| Rc::clone(twin))
-    }
-
     /// If the words that a job would take out have moved to a file that is not compiled, puts that file at `at` in the
     /// queue, and says so. It does that once for a file, so one that fails holds nothing up.
     pub(super) async fn queue_moved(&mut self, job: &Job, at: usize) -> bool {

@@ -33,6 +33,9 @@ fn a_source_that_made_way_for_another_keeps_its_claims() {
         let vault = compiled();
         vault.rename("raw/B.md", moved);
         vault.host.put("raw/B.md", "The Bridge has a toll.");
+        let before = vault.status();
+        let listed = before["sources"].as_array().unwrap().iter().find(|source| source["path"] == moved).unwrap();
+        assert_eq!([&listed["status"], &listed["detail"]], ["renamed", "It used to be raw/B.md."]);
         let report = vault.compile(named);
         assert!(statuses(&report).contains(&"renamed"), "{report}");
         assert_eq!(statuses(&vault.status()), ["compiled"; 3]);

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PLUGIN_FOLDER, openObsidian, skip } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
+import { taskOf } from "../support/scripted-model.mts";
+import { BRIDGE, REPORT, SOURCES, openWiki, script } from "./setup.mts";
 
 const KEY = "sk-test-5f1c0a77e2";
 const DATA = `${PLUGIN_FOLDER}/data.json`;
@@ -79,6 +81,28 @@ test("settings", { skip }, async (t) => {
     await obsidian.page.evaluate(() => standIn.plugin.onExternalSettingsChange());
     assert.equal(await row("Token cap", "Batches").locator("input").inputValue(), "5000");
   });
+});
+
+test("a judge picked in the settings keeps out the sentence that it does not accept", { skip }, async (t) => {
+  const doubted = ({ prompt }) => Number(/^Sentence (\d+): .*657 million/m.exec(prompt)?.[1]);
+  const verdict = (call) => ({ unsupported: [{ sentence: doubted(call), reason: "The quote gives no cost." }] });
+  const { obsidian, server, compile } = await openWiki(t, {
+    files: { [REPORT]: `${SOURCES[REPORT]}\nThe Halvorsen Bridge has two lanes.\n` },
+    reply: (call) => (taskOf(call) === "judge" ? JSON.stringify(verdict(call)) : script(call)),
+  });
+  const row = (name) => obsidian.setting("Judge", name);
+  await obsidian.openSettings();
+  await row("Provider").locator("select").selectOption("compatible");
+  await row("Base URL").locator("input").fill(server.url());
+  await row("Model name").locator("input").fill("second");
+  await obsidian.until(() => obsidian.read(DATA).includes('"second"'));
+  await obsidian.page.evaluate(() => app.setting.close());
+
+  await compile(REPORT);
+  assert.match(obsidian.read(BRIDGE), /September 2020\.\[\^/);
+  assert.doesNotMatch(obsidian.read(BRIDGE), /657/);
+  const judges = server.calls.filter((call) => taskOf(call) === "judge").map((call) => call.body.model);
+  assert.deepEqual([...new Set(judges)], ["second"]);
 });
 
 test("a data.json from Notepad is read, and a damaged one is reported and left alone", { skip }, async (t) => {

@@ -227,8 +227,11 @@ impl Plan {
         if lost.is_empty() {
             return Ok(());
         }
-        prompt.text +=
-            "\n\nYour plan is in, except for these subjects, whose passage numbers do not exist. Send only them again:";
+        prompt.text += &format!(
+            "\n\nYour plan was accepted, but the subjects below named passages that do not exist. Send only these \
+            subjects again, with numbers from 1 to {}. Leave summary and wanted empty.",
+            shown.all().len()
+        );
         prompt.text.extend(lost.iter().flat_map(|name| ["\n- ", name]));
         match work.model.json(&prompt).await {
             Ok(reply) => _ = self.take_subjects(&reply, shown, work.wiki),

@@ -33,7 +33,7 @@ let shown = "";
 export function showProgress({ step, path, message, done, total }: Progress): void {
   const count = total > 1 ? `[${Math.min(done + 1, total)}/${total}] ` : "";
   const line = harmless(`${count}${path ? `${path}: ` : ""}${message}`);
-  if (line === shown || !(redraws() || ["plan", "write", "overview"].includes(step))) return;
+  if (line === shown || !(redraws() || ["transcribe", "plan", "write", "overview"].includes(step))) return;
   if (isMidDraft) clearProgress();
   // With wrapping off, the terminal cuts the line itself, however wide its characters are.
   process.stderr.write(redraws() ? `\r\x1b[2K\x1b[?7l${line}\x1b[?7h` : `${line}\n`);

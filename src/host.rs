@@ -165,6 +165,7 @@ pub struct Progress {
 pub enum Step {
     Index,
     Read,
+    Transcribe,
     Plan,
     Write,
     Check,

@@ -18,6 +18,7 @@ pub mod judge;
 pub mod labels;
 mod outcome;
 mod overview;
+mod picture;
 mod pipeline;
 mod plan;
 pub mod proposal;

@@ -3,19 +3,18 @@
 
 use futures_util::future::join_all;
 
+use super::picture;
 use super::selection::{self, Item, Selection};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{Host, Progress, Step};
-use crate::markdown::inert::{escape, escape_prose};
-use crate::model::prompt::{Prompt, Shape, instructions};
+use crate::model::prompt::Prompt;
 use crate::model::usage::Usage;
-use crate::model::{self, Model, reply};
+use crate::model::{self, Model};
 use crate::source::format::Format;
 use crate::source::transcription::Scan;
 use crate::source::{Source, Sources};
 use crate::vault::file_name;
 use crate::wiki::Wiki;
-
 use crate::wiki::editor::Editor;
 
 /// Pages that are drawn, transcribed and saved together.
@@ -43,7 +42,7 @@ pub async fn run(
                 .page
                 .map_or_else(|| "Transcribing a picture".into(), |page| format!("Transcribing page {page}"));
             let (path, total) = (Some(item.path.clone()), selection.items.len());
-            editor.host.progress(&Progress { step: Step::Read, path, message, done, total });
+            editor.host.progress(&Progress { step: Step::Transcribe, path, message, done, total });
             transcriber.transcribe(editor, group).await?;
         }
         if !scans.is_empty() {
@@ -108,13 +107,7 @@ impl Transcriber<'_> {
                 }
                 Err(error) => return Err(error),
             };
-        let found = Shape::Choice(["text", "picture", "blank", "nothing"].map(String::from).into());
-        let prompt = Prompt {
-            task: "transcribe",
-            system: instructions(include_str!("../model/prompts/transcribe.md"), &editor.schema),
-            text: "Transcribe this picture.".into(),
-            shape: Some(Shape::Object(vec![("found", found), ("text", Shape::Text), ("description", Shape::Text)])),
-        };
+        let prompt = picture::prompt(&editor.schema);
         let mut texts: Vec<(&Scan, String)> = Vec::new();
         let all: Vec<(&Scan, &Option<Vec<u8>>)> = scans.iter().zip(&pictures).collect();
         for wave in all.chunks(self.model.concurrency) {
@@ -158,37 +151,11 @@ impl Transcriber<'_> {
             return Err(Error::new(ErrorCode::BadReply, "It cannot be drawn here. Compile it in Obsidian."));
         }
         let reply = self.model.look(prompt, picture).await?;
-        if reply::text(&reply["found"]) == "nothing" {
-            let message = format!("{} saw no picture. Choose a model that reads images.", self.model.name());
-            return Err(Error::new(ErrorCode::BadReply, message));
-        }
-        let mut text = inert(reply["text"].as_str().unwrap_or_default());
-        // Each sentence is quoted alone, and none of these may pass for the picture's own words.
-        for sentence in crate::source::sentences::whole(&reply::text(&reply["description"])) {
-            text += &format!("\n\nModel's description: {}", escape(sentence));
-        }
-        Ok(text.trim().into())
+        picture::markdown(&reply, prompt).map_err(|fault| {
+            let message = format!("{} {fault}. Choose a model that reads images.", self.model.name());
+            Error::new(ErrorCode::BadReply, message)
+        })
     }
-}
-
-/// Keeps headings, lists and tables, and makes the rest plain text. No heading can pass for that of a page.
-fn inert(markdown: &str) -> String {
-    let line = |line: &str| {
-        let line = line.trim().replace("**", "");
-        if let Some(heading) = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' ')) {
-            format!("\n### {}\n", escape(heading))
-        } else if let Some(item) = line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")) {
-            format!("- {}", escape_prose(item))
-        } else if let Some(row) = line.strip_prefix('|') {
-            let is_rule = line.chars().all(|c| "|-: ".contains(c)) && line.contains('-');
-            let cells =
-                row.trim_end_matches('|').split('|').map(|cell| if is_rule { "---".into() } else { escape(cell) });
-            format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
-        } else {
-            escape_prose(&line)
-        }
-    };
-    markdown.lines().map(line).collect::<Vec<_>>().join("\n").replace("\n\n\n", "\n\n")
 }
 
 /// Whether a source has nothing but pictures, and the chosen model may yet read them.

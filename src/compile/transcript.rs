@@ -39,7 +39,7 @@ pub fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
         front.set_trusted("written", &checksum(&body));
     }
     editor.put(&path, Some(format!("{}{}\n", front.render("\n"), body.trim_end())));
-    editor.log("transcribe", file_name(&scan.file), &[model.log_line()]);
+    editor.log("transcribe", file_name(&scan.file), &[format!("Kept as {}", escape(&path)), model.log_line()]);
 }
 
 fn checksum(body: &str) -> String {

@@ -3,6 +3,9 @@
 use serde_json::Value;
 
 use crate::markdown::inert::one_line;
+use crate::source::sentences::words;
+
+const MIN_ECHO_WORDS: usize = 6;
 
 /// The first object in the reply that has `field`, outside any reasoning.
 pub fn json(reply: &str, field: &str) -> Option<Value> {
@@ -52,10 +55,10 @@ fn tidied(text: &str) -> String {
     tidy
 }
 
-/// Text on one line; empty for anything that is neither text nor a number.
+/// Text on one line; empty for a placeholder, and for anything that is neither text nor a number.
 pub fn text(value: &Value) -> String {
     match value {
-        Value::String(text) => one_line(text),
+        Value::String(text) if !is_placeholder(text) => one_line(text),
         Value::Number(number) => number.to_string(),
         _ => String::new(),
     }
@@ -85,7 +88,18 @@ pub fn numbers(value: &Value) -> Vec<usize> {
 
 /// Whether an item only repeats the example in its instructions, as small models do.
 pub fn is_example(item: &Value) -> bool {
-    item.as_object().is_some_and(|fields| fields.values().any(|value| value == "…"))
+    item.as_object().is_some_and(|fields| fields.values().filter_map(Value::as_str).any(is_placeholder))
+}
+
+/// What the examples in the prompts hold in place of text.
+fn is_placeholder(text: &str) -> bool {
+    matches!(text.trim(), "…" | "...")
+}
+
+/// Whether `text` holds nothing but a placeholder or a stretch of the instructions. A few words may match by chance.
+pub fn is_echo(text: &str, instructions: &str) -> bool {
+    let folded = |text: &str| words(text).map(|(_, word)| word.to_lowercase() + " ").collect::<String>();
+    is_placeholder(text) || words(text).count() >= MIN_ECHO_WORDS && folded(instructions).contains(&folded(text))
 }
 
 /// The item that a number names, counting from 1.
@@ -119,6 +133,15 @@ mod tests {
     fn takes_nothing_from_a_reply_that_stops_short() {
         assert_eq!(json("{\"pages\": [{\"title\": \"A\"}, {\"ti", "pages"), None);
         assert_eq!(json("<think>I could say {\"pages\": []}", "pages"), None);
+    }
+
+    #[test]
+    fn a_copied_placeholder_is_no_text_however_it_is_spelled() {
+        for placeholder in ["…", "...", " … "] {
+            assert_eq!(text(&json!(placeholder)), "");
+            assert!(is_example(&json!({"sentence": 1, "reason": placeholder})));
+        }
+        assert_eq!(text(&json!("And so…")), "And so…");
     }
 
     #[test]

@@ -57,7 +57,11 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
     let mut source = Source::new(path, document);
     source.scans = scans;
     if source.passages.is_empty() && source.scans.iter().all(|scan| scan.is_transcribed) {
-        let step = source.notes.first().map_or("Add some, or pick another note.", String::as_str);
+        let step = match (source.notes.first(), source.scans.first().and_then(|scan| scan.transcription(session))) {
+            (Some(note), _) => note.clone(),
+            (None, Some(note)) => format!("A model found it blank. If it is not, write its words in {note}."),
+            (None, None) => "Add some, or pick another note.".into(),
+        };
         return Err(Error::new(ErrorCode::EmptySource, format!("{path} has no text to compile. {step}")));
     }
     Ok(source)

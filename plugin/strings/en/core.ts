@@ -5,6 +5,7 @@ import { count } from "../format";
 const steps: Record<Step, string> = {
   index: "Indexing",
   read: "Reading",
+  transcribe: "Transcribing",
   plan: "Planning",
   write: "Writing",
   check: "Checking",

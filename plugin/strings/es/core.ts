@@ -7,6 +7,7 @@ export function core(): Strings["core"] {
     steps: {
       index: "Indexando",
       read: "Leyendo",
+      transcribe: "Transcribiendo",
       plan: "Planificando",
       write: "Escribiendo",
       check: "Comprobando",

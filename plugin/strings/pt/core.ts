@@ -7,6 +7,7 @@ export function core(): Strings["core"] {
     steps: {
       index: "Indexando",
       read: "Lendo",
+      transcribe: "Transcrevendo",
       plan: "Planejando",
       write: "Escrevendo",
       check: "Verificando",

@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::pdf::page;
 use crate::error::{Error, ErrorCode};
+use crate::host::ModelRequest;
 use crate::testing::{Fixture, models};
 
 const PICTURE: &[u8] = b"\x89PNG one IEND";
@@ -9,11 +10,15 @@ const WORDS: &str = "# Notice\nThe Tana Bridge opened in 2020. The Tana Bridge i
 
 fn seeing(files: &str) -> Fixture {
     let fixture = Fixture::new(files, &[]);
+    see(&fixture);
+    fixture
+}
+
+fn see(fixture: &Fixture) {
     fixture.model(|request| match &request.picture {
         Some(_) => models::says(json!({"found": "text", "text": WORDS, "description": "A sign."})),
         None => models::says(models::faithful(request, &["Tana Bridge"])),
     });
-    fixture
 }
 
 fn transcription(fixture: &Fixture) -> Option<(String, String)> {
@@ -87,4 +92,48 @@ fn a_model_without_eyes_is_asked_twice_and_every_picture_is_reported() {
     assert_eq!(pictures_sent(&fixture), 2);
     assert_eq!(report["sources"].to_string().matches("model that reads images").count(), 4);
     assert_eq!(report["sources"][4]["status"], "compiled");
+}
+
+/// The first stretch of the instructions that a model could take for an answer.
+fn instruction(request: &ModelRequest) -> &str {
+    request.system.lines().find(|line| line.starts_with("Copy")).unwrap().split_inclusive('.').next().unwrap()
+}
+
+#[test]
+fn a_reply_that_reads_nothing_is_reported_and_leaves_the_picture_for_a_better_model() {
+    for words in [Some("…"), Some("..."), Some("text"), Some(""), None] {
+        let fixture = Fixture::new("", &[]);
+        fixture.model(move |request| {
+            models::says(json!({"found": "text", "text": words.unwrap_or(instruction(request)), "description": "…"}))
+        });
+        fixture.host.put("raw/Sign.png", PICTURE);
+        let report = fixture.compile(&[]).to_string();
+        assert!(report.contains("raw/Sign.png was not transcribed"), "{report}");
+        assert_eq!(transcription(&fixture), None, "{words:?}");
+
+        see(&fixture);
+        fixture.compile(&[]);
+        assert!(fixture.wiki().contains("“The Tana Bridge opened in 2020.”"));
+    }
+}
+
+#[test]
+fn a_description_that_only_repeats_is_left_out_and_a_blank_picture_is_no_fault() {
+    for (found, words, description) in
+        [("text", "Copy", Some("Copy")), ("text", "Copy", None), ("text", "Copy", Some("…")), ("blank", "", Some(""))]
+    {
+        let fixture = Fixture::new("", &[]);
+        fixture.model(move |request| match &request.picture {
+            Some(_) => models::says(
+                json!({"found": found, "text": words, "description": description.unwrap_or(instruction(request))}),
+            ),
+            None => models::says(models::faithful(request, &[])),
+        });
+        fixture.host.put("raw/Sign.png", PICTURE);
+        let report = fixture.compile(&[]).to_string();
+        let (path, text) = transcription(&fixture).unwrap();
+        assert_eq!(report.contains(&format!("blank. If it is not, write its words in {path}")), found == "blank");
+        assert!(fixture.text("wiki/log.md").contains(&path));
+        assert_eq!(text.split_once("## Image").unwrap().1.trim(), words);
+    }
 }

@@ -81,6 +81,20 @@ fn a_letter_with_a_sign_is_a_name_of_its_own() {
 }
 
 #[test]
+fn an_escaped_sign_counts_and_one_that_starts_a_heading_or_adds_one_does_not() {
+    let words = |text| terms(&format!("{text}, and then some more")).join(" ").replace(" and then some more", "");
+    for (text, expected) in [
+        ("C\\# or C\\+\\+", "c# or c++"),
+        ("[[Vitamin C#2024]]", "vitamin c 2024"),
+        ("[[C#Über|it]] [[C#^a1]] [[C#作]]", "c uber it c a1 c 作"),
+        ("[[C#]] C#10 [[F＃]]", "c# c# 10 f#"),
+        ("x++; Plan B#2", "x plan b 2"),
+    ] {
+        assert_eq!(words(text), expected);
+    }
+}
+
+#[test]
 fn the_asking_part_of_a_chinese_question_finds_nothing() {
     let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他不知道那是什么。");
     assert_eq!(found(&vault, "猫是什么"), "Cat");

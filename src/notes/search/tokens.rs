@@ -9,6 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// Longer runs are hashes and encoded data, which their start identifies.
 const MAX_WORD_BYTES: usize = 64;
+/// How far the end of a link is looked for.
+const MAX_HEADING_BYTES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -94,6 +96,17 @@ pub fn visit_tokens(text: &str, visit: &mut dyn FnMut(Token, Range<usize>)) {
     each_token(text, &mut |token, range| visit(token, range));
 }
 
+/// The ASCII bytes that start no [`sign`].
+static IS_PLAIN_GAP: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] = !matches!(byte, b'#' | b'+' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
 /// A one in each byte.
 const EACH: u64 = u64::MAX / 255;
 
@@ -107,8 +120,7 @@ fn short_ascii_word(bytes: &[u8]) -> Option<(usize, u64)> {
     let goes_on = low_length / 8;
     let (length, high_mask) = (low_length + goes_on * high_length, high_mask & (goes_on as u64).wrapping_neg());
     let folded = |chunk: u64, mask: u64| (chunk | (EACH * 0x20)) & mask;
-    // `#` and `+` differ in one bit.
-    (length < 16 && bytes[length].is_ascii() && bytes[length] | 8 != b'+')
+    (length < 16 && IS_PLAIN_GAP[usize::from(bytes[length])])
         .then(|| (length, short_hash(folded(low, low_mask), folded(high, high_mask))))
 }
 
@@ -129,7 +141,7 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
         text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
     };
     let ascii_end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    if let Some((sign, length)) = sign(&text[ascii_end..]).filter(|_| ascii_end == start + 1) {
+    if let Some((sign, length)) = sign(&text[start..ascii_end], &text[ascii_end..]) {
         *word = text[start..ascii_end].to_ascii_lowercase() + sign;
         visit(word, start..ascii_end + length);
         return ascii_end + length;
@@ -160,13 +172,22 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
     }
 }
 
-/// What makes a single letter another name, as in `C++` and `F#`, and its length. File names hold the wide forms.
-fn sign(after: &str) -> Option<(&'static str, usize)> {
-    let spellings = [("++", "++"), ("++", "＋＋"), ("#", "#"), ("#", "＃")];
-    let (sign, spelling) = spellings.into_iter().find(|(_, spelling)| after.starts_with(spelling))?;
-    // `[[A#Cost]]` and `[[A#^block]]` link into a note, and `i++j` is a sum.
-    let is_joined = after[spelling.len()..].starts_with(|next: char| next.is_ascii_alphabetic() || next == '^');
-    (!is_joined).then_some((sign, spelling.len()))
+/// What makes a letter another name, as in `C++` and `F#`, and its length. File names hold the wide forms, and
+/// converters escape them.
+fn sign(word: &str, after: &str) -> Option<(&'static str, usize)> {
+    let signs: &[[&str; 3]] = match word {
+        "C" | "c" => &[["++", "＋＋", "\\+\\+"], ["#", "＃", "\\#"]],
+        "F" | "f" => &[["#", "＃", "\\#"]],
+        _ => return None,
+    };
+    let (sign, rest) =
+        signs.iter().find_map(|all| Some((all[0], all.iter().find_map(|one| after.strip_prefix(one))?)))?;
+    // In `[[Vitamin C#2024]]` a heading follows. Chinese prose follows without a space too, but closes no link.
+    let next_mark = rest[..rest.floor_char_boundary(MAX_HEADING_BYTES)].find(['[', ']', '\n']);
+    let is_link = after.starts_with('#')
+        && rest.starts_with(|next: char| next.is_alphanumeric() || next == '^')
+        && next_mark.is_some_and(|at| rest[at..].starts_with("]]"));
+    (!is_link && !rest.starts_with(|next: char| next.is_ascii_alphabetic())).then_some((sign, after.len() - rest.len()))
 }
 
 fn each_gram(text: &str, run: Range<usize>, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) {

@@ -163,6 +163,8 @@ impl<'a> Library<'a> {
 
 fn query(text: &str, folder: Option<&str>, limit: usize) -> Query {
     // Without a question's quotes, dashes and colons nothing in it is an operator, and a typo is still forgiven.
-    let text = text.replace(['"', '“', '”', '„', '-', ':', '#', '*'], " ");
+    let text = text.replace(['"', '“', '”', '„', '-', ':', '*'], " ");
+    // A `#` starts a tag, but ends `C#`.
+    let text = text.split_whitespace().map(|word| word.trim_start_matches('#')).collect::<Vec<_>>().join(" ");
     Query { text, limit, folder: folder.map(String::from), snippets: false, ..Query::default() }
 }

@@ -14,6 +14,7 @@ use crate::model::prompt::{Prompt, Shape, instructions};
 use crate::model::tokens::{self, clipped};
 use crate::model::{self, Model, reply};
 use crate::order;
+use crate::source::sentences::unmarked;
 
 use crate::source::Source;
 use crate::wiki::content::Sentence;
@@ -297,7 +298,7 @@ impl Plan {
 
 fn name(value: &Value) -> String {
     let name = reply::text(value);
-    name.trim_matches(['[', ']', '*', '"', '#', ' ']).chars().take(100).collect()
+    unmarked(&name, &['[', ']', '*', '"']).chars().take(100).collect()
 }
 
 fn names(list: &Value) -> Vec<String> {

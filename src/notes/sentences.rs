@@ -139,6 +139,16 @@ pub fn has_word(list: &str, word: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
+/// A heading or a name without the `marks` and the `#` signs around it. `C#` and `F#` keep theirs.
+pub fn unmarked<'a>(text: &'a str, marks: &[char]) -> &'a str {
+    let is_mark = |c: char| c == '#' || c == ' ' || marks.contains(&c);
+    let text = text.trim_start_matches(is_mark);
+    let bare = text.trim_end_matches(is_mark);
+    let is_sharp = text[bare.len()..].starts_with('#')
+        && matches!(words(bare).last(), Some((at, "C" | "F")) if at + 1 == bare.len());
+    &text[..bare.len() + usize::from(is_sharp)]
+}
+
 /// Each word with its offset. A Chinese character is a word, and `C++` and `C#` keep their signs.
 pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;

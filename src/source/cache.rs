@@ -9,7 +9,7 @@ use super::document::{Block, BlockKind, Document, Meta, Picture, Place};
 use crate::host::Host;
 
 /// Raise it when a reader's output changes.
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 const KINDS: [BlockKind; 3] = [BlockKind::Prose, BlockKind::Item, BlockKind::Code];
 
 type Text = Option<String>;

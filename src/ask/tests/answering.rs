@@ -36,6 +36,18 @@ fn an_empty_wiki_costs_no_call_and_sources_answer_before_they_are_compiled() {
 }
 
 #[test]
+fn a_question_keeps_the_sign_of_a_name_and_has_no_tags() {
+    let vault =
+        Fixture::new("=== raw/A.md\nC was designed by Ritchie.\n=== raw/B.md\nC# was designed by Hejlsberg.", &[]);
+    use_builtin(&vault);
+    for (question, source) in
+        [("Who designed C#?", "raw/B.md"), ("Who designed C?", "raw/A.md"), ("Who is #Ritchie?", "raw/A.md")]
+    {
+        assert_eq!(ask(&vault, question)["citations"][0]["source"], source, "{question}");
+    }
+}
+
+#[test]
 fn a_question_without_an_answer_says_what_to_look_for() {
     let vault = compiled();
     for start in ["NOT FOUND:", "NOT FOUND -", "**Not found:**", "NOT_FOUND."] {

@@ -14,6 +14,7 @@ use super::quote::{Numbered, Quote};
 use super::sheet::{Sheet, Shown};
 use crate::model::reply;
 use crate::model::tokens::clipped;
+use crate::source::sentences::unmarked;
 use crate::source::{PassageId, fold};
 use crate::wiki::Wiki;
 use crate::wiki::citation::Citation;
@@ -38,7 +39,7 @@ impl Edit {
         let read = |edit: &Value| Self {
             op: reply::text(&edit["op"]).to_lowercase(),
             target: reply::text(&edit["target"]),
-            heading: clipped(&Claim::from_text(reply::text(&edit["heading"]).trim_matches(['#', ' ', ':'])).text, 80),
+            heading: clipped(&Claim::from_text(unmarked(&reply::text(&edit["heading"]), &[':'])).text, 80),
             claims: reply::items(&edit["sentences"]).iter().map(Claim::read).collect(),
             drop: reply::numbers(&edit["drop"]),
         };

@@ -55,3 +55,21 @@ fn an_invented_figure_in_a_heading_or_a_disputes_question_does_not_land() {
     vault.compile(&["raw/Audit.md"]);
     assert!(vault.text(BRIDGE).contains("> [!dispute] Sources disagree\n"));
 }
+
+#[test]
+fn a_name_or_a_heading_that_ends_in_a_sharp_keeps_it() {
+    let vault = Fixture::new("=== raw/A.md\nC is old. C has pointers.", &["C"]);
+    vault.compile(&[]);
+    vault
+        .host
+        .put("raw/B.html", "<h2>Facts on C#</h2><p>C# is young. C# has classes.</p><h2>Next #</h2><p>C# grows.</p>");
+    vault.model(|request| says(faithful(request, &["C#"])));
+    vault.compile(&[]);
+    let prompt = vault.calls().into_iter().rfind(|call| call.task == "plan").unwrap().prompt;
+    assert!(prompt.contains("Facts on C#") && !prompt.contains("Next #"), "{prompt}");
+    assert!(vault.text("wiki/entities/C＃.md").contains("has classes"), "{}", vault.wiki());
+    assert!(!vault.text("wiki/entities/C.md").contains("has classes"));
+
+    let (vault, _) = sharing("## Tolls in F#:");
+    assert!(vault.text(BRIDGE).contains("\n## Tolls in F#\n"), "{}", vault.text(BRIDGE));
+}

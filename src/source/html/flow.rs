@@ -6,6 +6,7 @@ use crate::source::markup::{BLOCKS, Node};
 use crate::source::parts::{Line, Outline, Part};
 use crate::source::scripts::{self, BREAK, LOWERED, RAISED};
 use crate::source::sentences::has_word;
+use crate::source::sentences::unmarked;
 use crate::source::table::{Cell, Table};
 
 type Skip<'a> = &'a dyn Fn(Node) -> bool;
@@ -59,7 +60,7 @@ impl Flow<'_> {
             name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 self.flush(context);
                 let text = self.words(node, " ");
-                let text = text.trim_matches(['#', '¶', '§', ' ']);
+                let text = unmarked(&text, &['¶', '§']);
                 if !text.is_empty() {
                     let level = usize::from(name.as_bytes()[1] - b'0');
                     self.parts.push(Part::Heading { level, text: text.into() });

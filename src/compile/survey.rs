@@ -74,6 +74,7 @@ impl Survey {
         let listed = known_sources(wiki);
         let cited_notes: Vec<String> = quotes.keys().filter(|path| wiki.vault().contains(path)).cloned().collect();
         let has_missing = wiki.catalog.missing(&wiki.vault()).iter().any(|record| record.is_active());
+        let mut twins = BTreeMap::new();
         for path in listed.iter().chain(cited_notes.iter().filter(|path| !listed.contains(*path))) {
             // An adopted wiki may cover hundreds of long sources, on whose words nothing depends.
             let is_unused = !has_missing && !quotes.contains_key(path) && wiki.catalog.record_of(path).is_none();
@@ -116,11 +117,16 @@ impl Survey {
             {
                 (state, record) = (SourceState::Renamed, Some(old));
             }
+            if let (SourceState::Changed, Ok(source)) = (state, &source) {
+                let twin =
+                    wiki.catalog.records_with_words(&source.hash).find(|twin| twin.is_active() && twin.source != *path);
+                twins.extend(twin.map(|twin| (path.as_str(), &**twin)));
+            }
             let detail = match (state, &record, &source) {
                 (SourceState::Retracted, ..) => None,
                 (.., Err(error)) => Some(error.message.clone()),
                 (SourceState::Duplicate, Some(twin), _) => Some(format!("It has the same text as {}.", twin.source)),
-                (SourceState::Renamed, Some(old), _) => Some(format!("It used to be {}.", old.source)),
+                (SourceState::Renamed, Some(old), _) => Some(used_to_be(old)),
                 _ => None,
             };
             if listed.contains(path) {
@@ -131,6 +137,7 @@ impl Survey {
             let detail = Some("It is a code repository.".into());
             survey.sources.push(SourceStatus { detail, ..status_of(wiki, &folder, SourceState::New, None) });
         }
+        survey.follow_chains(wiki, twins);
         let renamed: BTreeSet<_> = survey
             .sources
             .iter()
@@ -153,6 +160,23 @@ impl Survey {
             survey.lost.entry(source).or_default().extend(cited.into_keys());
         }
         Ok(survey)
+    }
+
+    /// A file that took the path of a renamed source may itself have come from another. `twins` has, for each changed
+    /// source, the record whose words it holds now.
+    fn follow_chains(&mut self, wiki: &Wiki, mut twins: BTreeMap<&str, &Record>) {
+        let renamed = self.sources.iter().filter(|source| source.status == SourceState::Renamed);
+        let mut vacated: Vec<&Record> =
+            renamed.filter_map(|source| Some(&**wiki.catalog.records.get(source.page.as_ref()?)?)).collect();
+        while let Some(record) = vacated.pop() {
+            let Some(old) = twins.remove(record.source.as_str()) else { continue };
+            let has_left = !wiki.vault().contains(&old.source) || twins.contains_key(old.source.as_str());
+            if let Some(status) = self.sources.iter_mut().find(|source| has_left && source.path == record.source) {
+                let moved = status_of(wiki, &record.source, SourceState::Renamed, Some(old));
+                *status = SourceStatus { detail: Some(used_to_be(old)), ..moved };
+                vacated.push(old);
+            }
+        }
     }
 
     /// Whether a citation's words are no longer in its source, or its source is missing or retracted.
@@ -180,6 +204,10 @@ impl Survey {
         };
         page.blocks.iter().filter_map(correction).collect()
     }
+}
+
+fn used_to_be(old: &Record) -> String {
+    format!("It used to be {}.", old.source)
 }
 
 fn status_of(wiki: &Wiki, path: &str, status: SourceState, record: Option<&Record>) -> SourceStatus {

@@ -45,3 +45,21 @@ fn a_source_that_made_way_for_another_keeps_its_claims() {
         check(&vault);
     }
 }
+
+#[test]
+fn sources_that_moved_up_in_a_chain_are_renamed_and_none_is_missing() {
+    let vault = compiled();
+    vault.host.put("raw/C.md", "The Bridge has a toll.");
+    vault.compile(&[]);
+    vault.calls();
+    for (from, to) in [("raw/A.md", "raw/Old.md"), ("raw/B.md", "raw/A.md"), ("raw/C.md", "raw/B.md")] {
+        vault.rename(from, to);
+    }
+    let status = vault.status();
+    let details: Vec<&Value> = status["sources"].as_array().unwrap().iter().map(|source| &source["detail"]).collect();
+    assert_eq!(details, ["It used to be raw/B.md.", "It used to be raw/C.md.", "It used to be raw/A.md."]);
+    assert_eq!(statuses(&status), ["renamed"; 3]);
+    assert_eq!(statuses(&vault.compile(&[])), ["renamed"; 3]);
+    assert!(vault.calls().is_empty());
+    check(&vault);
+}

@@ -9,7 +9,7 @@ import tseslint from "typescript-eslint";
 const typed = { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } };
 
 export default defineConfig([
-  globalIgnores(["dist", "pkg", "target", "demo", ".cache", "screenshots", "examples"]),
+  globalIgnores(["dist", "pkg", "target", "demo", ".cache", "screenshots", "examples", "tests/fixtures"]),
   {
     files: ["**/*.{ts,js}", "package.json"],
     ignores: ["{tests,scripts}/**"],

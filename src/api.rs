@@ -113,7 +113,11 @@ operations! {
 pub struct NoRequest {}
 
 /// Takes the settings for the operations that follow, and returns them with their defaults filled in.
-async fn configure(session: &Session, _host: &dyn Host, mut settings: Settings) -> Result<Settings> {
+async fn configure(
+    session: &Session,
+    _host: &dyn Host,
+    mut settings: Settings,
+) -> Result<Settings> {
     (settings.wiki_folder, settings.raw_folder) = crate::wiki::schema::folders(&settings)?;
     session.settings.replace(settings.clone());
     Ok(settings)
@@ -124,8 +128,14 @@ fn bad_request(name: &str, cause: &serde_json::Error) -> Error {
         // The position is one in the request, not in the file.
         let cause = cause.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default();
-        Error::new(ErrorCode::Settings, format!("The settings cannot be read: {cause}. Correct them in data.json."))
+        Error::new(
+            ErrorCode::Settings,
+            format!("The settings cannot be read: {cause}. Correct them in data.json."),
+        )
     } else {
-        Error::new(ErrorCode::Usage, format!("The request for {name} cannot be read: {cause}."))
+        Error::new(
+            ErrorCode::Usage,
+            format!("The request for {name} cannot be read: {cause}."),
+        )
     }
 }

@@ -40,9 +40,25 @@ impl Date {
 /// The one date in `text` as `2026-03-09`, or as much of that as is certain.
 pub fn iso(text: &str) -> Option<String> {
     match find(text).as_slice() {
-        [Date { year: Some(year), month, day: Some(day), .. }] => Some(format!("{year}-{month:02}-{day:02}")),
-        [Date { year: Some(year), month, .. }] => Some(format!("{year}-{month:02}")),
-        _ => words(text).iter().find_map(Word::year).map(|year| year.to_string()),
+        [
+            Date {
+                year: Some(year),
+                month,
+                day: Some(day),
+                ..
+            },
+        ] => Some(format!("{year}-{month:02}-{day:02}")),
+        [
+            Date {
+                year: Some(year),
+                month,
+                ..
+            },
+        ] => Some(format!("{year}-{month:02}")),
+        _ => words(text)
+            .iter()
+            .find_map(Word::year)
+            .map(|year| year.to_string()),
     }
 }
 
@@ -64,8 +80,15 @@ pub fn find(text: &str) -> Vec<Date> {
         let readings = read(text, &words[at..]);
         let length = readings.first().map_or(1, |reading| reading.3);
         let range = words[at].range.start..words[at + length - 1].range.end;
-        let possible = readings.into_iter().filter(|(_, month, ..)| (1..=12).contains(month));
-        dates.extend(possible.map(|(year, month, day, _)| Date { year, month, day, range: range.clone() }));
+        let possible = readings
+            .into_iter()
+            .filter(|(_, month, ..)| (1..=12).contains(month));
+        dates.extend(possible.map(|(year, month, day, _)| Date {
+            year,
+            month,
+            day,
+            range: range.clone(),
+        }));
         at += length;
     }
     dates.dedup();
@@ -74,15 +97,27 @@ pub fn find(text: &str) -> Vec<Date> {
 
 /// The dates that can start at the first word: year, month, day, and the number of words.
 fn read(text: &str, words: &[Word]) -> Vec<(Option<u32>, u32, Option<u32>, usize)> {
-    let gap = |at: usize| words.get(at + 1).map_or("\n", |next| &text[words[at].range.end..next.range.start]);
+    let gap = |at: usize| {
+        words
+            .get(at + 1)
+            .map_or("\n", |next| &text[words[at].range.end..next.range.start])
+    };
     let is_near = |at: usize| {
-        let mut between = gap(at).split([' ', ',', '.', '-']).filter(|part| !part.is_empty());
+        let mut between = gap(at)
+            .split([' ', ',', '.', '-'])
+            .filter(|part| !part.is_empty());
         between.all(|part| has_word("st nd rd th er of de del º", part))
     };
     let year = |at: usize| words.get(at).and_then(Word::year);
-    let day = |at: usize| words.get(at).and_then(|word| word.number).filter(|day| (1..=31).contains(day));
+    let day = |at: usize| {
+        words
+            .get(at)
+            .and_then(|word| word.number)
+            .filter(|day| (1..=31).contains(day))
+    };
     let month = |at: usize| words.get(at).and_then(|word| word.month);
-    let precedes = |at: usize, marks: [char; 2]| text[words[at].range.end..].trim_start().starts_with(marks);
+    let precedes =
+        |at: usize, marks: [char; 2]| text[words[at].range.end..].trim_start().starts_with(marks);
 
     if let (Some(year), Some(month)) = (year(0), day(1)) {
         let numeric = matches!(gap(0), "-" | "/" | ".") && gap(1) == gap(0);
@@ -101,11 +136,17 @@ fn read(text: &str, words: &[Word]) -> Vec<(Option<u32>, u32, Option<u32>, usize
         && gap(1) == gap(0)
     {
         let day_first = (Some(year), second, Some(first), 3);
-        return if gap(0) == "." { vec![day_first] } else { vec![day_first, (Some(year), first, Some(second), 3)] };
+        return if gap(0) == "." {
+            vec![day_first]
+        } else {
+            vec![day_first, (Some(year), first, Some(second), 3)]
+        };
     }
     let (month, day, length) = match (day(0), month(0), month(1)) {
         (Some(day), _, Some(month)) if is_near(0) => (month, Some(day), 2),
-        (_, Some(month), _) if day(1).is_some() && matches!(gap(0), " " | ". ") => (month, day(1), 2),
+        (_, Some(month), _) if day(1).is_some() && matches!(gap(0), " " | ". ") => {
+            (month, day(1), 2)
+        }
         (_, Some(month), _) => (month, None, 1),
         _ => return Vec::new(),
     };
@@ -122,24 +163,47 @@ struct Word {
 
 impl Word {
     fn year(&self) -> Option<u32> {
-        self.number.filter(|year| self.range.len() == 4 && (1000..2200).contains(year))
+        self.number
+            .filter(|year| self.range.len() == 4 && (1000..2200).contains(year))
     }
 }
 
 fn words(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
     let mut at = 0;
-    while let Some(start) = text[at..].find(|c: char| c.is_ascii_digit() || c.is_alphabetic()).map(|found| at + found) {
+    while let Some(start) = text[at..]
+        .find(|c: char| c.is_ascii_digit() || c.is_alphabetic())
+        .map(|found| at + found)
+    {
         let is_number = text.as_bytes()[start].is_ascii_digit();
-        let goes_on = |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphabetic() };
-        at = text[start..].find(|c| !goes_on(c)).map_or(text.len(), |end| start + end);
+        let goes_on = |c: char| {
+            if is_number {
+                c.is_ascii_digit()
+            } else {
+                c.is_alphabetic()
+            }
+        };
+        at = text[start..]
+            .find(|c| !goes_on(c))
+            .map_or(text.len(), |end| start + end);
         let word = &text[start..at];
         if is_number {
-            words.push(Word { number: word.parse().ok(), month: None, range: start..at });
+            words.push(Word {
+                number: word.parse().ok(),
+                month: None,
+                range: start..at,
+            });
         } else if !matches!(word, "may" | "march" | "mar") {
             let lower = word.to_lowercase();
-            let month = (1..).zip(MONTHS).find(|(_, names)| has_word(names, &lower)).map(|(month, _)| month);
-            words.extend(month.map(|_| Word { number: None, month, range: start..at }));
+            let month = (1..)
+                .zip(MONTHS)
+                .find(|(_, names)| has_word(names, &lower))
+                .map(|(month, _)| month);
+            words.extend(month.map(|_| Word {
+                number: None,
+                month,
+                range: start..at,
+            }));
         }
     }
     words

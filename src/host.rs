@@ -21,7 +21,8 @@ pub trait Host {
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
     /// Replaces a file only if it still holds `expected` (`None`: it does not exist), and says whether it did.
     /// A `text` of `None` deletes it. Missing folders are created.
-    async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>) -> Result<bool>;
+    async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>)
+    -> Result<bool>;
 
     /// State lives in the plugin's folder, under names such as `history/12.json`.
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>>;
@@ -38,7 +39,10 @@ pub trait Host {
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply>;
     /// One vector for each text.
     async fn embed(&self, _request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
-        Err(Error::new(ErrorCode::Settings, "This host cannot reach an embedding model."))
+        Err(Error::new(
+            ErrorCode::Settings,
+            "This host cannot reach an embedding model.",
+        ))
     }
 
     fn now(&self) -> Now;

@@ -34,7 +34,10 @@ fn order_of_texts(keys: Vec<String>) -> Vec<usize> {
 }
 
 #[inline(never)]
-fn sorted_positions(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
+fn sorted_positions(
+    count: usize,
+    compare: &dyn Fn(usize, usize) -> std::cmp::Ordering,
+) -> Vec<usize> {
     let mut positions: Vec<usize> = (0..count).collect();
     positions.sort_by(|one, other| compare(*one, *other));
     positions
@@ -61,7 +64,8 @@ mod tests {
     fn each_sorts_as_the_standard_library_does_and_keeps_equals_in_order() {
         let mut random = fastrand::Rng::with_seed(1);
         for length in 0..40 {
-            let items: Vec<(usize, usize)> = (0..length).map(|at| (random.usize(..6), at)).collect();
+            let items: Vec<(usize, usize)> =
+                (0..length).map(|at| (random.usize(..6), at)).collect();
             let [mut up, mut down, mut texts, mut expected] = [(); 4].map(|()| items.clone());
             rising(&mut up, |item| item.0);
             by_text(&mut texts, |item| item.0.to_string());

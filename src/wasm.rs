@@ -12,7 +12,8 @@ use wasm_bindgen_futures::future_to_promise;
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
 use crate::host::{
-    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress,
+    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest,
+    Now, Progress,
 };
 use crate::session::Session;
 use crate::source::pdf::PdfText;
@@ -94,7 +95,11 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readState)]
     async fn js_read_state(this: &JsHost, name: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = writeState)]
-    async fn js_write_state(this: &JsHost, name: &str, bytes: Option<Uint8Array>) -> Thrown<JsValue>;
+    async fn js_write_state(
+        this: &JsHost,
+        name: &str,
+        bytes: Option<Uint8Array>,
+    ) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = listState)]
     async fn js_list_state(this: &JsHost, folder: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, js_name = holder)]
@@ -140,8 +145,20 @@ impl Host for JsHost {
         Ok(files.iter().map(bytes_from_js).collect())
     }
 
-    async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>) -> Result<bool> {
-        Ok(self.js_write(path, expected.map(Uint8Array::from), text.map(Uint8Array::from)).await?.is_truthy())
+    async fn write(
+        &self,
+        path: &str,
+        expected: Option<&[u8]>,
+        text: Option<&[u8]>,
+    ) -> Result<bool> {
+        Ok(self
+            .js_write(
+                path,
+                expected.map(Uint8Array::from),
+                text.map(Uint8Array::from),
+            )
+            .await?
+            .is_truthy())
     }
 
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {
@@ -149,7 +166,8 @@ impl Host for JsHost {
     }
 
     async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
-        self.js_write_state(name, bytes.map(Uint8Array::from)).await?;
+        self.js_write_state(name, bytes.map(Uint8Array::from))
+            .await?;
         Ok(())
     }
 
@@ -163,7 +181,9 @@ impl Host for JsHost {
 
     async fn is_alive(&self, holder: &str) -> bool {
         // When in doubt, leave the lock with its holder.
-        self.js_is_alive(holder).await.map_or(true, |alive| alive.is_truthy())
+        self.js_is_alive(holder)
+            .await
+            .map_or(true, |alive| alive.is_truthy())
     }
 
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
@@ -172,7 +192,10 @@ impl Host for JsHost {
 
     async fn embed(&self, request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
         let vectors: Array = self.js_embed(to_js(request)).await?.unchecked_into();
-        Ok(vectors.iter().map(|vector| vector.unchecked_into::<Float32Array>().to_vec()).collect())
+        Ok(vectors
+            .iter()
+            .map(|vector| vector.unchecked_into::<Float32Array>().to_vec())
+            .collect())
     }
 
     fn now(&self) -> Now {
@@ -203,7 +226,10 @@ impl Host for JsHost {
     }
 
     async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
-        let pictures: Array = self.js_pdf_pictures(bytes.into(), to_js(&pages)).await?.unchecked_into();
+        let pictures: Array = self
+            .js_pdf_pictures(bytes.into(), to_js(&pages))
+            .await?
+            .unchecked_into();
         Ok(pictures.iter().map(bytes_from_js).collect())
     }
 
@@ -213,7 +239,10 @@ impl Host for JsHost {
 
     async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
         let reply: Array = self.js_fetch(to_js(request)).await?.unchecked_into();
-        Ok((from_js(&reply.get(0))?, bytes_from_js(reply.get(1)).unwrap_or_default()))
+        Ok((
+            from_js(&reply.get(0))?,
+            bytes_from_js(reply.get(1)).unwrap_or_default(),
+        ))
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
@@ -228,23 +257,38 @@ impl Host for JsHost {
 /// Anything thrown without one of our codes is a failure of the file system.
 impl From<JsValue> for Error {
     fn from(thrown: JsValue) -> Self {
-        let field = |name: &str| Reflect::get(&thrown, &name.into()).ok().and_then(|value| value.as_string());
+        let field = |name: &str| {
+            Reflect::get(&thrown, &name.into())
+                .ok()
+                .and_then(|value| value.as_string())
+        };
         let code = field("code").and_then(|code| serde_json::from_value(code.into()).ok());
         let message = field("message").or_else(|| thrown.as_string());
-        Self::new(code.unwrap_or(ErrorCode::Io), message.unwrap_or_else(|| "The host failed without a reason.".into()))
+        Self::new(
+            code.unwrap_or(ErrorCode::Io),
+            message.unwrap_or_else(|| "The host failed without a reason.".into()),
+        )
     }
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {
-    serde_json::to_string(value).ok().and_then(|json| JSON::parse(&json).ok()).unwrap_or(JsValue::NULL)
+    serde_json::to_string(value)
+        .ok()
+        .and_then(|json| JSON::parse(&json).ok())
+        .unwrap_or(JsValue::NULL)
 }
 
 fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
     let json = JSON::stringify(value)?.as_string().unwrap_or_default();
-    serde_json::from_str(&json)
-        .map_err(|cause| Error::new(ErrorCode::Internal, format!("The host's answer cannot be read: {cause}.")))
+    serde_json::from_str(&json).map_err(|cause| {
+        Error::new(
+            ErrorCode::Internal,
+            format!("The host's answer cannot be read: {cause}."),
+        )
+    })
 }
 
 fn bytes_from_js(value: JsValue) -> Option<Vec<u8>> {
-    (!value.is_null() && !value.is_undefined()).then(|| value.unchecked_into::<Uint8Array>().to_vec())
+    (!value.is_null() && !value.is_undefined())
+        .then(|| value.unchecked_into::<Uint8Array>().to_vec())
 }

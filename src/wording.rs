@@ -8,7 +8,11 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The first `most` of `items`, and how many more there are: `a, b and 3 more`.
 pub fn first_of(items: &[String], most: usize) -> String {
     let shown = items[..items.len().min(most)].join(", ");
-    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
+    if items.len() > most {
+        format!("{shown} and {} more", items.len() - most)
+    } else {
+        shown
+    }
 }
 
 /// Names to try until one is free: `Report`, `Report 2`, `Report 3`.

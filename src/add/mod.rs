@@ -77,17 +77,36 @@ struct Adding<'a> {
 
 pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Result<AddReport> {
     if request.inputs.iter().all(|input| input.trim().is_empty()) {
-        return Err(Error::new(ErrorCode::Usage, "Name an address, a file, or hn: and words to search for."));
+        return Err(Error::new(
+            ErrorCode::Usage,
+            "Name an address, a file, or hn: and words to search for.",
+        ));
     }
     let shelf = Shelf::new(Editor::open(session, host, "Add", request.dry_run).await?);
-    let mut adding = Adding { host, request: &request, web: Web { host, public_only: request.public_only }, shelf };
+    let mut adding = Adding {
+        host,
+        request: &request,
+        web: Web {
+            host,
+            public_only: request.public_only,
+        },
+        shelf,
+    };
     let mut first_error = None;
     for (done, input) in request.inputs.iter().map(|input| input.trim()).enumerate() {
         let (path, total) = (Some(input.into()), request.inputs.len());
-        host.progress(&Progress { step: Step::Read, path, message: "Adding".into(), done, total });
+        host.progress(&Progress {
+            step: Step::Read,
+            path,
+            message: "Adding".into(),
+            done,
+            total,
+        });
         let taken = adding.take(input).await;
         // What was fetched before a failure is kept.
-        let Err(error) = adding.shelf.commit().await.and(taken) else { continue };
+        let Err(error) = adding.shelf.commit().await.and(taken) else {
+            continue;
+        };
         let is_cancelled = error.code == ErrorCode::Cancelled;
         match first_error {
             None => first_error = Some(error),
@@ -97,7 +116,10 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
             break;
         }
     }
-    Ok(AddReport { error: first_error, ..adding.shelf.finish().await? })
+    Ok(AddReport {
+        error: first_error,
+        ..adding.shelf.finish().await?
+    })
 }
 
 impl Adding<'_> {
@@ -106,7 +128,10 @@ impl Adding<'_> {
             return hacker_news::add(self, wanted).await;
         }
         if !input.contains("://") && !input.starts_with("www.") {
-            return self.take_file(input).await.map_err(|error| named(file_name(input), error));
+            return self
+                .take_file(input)
+                .await
+                .map_err(|error| named(file_name(input), error));
         }
         let address = if input.starts_with("www.") {
             format!("https://{input}")
@@ -114,7 +139,10 @@ impl Adding<'_> {
             input.replacen("feed://", "https://", 1)
         };
         let url = Url::parse(&address).map_err(|cause| {
-            Error::new(ErrorCode::Usage, format!("{input} is not a web address ({cause}). Copy it from the browser."))
+            Error::new(
+                ErrorCode::Usage,
+                format!("{input} is not a web address ({cause}). Copy it from the browser."),
+            )
         })?;
         page::add(self, &url, None).await
     }
@@ -128,19 +156,30 @@ impl Adding<'_> {
         if self.host.browse(path).await?.is_some() {
             return x::add_folder(self, path).await;
         }
-        let bytes = self.host.load(path, FILE_BYTES).await.map_err(|error| match error.code {
-            ErrorCode::TooLarge => {
-                Error::new(error.code, format!("{error} Split it; for an X archive, unpack it and add its folder."))
-            }
-            _ => error,
-        })?;
-        let missing =
-            || Error::new(ErrorCode::NotFound, format!("There is no file {path}. A web address starts with https://."));
+        let bytes = self
+            .host
+            .load(path, FILE_BYTES)
+            .await
+            .map_err(|error| match error.code {
+                ErrorCode::TooLarge => Error::new(
+                    error.code,
+                    format!("{error} Split it; for an X archive, unpack it and add its folder."),
+                ),
+                _ => error,
+            })?;
+        let missing = || {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no file {path}. A web address starts with https://."),
+            )
+        };
         let bytes = bytes.ok_or_else(missing)?;
         if Format::sniff(&bytes).is_some_and(|(format, _)| format == Format::Zip) {
             let allowance = Allowance::default();
             let archive = Archive::open(&bytes, &allowance)?;
-            let has = |is_sign: &dyn Fn(&str) -> bool| archive.members.iter().any(|member| is_sign(&member.path));
+            let has = |is_sign: &dyn Fn(&str) -> bool| {
+                archive.members.iter().any(|member| is_sign(&member.path))
+            };
             if has(&is_posts_file) {
                 return x::add_archive(self, &archive);
             }
@@ -148,7 +187,9 @@ impl Adding<'_> {
                 return notion::add(self, &archive, &allowance).await;
             }
         }
-        self.shelf.save_source(file_name(path), file_name(path), &bytes).await
+        self.shelf
+            .save_source(file_name(path), file_name(path), &bytes)
+            .await
     }
 }
 

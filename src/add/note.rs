@@ -19,12 +19,20 @@ pub struct Targets<'a> {
 
 impl Targets<'_> {
     pub fn on_web(&self, address: &str) -> Option<Url> {
-        let url = Url::options().base_url(self.base).parse(address).ok().filter(|_| !address.starts_with('#'))?;
+        let url = Url::options()
+            .base_url(self.base)
+            .parse(address)
+            .ok()
+            .filter(|_| !address.starts_with('#'))?;
         matches!(url.scheme(), "http" | "https").then_some(url)
     }
 
     fn link(&self, words: &str, address: &str) -> Option<String> {
-        if let Some(path) = self.files.get(address).filter(|_| !link_label(words).is_empty()) {
+        if let Some(path) = self
+            .files
+            .get(address)
+            .filter(|_| !link_label(words).is_empty())
+        {
             return Some(link_to(path, words));
         }
         Some(web_link(words, &self.on_web(address)?))
@@ -34,23 +42,49 @@ impl Targets<'_> {
         let mut markdown = String::new();
         let mut plain = String::new();
         let flush = |markdown: &mut String, plain: &mut String| {
-            let (text, gap) = (std::mem::take(plain), |is_there: bool| if is_there { " " } else { "" });
-            let (before, after) = (text.starts_with(char::is_whitespace), text.ends_with(char::is_whitespace));
+            let (text, gap) = (
+                std::mem::take(plain),
+                |is_there: bool| if is_there { " " } else { "" },
+            );
+            let (before, after) = (
+                text.starts_with(char::is_whitespace),
+                text.ends_with(char::is_whitespace),
+            );
             let escaped = escape(&text);
             // A link's words follow when the note is read, and `<` and `%` together start a template.
-            let joiner = if escaped.ends_with("&lt;") { "\u{2060}" } else { "" };
-            markdown.extend([gap(before && !escaped.is_empty()), &escaped, joiner, gap(after)]);
+            let joiner = if escaped.ends_with("&lt;") {
+                "\u{2060}"
+            } else {
+                ""
+            };
+            markdown.extend([
+                gap(before && !escaped.is_empty()),
+                &escaped,
+                joiner,
+                gap(after),
+            ]);
         };
         for (text, address) in &line.0 {
-            let Some(link) = address.as_ref().filter(|_| !text.trim().is_empty()).and_then(|to| self.link(text, to))
+            let Some(link) = address
+                .as_ref()
+                .filter(|_| !text.trim().is_empty())
+                .and_then(|to| self.link(text, to))
             else {
                 plain.push_str(text);
                 continue;
             };
-            plain.push_str(if text.starts_with(char::is_whitespace) { " " } else { "" });
+            plain.push_str(if text.starts_with(char::is_whitespace) {
+                " "
+            } else {
+                ""
+            });
             flush(&mut markdown, &mut plain);
             markdown.push_str(&link);
-            plain.push_str(if text.ends_with(char::is_whitespace) { " " } else { "" });
+            plain.push_str(if text.ends_with(char::is_whitespace) {
+                " "
+            } else {
+                ""
+            });
         }
         flush(&mut markdown, &mut plain);
         markdown.trim().into()
@@ -64,23 +98,48 @@ impl Targets<'_> {
             let was_item = above.take();
             let block = match part {
                 Part::Heading { level, text } => format!("{} {}", "#".repeat(*level), escape(text)),
-                Part::Paragraph { line, quoted } => format!("{}{}", if *quoted { "> " } else { "" }, self.line(line)),
-                Part::Item { line, depth, numbered } => {
+                Part::Paragraph { line, quoted } => {
+                    format!("{}{}", if *quoted { "> " } else { "" }, self.line(line))
+                }
+                Part::Item {
+                    line,
+                    depth,
+                    numbered,
+                } => {
                     let depth = *above.insert((*depth).min(was_item.map_or(0, |depth| depth + 1)));
-                    format!("{}{} {}", "\t".repeat(depth), if *numbered { "1." } else { "-" }, self.line(line))
+                    format!(
+                        "{}{} {}",
+                        "\t".repeat(depth),
+                        if *numbered { "1." } else { "-" },
+                        self.line(line)
+                    )
                 }
                 Part::Code(code) => fenced(code, ""),
                 Part::Table(table) => self::table(table),
                 Part::Image { address, alt } => match self.files.get(address) {
                     Some(path) => format!("![[{path}]]"),
                     // One that could not be saved must not load when the note is opened.
-                    None => {
-                        self.link(format!("Picture: {alt}").trim_end_matches([':', ' ']), address).unwrap_or_default()
-                    }
+                    None => self
+                        .link(
+                            format!("Picture: {alt}").trim_end_matches([':', ' ']),
+                            address,
+                        )
+                        .unwrap_or_default(),
                 },
             };
-            let gap = if was_item.is_some() && above.is_some() { "\n" } else { "\n\n" };
-            text.extend([if text.is_empty() || block.is_empty() { "" } else { gap }, &block]);
+            let gap = if was_item.is_some() && above.is_some() {
+                "\n"
+            } else {
+                "\n\n"
+            };
+            text.extend([
+                if text.is_empty() || block.is_empty() {
+                    ""
+                } else {
+                    gap
+                },
+                &block,
+            ]);
         }
         text
     }
@@ -88,14 +147,26 @@ impl Targets<'_> {
 
 pub fn web_link(words: &str, url: &Url) -> String {
     let mut address = String::new();
-    for c in super::web::without_secrets(url).as_str().replace("%%", "%25%").chars() {
+    for c in super::web::without_secrets(url)
+        .as_str()
+        .replace("%%", "%25%")
+        .chars()
+    {
         if "()<>[]`\\| $".contains(c) {
             address += &format!("%{:02X}", c as u8);
         } else {
             address.push(c);
         }
     }
-    format!("[{}{}]({address})", escape(words), if words.trim_end().ends_with('<') { "\u{2060}" } else { "" })
+    format!(
+        "[{}{}]({address})",
+        escape(words),
+        if words.trim_end().ends_with('<') {
+            "\u{2060}"
+        } else {
+            ""
+        }
+    )
 }
 
 /// A code block that shows `code` and that no plugin claims. `language` must be one that none runs.
@@ -103,16 +174,36 @@ pub fn fenced(code: &str, language: &str) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     // Dataview runs a block that starts like a query, and Templater whatever is between its marks.
-    let lead = if code.trim_start().starts_with(['=', '$']) { "\u{2060}" } else { "" };
-    format!("{fence}{language}\n{lead}{}\n{fence}", code.replace("<%", "<\u{2060}%"))
+    let lead = if code.trim_start().starts_with(['=', '$']) {
+        "\u{2060}"
+    } else {
+        ""
+    };
+    format!(
+        "{fence}{language}\n{lead}{}\n{fence}",
+        code.replace("<%", "<\u{2060}%")
+    )
 }
 
 fn table(Table { headers, rows }: &Table) -> String {
-    let width = rows.iter().map(Vec::len).chain([headers.len(), 1]).max().unwrap_or(1);
+    let width = rows
+        .iter()
+        .map(Vec::len)
+        .chain([headers.len(), 1])
+        .max()
+        .unwrap_or(1);
     let row = |cells: &[String], width: usize| {
-        let cells = (0..width).map(|column| cells.get(column).map(|cell| escape(cell)).unwrap_or_default());
+        let cells = (0..width).map(|column| {
+            cells
+                .get(column)
+                .map(|cell| escape(cell))
+                .unwrap_or_default()
+        });
         format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
     };
     let head = [row(headers, width), format!("|{}", " --- |".repeat(width))];
-    head.into_iter().chain(rows.iter().map(|cells| row(cells, cells.len().max(1)))).collect::<Vec<_>>().join("\n")
+    head.into_iter()
+        .chain(rows.iter().map(|cells| row(cells, cells.len().max(1))))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -27,11 +27,22 @@ pub fn is_part(path: &str) -> bool {
     path.ends_with(".zip") && path.contains("-Part-") && path.contains("Export")
 }
 
-pub async fn add(adding: &mut Adding<'_>, archive: &Archive<'_>, allowance: &Allowance) -> Result<()> {
+pub async fn add(
+    adding: &mut Adding<'_>,
+    archive: &Archive<'_>,
+    allowance: &Allowance,
+) -> Result<()> {
     let mut files: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     let mut left_out = unpack(archive, &mut files)?;
-    for part in archive.members.iter().filter(|member| is_part(&member.path)) {
-        left_out += unpack(&Archive::open(&archive.expand(part)?, allowance)?, &mut files)?;
+    for part in archive
+        .members
+        .iter()
+        .filter(|member| is_part(&member.path))
+    {
+        left_out += unpack(
+            &Archive::open(&archive.expand(part)?, allowance)?,
+            &mut files,
+        )?;
     }
     let paths: Vec<&str> = files.keys().map(String::as_str).collect();
     let is_redundant = notion_redundancy(&paths);
@@ -41,29 +52,45 @@ pub async fn add(adding: &mut Adding<'_>, archive: &Archive<'_>, allowance: &All
     let mut pages: Vec<(&String, String)> = Vec::new();
     for (member, bytes) in files.iter().filter(|(member, _)| !is_redundant(member)) {
         let name = without_notion_id(file_name(member));
-        let title = name.rsplit_once('.').map_or(name.as_str(), |(title, _)| title);
-        let mut folders: Vec<String> =
-            member.split('/').filter(|name| !name.starts_with("Export-")).map(without_notion_id).collect();
+        let title = name
+            .rsplit_once('.')
+            .map_or(name.as_str(), |(title, _)| title);
+        let mut folders: Vec<String> = member
+            .split('/')
+            .filter(|name| !name.starts_with("Export-"))
+            .map(without_notion_id)
+            .collect();
         folders.pop();
-        let folders: Vec<&str> =
-            [FOLDER].into_iter().chain(folders.iter().map(String::as_str).take(MAX_DEPTH)).collect();
+        let folders: Vec<&str> = [FOLDER]
+            .into_iter()
+            .chain(folders.iter().map(String::as_str).take(MAX_DEPTH))
+            .collect();
         let place = match Format::of(member)? {
             Format::Image => adding.shelf.save_picture(bytes).await?,
-            Format::Markdown | Format::Html => match adding.shelf.note_from(&origin(member)).cloned() {
-                Some(path) => {
-                    adding.shelf.duplicate(path.clone());
-                    Some(path)
+            Format::Markdown | Format::Html => {
+                match adding.shelf.note_from(&origin(member)).cloned() {
+                    Some(path) => {
+                        adding.shelf.duplicate(path.clone());
+                        Some(path)
+                    }
+                    None if is_bare_row(member, bytes, &files) => None,
+                    None => {
+                        pages.push((member, title.into()));
+                        Some(adding.shelf.reserve(&folders, title, "md"))
+                    }
                 }
-                None if is_bare_row(member, bytes, &files) => None,
-                None => {
-                    pages.push((member, title.into()));
-                    Some(adding.shelf.reserve(&folders, title, "md"))
-                }
-            },
+            }
             _ if adding.shelf.has_file(bytes).await? => None,
             _ => {
-                let path = adding.shelf.reserve(&folders, title, &extension(member).unwrap_or_else(|| "txt".into()));
-                adding.shelf.save_file_at(path.clone(), &origin(member), bytes).await?;
+                let path = adding.shelf.reserve(
+                    &folders,
+                    title,
+                    &extension(member).unwrap_or_else(|| "txt".into()),
+                );
+                adding
+                    .shelf
+                    .save_file_at(path.clone(), &origin(member), bytes)
+                    .await?;
                 Some(path)
             }
         };
@@ -72,23 +99,47 @@ pub async fn add(adding: &mut Adding<'_>, archive: &Archive<'_>, allowance: &All
     }
 
     for (member, name) in pages {
-        let place_of = |address: &str| places.get(&resolve(member, address)).filter(|_| !address.starts_with('#'));
+        let place_of = |address: &str| {
+            places
+                .get(&resolve(member, address))
+                .filter(|_| !address.starts_with('#'))
+        };
         let text = charset::decode(&files[member], None)?;
         let (title, body) = if Format::of(member)? == Format::Html {
             let article = html::article(&text)?;
-            let files =
-                addresses(&article.parts).filter_map(|address| Some((address.clone(), place_of(address)?.clone())));
-            (article.meta.title, Targets { base: None, files: files.collect() }.markdown(&article.parts))
+            let files = addresses(&article.parts)
+                .filter_map(|address| Some((address.clone(), place_of(address)?.clone())));
+            (
+                article.meta.title,
+                Targets {
+                    base: None,
+                    files: files.collect(),
+                }
+                .markdown(&article.parts),
+            )
         } else {
-            (text.lines().next().and_then(|line| line.strip_prefix("# ")).map(String::from), relinked(&text, &place_of))
+            (
+                text.lines()
+                    .next()
+                    .and_then(|line| line.strip_prefix("# "))
+                    .map(String::from),
+                relinked(&text, &place_of),
+            )
         };
-        let meta = Meta { title: title.or(Some(name)), url: Some(origin(member)), ..Meta::default() };
-        adding.shelf.save_note_at(places[member].clone(), &meta, &body);
-    }
-    if left_out > 0 {
+        let meta = Meta {
+            title: title.or(Some(name)),
+            url: Some(origin(member)),
+            ..Meta::default()
+        };
         adding
             .shelf
-            .warn(format!("{} of a kind that cannot be compiled stayed in the export.", count(left_out, "attachment")));
+            .save_note_at(places[member].clone(), &meta, &body);
+    }
+    if left_out > 0 {
+        adding.shelf.warn(format!(
+            "{} of a kind that cannot be compiled stayed in the export.",
+            count(left_out, "attachment")
+        ));
     }
     Ok(())
 }
@@ -97,12 +148,18 @@ pub async fn add(adding: &mut Adding<'_>, archive: &Archive<'_>, allowance: &All
 fn unpack(archive: &Archive, files: &mut BTreeMap<String, Vec<u8>>) -> Result<usize> {
     let is_wanted = |path: &str| Format::of(path).is_ok_and(|format| format != Format::Zip);
     archive.check_fits(&|member| is_wanted(&member.path) || is_part(&member.path))?;
-    for member in
-        archive.members.iter().filter(|member| is_wanted(&member.path) && !file_name(&member.path).starts_with('.'))
+    for member in archive
+        .members
+        .iter()
+        .filter(|member| is_wanted(&member.path) && !file_name(&member.path).starts_with('.'))
     {
         files.insert(member.path.clone(), archive.expand(member)?);
     }
-    Ok(archive.members.iter().filter(|member| !is_wanted(&member.path) && !is_part(&member.path)).count())
+    Ok(archive
+        .members
+        .iter()
+        .filter(|member| !is_wanted(&member.path) && !is_part(&member.path))
+        .count())
 }
 
 fn origin(member: &str) -> String {
@@ -110,7 +167,11 @@ fn origin(member: &str) -> String {
         Some(id) => format!("https://www.notion.so/{id}"),
         None => format!(
             "Notion export, {}",
-            member.split('/').filter(|name| !name.starts_with("Export-")).collect::<Vec<_>>().join("/")
+            member
+                .split('/')
+                .filter(|name| !name.starts_with("Export-"))
+                .collect::<Vec<_>>()
+                .join("/")
         ),
     }
 }
@@ -122,7 +183,9 @@ fn is_bare_row(member: &str, bytes: &[u8], files: &BTreeMap<String, Vec<u8>>) ->
     let mut rest = text.trim().split("\n\n").skip(1);
     member.ends_with(".md")
         && files.contains_key(&format!("{folder}.csv"))
-        && rest.next().is_none_or(|properties| properties.lines().all(|line| line.contains(": ")))
+        && rest
+            .next()
+            .is_none_or(|properties| properties.lines().all(|line| line.contains(": ")))
         && rest.next().is_none()
 }
 
@@ -142,14 +205,23 @@ fn relinked<'a>(text: &str, place_of: &dyn Fn(&str) -> Option<&'a String>) -> St
     let (mut result, mut done) = (String::new(), 0);
     for (event, range) in Parser::new(text).into_offset_iter() {
         if matches!(event, Event::Html(_) | Event::InlineHtml(_)) && range.start >= done {
-            result.extend([&text[done..range.start], &without_active_tags(&text[range.clone()])]);
+            result.extend([
+                &text[done..range.start],
+                &without_active_tags(&text[range.clone()]),
+            ]);
             done = range.end;
         }
-        let (Event::Start(Tag::Link { dest_url, .. }) | Event::Start(Tag::Image { dest_url, .. })) = event else {
+        let (Event::Start(Tag::Link { dest_url, .. }) | Event::Start(Tag::Image { dest_url, .. })) =
+            event
+        else {
             continue;
         };
         let raw = &text[range.clone()];
-        let words = raw.trim_start_matches(['!', '[']).split("](").next().unwrap_or_default();
+        let words = raw
+            .trim_start_matches(['!', '['])
+            .split("](")
+            .next()
+            .unwrap_or_default();
         let new = match place_of(&dest_url) {
             _ if range.start < done => continue,
             Some(path) if raw.starts_with('!') => format!("![[{path}]]"),
@@ -171,10 +243,14 @@ fn without_active_tags(html: &str) -> String {
     let mut kept = String::from(parts.next().unwrap_or_default());
     for part in parts {
         match part.split_once('>') {
-            Some((tag, _)) if has_word("aside br details summary u", tag.trim_matches(['/', ' '])) => {
+            Some((tag, _))
+                if has_word("aside br details summary u", tag.trim_matches(['/', ' '])) =>
+            {
                 kept.extend(["<", part])
             }
-            Some((tag, rest)) if tag.starts_with("img ") && tag.contains("notion.so/icons/") => kept.push_str(rest),
+            Some((tag, rest)) if tag.starts_with("img ") && tag.contains("notion.so/icons/") => {
+                kept.push_str(rest)
+            }
             _ => kept.extend(["&lt;", part]),
         }
     }

@@ -35,30 +35,60 @@ pub async fn add(adding: &mut Adding<'_>, url: &Url, entry: Option<Entry<'_>>) -
     if adding.shelf.has(url.as_str()) {
         return Ok(());
     }
-    let fetched = adding.web.get(url, entry.as_ref().map(|entry| entry.feed), FILE_BYTES).await?;
+    let fetched = adding
+        .web
+        .get(url, entry.as_ref().map(|entry| entry.feed), FILE_BYTES)
+        .await?;
     let mut origin = without_secrets(url);
     origin.set_fragment(None);
-    save(adding, &fetched, &origin, entry).await.map_err(|error| named(origin.as_str(), error))
+    save(adding, &fetched, &origin, entry)
+        .await
+        .map_err(|error| named(origin.as_str(), error))
 }
 
-async fn save(adding: &mut Adding<'_>, fetched: &Fetched, origin: &Url, entry: Option<Entry<'_>>) -> Result<()> {
+async fn save(
+    adding: &mut Adding<'_>,
+    fetched: &Fetched,
+    origin: &Url,
+    entry: Option<Entry<'_>>,
+) -> Result<()> {
     let sniffed = Format::sniff(&fetched.bytes);
     if sniffed.is_none() && feed::is_feed(&fetched.bytes) && entry.is_none() {
         return Box::pin(feed::add(adding, fetched)).await;
     }
-    let last = fetched.url.path_segments().and_then(|mut all| all.rfind(|name| !name.is_empty()));
+    let last = fetched
+        .url
+        .path_segments()
+        .and_then(|mut all| all.rfind(|name| !name.is_empty()));
     let last = last.or(fetched.url.host_str()).unwrap_or_default();
-    let name = percent_encoding::percent_decode_str(last).decode_utf8_lossy().replace('/', " ");
-    if !sniffed.map_or(fetched.content_type.contains("html"), |(format, _)| format == Format::Html) {
+    let name = percent_encoding::percent_decode_str(last)
+        .decode_utf8_lossy()
+        .replace('/', " ");
+    if !sniffed.map_or(fetched.content_type.contains("html"), |(format, _)| {
+        format == Format::Html
+    }) {
         let by_name = extension(&name).filter(|_| Format::of(&name).is_ok());
-        let by_type = MEDIA_TYPES.iter().find(|(kind, _)| fetched.content_type.starts_with(kind)).map(|(_, end)| *end);
-        let ending = sniffed.map(|(_, end)| end).or(by_name.as_deref()).or(by_type);
+        let by_type = MEDIA_TYPES
+            .iter()
+            .find(|(kind, _)| fetched.content_type.starts_with(kind))
+            .map(|(_, end)| *end);
+        let ending = sniffed
+            .map(|(_, end)| end)
+            .or(by_name.as_deref())
+            .or(by_type);
         let name = ending
             .filter(|end| by_name.as_deref() != Some(end))
             .map_or_else(|| name.clone(), |end| format!("{name}.{end}"));
         // Obsidian would load and run whatever a stranger's Markdown holds.
-        let name = if Format::of(&name) == Ok(Format::Markdown) { format!("{name}.txt") } else { name };
-        return adding.shelf.save_source(&name, origin.as_str(), &fetched.bytes).await;
+        let name = if Format::of(&name) == Ok(Format::Markdown) {
+            format!("{name}.txt")
+        } else {
+            name
+        };
+        return adding
+            .shelf
+            .save_source(&name, origin.as_str(), &fetched.bytes)
+            .await;
     }
 
     Format::Html.check_size(fetched.bytes.len())?;
@@ -70,18 +100,26 @@ async fn save(adding: &mut Adding<'_>, fetched: &Fetched, origin: &Url, entry: O
     if adding.shelf.has(url.as_str()) {
         return Ok(());
     }
-    if parts.iter().all(|part| matches!(part, Part::Heading { .. } | Part::Image { .. })) {
+    if parts
+        .iter()
+        .all(|part| matches!(part, Part::Heading { .. } | Part::Image { .. }))
+    {
         let message = "has no text without its scripts. Open it in a browser, and save it with the Web Clipper.";
         return Err(Error::new(ErrorCode::EmptySource, message));
     }
-    let given = entry.as_ref().map(|entry| entry.meta.clone()).unwrap_or_default();
+    let given = entry
+        .as_ref()
+        .map(|entry| entry.meta.clone())
+        .unwrap_or_default();
     let meta = Meta {
         title: given.title.or(meta.title).or(Some(name)),
         url: given.url.or(Some(url.into())),
         author: meta.author.or(given.author),
         published: given.published.or(meta.published),
     };
-    let base = base.and_then(|base| fetched.url.join(&base).ok()).unwrap_or_else(|| fetched.url.clone());
+    let base = base
+        .and_then(|base| fetched.url.join(&base).ok())
+        .unwrap_or_else(|| fetched.url.clone());
     let folders: Vec<&str> = entry.iter().map(|entry| entry.folder).collect();
     save_article(adding, &folders, &meta, &parts, &base, fetched).await
 }
@@ -94,7 +132,10 @@ pub async fn save_article(
     base: &Url,
     referrer: &Fetched,
 ) -> Result<()> {
-    let mut targets = Targets { base: Some(base), ..Targets::default() };
+    let mut targets = Targets {
+        base: Some(base),
+        ..Targets::default()
+    };
     let mut addresses: Vec<&String> = Vec::new();
     for part in parts {
         if let Part::Image { address, .. } = part
@@ -106,26 +147,41 @@ pub async fn save_article(
     }
     let mut reason = format!("Only {MAX_PICTURES} are taken, as PNG, JPEG, GIF or WebP.");
     for group in addresses[..addresses.len().min(MAX_PICTURES)].chunks(4) {
-        let urls: Vec<(&String, Url)> =
-            group.iter().filter_map(|address| Some((*address, targets.on_web(address)?))).collect();
+        let urls: Vec<(&String, Url)> = group
+            .iter()
+            .filter_map(|address| Some((*address, targets.on_web(address)?)))
+            .collect();
         let web = adding.web;
-        let replies =
-            futures_util::future::join_all(urls.iter().map(|(_, url)| web.get(url, Some(referrer), IMAGE_BYTES))).await;
+        let replies = futures_util::future::join_all(
+            urls.iter()
+                .map(|(_, url)| web.get(url, Some(referrer), IMAGE_BYTES)),
+        )
+        .await;
         for ((address, _), reply) in urls.iter().zip(replies) {
             match reply {
-                Ok(picture) => targets
-                    .files
-                    .extend(adding.shelf.save_picture(&picture.bytes).await?.map(|path| ((*address).clone(), path))),
+                Ok(picture) => targets.files.extend(
+                    adding
+                        .shelf
+                        .save_picture(&picture.bytes)
+                        .await?
+                        .map(|path| ((*address).clone(), path)),
+                ),
                 Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
                 Err(error) => reason = error.message,
             }
         }
     }
     if targets.files.len() < addresses.len() {
-        let (title, missed) =
-            (meta.title.as_deref().unwrap_or_default(), count(addresses.len() - targets.files.len(), "picture"));
-        adding.shelf.warn(format!("{title}: {missed} left as links. {reason}"));
+        let (title, missed) = (
+            meta.title.as_deref().unwrap_or_default(),
+            count(addresses.len() - targets.files.len(), "picture"),
+        );
+        adding
+            .shelf
+            .warn(format!("{title}: {missed} left as links. {reason}"));
     }
-    adding.shelf.save_note(folders, meta, &targets.markdown(parts));
+    adding
+        .shelf
+        .save_note(folders, meta, &targets.markdown(parts));
     Ok(())
 }

@@ -41,10 +41,16 @@ impl<'a> Shelf<'a> {
     pub fn new(editor: Editor<'a>) -> Self {
         let (mut origins, mut texts, mut taken) = (HashMap::new(), HashMap::new(), HashSet::new());
         let vault = editor.vault();
-        let compiled = editor.catalog.records.values().map(|record| record.source.as_str());
+        let compiled = editor
+            .catalog
+            .records
+            .values()
+            .map(|record| record.source.as_str());
         for path in vault.paths_under(&editor.schema.layout.raw).chain(compiled) {
             taken.insert(path.to_lowercase());
-            let Some(text) = vault.text(path).filter(|_| vault::is_markdown(path)) else { continue };
+            let Some(text) = vault.text(path).filter(|_| vault::is_markdown(path)) else {
+                continue;
+            };
             let (front, body) = Front::parse(&text);
             for origin in ["source", "url"].iter().filter_map(|key| front.text(key)) {
                 origins.insert(identity(&origin), path.to_owned());
@@ -53,7 +59,16 @@ impl<'a> Shelf<'a> {
         }
         drop(vault);
         let (notes, entries, files, report) = Default::default();
-        Self { editor, origins, texts, taken, notes, entries, files, report }
+        Self {
+            editor,
+            origins,
+            texts,
+            taken,
+            notes,
+            entries,
+            files,
+            report,
+        }
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -79,9 +94,15 @@ impl<'a> Shelf<'a> {
     /// A path that no file has, in any letter case. It is kept free from then on.
     pub fn reserve(&mut self, folders: &[&str], title: &str, extension: &str) -> String {
         let folders: String = folders.iter().map(|name| file_stem(name) + "/").collect();
-        let stem = format!("{}/{folders}{}", self.editor.schema.layout.raw, file_stem(title));
+        let stem = format!(
+            "{}/{folders}{}",
+            self.editor.schema.layout.raw,
+            file_stem(title)
+        );
         let mut paths = numbered(&stem).map(|stem| format!("{stem}.{extension}"));
-        paths.find(|path| self.taken.insert(path.to_lowercase())).unwrap_or_default()
+        paths
+            .find(|path| self.taken.insert(path.to_lowercase()))
+            .unwrap_or_default()
     }
 
     /// Saves a note under its title, unless one with the same words is there.
@@ -100,13 +121,22 @@ impl<'a> Shelf<'a> {
         let mut front = Front::default();
         let origin = meta.url.as_deref().unwrap_or_default();
         front.set_text("title", meta.title.as_deref().unwrap_or_default());
-        front.set_trusted("source", &one_line(origin).replace('<', "%3C").replace('[', "%5B").replace('`', "%60"));
+        front.set_trusted(
+            "source",
+            &one_line(origin)
+                .replace('<', "%3C")
+                .replace('[', "%5B")
+                .replace('`', "%60"),
+        );
         front.set_text("author", meta.author.as_deref().unwrap_or_default());
         front.set_trusted("published", meta.published.as_deref().unwrap_or_default());
         front.set_trusted("created", &self.editor.host.now().date);
         self.origins.insert(identity(origin), path.clone());
         self.texts.insert(words_hash(body), path.clone());
-        self.notes.push((path.clone(), format!("{}{}\n", front.render("\n"), body.trim())));
+        self.notes.push((
+            path.clone(),
+            format!("{}{}\n", front.render("\n"), body.trim()),
+        ));
         self.entries.push((path, origin.into()));
     }
 
@@ -115,10 +145,23 @@ impl<'a> Shelf<'a> {
         if self.has_file(bytes).await? {
             return Ok(());
         }
-        Reading { host: self.editor.host, allowance: &Allowance::default(), depth: 0 }.extract(name, bytes).await?;
+        Reading {
+            host: self.editor.host,
+            allowance: &Allowance::default(),
+            depth: 0,
+        }
+        .extract(name, bytes)
+        .await?;
         let ending = extension(name);
-        let stem = name.rsplit_once('.').filter(|_| ending.is_some()).map_or(name, |(stem, _)| stem);
-        let sniffed = || Format::sniff(bytes).map_or(if name == "mbox" { name } else { "txt" }, |(_, end)| end).into();
+        let stem = name
+            .rsplit_once('.')
+            .filter(|_| ending.is_some())
+            .map_or(name, |(stem, _)| stem);
+        let sniffed = || {
+            Format::sniff(bytes)
+                .map_or(if name == "mbox" { name } else { "txt" }, |(_, end)| end)
+                .into()
+        };
         let path = self.reserve(&[], stem, &ending.unwrap_or_else(sniffed));
         self.save_file_at(path, origin, bytes).await
     }
@@ -128,8 +171,15 @@ impl<'a> Shelf<'a> {
         let same_size: Vec<String> = {
             let vault = self.editor.vault();
             let paths = vault.paths_under(&self.editor.schema.layout.raw);
-            let fitting = paths.filter(|path| vault.stat(path).is_some_and(|(_, size)| size as usize == bytes.len()));
-            fitting.map(String::from).chain(self.files.iter().cloned()).collect()
+            let fitting = paths.filter(|path| {
+                vault
+                    .stat(path)
+                    .is_some_and(|(_, size)| size as usize == bytes.len())
+            });
+            fitting
+                .map(String::from)
+                .chain(self.files.iter().cloned())
+                .collect()
         };
         for path in same_size {
             if self.editor.host.read_one(&path).await?.as_deref() == Some(bytes) {
@@ -155,8 +205,15 @@ impl<'a> Shelf<'a> {
     /// A picture is named by its content, so each is kept once. `None` for anything but a whole picture: SVG can hold
     /// scripts, and is not taken.
     pub async fn save_picture(&mut self, bytes: &[u8]) -> Result<Option<String>> {
-        let Some(extension) = image::extension(bytes).filter(|_| image::check(bytes).is_ok()) else { return Ok(None) };
-        let path = format!("{}/{PICTURES}/{:016x}.{extension}", self.editor.schema.layout.raw, xxh3_64(bytes));
+        let Some(extension) = image::extension(bytes).filter(|_| image::check(bytes).is_ok())
+        else {
+            return Ok(None);
+        };
+        let path = format!(
+            "{}/{PICTURES}/{:016x}.{extension}",
+            self.editor.schema.layout.raw,
+            xxh3_64(bytes)
+        );
         if self.taken.insert(path.to_lowercase()) {
             self.editor.changes.create_bytes(&path, bytes).await?;
         }
@@ -164,15 +221,33 @@ impl<'a> Shelf<'a> {
     }
 
     pub async fn commit(&mut self) -> Result<()> {
-        let (notes, entries) = (std::mem::take(&mut self.notes), std::mem::take(&mut self.entries));
-        let Some((first, _)) = entries.first() else { return Ok(()) };
-        let name = |count: usize| if count == 1 { vault::title(first).into() } else { format!("{count} sources") };
-        self.editor.changes.set_title(format!("Add {}", name(self.report.added.len() + entries.len())));
-        let lines: Vec<String> =
-            entries.iter().map(|(path, origin)| format!("{} from {}", escape(path), escape(origin))).collect();
+        let (notes, entries) = (
+            std::mem::take(&mut self.notes),
+            std::mem::take(&mut self.entries),
+        );
+        let Some((first, _)) = entries.first() else {
+            return Ok(());
+        };
+        let name = |count: usize| {
+            if count == 1 {
+                vault::title(first).into()
+            } else {
+                format!("{count} sources")
+            }
+        };
+        self.editor.changes.set_title(format!(
+            "Add {}",
+            name(self.report.added.len() + entries.len())
+        ));
+        let lines: Vec<String> = entries
+            .iter()
+            .map(|(path, origin)| format!("{} from {}", escape(path), escape(origin)))
+            .collect();
         let stage = |editor: &mut Editor| {
             for (path, text) in &notes {
-                editor.changes.put_over(path, None, Some(text.clone()), Role::Page);
+                editor
+                    .changes
+                    .put_over(path, None, Some(text.clone()), Role::Page);
             }
             editor.log("add", &name(entries.len()), &lines);
             Ok(())
@@ -181,13 +256,18 @@ impl<'a> Shelf<'a> {
             self.editor.reload().await?;
             return Err(error);
         }
-        self.report.added.extend(entries.into_iter().map(|(path, _)| path));
+        self.report
+            .added
+            .extend(entries.into_iter().map(|(path, _)| path));
         Ok(())
     }
 
     pub async fn finish(mut self) -> Result<AddReport> {
         self.editor.changes.sweep().await?;
-        Ok(AddReport { changes: self.editor.finish(), ..self.report })
+        Ok(AddReport {
+            changes: self.editor.finish(),
+            ..self.report
+        })
     }
 }
 
@@ -198,5 +278,7 @@ fn words_hash(body: &str) -> u64 {
 /// Whether `add` saved this picture for a note. It is never a source of its own, even once that note is gone.
 pub fn is_saved_picture(path: &str) -> bool {
     let stem = file_name(path).split('.').next().unwrap_or_default();
-    path.rsplit('/').nth(1) == Some(PICTURES) && stem.len() == 16 && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
+    path.rsplit('/').nth(1) == Some(PICTURES)
+        && stem.len() == 16
+        && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -28,11 +28,16 @@ pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<F
     let tree = Tree::of(vault);
     let named = |what: &str, path: &str| match folder(what, path)? {
         path if vault.paths_under(&path).next().is_some() => Ok(path),
-        path => {
-            Err(Error::new(ErrorCode::NotFound, format!("There is no folder {path} in the vault. Check the path.")))
-        }
+        path => Err(Error::new(
+            ErrorCode::NotFound,
+            format!("There is no folder {path} in the vault. Check the path."),
+        )),
     };
-    let (wiki, others) = match request.wiki_folder.as_deref().map(|path| path.trim_matches('/')) {
+    let (wiki, others) = match request
+        .wiki_folder
+        .as_deref()
+        .map(|path| path.trim_matches('/'))
+    {
         Some("" | ".") => (String::new(), Vec::new()),
         Some(path) => (named("The wiki's folder", path)?, Vec::new()),
         None => tree.wikis(usual),
@@ -40,35 +45,59 @@ pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<F
     let index = tree.index(&wiki);
     let raw = match &request.raw_folder {
         Some(path) => named("The sources' folder", path)?,
-        None => tree.raw(&wiki, index.is_some(), usual).unwrap_or(&usual.raw).into(),
+        None => tree
+            .raw(&wiki, index.is_some(), usual)
+            .unwrap_or(&usual.raw)
+            .into(),
     };
     if is_within(&wiki, &raw) {
-        let message =
-            format!("The pages in {wiki} would be among the sources in {raw}. Name another folder for one of them.");
+        let message = format!(
+            "The pages in {wiki} would be among the sources in {raw}. Name another folder for one of them."
+        );
         return Err(Error::new(ErrorCode::Usage, message));
     }
 
-    let mut layout = Layout { adopted: true, others, ..Layout::standard(wiki.clone(), raw) };
-    let is_free = wiki == usual.wiki && !vault.named("schema.md").iter().any(|path| parent(path) == wiki);
-    layout.schema = if is_free { usual.schema.clone() } else { ROOT_SCHEMA.into() };
+    let mut layout = Layout {
+        adopted: true,
+        others,
+        ..Layout::standard(wiki.clone(), raw)
+    };
+    let is_free = wiki == usual.wiki
+        && !vault
+            .named("schema.md")
+            .iter()
+            .any(|path| parent(path) == wiki);
+    layout.schema = if is_free {
+        usual.schema.clone()
+    } else {
+        ROOT_SCHEMA.into()
+    };
     layout.index = index.map_or(layout.index, String::from);
     if let Some(log) = tree.log(&layout) {
         let dates = entry_dates(&vault.text(log).unwrap_or_default());
         (layout.log, layout.log_is_newest_first) = (log.into(), dates.first() > dates.last());
     }
-    layout.overview = best(OVERVIEW, tree.notes_in(&wiki), title).map_or(layout.overview, String::from);
+    layout.overview =
+        best(OVERVIEW, tree.notes_in(&wiki), title).map_or(layout.overview, String::from);
     layout.ignored = tree.ignored(&layout);
     let tool = tree.tool(&layout);
     if tool == Some("OpenKB") {
         // Its `sources` folder holds the sources' full text.
         layout.ignored.push(layout.join("sources"));
     }
-    let held = tree.children(&wiki).filter(|path| layout.holds(&format!("{path}/")));
-    layout.sources = best(SOURCES, held, file_name).map_or_else(|| layout.join("sources"), String::from);
+    let held = tree
+        .children(&wiki)
+        .filter(|path| layout.holds(&format!("{path}/")));
+    layout.sources =
+        best(SOURCES, held, file_name).map_or_else(|| layout.join("sources"), String::from);
     if !layout.holds(&layout.sources) {
         layout.sources = layout.join("source-pages");
     }
-    Ok(Found { warnings: hidden_sources(vault).into_iter().collect(), layout, tool })
+    Ok(Found {
+        warnings: hidden_sources(vault).into_iter().collect(),
+        layout,
+        tool,
+    })
 }
 
 impl<'a> Tree<'a> {
@@ -84,24 +113,35 @@ impl<'a> Tree<'a> {
     }
 
     fn children<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'a str> + 's {
-        self.folders.keys().copied().filter(move |path| parent(path) == folder)
+        self.folders
+            .keys()
+            .copied()
+            .filter(move |path| parent(path) == folder)
     }
 
     fn notes_in<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'a str> + 's {
-        self.vault
-            .paths_under(folder)
-            .filter(move |path| parent(path) == folder && vault::is_markdown(path) && is_usable(path))
+        self.vault.paths_under(folder).filter(move |path| {
+            parent(path) == folder && vault::is_markdown(path) && is_usable(path)
+        })
     }
 
     /// The folder for new pages, and any others like it.
     fn wikis(&self, usual: &Layout) -> (String, Vec<String>) {
-        let is_source =
-            |path: &str| is_within(path, &usual.raw) || path.split('/').any(|part| rank(RAW, part).is_some());
-        let with_notes =
-            || self.folders.iter().filter(|(path, notes)| **notes > 0 && !is_source(path)).map(|(path, _)| *path);
+        let is_source = |path: &str| {
+            is_within(path, &usual.raw) || path.split('/').any(|part| rank(RAW, part).is_some())
+        };
+        let with_notes = || {
+            self.folders
+                .iter()
+                .filter(|(path, notes)| **notes > 0 && !is_source(path))
+                .map(|(path, _)| *path)
+        };
         let has = |list: &str, folder: &str| best(list, self.notes_in(folder), title).is_some();
-        let is_called_wiki =
-            |path: &&str| file_name(path).split(['-', '_', ' ']).any(|word| rank(WIKI, word).is_some());
+        let is_called_wiki = |path: &&str| {
+            file_name(path)
+                .split(['-', '_', ' '])
+                .any(|word| rank(WIKI, word).is_some())
+        };
         let mut found: Vec<&str> = with_notes().filter(is_called_wiki).collect();
         if found.is_empty() && !has(INDEX, "") {
             let has_raw = |path: &str| {
@@ -109,11 +149,11 @@ impl<'a> Tree<'a> {
                     .or_else(|| best(SOURCES, self.children(parent(path)), file_name))
                     .is_some()
             };
-            found.extend(
-                with_notes().filter(|path| {
-                    path.matches('/').count() < 2 && has(INDEX, path) && (has(LOG, path) || has_raw(path))
-                }),
-            );
+            found.extend(with_notes().filter(|path| {
+                path.matches('/').count() < 2
+                    && has(INDEX, path)
+                    && (has(LOG, path) || has_raw(path))
+            }));
         }
         let depth = |path: &&str| path.matches('/').count();
         let least = found.iter().map(depth).min();
@@ -127,7 +167,9 @@ impl<'a> Tree<'a> {
     }
 
     fn index(&self, wiki: &str) -> Option<&'a str> {
-        let named = [wiki, parent(wiki), ""].into_iter().find_map(|folder| best(INDEX, self.notes_in(folder), title));
+        let named = [wiki, parent(wiki), ""]
+            .into_iter()
+            .find_map(|folder| best(INDEX, self.notes_in(folder), title));
         // Under another name, it is the note at the top that links to most pages.
         let pages = self
             .vault
@@ -138,9 +180,18 @@ impl<'a> Tree<'a> {
                     && !path.split('/').any(|part| rank(RAW, part).is_some())
             })
             .count();
-        let reach = |path: &&str| self.vault.links(path).into_iter().collect::<BTreeSet<_>>().len();
-        named
-            .or_else(|| self.notes_in(wiki).max_by_key(reach).filter(|path| pages >= 3 && reach(path) * 3 >= pages * 2))
+        let reach = |path: &&str| {
+            self.vault
+                .links(path)
+                .into_iter()
+                .collect::<BTreeSet<_>>()
+                .len()
+        };
+        named.or_else(|| {
+            self.notes_in(wiki)
+                .max_by_key(reach)
+                .filter(|path| pages >= 3 && reach(path) * 3 >= pages * 2)
+        })
     }
 
     fn raw(&self, wiki: &str, has_index: bool, usual: &Layout) -> Option<&'a str> {
@@ -148,10 +199,24 @@ impl<'a> Tree<'a> {
         if wiki.is_empty() && !has_index {
             return None;
         }
-        let is_apart = |path: &&str| !is_within(wiki, path) && (*path == usual.raw || !self.is_bundled(wiki, path));
-        let near = || self.children(parent(wiki)).chain(self.children(wiki)).chain(self.children("")).filter(is_apart);
-        let set = self.folders.get_key_value(usual.raw.as_str()).map(|(path, _)| *path).filter(is_apart);
-        let beside = self.children(parent(wiki)).filter(is_apart).filter(|path| self.typed_share(path) < 0.5);
+        let is_apart = |path: &&str| {
+            !is_within(wiki, path) && (*path == usual.raw || !self.is_bundled(wiki, path))
+        };
+        let near = || {
+            self.children(parent(wiki))
+                .chain(self.children(wiki))
+                .chain(self.children(""))
+                .filter(is_apart)
+        };
+        let set = self
+            .folders
+            .get_key_value(usual.raw.as_str())
+            .map(|(path, _)| *path)
+            .filter(is_apart);
+        let beside = self
+            .children(parent(wiki))
+            .filter(is_apart)
+            .filter(|path| self.typed_share(path) < 0.5);
         set.or_else(|| best(RAW, near(), file_name))
             .or_else(|| best(SOURCES, beside, file_name))
             .or_else(|| self.most_cited(wiki))
@@ -160,34 +225,57 @@ impl<'a> Tree<'a> {
     /// The folder beside the wiki that the pages' properties link to most.
     fn most_cited(&self, wiki: &str) -> Option<&'a str> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        let pages = self.vault.paths_under(wiki).filter(|_| !wiki.is_empty()).take(500);
+        let pages = self
+            .vault
+            .paths_under(wiki)
+            .filter(|_| !wiki.is_empty())
+            .take(500);
         for (path, text) in pages.filter_map(|path| Some((path, self.vault.text(path)?))) {
             let links = crate::markdown::parse(&text[..properties::split(&text).1]).links;
-            let cited = links.iter().filter_map(|link| self.vault.resolve(&link.target, path));
-            for top in cited.filter_map(|source| Some(source.split_once('/')?.0)).filter(|top| !is_within(wiki, top)) {
+            let cited = links
+                .iter()
+                .filter_map(|link| self.vault.resolve(&link.target, path));
+            for top in cited
+                .filter_map(|source| Some(source.split_once('/')?.0))
+                .filter(|top| !is_within(wiki, top))
+            {
                 *counts.entry(top).or_default() += 1;
             }
         }
         // A folder of which few files are cited holds a person's notes, which must not all be compiled.
-        let is_mostly_cited =
-            |(top, count): &(&str, usize)| self.folders.get(top).is_some_and(|notes| count * 2 >= *notes);
-        counts.into_iter().filter(is_mostly_cited).max_by_key(|(_, count)| *count).map(|(top, _)| top)
+        let is_mostly_cited = |(top, count): &(&str, usize)| {
+            self.folders
+                .get(top)
+                .is_some_and(|notes| count * 2 >= *notes)
+        };
+        counts
+            .into_iter()
+            .filter(is_mostly_cited)
+            .max_by_key(|(_, count)| *count)
+            .map(|(top, _)| top)
     }
 
     fn log(&self, layout: &Layout) -> Option<&'a str> {
         let near = [layout.wiki.as_str(), parent(&layout.wiki), ""];
         let entries = |path: &str| entry_dates(&self.vault.text(path).unwrap_or_default()).len();
         let is_log = |path: &&str| title(path).eq_ignore_ascii_case("log") || entries(path) > 0;
-        let named = near.into_iter().find_map(|folder| best(LOG, self.notes_in(folder).filter(is_log), title));
+        let named = near
+            .into_iter()
+            .find_map(|folder| best(LOG, self.notes_in(folder).filter(is_log), title));
         let is_ours = |path: &&str| !is_inside(path, &layout.raw) && is_usable(path);
         let has_form = |path: &&str| {
-            self.vault
-                .text(path)
-                .is_some_and(|text| text.lines().any(|line| line.starts_with("## [") && line.contains(" | ")))
-                && entries(path) > 0
+            self.vault.text(path).is_some_and(|text| {
+                text.lines()
+                    .any(|line| line.starts_with("## [") && line.contains(" | "))
+            }) && entries(path) > 0
         };
         named.or_else(|| {
-            self.vault.named("log.md").into_iter().chain(self.notes_in(&layout.wiki)).filter(is_ours).find(has_form)
+            self.vault
+                .named("log.md")
+                .into_iter()
+                .chain(self.notes_in(&layout.wiki))
+                .filter(is_ours)
+                .find(has_form)
         })
     }
 
@@ -200,9 +288,20 @@ impl<'a> Tree<'a> {
 
     /// How many of a folder's notes have a type, going by the first few.
     fn typed_share(&self, folder: &str) -> f32 {
-        let notes = self.vault.paths_under(folder).filter(|path| vault::is_markdown(path)).take(20);
-        let is_typed = |text: &str| Front::parse(text).0.keys().any(|key| rank(TYPE, key).is_some());
-        let typed: Vec<bool> = notes.map(|path| self.vault.text(path).is_some_and(|text| is_typed(&text))).collect();
+        let notes = self
+            .vault
+            .paths_under(folder)
+            .filter(|path| vault::is_markdown(path))
+            .take(20);
+        let is_typed = |text: &str| {
+            Front::parse(text)
+                .0
+                .keys()
+                .any(|key| rank(TYPE, key).is_some())
+        };
+        let typed: Vec<bool> = notes
+            .map(|path| self.vault.text(path).is_some_and(|text| is_typed(&text)))
+            .collect();
         typed.iter().filter(|typed| **typed).count() as f32 / typed.len().max(1) as f32
     }
 
@@ -220,7 +319,9 @@ impl<'a> Tree<'a> {
             .filter_map(|link| self.vault.resolve(link, &layout.index))
             .collect();
         let is_foreign = |path: &&str| {
-            let is_apart = || self.typed_share(path) == 0.0 && !listed.iter().any(|page| is_inside(page, path));
+            let is_apart = || {
+                self.typed_share(path) == 0.0 && !listed.iter().any(|page| is_inside(page, path))
+            };
             rank(NO_PAGES, file_name(path)).is_some()
                 || (wiki.is_empty() && self.folders[path] == 0)
                 || (is_shared && is_apart())
@@ -228,27 +329,43 @@ impl<'a> Tree<'a> {
         // A page can be about Claude or about agents. A tool's instructions are in capitals, or have no type.
         let instructs = |path: &&str| {
             let name = title(path);
-            rank(NO_PAGES, name).is_some() && (name == name.to_uppercase() || ["schema", "purpose"].contains(&name))
+            rank(NO_PAGES, name).is_some()
+                && (name == name.to_uppercase() || ["schema", "purpose"].contains(&name))
         };
         let is_foreign = |path: &&str| is_foreign(path) && !self.is_bundled(wiki, path);
-        children().filter(is_foreign).chain(self.notes_in(wiki).filter(instructs)).map(String::from).collect()
+        children()
+            .filter(is_foreign)
+            .chain(self.notes_in(wiki).filter(instructs))
+            .map(String::from)
+            .collect()
     }
 
     fn tool(&self, layout: &Layout) -> Option<&'static str> {
         let has = |path: &str| {
             self.vault.contains(&join(parent(&layout.wiki), path))
-                || self.folders.contains_key(join(parent(&layout.wiki), path).as_str())
+                || self
+                    .folders
+                    .contains_key(join(parent(&layout.wiki), path).as_str())
         };
         let tools = [
             ("Karpathy LLM Wiki", has("wiki/schema/config.md")),
             ("Synto", has("synto.toml")),
             ("nashsu/llm_wiki", has("purpose.md") && has("wiki")),
             ("OpenKB", has("wiki/summaries") && has("wiki/sources")),
-            ("llm-wiki-compiler", has("sources") && has("wiki/concepts") && !has("raw")),
-            ("Hermes Agent", self.vault.contains(&layout.join("SCHEMA.md"))),
+            (
+                "llm-wiki-compiler",
+                has("sources") && has("wiki/concepts") && !has("raw"),
+            ),
+            (
+                "Hermes Agent",
+                self.vault.contains(&layout.join("SCHEMA.md")),
+            ),
             ("a coding agent", has("CLAUDE.md") || has("AGENTS.md")),
         ];
-        tools.into_iter().find(|(_, is_it)| *is_it).map(|(name, _)| name)
+        tools
+            .into_iter()
+            .find(|(_, is_it)| *is_it)
+            .map(|(name, _)| name)
     }
 }
 
@@ -261,7 +378,10 @@ pub fn is_usable(path: &str) -> bool {
 fn entry_dates(log: &str) -> Vec<String> {
     let headings = log.lines().filter_map(|line| line.strip_prefix("## "));
     let dates = headings.filter_map(|heading| heading.trim_start_matches('[').get(..10));
-    dates.filter(|date| crate::dates::is_iso_day(date)).map(String::from).collect()
+    dates
+        .filter(|date| crate::dates::is_iso_day(date))
+        .map(String::from)
+        .collect()
 }
 
 fn hidden_sources(vault: &Vault) -> Option<String> {

@@ -55,29 +55,47 @@ pub struct AdoptReport {
     pub changes: Changed,
 }
 
-pub async fn adopt(session: &Session, host: &dyn Host, request: AdoptRequest) -> Result<AdoptReport> {
+pub async fn adopt(
+    session: &Session,
+    host: &dyn Host,
+    request: AdoptRequest,
+) -> Result<AdoptReport> {
     let mut editor = Editor::open(session, host, "Adopt the wiki", request.dry_run).await?;
     let mut warnings: Vec<String> = rival_plugin(host).await.into_iter().collect();
     if editor.is_declared() {
-        return Ok(AdoptReport { already: true, warnings, ..report(&editor) });
+        return Ok(AdoptReport {
+            already: true,
+            warnings,
+            ..report(&editor)
+        });
     }
     let found = detect::layout(&editor.vault(), &editor.schema.layout, &request)?;
     let text = describe::schema(&editor.vault(), &found, request.cover_all, &host.now().date);
     let path = found.layout.schema.clone();
     editor.visit(Schema::parse(&text, found.layout)?);
     if editor.catalog.pages.is_empty() {
-        let message = "There are no pages to adopt. Name the wiki's folder, or set up a new wiki instead.";
+        let message =
+            "There are no pages to adopt. Name the wiki's folder, or set up a new wiki instead.";
         return Err(Error::new(ErrorCode::NotFound, message));
     }
     if editor.vault().contains(&path) {
-        let message = format!("{path} exists and does not describe a wiki. Rename or delete it, and adopt again.");
+        let message = format!(
+            "{path} exists and does not describe a wiki. Rename or delete it, and adopt again."
+        );
         return Err(Error::new(ErrorCode::Conflict, message));
     }
     editor.changes.put(&path, Some(text), Role::Page);
     editor.commit().await?;
     warnings.extend(found.warnings);
-    let report = AdoptReport { tool: found.tool.map(String::from), warnings, ..report(&editor) };
-    Ok(AdoptReport { changes: editor.finish(), ..report })
+    let report = AdoptReport {
+        tool: found.tool.map(String::from),
+        warnings,
+        ..report(&editor)
+    };
+    Ok(AdoptReport {
+        changes: editor.finish(),
+        ..report
+    })
 }
 
 /// Any folder of Markdown as a wiki: through its schema, or else through the one that adopting it would write.
@@ -87,7 +105,12 @@ pub async fn view<'a>(session: &'a Session, host: &dyn Host) -> Result<Wiki<'a>>
 }
 
 /// Like [`view`], for an operation that writes. It leaves no file of ours in a folder that has no schema.
-pub async fn editor<'a>(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Editor<'a>> {
+pub async fn editor<'a>(
+    session: &'a Session,
+    host: &'a dyn Host,
+    title: &str,
+    dry_run: bool,
+) -> Result<Editor<'a>> {
     let mut editor = Editor::open(session, host, title, dry_run).await?;
     if let Some(schema) = presumed_schema(&editor) {
         editor.visit(schema);
@@ -102,15 +125,27 @@ fn presumed_schema(wiki: &Wiki) -> Option<Schema> {
     let vault = wiki.vault();
     let found = detect::layout(&vault, &wiki.schema.layout, &AdoptRequest::default()).ok()?;
     // A wiki that is not adopted can still have a `## Lint` section in its own schema.
-    let schema = Schema::parse(&describe::schema(&vault, &found, false, "no"), found.layout).ok()?;
-    Some(Schema { severities: wiki.schema.severities.clone(), ..schema })
+    let schema =
+        Schema::parse(&describe::schema(&vault, &found, false, "no"), found.layout).ok()?;
+    Some(Schema {
+        severities: wiki.schema.severities.clone(),
+        ..schema
+    })
 }
 
 fn report(wiki: &Wiki) -> AdoptReport {
-    let Layout { schema, raw, index, log, .. } = &wiki.schema.layout;
+    let Layout {
+        schema,
+        raw,
+        index,
+        log,
+        ..
+    } = &wiki.schema.layout;
     let vault = wiki.vault();
     let present = |path: &String| vault.contains(path).then(|| path.clone());
-    let is_new = |path: &&str| wiki.catalog.record_of(path).is_none() && !wiki.schema.covered.contains(&vault, path);
+    let is_new = |path: &&str| {
+        wiki.catalog.record_of(path).is_none() && !wiki.schema.covered.contains(&vault, path)
+    };
     AdoptReport {
         schema: schema.clone(),
         folders: wiki.schema.layout.folders().cloned().collect(),
@@ -118,20 +153,36 @@ fn report(wiki: &Wiki) -> AdoptReport {
         index: present(index),
         log: present(log),
         language: wiki.schema.language.clone(),
-        types: wiki.schema.types.iter().map(|kind| kind.name.clone()).collect(),
+        types: wiki
+            .schema
+            .types
+            .iter()
+            .map(|kind| kind.name.clone())
+            .collect(),
         pages: wiki.catalog.pages.len(),
         covered: wiki.schema.covered.paths.len(),
-        uncovered: vault.paths_under(raw).filter(is_new).map(String::from).collect(),
+        uncovered: vault
+            .paths_under(raw)
+            .filter(is_new)
+            .map(String::from)
+            .collect(),
         ..AdoptReport::default()
     }
 }
 
 async fn rival_plugin(host: &dyn Host) -> Option<String> {
-    let bytes = host.read(&[".obsidian/community-plugins.json".into()]).await.ok()?.pop()??;
+    let bytes = host
+        .read(&[".obsidian/community-plugins.json".into()])
+        .await
+        .ok()?
+        .pop()??;
     let enabled: Vec<String> = serde_json::from_str(&crate::markdown::decode(&bytes).ok()?).ok()?;
     let warning = "The plugin llm-wiki is on. It deletes pages that it did not write under wiki/entities, wiki/concepts \
         and wiki/sources. Turn it off before you compile.";
-    enabled.iter().any(|id| id == "llm-wiki").then(|| warning.into())
+    enabled
+        .iter()
+        .any(|id| id == "llm-wiki")
+        .then(|| warning.into())
 }
 
 #[cfg(test)]

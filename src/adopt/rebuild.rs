@@ -50,15 +50,32 @@ struct Line {
     citations: Vec<Citation>,
 }
 
-pub async fn rebuild(session: &Session, host: &dyn Host, request: RebuildRequest) -> Result<PageReport> {
+pub async fn rebuild(
+    session: &Session,
+    host: &dyn Host,
+    request: RebuildRequest,
+) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
     let model = Model::language_model(host, &settings, "Rebuilding a page")?;
-    let mut editor =
-        pages::declared(session, host, &format!("Rebuild {}", title(&request.page)), request.dry_run).await?;
+    let mut editor = pages::declared(
+        session,
+        host,
+        &format!("Rebuild {}", title(&request.page)),
+        request.dry_run,
+    )
+    .await?;
     let (path, mut page) = pages::find(&editor, &request.page)?;
-    let mut lines: Vec<Line> = page.blocks.iter().filter(|block| block.content.is_none()).flat_map(uncited).collect();
+    let mut lines: Vec<Line> = page
+        .blocks
+        .iter()
+        .filter(|block| block.content.is_none())
+        .flat_map(uncited)
+        .collect();
     if lines.is_empty() {
-        return Ok(PageReport { page: path, ..PageReport::default() });
+        return Ok(PageReport {
+            page: path,
+            ..PageReport::default()
+        });
     }
     crate::search::documents::index_compiled(&editor, host).await?;
     let sources = Sources::new(session, host);
@@ -83,7 +100,10 @@ pub async fn rebuild(session: &Session, host: &dyn Host, request: RebuildRequest
         });
         cite(&editor, &model, title(&path), group, &quotes, &mut remarks).await?;
     }
-    let cited = lines.iter().filter(|line| !line.citations.is_empty()).count();
+    let cited = lines
+        .iter()
+        .filter(|line| !line.citations.is_empty())
+        .count();
     if cited < lines.len() {
         remarks.warn(format!(
             "No quote was found for {} of {} sentences. They stay as they were.",
@@ -109,13 +129,19 @@ async fn stage(
     editor.put_page(path, page);
     pages::ledger::enrol(editor, sources, page).await?;
     pages::ledger::credit(editor, path, None);
-    editor.log("rebuild", title(path), &[format!("Cited {cited} sentences"), model.log_line()]);
+    editor.log(
+        "rebuild",
+        title(path),
+        &[format!("Cited {cited} sentences"), model.log_line()],
+    );
     Ok(())
 }
 
 /// A block's sentences that have no footnote.
 fn uncited(block: &Block) -> Vec<Line> {
-    let ranges = sentence_ranges(&block.text).into_iter().filter(|range| !block.text[range.clone()].contains("[^"));
+    let ranges = sentence_ranges(&block.text)
+        .into_iter()
+        .filter(|range| !block.text[range.clone()].contains("[^"));
     ranges
         .map(|range| Line {
             block: block.id,
@@ -132,20 +158,35 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Pag
     let mut paths: Vec<String> = {
         let vault = wiki.vault();
         // A page often names a source's summary, which names the source.
-        let linked = vault.links(path).into_iter().filter_map(|link| vault.resolve(link, path));
-        let summaries = linked.filter(|other| crate::wiki::schema::is_inside(other, &wiki.schema.layout.sources));
+        let linked = vault
+            .links(path)
+            .into_iter()
+            .filter_map(|link| vault.resolve(link, path));
+        let summaries = linked
+            .filter(|other| crate::wiki::schema::is_inside(other, &wiki.schema.layout.sources));
         let mut pages = vec![(path, page.front.clone())];
         pages.extend(summaries.filter_map(|other| Some((other, wiki.page(other)?.front))));
-        coverage::named_by(&vault, &wiki.schema.layout, &pages).into_iter().map(String::from).collect()
+        coverage::named_by(&vault, &wiki.schema.layout, &pages)
+            .into_iter()
+            .map(String::from)
+            .collect()
     };
     paths.retain(|source| pages::is_citable(wiki, source));
     if paths.is_empty() {
-        paths = pages::sources_about(wiki, &page.front.text("title").unwrap_or_else(|| title(path).into()));
+        paths = pages::sources_about(
+            wiki,
+            &page
+                .front
+                .text("title")
+                .unwrap_or_else(|| title(path).into()),
+        );
     }
     let mut quotes = Vec::new();
     for path in paths.iter().take(MAX_SOURCES) {
         if let Ok(source) = sources.get(path).await {
-            quotes.extend((0..source.passages.len()).map(|index| Quote::from_source(wiki, &source, index)));
+            quotes.extend(
+                (0..source.passages.len()).map(|index| Quote::from_source(wiki, &source, index)),
+            );
         }
     }
     quotes
@@ -163,26 +204,57 @@ async fn cite(
 ) -> Result<()> {
     let system = instructions(include_str!("../model/prompts/rebuild.md"), &wiki.schema);
     let wanted: BTreeSet<String> = lines.iter().flat_map(|line| terms(&line.words)).collect();
-    let mut ranked: Vec<(f32, &Quote)> =
-        quotes.iter().map(|quote| (relevance(&quote.citation.quote, &wanted), quote)).collect();
+    let mut ranked: Vec<(f32, &Quote)> = quotes
+        .iter()
+        .map(|quote| (relevance(&quote.citation.quote, &wanted), quote))
+        .collect();
     order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
-    let own: usize = lines.iter().map(|line| tokens::estimate(&line.words) + 4).sum();
-    let room = model.room(&system).min(MAX_CALL_TOKENS).saturating_sub(own).max(300) * 4 / 5;
-    for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens()).into_iter().take(MAX_ROUNDS) {
-        let mut open: Vec<&mut Line> = lines.iter_mut().filter(|line| line.citations.is_empty()).collect();
+    let own: usize = lines
+        .iter()
+        .map(|line| tokens::estimate(&line.words) + 4)
+        .sum();
+    let room = model
+        .room(&system)
+        .min(MAX_CALL_TOKENS)
+        .saturating_sub(own)
+        .max(300)
+        * 4
+        / 5;
+    for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens())
+        .into_iter()
+        .take(MAX_ROUNDS)
+    {
+        let mut open: Vec<&mut Line> = lines
+            .iter_mut()
+            .filter(|line| line.citations.is_empty())
+            .collect();
         if open.is_empty() {
             break;
         }
         let shown = Numbered::new(batch.iter().map(|(_, quote)| (*quote).clone()));
-        let listed: String = (1..).zip(&open).map(|(number, line)| format!("\nS{number}: {}", line.words)).collect();
-        let text = format!("# Passages\n{}\n\n# Sentences of the page: {subject}{listed}", shown.render());
+        let listed: String = (1..)
+            .zip(&open)
+            .map(|(number, line)| format!("\nS{number}: {}", line.words))
+            .collect();
+        let text = format!(
+            "# Passages\n{}\n\n# Sentences of the page: {subject}{listed}",
+            shown.render()
+        );
         let entry = Shape::Object(vec![
             ("sentence", Shape::Number),
             ("passages", Shape::Number.list(4)),
             ("correction", Shape::Text),
         ]);
         let shape = Some(Shape::Object(vec![("cited", entry.list(open.len()))]));
-        let reply = match model.json(&Prompt { task: "rebuild", system: system.clone(), text, shape }).await {
+        let reply = match model
+            .json(&Prompt {
+                task: "rebuild",
+                system: system.clone(),
+                text,
+                shape,
+            })
+            .await
+        {
             Err(error) if model::is_bad_reply(&error) => {
                 remarks.warn(error.message);
                 continue;
@@ -190,22 +262,32 @@ async fn cite(
             reply => reply?,
         };
         for entry in reply::items(&reply["cited"]) {
-            let number = reply::text(&entry["sentence"]).trim_start_matches('S').parse::<usize>().ok();
-            let Some(line) = number.and_then(|number| open.get_mut(number.checked_sub(1)?)) else { continue };
-            let correction =
-                Some(reply::text(&entry["correction"])).filter(|text| !text.is_empty() && *text != line.words);
+            let number = reply::text(&entry["sentence"])
+                .trim_start_matches('S')
+                .parse::<usize>()
+                .ok();
+            let Some(line) = number.and_then(|number| open.get_mut(number.checked_sub(1)?)) else {
+                continue;
+            };
+            let correction = Some(reply::text(&entry["correction"]))
+                .filter(|text| !text.is_empty() && *text != line.words);
             let mut claim = Claim::from_text(correction.as_deref().unwrap_or(&line.words));
             claim.passages = reply::numbers(&entry["passages"]);
             match claim.check(&shown, subject, remarks) {
                 _ if claim.passages.is_empty() => {}
                 Ok(checked)
-                    if correction.is_some() && !is_correction(&claim.text, &line.words, &checked[0].citations) => {}
+                    if correction.is_some()
+                        && !is_correction(&claim.text, &line.words, &checked[0].citations) => {}
                 Ok(checked) => {
                     line.citations.clone_from(&checked[0].citations);
                     if correction.is_some() {
                         remarks.warn(format!("Corrected “{}” to “{}”", line.words, claim.text));
                         line.corrected = Some(
-                            checked.iter().map(|sentence| sentence.markdown.as_str()).collect::<Vec<_>>().join(" "),
+                            checked
+                                .iter()
+                                .map(|sentence| sentence.markdown.as_str())
+                                .collect::<Vec<_>>()
+                                .join(" "),
                         );
                     }
                 }
@@ -218,18 +300,33 @@ async fn cite(
 
 /// A correction changes a detail to what the quotes say. Anything more would put a model's words in a person's mouth.
 fn is_correction(new: &str, old: &str, citations: &[Citation]) -> bool {
-    let known: Vec<String> =
-        citations.iter().map(|citation| citation.quote.as_str()).chain([old]).flat_map(terms).collect();
+    let known: Vec<String> = citations
+        .iter()
+        .map(|citation| citation.quote.as_str())
+        .chain([old])
+        .flat_map(terms)
+        .collect();
     strsim::sorensen_dice(new, old) >= 0.6 && terms(new).iter().all(|term| known.contains(term))
 }
 
 /// A sentence's Markdown with its correction, which keeps its links and emphasis if it changes just one word.
 fn worded(markdown: &str, line: &Line) -> String {
-    let Some(corrected) = &line.corrected else { return markdown.into() };
-    let (old, new): (Vec<&str>, Vec<&str>) = (line.words.split(' ').collect(), corrected.split(' ').collect());
-    let changes: Vec<_> = old.iter().zip(&new).filter(|(old, new)| old != new).collect();
+    let Some(corrected) = &line.corrected else {
+        return markdown.into();
+    };
+    let (old, new): (Vec<&str>, Vec<&str>) = (
+        line.words.split(' ').collect(),
+        corrected.split(' ').collect(),
+    );
+    let changes: Vec<_> = old
+        .iter()
+        .zip(&new)
+        .filter(|(old, new)| old != new)
+        .collect();
     let in_place = match changes[..] {
-        [(was, is)] if old.len() == new.len() && markdown.matches(was).count() == 1 => markdown.replace(was, is),
+        [(was, is)] if old.len() == new.len() && markdown.matches(was).count() == 1 => {
+            markdown.replace(was, is)
+        }
         _ => String::new(),
     };
     // Inside a link, the word could be the link's target.
@@ -240,14 +337,22 @@ fn worded(markdown: &str, line: &Line) -> String {
             .zip(markdown.split("[[").skip(1))
             .all(|(one, other)| one.split("]]").next() == other.split("]]").next())
     };
-    if readable(&in_place) == readable(corrected) && has_same_links() { in_place } else { corrected.clone() }
+    if readable(&in_place) == readable(corrected) && has_same_links() {
+        in_place
+    } else {
+        corrected.clone()
+    }
 }
 
 fn write(page: &mut Page, lines: &[Line]) {
     let mut blocks: BTreeMap<usize, Vec<&Line>> = BTreeMap::new();
-    lines.iter().for_each(|line| blocks.entry(line.block).or_default().push(line));
+    lines
+        .iter()
+        .for_each(|line| blocks.entry(line.block).or_default().push(line));
     for (id, lines) in blocks {
-        let Some(old) = page.block(id).map(|block| block.text.clone()) else { continue };
+        let Some(old) = page.block(id).map(|block| block.text.clone()) else {
+            continue;
+        };
         let (mut text, mut done, mut is_whole) = (String::new(), 0, bullet(&old) == 0);
         for line in lines.into_iter().filter(|line| !line.citations.is_empty()) {
             let gap = &old[done..line.range.start];

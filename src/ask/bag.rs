@@ -24,7 +24,10 @@ impl Bag {
 
     fn from_terms(terms: &[String]) -> Self {
         let key = |term: &String| {
-            let end = term.char_indices().nth(STEM_LETTERS).filter(|_| term.chars().all(char::is_alphabetic));
+            let end = term
+                .char_indices()
+                .nth(STEM_LETTERS)
+                .filter(|_| term.chars().all(char::is_alphabetic));
             xxh3_64(&term.as_bytes()[..end.map_or(term.len(), |(at, _)| at)]) as u32
         };
         let mut keys: Vec<u32> = terms.iter().map(key).collect();
@@ -57,6 +60,9 @@ impl Bag {
     }
 
     pub fn count(&self, key: u32) -> usize {
-        self.0[self.0.partition_point(|other| *other < key)..].iter().take_while(|other| **other == key).count()
+        self.0[self.0.partition_point(|other| *other < key)..]
+            .iter()
+            .take_while(|other| **other == key)
+            .count()
     }
 }

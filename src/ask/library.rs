@@ -44,36 +44,59 @@ pub struct Finding {
 impl<'a> Library<'a> {
     pub fn new(wiki: &'a Wiki<'a>, host: &'a dyn Host, all_notes: bool) -> Self {
         let (sources, known) = (Sources::new(wiki.session, host), known_sources(wiki));
-        Self { wiki, host, sources, known, all_notes, shelves: RefCell::default(), warnings: RefCell::default() }
+        Self {
+            wiki,
+            host,
+            sources,
+            known,
+            all_notes,
+            shelves: RefCell::default(),
+            warnings: RefCell::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        let has_note = || self.all_notes && self.wiki.vault().paths().any(|path| self.may_read(path));
+        let has_note =
+            || self.all_notes && self.wiki.vault().paths().any(|path| self.may_read(path));
         self.known.is_empty() && self.wiki.catalog.pages.is_empty() && !has_note()
     }
 
     pub async fn find(&self, text: &str, arm: Arm) -> Result<Finding> {
-        let pages = if arm == Arm::Raw { Vec::new() } else { self.pages(text).await? };
+        let pages = if arm == Arm::Raw {
+            Vec::new()
+        } else {
+            self.pages(text).await?
+        };
         let mut shelves = self.shelves_of(&pages).await;
         let mut leads = rank::rank(text, &shelves, LEADS);
         if arm != Arm::Wiki {
             let notes = self.notes(text).await?;
             let mut by_note = self.shelves_of(&notes).await;
             for path in self.transcribed(&leads, &notes) {
-                by_note.push((self.shelf(&path).await, notes.first().map_or(f32::EPSILON, |hit| hit.score) * 0.75));
+                by_note.push((
+                    self.shelf(&path).await,
+                    notes.first().map_or(f32::EPSILON, |hit| hit.score) * 0.75,
+                ));
             }
             let in_sources = rank::rank(text, &by_note, LEADS);
             shelves.extend(by_note);
             leads = rank::weave(text, &shelves, &in_sources, &leads, LEADS);
         }
-        Ok(Finding { leads, pages: pages.into_iter().map(|hit| hit.path).collect() })
+        Ok(Finding {
+            leads,
+            pages: pages.into_iter().map(|hit| hit.path).collect(),
+        })
     }
 
     async fn pages(&self, text: &str) -> Result<Vec<Hit>> {
         let layout = &self.wiki.schema.layout;
         // An adopted wiki can have several folders, or share the vault's root with its sources.
         let is_apart = layout.others.is_empty() && !layout.wiki.is_empty();
-        let (folder, limit) = if is_apart { (Some(&*layout.wiki), NOTES * 2) } else { (None, NOTES * 20) };
+        let (folder, limit) = if is_apart {
+            (Some(&*layout.wiki), NOTES * 2)
+        } else {
+            (None, NOTES * 20)
+        };
         let mut pages = self.search(text, folder, limit).await?;
         pages.retain(|hit| self.wiki.can_cite(&hit.path));
         pages.truncate(NOTES);
@@ -101,13 +124,21 @@ impl<'a> Library<'a> {
 
     /// Notes that match and that are not read, because nobody made them sources.
     pub fn elsewhere(&self, text: &str) -> Vec<String> {
-        let hits = self.wiki.vault().search(&Query { follow_links: false, ..query(text, None, 50) });
+        let hits = self.wiki.vault().search(&Query {
+            follow_links: false,
+            ..query(text, None, 50)
+        });
         let is_other = |path: &String| !self.may_read(path) && refusal(self.wiki, path).is_none();
-        hits.into_iter().map(|hit| hit.path).filter(is_other).take(3).collect()
+        hits.into_iter()
+            .map(|hit| hit.path)
+            .filter(is_other)
+            .take(3)
+            .collect()
     }
 
     fn may_read(&self, path: &str) -> bool {
-        self.known.contains(path) || (self.all_notes && vault::is_text(path) && refusal(self.wiki, path).is_none())
+        self.known.contains(path)
+            || (self.all_notes && vault::is_text(path) && refusal(self.wiki, path).is_none())
     }
 
     /// The PDFs with scanned pages, and the pictures: first those that the wiki leads to.
@@ -115,10 +146,14 @@ impl<'a> Library<'a> {
         let cited = leads.iter().take(NOTES).map(|lead| &lead.citation().source);
         let mut seen: BTreeSet<&String> = found.iter().map(|hit| &hit.path).collect();
         let vault = self.wiki.vault();
-        let is_transcribed =
-            |path: &str| !vault::is_note(path) && vault.backlinks(path).into_iter().any(is_transcription);
+        let is_transcribed = |path: &str| {
+            !vault::is_note(path) && vault.backlinks(path).into_iter().any(is_transcription)
+        };
         let paths = cited.chain(&self.known).filter(|path| {
-            self.known.contains(*path) && is_transcribed(path) && !self.is_retracted(path) && seen.insert(*path)
+            self.known.contains(*path)
+                && is_transcribed(path)
+                && !self.is_retracted(path)
+                && seen.insert(*path)
         });
         paths.take(MAX_TRANSCRIBED).cloned().collect()
     }
@@ -151,7 +186,11 @@ impl<'a> Library<'a> {
         if let Some(shelf) = self.shelves.borrow().get(path) {
             return Rc::clone(shelf);
         }
-        let shelf = if self.wiki.holds(path) { self.page_shelf(path).await } else { self.source_shelf(path).await };
+        let shelf = if self.wiki.holds(path) {
+            self.page_shelf(path).await
+        } else {
+            self.source_shelf(path).await
+        };
         let (shelf, mut shelves) = (Rc::new(shelf), self.shelves.borrow_mut());
         if shelves.len() == MAX_SHELVES {
             shelves.clear();
@@ -165,6 +204,16 @@ fn query(text: &str, folder: Option<&str>, limit: usize) -> Query {
     // Without a question's quotes, dashes and colons nothing in it is an operator, and a typo is still forgiven.
     let text = text.replace(['"', '“', '”', '„', '-', ':', '*'], " ");
     // A `#` starts a tag, but ends `C#`.
-    let text = text.split_whitespace().map(|word| word.trim_start_matches('#')).collect::<Vec<_>>().join(" ");
-    Query { text, limit, folder: folder.map(String::from), snippets: false, ..Query::default() }
+    let text = text
+        .split_whitespace()
+        .map(|word| word.trim_start_matches('#'))
+        .collect::<Vec<_>>()
+        .join(" ");
+    Query {
+        text,
+        limit,
+        folder: folder.map(String::from),
+        snippets: false,
+        ..Query::default()
+    }
 }

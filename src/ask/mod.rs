@@ -47,7 +47,13 @@ pub fn model<'a>(host: &'a dyn Host, settings: &Settings) -> Result<Model<'a>> {
     Model::new(
         host,
         settings,
-        Some(settings.ask_model.as_ref().or(settings.model.as_ref()).unwrap_or(&ModelChoice::BUILTIN)),
+        Some(
+            settings
+                .ask_model
+                .as_ref()
+                .or(settings.model.as_ref())
+                .unwrap_or(&ModelChoice::BUILTIN),
+        ),
     )
 }
 

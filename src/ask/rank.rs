@@ -43,7 +43,9 @@ struct Scale {
 
 impl Scale {
     fn new(query: &str, shelves: &[Found]) -> Self {
-        let wanted = Some(Bag::telling(query)).filter(|bag| bag.size() > 0).unwrap_or_else(|| Bag::of(query));
+        let wanted = Some(Bag::telling(query))
+            .filter(|bag| bag.size() > 0)
+            .unwrap_or_else(|| Bag::of(query));
         let items = || shelves.iter().flat_map(|(shelf, _)| &shelf.items);
         let count = items().count() as f32;
         let rarity = |key: &u32| {
@@ -69,7 +71,11 @@ impl Scale {
     /// must not make a quote look better there than in its source.
     fn coverage(&self, item: &Item) -> f32 {
         let has = |(key, _): &&(u32, f32)| item.words.count(*key) + item.frame.count(*key) > 0;
-        self.weights.iter().filter(has).map(|(_, weight)| weight).sum()
+        self.weights
+            .iter()
+            .filter(has)
+            .map(|(_, weight)| weight)
+            .sum()
     }
 }
 
@@ -93,7 +99,10 @@ pub fn rank(query: &str, shelves: &[Found], most: usize) -> Vec<Lead> {
     let by_words = |(shelf, _): &Found| shelf.items.iter().map(|item| scale.of(item)).collect();
     let own: Vec<Vec<f32>> = shelves.iter().map(by_words).collect();
     let best_own = own.iter().flatten().copied().fold(f32::EPSILON, f32::max);
-    let best_note = shelves.iter().map(|(_, score)| *score).fold(f32::EPSILON, f32::max);
+    let best_note = shelves
+        .iter()
+        .map(|(_, score)| *score)
+        .fold(f32::EPSILON, f32::max);
 
     let mut leads = Vec::new();
     for ((shelf, note), own) in shelves.iter().zip(&own) {
@@ -101,12 +110,23 @@ pub fn rank(query: &str, shelves: &[Found], most: usize) -> Vec<Lead> {
         for (place, at) in (1_usize..).zip(order).take(most) {
             let item = &shelf.items[at];
             let beside = [at.wrapping_sub(1), at + 1].into_iter();
-            let beside = beside.filter(|other| shelf.items.get(*other).is_some_and(|other| other.block == item.block));
+            let beside = beside.filter(|other| {
+                shelf
+                    .items
+                    .get(*other)
+                    .is_some_and(|other| other.block == item.block)
+            });
             let neighbour = beside.map(|other| own[other]).fold(0.0, f32::max);
             let opening = if at == 0 { OPENING } else { 0.0 };
-            let score = (own[at] + NEIGHBOUR * neighbour) / best_own + (NOTE + opening) * note / best_note;
+            let score =
+                (own[at] + NEIGHBOUR * neighbour) / best_own + (NOTE + opening) * note / best_note;
             let score = score / (1.0 + FADE * place.saturating_sub(IN_FULL) as f32);
-            leads.push(Lead { shelf: Rc::clone(shelf), at, score, note: *note });
+            leads.push(Lead {
+                shelf: Rc::clone(shelf),
+                at,
+                score,
+                note: *note,
+            });
         }
     }
     best(leads, 0.0, most)
@@ -116,16 +136,31 @@ pub fn rank(query: &str, shelves: &[Found], most: usize) -> Vec<Lead> {
 /// however poor it is, so those scores cannot be compared. A page's quote goes before a source's passage only if it
 /// wins on both counts that ranking has: it has more of the query's words, each as rare as it is on the `shelves` of
 /// both, and search rated its page at least as high as that source.
-pub fn weave(query: &str, shelves: &[Found], in_sources: &[Lead], through_wiki: &[Lead], most: usize) -> Vec<Lead> {
+pub fn weave(
+    query: &str,
+    shelves: &[Found],
+    in_sources: &[Lead],
+    through_wiki: &[Lead],
+    most: usize,
+) -> Vec<Lead> {
     let scale = Scale::new(query, shelves);
-    let merits: Vec<(f32, f32)> = in_sources.iter().map(|lead| (scale.coverage(lead.item()), lead.note)).collect();
+    let merits: Vec<(f32, f32)> = in_sources
+        .iter()
+        .map(|lead| (scale.coverage(lead.item()), lead.note))
+        .collect();
     let mut before = vec![Vec::new(); in_sources.len() + 1];
     for lead in through_wiki {
         let own = scale.coverage(lead.item());
-        let at = merits.iter().rposition(|&(words, note)| words >= own || note > lead.note).map_or(0, |last| last + 1);
+        let at = merits
+            .iter()
+            .rposition(|&(words, note)| words >= own || note > lead.note)
+            .map_or(0, |last| last + 1);
         let above = at.checked_sub(1).map_or(1.0, |last| in_sources[last].score);
         let below = in_sources.get(at).map_or(0.0, |next| next.score);
-        before[at].push(Lead { score: lead.score.min(above).max(below), ..lead.clone() });
+        before[at].push(Lead {
+            score: lead.score.min(above).max(below),
+            ..lead.clone()
+        });
     }
     let mut leads = Vec::new();
     for (at, added) in before.into_iter().enumerate() {
@@ -139,7 +174,10 @@ pub fn weave(query: &str, shelves: &[Found], in_sources: &[Lead], through_wiki: 
 pub fn merge(rankings: &[(f32, Vec<Lead>)], agreement: f32, most: usize) -> Vec<Lead> {
     let mut leads = Vec::new();
     for (weight, ranking) in rankings {
-        leads.extend(ranking.iter().map(|lead| Lead { score: lead.score * weight, ..lead.clone() }));
+        leads.extend(ranking.iter().map(|lead| Lead {
+            score: lead.score * weight,
+            ..lead.clone()
+        }));
     }
     best(leads, agreement, most)
 }
@@ -149,9 +187,15 @@ fn best(mut leads: Vec<Lead>, agreement: f32, most: usize) -> Vec<Lead> {
     order::best_first(&mut leads, by_score);
     let mut kept: Vec<Lead> = Vec::new();
     for lead in leads.into_iter().take(most * 4) {
-        match kept.iter_mut().find(|known| known.citation().is_same(lead.citation())) {
+        match kept
+            .iter_mut()
+            .find(|known| known.citation().is_same(lead.citation()))
+        {
             Some(known) if known.page().is_none() => {
-                *known = Lead { score: known.score + agreement * lead.score, ..lead }
+                *known = Lead {
+                    score: known.score + agreement * lead.score,
+                    ..lead
+                }
             }
             Some(known) => known.score += agreement * lead.score,
             None => kept.push(lead),
@@ -159,7 +203,9 @@ fn best(mut leads: Vec<Lead>, agreement: f32, most: usize) -> Vec<Lead> {
     }
     order::best_first(&mut kept, by_score);
     kept.truncate(most);
-    let top = kept.first().map_or(1.0, |lead| lead.score.max(f32::EPSILON));
+    let top = kept
+        .first()
+        .map_or(1.0, |lead| lead.score.max(f32::EPSILON));
     kept.iter_mut().for_each(|lead| lead.score /= top);
     kept
 }

@@ -33,15 +33,18 @@ pub struct AddPassagesRequest {
 pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<AnswerGap> {
     let wiki = library.wiki;
     let mut gaps: Vec<AnswerGap> = Vec::new();
-    for citation in
-        cited.iter().filter(|citation| !wiki.holds(&citation.source) && library.holders(citation).is_empty())
+    for citation in cited
+        .iter()
+        .filter(|citation| !wiki.holds(&citation.source) && library.holders(citation).is_empty())
     {
         let page = match wiki.catalog.record_of(&citation.source) {
             // The words are new since the last compile, which will take them.
             Some(record) if !record.read.contains(&citation.id) => None,
             Some(record) => {
                 let named = |text: &str, path: &str| {
-                    mentions(text, &wiki.catalog).iter().any(|(_, pages)| pages.contains(&path))
+                    mentions(text, &wiki.catalog)
+                        .iter()
+                        .any(|(_, pages)| pages.contains(&path))
                 };
                 let fit = |path: &&str| {
                     let sent = record.sent.get(*path);
@@ -50,52 +53,92 @@ pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Ve
                         + 2 * usize::from(named(question, path))
                         + usize::from(named(&citation.link.label, path))
                 };
-                let in_quote = mentions(&citation.quote, &wiki.catalog).into_iter().flat_map(|(_, pages)| pages);
-                let fed = record.sent.keys().map(String::as_str).filter(|path| wiki.catalog.pages.contains_key(*path));
-                let subjects =
-                    in_quote.chain(fed).filter(|path| wiki.catalog.pages[*path].kind != ANSWER && fit(path) > 0);
+                let in_quote = mentions(&citation.quote, &wiki.catalog)
+                    .into_iter()
+                    .flat_map(|(_, pages)| pages);
+                let fed = record
+                    .sent
+                    .keys()
+                    .map(String::as_str)
+                    .filter(|path| wiki.catalog.pages.contains_key(*path));
+                let subjects = in_quote
+                    .chain(fed)
+                    .filter(|path| wiki.catalog.pages[*path].kind != ANSWER && fit(path) > 0);
                 let path = subjects.rev().max_by_key(fit).unwrap_or(&record.page);
                 // What a person took out of a page is not offered to it again.
-                if wiki
-                    .page(path)
-                    .is_none_or(|page| page.read_only.is_some() || page.removed_passages().contains(&citation.id))
-                {
+                if wiki.page(path).is_none_or(|page| {
+                    page.read_only.is_some() || page.removed_passages().contains(&citation.id)
+                }) {
                     continue;
                 }
                 Some(path.to_owned())
             }
             None => None,
         };
-        match gaps.iter_mut().find(|gap| gap.source == citation.source && gap.page == page) {
+        match gaps
+            .iter_mut()
+            .find(|gap| gap.source == citation.source && gap.page == page)
+        {
             Some(gap) => gap.quotes.push(citation.quote.clone()),
-            None => {
-                gaps.push(AnswerGap { source: citation.source.clone(), quotes: vec![citation.quote.clone()], page })
-            }
+            None => gaps.push(AnswerGap {
+                source: citation.source.clone(),
+                quotes: vec![citation.quote.clone()],
+                page,
+            }),
         }
     }
     gaps
 }
 
 /// Has the compiling model weave passages of a compiled source into a page, as a compile would have.
-pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassagesRequest) -> Result<SavedReport> {
-    let AddPassagesRequest { page: path, source, quotes, dry_run } = request;
+pub async fn add_passages(
+    session: &Session,
+    host: &dyn Host,
+    request: AddPassagesRequest,
+) -> Result<SavedReport> {
+    let AddPassagesRequest {
+        page: path,
+        source,
+        quotes,
+        dry_run,
+    } = request;
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)))?;
+    let model = Model::new(
+        host,
+        &settings,
+        Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
+    )?;
     let mut editor = Editor::open(session, host, "", dry_run).await?;
     let title = title_of(&path, &editor.schema).to_owned();
     editor.changes.set_title(format!("Add passages to {title}"));
-    let gone = |what: String| Error::new(ErrorCode::NotFound, format!("{what}. Ask the question again."));
-    let page = editor.page(&path).filter(|page| editor.can_cite(&path) && page.read_only.is_none());
+    let gone = |what: String| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{what}. Ask the question again."),
+        )
+    };
+    let page = editor
+        .page(&path)
+        .filter(|page| editor.can_cite(&path) && page.read_only.is_none());
     let page = page.ok_or_else(|| gone(format!("{path} is not a page that can be written")))?;
-    let kind = editor.catalog.pages.get(&path).map_or(SOURCE, |info| &info.kind);
+    let kind = editor
+        .catalog
+        .pages
+        .get(&path)
+        .map_or(SOURCE, |info| &info.kind);
     let mut drafts = [Draft::new(&path, &title, kind, editor.text(&path), page)];
 
     let library = Library::new(&editor, host, false);
     let read = library.sources.get(&source).await?;
     for words in &quotes {
-        let quote = library.quote(&read, words).filter(|_| editor.catalog.record_of(&source).is_some());
-        drafts[0]
-            .offer([quote.ok_or_else(|| gone(format!("{source} is not compiled, or no longer has that passage")))?]);
+        let quote = library
+            .quote(&read, words)
+            .filter(|_| editor.catalog.record_of(&source).is_some());
+        drafts[0].offer([quote.ok_or_else(|| {
+            gone(format!(
+                "{source} is not compiled, or no longer has that passage"
+            ))
+        })?]);
     }
     let judge = judge_of(&settings);
     let work = Work {
@@ -113,7 +156,10 @@ pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassag
 
     if draft.is_changed() {
         editor
-            .apply(|editor| stage(editor, &draft, &source).ok_or_else(|| gone(format!("{path} or its source is gone"))))
+            .apply(|editor| {
+                stage(editor, &draft, &source)
+                    .ok_or_else(|| gone(format!("{path} or its source is gone")))
+            })
             .await?;
     } else {
         warnings
@@ -122,20 +168,42 @@ pub async fn add_passages(session: &Session, host: &dyn Host, request: AddPassag
     if !dry_run {
         model.forget().await;
     }
-    Ok(SavedReport { page: path, changes: editor.finish(), warnings, usage: model.usage() })
+    Ok(SavedReport {
+        page: path,
+        changes: editor.finish(),
+        warnings,
+        usage: model.usage(),
+    })
 }
 
 fn stage(editor: &mut Editor, draft: &Draft, source: &str) -> Option<()> {
-    let old = editor.catalog.record_of(source).filter(|record| record.is_active())?.clone();
+    let old = editor
+        .catalog
+        .record_of(source)
+        .filter(|record| record.is_active())?
+        .clone();
     let mut page = editor.page(&draft.path)?;
     page.replay(&draft.original, &draft.page);
     linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
     editor.put_page(&draft.path, &page);
     if draft.path != old.page {
-        let added = draft.new_citations().into_iter().filter(|citation| citation.source == source);
+        let added = draft
+            .new_citations()
+            .into_iter()
+            .filter(|citation| citation.source == source);
         let added: Vec<_> = added.map(|citation| citation.id).collect();
-        ledger::amend(editor, source, &|record| record.sent.entry(draft.path.clone()).or_default().extend(&added));
+        ledger::amend(editor, source, &|record| {
+            record
+                .sent
+                .entry(draft.path.clone())
+                .or_default()
+                .extend(&added)
+        });
     }
-    editor.log("query", &format!("Added to {}", draft.title), &[format!("Source: {}", escape(source))]);
+    editor.log(
+        "query",
+        &format!("Added to {}", draft.title),
+        &[format!("Source: {}", escape(source))],
+    );
     Some(())
 }

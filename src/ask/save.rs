@@ -41,26 +41,55 @@ pub struct SaveAnswerRequest {
     pub dry_run: bool,
 }
 
-pub async fn save_answer(session: &Session, host: &dyn Host, request: SaveAnswerRequest) -> Result<SavedReport> {
+pub async fn save_answer(
+    session: &Session,
+    host: &dyn Host,
+    request: SaveAnswerRequest,
+) -> Result<SavedReport> {
     let model = super::model(host, &session.settings.borrow())?;
-    let title = request.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&request.question);
+    let title = request
+        .title
+        .as_deref()
+        .filter(|title| !title.trim().is_empty())
+        .unwrap_or(&request.question);
     let title = clipped(&one_line(title), 100);
-    let mut editor = Editor::open(session, host, &format!("Save the answer {title}"), request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        &format!("Save the answer {title}"),
+        request.dry_run,
+    )
+    .await?;
     let mut remarks = Remarks::default();
 
     let library = Library::new(&editor, host, false);
     let (paragraphs, quotes) = verified(&library, &request, &mut remarks).await;
     if paragraphs.is_empty() {
-        let message = "The answer has no sentence that a source bears out, so nothing was saved. Ask again.";
+        let message =
+            "The answer has no sentence that a source bears out, so nothing was saved. Ask again.";
         return Err(Error::new(ErrorCode::NotFound, message));
     }
     let disputes = disputes(&library, &quotes).await;
-    let material = Material { wiki: &editor, question: &request.question, title: &title, paragraphs, quotes };
-    let mut contents = material.contents(request.form, &model, &mut remarks).await?;
+    let material = Material {
+        wiki: &editor,
+        question: &request.question,
+        title: &title,
+        paragraphs,
+        quotes,
+    };
+    let mut contents = material
+        .contents(request.form, &model, &mut remarks)
+        .await?;
     // The last slide has to stay the one with the sources.
     let at = contents.len() - if request.form == Form::Slides { 2 } else { 0 };
     let heading = matches!(request.form, Form::Slides | Form::Canvas) && !disputes.is_empty();
-    contents.splice(at..at, heading.then(|| Content::Heading("In dispute".into())).into_iter().chain(disputes));
+    contents.splice(
+        at..at,
+        heading
+            .then(|| Content::Heading("In dispute".into()))
+            .into_iter()
+            .chain(disputes),
+    );
 
     let mut path = String::new();
     let stage = |editor: &mut Editor| {
@@ -71,7 +100,12 @@ pub async fn save_answer(session: &Session, host: &dyn Host, request: SaveAnswer
     if !request.dry_run {
         model.forget().await;
     }
-    Ok(SavedReport { page: path, changes: editor.finish(), warnings: remarks.warnings, usage: model.usage() })
+    Ok(SavedReport {
+        page: path,
+        changes: editor.finish(),
+        warnings: remarks.warnings,
+        usage: model.usage(),
+    })
 }
 
 /// The sentences whose quotes all hold, and those quotes.
@@ -82,24 +116,46 @@ async fn verified(
 ) -> (Paragraphs, Vec<Quote>) {
     let mut found: Vec<Option<Quote>> = Vec::new();
     for AnswerCitation { source, quote, .. } in &request.citations {
-        let read = if library.wiki.holds(source) { None } else { library.sources.get(source).await.ok() };
+        let read = if library.wiki.holds(source) {
+            None
+        } else {
+            library.sources.get(source).await.ok()
+        };
         found.push(read.and_then(|source| library.quote(&source, quote)));
     }
     let (mut paragraphs, mut used) = (Paragraphs::new(), Vec::<Quote>::new());
     for paragraph in &request.paragraphs {
         let mut sentences = Vec::new();
         for sentence in &paragraph.sentences {
-            let quotes = sentence.citations.iter().map(|number| found.get(number.checked_sub(1)?)?.as_ref());
-            let Some(quotes) = quotes.collect::<Option<Vec<&Quote>>>().filter(|quotes| !quotes.is_empty()) else {
+            let quotes = sentence
+                .citations
+                .iter()
+                .map(|number| found.get(number.checked_sub(1)?)?.as_ref());
+            let Some(quotes) = quotes
+                .collect::<Option<Vec<&Quote>>>()
+                .filter(|quotes| !quotes.is_empty())
+            else {
                 let why = "rests on a wiki page, or on words that its source no longer has";
-                remarks.warn(format!("Left out: “{}” {why}.", clipped(&one_line(&sentence.text), 120)));
+                remarks.warn(format!(
+                    "Left out: “{}” {why}.",
+                    clipped(&one_line(&sentence.text), 120)
+                ));
                 continue;
             };
             let citations = quotes.iter().map(|quote| quote.citation.clone()).collect();
-            let struck = quotes.iter().all(|quote| is_set_aside(library, &quote.citation));
-            sentences.push(Sentence { markdown: escape_prose(&sentence.text), citations, struck });
+            let struck = quotes
+                .iter()
+                .all(|quote| is_set_aside(library, &quote.citation));
+            sentences.push(Sentence {
+                markdown: escape_prose(&sentence.text),
+                citations,
+                struck,
+            });
             for quote in quotes {
-                if !used.iter().any(|known| known.citation.is_same(&quote.citation)) {
+                if !used
+                    .iter()
+                    .any(|known| known.citation.is_same(&quote.citation))
+                {
                     used.push(quote.clone());
                 }
             }
@@ -115,7 +171,10 @@ async fn verified(
 
 /// Whether a page has struck the passage through, as superseded or decided against.
 fn is_set_aside(library: &Library, citation: &Citation) -> bool {
-    let mut pages = library.holders(citation).into_iter().filter_map(|path| library.wiki.page(&path));
+    let mut pages = library
+        .holders(citation)
+        .into_iter()
+        .filter_map(|path| library.wiki.page(&path));
     pages.any(|page| page.set_aside().iter().any(|other| other.is_same(citation)))
 }
 
@@ -124,16 +183,28 @@ fn is_set_aside(library: &Library, citation: &Citation) -> bool {
 async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
     let mut found: Vec<Content> = Vec::new();
     let is_cited = |sentence: &Sentence| quotes.iter().any(|quote| sentence.cites(&quote.citation));
-    let holders = quotes.iter().flat_map(|quote| library.holders(&quote.citation));
+    let holders = quotes
+        .iter()
+        .flat_map(|quote| library.holders(&quote.citation));
     for page in holders.filter_map(|path| library.wiki.page(&path)) {
         for (_, content) in page.contents() {
-            let Content::Dispute(dispute) = content else { continue };
-            let cited = dispute.sides.iter().filter(|side| side.sentences.iter().any(is_cited)).count();
-            let cites_loser = content.sentences().into_iter().any(|sentence| sentence.struck && is_cited(sentence));
+            let Content::Dispute(dispute) = content else {
+                continue;
+            };
+            let cited = dispute
+                .sides
+                .iter()
+                .filter(|side| side.sentences.iter().any(is_cited))
+                .count();
+            let cites_loser = content
+                .sentences()
+                .into_iter()
+                .any(|sentence| sentence.struck && is_cited(sentence));
             let is_partial = !dispute.resolved && (1..dispute.sides.len()).contains(&cited);
             let mut is_wanted = (is_partial || cites_loser) && !found.contains(content);
             for citation in content.citations() {
-                is_wanted = is_wanted && matches!(library.standing(citation).await, Standing::Holds(_));
+                is_wanted =
+                    is_wanted && matches!(library.standing(citation).await, Standing::Holds(_));
             }
             found.extend(is_wanted.then(|| content.clone()));
         }
@@ -141,18 +212,39 @@ async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
     found
 }
 
-fn stage(editor: &mut Editor, request: &SaveAnswerRequest, title: &str, contents: &[Content]) -> String {
-    let folder = editor.schema.page_type(ANSWER).map_or("answers", |kind| &kind.folder);
+fn stage(
+    editor: &mut Editor,
+    request: &SaveAnswerRequest,
+    title: &str,
+    contents: &[Content],
+) -> String {
+    let folder = editor
+        .schema
+        .page_type(ANSWER)
+        .map_or("answers", |kind| &kind.folder);
     let path = editor.free_path(&editor.schema.layout.join(folder), title, ANSWER);
     let mut page = Page::new(ANSWER, &editor.host.now().date);
-    page.set_shared("question", |page| page.front.set_text("question", &request.question));
-    let first =
-        request.paragraphs.iter().flat_map(|paragraph| &paragraph.sentences).map(|sentence| one_line(&sentence.text));
-    let mut kept = first
-        .filter(|text| contents.iter().flat_map(Content::sentences).any(|kept| !kept.struck && kept.plain() == *text));
+    page.set_shared("question", |page| {
+        page.front.set_text("question", &request.question)
+    });
+    let first = request
+        .paragraphs
+        .iter()
+        .flat_map(|paragraph| &paragraph.sentences)
+        .map(|sentence| one_line(&sentence.text));
+    let mut kept = first.filter(|text| {
+        contents
+            .iter()
+            .flat_map(Content::sentences)
+            .any(|kept| !kept.struck && kept.plain() == *text)
+    });
     page.set_description(&clipped(&kept.next().unwrap_or_default(), 160));
     if request.form == Form::Slides {
-        for (key, value) in [("marp", "true"), ("headingDivider", "2"), ("style", SMALL_QUOTES)] {
+        for (key, value) in [
+            ("marp", "true"),
+            ("headingDivider", "2"),
+            ("style", SMALL_QUOTES),
+        ] {
             page.set_shared(key, |page| page.front.set_literal(key, value));
         }
     }
@@ -165,10 +257,17 @@ fn stage(editor: &mut Editor, request: &SaveAnswerRequest, title: &str, contents
     }
     if request.form == Form::Canvas {
         let board = canvas::free_path(&path, &editor.vault());
-        page.set_shared(canvas::PROPERTY, |page| page.front.set_trusted(canvas::PROPERTY, &link_to(&board, "Canvas")));
+        page.set_shared(canvas::PROPERTY, |page| {
+            page.front
+                .set_trusted(canvas::PROPERTY, &link_to(&board, "Canvas"))
+        });
         editor.put(&board, Some(canvas::draw(&path, &page, &request.question)));
     }
     editor.put_page(&path, &page);
-    editor.log("query", &clipped(&request.question, 200), &[format!("Saved: {}", escape(&path))]);
+    editor.log(
+        "query",
+        &clipped(&request.question, 200),
+        &[format!("Saved: {}", escape(&path))],
+    );
     path
 }

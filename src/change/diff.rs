@@ -16,7 +16,11 @@ pub fn unified(path: &str, old: &str, new: &str) -> String {
     for hunk in group_diff_ops(operations(&old, &new), CONTEXT_LINES) {
         text += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
         for (tag, line) in changes(&hunk, &old, &new) {
-            let end = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+            let end = if line.ends_with('\n') {
+                ""
+            } else {
+                "\n\\ No newline at end of file\n"
+            };
             text += &format!("{tag}{line}{end}");
         }
     }
@@ -25,7 +29,9 @@ pub fn unified(path: &str, old: &str, new: &str) -> String {
 
 /// By words, or by characters where a script has no spaces.
 pub fn by_words(old: &str, new: &str) -> Vec<DiffSpan> {
-    let units = |text| str::split_inclusive(text, |c: char| c.is_whitespace() || is_wide(c)).collect::<Vec<_>>();
+    let units = |text| {
+        str::split_inclusive(text, |c: char| c.is_whitespace() || is_wide(c)).collect::<Vec<_>>()
+    };
     // With a space at the end, the last word equals itself in the middle of a longer text.
     let (old, new) = (format!("{old} "), format!("{new} "));
     let (old, new) = (units(old.trim_start()), units(new.trim_start()));
@@ -38,7 +44,10 @@ pub fn by_words(old: &str, new: &str) -> Vec<DiffSpan> {
         };
         match spans.last_mut().filter(|last| last.kind == kind) {
             Some(last) => last.text.push_str(word),
-            None => spans.push(DiffSpan { kind, text: word.into() }),
+            None => spans.push(DiffSpan {
+                kind,
+                text: word.into(),
+            }),
         }
     }
     if let Some(last) = spans.last_mut() {
@@ -54,8 +63,14 @@ fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     hook.into_inner().into_inner().into_ops()
 }
 
-fn changes<'a>(operations: &[DiffOp], old: &[&'a str], new: &[&'a str]) -> Vec<(ChangeTag, &'a str)> {
-    let all = operations.iter().flat_map(|operation| operation.iter_changes(old, new));
+fn changes<'a>(
+    operations: &[DiffOp],
+    old: &[&'a str],
+    new: &[&'a str],
+) -> Vec<(ChangeTag, &'a str)> {
+    let all = operations
+        .iter()
+        .flat_map(|operation| operation.iter_changes(old, new));
     all.map(|change| (change.tag(), change.value())).collect()
 }
 
@@ -67,8 +82,16 @@ mod tests {
     fn a_preview_is_a_unified_diff() {
         let long: String = (0..20).map(|number| format!("{number}\r\n")).collect();
         let edited = long.replace("2\r\n", "two\r\n");
-        for (old, new) in [("", "a\nb"), ("a\n", ""), ("a\nb", "a\nb\nc\n"), (&long, &edited)] {
-            let expected = TextDiff::from_lines(old, new).unified_diff().header("A.md", "A.md").to_string();
+        for (old, new) in [
+            ("", "a\nb"),
+            ("a\n", ""),
+            ("a\nb", "a\nb\nc\n"),
+            (&long, &edited),
+        ] {
+            let expected = TextDiff::from_lines(old, new)
+                .unified_diff()
+                .header("A.md", "A.md")
+                .to_string();
             assert_eq!(super::unified("A.md", old, new), expected);
         }
     }

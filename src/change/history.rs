@@ -33,18 +33,37 @@ pub struct Reversal {
 
 impl Entry {
     pub fn new(title: &str, time: f64) -> Self {
-        let summary = HistoryEntry { id: String::new(), time, title: title.into(), files: Vec::new(), undone: false };
-        Self { summary, commits: 0 }
+        let summary = HistoryEntry {
+            id: String::new(),
+            time,
+            title: title.into(),
+            files: Vec::new(),
+            undone: false,
+        };
+        Self {
+            summary,
+            commits: 0,
+        }
     }
 }
 
 impl Reversal {
     pub fn new(path: &str, before: Option<String>, after: Option<&str>) -> Self {
-        Self { path: path.into(), before, after: after.map(hash), is_bytes: false }
+        Self {
+            path: path.into(),
+            before,
+            after: after.map(hash),
+            is_bytes: false,
+        }
     }
 
     pub fn of_bytes(path: &str, bytes: &[u8]) -> Self {
-        Self { path: path.into(), before: None, after: Some(format!("{:032x}", xxh3_128(bytes))), is_bytes: true }
+        Self {
+            path: path.into(),
+            before: None,
+            after: Some(format!("{:032x}", xxh3_128(bytes))),
+            is_bytes: true,
+        }
     }
 
     pub fn fits_bytes(&self, bytes: &[u8]) -> bool {
@@ -63,8 +82,16 @@ fn hash(text: &str) -> String {
 }
 
 /// The operations, latest first.
-pub async fn list(_session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Vec<HistoryEntry>> {
-    Ok(entries(host).await?.into_iter().map(|entry| entry.summary).collect())
+pub async fn list(
+    _session: &Session,
+    host: &dyn Host,
+    _request: NoRequest,
+) -> Result<Vec<HistoryEntry>> {
+    Ok(entries(host)
+        .await?
+        .into_iter()
+        .map(|entry| entry.summary)
+        .collect())
 }
 
 /// Latest first. One that is damaged is left out.
@@ -80,7 +107,9 @@ pub async fn entries(host: &dyn Host) -> Result<Vec<Entry>> {
 pub async fn reversals(host: &dyn Host, entry: &Entry) -> Result<Vec<Reversal>> {
     let mut reversals = Vec::new();
     for commit in (0..entry.commits).rev() {
-        let Some(more) = read::<Vec<Reversal>>(host, &commit_name(&entry.summary.id, commit)).await? else {
+        let Some(more) =
+            read::<Vec<Reversal>>(host, &commit_name(&entry.summary.id, commit)).await?
+        else {
             let message = format!(
                 "“{}” cannot be undone, because its record is damaged. Retract the source instead.",
                 entry.summary.title
@@ -106,10 +135,16 @@ pub(super) async fn record(
         if entry.commits == 0 {
             entry.summary.id = (ids(host).await?.first().unwrap_or(&0) + 1).to_string();
         }
-        state.push((commit_name(&entry.summary.id, entry.commits), serde_json::to_vec(&reversals).unwrap_or_default()));
+        state.push((
+            commit_name(&entry.summary.id, entry.commits),
+            serde_json::to_vec(&reversals).unwrap_or_default(),
+        ));
         entry.commits += 1;
     }
-    state.push((entry_name(&entry.summary.id), serde_json::to_vec(entry).unwrap_or_default()));
+    state.push((
+        entry_name(&entry.summary.id),
+        serde_json::to_vec(entry).unwrap_or_default(),
+    ));
     Ok(state)
 }
 
@@ -117,7 +152,12 @@ pub(super) async fn record(
 pub(super) async fn prune(host: &dyn Host) {
     for id in ids(host).await.unwrap_or_default().into_iter().skip(KEPT) {
         let entry = read::<Entry>(host, &entry_name(id)).await.ok().flatten();
-        let _ = remove(host, &id.to_string(), entry.map_or(0, |entry| entry.commits)).await;
+        let _ = remove(
+            host,
+            &id.to_string(),
+            entry.map_or(0, |entry| entry.commits),
+        )
+        .await;
     }
 }
 
@@ -140,13 +180,19 @@ async fn remove(host: &dyn Host, id: &str, commits: usize) -> Result<()> {
 
 async fn ids(host: &dyn Host) -> Result<Vec<u64>> {
     let names = host.list_state(FOLDER).await?;
-    let mut ids: Vec<u64> = names.iter().filter_map(|name| name.strip_suffix(".json")?.parse().ok()).collect();
+    let mut ids: Vec<u64> = names
+        .iter()
+        .filter_map(|name| name.strip_suffix(".json")?.parse().ok())
+        .collect();
     order::best_first(&mut ids, |id| *id as f64);
     Ok(ids)
 }
 
 async fn read<T: serde::de::DeserializeOwned>(host: &dyn Host, name: &str) -> Result<Option<T>> {
-    Ok(host.read_state(name).await?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    Ok(host
+        .read_state(name)
+        .await?
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok()))
 }
 
 fn entry_name(id: impl std::fmt::Display) -> String {

@@ -24,13 +24,25 @@ async fn contend(host: &dyn Host) -> Result<()> {
     let me = host.holder();
     let mine = format!("{FOLDER}/{me}");
     for attempt in 0..ATTEMPTS {
-        host.write_state(&mine, Some((host.now().milliseconds as u64).to_string().as_bytes())).await?;
+        host.write_state(
+            &mine,
+            Some((host.now().milliseconds as u64).to_string().as_bytes()),
+        )
+        .await?;
         let mut rivals = Vec::new();
-        for holder in host.list_state(FOLDER).await?.into_iter().filter(|holder| *holder != me) {
+        for holder in host
+            .list_state(FOLDER)
+            .await?
+            .into_iter()
+            .filter(|holder| *holder != me)
+        {
             let name = format!("{FOLDER}/{holder}");
-            let since =
-                host.read_state(&name).await?.and_then(|bytes| String::from_utf8(bytes).ok()?.parse::<u64>().ok());
-            let is_old = since.is_some_and(|since| host.now().milliseconds - since as f64 > MAX_AGE_MILLISECONDS);
+            let since = host
+                .read_state(&name)
+                .await?
+                .and_then(|bytes| String::from_utf8(bytes).ok()?.parse::<u64>().ok());
+            let is_old = since
+                .is_some_and(|since| host.now().milliseconds - since as f64 > MAX_AGE_MILLISECONDS);
             if is_old || !host.is_alive(&holder).await {
                 host.write_state(&name, None).await?;
             } else {
@@ -44,7 +56,12 @@ async fn contend(host: &dyn Host) -> Result<()> {
         if steps_back {
             host.write_state(&mine, None).await?;
         }
-        host.sleep(if steps_back { WAIT_MILLISECONDS * 2 + attempt as u32 % 7 } else { WAIT_MILLISECONDS }).await;
+        host.sleep(if steps_back {
+            WAIT_MILLISECONDS * 2 + attempt as u32 % 7
+        } else {
+            WAIT_MILLISECONDS
+        })
+        .await;
     }
     Err(Error::new(
         ErrorCode::Busy,
@@ -54,5 +71,7 @@ async fn contend(host: &dyn Host) -> Result<()> {
 
 /// A lock that cannot be removed is taken over once its holder is gone.
 pub async fn release(host: &dyn Host) {
-    let _ = host.write_state(&format!("{FOLDER}/{}", host.holder()), None).await;
+    let _ = host
+        .write_state(&format!("{FOLDER}/{}", host.holder()), None)
+        .await;
 }

@@ -57,17 +57,25 @@ pub struct ChangeSet<'a> {
 /// Reverses a commit that was interrupted, if there is one, and deletes the files that it left astray.
 pub async fn recover(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Changed> {
     // A running operation has recovered already, and the journal is its own.
-    if session.writing.get() || (!Journal::exists(host).await? && strays::abandoned(host).await?.is_empty()) {
+    if session.writing.get()
+        || (!Journal::exists(host).await? && strays::abandoned(host).await?.is_empty())
+    {
         return Ok(Changed::default());
     }
     lock::take(host).await?;
-    let restored = async { Ok([Journal::recover(host).await?, strays::sweep(host).await?].concat()) }.await;
+    let restored =
+        async { Ok([Journal::recover(host).await?, strays::sweep(host).await?].concat()) }.await;
     lock::release(host).await;
     restored.map(Changed::of)
 }
 
 impl<'a> ChangeSet<'a> {
-    pub async fn begin(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Self> {
+    pub async fn begin(
+        session: &'a Session,
+        host: &'a dyn Host,
+        title: &str,
+        dry_run: bool,
+    ) -> Result<Self> {
         recover(session, host, NoRequest {}).await?;
         if session.writing.replace(true) {
             return Err(Error::new(
@@ -77,7 +85,17 @@ impl<'a> ChangeSet<'a> {
         }
         let entry = Entry::new(title, host.now().milliseconds);
         let (staged, committed, written, unrecorded, doomed) = Default::default();
-        Ok(Self { session, host, dry_run, staged, committed, entry, written, unrecorded, doomed })
+        Ok(Self {
+            session,
+            host,
+            dry_run,
+            staged,
+            committed,
+            entry,
+            written,
+            unrecorded,
+            doomed,
+        })
     }
 
     pub fn is_dry_run(&self) -> bool {
@@ -85,7 +103,9 @@ impl<'a> ChangeSet<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.staged.values().all(|change| change.before == change.after)
+        self.staged
+            .values()
+            .all(|change| change.before == change.after)
     }
 
     pub fn set_title(&mut self, title: String) {
@@ -106,17 +126,35 @@ impl<'a> ChangeSet<'a> {
 
     /// Stages a file's new text; `None` deletes it.
     pub fn put(&mut self, path: &str, text: Option<String>, role: Role) {
-        let before = self.session.vault.borrow().exact_text(path).map(String::from);
+        let before = self
+            .session
+            .vault
+            .borrow()
+            .exact_text(path)
+            .map(String::from);
         if before != text {
             self.put_over(path, before, text, role);
         }
     }
 
     /// Like `put`, but the commit fails unless the file holds `before`.
-    pub fn put_over(&mut self, path: &str, before: Option<String>, text: Option<String>, role: Role) {
+    pub fn put_over(
+        &mut self,
+        path: &str,
+        before: Option<String>,
+        text: Option<String>,
+        role: Role,
+    ) {
         self.session.staged.set(true);
         self.show(path, text.clone());
-        self.staged.entry(path.into()).or_insert(Change { before, after: None, role }).after = text;
+        self.staged
+            .entry(path.into())
+            .or_insert(Change {
+                before,
+                after: None,
+                role,
+            })
+            .after = text;
     }
 
     /// Creates a file that is not text, at once, unless one is there. It stays only if a commit follows.
@@ -130,7 +168,11 @@ impl<'a> ChangeSet<'a> {
             }
         }
         self.unrecorded.push(stray);
-        self.written.push(FileChange { path: path.into(), kind: ChangeKind::Created, diff: None });
+        self.written.push(FileChange {
+            path: path.into(),
+            kind: ChangeKind::Created,
+            diff: None,
+        });
         Ok(true)
     }
 
@@ -142,9 +184,11 @@ impl<'a> ChangeSet<'a> {
     /// Ends an operation on files that are not text: deletes those that it condemned, or created and never committed.
     pub async fn sweep(&mut self) -> Result<()> {
         let unrecorded = std::mem::take(&mut self.unrecorded);
-        self.written.retain(|file| unrecorded.iter().all(|stray| stray.file.path != file.path));
+        self.written
+            .retain(|file| unrecorded.iter().all(|stray| stray.file.path != file.path));
         for stray in std::mem::take(&mut self.doomed) {
-            self.written.extend(stray.delete(self.host, self.dry_run).await?);
+            self.written
+                .extend(stray.delete(self.host, self.dry_run).await?);
         }
         // What cannot be tidied now is at the next start.
         if !self.dry_run && !Journal::exists(self.host).await? {
@@ -166,7 +210,9 @@ impl<'a> ChangeSet<'a> {
         for (path, change) in std::mem::take(&mut self.staged) {
             self.show(&path, change.before);
         }
-        self.session.staged.set(self.dry_run && !self.committed.is_empty());
+        self.session
+            .staged
+            .set(self.dry_run && !self.committed.is_empty());
     }
 
     pub async fn commit(&mut self) -> Result<()> {
@@ -190,17 +236,27 @@ impl<'a> ChangeSet<'a> {
     /// What the operation has done to each file, and with `more` what it is about to do.
     fn files(&self, more: Option<&BTreeMap<String, Change>>, with_diffs: bool) -> Vec<FileChange> {
         let mut sides: BTreeMap<&str, [Option<&str>; 2]> = BTreeMap::new();
-        for (path, Change { before, after, .. }) in self.committed.iter().chain(more.into_iter().flatten()) {
+        for (path, Change { before, after, .. }) in
+            self.committed.iter().chain(more.into_iter().flatten())
+        {
             sides.entry(path).or_insert([before.as_deref(), None])[1] = after.as_deref();
         }
         // People never see dot-files in a vault.
-        sides.retain(|path, [before, after]| before != after && !crate::vault::file_name(path).starts_with('.'));
+        sides.retain(|path, [before, after]| {
+            before != after && !crate::vault::file_name(path).starts_with('.')
+        });
         let file = |(path, [before, after]): (&str, [Option<&str>; 2])| FileChange {
             path: path.into(),
             kind: ChangeKind::of(before.is_some(), after.is_some()),
-            diff: with_diffs.then(|| diff::unified(path, before.unwrap_or_default(), after.unwrap_or_default())),
+            diff: with_diffs.then(|| {
+                diff::unified(path, before.unwrap_or_default(), after.unwrap_or_default())
+            }),
         };
-        let mut files: Vec<FileChange> = sides.into_iter().map(file).chain(self.written.iter().cloned()).collect();
+        let mut files: Vec<FileChange> = sides
+            .into_iter()
+            .map(file)
+            .chain(self.written.iter().cloned())
+            .collect();
         order::by_text(&mut files, |file| file.path.clone());
         files
     }
@@ -213,9 +269,15 @@ impl<'a> ChangeSet<'a> {
         let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
 
         let mut journal = Journal::default();
-        let mut reversals: Vec<Reversal> = self.unrecorded.iter().map(|stray| stray.file.clone()).collect();
+        let mut reversals: Vec<Reversal> = self
+            .unrecorded
+            .iter()
+            .map(|stray| stray.file.clone())
+            .collect();
         for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
-            if found.as_deref().map(|bytes| charset::as_written(bytes, None).ok())
+            if found
+                .as_deref()
+                .map(|bytes| charset::as_written(bytes, None).ok())
                 != change.before.as_deref().map(|text| Some(text.into()))
             {
                 return Err(journal::conflict(path));
@@ -223,14 +285,25 @@ impl<'a> ChangeSet<'a> {
             if change.before == change.after {
                 continue;
             }
-            let mark = if found.as_ref().is_some_and(|bytes| bytes.starts_with("\u{feff}".as_bytes())) {
+            let mark = if found
+                .as_ref()
+                .is_some_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
+            {
                 "\u{feff}"
             } else {
                 ""
             };
-            journal.file(path, found, change.after.as_ref().map(|text| format!("{mark}{text}")));
+            journal.file(
+                path,
+                found,
+                change.after.as_ref().map(|text| format!("{mark}{text}")),
+            );
             if change.role != Role::Kept {
-                reversals.push(Reversal::new(path, change.before.clone(), change.after.as_deref()));
+                reversals.push(Reversal::new(
+                    path,
+                    change.before.clone(),
+                    change.after.as_deref(),
+                ));
             }
         }
         let mut entry = self.entry.clone();
@@ -238,9 +311,16 @@ impl<'a> ChangeSet<'a> {
             entry.summary.files = self.files(Some(&self.staged), false);
         }
         let recorded = history::record(host, &mut entry, reversals).await?;
-        let mut state: Vec<_> = recorded.into_iter().map(|(name, bytes)| (name, Some(bytes))).collect();
+        let mut state: Vec<_> = recorded
+            .into_iter()
+            .map(|(name, bytes)| (name, Some(bytes)))
+            .collect();
         state.extend(self.unrecorded.iter().map(|stray| (stray.name(host), None)));
-        state.extend(self.doomed.iter().map(|stray| (stray.name(host), Some(stray.note()))));
+        state.extend(
+            self.doomed
+                .iter()
+                .map(|stray| (stray.name(host), Some(stray.note()))),
+        );
         journal.apply(host, state).await?;
         self.entry = entry;
         history::prune(host).await;

@@ -12,7 +12,10 @@ pub struct Changed {
 
 impl Changed {
     pub fn of(files: Vec<FileChange>) -> Self {
-        Self { changed: files.iter().map(|file| file.path.clone()).collect(), files }
+        Self {
+            changed: files.iter().map(|file| file.path.clone()).collect(),
+            files,
+        }
     }
 }
 

@@ -24,16 +24,28 @@ pub struct Stray {
 impl Stray {
     pub fn to_create(path: &str, bytes: &[u8]) -> Self {
         let start = bytes.iter().take(START_BYTES).copied().collect();
-        Self { file: Reversal::of_bytes(path, bytes), size: bytes.len(), start }
+        Self {
+            file: Reversal::of_bytes(path, bytes),
+            size: bytes.len(),
+            start,
+        }
     }
 
     pub fn to_delete(file: Reversal) -> Self {
-        Self { file, size: 0, start: Vec::new() }
+        Self {
+            file,
+            size: 0,
+            start: Vec::new(),
+        }
     }
 
     /// The state file of its note.
     pub fn name(&self, host: &dyn Host) -> String {
-        format!("{FOLDER}/{}.{:016x}", host.holder(), xxh3_64(self.file.path.as_bytes()))
+        format!(
+            "{FOLDER}/{}.{:016x}",
+            host.holder(),
+            xxh3_64(self.file.path.as_bytes())
+        )
     }
 
     pub fn note(&self) -> Vec<u8> {
@@ -43,11 +55,21 @@ impl Stray {
     /// Deletes the file, unless a person has changed it.
     pub async fn delete(&self, host: &dyn Host, dry_run: bool) -> Result<Option<FileChange>> {
         let path = &self.file.path;
-        let Some(bytes) = host.read_one(path).await? else { return Ok(None) };
-        let is_torn = bytes.len() < self.size && bytes.iter().zip(&self.start).all(|(found, meant)| found == meant);
-        let is_gone =
-            (is_torn || self.file.fits_bytes(&bytes)) && (dry_run || host.write(path, Some(&bytes), None).await?);
-        Ok(is_gone.then(|| FileChange { path: path.clone(), kind: ChangeKind::Deleted, diff: None }))
+        let Some(bytes) = host.read_one(path).await? else {
+            return Ok(None);
+        };
+        let is_torn = bytes.len() < self.size
+            && bytes
+                .iter()
+                .zip(&self.start)
+                .all(|(found, meant)| found == meant);
+        let is_gone = (is_torn || self.file.fits_bytes(&bytes))
+            && (dry_run || host.write(path, Some(&bytes), None).await?);
+        Ok(is_gone.then(|| FileChange {
+            path: path.clone(),
+            kind: ChangeKind::Deleted,
+            diff: None,
+        }))
     }
 }
 
@@ -68,7 +90,10 @@ pub async fn sweep(host: &dyn Host) -> Result<Vec<FileChange>> {
     let mut deleted = Vec::new();
     for name in abandoned(host).await? {
         // A note that is cut short was written before its file.
-        if let Some(stray) = host.read_state(&name).await?.and_then(|note| serde_json::from_slice::<Stray>(&note).ok())
+        if let Some(stray) = host
+            .read_state(&name)
+            .await?
+            .and_then(|note| serde_json::from_slice::<Stray>(&note).ok())
         {
             deleted.extend(stray.delete(host, false).await?);
         }

@@ -14,16 +14,23 @@ const MAX_PASSAGES: usize = 60;
 pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
     let mut taken: BTreeMap<(&str, usize), usize> = BTreeMap::new();
     let mut ranked: Vec<(usize, usize)> = Vec::new();
-    let is_structure = source.code.as_ref().is_some_and(|home| home.kind == STRUCTURE);
+    let is_structure = source
+        .code
+        .as_ref()
+        .is_some_and(|home| home.kind == STRUCTURE);
     for &at in fresh {
         let passage = &source.passages[at];
         let (file, text) = (passage.place.headings.as_str(), passage.text.as_str());
-        let is_import =
-            ["use ", "import ", "from ", "package ", "mod ", "#include"].iter().any(|start| text.starts_with(start));
+        let is_import = ["use ", "import ", "from ", "package ", "mod ", "#include"]
+            .iter()
+            .any(|start| text.starts_with(start));
         let is_public = ["pub ", "export ", "public ", "def ", "class ", "func "]
             .iter()
             .any(|word| text.starts_with(word) || text.contains(&format!(" {word}")));
-        let tier = match (passage.kind, comment(text).is_some() || text.contains("\"\"\"")) {
+        let tier = match (
+            passage.kind,
+            comment(text).is_some() || text.contains("\"\"\""),
+        ) {
             (BlockKind::Prose | BlockKind::Item, _) => 0,
             _ if is_import => 5,
             _ if is_structure => 1,
@@ -35,9 +42,17 @@ pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
         let turn = taken.entry((file, tier)).or_default();
         *turn += 1;
         // A README says more than any one file of code, and a test less.
-        let cost = if is_readme(file) { *turn / 4 } else { *turn + tier * 3 + if is_test(file) { 3 } else { 0 } };
+        let cost = if is_readme(file) {
+            *turn / 4
+        } else {
+            *turn + tier * 3 + if is_test(file) { 3 } else { 0 }
+        };
         ranked.push((cost, at));
     }
     crate::order::rising(&mut ranked, |(cost, _)| *cost);
-    ranked.into_iter().take(MAX_PASSAGES).map(|(_, at)| at).collect()
+    ranked
+        .into_iter()
+        .take(MAX_PASSAGES)
+        .map(|(_, at)| at)
+        .collect()
 }

@@ -52,18 +52,29 @@ impl Module {
     }
 
     pub fn label(&self) -> &str {
-        if self.folder.is_empty() { "top level" } else { &self.folder }
+        if self.folder.is_empty() {
+            "top level"
+        } else {
+            &self.folder
+        }
     }
 }
 
 pub fn language(path: &str) -> Option<&'static str> {
     let extension = extension(path)?;
-    LANGUAGES.iter().find(|(_, extensions)| has_word(extensions, &extension)).map(|(language, _)| *language)
+    LANGUAGES
+        .iter()
+        .find(|(_, extensions)| has_word(extensions, &extension))
+        .map(|(language, _)| *language)
 }
 
 pub fn is_readme(path: &str) -> bool {
     let name = path.to_lowercase();
-    let stem = name.trim_start_matches("docs/").split('.').next().unwrap_or_default();
+    let stem = name
+        .trim_start_matches("docs/")
+        .split('.')
+        .next()
+        .unwrap_or_default();
     matches!(stem, "readme" | "architecture")
         && name.matches('.').count() < 2
         && extension(path).is_none_or(|end| has_word("md rst txt", &end))
@@ -72,12 +83,20 @@ pub fn is_readme(path: &str) -> bool {
 pub fn is_manifest(path: &str) -> bool {
     let name = file_name(path);
     MANIFESTS.contains(&name)
-        || has_word("tsconfig.json jsconfig.json requirements.txt Gemfile Makefile Dockerfile justfile", name)
+        || has_word(
+            "tsconfig.json jsconfig.json requirements.txt Gemfile Makefile Dockerfile justfile",
+            name,
+        )
 }
 
 pub fn is_ci(path: &str) -> bool {
-    [".github/workflows/", ".circleci/", ".ci/", ".buildkite/"].iter().any(|folder| path.starts_with(folder))
-        || has_word(".gitlab-ci.yml .travis.yml Jenkinsfile azure-pipelines.yml", path)
+    [".github/workflows/", ".circleci/", ".ci/", ".buildkite/"]
+        .iter()
+        .any(|folder| path.starts_with(folder))
+        || has_word(
+            ".gitlab-ci.yml .travis.yml Jenkinsfile azure-pipelines.yml",
+            path,
+        )
 }
 
 pub fn is_structural(path: &str) -> bool {
@@ -85,7 +104,12 @@ pub fn is_structural(path: &str) -> bool {
 }
 
 pub fn is_test(path: &str) -> bool {
-    path.split(['/', '.', '_']).any(|word| has_word("test tests spec fixtures testdata examples bench benches", word))
+    path.split(['/', '.', '_']).any(|word| {
+        has_word(
+            "test tests spec fixtures testdata examples bench benches",
+            word,
+        )
+    })
 }
 
 pub fn is_entry_point(path: &str) -> bool {
@@ -104,31 +128,64 @@ pub fn title(repository: &str, name: &str) -> String {
 
 pub fn of(files: &BTreeMap<String, String>, repository: &str) -> Vec<Module> {
     let code = || {
-        files.iter().filter(|(path, text)| language(path).is_some() && !text.trim().is_empty()).map(|(path, _)| path)
+        files
+            .iter()
+            .filter(|(path, text)| language(path).is_some() && !text.trim().is_empty())
+            .map(|(path, _)| path)
     };
     fn cut(path: &str, depth: usize) -> &str {
         let folder = parent(path);
-        folder.match_indices('/').nth(depth - 1).map_or(folder, |(at, _)| &folder[..at])
+        folder
+            .match_indices('/')
+            .nth(depth - 1)
+            .map_or(folder, |(at, _)| &folder[..at])
     }
-    let fits = |depth: &usize| code().map(|path| cut(path, *depth)).collect::<BTreeSet<_>>().len() <= MAX_MODULES;
+    let fits = |depth: &usize| {
+        code()
+            .map(|path| cut(path, *depth))
+            .collect::<BTreeSet<_>>()
+            .len()
+            <= MAX_MODULES
+    };
     let depth = (1..=12).rev().find(fits).unwrap_or(1);
     let mut folders: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    code().for_each(|path| folders.entry(cut(path, depth)).or_default().push(path.clone()));
+    code().for_each(|path| {
+        folders
+            .entry(cut(path, depth))
+            .or_default()
+            .push(path.clone())
+    });
 
     // The file that speaks for a folder comes first, and so opens its page.
     let is_front = |path: &String| {
-        has_word("mod lib main index __init__ doc", file_name(path).split('.').next().unwrap_or_default())
+        has_word(
+            "mod lib main index __init__ doc",
+            file_name(path).split('.').next().unwrap_or_default(),
+        )
     };
-    folders.values_mut().for_each(|files| order::rising(files, |path| usize::from(!is_front(path))));
+    folders
+        .values_mut()
+        .for_each(|files| order::rising(files, |path| usize::from(!is_front(path))));
 
     // Pages are found by their names' keys, which `test` and `tests` share.
     let mut keys: BTreeSet<String> = [STRUCTURE, "dependencies", "files"].map(name_key).into();
     let room = 100_usize.saturating_sub(repository.len()).max(20);
     let module = |(folder, files): (&str, Vec<String>)| {
-        let whole = if folder.is_empty() { "top level".into() } else { folder.replace('/', " › ") };
+        let whole = if folder.is_empty() {
+            "top level".into()
+        } else {
+            folder.replace('/', " › ")
+        };
         let stem = file_stem(&whole[whole.ceil_char_boundary(whole.len().saturating_sub(room))..]);
-        let name = numbered(&stem).find(|name| keys.insert(name_key(name))).unwrap_or_default();
-        Module { folder: folder.into(), title: title(repository, &name), name, files }
+        let name = numbered(&stem)
+            .find(|name| keys.insert(name_key(name)))
+            .unwrap_or_default();
+        Module {
+            folder: folder.into(),
+            title: title(repository, &name),
+            name,
+            files,
+        }
     };
     folders.into_iter().map(module).collect()
 }

@@ -13,8 +13,7 @@ use crate::wiki::front::Front;
 pub const TYPE: &str = "code-copy";
 /// Under the cap on a passage, so that its lines are the ones that its label names.
 const MAX_LENGTH: usize = 440;
-const DECLARATIONS: &str =
-    "fn struct enum trait impl type const static mod macro_rules function class interface def func var let";
+const DECLARATIONS: &str = "fn struct enum trait impl type const static mod macro_rules function class interface def func var let";
 const MODIFIERS: &str = "async unsafe extern default abstract declare private protected final";
 
 /// The page that a note feeds.
@@ -26,7 +25,8 @@ pub struct Home {
 }
 
 pub fn is_code(text: &str) -> bool {
-    text.lines().take(12).any(|line| line.contains(TYPE)) && Front::parse(text).0.text("type").as_deref() == Some(TYPE)
+    text.lines().take(12).any(|line| line.contains(TYPE))
+        && Front::parse(text).0.text("type").as_deref() == Some(TYPE)
 }
 
 pub fn read(text: &str) -> Document {
@@ -40,26 +40,47 @@ pub fn read(text: &str) -> Document {
         } else if line.starts_with("```") {
             let fence = &line[..line.len() - line.trim_start_matches('`').len()];
             let code: Vec<&str> = lines.by_ref().take_while(|line| *line != fence).collect();
-            let name = module.as_ref().and_then(|module| path.strip_prefix(&format!("{module}/"))).unwrap_or(&path);
+            let name = module
+                .as_ref()
+                .and_then(|module| path.strip_prefix(&format!("{module}/")))
+                .unwrap_or(&path);
             let anchor = markdown::anchor_of(&path);
-            for (kind, text, range) in if is_readme(&path) { prose(&code) } else { chunks(&code) } {
-                let lines =
-                    if range.len() == 1 { range.end.to_string() } else { format!("{}-{}", range.start + 1, range.end) };
+            for (kind, text, range) in if is_readme(&path) {
+                prose(&code)
+            } else {
+                chunks(&code)
+            } {
+                let lines = if range.len() == 1 {
+                    range.end.to_string()
+                } else {
+                    format!("{}-{}", range.start + 1, range.end)
+                };
                 let place = Place {
                     anchor: Some(anchor.clone()),
                     label: Some(format!("{name}:{lines}")),
                     headings: path.clone(),
                 };
-                blocks.push(Block { kind, text, place: Rc::new(place) });
+                blocks.push(Block {
+                    kind,
+                    text,
+                    place: Rc::new(place),
+                });
             }
         }
     }
     let home = Home {
         repository: front.text("repository").unwrap_or_default(),
-        kind: if module.is_some() { "module" } else { super::STRUCTURE },
+        kind: if module.is_some() {
+            "module"
+        } else {
+            super::STRUCTURE
+        },
     };
     Document {
-        meta: Meta { title: front.text("title"), ..Meta::default() },
+        meta: Meta {
+            title: front.text("title"),
+            ..Meta::default()
+        },
         blocks,
         code: Some(home),
         ..Document::default()
@@ -72,10 +93,17 @@ type Chunk = (BlockKind, String, std::ops::Range<usize>);
 fn prose(lines: &[&str]) -> Vec<Chunk> {
     let (mut chunks, mut start, mut in_code) = (Vec::new(), 0, false);
     for at in 0..=lines.len() {
-        in_code ^= lines.get(at).is_some_and(|line| line.trim_start().starts_with("```"));
+        in_code ^= lines
+            .get(at)
+            .is_some_and(|line| line.trim_start().starts_with("```"));
         if at == lines.len() || (lines[at].trim().is_empty() && !in_code) {
             let text = format!("\n{}", lines[start..at].join("\n").replace(BLANK, ""));
-            chunks.extend(markdown::read(&text).blocks.into_iter().map(|block| (block.kind, block.text, start..at)));
+            chunks.extend(
+                markdown::read(&text)
+                    .blocks
+                    .into_iter()
+                    .map(|block| (block.kind, block.text, start..at)),
+            );
             start = at + 1;
         }
     }
@@ -85,17 +113,36 @@ fn prose(lines: &[&str]) -> Vec<Chunk> {
 /// The words of a line of comment.
 pub(super) fn comment(line: &str) -> Option<&str> {
     let line = line.trim();
-    let marks = ["//!", "///", "//", "/**", "/*", "*/", "* ", "# ", "-- ", "\"\"\""];
-    let words = marks.iter().find_map(|mark| line.strip_prefix(mark)).or(matches!(line, "*" | "#").then_some(""))?;
-    Some(words.trim_end_matches("*/").trim_end_matches("\"\"\"").trim())
+    let marks = [
+        "//!", "///", "//", "/**", "/*", "*/", "* ", "# ", "-- ", "\"\"\"",
+    ];
+    let words = marks
+        .iter()
+        .find_map(|mark| line.strip_prefix(mark))
+        .or(matches!(line, "*" | "#").then_some(""))?;
+    Some(
+        words
+            .trim_end_matches("*/")
+            .trim_end_matches("\"\"\"")
+            .trim(),
+    )
 }
 
 /// Whether a line declares something other than a local variable.
 pub(super) fn declares(line: &str) -> bool {
-    let mut words = line.trim_start().split([' ', '<', '!']).filter(|word| !has_word(MODIFIERS, word)).peekable();
-    let is_exported = words.next_if(|word| word.starts_with("pub") || *word == "export").is_some();
-    let Some(keyword) = words.next() else { return false };
-    let is_local = has_word("let const var", keyword) && line.starts_with([' ', '\t']) && !is_exported;
+    let mut words = line
+        .trim_start()
+        .split([' ', '<', '!'])
+        .filter(|word| !has_word(MODIFIERS, word))
+        .peekable();
+    let is_exported = words
+        .next_if(|word| word.starts_with("pub") || *word == "export")
+        .is_some();
+    let Some(keyword) = words.next() else {
+        return false;
+    };
+    let is_local =
+        has_word("let const var", keyword) && line.starts_with([' ', '\t']) && !is_exported;
     (has_word(DECLARATIONS, keyword) && !is_local) || line.trim_start().starts_with("public ")
 }
 
@@ -106,8 +153,13 @@ fn chunks(lines: &[&str]) -> Vec<Chunk> {
     let words = lines[start..start + opening]
         .iter()
         .map(|line| comment(line).unwrap_or(line.trim().trim_end_matches("\"\"\"")));
-    let words = words.filter(|line| *line != BLANK).collect::<Vec<_>>().join(" ");
-    let is_licence = ["Copyright", "SPDX-", "Licensed under"].iter().any(|mark| words.contains(mark));
+    let words = words
+        .filter(|line| *line != BLANK)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let is_licence = ["Copyright", "SPDX-", "Licensed under"]
+        .iter()
+        .any(|mark| words.contains(mark));
     let mut chunks: Vec<Chunk> = Vec::new();
     chunks.extend((!is_licence).then_some((BlockKind::Prose, words, start..start + opening)));
 
@@ -120,8 +172,14 @@ fn chunks(lines: &[&str]) -> Vec<Chunk> {
         }
         let declares = declares(line);
         let starts_part = (declares || is_lead(line)) && !only_lead && !in_head;
-        let fits = |(_, text, _): &&mut Chunk| sentences::length(text) + sentences::length(line.trim()) < MAX_LENGTH;
-        match chunks.last_mut().filter(|_| is_open && !starts_part).filter(fits) {
+        let fits = |(_, text, _): &&mut Chunk| {
+            sentences::length(text) + sentences::length(line.trim()) < MAX_LENGTH
+        };
+        match chunks
+            .last_mut()
+            .filter(|_| is_open && !starts_part)
+            .filter(fits)
+        {
             Some((_, text, range)) => {
                 text.extend(["\n", line.trim()]);
                 range.end = at + 1;
@@ -133,8 +191,13 @@ fn chunks(lines: &[&str]) -> Vec<Chunk> {
             }
         }
         // A function's head ends where its body starts, which in Python is after the documentation.
-        let is_function = declares && line.split([' ', '(']).any(|word| has_word("fn function def func", word));
-        let has_docstring = lines.get(at + 1).is_some_and(|next| next.trim_start().starts_with("\"\"\""));
+        let is_function = declares
+            && line
+                .split([' ', '('])
+                .any(|word| has_word("fn function def func", word));
+        let has_docstring = lines
+            .get(at + 1)
+            .is_some_and(|next| next.trim_start().starts_with("\"\"\""));
         let ends_head = line.trim_end().ends_with(['{', ';', '}'])
             || (line.trim_end().ends_with(':') && !has_docstring)
             || (in_head && line.trim_end().ends_with("\"\"\"") && line.trim() != "\"\"\"");
@@ -151,10 +214,17 @@ fn opening_comment(lines: &[&str]) -> usize {
         return if rest.contains("\"\"\"") {
             1
         } else {
-            lines[1..].iter().position(|line| line.contains("\"\"\"")).map_or(0, |end| end + 2)
+            lines[1..]
+                .iter()
+                .position(|line| line.contains("\"\"\""))
+                .map_or(0, |end| end + 2)
         };
     }
-    let count = lines.iter().take_while(|line| comment(line).is_some() && !line.starts_with("///")).count();
-    let is_attached = lines.get(count).is_some_and(|next| declares(next)) && !lines[0].starts_with("//!");
+    let count = lines
+        .iter()
+        .take_while(|line| comment(line).is_some() && !line.starts_with("///"))
+        .count();
+    let is_attached =
+        lines.get(count).is_some_and(|next| declares(next)) && !lines[0].starts_with("//!");
     if is_attached { 0 } else { count }
 }

@@ -32,7 +32,12 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub(super) async fn read(wiki: &Wiki<'_>, host: &dyn Host, wanted: &CodeFolder, others: &[Self]) -> Result<Self> {
+    pub(super) async fn read(
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        wanted: &CodeFolder,
+        others: &[Self],
+    ) -> Result<Self> {
         let folder = wanted.folder.trim_end_matches('/');
         let name = Self::name(wiki, host, folder, wanted.name.as_deref(), others).await?;
         let layout = &wiki.schema.layout;
@@ -49,13 +54,23 @@ impl Repository {
             .flat_map(|(at, module)| module.files.iter().map(move |file| (file.as_str(), at)))
             .collect();
         let edges = imports::between(&tree.files).into_iter();
-        let edges = edges.filter_map(|(from, to)| Some((*module_of.get(from)?, *module_of.get(to)?)));
+        let edges =
+            edges.filter_map(|(from, to)| Some((*module_of.get(from)?, *module_of.get(to)?)));
         let copy = copy_folder(wiki, &name);
         Ok(Self {
             notes: snapshot::notes(&name, folder, &copy, &tree.files, &modules),
             imports: edges.filter(|(from, to)| from != to).collect(),
-            others: tree.paths.iter().filter(|path| !module_of.contains_key(path.as_str())).cloned().collect(),
-            warnings: tree.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
+            others: tree
+                .paths
+                .iter()
+                .filter(|path| !module_of.contains_key(path.as_str()))
+                .cloned()
+                .collect(),
+            warnings: tree
+                .warnings
+                .iter()
+                .map(|warning| format!("{name}: {warning}"))
+                .collect(),
             modules,
             name,
             copy,
@@ -76,14 +91,25 @@ impl Repository {
         }
         let stem = file_stem(given.unwrap_or(file_name(folder)));
         for name in numbered(&stem) {
-            let is_other = match origins.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
+            let is_other = match origins
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(&name))
+            {
                 Some((known, _)) if *known != name => true,
                 Some((_, origin)) => {
-                    given.is_none() && host.browse(origin).await.is_ok_and(|entries| entries.is_some())
+                    given.is_none()
+                        && host
+                            .browse(origin)
+                            .await
+                            .is_ok_and(|entries| entries.is_some())
                 }
                 None => false,
             };
-            if !is_other && others.iter().all(|other| !other.name.eq_ignore_ascii_case(&name)) {
+            if !is_other
+                && others
+                    .iter()
+                    .all(|other| !other.name.eq_ignore_ascii_case(&name))
+            {
                 return Ok(name);
             }
         }
@@ -96,8 +122,13 @@ impl Repository {
         let recorded = wiki.catalog.records.values().map(|record| &record.source);
         let gone = recorded.filter(|path| self.holds(path) && !self.notes.contains_key(*path));
         // Without a README, a manifest or an entry point, there is no structure to tell.
-        let structure = Some(self.structure()).filter(|path| !reader::read(&self.notes[path]).blocks.is_empty());
-        structure.into_iter().chain(modules).chain(gone.cloned()).collect()
+        let structure = Some(self.structure())
+            .filter(|path| !reader::read(&self.notes[path]).blocks.is_empty());
+        structure
+            .into_iter()
+            .chain(modules)
+            .chain(gone.cloned())
+            .collect()
     }
 
     /// Whether a path is that of one of its notes, or was.
@@ -113,12 +144,24 @@ impl Repository {
     pub(super) fn outdated(&self, wiki: &Wiki) -> Vec<(String, Option<String>)> {
         let vault = wiki.vault();
         let is_ours = |path: &&str| vault.text(path).is_some_and(|text| reader::is_code(&text));
-        let gone = vault.paths_under(&self.copy).filter(|path| !self.notes.contains_key(*path)).filter(is_ours);
+        let gone = vault
+            .paths_under(&self.copy)
+            .filter(|path| !self.notes.contains_key(*path))
+            .filter(is_ours);
         // Git may have changed a note's line ends.
-        let differs = |path: &str, text: &str| vault.text(path).is_none_or(|old| !old.lines().eq(text.lines()));
-        let changed = self.notes.iter().filter(|(path, text)| is_linkable(path) && differs(path, text));
+        let differs = |path: &str, text: &str| {
+            vault
+                .text(path)
+                .is_none_or(|old| !old.lines().eq(text.lines()))
+        };
+        let changed = self
+            .notes
+            .iter()
+            .filter(|(path, text)| is_linkable(path) && differs(path, text));
         let changed = changed.map(|(path, text)| (path.clone(), Some(text.to_string())));
-        gone.map(|path| (path.into(), None)).chain(changed).collect()
+        gone.map(|path| (path.into(), None))
+            .chain(changed)
+            .collect()
     }
 
     pub fn stage_copy(&self, editor: &mut Editor) {

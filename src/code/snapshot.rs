@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::modules::{self, Module, is_ci, is_entry_point, is_manifest, is_readme, is_test, language};
+use super::modules::{
+    self, Module, is_ci, is_entry_point, is_manifest, is_readme, is_test, language,
+};
 use super::{STRUCTURE, reader};
 use crate::add::note::fenced;
 use crate::markdown::inert::escape;
@@ -23,19 +25,25 @@ pub fn notes(
     files: &BTreeMap<String, String>,
     modules: &[Module],
 ) -> BTreeMap<String, Rc<str>> {
-    let note = |title: &str, place: (&str, &str), files: &mut dyn Iterator<Item = (&str, &str)>| -> Rc<str> {
+    let note = |title: &str,
+                place: (&str, &str),
+                files: &mut dyn Iterator<Item = (&str, &str)>|
+     -> Rc<str> {
         let mut front = Front::default();
         front.set_trusted("type", reader::TYPE);
         front.set_text("title", title);
         front.set_text("repository", name);
         front.set_text(place.0, place.1);
-        let mut text =
-            front.render("\n") + "This is a copy, made for citing. The next compile of the repository replaces it.\n";
+        let mut text = front.render("\n")
+            + "This is a copy, made for citing. The next compile of the repository replaces it.\n";
         for (path, code) in files {
             text += &format!(
                 "\n## {}\n\n{}\n",
                 escape(path),
-                fenced(code.trim_end_matches('\n'), language(path).unwrap_or("text"))
+                fenced(
+                    code.trim_end_matches('\n'),
+                    language(path).unwrap_or("text")
+                )
             );
         }
         text.into()
@@ -44,27 +52,59 @@ pub fn notes(
     let mut structural: Vec<(&str, &str)> = Vec::new();
     let kinds: [fn(&str) -> bool; 4] = [is_readme, is_manifest, is_ci, is_entry_point];
     for is_of_kind in kinds {
-        let is_new = |path: &str| structural.iter().all(|(taken, _)| *taken != path) && (is_ci(path) || !is_test(path));
-        let mut found: Vec<(&String, &String)> =
-            files.iter().filter(|(path, _)| is_of_kind(path) && is_new(path)).collect();
-        order::rising(&mut found, |(path, _)| usize::from(!path.to_lowercase().starts_with("readme")));
+        let is_new = |path: &str| {
+            structural.iter().all(|(taken, _)| *taken != path) && (is_ci(path) || !is_test(path))
+        };
+        let mut found: Vec<(&String, &String)> = files
+            .iter()
+            .filter(|(path, _)| is_of_kind(path) && is_new(path))
+            .collect();
+        order::rising(&mut found, |(path, _)| {
+            usize::from(!path.to_lowercase().starts_with("readme"))
+        });
         order::rising(&mut found, |(path, _)| path.matches('/').count());
         for (path, text) in found.into_iter().take(MAX_OF_A_KIND) {
-            let end = text.match_indices('\n').nth(ENTRY_LINES - 1).filter(|_| is_entry_point(path));
+            let end = text
+                .match_indices('\n')
+                .nth(ENTRY_LINES - 1)
+                .filter(|_| is_entry_point(path));
             structural.push((path, &text[..end.map_or(text.len(), |(at, _)| at)]));
         }
     }
-    let structure = note(&modules::title(name, STRUCTURE), ("folder", origin), &mut structural.into_iter());
+    let structure = note(
+        &modules::title(name, STRUCTURE),
+        ("folder", origin),
+        &mut structural.into_iter(),
+    );
 
     let module = |module: &Module| {
         // In a huge module, every file gives its start.
-        let is_huge = module.files.iter().map(|path| files[path].len()).sum::<usize>() > MAX_NOTE_BYTES;
-        let share = if is_huge { MAX_NOTE_BYTES / module.files.len() } else { usize::MAX };
+        let is_huge = module
+            .files
+            .iter()
+            .map(|path| files[path].len())
+            .sum::<usize>()
+            > MAX_NOTE_BYTES;
+        let share = if is_huge {
+            MAX_NOTE_BYTES / module.files.len()
+        } else {
+            usize::MAX
+        };
         let mut own = module.files.iter().map(|path| {
             let text = &files[path][..files[path].floor_char_boundary(share)];
-            (path.as_str(), text.rsplit_once('\n').map_or(text, |(lines, _)| lines))
+            (
+                path.as_str(),
+                text.rsplit_once('\n').map_or(text, |(lines, _)| lines),
+            )
         });
-        (module.note(copy), note(&module.title, ("module", module.label()), &mut own))
+        (
+            module.note(copy),
+            note(&module.title, ("module", module.label()), &mut own),
+        )
     };
-    modules.iter().map(module).chain([(format!("{copy}/{STRUCTURE}.md"), structure)]).collect()
+    modules
+        .iter()
+        .map(module)
+        .chain([(format!("{copy}/{STRUCTURE}.md"), structure)])
+        .collect()
 }

@@ -62,7 +62,12 @@ export * from "../lib"; require("kit/d"); Array.from("../lib/no");
 === kit/src/d.js"#;
     assert_eq!(
         edges(fixture),
-        ["app/a.ts kit/src/d.js", "app/a.ts lib/b.ts", "app/a.ts lib/c.tsx", "app/a.ts lib/index.ts"]
+        [
+            "app/a.ts kit/src/d.js",
+            "app/a.ts lib/b.ts",
+            "app/a.ts lib/c.tsx",
+            "app/a.ts lib/index.ts"
+        ]
     );
 }
 
@@ -92,7 +97,11 @@ import (
 === no/a.go"#;
     assert_eq!(
         edges(fixture),
-        ["cmd/main.go store/a.go", "src/app/db/__init__.py src/app/main.py", "src/app/main.py src/app/db/rows.py"]
+        [
+            "cmd/main.go store/a.go",
+            "src/app/db/__init__.py src/app/main.py",
+            "src/app/main.py src/app/db/rows.py"
+        ]
     );
 }
 
@@ -107,14 +116,24 @@ fn blanks_the_lines_that_hold_secrets_and_no_others() {
         format!("SECRET_KEY = 'django-insecure-x7$k2({filler}'"),
         format!("PASSWORD = \"Made$up{}\"", &filler[..4]),
         format!("DB_PASS = \"{}\"", &filler[..8]),
-        format!("let db = \"Server=db;Password={};Pooling=true\";", "madeupword"),
+        format!(
+            "let db = \"Server=db;Password={};Pooling=true\";",
+            "madeupword"
+        ),
         format!("headers = {{\"Authorization\": \"Bearer {filler}\"}}"),
         format!("      POSTGRES_PASSWORD: {}", "madeupword"),
     ];
     for line in secret {
-        assert_eq!(secrets::blanked(&line).0.trim_end(), secrets::BLANK, "{line}");
+        assert_eq!(
+            secrets::blanked(&line).0.trim_end(),
+            secrets::BLANK,
+            "{line}"
+        );
     }
-    let key = format!("-----BEGIN {0}-----\n{filler}\nQQ==\n-----END {0}-----\nlet x = 1;\n", "PRIVATE KEY");
+    let key = format!(
+        "-----BEGIN {0}-----\n{filler}\nQQ==\n-----END {0}-----\nlet x = 1;\n",
+        "PRIVATE KEY"
+    );
     assert_eq!(secrets::blanked(&key).0.matches(secrets::BLANK).count(), 2);
     for line in [
         "let token = next_token(1);",
@@ -177,7 +196,9 @@ fn a_folder_of_a_repository_obeys_the_ignore_files_above_it_unless_they_ignore_i
             "=== all/.git/HEAD\n=== all/.gitignore\n{ignore}\n=== all/app/.gitignore\n/web/b.py\n=== all/app/web/a.py\n\
              === all/app/web/b.py\n=== all/app/web/local.py\n=== all/app/web/build/c.py"
         ));
-        crate::testing::block_on(super::walk::read(&host, "all/app/web", &|_| false)).unwrap().paths
+        crate::testing::block_on(super::walk::read(&host, "all/app/web", &|_| false))
+            .unwrap()
+            .paths
     };
     assert_eq!(paths("local.py\n/app/*/build/\n/a.py"), ["a.py"]);
     assert_eq!(paths("local.py\napp/**").len(), 4);
@@ -220,21 +241,38 @@ fn a_repository_in_the_source_folder_gets_its_pages() {
     assert!(fixture.text(GATE).contains("[[raw/tolls (code)/src › gate#src/gate/mod.rs|tolls › src › gate, mod.rs:3-4]]: “/// Lifts the bar. pub fn open() {”"));
     let architecture = fixture.text("wiki/code/tolls/tolls › architecture.md");
     assert!(
-        ["README.md:1]", "Cargo.toml:1-2]", "ci.yml:1]", "src/main.rs:1]"]
-            .iter()
-            .all(|place| architecture.contains(place))
+        [
+            "README.md:1]",
+            "Cargo.toml:1-2]",
+            "ci.yml:1]",
+            "src/main.rs:1]"
+        ]
+        .iter()
+        .all(|place| architecture.contains(place))
     );
     let diagram = fixture.text("wiki/code/tolls/tolls › dependencies.md");
     assert!(
         diagram.matches(" --> m").count() == 1
             && diagram.contains("|src]] imports [[wiki/code/tolls/tolls › src › gate|src/gate]]")
     );
-    assert!(fixture.text("wiki/code/tolls/tolls › files.md").contains("|src/till/mod.rs]]"));
-    let findings = fixture.call("lint", json!({"severity": "warning"})).unwrap();
+    assert!(
+        fixture
+            .text("wiki/code/tolls/tolls › files.md")
+            .contains("|src/till/mod.rs]]")
+    );
+    let findings = fixture
+        .call("lint", json!({"severity": "warning"}))
+        .unwrap();
     assert_eq!(findings["findings"], json!([]));
     assert!(changed(&fixture.compile(&[])).is_empty());
     fixture.call("undo", json!({})).unwrap();
-    assert!(fixture.host.files().keys().all(|path| !path.contains("(code)") && !path.contains('›')));
+    assert!(
+        fixture
+            .host
+            .files()
+            .keys()
+            .all(|path| !path.contains("(code)") && !path.contains('›'))
+    );
 }
 
 #[test]
@@ -248,11 +286,19 @@ fn lines_that_moved_cost_no_call() {
 #[test]
 fn a_change_in_one_file_touches_only_what_rests_on_it() {
     let fixture = compiled();
-    fixture.replace("raw/tolls/src/gate/mod.rs", "Lifts the bar", "Raises the arm");
+    fixture.replace(
+        "raw/tolls/src/gate/mod.rs",
+        "Lifts the bar",
+        "Raises the arm",
+    );
     let report = fixture.compile(&[]);
     assert_eq!(
         changed(&report),
-        ["raw/tolls (code)/src › gate.md", GATE, "wiki/sources/tolls › src › gate (source).md"]
+        [
+            "raw/tolls (code)/src › gate.md",
+            GATE,
+            "wiki/sources/tolls › src › gate (source).md"
+        ]
     );
     assert!(fixture.calls().len() == 1 && !fixture.wiki().contains("Lifts the bar"));
 }
@@ -262,15 +308,37 @@ fn a_module_that_moves_leaves_nothing_behind_and_can_come_back() {
     let fixture = compiled();
     fixture.rename("raw/tolls/src/till/mod.rs", "raw/tolls/src/cash/mod.rs");
     fixture.compile(&[]);
-    assert!(fixture.host.files().keys().all(|path| !path.contains("till")), "{}", fixture.wiki());
-    assert!(fixture.text("wiki/code/tolls/tolls › src › cash.md").contains("Takes the money."));
+    assert!(
+        fixture
+            .host
+            .files()
+            .keys()
+            .all(|path| !path.contains("till")),
+        "{}",
+        fixture.wiki()
+    );
+    assert!(
+        fixture
+            .text("wiki/code/tolls/tolls › src › cash.md")
+            .contains("Takes the money.")
+    );
     fixture.rename("raw/tolls/src/cash/mod.rs", "raw/tolls/src/till/mod.rs");
     fixture.compile(&[]);
-    assert!(fixture.text("wiki/code/tolls/tolls › src › till.md").contains("Takes the money."));
+    assert!(
+        fixture
+            .text("wiki/code/tolls/tolls › src › till.md")
+            .contains("Takes the money.")
+    );
 
     fixture.retract("raw/tolls (code)");
     fixture.compile(&[]);
-    assert!(fixture.host.files().keys().all(|path| !path.starts_with("wiki/code/")));
+    assert!(
+        fixture
+            .host
+            .files()
+            .keys()
+            .all(|path| !path.starts_with("wiki/code/"))
+    );
 }
 
 #[test]
@@ -279,11 +347,20 @@ fn the_status_names_a_repository_that_changed_until_it_is_compiled() {
         let fixture = compiled();
         let changed = || {
             let sources = fixture.status()["sources"].as_array().unwrap().clone();
-            Vec::from_iter(sources.into_iter().filter(|one| one["status"] != "compiled").map(|one| one["path"].clone()))
+            Vec::from_iter(
+                sources
+                    .into_iter()
+                    .filter(|one| one["status"] != "compiled")
+                    .map(|one| one["path"].clone()),
+            )
         };
         fixture.host.put("raw/tolls/out/b.rs", "Ignored.");
         assert!(changed().is_empty());
-        fixture.replace("raw/tolls/src/gate/mod.rs", "Lifts the bar", "Raises the arm");
+        fixture.replace(
+            "raw/tolls/src/gate/mod.rs",
+            "Lifts the bar",
+            "Raises the arm",
+        );
         if !has_manifest {
             fixture.host.remove("raw/tolls/Cargo.toml");
         }

@@ -31,8 +31,11 @@ const FUNCTION_WORDS: &str = "a about after all also an and any are as at be bec
     una y en de del que por con para se al su le les une et du est dans il os um uma em do da não";
 
 pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
-    let prose: Vec<usize> =
-        fresh.iter().copied().filter(|index| source.passages[*index].kind != BlockKind::Code).collect();
+    let prose: Vec<usize> = fresh
+        .iter()
+        .copied()
+        .filter(|index| source.passages[*index].kind != BlockKind::Code)
+        .collect();
     let mut existing: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
     let mut phrases: BTreeMap<String, Phrase> = BTreeMap::new();
     for &index in &prose {
@@ -41,8 +44,10 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
             existing.entry(pages[0]).or_default().insert(index);
         }
         for (words, is_capitalised, starts_sentence) in key_phrases(text) {
-            let phrase =
-                phrases.entry(name_key(words)).or_insert_with(|| Phrase { words: words.into(), ..Phrase::default() });
+            let phrase = phrases.entry(name_key(words)).or_insert_with(|| Phrase {
+                words: words.into(),
+                ..Phrase::default()
+            });
             phrase.passages.insert(index);
             // A capital at a sentence's start proves nothing, unless the next word has one too.
             phrase.is_name |= is_capitalised && (!starts_sentence || words.contains(' '));
@@ -51,25 +56,44 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
     }
     // After "the Tana Bridge", a source says "the bridge".
     let with_short_form = |name: &str, passages: &BTreeSet<usize>| {
-        let last = words(name).skip(1).last().filter(|(_, word)| !word.starts_with(is_wide));
-        let short = last.and_then(|(_, word)| phrases.get(&name_key(word))).filter(|short| short.is_common);
+        let last = words(name)
+            .skip(1)
+            .last()
+            .filter(|(_, word)| !word.starts_with(is_wide));
+        let short = last
+            .and_then(|(_, word)| phrases.get(&name_key(word)))
+            .filter(|short| short.is_common);
         short.map_or_else(|| passages.clone(), |short| passages | &short.passages)
     };
 
-    let mut plan = Plan { summaries: vec![summary(wiki, source, &prose)], ..Plan::default() };
+    let mut plan = Plan {
+        summaries: vec![summary(wiki, source, &prose)],
+        ..Plan::default()
+    };
     let mut existing: Vec<_> = existing.into_iter().collect();
     order::best_first(&mut existing, |(_, passages)| passages.len() as f64);
     for (path, passages) in existing.into_iter().take(MAX_EXISTING_SUBJECTS) {
         let page = &wiki.catalog.pages[path];
         let passages = with_short_form(&page.title, &passages);
-        plan.add(Subject { name: page.title.clone(), kind: page.kind.clone(), aliases: Vec::new(), passages });
+        plan.add(Subject {
+            name: page.title.clone(),
+            kind: page.kind.clone(),
+            aliases: Vec::new(),
+            passages,
+        });
     }
     let known = plan.subjects.len();
     let title = name_key(&source.title);
-    let mut ranked: Vec<(usize, &Phrase)> =
-        phrases.iter().map(|(key, phrase)| (phrase.score(title.contains(key.as_str())), phrase)).collect();
+    let mut ranked: Vec<(usize, &Phrase)> = phrases
+        .iter()
+        .map(|(key, phrase)| (phrase.score(title.contains(key.as_str())), phrase))
+        .collect();
     order::best_first(&mut ranked, |(score, _)| *score as f64);
-    for (score, phrase) in ranked.into_iter().take_while(|(score, _)| *score > 0).take(40) {
+    for (score, phrase) in ranked
+        .into_iter()
+        .take_while(|(score, _)| *score > 0)
+        .take(40)
+    {
         let key = name_key(&phrase.words);
         // Part of a name is no subject, unless it is a name too, as "Tana" is beside "Tana Bridge".
         let repeats = |subject: &Subject| {
@@ -77,15 +101,26 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
             other == key || (!phrase.is_name && (other.contains(&key) || key.contains(&other)))
         };
         let is_needed = score > 1 || plan.subjects.is_empty();
-        if is_needed && plan.subjects.len() < known + MAX_NEW_SUBJECTS && !plan.subjects.iter().any(repeats) {
+        if is_needed
+            && plan.subjects.len() < known + MAX_NEW_SUBJECTS
+            && !plan.subjects.iter().any(repeats)
+        {
             let name = capitalised(&phrase.words);
             let kind = if phrase.is_name { "entity" } else { "concept" }.into();
             let passages = with_short_form(&phrase.words, &phrase.passages);
             // Its page would be a copy of another's.
-            if plan.subjects[known..].iter().any(|subject| subject.passages == passages) {
+            if plan.subjects[known..]
+                .iter()
+                .any(|subject| subject.passages == passages)
+            {
                 plan.remarks.wanted.extend(phrase.is_name.then_some(name));
             } else {
-                plan.add(Subject { name, kind, aliases: Vec::new(), passages });
+                plan.add(Subject {
+                    name,
+                    kind,
+                    aliases: Vec::new(),
+                    passages,
+                });
             }
         }
     }
@@ -113,7 +148,11 @@ impl Phrase {
             (false, false) => return usize::from(uses >= 2 && (in_title || !self.is_common)),
         };
         let weight = 1 + usize::from(self.is_name) * 2 + length.min(4) * 2;
-        if uses < needed { 0 } else { uses * weight * (1 + usize::from(in_title)) }
+        if uses < needed {
+            0
+        } else {
+            uses * weight * (1 + usize::from(in_title))
+        }
     }
 }
 
@@ -122,9 +161,15 @@ impl Phrase {
 fn key_phrases(text: &str) -> Vec<(&str, bool, bool)> {
     let found: Vec<(usize, &str)> = words(text).collect();
     let end = |at: usize| found[at].0 + found[at].1.len();
-    let joined =
-        |at: usize| found.get(at + 1).is_some_and(|(start, _)| matches!(&text[end(at)..*start], "" | " " | "-"));
-    let is_content: Vec<bool> = found.iter().map(|(_, word)| is_content_word(word)).collect();
+    let joined = |at: usize| {
+        found
+            .get(at + 1)
+            .is_some_and(|(start, _)| matches!(&text[end(at)..*start], "" | " " | "-"))
+    };
+    let is_content: Vec<bool> = found
+        .iter()
+        .map(|(_, word)| is_content_word(word))
+        .collect();
     let is_capital = |at: usize| is_content[at] && found[at].1.starts_with(char::is_uppercase);
     let mut phrases = Vec::new();
     for (at, &(start, word)) in found.iter().enumerate().filter(|(at, _)| is_content[*at]) {
@@ -133,24 +178,46 @@ fn key_phrases(text: &str) -> Vec<(&str, bool, bool)> {
             continue;
         }
         let run = |fits: &dyn Fn(usize) -> bool, most: usize| {
-            (at..found.len()).take(most - 1).take_while(|at| joined(*at) && fits(at + 1)).count()
+            (at..found.len())
+                .take(most - 1)
+                .take_while(|at| joined(*at) && fits(at + 1))
+                .count()
         };
         if word.starts_with(is_wide) {
-            let longest = run(&|next| is_content[next] && found[next].1.starts_with(is_wide), 4);
+            let longest = run(
+                &|next| is_content[next] && found[next].1.starts_with(is_wide),
+                4,
+            );
             phrases.extend((1..=longest).map(|more| (&text[start..end(at + more)], false, false)));
         } else if !is_capital(at) {
-            let is_linked =
-                found.get(at + 1).is_some_and(|(_, next)| has_word("de of", next)) && joined(at) && joined(at + 1);
+            let is_linked = found
+                .get(at + 1)
+                .is_some_and(|(_, next)| has_word("de of", next))
+                && joined(at)
+                && joined(at + 1);
             if is_linked && is_content[at + 2] && !is_capital(at + 2) {
                 phrases.push((&text[start..end(at + 2)], false, false));
             }
-            let more = run(&|next| is_content[next] && !is_capital(next) && !found[next].1.ends_with("ed"), 2);
+            let more = run(
+                &|next| is_content[next] && !is_capital(next) && !found[next].1.ends_with("ed"),
+                2,
+            );
             phrases.extend(
-                (0..=more).filter(|_| !word.ends_with("ed")).map(|more| (&text[start..end(at + more)], false, false)),
+                (0..=more)
+                    .filter(|_| !word.ends_with("ed"))
+                    .map(|more| (&text[start..end(at + more)], false, false)),
             );
         } else if at == 0 || !(is_capital(at - 1) && joined(at - 1)) {
-            let starts_sentence = text[..start].trim_end().chars().next_back().is_none_or(|c| ".!?:;“\"".contains(c));
-            phrases.push((&text[start..end(at + run(&is_capital, 5))], true, starts_sentence));
+            let starts_sentence = text[..start]
+                .trim_end()
+                .chars()
+                .next_back()
+                .is_none_or(|c| ".!?:;“\"".contains(c));
+            phrases.push((
+                &text[start..end(at + run(&is_capital, 5))],
+                true,
+                starts_sentence,
+            ));
         }
     }
     phrases
@@ -170,17 +237,38 @@ fn is_content_word(word: &str) -> bool {
 /// The first full sentence, and the two that share the most with the title and the opening.
 fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
     let text = |index: &usize| source.passages[*index].text.as_str();
-    let mut full: Vec<usize> = prose.iter().copied().filter(|index| length(text(index)) >= 30).take(200).collect();
+    let mut full: Vec<usize> = prose
+        .iter()
+        .copied()
+        .filter(|index| length(text(index)) >= 30)
+        .take(200)
+        .collect();
     if full.is_empty() {
         full.extend(prose.first());
     }
-    let theme = full.iter().take(3).map(text).chain([source.title.as_str()]).flat_map(terms).collect();
-    let mut ranked: Vec<(f32, usize)> =
-        full.iter().skip(1).map(|index| (relevance(text(index), &theme), *index)).collect();
+    let theme = full
+        .iter()
+        .take(3)
+        .map(text)
+        .chain([source.title.as_str()])
+        .flat_map(terms)
+        .collect();
+    let mut ranked: Vec<(f32, usize)> = full
+        .iter()
+        .skip(1)
+        .map(|index| (relevance(text(index), &theme), *index))
+        .collect();
     order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
-    let chosen: BTreeSet<usize> =
-        full.first().copied().into_iter().chain(ranked.iter().take(2).map(|(_, index)| *index)).collect();
-    chosen.iter().flat_map(|index| verbatim(&Quote::from_source(wiki, source, *index))).collect()
+    let chosen: BTreeSet<usize> = full
+        .first()
+        .copied()
+        .into_iter()
+        .chain(ranked.iter().take(2).map(|(_, index)| *index))
+        .collect();
+    chosen
+        .iter()
+        .flat_map(|index| verbatim(&Quote::from_source(wiki, source, *index)))
+        .collect()
 }
 
 pub fn verbatim(quote: &Quote) -> Vec<Sentence> {
@@ -190,17 +278,40 @@ pub fn verbatim(quote: &Quote) -> Vec<Sentence> {
 /// Adds the most informative of the incoming passages as they stand, a paragraph for each source.
 pub fn write(draft: &mut Draft) {
     let mut quotes = std::mem::take(&mut draft.incoming);
-    let mut said: BTreeSet<_> = draft.page.own_citations().map(|citation| citation.id).collect();
+    let mut said: BTreeSet<_> = draft
+        .page
+        .own_citations()
+        .map(|citation| citation.id)
+        .collect();
     quotes.retain(|quote| said.insert(quote.citation.id));
     // What a retraction orphaned was on the page before, and always goes back.
-    let (orphans, quotes): (Vec<Quote>, Vec<Quote>) = quotes.into_iter().partition(|quote| quote.position.is_none());
-    let room = MAX_SENTENCES_PER_PAGE.saturating_sub(draft.sentence_count()).min(MAX_SENTENCES_PER_SOURCE);
-    let texts: Vec<&str> = quotes.iter().map(|quote| quote.citation.quote.as_str()).collect();
-    let chosen = if room == 0 { Vec::new() } else { most_informative(&texts, room) };
-    let chosen: Vec<&Quote> = orphans.iter().chain(chosen.into_iter().map(|at| &quotes[at])).collect();
-    for paragraph in
-        chosen.chunk_by(|one, other| one.citation.source == other.citation.source).flat_map(|run| run.chunks(5))
+    let (orphans, quotes): (Vec<Quote>, Vec<Quote>) = quotes
+        .into_iter()
+        .partition(|quote| quote.position.is_none());
+    let room = MAX_SENTENCES_PER_PAGE
+        .saturating_sub(draft.sentence_count())
+        .min(MAX_SENTENCES_PER_SOURCE);
+    let texts: Vec<&str> = quotes
+        .iter()
+        .map(|quote| quote.citation.quote.as_str())
+        .collect();
+    let chosen = if room == 0 {
+        Vec::new()
+    } else {
+        most_informative(&texts, room)
+    };
+    let chosen: Vec<&Quote> = orphans
+        .iter()
+        .chain(chosen.into_iter().map(|at| &quotes[at]))
+        .collect();
+    for paragraph in chosen
+        .chunk_by(|one, other| one.citation.source == other.citation.source)
+        .flat_map(|run| run.chunks(5))
     {
-        draft.page.append("", &[], Content::Paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()));
+        draft.page.append(
+            "",
+            &[],
+            Content::Paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()),
+        );
     }
 }

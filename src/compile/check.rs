@@ -33,7 +33,10 @@ impl Remarks {
     }
 
     pub fn add(&mut self, other: Self) {
-        other.warnings.into_iter().for_each(|warning| self.warn(warning));
+        other
+            .warnings
+            .into_iter()
+            .for_each(|warning| self.warn(warning));
         self.wanted.extend(other.wanted);
     }
 }
@@ -48,7 +51,11 @@ pub struct Claim {
 
 impl Claim {
     pub fn read(value: &Value) -> Self {
-        let mut claim = Self::from_text(&reply::text(if value.is_object() { &value["text"] } else { value }));
+        let mut claim = Self::from_text(&reply::text(if value.is_object() {
+            &value["text"]
+        } else {
+            value
+        }));
         let named = reply::numbers(&value["passages"]);
         // Small models put the numbers in the text, with or without the list.
         if !named.is_empty() {
@@ -59,7 +66,11 @@ impl Claim {
 
     /// Takes `[1]` and `[2, 3]` for passage numbers, and `[[links]]` for wanted pages.
     pub fn from_text(text: &str) -> Self {
-        let mut claim = Self { text: String::new(), passages: Vec::new(), links: Vec::new() };
+        let mut claim = Self {
+            text: String::new(),
+            passages: Vec::new(),
+            links: Vec::new(),
+        };
         let mut rest = text;
         while let Some((before, after)) = rest.split_once('[') {
             claim.text.push_str(before);
@@ -71,15 +82,19 @@ impl Claim {
                     .collect::<Option<Vec<usize>>>()
             };
             let in_code = claim.text.matches('`').count() % 2 == 1;
-            if let Some((link, beyond)) =
-                after.strip_prefix('[').and_then(|link| link.split_once("]]")).filter(|_| !in_code)
+            if let Some((link, beyond)) = after
+                .strip_prefix('[')
+                .and_then(|link| link.split_once("]]"))
+                .filter(|_| !in_code)
             {
                 let (target, shown) = link.split_once('|').unwrap_or((link, link));
                 claim.links.push(target.into());
                 claim.text.push_str(shown);
                 rest = beyond;
-            } else if let Some((passages, beyond)) =
-                after.split_once(']').filter(|_| !in_code).and_then(|(inner, beyond)| Some((numbers(inner)?, beyond)))
+            } else if let Some((passages, beyond)) = after
+                .split_once(']')
+                .filter(|_| !in_code)
+                .and_then(|(inner, beyond)| Some((numbers(inner)?, beyond)))
             {
                 claim.passages.extend(passages);
                 claim.text.truncate(claim.text.trim_end().len());
@@ -96,13 +111,23 @@ impl Claim {
     /// The quotes that it names, or why they cannot be cited.
     pub fn quotes<'a>(&self, shown: &'a Numbered) -> Result<Vec<&'a Quote>, String> {
         let numbers: BTreeSet<usize> = self.passages.iter().copied().collect();
-        let quotes = numbers.iter().map(|number| shown.get(*number)).collect::<Option<Vec<_>>>();
+        let quotes = numbers
+            .iter()
+            .map(|number| shown.get(*number))
+            .collect::<Option<Vec<_>>>();
         match quotes {
             None => Err(self.fault("names a passage that does not exist")),
             Some(quotes) if quotes.is_empty() => Err(self.fault("names no passage")),
-            Some(quotes) if quotes.len() > MAX_PASSAGES => Err(self.fault("names too many passages; split it")),
+            Some(quotes) if quotes.len() > MAX_PASSAGES => {
+                Err(self.fault("names too many passages; split it"))
+            }
             Some(quotes)
-                if quotes.iter().map(|quote| &quote.citation.source).collect::<BTreeSet<_>>().len() > MAX_SOURCES =>
+                if quotes
+                    .iter()
+                    .map(|quote| &quote.citation.source)
+                    .collect::<BTreeSet<_>>()
+                    .len()
+                    > MAX_SOURCES =>
             {
                 Err(self.fault("rests on more than three sources"))
             }
@@ -111,7 +136,12 @@ impl Claim {
     }
 
     /// The cited, inert sentences, or a fault that a model and a person can read. `subject` is the page's title.
-    pub fn check(&self, shown: &Numbered, subject: &str, remarks: &mut Remarks) -> Result<Vec<Sentence>, String> {
+    pub fn check(
+        &self,
+        shown: &Numbered,
+        subject: &str,
+        remarks: &mut Remarks,
+    ) -> Result<Vec<Sentence>, String> {
         let quotes = self.repointed(self.quotes(shown)?, shown);
         if !self.text.contains(char::is_alphabetic) || self.text == "One sentence." {
             return Err(self.fault("says nothing"));
@@ -119,13 +149,22 @@ impl Claim {
         if length(&self.text) > MAX_LENGTH {
             return Err(self.fault("is too long"));
         }
-        let passages: Vec<&str> = quotes.iter().map(|quote| quote.surroundings.as_str()).collect();
-        let frame: Vec<String> = quotes.iter().map(|quote| quote.origin()).chain([subject.into()]).collect();
+        let passages: Vec<&str> = quotes
+            .iter()
+            .map(|quote| quote.surroundings.as_str())
+            .collect();
+        let frame: Vec<String> = quotes
+            .iter()
+            .map(|quote| quote.origin())
+            .chain([subject.into()])
+            .collect();
         match figures::check(&self.text, &passages.join("\n"), &frame.join("\n")) {
-            Verdict::Absent(figure) => return Err(self.fault(&format!("gives {figure}, which is not in its passages"))),
-            Verdict::Unsure(figure) => {
-                remarks.warn(self.fault(&format!("gives {figure}, which its quotes do not spell so. Check it")))
+            Verdict::Absent(figure) => {
+                return Err(self.fault(&format!("gives {figure}, which is not in its passages")));
             }
+            Verdict::Unsure(figure) => remarks.warn(self.fault(&format!(
+                "gives {figure}, which its quotes do not spell so. Check it"
+            ))),
             Verdict::Found => {}
         }
         remarks.wanted.extend(self.links.iter().cloned());
@@ -141,20 +180,28 @@ impl Claim {
 
     /// Small models miscount. A sentence that has little of its passages' wording, and most of one other's, came from that one.
     fn repointed<'a>(&self, named: Vec<&'a Quote>, shown: &'a Numbered) -> Vec<&'a Quote> {
-        let is_weighty = |term: &String| term.len() > 3 || term.starts_with(|c: char| c.is_ascii_digit());
+        let is_weighty =
+            |term: &String| term.len() > 3 || term.starts_with(|c: char| c.is_ascii_digit());
         let own: BTreeSet<String> = terms(&self.text).into_iter().filter(is_weighty).collect();
         let shared = |quotes: &[&Quote]| {
-            let theirs: BTreeSet<String> = quotes.iter().flat_map(|quote| terms(&quote.citation.quote)).collect();
+            let theirs: BTreeSet<String> = quotes
+                .iter()
+                .flat_map(|quote| terms(&quote.citation.quote))
+                .collect();
             own.intersection(&theirs).count()
         };
         if own.len() < 4 || shared(&named) * 3 > own.len() {
             return named;
         }
         // A translation shares no words with its passage, and may share many with another source's.
-        let same_source =
-            shown.all().iter().filter(|quote| named.iter().any(|named| named.citation.source == quote.citation.source));
+        let same_source = shown.all().iter().filter(|quote| {
+            named
+                .iter()
+                .any(|named| named.citation.source == quote.citation.source)
+        });
         let best = same_source.rev().max_by_key(|quote| shared(&[quote]));
-        best.filter(|best| shared(&[best]) * 3 >= own.len() * 2).map_or(named, |best| vec![best])
+        best.filter(|best| shared(&[best]) * 3 >= own.len() * 2)
+            .map_or(named, |best| vec![best])
     }
 
     pub fn fault(&self, what: &str) -> String {
@@ -167,7 +214,10 @@ pub fn passing(list: &Value, shown: &Numbered, remarks: &mut Remarks) -> Vec<Sen
     let mut sentences: Vec<Sentence> = Vec::new();
     for claim in reply::items(list).iter().map(Claim::read) {
         match claim.check(shown, "", remarks) {
-            Ok(checked) if sentences.iter().any(|known| known.markdown == checked[0].markdown) => {}
+            Ok(checked)
+                if sentences
+                    .iter()
+                    .any(|known| known.markdown == checked[0].markdown) => {}
             Ok(checked) => sentences.extend(checked),
             Err(fault) => remarks.warn(format!("Left out: {fault}")),
         }

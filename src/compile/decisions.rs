@@ -20,7 +20,12 @@ use crate::wiki::page::Page;
 
 pub fn disputes(wiki: &Wiki, path: &str, page: &Page) -> Vec<Dispute> {
     let side = |side: &Side| DisputeSide {
-        text: side.sentences.iter().map(Sentence::plain).collect::<Vec<_>>().join(" "),
+        text: side
+            .sentences
+            .iter()
+            .map(Sentence::plain)
+            .collect::<Vec<_>>()
+            .join(" "),
         rejected: side.sentences.iter().all(|sentence| sentence.struck),
         evidence: side
             .sentences
@@ -40,32 +45,63 @@ pub fn disputes(wiki: &Wiki, path: &str, page: &Page) -> Vec<Dispute> {
 }
 
 fn disputes_on(page: &Page) -> impl Iterator<Item = (usize, &content::Dispute)> {
-    page.contents()
-        .filter_map(|(id, content)| if let Content::Dispute(dispute) = content { Some((id, dispute)) } else { None })
+    page.contents().filter_map(|(id, content)| {
+        if let Content::Dispute(dispute) = content {
+            Some((id, dispute))
+        } else {
+            None
+        }
+    })
 }
 
 /// It changes with the sides, so that nobody resolves a dispute that has grown since they read it.
 fn id_of(dispute: &content::Dispute) -> String {
-    short_hash(&citations_of(dispute).iter().map(|citation| citation.id.as_str()).collect::<String>())
+    short_hash(
+        &citations_of(dispute)
+            .iter()
+            .map(|citation| citation.id.as_str())
+            .collect::<String>(),
+    )
 }
 
 fn citations_of(dispute: &content::Dispute) -> Vec<&Citation> {
-    dispute.sides.iter().flat_map(|side| &side.sentences).flat_map(|sentence| &sentence.citations).collect()
+    dispute
+        .sides
+        .iter()
+        .flat_map(|side| &side.sentences)
+        .flat_map(|sentence| &sentence.citations)
+        .collect()
 }
 
 /// Keeps one side and strikes the others, or keeps all. Either way every side stays on the page with its quote.
-pub async fn resolve(session: &Session, host: &dyn Host, request: ResolveRequest) -> Result<Changed> {
+pub async fn resolve(
+    session: &Session,
+    host: &dyn Host,
+    request: ResolveRequest,
+) -> Result<Changed> {
     let mut editor = Editor::open(session, host, "Resolve a dispute", request.dry_run).await?;
     let path = tidy_path(&editor, &request.page);
     let stage = |editor: &mut Editor| {
         let page = writable(editor, &path)?;
         let found = disputes_on(&page).find(|(_, dispute)| id_of(dispute) == request.id);
-        let dispute = found.map(|(_, dispute)| dispute).ok_or_else(|| gone("dispute", &request.id, &path))?;
-        if request.side.is_some_and(|side| !(1..=dispute.sides.len()).contains(&side)) {
-            return Err(Error::new(ErrorCode::Usage, format!("Choose a side from 1 to {}.", dispute.sides.len())));
+        let dispute = found
+            .map(|(_, dispute)| dispute)
+            .ok_or_else(|| gone("dispute", &request.id, &path))?;
+        if request
+            .side
+            .is_some_and(|side| !(1..=dispute.sides.len()).contains(&side))
+        {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                format!("Choose a side from 1 to {}.", dispute.sides.len()),
+            ));
         }
-        let kept = request.side.map_or("every side".into(), |side| escape(&dispute.sides[side - 1].origin));
-        editor.changes.set_title(format!("Resolve “{}”", dispute.topic));
+        let kept = request.side.map_or("every side".into(), |side| {
+            escape(&dispute.sides[side - 1].origin)
+        });
+        editor
+            .changes
+            .set_title(format!("Resolve “{}”", dispute.topic));
         editor.log("resolve", title(&path), &[format!("Kept {kept}")]);
         let mut pages = answers::citing(editor, &citations_of(dispute));
         pages.retain(|(other, _)| *other != path);
@@ -78,13 +114,20 @@ pub async fn resolve(session: &Session, host: &dyn Host, request: ResolveRequest
 }
 
 /// Settles each copy of the dispute. A saved answer's may lack the sides that came later, and gets them.
-fn settle_everywhere(editor: &mut Editor, pages: &[(String, Page)], dispute: &content::Dispute, kept: Option<usize>) {
+fn settle_everywhere(
+    editor: &mut Editor,
+    pages: &[(String, Page)],
+    dispute: &content::Dispute,
+    kept: Option<usize>,
+) {
     let cited = citations_of(dispute);
     let mut settled = Vec::new();
     for (path, old) in pages {
         let mut page = old.clone();
         for (id, copy) in disputes_on(old) {
-            let is_part = citations_of(copy).iter().all(|own| cited.iter().any(|other| other.is_same(own)));
+            let is_part = citations_of(copy)
+                .iter()
+                .all(|own| cited.iter().any(|other| other.is_same(own)));
             let mut copy = match is_part {
                 true if id_of(copy) == id_of(dispute) => copy.clone(),
                 true if editor.is_answer(path) => dispute.clone(),
@@ -107,13 +150,26 @@ fn settle_everywhere(editor: &mut Editor, pages: &[(String, Page)], dispute: &co
 }
 
 /// Accepts a correction that the status proposed.
-pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest) -> Result<Changed> {
-    let mut editor = Editor::open(session, host, &format!("Correct {}", title(&request.page)), request.dry_run).await?;
+pub async fn correct(
+    session: &Session,
+    host: &dyn Host,
+    request: CorrectRequest,
+) -> Result<Changed> {
+    let mut editor = Editor::open(
+        session,
+        host,
+        &format!("Correct {}", title(&request.page)),
+        request.dry_run,
+    )
+    .await?;
     let path = tidy_path(&editor, &request.page);
     let survey = Survey::take(&editor, host, &Sources::new(session, host)).await?;
     let stage = |editor: &mut Editor| {
         let mut page = writable(editor, &path)?;
-        let block = page.blocks.iter().find(|block| short_hash(&block.text) == request.id);
+        let block = page
+            .blocks
+            .iter()
+            .find(|block| short_hash(&block.text) == request.id);
         let found = block.and_then(|block| Some((block.id, survey.corrected(&page, block)?)));
         let (id, text) = found.ok_or_else(|| gone("correction", &request.id, &path))?;
         let before = page.clone();
@@ -129,8 +185,16 @@ pub async fn correct(session: &Session, host: &dyn Host, request: CorrectRequest
 }
 
 fn writable(wiki: &Wiki, path: &str) -> Result<Page> {
-    let missing = || Error::new(ErrorCode::NotFound, format!("{path} is not a page of the wiki. Check the path."));
-    wiki.page(path).filter(|_| wiki.can_cite(path)).ok_or_else(missing)?.writable(path)
+    let missing = || {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{path} is not a page of the wiki. Check the path."),
+        )
+    };
+    wiki.page(path)
+        .filter(|_| wiki.can_cite(path))
+        .ok_or_else(missing)?
+        .writable(path)
 }
 
 fn gone(what: &str, id: &str, path: &str) -> Error {

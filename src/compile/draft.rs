@@ -44,7 +44,12 @@ impl Draft {
     }
 
     pub fn is_changed(&self) -> bool {
-        let footnotes = |page: &Page| page.footnotes.iter().map(|footnote| footnote.text.clone()).collect::<Vec<_>>();
+        let footnotes = |page: &Page| {
+            page.footnotes
+                .iter()
+                .map(|footnote| footnote.text.clone())
+                .collect::<Vec<_>>()
+        };
         self.page.blocks != self.original.blocks
             || self.page.front != self.original.front
             || footnotes(&self.page) != footnotes(&self.original)
@@ -53,8 +58,15 @@ impl Draft {
 
     /// What the blocks that were added or rewritten cite.
     pub fn new_citations(&self) -> Vec<&Citation> {
-        let changed = self.page.blocks.iter().filter(|block| self.stripped.block(block.id) != Some(block));
-        changed.filter_map(|block| block.content.as_ref()).flat_map(Content::citations).collect()
+        let changed = self
+            .page
+            .blocks
+            .iter()
+            .filter(|block| self.stripped.block(block.id) != Some(block));
+        changed
+            .filter_map(|block| block.content.as_ref())
+            .flat_map(Content::citations)
+            .collect()
     }
 
     /// Lets go of a page that stays as it is. A group of hundreds of sources would otherwise hold each popular page
@@ -66,7 +78,10 @@ impl Draft {
     }
 
     pub fn sentence_count(&self) -> usize {
-        self.page.contents().map(|(_, content)| content.sentences().len()).sum()
+        self.page
+            .contents()
+            .map(|(_, content)| content.sentences().len())
+            .sum()
     }
 
     /// Adds the quotes that the page does not cite yet, and that no person took out of it.
@@ -74,8 +89,13 @@ impl Draft {
         let removed = self.page.removed_passages();
         let cited: Vec<_> = self.page.citations().collect();
         for quote in quotes {
-            let mut known = cited.iter().copied().chain(self.incoming.iter().map(|known| &known.citation));
-            if !removed.contains(&quote.citation.id) && !known.any(|citation| citation.is_same(&quote.citation)) {
+            let mut known = cited
+                .iter()
+                .copied()
+                .chain(self.incoming.iter().map(|known| &known.citation));
+            if !removed.contains(&quote.citation.id)
+                && !known.any(|citation| citation.is_same(&quote.citation))
+            {
                 self.incoming.push(quote);
             }
         }

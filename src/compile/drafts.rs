@@ -38,7 +38,11 @@ pub fn read_page(wiki: &Wiki, job: &Job, path: &str, text: &str) -> Page {
         let source = wiki.source_of(target, path);
         // Without a file or a record, a link cannot tell that its source ended in `.md`.
         let is_unrecorded = job.old.is_none() && job.path.strip_suffix(".md") == Some(&source);
-        if is_unrecorded || job.old_path() == Some(&source) { job.path.clone() } else { source }
+        if is_unrecorded || job.old_path() == Some(&source) {
+            job.path.clone()
+        } else {
+            source
+        }
     })
 }
 
@@ -54,7 +58,8 @@ impl Drafts {
             page.drop_repeats();
         }
         if let Some(reason) = page.read_only {
-            self.remarks.warn(format!("{path} was left alone, because {reason}."));
+            self.remarks
+                .warn(format!("{path} was left alone, because {reason}."));
             return None;
         }
         let kind = match wiki.catalog.pages.get(path) {
@@ -62,12 +67,24 @@ impl Drafts {
             None if path == wiki.schema.layout.overview => OVERVIEW,
             None => SOURCE,
         };
-        self.all.push(Draft::new(path, title_of(path, &wiki.schema), kind, Some(text), page));
+        self.all.push(Draft::new(
+            path,
+            title_of(path, &wiki.schema),
+            kind,
+            Some(text),
+            page,
+        ));
         self.all.last_mut()
     }
 
     /// Sends each subject's passages to its page, and returns those that a read-only page could not take.
-    pub async fn route(&mut self, work: &Work<'_>, job: &Job, source: &Source, plan: &Plan) -> BTreeSet<usize> {
+    pub async fn route(
+        &mut self,
+        work: &Work<'_>,
+        job: &Job,
+        source: &Source,
+        plan: &Plan,
+    ) -> BTreeSet<usize> {
         let mut blocked = BTreeSet::new();
         let most = (work.model.context() / 100).clamp(30, MAX_PASSAGES);
         for subject in &plan.subjects {
@@ -94,7 +111,9 @@ impl Drafts {
                 continue;
             };
             let passages: Vec<usize> = subject.passages.iter().copied().collect();
-            draft.sent.extend(passages.iter().map(|index| source.passages[*index].id));
+            draft
+                .sent
+                .extend(passages.iter().map(|index| source.passages[*index].id));
             draft.offer(Quote::best_of(work.wiki, source, &passages, most));
         }
         blocked
@@ -104,7 +123,13 @@ impl Drafts {
     fn planned_page(&self, subject: &Subject) -> Option<String> {
         let key = name_key(&subject.name);
         let is_named = |draft: &&Draft| {
-            name_key(&draft.title) == key || draft.page.front.list("aliases").iter().any(|alias| name_key(alias) == key)
+            name_key(&draft.title) == key
+                || draft
+                    .page
+                    .front
+                    .list("aliases")
+                    .iter()
+                    .any(|alias| name_key(alias) == key)
         };
         self.all
             .iter()
@@ -114,34 +139,63 @@ impl Drafts {
     }
 
     /// A subject earns a page with two sentences' worth of passages, those of earlier sources included.
-    async fn start_page(&mut self, work: &Work<'_>, job: &Job, source: &Source, subject: &Subject) -> Option<String> {
+    async fn start_page(
+        &mut self,
+        work: &Work<'_>,
+        job: &Job,
+        source: &Source,
+        subject: &Subject,
+    ) -> Option<String> {
         let wiki = work.wiki;
         let mut aliases: Vec<String> = Vec::new();
         for alias in subject.aliases.iter().chain([&subject.name]) {
-            let is_used =
-                *alias == subject.name || source.passages.iter().any(|passage| holds_name(&passage.text, alias));
-            let is_new =
-                *alias != file_stem(&subject.name) && !aliases.iter().any(|known| name_key(known) == name_key(alias));
+            let is_used = *alias == subject.name
+                || source
+                    .passages
+                    .iter()
+                    .any(|passage| holds_name(&passage.text, alias));
+            let is_new = *alias != file_stem(&subject.name)
+                && !aliases
+                    .iter()
+                    .any(|known| name_key(known) == name_key(alias));
             let is_other = *alias == subject.name || name_key(alias) != name_key(&subject.name);
-            if is_used && is_new && is_other && aliases.len() < 5 && wiki.catalog.with_key(&name_key(alias)).is_empty()
+            if is_used
+                && is_new
+                && is_other
+                && aliases.len() < 5
+                && wiki.catalog.with_key(&name_key(alias)).is_empty()
             {
                 aliases.push(alias.clone());
             }
         }
-        let earlier = if source.code.is_some() { Vec::new() } else { earlier_passages(work, job, &subject.name).await };
-        let own =
-            subject.passages.iter().map(|index| crate::source::sentences::whole(&source.passages[*index].text).len());
+        let earlier = if source.code.is_some() {
+            Vec::new()
+        } else {
+            earlier_passages(work, job, &subject.name).await
+        };
+        let own = subject
+            .passages
+            .iter()
+            .map(|index| crate::source::sentences::whole(&source.passages[*index].text).len());
         if own.sum::<usize>() + earlier.len() < MIN_SENTENCES {
             return None;
         }
         let kind = wiki.schema.subject_type(&subject.kind);
-        let topic = job.topic.as_ref().map(|topic| file_stem(topic)).unwrap_or_default();
+        let topic = job
+            .topic
+            .as_ref()
+            .map(|topic| file_stem(topic))
+            .unwrap_or_default();
         let (folder, kind) = match &source.code {
             Some(home) => (crate::code::pages_folder(wiki, &home.repository), home.kind),
             None => (wiki.schema.folder_for(kind, &topic), kind.name.as_str()),
         };
         let path = wiki.free_path(&folder, &subject.name, kind);
-        if let Some(same) = self.all.iter().find(|draft| draft.path.to_lowercase() == path.to_lowercase()) {
+        if let Some(same) = self
+            .all
+            .iter()
+            .find(|draft| draft.path.to_lowercase() == path.to_lowercase())
+        {
             return Some(same.path.clone());
         }
         let mut page = Page::new(kind, &work.host.now().date);
@@ -160,12 +214,22 @@ pub fn existing_page(wiki: &Wiki, subject: &Subject) -> Option<String> {
         .into_iter()
         .flat_map(|key| catalog.with_key(&key));
     // "Mercury (element)" is set apart on purpose, and its alias "Mercury" must not undo that.
-    let aliases = subject.aliases.iter().filter(|_| !subject.name.ends_with(')')).map(|alias| name_key(alias));
+    let aliases = subject
+        .aliases
+        .iter()
+        .filter(|_| !subject.name.ends_with(')'))
+        .map(|alias| name_key(alias));
     let by_alias = aliases.flat_map(|key| {
-        catalog.with_key(&key).into_iter().filter(move |path| name_key(&catalog.pages[*path].title) == key)
+        catalog
+            .with_key(&key)
+            .into_iter()
+            .filter(move |path| name_key(&catalog.pages[*path].title) == key)
     });
     let is_same_kind = |path: &&str| catalog.pages[*path].kind == subject.kind;
-    named.min_by_key(|path| !is_same_kind(path)).or_else(|| by_alias.into_iter().find(is_same_kind)).map(String::from)
+    named
+        .min_by_key(|path| !is_same_kind(path))
+        .or_else(|| by_alias.into_iter().find(is_same_kind))
+        .map(String::from)
 }
 
 /// The best few passages in which compiled sources name a subject that has had no page until now.
@@ -176,18 +240,33 @@ async fn earlier_passages(work: &Work<'_>, job: &Job, name: &str) -> Vec<Quote> 
     let mut records: Vec<&Rc<Record>> = Vec::new();
     for record in catalog.records_wanting(name).chain(found) {
         let is_other = job.old.as_ref().is_none_or(|old| old.page != record.page);
-        if record.is_active() && is_other && records.len() < MAX_EARLIER_SOURCES && !records.contains(&record) {
+        if record.is_active()
+            && is_other
+            && records.len() < MAX_EARLIER_SOURCES
+            && !records.contains(&record)
+        {
             records.push(record);
         }
     }
     let mut quotes = Vec::new();
     for record in records {
-        let Ok(source) = work.sources.get(&record.source).await else { continue };
-        let is_about = |index: &usize| {
-            record.read.contains(&source.passages[*index].id) && holds_name(&source.passages[*index].text, name)
+        let Ok(source) = work.sources.get(&record.source).await else {
+            continue;
         };
-        let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(40).collect();
-        quotes.extend(Quote::best_of(work.wiki, &source, &about, MAX_EARLIER_PASSAGES));
+        let is_about = |index: &usize| {
+            record.read.contains(&source.passages[*index].id)
+                && holds_name(&source.passages[*index].text, name)
+        };
+        let about: Vec<usize> = (0..source.passages.len())
+            .filter(is_about)
+            .take(40)
+            .collect();
+        quotes.extend(Quote::best_of(
+            work.wiki,
+            &source,
+            &about,
+            MAX_EARLIER_PASSAGES,
+        ));
     }
     quotes
 }

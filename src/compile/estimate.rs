@@ -18,7 +18,11 @@ const EXISTING_TOKENS: usize = 1500;
 /// Beyond this, the cap on passages for each page holds a source's writing down.
 const MAX_WRITTEN_TOKENS: usize = 20_000;
 
-pub async fn estimate(session: &Session, host: &dyn Host, request: CompileRequest) -> Result<Estimate> {
+pub async fn estimate(
+    session: &Session,
+    host: &dyn Host,
+    request: CompileRequest,
+) -> Result<Estimate> {
     let settings = session.settings.borrow().clone();
     let model = Model::new(host, &settings, settings.model.as_ref())?;
     let wiki = Wiki::open(session, host).await?;
@@ -31,26 +35,44 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
     };
 
     let mut estimate = Estimate::default();
-    for item in selection.items.iter().filter(|item| selection::refusal(&wiki, &item.path).is_none()) {
+    for item in selection
+        .items
+        .iter()
+        .filter(|item| selection::refusal(&wiki, &item.path).is_none())
+    {
         host.checkpoint().await?;
         let wish = Wish {
             is_named: item.is_named,
             upgrade: selection.upgrade && !model.is_builtin(),
             topic: selection.topic.as_ref(),
         };
-        let scans =
-            if model.is_builtin() { 0 } else { transcribe::waiting(&wiki, &sources, item, wish.upgrade).await.len() };
+        let scans = if model.is_builtin() {
+            0
+        } else {
+            transcribe::waiting(&wiki, &sources, item, wish.upgrade)
+                .await
+                .len()
+        };
         if scans > 0 {
             estimate.sources.push(item.path.clone());
             estimate.usage = estimate.usage + transcribe::estimate(&model, scans);
         }
-        let Ok(source) = sources.get(&item.path).await else { continue };
-        let Ok(job) = Job::compile(&wiki, source.clone(), wish) else { continue };
-        estimate.sources.extend((scans == 0).then(|| item.path.clone()));
+        let Ok(source) = sources.get(&item.path).await else {
+            continue;
+        };
+        let Ok(job) = Job::compile(&wiki, source.clone(), wish) else {
+            continue;
+        };
+        estimate
+            .sources
+            .extend((scans == 0).then(|| item.path.clone()));
         if model.is_builtin() || job.fresh.is_empty() {
             continue;
         }
-        let shown = source.code.as_ref().map(|_| Vec::from_iter(crate::code::chosen(&source, &job.fresh)));
+        let shown = source
+            .code
+            .as_ref()
+            .map(|_| Vec::from_iter(crate::code::chosen(&source, &job.fresh)));
         let size: usize = shown
             .as_ref()
             .unwrap_or(&job.fresh)
@@ -75,10 +97,18 @@ pub async fn estimate(session: &Session, host: &dyn Host, request: CompileReques
             written + writes * (tokens::estimate(&write_system) + existing),
             written * 5 / 4 + writes * existing / 3,
         );
-        estimate.usage = estimate.usage + if shown.is_some() { writing } else { planning + writing };
+        estimate.usage = estimate.usage
+            + if shown.is_some() {
+                writing
+            } else {
+                planning + writing
+            };
         if let Some(judge) = model::judge_of(&settings) {
             estimate.usage = estimate.usage
-                + Usage { calls: writes as u32, ..Usage::of(judge, written as u32 * 5 / 2, writes as u32 * 50) };
+                + Usage {
+                    calls: writes as u32,
+                    ..Usage::of(judge, written as u32 * 5 / 2, writes as u32 * 50)
+                };
         }
     }
     if estimate.usage.calls > 0 && estimate.sources.len() + wiki.catalog.records.len() > 1 {

@@ -51,10 +51,16 @@ pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>
         return (SourceState::New, None);
     }
     let vault = wiki.vault();
-    if let Some(twin) =
-        wiki.catalog.records_with_words(&source.hash).min_by_key(|record| vault.contains(&record.source))
+    if let Some(twin) = wiki
+        .catalog
+        .records_with_words(&source.hash)
+        .min_by_key(|record| vault.contains(&record.source))
     {
-        let state = if vault.contains(&twin.source) { SourceState::Duplicate } else { SourceState::Renamed };
+        let state = if vault.contains(&twin.source) {
+            SourceState::Duplicate
+        } else {
+            SourceState::Renamed
+        };
         return (state, Some(Rc::clone(twin)));
     }
     if wiki.schema.covered.contains(&vault, &source.path) {
@@ -72,7 +78,11 @@ pub fn classify(wiki: &Wiki, source: &Source) -> (SourceState, Option<Rc<Record>
 }
 
 /// Like [`classify`], for a file that could not be read. Emptying a source changes it.
-pub fn classify_unread(wiki: &Wiki, path: &str, error: &Error) -> (SourceState, Option<Rc<Record>>) {
+pub fn classify_unread(
+    wiki: &Wiki,
+    path: &str,
+    error: &Error,
+) -> (SourceState, Option<Rc<Record>>) {
     let record = wiki.catalog.record_of(path).cloned();
     let state = match &record {
         Some(record) if !record.is_active() => SourceState::Retracted,
@@ -84,11 +94,18 @@ pub fn classify_unread(wiki: &Wiki, path: &str, error: &Error) -> (SourceState, 
 
 /// The record of a source that moved here, and whose old path has other words now. [`classify`] reads no second file,
 /// and so takes it for a duplicate.
-pub async fn displaced(wiki: &Wiki<'_>, sources: &Sources<'_>, source: &Source) -> Option<Rc<Record>> {
+pub async fn displaced(
+    wiki: &Wiki<'_>,
+    sources: &Sources<'_>,
+    source: &Source,
+) -> Option<Rc<Record>> {
     if source.code.is_some() || wiki.catalog.record_of(&source.path).is_some() {
         return None;
     }
-    let twin = wiki.catalog.records_with_words(&source.hash).find(|record| record.is_active())?;
+    let twin = wiki
+        .catalog
+        .records_with_words(&source.hash)
+        .find(|record| record.is_active())?;
     let has_left = match sources.get(&twin.source).await {
         Ok(other) => words_hash(&other.hash) != words_hash(&source.hash),
         Err(error) => error.code == ErrorCode::EmptySource,
@@ -109,50 +126,94 @@ impl Job {
         if state == SourceState::Covered && !wish.is_named {
             return done(SourceOutcome::Unchanged, None);
         }
-        let Some(record) = &old else { return Ok(Self::reading(source, None, true, wish)) };
+        let Some(record) = &old else {
+            return Ok(Self::reading(source, None, true, wish));
+        };
         let starts_over = wish.upgrade && record.status == RecordStatus::Draft;
-        let joins_topic = wish.topic.is_some_and(|topic| !record.topics.contains(topic));
+        let joins_topic = wish
+            .topic
+            .is_some_and(|topic| !record.topics.contains(topic));
         if state == SourceState::Retracted
             && let Some(job) = retraction::again(wiki, record)
         {
             return Ok(job);
         }
         match state {
-            SourceState::Duplicate => {
-                done(SourceOutcome::Duplicate, Some(format!("It has the same text as {}.", record.source)))
-            }
+            SourceState::Duplicate => done(
+                SourceOutcome::Duplicate,
+                Some(format!("It has the same text as {}.", record.source)),
+            ),
             SourceState::Retracted if wish.is_named => {
-                let warning =
-                    format!("It is retracted. To bring it back, undo the retraction or delete {}.", record.page);
+                let warning = format!(
+                    "It is retracted. To bring it back, undo the retraction or delete {}.",
+                    record.page
+                );
                 done(SourceOutcome::Retracted, Some(warning))
             }
             SourceState::Changed | SourceState::Renamed => {
-                let reads = record.is_active() && (starts_over || words_hash(&record.hash) != words_hash(&source.hash));
+                let reads = record.is_active()
+                    && (starts_over || words_hash(&record.hash) != words_hash(&source.hash));
                 Ok(Self::reading(source, old, reads, wish))
             }
             SourceState::Draft if starts_over => Ok(Self::reading(source, old, true, wish)),
-            SourceState::Partial if wish.is_named || wish.upgrade => Ok(Self::reading(source, old, true, wish)),
+            SourceState::Partial if wish.is_named || wish.upgrade => {
+                Ok(Self::reading(source, old, true, wish))
+            }
             _ if joins_topic && record.is_active() => Ok(Self::reading(source, old, false, wish)),
             _ if wish.is_named || (record.is_active() && !wiki.catalog.interleaved.is_empty()) => {
                 let job = Self::reading(Rc::clone(&source), old.clone(), false, wish);
-                let is_stale = if wish.is_named { retraction::has_leftovers } else { retraction::has_returned };
-                if is_stale(wiki, &job) { Ok(job) } else { done(SourceOutcome::Unchanged, None) }
+                let is_stale = if wish.is_named {
+                    retraction::has_leftovers
+                } else {
+                    retraction::has_returned
+                };
+                if is_stale(wiki, &job) {
+                    Ok(job)
+                } else {
+                    done(SourceOutcome::Unchanged, None)
+                }
             }
             _ => done(SourceOutcome::Unchanged, None),
         }
     }
 
     fn reading(source: Rc<Source>, old: Option<Rc<Record>>, reads: bool, wish: Wish) -> Self {
-        let starts_over = wish.upgrade && old.as_ref().is_some_and(|record| record.status == RecordStatus::Draft);
-        let mut seen = old.as_ref().filter(|_| !starts_over).map_or_else(BTreeSet::new, |record| record.read.clone());
-        let fresh = (0..source.passages.len()).filter(|at| reads && seen.insert(source.passages[*at].id)).collect();
-        let topic = wish.topic.or(old.as_ref().and_then(|record| record.topics.first())).cloned();
-        Self { path: source.path.clone(), source: Some(source), old, fresh, starts_over, topic }
+        let starts_over = wish.upgrade
+            && old
+                .as_ref()
+                .is_some_and(|record| record.status == RecordStatus::Draft);
+        let mut seen = old
+            .as_ref()
+            .filter(|_| !starts_over)
+            .map_or_else(BTreeSet::new, |record| record.read.clone());
+        let fresh = (0..source.passages.len())
+            .filter(|at| reads && seen.insert(source.passages[*at].id))
+            .collect();
+        let topic = wish
+            .topic
+            .or(old.as_ref().and_then(|record| record.topics.first()))
+            .cloned();
+        Self {
+            path: source.path.clone(),
+            source: Some(source),
+            old,
+            fresh,
+            starts_over,
+            topic,
+        }
     }
 
     /// For a source that has the words of `record`, under another path.
     pub fn moved(source: Rc<Source>, record: Rc<Record>, wish: Wish) -> Self {
-        Self::reading(source, Some(record), false, Wish { upgrade: false, ..wish })
+        Self::reading(
+            source,
+            Some(record),
+            false,
+            Wish {
+                upgrade: false,
+                ..wish
+            },
+        )
     }
 
     pub fn retract(record: Rc<Record>) -> Self {
@@ -176,7 +237,10 @@ impl Job {
 
     /// The path under which the wiki knew the source, if that is another.
     pub fn old_path(&self) -> Option<&str> {
-        self.old.as_ref().map(|record| record.source.as_str()).filter(|path| *path != self.path)
+        self.old
+            .as_ref()
+            .map(|record| record.source.as_str())
+            .filter(|path| *path != self.path)
     }
 
     pub fn has_new_words(&self) -> bool {
@@ -189,12 +253,20 @@ impl Job {
     /// Whether a citation quotes words that this job takes away.
     pub fn loses(&self, citation: &Citation) -> bool {
         citation.source == self.path
-            && (self.starts_over || self.source.as_ref().is_none_or(|source| source.find(&citation.quote).is_none()))
+            && (self.starts_over
+                || self
+                    .source
+                    .as_ref()
+                    .is_none_or(|source| source.find(&citation.quote).is_none()))
     }
 
     /// Whether two jobs concern the same text or record, so that the second has to wait for the first.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let words = |job: &Self| job.source.as_ref().map(|source| words_hash(&source.hash).to_owned());
+        let words = |job: &Self| {
+            job.source
+                .as_ref()
+                .map(|source| words_hash(&source.hash).to_owned())
+        };
         words(self) == words(other) || (self.old.is_some() && self.old == other.old)
     }
 }

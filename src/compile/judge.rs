@@ -12,10 +12,20 @@ use crate::model::{Model, reply};
 pub const SYSTEM: &str = include_str!("../model/prompts/judge.md");
 
 /// The sentences that do not follow, with the judge's reasons.
-pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered) -> Result<BTreeMap<String, String>> {
+pub async fn unsupported(
+    judge: &Model<'_>,
+    claims: &[&Claim],
+    shown: &Numbered,
+) -> Result<BTreeMap<String, String>> {
     let case = |claim: &&Claim| {
-        let quotes = claim.quotes(shown).ok().filter(|_| !claim.text.is_empty())?;
-        Some((claim.text.clone(), quotes.into_iter().map(quote_line).collect()))
+        let quotes = claim
+            .quotes(shown)
+            .ok()
+            .filter(|_| !claim.text.is_empty())?;
+        Some((
+            claim.text.clone(),
+            quotes.into_iter().map(quote_line).collect(),
+        ))
     };
     let cases: Vec<(String, String)> = claims.iter().filter_map(case).collect();
     let verdict = Shape::Object(vec![("sentence", Shape::Number), ("reason", Shape::Text)]);
@@ -23,14 +33,29 @@ pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered)
     for batch in tokens::batches(&cases, judge.room(SYSTEM).min(8000), |(text, quotes)| {
         tokens::estimate(text) + tokens::estimate(quotes) + 8
     }) {
-        let text =
-            (1..).zip(batch).map(|(number, (text, quotes))| format!("Sentence {number}: {text}{quotes}\n")).collect();
+        let text = (1..)
+            .zip(batch)
+            .map(|(number, (text, quotes))| format!("Sentence {number}: {text}{quotes}\n"))
+            .collect();
         let shape = Shape::Object(vec![("unsupported", verdict.clone().list(batch.len()))]);
-        let reply =
-            judge.json(&Prompt { task: "judge", system: SYSTEM.trim_end().into(), text, shape: Some(shape) }).await?;
-        for verdict in reply::items(&reply["unsupported"]).iter().filter(|item| !reply::is_example(item)) {
+        let reply = judge
+            .json(&Prompt {
+                task: "judge",
+                system: SYSTEM.trim_end().into(),
+                text,
+                shape: Some(shape),
+            })
+            .await?;
+        for verdict in reply::items(&reply["unsupported"])
+            .iter()
+            .filter(|item| !reply::is_example(item))
+        {
             let case = reply::numbered(&verdict["sentence"], batch);
-            found.extend(case.map(|(text, _)| (text.clone(), clipped(&reply::text(&verdict["reason"]), 160))));
+            found.extend(
+                case.map(|(text, _)| {
+                    (text.clone(), clipped(&reply::text(&verdict["reason"]), 160))
+                }),
+            );
         }
     }
     Ok(found)
@@ -39,5 +64,10 @@ pub async fn unsupported(judge: &Model<'_>, claims: &[&Claim], shown: &Numbered)
 /// A quote as the judge sees it, below its sentence.
 pub fn quote_line(quote: &Quote) -> String {
     let gap = if quote.headings.is_empty() { "" } else { "; " };
-    format!("\n  Quote ({}{gap}{}): {}", quote.origin(), quote.headings, quote.citation.quote)
+    format!(
+        "\n  Quote ({}{gap}{}): {}",
+        quote.origin(),
+        quote.headings,
+        quote.citation.quote
+    )
 }

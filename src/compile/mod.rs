@@ -54,7 +54,11 @@ use crate::source::Sources;
 
 use crate::wiki::editor::Editor;
 
-pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest) -> Result<CompileReport> {
+pub async fn compile(
+    session: &Session,
+    host: &dyn Host,
+    request: CompileRequest,
+) -> Result<CompileReport> {
     let settings = session.settings.borrow().clone();
     let model = if request.upgrade {
         Model::language_model(host, &settings, "Upgrading drafts")?
@@ -88,20 +92,35 @@ pub async fn compile(session: &Session, host: &dyn Host, request: CompileRequest
         let _ = selection::clear_queue(session, host, NoRequest {}).await;
     }
     for record in missing.iter().filter(|_| request.paths.is_empty()) {
-        if !report.sources.iter().any(|source| source.page.as_ref() == Some(&record.page)) {
-            report.warnings.push(format!("{} is missing. If it is gone for good, retract it.", record.source));
+        if !report
+            .sources
+            .iter()
+            .any(|source| source.page.as_ref() == Some(&record.page))
+        {
+            report.warnings.push(format!(
+                "{} is missing. If it is gone for good, retract it.",
+                record.source
+            ));
         }
     }
     Ok(report)
 }
 
 /// Without a model, sentences that rested on the sources are removed, and remaining quotes stand in as they are.
-pub async fn retract(session: &Session, host: &dyn Host, request: RetractRequest) -> Result<CompileReport> {
+pub async fn retract(
+    session: &Session,
+    host: &dyn Host,
+    request: RetractRequest,
+) -> Result<CompileReport> {
     if request.paths.is_empty() {
         return Err(Error::new(ErrorCode::Usage, "Name the sources to retract."));
     }
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)))?;
+    let model = Model::new(
+        host,
+        &settings,
+        Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
+    )?;
     let sources = Sources::new(session, host);
     let editor = Editor::open(session, host, "Retract", request.dry_run).await?;
     let selection = Selection::to_retract(&editor, &sources, &request.paths).await;

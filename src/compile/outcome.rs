@@ -38,11 +38,17 @@ impl Outcome {
     pub fn fits(&self, wiki: &Wiki, job: &Job, another_ran: bool) -> bool {
         let page_fits = |draft: &Draft| match (wiki.text(&draft.path), &draft.base) {
             (now, base) if now == *base => true,
-            (Some(now), Some(_)) => !another_ran && read_page(wiki, job, &draft.path, &now).read_only.is_none(),
+            (Some(now), Some(_)) => {
+                !another_ran && read_page(wiki, job, &draft.path, &now).read_only.is_none()
+            }
             _ => false,
         };
         let is_active = |source: &String| {
-            *source == job.path || wiki.catalog.record_of(source).is_none_or(|record| record.is_active())
+            *source == job.path
+                || wiki
+                    .catalog
+                    .record_of(source)
+                    .is_none_or(|record| record.is_active())
         };
         let mut cited = self.drafts.iter().flat_map(Draft::new_citations);
         let is_first = job.old.is_some() || wiki.catalog.record_of(&job.path).is_none();
@@ -67,7 +73,8 @@ impl Outcome {
             if page.blocks != draft.original.blocks {
                 linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
             }
-            let is_empty = page.contents().next().is_none() && draft.original.contents().next().is_some();
+            let is_empty =
+                page.contents().next().is_none() && draft.original.contents().next().is_some();
             if is_empty && draft.kind != OVERVIEW && !page.has_personal_touch() {
                 emptied.push(&draft.path);
             }
@@ -96,7 +103,11 @@ impl Outcome {
         }
 
         let status = match record.status {
-            _ if job.source.is_some() && job.fresh.is_empty() && !job.has_new_words() && job.old_path().is_some() => {
+            _ if job.source.is_some()
+                && job.fresh.is_empty()
+                && !job.has_new_words()
+                && job.old_path().is_some() =>
+            {
                 SourceOutcome::Renamed
             }
             RecordStatus::Compiled => SourceOutcome::Compiled,
@@ -105,7 +116,15 @@ impl Outcome {
             RecordStatus::Retracted => SourceOutcome::Retracted,
         };
         let details = self.log_details(editor, job, model, &record);
-        editor.log(if job.source.is_some() { "ingest" } else { "retract" }, job.title(), &details);
+        editor.log(
+            if job.source.is_some() {
+                "ingest"
+            } else {
+                "retract"
+            },
+            job.title(),
+            &details,
+        );
         SourceReport {
             page: Some(record.page),
             warnings: [record.reading, self.remarks.warnings.clone()].concat(),
@@ -119,7 +138,8 @@ impl Outcome {
         record.source.clone_from(&job.path);
         let Some(source) = &job.source else {
             if old.is_none() {
-                (record.title, record.hash) = (crate::vault::title(&job.path).into(), "unread".into());
+                (record.title, record.hash) =
+                    (crate::vault::title(&job.path).into(), "unread".into());
             }
             return Record {
                 status: RecordStatus::Retracted,
@@ -142,9 +162,12 @@ impl Outcome {
         let present = source.ids();
         let kept = |id: &PassageId| present.contains(id) && !job.starts_over;
         record.read.retain(kept);
-        record
-            .read
-            .extend(job.fresh.iter().map(|index| source.passages[*index].id).filter(|id| !self.unread.contains(id)));
+        record.read.extend(
+            job.fresh
+                .iter()
+                .map(|index| source.passages[*index].id)
+                .filter(|id| !self.unread.contains(id)),
+        );
         record.sent.values_mut().for_each(|ids| ids.retain(kept));
         for draft in self.drafts.iter().filter(|draft| draft.kind != OVERVIEW) {
             let cited = draft
@@ -152,10 +175,16 @@ impl Outcome {
                 .into_iter()
                 .filter(|citation| citation.source == job.path)
                 .map(|citation| citation.id);
-            record.sent.entry(draft.path.clone()).or_default().extend(cited.chain(draft.sent.iter().copied()));
+            record
+                .sent
+                .entry(draft.path.clone())
+                .or_default()
+                .extend(cited.chain(draft.sent.iter().copied()));
         }
         // The entry of a page that is gone is what says that a person removed it.
-        record.sent.retain(|path, ids| !ids.is_empty() || !wiki.vault().contains(path));
+        record
+            .sent
+            .retain(|path, ids| !ids.is_empty() || !wiki.vault().contains(path));
 
         if !job.fresh.is_empty() {
             record.model = model.name();
@@ -168,12 +197,32 @@ impl Outcome {
         } else {
             RecordStatus::Compiled
         };
-        record.topics.extend(job.topic.clone().filter(|topic| !record.topics.contains(topic)));
-        let text = name_key(&source.passages.iter().map(|passage| passage.text.as_str()).collect::<Vec<_>>().join(" "));
-        record.wanted.retain(|name| !job.starts_over && (!job.has_new_words() || text.contains(&name_key(name))));
-        record.wanted.extend(self.remarks.wanted.iter().map(|name| name.chars().take(100).collect::<String>()));
+        record.topics.extend(
+            job.topic
+                .clone()
+                .filter(|topic| !record.topics.contains(topic)),
+        );
+        let text = name_key(
+            &source
+                .passages
+                .iter()
+                .map(|passage| passage.text.as_str())
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
+        record.wanted.retain(|name| {
+            !job.starts_over && (!job.has_new_words() || text.contains(&name_key(name)))
+        });
+        record.wanted.extend(
+            self.remarks
+                .wanted
+                .iter()
+                .map(|name| name.chars().take(100).collect::<String>()),
+        );
         let mut seen = BTreeSet::from([String::new()]);
-        record.wanted.retain(|name| wiki.catalog.with_key(&name_key(name)).is_empty() && seen.insert(name_key(name)));
+        record.wanted.retain(|name| {
+            wiki.catalog.with_key(&name_key(name)).is_empty() && seen.insert(name_key(name))
+        });
         record.wanted.truncate(MAX_WANTED);
         record
     }
@@ -182,8 +231,15 @@ impl Outcome {
     fn credit_other_sources(&self, editor: &mut Editor, job: &Job) {
         let mut credits: BTreeMap<&str, Vec<(&String, PassageId)>> = BTreeMap::new();
         for draft in self.drafts.iter().filter(|draft| draft.kind != OVERVIEW) {
-            for citation in draft.new_citations().into_iter().filter(|citation| citation.source != job.path) {
-                credits.entry(&citation.source).or_default().push((&draft.path, citation.id));
+            for citation in draft
+                .new_citations()
+                .into_iter()
+                .filter(|citation| citation.source != job.path)
+            {
+                credits
+                    .entry(&citation.source)
+                    .or_default()
+                    .push((&draft.path, citation.id));
             }
         }
         for (source, credits) in credits {
@@ -197,14 +253,34 @@ impl Outcome {
 
     /// Names, not links: the log outlives the pages that it speaks of.
     fn log_details(&self, wiki: &Wiki, job: &Job, model: &Model, record: &Record) -> Vec<String> {
-        let mut lines = vec![format!("Source: {} ({})", escape(&job.path), record.status.name())];
-        lines.extend(job.old_path().map(|old| format!("Renamed from {}", escape(old))));
-        for (label, existed, exists) in [("Created", false, true), ("Updated", true, true), ("Removed", true, false)] {
+        let mut lines = vec![format!(
+            "Source: {} ({})",
+            escape(&job.path),
+            record.status.name()
+        )];
+        lines.extend(
+            job.old_path()
+                .map(|old| format!("Renamed from {}", escape(old))),
+        );
+        for (label, existed, exists) in [
+            ("Created", false, true),
+            ("Updated", true, true),
+            ("Removed", true, false),
+        ] {
             let is_such = |draft: &&Draft| {
-                draft.is_changed() && draft.base.is_some() == existed && wiki.vault().contains(&draft.path) == exists
+                draft.is_changed()
+                    && draft.base.is_some() == existed
+                    && wiki.vault().contains(&draft.path) == exists
             };
-            let titles: Vec<&str> = self.drafts.iter().filter(is_such).map(|draft| draft.title.as_str()).collect();
-            lines.extend((!titles.is_empty()).then(|| format!("{label}: {}", escape(&titles.join(", ")))));
+            let titles: Vec<&str> = self
+                .drafts
+                .iter()
+                .filter(is_such)
+                .map(|draft| draft.title.as_str())
+                .collect();
+            lines.extend(
+                (!titles.is_empty()).then(|| format!("{label}: {}", escape(&titles.join(", ")))),
+            );
         }
         lines.extend((model.usage().calls > 0).then(|| model.log_line()));
         lines
@@ -213,7 +289,10 @@ impl Outcome {
 
 /// The draft's page, on top of whatever a person has done to the file since it was read.
 fn merged(wiki: &Wiki, job: &Job, draft: &Draft) -> Page {
-    match wiki.text(&draft.path).filter(|now| Some(now) != draft.base.as_ref()) {
+    match wiki
+        .text(&draft.path)
+        .filter(|now| Some(now) != draft.base.as_ref())
+    {
         Some(now) => {
             let mut page = read_page(wiki, job, &draft.path, &now);
             page.replay(&draft.original, &draft.page);
@@ -225,7 +304,12 @@ fn merged(wiki: &Wiki, job: &Job, draft: &Draft) -> Page {
 
 fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
     let vault = wiki.vault();
-    let is_map = |from: &str| wiki.catalog.pages.get(from).is_some_and(|page| page.kind == crate::code::MAP);
+    let is_map = |from: &str| {
+        wiki.catalog
+            .pages
+            .get(from)
+            .is_some_and(|page| page.kind == crate::code::MAP)
+    };
     vault.backlinks(path).into_iter().filter(|from| !is_map(from)).any(|from| {
         let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
             return !vault.text(from).is_some_and(|text| index::is_index(&text));

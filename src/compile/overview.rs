@@ -33,37 +33,70 @@ pub async fn refresh(
 ) -> Result<Option<Draft>> {
     let wiki = work.wiki;
     let path = &wiki.schema.layout.overview;
-    let page = wiki.page(path).or_else(|| is_first.then(|| Page::new(OVERVIEW, &work.host.now().date)));
-    let Some(page) = page.filter(|page| page.read_only.is_none() && !news.is_empty()) else { return Ok(None) };
+    let page = wiki
+        .page(path)
+        .or_else(|| is_first.then(|| Page::new(OVERVIEW, &work.host.now().date)));
+    let Some(page) = page.filter(|page| page.read_only.is_none() && !news.is_empty()) else {
+        return Ok(None);
+    };
     let mut draft = Draft::new(path, "Overview", OVERVIEW, wiki.text(path), page);
     let removed = draft.page.removed_passages();
     let holds = |quote: &Quote| {
         let record = wiki.catalog.record_of(&quote.citation.source);
         !removed.contains(&quote.citation.id)
-            && record.is_some_and(|record| record.is_active() && record.read.contains(&quote.citation.id))
+            && record.is_some_and(|record| {
+                record.is_active() && record.read.contains(&quote.citation.id)
+            })
     };
 
-    let active: Vec<_> = wiki.catalog.records.values().filter(|record| record.is_active()).take(8).collect();
-    let summaries: Vec<Vec<Sentence>> = active.iter().map(|record| sentences_of(wiki, &record.page)).collect();
+    let active: Vec<_> = wiki
+        .catalog
+        .records
+        .values()
+        .filter(|record| record.is_active())
+        .take(8)
+        .collect();
+    let summaries: Vec<Vec<Sentence>> = active
+        .iter()
+        .map(|record| sentences_of(wiki, &record.page))
+        .collect();
     if let ([summary], 0) = (&summaries[..], draft.sentence_count()) {
         let is_allowed = |sentence: &&Sentence| quotes_of(wiki, &[sentence]).iter().all(holds);
-        replace(&mut draft.page, vec![summary.iter().filter(is_allowed).cloned().collect()]);
+        replace(
+            &mut draft.page,
+            vec![summary.iter().filter(is_allowed).cloned().collect()],
+        );
     } else if work.model.is_builtin() {
         let room = MAX_VERBATIM_SENTENCES.saturating_sub(draft.sentence_count());
-        draft.offer(news.iter().filter_map(|quotes| quotes.iter().find(|quote| holds(quote))).take(room).cloned());
+        draft.offer(
+            news.iter()
+                .filter_map(|quotes| quotes.iter().find(|quote| holds(quote)))
+                .take(room)
+                .cloned(),
+        );
         for quote in std::mem::take(&mut draft.incoming) {
-            draft.page.append("", &[], Content::Paragraph(verbatim(&quote)));
+            draft
+                .page
+                .append("", &[], Content::Paragraph(verbatim(&quote)));
         }
     } else {
         let system = instructions(include_str!("../model/prompts/overview.md"), &wiki.schema);
         let budget = work.model.room(&system).min(MAX_TOKENS);
         let old = quotes_of(wiki, &sentences_of(wiki, path).iter().collect::<Vec<_>>());
         // Each new source gets its first quote in before any gets its second.
-        let new = (0..8).flat_map(|rank| news.iter().filter_map(move |quotes| quotes.get(rank))).cloned();
-        let others = summaries.iter().flat_map(|summary| quotes_of(wiki, &summary.iter().collect::<Vec<_>>()));
+        let new = (0..8)
+            .flat_map(|rank| news.iter().filter_map(move |quotes| quotes.get(rank)))
+            .cloned();
+        let others = summaries
+            .iter()
+            .flat_map(|summary| quotes_of(wiki, &summary.iter().collect::<Vec<_>>()));
         let mut quotes: Vec<Quote> = Vec::new();
         fill(&mut quotes, new.clone().filter(holds), budget / 2);
-        fill(&mut quotes, old.into_iter().chain(new).chain(others).filter(holds), budget);
+        fill(
+            &mut quotes,
+            old.into_iter().chain(new).chain(others).filter(holds),
+            budget,
+        );
         if quotes.is_empty() {
             return Ok(None);
         }
@@ -72,11 +105,23 @@ pub async fn refresh(
         let paragraph = Shape::Object(vec![("sentences", Shape::sentence().some(MAX_SENTENCES))]);
         let shape = Shape::Object(vec![("paragraphs", paragraph.list(MAX_PARAGRAPHS - 1))]);
         let text = format!("# Passages\n{}", shown.render());
-        let reply = work.model.json(&Prompt { task: "overview", system, text, shape: Some(shape) }).await?;
-        let paragraphs = reply::items(&reply["paragraphs"]).iter().take(MAX_PARAGRAPHS);
+        let reply = work
+            .model
+            .json(&Prompt {
+                task: "overview",
+                system,
+                text,
+                shape: Some(shape),
+            })
+            .await?;
+        let paragraphs = reply::items(&reply["paragraphs"])
+            .iter()
+            .take(MAX_PARAGRAPHS);
         replace(
             &mut draft.page,
-            paragraphs.map(|paragraph| check::passing(&paragraph["sentences"], &shown, remarks)).collect(),
+            paragraphs
+                .map(|paragraph| check::passing(&paragraph["sentences"], &shown, remarks))
+                .collect(),
         );
     }
     Ok(Some(draft))
@@ -101,7 +146,11 @@ fn fill(quotes: &mut Vec<Quote>, more: impl Iterator<Item = Quote>, budget: usiz
     let size = |quote: &Quote| quote.tokens() + 10;
     let mut used: usize = quotes.iter().map(size).sum();
     for quote in more {
-        if used + size(&quote) <= budget && !quotes.iter().any(|known| known.citation.is_same(&quote.citation)) {
+        if used + size(&quote) <= budget
+            && !quotes
+                .iter()
+                .any(|known| known.citation.is_same(&quote.citation))
+        {
             used += size(&quote);
             quotes.push(quote);
         }

@@ -20,44 +20,75 @@ use crate::wiki::schema::{OVERVIEW, SOURCE};
 const MAX_SUMMARY_SENTENCES: usize = 8;
 
 pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome> {
-    let mut drafts = Drafts { remarks: plan.remarks.clone(), ..Drafts::default() };
+    let mut drafts = Drafts {
+        remarks: plan.remarks.clone(),
+        ..Drafts::default()
+    };
     retraction::withdraw(work, job, &mut drafts).await;
     let mut unread: BTreeSet<usize> = plan.unread.clone();
     if let Some(source) = &job.source {
         unread.extend(drafts.route(work, job, source, plan).await);
     }
     if job.old.is_none() && !job.fresh.is_empty() && plan.subjects.is_empty() && unread.is_empty() {
-        drafts.remarks.warn("No subject was found in it, so it feeds no page.".into());
+        drafts
+            .remarks
+            .warn("No subject was found in it, so it feeds no page.".into());
     }
     let mut source_page = source_page(work, job, &mut drafts)?;
     summarise(work, job, plan, &mut source_page);
 
     // The overview is written once for the whole batch.
     let overview = drafts.all.iter_mut().find(|draft| draft.kind == OVERVIEW);
-    let overview_lost = overview.as_ref().is_some_and(|draft| draft.page.blocks != draft.original.blocks);
-    let mut for_overview = overview.map(|draft| std::mem::take(&mut draft.incoming)).unwrap_or_default();
+    let overview_lost = overview
+        .as_ref()
+        .is_some_and(|draft| draft.page.blocks != draft.original.blocks);
+    let mut for_overview = overview
+        .map(|draft| std::mem::take(&mut draft.incoming))
+        .unwrap_or_default();
     if job.old.is_none() || overview_lost {
-        for_overview.extend(source_page.page.citations().map(|citation| quote_of(work, job, citation)));
+        for_overview.extend(
+            source_page
+                .page
+                .citations()
+                .map(|citation| quote_of(work, job, citation)),
+        );
     }
 
     let written = write::write(work, &mut drafts.all).await?;
-    let Drafts { all: mut drafts, mut remarks } = drafts;
+    let Drafts {
+        all: mut drafts,
+        mut remarks,
+    } = drafts;
     remarks.add(written.remarks);
     drafts.retain(|draft| {
         let is_thin = draft.base.is_none() && draft.sentence_count() < MIN_SENTENCES;
         remarks.wanted.extend(is_thin.then(|| draft.title.clone()));
         !is_thin
     });
-    for draft in drafts.iter_mut().filter(|draft| draft.kind != OVERVIEW && draft.is_changed()) {
+    for draft in drafts
+        .iter_mut()
+        .filter(|draft| draft.kind != OVERVIEW && draft.is_changed())
+    {
         draft.page.follow_lead(&draft.stripped);
         draft.page.describe();
     }
     drafts.iter_mut().for_each(Draft::release_if_unchanged);
 
-    let passages = job.source.as_ref().map_or(&[][..], |source| &source.passages);
-    let failed = written.failed.iter().filter(|citation| citation.source == job.path).map(|citation| citation.id);
+    let passages = job
+        .source
+        .as_ref()
+        .map_or(&[][..], |source| &source.passages);
+    let failed = written
+        .failed
+        .iter()
+        .filter(|citation| citation.source == job.path)
+        .map(|citation| citation.id);
     Ok(Outcome {
-        unread: unread.iter().map(|index| passages[*index].id).chain(failed).collect(),
+        unread: unread
+            .iter()
+            .map(|index| passages[*index].id)
+            .chain(failed)
+            .collect(),
         drafts,
         source_page,
         remarks,
@@ -68,20 +99,33 @@ pub async fn outcome(work: &Work<'_>, job: &Job, plan: &Plan) -> Result<Outcome>
 fn source_page(work: &Work, job: &Job, drafts: &mut Drafts) -> Result<Draft> {
     let Some(old) = &job.old else {
         let unread = || Source::new(&job.path, Document::default());
-        let path = job
-            .source
-            .as_ref()
-            .map_or_else(|| work.wiki.source_page(&unread()), |source| work.wiki.source_page(source));
-        return Ok(Draft::new(&path, job.title(), SOURCE, None, Page::new(SOURCE, &work.host.now().date)));
+        let path = job.source.as_ref().map_or_else(
+            || work.wiki.source_page(&unread()),
+            |source| work.wiki.source_page(source),
+        );
+        return Ok(Draft::new(
+            &path,
+            job.title(),
+            SOURCE,
+            None,
+            Page::new(SOURCE, &work.host.now().date),
+        ));
     };
     drafts.open(work.wiki, job, &old.page);
     match drafts.all.iter().position(|draft| draft.path == old.page) {
         Some(at) => Ok(drafts.all.remove(at)),
         None => {
-            let reason = work.wiki.page(&old.page).and_then(|page| page.read_only).unwrap_or("it cannot be read");
+            let reason = work
+                .wiki
+                .page(&old.page)
+                .and_then(|page| page.read_only)
+                .unwrap_or("it cannot be read");
             Err(Error::new(
                 ErrorCode::Unreadable,
-                format!("The source's page {} cannot be written, because {reason}.", old.page),
+                format!(
+                    "The source's page {} cannot be written, because {reason}.",
+                    old.page
+                ),
             ))
         }
     }
@@ -89,36 +133,65 @@ fn source_page(work: &Work, job: &Job, drafts: &mut Drafts) -> Result<Draft> {
 
 /// Takes a sentence from each chunk's summary in turn, so that a long source's end is covered too.
 fn summarise(work: &Work, job: &Job, plan: &Plan, draft: &mut Draft) {
-    let lost =
-        draft.original.contents().map(|(_, content)| content.sentences().len()).sum::<usize>() - draft.sentence_count();
+    let lost = draft
+        .original
+        .contents()
+        .map(|(_, content)| content.sentences().len())
+        .sum::<usize>()
+        - draft.sentence_count();
     let room = if job.old.is_none() || job.starts_over {
         MAX_SUMMARY_SENTENCES
     } else {
         lost.max(2_usize.saturating_sub(draft.sentence_count()))
     };
     let step = plan.summaries.len().div_ceil(MAX_SUMMARY_SENTENCES).max(1);
-    let numbered = plan.summaries.iter().step_by(step).enumerate().flat_map(|(chunk, sentences)| {
-        sentences.iter().enumerate().map(move |(rank, sentence)| (rank, chunk, sentence))
-    });
+    let numbered =
+        plan.summaries
+            .iter()
+            .step_by(step)
+            .enumerate()
+            .flat_map(|(chunk, sentences)| {
+                sentences
+                    .iter()
+                    .enumerate()
+                    .map(move |(rank, sentence)| (rank, chunk, sentence))
+            });
     let removed = draft.page.removed_passages();
     let mut chosen: Vec<_> = numbered
-        .filter(|(.., sentence)| !sentence.citations.iter().any(|citation| removed.contains(&citation.id)))
+        .filter(|(.., sentence)| {
+            !sentence
+                .citations
+                .iter()
+                .any(|citation| removed.contains(&citation.id))
+        })
         .collect();
     order::rising(&mut chosen, |(rank, ..)| *rank);
     chosen.truncate(room);
     order::rising(&mut chosen, |(_, chunk, _)| *chunk);
-    let mut sentences: Vec<Sentence> = chosen.into_iter().map(|(.., sentence)| sentence.clone()).collect();
-    if let Some(source) = job.source.as_ref().filter(|_| sentences.is_empty() && draft.base.is_none()) {
+    let mut sentences: Vec<Sentence> = chosen
+        .into_iter()
+        .map(|(.., sentence)| sentence.clone())
+        .collect();
+    if let Some(source) = job
+        .source
+        .as_ref()
+        .filter(|_| sentences.is_empty() && draft.base.is_none())
+    {
         sentences = super::builtin::verbatim(&Quote::from_source(work.wiki, source, 0));
     }
     draft.incoming.clear();
-    let first = draft.page.contents().find_map(|(id, content)| match content {
-        Content::Paragraph(old) => Some((id, old.clone())),
-        _ => None,
-    });
+    let first = draft
+        .page
+        .contents()
+        .find_map(|(id, content)| match content {
+            Content::Paragraph(old) => Some((id, old.clone())),
+            _ => None,
+        });
     match first {
         _ if sentences.is_empty() => {}
-        Some((id, old)) => draft.page.set(id, Some(Content::Paragraph([old, sentences].concat()))),
+        Some((id, old)) => draft
+            .page
+            .set(id, Some(Content::Paragraph([old, sentences].concat()))),
         None => {
             draft.page.insert(0, Content::Paragraph(sentences));
         }
@@ -127,10 +200,15 @@ fn summarise(work: &Work, job: &Job, plan: &Plan, draft: &mut Draft) {
 
 /// A new source has no record yet from which to take its title and date.
 fn quote_of(work: &Work, job: &Job, citation: &crate::wiki::citation::Citation) -> Quote {
-    let found = job
-        .source
-        .as_ref()
-        .and_then(|source| Some((source, source.passages.iter().position(|passage| passage.id == citation.id)?)));
+    let found = job.source.as_ref().and_then(|source| {
+        Some((
+            source,
+            source
+                .passages
+                .iter()
+                .position(|passage| passage.id == citation.id)?,
+        ))
+    });
     found.map_or_else(
         || Quote::from_page(work.wiki, citation),
         |(source, index)| Quote::from_source(work.wiki, source, index),

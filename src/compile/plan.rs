@@ -65,37 +65,60 @@ pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<P
         return Ok(super::builtin::plan(work.wiki, source, fresh));
     }
     let system = system(work.wiki);
-    let mut chunks: VecDeque<(&[usize], usize)> =
-        chunks(work.model, &system, source, fresh).into_iter().map(|chunk| (chunk, 0)).collect();
+    let mut chunks: VecDeque<(&[usize], usize)> = chunks(work.model, &system, source, fresh)
+        .into_iter()
+        .map(|chunk| (chunk, 0))
+        .collect();
     let (mut plan, mut done) = (Plan::default(), 0);
     let mut failure: Option<Error> = None;
     while !chunks.is_empty() {
         // The first chunk goes alone, so that the others can use the names that it chose.
-        let wave: Vec<_> =
-            chunks.drain(..chunks.len().min(if done == 0 { 1 } else { work.model.concurrency })).collect();
+        let wave: Vec<_> = chunks
+            .drain(
+                ..chunks
+                    .len()
+                    .min(if done == 0 { 1 } else { work.model.concurrency }),
+            )
+            .collect();
         let parts = done + wave.len() + chunks.len();
         work.report(
             Step::Plan,
-            &if parts > 1 { format!("Reading part {} of {parts}", done + 1) } else { "Reading".into() },
+            &if parts > 1 {
+                format!("Reading part {} of {parts}", done + 1)
+            } else {
+                "Reading".into()
+            },
         );
-        let prompts: Vec<_> = wave.iter().map(|(chunk, _)| prompt(work, &system, source, chunk, &plan)).collect();
+        let prompts: Vec<_> = wave
+            .iter()
+            .map(|(chunk, _)| prompt(work, &system, source, chunk, &plan))
+            .collect();
         let replies = join_all(prompts.iter().map(|(prompt, _)| work.model.json(prompt))).await;
-        for (((chunk, halvings), (prompt, shown)), reply) in wave.into_iter().zip(prompts).zip(replies) {
+        for (((chunk, halvings), (prompt, shown)), reply) in
+            wave.into_iter().zip(prompts).zip(replies)
+        {
             match reply {
                 Ok(reply) => {
                     let lost = plan.take(&reply, &shown, work.wiki);
                     plan.repair(work, prompt, &shown, lost).await?;
                 }
-                Err(error) if model::is_too_large(&error) && halvings < MAX_HALVINGS && chunk.len() > 1 => {
+                Err(error)
+                    if model::is_too_large(&error)
+                        && halvings < MAX_HALVINGS
+                        && chunk.len() > 1 =>
+                {
                     let (first, second) = chunk.split_at(chunk.len() / 2);
                     chunks.push_front((second, halvings + 1));
                     chunks.push_front((first, halvings + 1));
                     continue;
                 }
                 // Three failures and no success: the rest would go the same way.
-                Err(error) if model::is_bad_reply(&error) && (done < 2 || !plan.summaries.is_empty()) => {
+                Err(error)
+                    if model::is_bad_reply(&error) && (done < 2 || !plan.summaries.is_empty()) =>
+                {
                     plan.unread.extend(chunk);
-                    plan.remarks.warn(format!("Part of the source was not read: {error}"));
+                    plan.remarks
+                        .warn(format!("Part of the source was not read: {error}"));
                     failure = Some(error);
                 }
                 Err(error) => return Err(error),
@@ -103,7 +126,9 @@ pub async fn plan(work: &Work<'_>, source: &Source, fresh: &[usize]) -> Result<P
             done += 1;
         }
     }
-    failure.filter(|_| plan.summaries.is_empty()).map_or(Ok(plan), Err)
+    failure
+        .filter(|_| plan.summaries.is_empty())
+        .map_or(Ok(plan), Err)
 }
 
 /// A repository's note feeds the page with its title, so no model need be asked. Its summary is its first remark.
@@ -112,15 +137,37 @@ fn for_code(work: &Work, source: &Source, kind: &str, fresh: &[usize]) -> Plan {
     let is_prose = |at: &usize| source.passages[*at].kind != crate::source::BlockKind::Code;
     let remarks: Vec<usize> = fresh.iter().copied().filter(is_prose).collect();
     let is_enough = remarks.len() > 1 || fresh.len() < source.ids().len();
-    let passages = crate::code::chosen(source, if work.model.is_builtin() && is_enough { &remarks } else { fresh });
-    let summary = remarks.first().map(|at| super::builtin::verbatim(&Quote::from_source(work.wiki, source, *at)));
-    let mut plan = Plan { summaries: summary.into_iter().collect(), ..Plan::default() };
-    plan.add(Subject { name: source.title.clone(), kind: kind.into(), aliases: Vec::new(), passages });
+    let passages = crate::code::chosen(
+        source,
+        if work.model.is_builtin() && is_enough {
+            &remarks
+        } else {
+            fresh
+        },
+    );
+    let summary = remarks
+        .first()
+        .map(|at| super::builtin::verbatim(&Quote::from_source(work.wiki, source, *at)));
+    let mut plan = Plan {
+        summaries: summary.into_iter().collect(),
+        ..Plan::default()
+    };
+    plan.add(Subject {
+        name: source.title.clone(),
+        kind: kind.into(),
+        aliases: Vec::new(),
+        passages,
+    });
     plan
 }
 
 /// Chunks of even size, cut between paragraphs where one ends nearby.
-pub fn chunks<'a>(model: &Model, system: &str, source: &Source, fresh: &'a [usize]) -> Vec<&'a [usize]> {
+pub fn chunks<'a>(
+    model: &Model,
+    system: &str,
+    source: &Source,
+    fresh: &'a [usize],
+) -> Vec<&'a [usize]> {
     let room = model.room(system);
     let limit = (room - candidate_tokens(room)).min(MAX_CHUNK_TOKENS);
     let passage = |at: usize| &source.passages[fresh[at]];
@@ -128,13 +175,20 @@ pub fn chunks<'a>(model: &Model, system: &str, source: &Source, fresh: &'a [usiz
         let has_heading = at == 0 || passage(at - 1).place.headings != passage(at).place.headings;
         tokens::estimate(&passage(at).text)
             + 4
-            + if has_heading { tokens::estimate(&passage(at).place.headings) } else { 0 }
+            + if has_heading {
+                tokens::estimate(&passage(at).place.headings)
+            } else {
+                0
+            }
     };
     let total: usize = (0..fresh.len()).map(size).sum();
     let even = total.div_ceil(total.div_ceil(limit).max(1));
     let (mut chunks, mut start, mut used) = (Vec::new(), 0, 0);
     for at in 0..fresh.len() {
-        if at > start && (used + size(at) > limit || (used >= even && passage(at).block != passage(at - 1).block)) {
+        if at > start
+            && (used + size(at) > limit
+                || (used >= even && passage(at).block != passage(at - 1).block))
+        {
             chunks.push(&fresh[start..at]);
             (start, used) = (at, 0);
         }
@@ -148,30 +202,68 @@ fn candidate_tokens(room: usize) -> usize {
     (room / 7).min(MAX_CANDIDATE_TOKENS)
 }
 
-fn prompt(work: &Work, system: &str, source: &Source, chunk: &[usize], so_far: &Plan) -> (Prompt, Numbered) {
-    let shown = Numbered::new(chunk.iter().map(|index| Quote::from_source(work.wiki, source, *index)));
+fn prompt(
+    work: &Work,
+    system: &str,
+    source: &Source,
+    chunk: &[usize],
+    so_far: &Plan,
+) -> (Prompt, Numbered) {
+    let shown = Numbered::new(
+        chunk
+            .iter()
+            .map(|index| Quote::from_source(work.wiki, source, *index)),
+    );
     let mut lines: Vec<String> = Vec::new();
     let mut listed = BTreeSet::new();
     let mut room = candidate_tokens(work.model.room(system));
-    let existing = candidates(work.wiki, source, chunk).into_iter().map(|path| {
-        let page = &work.wiki.catalog.pages[&path];
-        (page.title.clone(), page.kind.clone(), clipped(&page.description, 110))
-    });
+    let existing = candidates(work.wiki, source, chunk)
+        .into_iter()
+        .map(|path| {
+            let page = &work.wiki.catalog.pages[&path];
+            (
+                page.title.clone(),
+                page.kind.clone(),
+                clipped(&page.description, 110),
+            )
+        });
     let planned = so_far
         .subjects
         .iter()
         .take(MAX_SUBJECTS)
         .map(|subject| (subject.name.clone(), subject.kind.clone(), String::new()));
-    for (name, kind, description) in planned.chain(existing).filter(|(name, ..)| listed.insert(name_key(name))) {
-        let line = format!("- {name} ({kind}){}{description}", if description.is_empty() { "" } else { ": " });
-        let Some(left) = room.checked_sub(tokens::estimate(&line)) else { break };
+    for (name, kind, description) in planned
+        .chain(existing)
+        .filter(|(name, ..)| listed.insert(name_key(name)))
+    {
+        let line = format!(
+            "- {name} ({kind}){}{description}",
+            if description.is_empty() { "" } else { ": " }
+        );
+        let Some(left) = room.checked_sub(tokens::estimate(&line)) else {
+            break;
+        };
         room = left;
         lines.push(line);
     }
-    let pages = if lines.is_empty() { "None yet.".into() } else { lines.join("\n") };
-    let text = format!("# Existing pages\n{pages}\n\n# Passages\n{}{}", shown.render(), work.steering());
+    let pages = if lines.is_empty() {
+        "None yet.".into()
+    } else {
+        lines.join("\n")
+    };
+    let text = format!(
+        "# Existing pages\n{pages}\n\n# Passages\n{}{}",
+        shown.render(),
+        work.steering()
+    );
 
-    let kinds = Shape::Choice(work.wiki.schema.subject_types().map(|kind| kind.name.clone()).collect());
+    let kinds = Shape::Choice(
+        work.wiki
+            .schema
+            .subject_types()
+            .map(|kind| kind.name.clone())
+            .collect(),
+    );
     let passages = Shape::Number.some(chunk.len());
     let subject = Shape::Object(vec![
         ("name", Shape::Text),
@@ -181,27 +273,57 @@ fn prompt(work: &Work, system: &str, source: &Source, chunk: &[usize], so_far: &
     ]);
     let shape = Shape::Object(vec![
         ("summary", Shape::sentence().some(4)),
-        ("subjects", subject.some(MAX_SUBJECTS.min(chunk.len() / 4 + 2))),
+        (
+            "subjects",
+            subject.some(MAX_SUBJECTS.min(chunk.len() / 4 + 2)),
+        ),
         ("wanted", Shape::Text.list(3)),
     ]);
-    (Prompt { task: "plan", system: system.into(), text, shape: Some(shape) }, shown)
+    (
+        Prompt {
+            task: "plan",
+            system: system.into(),
+            text,
+            shape: Some(shape),
+        },
+        shown,
+    )
 }
 
 /// The pages that the passages name, the most named first, and then those that a search finds.
 pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> {
-    let texts = || chunk.iter().map(|index| source.passages[*index].text.as_str()).chain([source.title.as_str()]);
+    let texts = || {
+        chunk
+            .iter()
+            .map(|index| source.passages[*index].text.as_str())
+            .chain([source.title.as_str()])
+    };
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for path in texts().flat_map(|text| linker::mentions(text, &wiki.catalog)).flat_map(|(_, paths)| paths) {
+    for path in texts()
+        .flat_map(|text| linker::mentions(text, &wiki.catalog))
+        .flat_map(|(_, paths)| paths)
+    {
         *counts.entry(path).or_default() += 1;
     }
     let mut named: Vec<(&str, usize)> = counts.into_iter().collect();
     order::best_first(&mut named, |(_, count)| *count as f64);
-    let mut paths: Vec<String> = named.into_iter().take(MAX_CANDIDATES - 4).map(|(path, _)| path.into()).collect();
+    let mut paths: Vec<String> = named
+        .into_iter()
+        .take(MAX_CANDIDATES - 4)
+        .map(|(path, _)| path.into())
+        .collect();
 
     let opening = clipped(&texts().collect::<Vec<_>>().join(" "), 1500);
-    let mut found = wiki.related(format!("{} {opening}", source.title), &wiki.schema.layout.wiki, 40);
+    let mut found = wiki.related(
+        format!("{} {opening}", source.title),
+        &wiki.schema.layout.wiki,
+        40,
+    );
     found.retain(|path| {
-        wiki.catalog.pages.get(path).is_some_and(|page| page.kind != ANSWER && page.kind != SOURCE)
+        wiki.catalog
+            .pages
+            .get(path)
+            .is_some_and(|page| page.kind != ANSWER && page.kind != SOURCE)
             && !paths.contains(path)
     });
     paths.extend(found.into_iter().take(6));
@@ -212,7 +334,8 @@ pub fn candidates(wiki: &Wiki, source: &Source, chunk: &[usize]) -> Vec<String> 
 impl Plan {
     /// Returns the subjects that it gives only passages that do not exist.
     fn take(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) -> Vec<String> {
-        self.summaries.push(check::passing(&reply["summary"], shown, &mut self.remarks));
+        self.summaries
+            .push(check::passing(&reply["summary"], shown, &mut self.remarks));
         self.remarks.wanted.extend(names(&reply["wanted"]));
         self.take_subjects(reply, shown, wiki)
     }
@@ -233,44 +356,84 @@ impl Plan {
             subjects again, with numbers from 1 to {}. Leave summary and wanted empty.",
             shown.all().len()
         );
-        prompt.text.extend(lost.iter().flat_map(|name| ["\n- ", name]));
+        prompt
+            .text
+            .extend(lost.iter().flat_map(|name| ["\n- ", name]));
         match work.model.json(&prompt).await {
             Ok(reply) => _ = self.take_subjects(&reply, shown, work.wiki),
             Err(error) if model::is_bad_reply(&error) => {}
             Err(error) => return Err(error),
         }
-        let chunk = || shown.all().iter().filter_map(|quote| Some((quote.position?.0, &quote.citation.quote)));
+        let chunk = || {
+            shown
+                .all()
+                .iter()
+                .filter_map(|quote| Some((quote.position?.0, &quote.citation.quote)))
+        };
         let has_any = |subject: &Subject| chunk().any(|(at, _)| subject.passages.contains(&at));
         lost.retain(|name| {
-            !self.subjects.iter().any(|known| name_key(&known.name) == name_key(name) && has_any(known))
+            !self
+                .subjects
+                .iter()
+                .any(|known| name_key(&known.name) == name_key(name) && has_any(known))
         });
         for name in lost {
-            self.remarks.warn(format!("Nothing was written about {name}: the model named passages that do not exist."));
-            let is_free = |at: &usize| self.subjects.iter().all(|subject| !subject.passages.contains(at));
-            let theirs: Vec<_> = chunk().filter(|(at, text)| is_free(at) || holds_name(text, &name)).collect();
-            self.unread.extend(if theirs.is_empty() { chunk().collect() } else { theirs }.iter().map(|(at, _)| at));
+            self.remarks.warn(format!(
+                "Nothing was written about {name}: the model named passages that do not exist."
+            ));
+            let is_free = |at: &usize| {
+                self.subjects
+                    .iter()
+                    .all(|subject| !subject.passages.contains(at))
+            };
+            let theirs: Vec<_> = chunk()
+                .filter(|(at, text)| is_free(at) || holds_name(text, &name))
+                .collect();
+            self.unread.extend(
+                if theirs.is_empty() {
+                    chunk().collect()
+                } else {
+                    theirs
+                }
+                .iter()
+                .map(|(at, _)| at),
+            );
         }
         Ok(())
     }
 
     fn take_subjects(&mut self, reply: &Value, shown: &Numbered, wiki: &Wiki) -> Vec<String> {
         let mut lost = Vec::new();
-        for subject in reply::items(&reply["subjects"]).iter().take(MAX_SUBJECTS * 2) {
+        for subject in reply::items(&reply["subjects"])
+            .iter()
+            .take(MAX_SUBJECTS * 2)
+        {
             let numbers = reply::numbers(&subject["passages"]);
-            let mut passages: Vec<usize> =
-                numbers.iter().filter_map(|number| Some(shown.get(*number)?.position?.0)).collect();
+            let mut passages: Vec<usize> = numbers
+                .iter()
+                .filter_map(|number| Some(shown.get(*number)?.position?.0))
+                .collect();
             let name = name(&subject["name"]);
             // A model may copy the type along with a listed name.
-            let bare = wiki.schema.types.iter().find_map(|kind| name.strip_suffix(&format!(" ({})", kind.name)));
+            let bare = wiki
+                .schema
+                .types
+                .iter()
+                .find_map(|kind| name.strip_suffix(&format!(" ({})", kind.name)));
             let name: String = bare.unwrap_or(&name).into();
             if passages.is_empty() && !numbers.is_empty() && !name.is_empty() {
                 lost.push(name.clone());
             } else if passages.len() < numbers.len() {
-                self.remarks.warn(format!("The model named passages that do not exist for {name}; they were ignored."));
+                self.remarks.warn(format!(
+                    "The model named passages that do not exist for {name}; they were ignored."
+                ));
             }
             // Small models find a new subject and then give it one passage.
             if passages.len() == 1 && wiki.catalog.with_key(&name_key(&name)).is_empty() {
-                let naming = shown.all().iter().filter(|quote| holds_name(&quote.citation.quote, &name));
+                let naming = shown
+                    .all()
+                    .iter()
+                    .filter(|quote| holds_name(&quote.citation.quote, &name));
                 passages.extend(naming.filter_map(|quote| Some(quote.position?.0)));
             }
             self.add(Subject {
@@ -285,7 +448,11 @@ impl Plan {
 
     pub fn add(&mut self, subject: Subject) {
         let key = name_key(&subject.name);
-        match self.subjects.iter_mut().find(|known| name_key(&known.name) == key) {
+        match self
+            .subjects
+            .iter_mut()
+            .find(|known| name_key(&known.name) == key)
+        {
             _ if key.is_empty() || subject.passages.is_empty() => {}
             Some(known) => {
                 known.passages.extend(subject.passages);
@@ -298,9 +465,17 @@ impl Plan {
 
 fn name(value: &Value) -> String {
     let name = reply::text(value);
-    unmarked(&name, &['[', ']', '*', '"']).chars().take(100).collect()
+    unmarked(&name, &['[', ']', '*', '"'])
+        .chars()
+        .take(100)
+        .collect()
 }
 
 fn names(list: &Value) -> Vec<String> {
-    reply::items(list).iter().map(name).filter(|name| !name.is_empty()).take(4).collect()
+    reply::items(list)
+        .iter()
+        .map(name)
+        .filter(|name| !name.is_empty())
+        .take(4)
+        .collect()
 }

@@ -37,15 +37,28 @@ impl Quote {
 
     /// Up to `most` of the passages at these positions, chosen to cover the most ground.
     pub fn best_of(wiki: &Wiki, source: &Source, positions: &[usize], most: usize) -> Vec<Self> {
-        let texts: Vec<&str> = positions.iter().map(|index| source.passages[*index].text.as_str()).collect();
-        most_informative(&texts, most).into_iter().map(|at| Self::from_source(wiki, source, positions[at])).collect()
+        let texts: Vec<&str> = positions
+            .iter()
+            .map(|index| source.passages[*index].text.as_str())
+            .collect();
+        most_informative(&texts, most)
+            .into_iter()
+            .map(|at| Self::from_source(wiki, source, positions[at]))
+            .collect()
     }
 
     pub fn from_page(wiki: &Wiki, citation: &Citation) -> Self {
         let record = wiki.catalog.record_of(&citation.source);
-        let headings = citation.link.anchor.clone().filter(|anchor| !anchor.contains('=')).unwrap_or_default();
+        let headings = citation
+            .link
+            .anchor
+            .clone()
+            .filter(|anchor| !anchor.contains('='))
+            .unwrap_or_default();
         Self {
-            title: record.map_or(&citation.link.label, |record| &record.title).clone(),
+            title: record
+                .map_or(&citation.link.label, |record| &record.title)
+                .clone(),
             date: record.and_then(|record| record.meta.published.clone()),
             surroundings: format!("{headings}\n{}", citation.quote),
             headings,
@@ -57,7 +70,9 @@ impl Quote {
     /// Who says so, and when.
     pub fn origin(&self) -> String {
         let title = tokens::clipped(&self.title, 80);
-        self.date.as_ref().map_or_else(|| title.clone(), |date| format!("{title}, {date}"))
+        self.date
+            .as_ref()
+            .map_or_else(|| title.clone(), |date| format!("{title}, {date}"))
     }
 
     /// Its share of a prompt, with its number.
@@ -75,15 +90,26 @@ impl Numbered {
     pub fn new(quotes: impl IntoIterator<Item = Quote>) -> Self {
         let mut listed: Vec<Quote> = Vec::new();
         for quote in quotes {
-            match listed.iter_mut().find(|known| known.citation.is_same(&quote.citation)) {
+            match listed
+                .iter_mut()
+                .find(|known| known.citation.is_same(&quote.citation))
+            {
                 Some(known) => known.surroundings.extend(["\n", &quote.surroundings]),
                 None => listed.push(quote),
             }
         }
-        let sources: Vec<String> = listed.iter().map(|quote| quote.citation.source.clone()).collect();
-        order::rising(&mut listed, |quote| quote.position.map_or(0, |(index, _)| index + 1));
+        let sources: Vec<String> = listed
+            .iter()
+            .map(|quote| quote.citation.source.clone())
+            .collect();
         order::rising(&mut listed, |quote| {
-            sources.iter().take_while(|source| **source != quote.citation.source).count()
+            quote.position.map_or(0, |(index, _)| index + 1)
+        });
+        order::rising(&mut listed, |quote| {
+            sources
+                .iter()
+                .take_while(|source| **source != quote.citation.source)
+                .count()
         });
         Self(listed)
     }
@@ -97,7 +123,10 @@ impl Numbered {
     }
 
     pub fn number_of(&self, citation: &Citation) -> Option<usize> {
-        self.0.iter().position(|quote| quote.citation.is_same(citation)).map(|at| at + 1)
+        self.0
+            .iter()
+            .position(|quote| quote.citation.is_same(citation))
+            .map(|at| at + 1)
     }
 
     /// A line for each: small models lose count where passages share one.
@@ -105,15 +134,20 @@ impl Numbered {
         let mut text = String::new();
         let mut previous: Option<&Quote> = None;
         for (number, quote) in (1..).zip(&self.0) {
-            let same_source = previous.filter(|previous| previous.citation.source == quote.citation.source);
+            let same_source =
+                previous.filter(|previous| previous.citation.source == quote.citation.source);
             if same_source.is_none() {
                 text += &format!("\n\nSource: {}", quote.origin());
             }
             let headings = quote
                 .headings
                 .strip_prefix(&quote.title)
-                .map_or(quote.headings.as_str(), |rest| rest.trim_start_matches([' ', '>']));
-            if !headings.is_empty() && same_source.is_none_or(|previous| previous.headings != quote.headings) {
+                .map_or(quote.headings.as_str(), |rest| {
+                    rest.trim_start_matches([' ', '>'])
+                });
+            if !headings.is_empty()
+                && same_source.is_none_or(|previous| previous.headings != quote.headings)
+            {
                 text += &format!("\nUnder: {headings}");
             }
             // A passage cannot pass itself off as another by holding a number in brackets.
@@ -131,11 +165,17 @@ pub fn most_informative(texts: &[&str], most: usize) -> Vec<usize> {
         return (0..texts.len()).collect();
     }
     let is_word = |term: &String| !term.starts_with(|c: char| c.is_ascii_digit());
-    let mut left: Vec<(usize, BTreeSet<String>)> =
-        texts.iter().map(|text| terms(text).into_iter().filter(is_word).collect()).enumerate().collect();
+    let mut left: Vec<(usize, BTreeSet<String>)> = texts
+        .iter()
+        .map(|text| terms(text).into_iter().filter(is_word).collect())
+        .enumerate()
+        .collect();
     let mut chosen = Vec::new();
     while chosen.len() < most {
-        let best = (0..left.len()).rev().max_by_key(|at| left[*at].1.len()).unwrap_or(0);
+        let best = (0..left.len())
+            .rev()
+            .max_by_key(|at| left[*at].1.len())
+            .unwrap_or(0);
         // The first passage usually says what the subject is.
         let at = if chosen.is_empty() { 0 } else { best };
         if !chosen.is_empty() && left[at].1.is_empty() {
@@ -144,7 +184,8 @@ pub fn most_informative(texts: &[&str], most: usize) -> Vec<usize> {
             break;
         }
         let (position, covered) = left.remove(at);
-        left.iter_mut().for_each(|(_, terms)| terms.retain(|term| !covered.contains(term)));
+        left.iter_mut()
+            .for_each(|(_, terms)| terms.retain(|term| !covered.contains(term)));
         chosen.push(position);
     }
     order::rising(&mut chosen, |position| *position);
@@ -153,6 +194,9 @@ pub fn most_informative(texts: &[&str], most: usize) -> Vec<usize> {
 
 /// How much of `text` is about the same things as `terms`.
 pub fn relevance(text: &str, wanted: &BTreeSet<String>) -> f32 {
-    let own: BTreeSet<String> = terms(text).into_iter().filter(|term| term.len() > 3).collect();
+    let own: BTreeSet<String> = terms(text)
+        .into_iter()
+        .filter(|term| term.len() > 3)
+        .collect();
     own.intersection(wanted).count() as f32 / (own.len() as f32 + 4.0).sqrt()
 }

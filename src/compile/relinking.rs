@@ -18,12 +18,27 @@ pub fn follow(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
 /// The sides of disputes name their sources, and so do the rows of some saved answers.
 fn rename(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
     // A title or date that a person corrected stays until the source's own changes.
-    let Some(old) = job.old.as_ref().filter(|old| old.hash != source.hash || old.source != job.path) else { return };
+    let Some(old) = job
+        .old
+        .as_ref()
+        .filter(|old| old.hash != source.hash || old.source != job.path)
+    else {
+        return;
+    };
     let origin = Quote::from_source(wiki, source, 0).origin();
     let is_own = |citation: &Citation| citation.source == job.path;
-    let origin_of =
-        |citation: &Citation| if is_own(citation) { origin.clone() } else { Quote::from_page(wiki, citation).origin() };
-    for (id, content) in draft.original.contents().filter(|(_, content)| content.citations().any(is_own)) {
+    let origin_of = |citation: &Citation| {
+        if is_own(citation) {
+            origin.clone()
+        } else {
+            Quote::from_page(wiki, citation).origin()
+        }
+    };
+    for (id, content) in draft
+        .original
+        .contents()
+        .filter(|(_, content)| content.citations().any(is_own))
+    {
         let mut content = content.clone();
         match &mut content {
             Content::Dispute(dispute) => {
@@ -32,10 +47,17 @@ fn rename(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
                 }
             }
             Content::Listing(listing) => {
-                for row in listing.rows.iter_mut().filter(|row| row.label == clipped(&old.title, 60)) {
+                for row in listing
+                    .rows
+                    .iter_mut()
+                    .filter(|row| row.label == clipped(&old.title, 60))
+                {
                     row.label = clipped(&source.title, 60);
                 }
-                for sentence in content.sentences_mut().into_iter().filter(|sentence| sentence.plain() == old.origin())
+                for sentence in content
+                    .sentences_mut()
+                    .into_iter()
+                    .filter(|sentence| sentence.plain() == old.origin())
                 {
                     sentence.markdown = escape(&origin);
                 }
@@ -47,11 +69,21 @@ fn rename(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
 }
 
 fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
-    let old_title = job.old.as_ref().map(|old| link_label(&clipped(&old.title, 80)));
-    for footnote in draft.page.footnotes.iter_mut().filter(|footnote| footnote.citation.source == job.path) {
+    let old_title = job
+        .old
+        .as_ref()
+        .map(|old| link_label(&clipped(&old.title, 80)));
+    for footnote in draft
+        .page
+        .footnotes
+        .iter_mut()
+        .filter(|footnote| footnote.citation.source == job.path)
+    {
         let old = &footnote.citation.link;
         let passage = source.find(&footnote.citation.quote);
-        let mut new = wiki.cite(source, passage.unwrap_or(&source.passages[0])).link;
+        let mut new = wiki
+            .cite(source, passage.unwrap_or(&source.passages[0]))
+            .link;
         // Whatever form Obsidian or a person gave the link stays while it works.
         let vault = wiki.vault();
         if vault
@@ -60,11 +92,17 @@ fn relink(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) {
         {
             new.target.clone_from(&old.target);
         }
-        if old_title.as_ref().is_some_and(|title| !old.label.starts_with(title)) {
+        if old_title
+            .as_ref()
+            .is_some_and(|title| !old.label.starts_with(title))
+        {
             new.label.clone_from(&old.label);
         }
         if passage.is_none() {
-            new = SourceLink { target: new.target, ..old.clone() };
+            new = SourceLink {
+                target: new.target,
+                ..old.clone()
+            };
         }
         if new != *old {
             footnote.relink(new);

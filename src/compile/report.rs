@@ -71,11 +71,20 @@ pub struct SourceReport {
 
 impl SourceReport {
     pub fn new(path: &str, status: SourceOutcome) -> Self {
-        Self { path: path.into(), status, page: None, warnings: Vec::new(), error: None }
+        Self {
+            path: path.into(),
+            status,
+            page: None,
+            warnings: Vec::new(),
+            error: None,
+        }
     }
 
     pub fn failed(path: &str, error: Error) -> Self {
-        Self { error: Some(error), ..Self::new(path, SourceOutcome::Failed) }
+        Self {
+            error: Some(error),
+            ..Self::new(path, SourceOutcome::Failed)
+        }
     }
 
     /// A file that someone named fails; one that merely lies in the folder, such as a clip's image, is skipped.
@@ -86,10 +95,13 @@ impl SourceReport {
         }
         match error.code {
             _ if item.is_named => Self::failed(&item.path, error),
-            _ if record.is_some_and(|record| !record.is_active()) => Self::new(&item.path, SourceOutcome::Unchanged),
-            ErrorCode::EmptySource | ErrorCode::NotASource | ErrorCode::Unreadable => {
-                Self { warnings: vec![error.message], ..Self::new(&item.path, SourceOutcome::Skipped) }
+            _ if record.is_some_and(|record| !record.is_active()) => {
+                Self::new(&item.path, SourceOutcome::Unchanged)
             }
+            ErrorCode::EmptySource | ErrorCode::NotASource | ErrorCode::Unreadable => Self {
+                warnings: vec![error.message],
+                ..Self::new(&item.path, SourceOutcome::Skipped)
+            },
             _ => Self::failed(&item.path, error),
         }
     }

@@ -31,31 +31,52 @@ const MAX_SPARES: usize = 12;
 pub fn job(wiki: &Wiki, path: &str) -> Result<Job, SourceReport> {
     let Some(record) = wiki.catalog.record_of(path) else {
         // A saved answer can cite a source that was never compiled.
-        let job = Job { path: path.into(), source: None, old: None, fresh: Vec::new(), starts_over: true, topic: None };
+        let job = Job {
+            path: path.into(),
+            source: None,
+            old: None,
+            fresh: Vec::new(),
+            starts_over: true,
+            topic: None,
+        };
         let cites = |page: &String| {
             let text = wiki.text(page).unwrap_or_default();
-            read_page(wiki, &job, page, &text).citations().any(|citation| job.loses(citation))
+            read_page(wiki, &job, page, &text)
+                .citations()
+                .any(|citation| job.loses(citation))
         };
         if !wiki.holds(path) && citing(wiki, &job).iter().any(cites) {
             return Ok(job);
         }
-        let message =
-            format!("{path} is not a compiled source, so there is nothing to retract. The status lists the sources.");
-        return Err(SourceReport::failed(path, Error::new(ErrorCode::NotFound, message)));
+        let message = format!(
+            "{path} is not a compiled source, so there is nothing to retract. The status lists the sources."
+        );
+        return Err(SourceReport::failed(
+            path,
+            Error::new(ErrorCode::NotFound, message),
+        ));
     };
     let job = Job::retract(Rc::clone(record));
     if record.is_active() || has_leftovers(wiki, &job) {
         return Ok(job);
     }
-    Err(SourceReport { page: Some(record.page.clone()), ..SourceReport::new(path, SourceOutcome::Retracted) })
+    Err(SourceReport {
+        page: Some(record.page.clone()),
+        ..SourceReport::new(path, SourceOutcome::Retracted)
+    })
 }
 
 pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
     let mut warnings = Vec::new();
-    let passages = job.source.iter().flat_map(|source| job.fresh.iter().map(|index| &source.passages[*index]));
+    let passages = job
+        .source
+        .iter()
+        .flat_map(|source| job.fresh.iter().map(|index| &source.passages[*index]));
     let fresh: String = passages.flat_map(|passage| [&passage.text, "\n"]).collect();
     for path in citing(work.wiki, job) {
-        let Some(draft) = drafts.open(work.wiki, job, &path) else { continue };
+        let Some(draft) = drafts.open(work.wiki, job, &path) else {
+            continue;
+        };
         if let Some(source) = &job.source {
             relinking::follow(work.wiki, job, source, draft);
             if rewording::carry(work.wiki, job, source, draft) {
@@ -70,7 +91,9 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
         let loses = |citation: &Citation| {
             job.loses(citation) && keeps.is_none_or(|source| source.find(&citation.quote).is_none())
         };
-        let stripped = draft.page.strip_also(&loses, &|sentence| is_outdated(job, sentence, &title));
+        let stripped = draft
+            .page
+            .strip_also(&loses, &|sentence| is_outdated(job, sentence, &title));
         let removed = draft.page.removed_passages();
         let loses_removed = loses_any(job, &path, &removed);
         if loses_removed {
@@ -78,61 +101,116 @@ pub async fn withdraw(work: &Work<'_>, job: &Job, drafts: &mut Drafts) {
             draft.page.set_description("");
         }
         if loses_removed || draft.page.blocks != draft.original.blocks {
-            let orphans: String = stripped.orphans.iter().flat_map(|orphan| [&orphan.quote, "\n"]).collect();
-            labels::follow(work.wiki, &path, &mut draft.page, &draft.original, &(orphans + &fresh));
+            let orphans: String = stripped
+                .orphans
+                .iter()
+                .flat_map(|orphan| [&orphan.quote, "\n"])
+                .collect();
+            labels::follow(
+                work.wiki,
+                &path,
+                &mut draft.page,
+                &draft.original,
+                &(orphans + &fresh),
+            );
             draft.page.note_withdrawn(&draft.original, &loses);
         }
         draft.stripped = draft.page.clone();
         draft.gaps = stripped.gaps;
-        let orphans = stripped.orphans.iter().filter(|orphan| !removed.contains(&orphan.id));
-        draft.incoming.extend(orphans.map(|orphan| Quote::from_page(work.wiki, orphan)));
-        if !stripped.sentences.is_empty() && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str()) {
+        let orphans = stripped
+            .orphans
+            .iter()
+            .filter(|orphan| !removed.contains(&orphan.id));
+        draft
+            .incoming
+            .extend(orphans.map(|orphan| Quote::from_page(work.wiki, orphan)));
+        if !stripped.sentences.is_empty()
+            && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str())
+        {
             let spares = spares(work, job, draft, &stripped.sentences).await;
             draft.offer(spares);
         }
         // An upgrade redoes the compiler's text, and a person's quotes still hold.
-        let is_gone = |citation: &_| job.loses(citation) && (job.source.is_none() || !job.starts_over);
-        if draft.page.blocks.iter().any(|block| draft.page.corrected(block, &is_gone).is_some()) {
+        let is_gone =
+            |citation: &_| job.loses(citation) && (job.source.is_none() || !job.starts_over);
+        if draft
+            .page
+            .blocks
+            .iter()
+            .any(|block| draft.page.corrected(block, &is_gone).is_some())
+        {
             warnings.push(format!(
                 "Your own text in {path} cites words that no longer hold. The status shows a correction."
             ));
         }
     }
-    warnings.into_iter().for_each(|warning| drafts.remarks.warn(warning));
+    warnings
+        .into_iter()
+        .for_each(|warning| drafts.remarks.warn(warning));
 }
 
 /// The files that may cite the source: by its name, its old name or its page, those that its record lists, and
 /// the overview. A merge or an unclosed fence can hide a link from the graph.
 fn citing(wiki: &Wiki, job: &Job) -> BTreeSet<String> {
     let vault = wiki.vault();
-    let names = job.old.iter().flat_map(|old| [&old.source, &old.page]).chain([&job.path]);
+    let names = job
+        .old
+        .iter()
+        .flat_map(|old| [&old.source, &old.page])
+        .chain([&job.path]);
     let linking = names.flat_map(|path| vault.linking_to_name(vault::file_name(path)));
     let listed = job
         .old
         .iter()
-        .flat_map(|old| old.sent.keys().chain([&old.page, &wiki.schema.layout.overview]))
+        .flat_map(|old| {
+            old.sent
+                .keys()
+                .chain([&old.page, &wiki.schema.layout.overview])
+        })
         .map(String::as_str);
     // A retracted source's record lists no page.
-    let merged = wiki.catalog.interleaved.iter().filter(|_| job.source.is_none()).map(String::as_str);
-    linking.chain(listed).chain(merged).filter(|path| wiki.can_cite(path)).map(String::from).collect()
+    let merged = wiki
+        .catalog
+        .interleaved
+        .iter()
+        .filter(|_| job.source.is_none())
+        .map(String::as_str);
+    linking
+        .chain(listed)
+        .chain(merged)
+        .filter(|path| wiki.can_cite(path))
+        .map(String::from)
+        .collect()
 }
 
 /// Whether the compiler's text still cites words that the source's record no longer has. A merge with another device's
 /// work, or a page that was read-only, can leave such sentences behind.
 pub fn has_leftovers(wiki: &Wiki, job: &Job) -> bool {
-    citing(wiki, job).iter().filter_map(|path| wiki.page(path)).any(|page| is_stale(job, &page))
+    citing(wiki, job)
+        .iter()
+        .filter_map(|path| wiki.page(path))
+        .any(|page| is_stale(job, &page))
 }
 
 /// Like [`has_leftovers`], for a source that nobody named. It looks only at the pages that can be mended, and unless the
 /// source is retracted, only at those that show a merge, so that a compile with nothing to do stays fast.
 pub fn has_returned(wiki: &Wiki, job: &Job) -> bool {
-    let paths = if job.source.is_some() { &wiki.catalog.interleaved & &citing(wiki, job) } else { citing(wiki, job) };
-    paths.iter().filter_map(|path| wiki.page(path)).any(|page| page.read_only.is_none() && is_stale(job, &page))
+    let paths = if job.source.is_some() {
+        &wiki.catalog.interleaved & &citing(wiki, job)
+    } else {
+        citing(wiki, job)
+    };
+    paths
+        .iter()
+        .filter_map(|path| wiki.page(path))
+        .any(|page| page.read_only.is_none() && is_stale(job, &page))
 }
 
 /// The job that takes a retracted source out once more, if a merge has brought some of it back.
 pub fn again(wiki: &Wiki, record: &Rc<Record>) -> Option<Job> {
-    (!record.is_active()).then(|| Job::retract(Rc::clone(record))).filter(|job| has_returned(wiki, job))
+    (!record.is_active())
+        .then(|| Job::retract(Rc::clone(record)))
+        .filter(|job| has_returned(wiki, job))
 }
 
 fn is_stale(job: &Job, page: &Page) -> bool {
@@ -141,47 +219,94 @@ fn is_stale(job: &Job, page: &Page) -> bool {
 
 /// Whether one of these passages was sent to the page by the source, which no longer has it.
 fn loses_any(job: &Job, page: &str, passages: &BTreeSet<PassageId>) -> bool {
-    let Some(sent) = job.old.as_ref().and_then(|old| old.sent.get(page)) else { return false };
+    let Some(sent) = job.old.as_ref().and_then(|old| old.sent.get(page)) else {
+        return false;
+    };
     let is_gone = |id: &PassageId| {
-        job.source.as_ref().is_none_or(|source| source.passages.iter().all(|passage| passage.id != *id))
+        job.source
+            .as_ref()
+            .is_none_or(|source| source.passages.iter().all(|passage| passage.id != *id))
     };
     sent.intersection(passages).any(is_gone)
 }
 
 /// Whether a sentence took a figure from beside its quotes or from the source's date, and the source no longer has it there.
 fn is_outdated(job: &Job, sentence: &Sentence, subject: &str) -> bool {
-    let (Some(source), Some(old)) = (&job.source, &job.old) else { return false };
+    let (Some(source), Some(old)) = (&job.source, &job.old) else {
+        return false;
+    };
     let has_new_date = source.hash != old.hash && source.meta.published != old.meta.published;
-    if !(has_new_date || job.has_new_words()) || sentence.citations.iter().any(|citation| citation.source != job.path) {
+    if !(has_new_date || job.has_new_words())
+        || sentence
+            .citations
+            .iter()
+            .any(|citation| citation.source != job.path)
+    {
         return false;
     }
-    let found = sentence.citations.iter().filter_map(|citation| source.find(&citation.quote));
-    let indexes = found.filter_map(|passage| source.passages.iter().position(|other| other.id == passage.id));
+    let found = sentence
+        .citations
+        .iter()
+        .filter_map(|citation| source.find(&citation.quote));
+    let indexes = found.filter_map(|passage| {
+        source
+            .passages
+            .iter()
+            .position(|other| other.id == passage.id)
+    });
     let passages: Vec<String> = indexes.map(|index| source.surroundings(index)).collect();
-    let frame = format!("{subject}\n{}\n{}", source.title, source.meta.published.as_deref().unwrap_or_default());
-    matches!(figures::check(&sentence.plain(), &passages.join("\n"), &frame), Verdict::Absent(_))
+    let frame = format!(
+        "{subject}\n{}\n{}",
+        source.title,
+        source.meta.published.as_deref().unwrap_or_default()
+    );
+    matches!(
+        figures::check(&sentence.plain(), &passages.join("\n"), &frame),
+        Verdict::Absent(_)
+    )
 }
 
 /// Passages that other sources sent to this page and that it does not cite, the closest to what went first.
 async fn spares(work: &Work<'_>, job: &Job, draft: &Draft, gone: &[Sentence]) -> Vec<Quote> {
     let wiki = work.wiki;
     let cited: BTreeSet<_> = draft.page.citations().map(|citation| citation.id).collect();
-    let records: Vec<_> =
-        wiki.vault().backlinks(&draft.path).into_iter().filter_map(|page| wiki.catalog.records.get(page)).collect();
-    let others = records
+    let records: Vec<_> = wiki
+        .vault()
+        .backlinks(&draft.path)
         .into_iter()
-        .filter(|record| record.is_active() && job.old.as_ref().is_none_or(|old| old.page != record.page));
+        .filter_map(|page| wiki.catalog.records.get(page))
+        .collect();
+    let others = records.into_iter().filter(|record| {
+        record.is_active() && job.old.as_ref().is_none_or(|old| old.page != record.page)
+    });
     let unused = others
         .filter_map(|record| Some((record, record.sent.get(&draft.path)? - &cited)))
         .filter(|(_, ids)| !ids.is_empty());
-    let hole = gone.iter().flat_map(|sentence| terms(&sentence.plain())).collect();
+    let hole = gone
+        .iter()
+        .flat_map(|sentence| terms(&sentence.plain()))
+        .collect();
     let mut ranked: Vec<(f32, Quote)> = Vec::new();
     for (record, ids) in unused.take(MAX_SPARE_SOURCES) {
-        let Ok(source) = work.sources.get(&record.source).await else { continue };
-        for (index, passage) in source.passages.iter().enumerate().filter(|(_, passage)| ids.contains(&passage.id)) {
-            ranked.push((relevance(&passage.text, &hole), Quote::from_source(wiki, &source, index)));
+        let Ok(source) = work.sources.get(&record.source).await else {
+            continue;
+        };
+        for (index, passage) in source
+            .passages
+            .iter()
+            .enumerate()
+            .filter(|(_, passage)| ids.contains(&passage.id))
+        {
+            ranked.push((
+                relevance(&passage.text, &hole),
+                Quote::from_source(wiki, &source, index),
+            ));
         }
     }
     order::best_first(&mut ranked, |(score, ..)| f64::from(*score));
-    ranked.into_iter().take((gone.len() * 2).min(MAX_SPARES)).map(|(_, quote)| quote).collect()
+    ranked
+        .into_iter()
+        .take((gone.len() * 2).min(MAX_SPARES))
+        .map(|(_, quote)| quote)
+        .collect()
 }

@@ -19,19 +19,34 @@ pub fn proposal(wiki: &Wiki, job: &Job, outcome: &Outcome) -> Proposal {
         let change = |id: usize| {
             let (old, new) = (content(&draft.original, id), content(&draft.page, id));
             let cited = |content: Option<&Content>| {
-                content.into_iter().flat_map(Content::citations).cloned().collect::<Vec<_>>()
+                content
+                    .into_iter()
+                    .flat_map(Content::citations)
+                    .cloned()
+                    .collect::<Vec<_>>()
             };
             let (was, is) = (cited(old), cited(new));
-            let mut shown: Vec<&Citation> =
-                is.iter().filter(|citation| !was.iter().any(|old| old.is_same(citation))).collect();
-            shown.extend(was.iter().filter(|citation| !is.iter().any(|new| new.is_same(citation))));
+            let mut shown: Vec<&Citation> = is
+                .iter()
+                .filter(|citation| !was.iter().any(|old| old.is_same(citation)))
+                .collect();
+            shown.extend(
+                was.iter()
+                    .filter(|citation| !is.iter().any(|new| new.is_same(citation))),
+            );
             let mut seen = BTreeSet::new();
             shown.retain(|citation| seen.insert((&citation.source, citation.id)));
             ProposedChange {
                 id: format!("{number}-{id}"),
-                section: draft.page.section_of(id).or_else(|| draft.original.section_of(id)),
+                section: draft
+                    .page
+                    .section_of(id)
+                    .or_else(|| draft.original.section_of(id)),
                 diff: diff::by_words(&words(old), &words(new)),
-                evidence: shown.into_iter().map(|citation| evidence_in(wiki, job, citation)).collect(),
+                evidence: shown
+                    .into_iter()
+                    .map(|citation| evidence_in(wiki, job, citation))
+                    .collect(),
                 required: content(&draft.stripped, id) == new,
             }
         };
@@ -57,8 +72,14 @@ pub fn proposal(wiki: &Wiki, job: &Job, outcome: &Outcome) -> Proposal {
 /// Puts back what the declined changes replaced. Their passages are then kept out, as if a person had deleted them.
 pub fn decline(outcome: &mut Outcome, declined: &[String]) {
     for (number, draft) in outcome.drafts.iter_mut().enumerate() {
-        for id in changed_blocks(draft).into_iter().filter(|id| declined.contains(&format!("{number}-{id}"))) {
-            let (before, proposed) = (content(&draft.stripped, id).cloned(), draft.page.block(id).cloned());
+        for id in changed_blocks(draft)
+            .into_iter()
+            .filter(|id| declined.contains(&format!("{number}-{id}")))
+        {
+            let (before, proposed) = (
+                content(&draft.stripped, id).cloned(),
+                draft.page.block(id).cloned(),
+            );
             if before.as_ref() == content(&draft.page, id) {
                 continue;
             }
@@ -68,25 +89,42 @@ pub fn decline(outcome: &mut Outcome, declined: &[String]) {
                     draft.page.decline(&proposed);
                 }
                 (Some(before), None) => {
-                    let earlier = draft.stripped.blocks.iter().take_while(|block| block.id != id);
-                    let position =
-                        earlier.filter_map(|block| draft.page.position(block.id)).last().map_or(0, |at| at + 1);
+                    let earlier = draft
+                        .stripped
+                        .blocks
+                        .iter()
+                        .take_while(|block| block.id != id);
+                    let position = earlier
+                        .filter_map(|block| draft.page.position(block.id))
+                        .last()
+                        .map_or(0, |at| at + 1);
                     draft.page.insert(position, before);
                 }
                 (None, None) => {}
             }
             draft.page.remove_empty_sections();
-            draft.page.set_description(&draft.stripped.front.text("description").unwrap_or_default());
+            draft
+                .page
+                .set_description(&draft.stripped.front.text("description").unwrap_or_default());
             draft.page.describe();
         }
     }
-    let (kept, dropped): (Vec<_>, Vec<_>) =
-        outcome.drafts.drain(..).partition(|draft| draft.base.is_some() || draft.sentence_count() > 0);
+    let (kept, dropped): (Vec<_>, Vec<_>) = outcome
+        .drafts
+        .drain(..)
+        .partition(|draft| draft.base.is_some() || draft.sentence_count() > 0);
     outcome.drafts = kept;
     // What a person turned down does not come in through the overview.
-    let removed: BTreeSet<_> =
-        outcome.drafts.iter().chain(&dropped).flat_map(|draft| draft.page.removed_passages()).collect();
-    outcome.for_overview.iter_mut().for_each(|quotes| quotes.retain(|quote| !removed.contains(&quote.citation.id)));
+    let removed: BTreeSet<_> = outcome
+        .drafts
+        .iter()
+        .chain(&dropped)
+        .flat_map(|draft| draft.page.removed_passages())
+        .collect();
+    outcome
+        .for_overview
+        .iter_mut()
+        .for_each(|quotes| quotes.retain(|quote| !removed.contains(&quote.citation.id)));
 }
 
 fn content(page: &Page, id: usize) -> Option<&Content> {
@@ -95,30 +133,53 @@ fn content(page: &Page, id: usize) -> Option<&Content> {
 
 /// Paragraphs and disputes that differ from the file's, in the page's order, with those that went at the end.
 fn changed_blocks(draft: &Draft) -> Vec<usize> {
-    let gone = draft.original.blocks.iter().filter(|block| draft.page.block(block.id).is_none());
-    let blocks =
-        draft.page.blocks.iter().chain(gone).filter(|block| !matches!(block.content, None | Some(Content::Heading(_))));
-    blocks.map(|block| block.id).filter(|id| content(&draft.original, *id) != content(&draft.page, *id)).collect()
+    let gone = draft
+        .original
+        .blocks
+        .iter()
+        .filter(|block| draft.page.block(block.id).is_none());
+    let blocks = draft
+        .page
+        .blocks
+        .iter()
+        .chain(gone)
+        .filter(|block| !matches!(block.content, None | Some(Content::Heading(_))));
+    blocks
+        .map(|block| block.id)
+        .filter(|id| content(&draft.original, *id) != content(&draft.page, *id))
+        .collect()
 }
 
 fn words(content: Option<&Content>) -> String {
     let joined = |sentences: &[Sentence]| {
         let mut text = String::new();
         for sentence in sentences {
-            text.push_str(if text.is_empty() { "" } else { gap_after(&text) });
-            text.extend([sentence.plain().as_str(), if sentence.struck { " (set aside)" } else { "" }]);
+            text.push_str(if text.is_empty() {
+                ""
+            } else {
+                gap_after(&text)
+            });
+            text.extend([
+                sentence.plain().as_str(),
+                if sentence.struck { " (set aside)" } else { "" },
+            ]);
         }
         text
     };
     match content {
         Some(Content::Paragraph(sentences)) => joined(sentences),
         Some(Content::Dispute(dispute)) => {
-            let sides = dispute.sides.iter().map(|side| format!("\n{}: {}", side.origin, joined(&side.sentences)));
+            let sides = dispute
+                .sides
+                .iter()
+                .map(|side| format!("\n{}: {}", side.origin, joined(&side.sentences)));
             format!("Dispute: {}{}", dispute.topic, sides.collect::<String>())
         }
-        Some(Content::Listing(listing)) => {
-            listing.rows.iter().map(|row| format!("{} {}\n", row.label, joined(&row.cells.concat()))).collect()
-        }
+        Some(Content::Listing(listing)) => listing
+            .rows
+            .iter()
+            .map(|row| format!("{} {}\n", row.label, joined(&row.cells.concat())))
+            .collect(),
         _ => String::new(),
     }
 }
@@ -135,7 +196,15 @@ pub fn evidence(wiki: &Wiki, citation: &Citation) -> Evidence {
 }
 
 fn evidence_in(wiki: &Wiki, job: &Job, citation: &Citation) -> Evidence {
-    let own = job.source.as_ref().filter(|source| source.path == citation.source);
+    let own = job
+        .source
+        .as_ref()
+        .filter(|source| source.path == citation.source);
     let evidence = evidence(wiki, citation);
-    Evidence { date: own.map_or(evidence.date.clone(), |source| source.meta.published.clone()), ..evidence }
+    Evidence {
+        date: own.map_or(evidence.date.clone(), |source| {
+            source.meta.published.clone()
+        }),
+        ..evidence
+    }
 }

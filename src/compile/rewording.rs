@@ -21,13 +21,31 @@ struct Rewording<'a> {
 
 /// Says whether any passage took another's standing.
 pub fn carry(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) -> bool {
-    let Some(old) = job.old.as_ref().filter(|_| !job.starts_over && !job.fresh.is_empty()) else { return false };
-    let mut rewording = Rewording { wiki, job, source, carried: Vec::new() };
+    let Some(old) = job
+        .old
+        .as_ref()
+        .filter(|_| !job.starts_over && !job.fresh.is_empty())
+    else {
+        return false;
+    };
+    let mut rewording = Rewording {
+        wiki,
+        job,
+        source,
+        carried: Vec::new(),
+    };
     let page = &mut draft.page;
-    for (id, mut content) in page.contents().map(|(id, content)| (id, content.clone())).collect::<Vec<_>>() {
+    for (id, mut content) in page
+        .contents()
+        .map(|(id, content)| (id, content.clone()))
+        .collect::<Vec<_>>()
+    {
         match &mut content {
             Content::Dispute(dispute) => {
-                dispute.sides.iter_mut().for_each(|side| rewording.restate(&mut side.sentences, true));
+                dispute
+                    .sides
+                    .iter_mut()
+                    .for_each(|side| rewording.restate(&mut side.sentences, true));
             }
             Content::Paragraph(sentences) => rewording.restate(sentences, false),
             _ => {}
@@ -38,7 +56,8 @@ pub fn carry(wiki: &Wiki, job: &Job, source: &Source, draft: &mut Draft) -> bool
         page.set_description("");
     }
     for (id, likeness) in page.deleted_passages() {
-        let is_lost = old.read.contains(&id) && source.passages.iter().all(|passage| passage.id != id);
+        let is_lost =
+            old.read.contains(&id) && source.passages.iter().all(|passage| passage.id != id);
         if let Some(new) = is_lost.then(|| rewording.successor(&likeness)).flatten() {
             page.keep_out(id, &new.citation);
             rewording.carried.push(new.citation.id);
@@ -61,9 +80,14 @@ impl Rewording<'_> {
                 sentences.push(sentence);
                 continue;
             };
-            let new = quotes.iter().filter(|quote| !sentence.cites(&quote.citation));
+            let new = quotes
+                .iter()
+                .filter(|quote| !sentence.cites(&quote.citation));
             self.carried.extend(new.map(|quote| quote.citation.id));
-            for new in quotes.iter().flat_map(verbatim).map(|new| Sentence { struck: sentence.struck, ..new }) {
+            for new in quotes.iter().flat_map(verbatim).map(|new| Sentence {
+                struck: sentence.struck,
+                ..new
+            }) {
                 sentences.extend((!sentences.contains(&new)).then_some(new));
             }
         }
@@ -71,7 +95,10 @@ impl Rewording<'_> {
 
     /// The sentence's quotes as they now read, if it lost some and each of those was reworded.
     fn quotes(&self, sentence: &Sentence) -> Option<Vec<Quote>> {
-        sentence.citations.iter().find(|citation| self.job.loses(citation))?;
+        sentence
+            .citations
+            .iter()
+            .find(|citation| self.job.loses(citation))?;
         let quote = |citation: &Citation| match self.job.loses(citation) {
             true => self.successor(&Likeness::of(&citation.quote)),
             false => Some(Quote::from_page(self.wiki, citation)),
@@ -80,8 +107,18 @@ impl Rewording<'_> {
     }
 
     fn successor(&self, old: &Likeness) -> Option<Quote> {
-        let closeness = |at: &usize| Some((old.closeness(&Likeness::of(&self.source.passages[*at].text))?, *at));
-        let (_, at) = self.job.fresh.iter().filter_map(closeness).max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let closeness = |at: &usize| {
+            Some((
+                old.closeness(&Likeness::of(&self.source.passages[*at].text))?,
+                *at,
+            ))
+        };
+        let (_, at) = self
+            .job
+            .fresh
+            .iter()
+            .filter_map(closeness)
+            .max_by(|one, other| one.0.total_cmp(&other.0))?;
         Some(Quote::from_source(self.wiki, self.source, at))
     }
 }

@@ -44,17 +44,35 @@ pub struct Item {
 }
 
 impl Selection {
-    pub async fn of(wiki: &Wiki<'_>, host: &dyn Host, sources: &Sources<'_>, request: &CompileRequest) -> Result<Self> {
+    pub async fn of(
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        sources: &Sources<'_>,
+        request: &CompileRequest,
+    ) -> Result<Self> {
         if request.resume {
-            let none =
-                || Error::new(ErrorCode::NotFound, "No batch was interrupted. Compile to take what is new or changed.");
+            let none = || {
+                Error::new(
+                    ErrorCode::NotFound,
+                    "No batch was interrupted. Compile to take what is new or changed.",
+                )
+            };
             return Self::saved(host).await?.ok_or_else(none);
         }
-        let found = |path: String| Item { path, is_named: false };
+        let found = |path: String| Item {
+            path,
+            is_named: false,
+        };
         let mut items: Vec<Item> = if request.paths.is_empty() && request.code.is_empty() {
             let missing = wiki.catalog.missing(&wiki.vault());
-            let returned = missing.into_iter().filter_map(|record| super::retraction::again(wiki, record));
-            known_sources(wiki).into_iter().chain(returned.map(|job| job.path)).map(found).collect()
+            let returned = missing
+                .into_iter()
+                .filter_map(|record| super::retraction::again(wiki, record));
+            known_sources(wiki)
+                .into_iter()
+                .chain(returned.map(|job| job.path))
+                .map(found)
+                .collect()
         } else {
             Vec::new()
         };
@@ -62,16 +80,25 @@ impl Selection {
             let vault = wiki.vault();
             let inside: Vec<&str> = vault.paths_under(&path).collect();
             if inside.is_empty() || wiki.holds(&format!("{path}/")) {
-                items.push(Item { path, is_named: true });
+                items.push(Item {
+                    path,
+                    is_named: true,
+                });
             } else {
                 items.extend(
-                    inside.into_iter().filter(|file| could_be_source(wiki, file, &path)).map(|path| found(path.into())),
+                    inside
+                        .into_iter()
+                        .filter(|file| could_be_source(wiki, file, &path))
+                        .map(|path| found(path.into())),
                 );
             }
         }
         let (repositories, mut warnings) = code::repositories(wiki, host, request).await?;
         for repository in &repositories {
-            repository.notes.iter().for_each(|(path, text)| sources.preset(path, Rc::clone(text)));
+            repository
+                .notes
+                .iter()
+                .for_each(|(path, text)| sources.preset(path, Rc::clone(text)));
             items.retain(|item| !repository.holds(&item.path));
             items.extend(repository.sources(wiki).into_iter().map(found));
             warnings.extend_from_slice(&repository.warnings);
@@ -79,51 +106,90 @@ impl Selection {
         let mut seen = BTreeSet::new();
         items.retain(|item| seen.insert(item.path.clone()));
 
-        let topic = request.topic.as_deref().map(|topic| topic_name(wiki, topic)).transpose()?;
+        let topic = request
+            .topic
+            .as_deref()
+            .map(|topic| topic_name(wiki, topic))
+            .transpose()?;
         if let Some(topic) = &topic {
             let mut matching = Vec::new();
             for item in items {
-                if item.is_named || sources.get(&item.path).await.is_ok_and(|source| is_about(&source, topic)) {
+                if item.is_named
+                    || sources
+                        .get(&item.path)
+                        .await
+                        .is_ok_and(|source| is_about(&source, topic))
+                {
                     matching.push(item);
                 }
             }
             if matching.is_empty() {
-                let message = format!("No source is about “{topic}”. Try other words, or name the sources.");
+                let message =
+                    format!("No source is about “{topic}”. Try other words, or name the sources.");
                 return Err(Error::new(ErrorCode::NotFound, message));
             }
             items = matching;
         }
-        Ok(Self { items, topic, upgrade: request.upgrade, repositories: Rc::new(repositories), warnings })
+        Ok(Self {
+            items,
+            topic,
+            upgrade: request.upgrade,
+            repositories: Rc::new(repositories),
+            warnings,
+        })
     }
 
     /// The compiled sources that these files or folders mean.
     pub async fn to_retract(wiki: &Wiki<'_>, sources: &Sources<'_>, paths: &[String]) -> Self {
         let mut items: Vec<Item> = Vec::new();
         for path in paths.iter().map(|path| tidy_path(wiki, path)) {
-            let inside = wiki.catalog.records.values().filter(|record| is_inside(&record.source, &path));
+            let inside = wiki
+                .catalog
+                .records
+                .values()
+                .filter(|record| is_inside(&record.source, &path));
             let mut paths: Vec<String> = inside.map(|record| record.source.clone()).collect();
             if paths.is_empty() {
                 // A source's page names it too, and so does the file that it was renamed to.
-                let renamed = sources.get(&path).await.ok().map(|source| classify(wiki, &source));
-                let renamed =
-                    renamed.filter(|(state, _)| *state == SourceState::Renamed).and_then(|(_, record)| record);
+                let renamed = sources
+                    .get(&path)
+                    .await
+                    .ok()
+                    .map(|source| classify(wiki, &source));
+                let renamed = renamed
+                    .filter(|(state, _)| *state == SourceState::Renamed)
+                    .and_then(|(_, record)| record);
                 paths.push(
-                    wiki.catalog.records.get(&path).or(renamed.as_ref()).map_or(path, |record| record.source.clone()),
+                    wiki.catalog
+                        .records
+                        .get(&path)
+                        .or(renamed.as_ref())
+                        .map_or(path, |record| record.source.clone()),
                 );
             }
             paths.retain(|path| !items.iter().any(|item| item.path == *path));
-            items.extend(paths.into_iter().map(|path| Item { path, is_named: true }));
+            items.extend(paths.into_iter().map(|path| Item {
+                path,
+                is_named: true,
+            }));
         }
-        Self { items, ..Self::default() }
+        Self {
+            items,
+            ..Self::default()
+        }
     }
 
     pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {
-        Ok(host.read_state(QUEUE).await?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+        Ok(host
+            .read_state(QUEUE)
+            .await?
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok()))
     }
 
     /// The whole batch is saved once. Resuming it skips what has landed, as any compile does.
     pub async fn save(&self, host: &dyn Host) -> Result<()> {
-        host.write_state(QUEUE, Some(&serde_json::to_vec(self).unwrap_or_default())).await
+        host.write_state(QUEUE, Some(&serde_json::to_vec(self).unwrap_or_default()))
+            .await
     }
 }
 
@@ -134,8 +200,12 @@ pub async fn clear_queue(_session: &Session, host: &dyn Host, _request: NoReques
 /// Whatever is in the source folder, and the notes elsewhere that were compiled before. Sorted.
 pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
     let vault = wiki.vault();
-    let compiled =
-        wiki.catalog.records.values().map(|record| record.source.as_str()).filter(|path| vault.contains(path));
+    let compiled = wiki
+        .catalog
+        .records
+        .values()
+        .map(|record| record.source.as_str())
+        .filter(|path| vault.contains(path));
     vault
         .paths_under(&wiki.schema.layout.raw)
         .chain(compiled)
@@ -158,14 +228,23 @@ fn could_be_source(wiki: &Wiki, path: &str, folder: &str) -> bool {
 fn is_attachment(wiki: &Wiki, path: &str) -> bool {
     let vault = wiki.vault();
     // A browser saves a page's scripts, styles and pictures beside it.
-    let of_saved_page = path
-        .split_once("_files/")
-        .is_some_and(|(page, _)| [".html", ".htm"].iter().any(|end| vault.contains(&format!("{page}{end}"))));
+    let of_saved_page = path.split_once("_files/").is_some_and(|(page, _)| {
+        [".html", ".htm"]
+            .iter()
+            .any(|end| vault.contains(&format!("{page}{end}")))
+    });
     let embeds = |note: &str| {
-        let links = vault.text(note).map(|text| crate::markdown::parse(&text).links).unwrap_or_default();
-        wiki.is_source(note) && links.iter().any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
+        let links = vault
+            .text(note)
+            .map(|text| crate::markdown::parse(&text).links)
+            .unwrap_or_default();
+        wiki.is_source(note)
+            && links
+                .iter()
+                .any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
     };
-    let is_embedded = || crate::add::is_saved_picture(path) || vault.backlinks(path).into_iter().any(embeds);
+    let is_embedded =
+        || crate::add::is_saved_picture(path) || vault.backlinks(path).into_iter().any(embeds);
     of_saved_page || (Format::of(path) == Ok(Format::Image) && is_embedded())
 }
 
@@ -174,7 +253,10 @@ pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
     let layout = &wiki.schema.layout;
     let message = if wiki.holds(&format!("{path}/")) {
         let step = match layout.wiki.as_str() {
-            "" => format!("Move it to {}, or list its folder under ignore in {}", layout.raw, layout.schema),
+            "" => format!(
+                "Move it to {}, or list its folder under ignore in {}",
+                layout.raw, layout.schema
+            ),
             folder => format!("Pick a note outside {folder}"),
         };
         format!("{path} is part of the wiki, and the wiki is never its own source. {step}.")
@@ -188,32 +270,58 @@ pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
 
 /// A path as the vault has it. A note may be named without its `.md`.
 pub fn tidy_path(wiki: &Wiki, path: &str) -> String {
-    let path: String = path.trim_start_matches("./").trim_matches('/').nfc().collect();
+    let path: String = path
+        .trim_start_matches("./")
+        .trim_matches('/')
+        .nfc()
+        .collect();
     let note = format!("{path}.md");
-    let is_known = |path: &str| wiki.vault().contains(path) || wiki.catalog.record_of(path).is_some();
-    if !is_known(&path) && is_known(&note) { note } else { path }
+    let is_known =
+        |path: &str| wiki.vault().contains(path) || wiki.catalog.record_of(path).is_some();
+    if !is_known(&path) && is_known(&note) {
+        note
+    } else {
+        path
+    }
 }
 
 /// The topic as earlier compiles spelled it, if its folder can be one of its own.
 fn topic_name(wiki: &Wiki, topic: &str) -> Result<String> {
     let key = name_key(topic);
-    let folders = wiki.schema.types.iter().map(|kind| kind.folder.as_str()).chain(["sources", "indexes"]);
+    let folders = wiki
+        .schema
+        .types
+        .iter()
+        .map(|kind| kind.folder.as_str())
+        .chain(["sources", "indexes"]);
     if key.is_empty()
         || !wiki.schema.layout.can_hold_topic(topic)
-        || folders.into_iter().any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase())
+        || folders
+            .into_iter()
+            .any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase())
     {
-        let message = format!("“{}” cannot name a topic's folder. Choose other words.", one_line(topic));
+        let message = format!(
+            "“{}” cannot name a topic's folder. Choose other words.",
+            one_line(topic)
+        );
         return Err(Error::new(ErrorCode::Usage, message));
     }
-    let known = wiki.catalog.records.values().flat_map(|record| &record.topics).find(|known| name_key(known) == key);
+    let known = wiki
+        .catalog
+        .records
+        .values()
+        .flat_map(|record| &record.topics)
+        .find(|known| name_key(known) == key);
     Ok(known.cloned().unwrap_or_else(|| file_stem(topic)))
 }
 
 /// A source is about a topic if its title or a heading has all of the topic's words, or more than a passing passage does.
 fn is_about(source: &Source, topic: &str) -> bool {
     let all = terms(topic);
-    let weighty: Vec<&String> =
-        all.iter().filter(|term| !crate::source::sentences::has_word("the a an of and in on for to", term)).collect();
+    let weighty: Vec<&String> = all
+        .iter()
+        .filter(|term| !crate::source::sentences::has_word("the a an of and in on for to", term))
+        .collect();
     let has_all = |text: &str| {
         let own = terms(text);
         weighty.iter().all(|term| own.contains(term))

@@ -42,8 +42,11 @@ impl Sheet {
             .flat_map(|quote| terms(&quote.citation.quote))
             .filter(|term| !title.contains(term))
             .collect();
-        let blocks =
-            draft.page.blocks.iter().filter(|block| !block.text.starts_with('#') && !block.text.starts_with("<!--"));
+        let blocks = draft
+            .page
+            .blocks
+            .iter()
+            .filter(|block| !block.text.starts_with('#') && !block.text.starts_with("<!--"));
         let mut ranked: Vec<(f32, usize, &Block, String)> = Vec::new();
         for (position, block) in blocks.enumerate() {
             let text = prose(block);
@@ -61,16 +64,22 @@ impl Sheet {
         let (mut paragraphs, mut quotes) = (Vec::new(), Vec::new());
         let (mut prose_used, mut quotes_used) = (0, 0);
         for (_, position, block, text) in ranked {
-            let sentences = block.content.as_ref().map(Content::sentences).unwrap_or_default();
+            let sentences = block
+                .content
+                .as_ref()
+                .map(Content::sentences)
+                .unwrap_or_default();
             let size = tokens::estimate(&text) + 5 * sentences.len() + 10;
             if prose_used + size > allowance.prose {
                 continue;
             }
             prose_used += size;
             let own = quotes_of(wiki, &sentences);
-            let unlisted = own
-                .iter()
-                .filter(|quote| !quotes.iter().any(|listed: &Quote| listed.citation.is_same(&quote.citation)));
+            let unlisted = own.iter().filter(|quote| {
+                !quotes
+                    .iter()
+                    .any(|listed: &Quote| listed.citation.is_same(&quote.citation))
+            });
             let size: usize = unlisted.map(|quote| quote.tokens() + 3).sum();
             let can_open = matches!(block.content, Some(Content::Paragraph(_)))
                 && sentences.iter().all(|sentence| !sentence.struck);
@@ -79,7 +88,13 @@ impl Sheet {
                 quotes_used += size;
                 quotes.extend(own);
             }
-            paragraphs.push((position, Shown { block: block.clone(), open }));
+            paragraphs.push((
+                position,
+                Shown {
+                    block: block.clone(),
+                    open,
+                },
+            ));
         }
         order::rising(&mut paragraphs, |(position, _)| *position);
         Self {
@@ -89,25 +104,48 @@ impl Sheet {
         }
     }
 
-    pub fn render(&self, wiki: &Wiki, draft: &Draft, incoming: &[Quote], shown: &Numbered) -> String {
+    pub fn render(
+        &self,
+        wiki: &Wiki,
+        draft: &Draft,
+        incoming: &[Quote],
+        shown: &Numbered,
+    ) -> String {
         let is_new = draft.page.blocks.is_empty();
         let mut lines = vec![
             format!("# Page: {}", draft.title),
-            format!("Type: {}{}", draft.kind, if is_new { " (a new page)" } else { "" }),
+            format!(
+                "Type: {}{}",
+                draft.kind,
+                if is_new { " (a new page)" } else { "" }
+            ),
         ];
-        if let Some(kind) = wiki.schema.page_type(&draft.kind).filter(|kind| !kind.sections.is_empty()) {
-            lines.push(format!("Use these headings where there is something to say: {}", kind.sections.join("; ")));
+        if let Some(kind) = wiki
+            .schema
+            .page_type(&draft.kind)
+            .filter(|kind| !kind.sections.is_empty())
+        {
+            lines.push(format!(
+                "Use these headings where there is something to say: {}",
+                kind.sections.join("; ")
+            ));
         }
         if !is_new {
             let description = draft.page.front.text("description");
-            lines
-                .push(format!("Description: {}", description.map_or("(write one)".into(), |text| clipped(&text, 200))));
+            lines.push(format!(
+                "Description: {}",
+                description.map_or("(write one)".into(), |text| clipped(&text, 200))
+            ));
         }
         let mut section = None;
         for (number, Shown { block, open }) in (1..).zip(&self.paragraphs) {
             let above = draft.page.section_of(block.id);
             if above != section {
-                lines.extend(above.iter().map(|heading| format!("## {}", clipped(heading, 80))));
+                lines.extend(
+                    above
+                        .iter()
+                        .map(|heading| format!("## {}", clipped(heading, 80))),
+                );
                 section = above;
             }
             let state = match &block.content {
@@ -121,31 +159,64 @@ impl Sheet {
             };
             lines.push(format!("P{number}{state}"));
             for (place, sentence) in (1..).zip(block.content.iter().flat_map(Content::sentences)) {
-                let numbers =
-                    sentence.citations.iter().filter(|_| *open).filter_map(|citation| shown.number_of(citation));
+                let numbers = sentence
+                    .citations
+                    .iter()
+                    .filter(|_| *open)
+                    .filter_map(|citation| shown.number_of(citation));
                 let numbers: String = numbers.map(|number| format!("[{number}]")).collect();
                 let state = if sentence.struck { "(set aside) " } else { "" };
-                lines.push(format!("{number}.{place} {state}{}{numbers}", sentence.plain()));
+                lines.push(format!(
+                    "{number}.{place} {state}{}{numbers}",
+                    sentence.plain()
+                ));
             }
         }
-        let numbers: BTreeSet<usize> = incoming.iter().filter_map(|quote| shown.number_of(&quote.citation)).collect();
-        lines.push(format!("New passages: {}", numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")));
+        let numbers: BTreeSet<usize> = incoming
+            .iter()
+            .filter_map(|quote| shown.number_of(&quote.citation))
+            .collect();
+        lines.push(format!(
+            "New passages: {}",
+            numbers
+                .iter()
+                .map(usize::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        ));
         lines.join("\n")
     }
 
     /// The paragraph that `P2` or `2.1` names, and the sentence if it names one.
     pub fn target(&self, target: &str) -> Option<(&Shown, Option<&Sentence>)> {
-        let mut numbers =
-            target.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse::<usize>().ok()?.checked_sub(1));
+        let mut numbers = target
+            .split(|c: char| !c.is_ascii_digit())
+            .filter_map(|part| part.parse::<usize>().ok()?.checked_sub(1));
         let shown = self.paragraphs.get(numbers.next()?)?;
-        let sentences = shown.block.content.as_ref().map(Content::sentences).unwrap_or_default();
-        Some((shown, numbers.next().or((sentences.len() == 1).then_some(0)).and_then(|at| sentences.get(at).copied())))
+        let sentences = shown
+            .block
+            .content
+            .as_ref()
+            .map(Content::sentences)
+            .unwrap_or_default();
+        Some((
+            shown,
+            numbers
+                .next()
+                .or((sentences.len() == 1).then_some(0))
+                .and_then(|at| sentences.get(at).copied()),
+        ))
     }
 }
 
 fn prose(block: &Block) -> String {
     match &block.content {
-        Some(content) => content.sentences().iter().map(|sentence| sentence.plain()).collect::<Vec<_>>().join(" "),
+        Some(content) => content
+            .sentences()
+            .iter()
+            .map(|sentence| sentence.plain())
+            .collect::<Vec<_>>()
+            .join(" "),
         None => clipped(&plain(&block.text), 600),
     }
 }

@@ -16,7 +16,9 @@ use crate::wiki::front::Front;
 pub fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
     let scan = texts[0].0;
     let folder = transcription::folder(&editor.schema.layout);
-    let kept = scan.transcription(editor.session).filter(|path| editor.holds(path));
+    let kept = scan
+        .transcription(editor.session)
+        .filter(|path| editor.holds(path));
     let path = kept.unwrap_or_else(|| format!("{folder}/{}", scan.transcription_name()));
     let old = editor.text(&path);
     let is_corrected = old.as_deref().is_some_and(|text| !is_untouched(text));
@@ -29,17 +31,33 @@ pub fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
         if is_linkable(&scan.file) {
             front.set_trusted("file", &format!("[[{}]]", scan.file));
         }
-        let name =
-            if is_linkable(&scan.file) { link_to(&scan.file, file_name(&scan.file)) } else { escape(&scan.file) };
-        body = format!("A model transcribed {name}, and may have misread it. Correct it below, and compile again.");
+        let name = if is_linkable(&scan.file) {
+            link_to(&scan.file, file_name(&scan.file))
+        } else {
+            escape(&scan.file)
+        };
+        body = format!(
+            "A model transcribed {name}, and may have misread it. Correct it below, and compile again."
+        );
     }
-    body.extend(texts.iter().map(|(scan, text)| format!("\n\n{}\n\n{text}", scan.heading())));
+    body.extend(
+        texts
+            .iter()
+            .map(|(scan, text)| format!("\n\n{}\n\n{text}", scan.heading())),
+    );
     front.set_text("model", &model.name());
     if !is_corrected {
         front.set_trusted("written", &checksum(&body));
     }
-    editor.put(&path, Some(format!("{}{}\n", front.render("\n"), body.trim_end())));
-    editor.log("transcribe", file_name(&scan.file), &[format!("Kept as {}", escape(&path)), model.log_line()]);
+    editor.put(
+        &path,
+        Some(format!("{}{}\n", front.render("\n"), body.trim_end())),
+    );
+    editor.log(
+        "transcribe",
+        file_name(&scan.file),
+        &[format!("Kept as {}", escape(&path)), model.log_line()],
+    );
 }
 
 fn checksum(body: &str) -> String {
@@ -47,7 +65,11 @@ fn checksum(body: &str) -> String {
     short_hash(
         &sections
             .into_values()
-            .flat_map(|text| text.chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>())
+            .flat_map(|text| {
+                text.chars()
+                    .filter(|c| c.is_alphanumeric())
+                    .collect::<Vec<_>>()
+            })
             .collect::<String>(),
     )
 }
@@ -61,24 +83,37 @@ fn is_untouched(text: &str) -> bool {
 fn remove_for(editor: &mut Editor, file: &str) {
     let folder = transcription::folder(&editor.schema.layout);
     let is_ours = |path: &&str| {
-        crate::wiki::schema::is_inside(path, &folder) && editor.text(path).is_some_and(|text| is_untouched(&text))
+        crate::wiki::schema::is_inside(path, &folder)
+            && editor.text(path).is_some_and(|text| is_untouched(&text))
     };
-    let paths: Vec<String> = editor.vault().backlinks(file).into_iter().filter(is_ours).map(String::from).collect();
+    let paths: Vec<String> = editor
+        .vault()
+        .backlinks(file)
+        .into_iter()
+        .filter(is_ours)
+        .map(String::from)
+        .collect();
     paths.iter().for_each(|path| editor.put(path, None));
 }
 
 /// A retracted source takes along the transcriptions that no other source reads.
 pub fn retract(editor: &mut Editor, source: &str) {
     let vault = editor.vault();
-    let is_read =
-        |path: &str| path != source && editor.catalog.record_of(path).is_some_and(|record| record.is_active());
+    let is_read = |path: &str| {
+        path != source
+            && editor
+                .catalog
+                .record_of(path)
+                .is_some_and(|record| record.is_active())
+    };
     let embedded = vault
         .links(source)
         .into_iter()
         .filter_map(|link| vault.resolve(link, source))
         .filter(|file| Format::of(file) == Ok(Format::Image));
-    let files =
-        embedded.chain([source]).filter(|file| !is_read(file) && !vault.backlinks(file).into_iter().any(is_read));
+    let files = embedded
+        .chain([source])
+        .filter(|file| !is_read(file) && !vault.backlinks(file).into_iter().any(is_read));
     let files: Vec<String> = files.map(String::from).collect();
     drop(vault);
     files.iter().for_each(|file| remove_for(editor, file));

@@ -25,15 +25,31 @@ pub struct Work<'a> {
 impl Work<'_> {
     pub fn report(&self, step: Step, message: &str) {
         let (done, total) = self.count;
-        self.host.progress(&Progress { step, path: Some(self.path.into()), message: message.into(), done, total });
+        self.host.progress(&Progress {
+            step,
+            path: Some(self.path.into()),
+            message: message.into(),
+            done,
+            total,
+        });
     }
 
     /// The end of a prompt's text: what the wiki's owner asked for.
     pub fn steering(&self) -> String {
-        let notes: String = self.notes.iter().map(|note| format!("\n- {}", clipped(note, 600))).collect();
+        let notes: String = self
+            .notes
+            .iter()
+            .map(|note| format!("\n- {}", clipped(note, 600)))
+            .collect();
         let memory = Memory::of(self.wiki);
-        let subject = self.wiki.text(self.path).filter(|_| !memory.entries.is_empty()).unwrap_or_default();
-        let remembered = memory::steering(&memory.relevant(&format!("{}\n{subject}", crate::vault::title(self.path))));
+        let subject = self
+            .wiki
+            .text(self.path)
+            .filter(|_| !memory.entries.is_empty())
+            .unwrap_or_default();
+        let remembered = memory::steering(
+            &memory.relevant(&format!("{}\n{subject}", crate::vault::title(self.path))),
+        );
         if notes.is_empty() {
             remembered
         } else {

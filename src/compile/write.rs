@@ -63,7 +63,9 @@ pub fn system(wiki: &Wiki) -> String {
 
 /// The tokens of new passages that one call takes. The reply is the tighter limit: it says them again, in JSON.
 pub fn incoming_limit(model: &Model, system: &str) -> usize {
-    (model.output_tokens() * 3 / 4).min(model.room(system) / 2).min(MAX_INCOMING_TOKENS)
+    (model.output_tokens() * 3 / 4)
+        .min(model.room(system) / 2)
+        .min(MAX_INCOMING_TOKENS)
 }
 
 /// Writes each draft's incoming passages into it.
@@ -74,15 +76,32 @@ pub async fn write(work: &Work<'_>, drafts: &mut [Draft]) -> Result<Written> {
         return Ok(written);
     }
     let system = system(work.wiki);
-    let (room, limit) = (work.model.room(&system).min(MAX_CALL_TOKENS), incoming_limit(work.model, &system));
-    let pages = drafts.iter().filter(|draft| !draft.incoming.is_empty()).count().max(1);
-    let incoming: usize = drafts.iter().flat_map(|draft| &draft.incoming).map(Quote::tokens).sum();
+    let (room, limit) = (
+        work.model.room(&system).min(MAX_CALL_TOKENS),
+        incoming_limit(work.model, &system),
+    );
+    let pages = drafts
+        .iter()
+        .filter(|draft| !draft.incoming.is_empty())
+        .count()
+        .max(1);
+    let incoming: usize = drafts
+        .iter()
+        .flat_map(|draft| &draft.incoming)
+        .map(Quote::tokens)
+        .sum();
     let spare = (room - limit).saturating_sub(60);
     let allowance = Allowance {
-        prose: (spare * 3 / 5).min((SOURCE_PROSE_TOKENS / pages).clamp(MIN_PROSE_TOKENS, MAX_PROSE_TOKENS)),
-        quotes: (spare * 2 / 5).min((QUOTE_TOKENS.saturating_sub(incoming) / pages).clamp(MIN_QUOTE_TOKENS, 1500)),
+        prose: (spare * 3 / 5)
+            .min((SOURCE_PROSE_TOKENS / pages).clamp(MIN_PROSE_TOKENS, MAX_PROSE_TOKENS)),
+        quotes: (spare * 2 / 5)
+            .min((QUOTE_TOKENS.saturating_sub(incoming) / pages).clamp(MIN_QUOTE_TOKENS, 1500)),
     };
-    let writer = Writer { work, system, allowance };
+    let writer = Writer {
+        work,
+        system,
+        allowance,
+    };
 
     // A page with more passages than a call takes goes through several rounds, each seeing the last one's text.
     while drafts.iter().any(|draft| !draft.incoming.is_empty()) {
@@ -92,15 +111,19 @@ pub async fn write(work: &Work<'_>, drafts: &mut [Draft]) -> Result<Written> {
             let quotes: Vec<Quote> = draft.incoming.drain(..count).collect();
             let incoming: usize = quotes.iter().map(Quote::tokens).sum();
             let size = incoming + Sheet::new(work.wiki, draft, &quotes, allowance).tokens;
-            let at = batches
-                .iter()
-                .position(|(tasks, new, all)| tasks.len() < 8 && new + incoming <= limit && all + size <= room);
+            let at = batches.iter().position(|(tasks, new, all)| {
+                tasks.len() < 8 && new + incoming <= limit && all + size <= room
+            });
             let at = at.unwrap_or_else(|| {
                 batches.push(Default::default());
                 batches.len() - 1
             });
             let (tasks, new, all) = &mut batches[at];
-            tasks.push(Task { draft, quotes, faults: Vec::new() });
+            tasks.push(Task {
+                draft,
+                quotes,
+                faults: Vec::new(),
+            });
             (*new, *all) = (*new + incoming, *all + size);
         }
         let calls = batches.into_iter().map(|(tasks, ..)| writer.batch(tasks));
@@ -126,8 +149,16 @@ impl Writer<'_> {
         Ok(written)
     }
 
-    async fn attempt(&self, tasks: &mut [Task<'_>], halvings: usize, written: &mut Written) -> Result<()> {
-        let error = match self.call(tasks.iter_mut().collect(), halvings, written).await {
+    async fn attempt(
+        &self,
+        tasks: &mut [Task<'_>],
+        halvings: usize,
+        written: &mut Written,
+    ) -> Result<()> {
+        let error = match self
+            .call(tasks.iter_mut().collect(), halvings, written)
+            .await
+        {
             Ok(()) => return self.repair(tasks, halvings, written).await,
             Err(error) if model::is_bad_reply(&error) => error,
             Err(error) => return Err(error),
@@ -148,15 +179,27 @@ impl Writer<'_> {
             return Box::pin(self.attempt(second, halvings + 1, written)).await;
         }
         for task in tasks {
-            written.remarks.warn(format!("{} was not written: {error}", task.draft.title));
-            written.failed.extend(task.quotes.iter().map(|quote| quote.citation.clone()));
+            written
+                .remarks
+                .warn(format!("{} was not written: {error}", task.draft.title));
+            written
+                .failed
+                .extend(task.quotes.iter().map(|quote| quote.citation.clone()));
         }
         written.error = Some(error);
         Ok(())
     }
 
-    async fn repair(&self, tasks: &mut [Task<'_>], halvings: usize, written: &mut Written) -> Result<()> {
-        let faulty: Vec<&mut Task> = tasks.iter_mut().filter(|task| !task.faults.is_empty()).collect();
+    async fn repair(
+        &self,
+        tasks: &mut [Task<'_>],
+        halvings: usize,
+        written: &mut Written,
+    ) -> Result<()> {
+        let faulty: Vec<&mut Task> = tasks
+            .iter_mut()
+            .filter(|task| !task.faults.is_empty())
+            .collect();
         if faulty.is_empty() {
             return Ok(());
         }
@@ -165,39 +208,75 @@ impl Writer<'_> {
         {
             return Err(error);
         }
-        for Task { draft, quotes, faults } in tasks.iter_mut().filter(|task| !task.faults.is_empty()) {
+        for Task {
+            draft,
+            quotes,
+            faults,
+        } in tasks.iter_mut().filter(|task| !task.faults.is_empty())
+        {
             for fault in std::mem::take(faults) {
-                written.remarks.warn(format!("Left out of {}: {fault}", draft.title));
+                written
+                    .remarks
+                    .warn(format!("Left out of {}: {fault}", draft.title));
             }
             let cited: Vec<&Citation> = draft.page.citations().collect();
             let all = quotes.iter().map(|quote| &quote.citation);
-            let uncited: Vec<&Citation> =
-                all.clone().filter(|own| !cited.iter().any(|other| other.is_same(own))).collect();
+            let uncited: Vec<&Citation> = all
+                .clone()
+                .filter(|own| !cited.iter().any(|other| other.is_same(own)))
+                .collect();
             // Something was left out even if every passage is cited, so one stays unread and the source is partial.
-            written
-                .failed
-                .extend(if uncited.is_empty() { all.take(1).collect() } else { uncited }.into_iter().cloned());
+            written.failed.extend(
+                if uncited.is_empty() {
+                    all.take(1).collect()
+                } else {
+                    uncited
+                }
+                .into_iter()
+                .cloned(),
+            );
         }
         Ok(())
     }
 
     /// Sends the tasks, makes the edits that pass, and leaves each task's faults in it.
-    async fn call(&self, mut tasks: Vec<&mut Task<'_>>, halvings: usize, written: &mut Written) -> Result<()> {
+    async fn call(
+        &self,
+        mut tasks: Vec<&mut Task<'_>>,
+        halvings: usize,
+        written: &mut Written,
+    ) -> Result<()> {
         let Work { wiki, model, .. } = self.work;
         let is_repair = tasks.iter().any(|task| !task.faults.is_empty());
         let titles: Vec<String> = tasks.iter().map(|task| task.draft.title.clone()).collect();
-        self.work
-            .report(Step::Write, &format!("{} {}", if is_repair { "Repairing" } else { "Writing" }, titles.join(", ")));
+        self.work.report(
+            Step::Write,
+            &format!(
+                "{} {}",
+                if is_repair { "Repairing" } else { "Writing" },
+                titles.join(", ")
+            ),
+        );
 
-        let allowance =
-            Allowance { prose: self.allowance.prose >> halvings, quotes: self.allowance.quotes >> halvings };
-        let sheets: Vec<Sheet> =
-            tasks.iter().map(|task| Sheet::new(wiki, task.draft, &task.quotes, allowance)).collect();
+        let allowance = Allowance {
+            prose: self.allowance.prose >> halvings,
+            quotes: self.allowance.quotes >> halvings,
+        };
+        let sheets: Vec<Sheet> = tasks
+            .iter()
+            .map(|task| Sheet::new(wiki, task.draft, &task.quotes, allowance))
+            .collect();
         let new = tasks.iter().flat_map(|task| &task.quotes);
-        let shown = Numbered::new(new.chain(sheets.iter().flat_map(|sheet| &sheet.quotes)).cloned());
+        let shown = Numbered::new(
+            new.chain(sheets.iter().flat_map(|sheet| &sheet.quotes))
+                .cloned(),
+        );
         let mut text = format!("# Passages\n{}", shown.render());
         for (task, sheet) in tasks.iter().zip(&sheets) {
-            text += &format!("\n\n{}", sheet.render(wiki, task.draft, &task.quotes, &shown));
+            text += &format!(
+                "\n\n{}",
+                sheet.render(wiki, task.draft, &task.quotes, &shown)
+            );
             if !task.faults.is_empty() {
                 text += "\nYour edits are in, except for these. Send only what mends them:";
                 text.extend(task.faults.iter().take(6).flat_map(|fault| ["\n- ", fault]));
@@ -207,32 +286,75 @@ impl Writer<'_> {
             text += concat!("\n\n", include_str!("../model/prompts/code.md")).trim_end();
         }
         text += &self.work.steering();
-        let most = tasks.iter().map(|task| task.quotes.len()).max().unwrap_or(0);
+        let most = tasks
+            .iter()
+            .map(|task| task.quotes.len())
+            .max()
+            .unwrap_or(0);
         let reply = model
-            .json(&Prompt { task: "write", system: self.system.clone(), text, shape: Some(shape(&titles, most)) })
+            .json(&Prompt {
+                task: "write",
+                system: self.system.clone(),
+                text,
+                shape: Some(shape(&titles, most)),
+            })
             .await?;
 
-        let entries: Vec<Vec<&Value>> = titles.iter().map(|title| entries_for(&reply, title, titles.len())).collect();
-        let edits: Vec<Vec<Edit>> =
-            entries.iter().map(|entries| entries.iter().flat_map(|entry| Edit::read_all(entry)).collect()).collect();
+        let entries: Vec<Vec<&Value>> = titles
+            .iter()
+            .map(|title| entries_for(&reply, title, titles.len()))
+            .collect();
+        let edits: Vec<Vec<Edit>> = entries
+            .iter()
+            .map(|entries| {
+                entries
+                    .iter()
+                    .flat_map(|entry| Edit::read_all(entry))
+                    .collect()
+            })
+            .collect();
         let mut unsupported = BTreeMap::new();
         if let Some(judge) = self.work.judge {
             self.work.report(Step::Check, "Judging the sentences");
-            let claims: Vec<_> = edits.iter().flatten().flat_map(|edit| &edit.claims).collect();
+            let claims: Vec<_> = edits
+                .iter()
+                .flatten()
+                .flat_map(|edit| &edit.claims)
+                .collect();
             unsupported = judge::unsupported(&model.with(judge), &claims, &shown).await?;
         }
         written.has_reply = true;
         for (at, task) in tasks.iter_mut().enumerate() {
-            let checks = Checks { wiki, sheet: &sheets[at], shown: &shown, unsupported: &unsupported };
-            let description = entries[at].first().map(|entry| reply::text(&entry["description"])).unwrap_or_default();
+            let checks = Checks {
+                wiki,
+                sheet: &sheets[at],
+                shown: &shown,
+                unsupported: &unsupported,
+            };
+            let description = entries[at]
+                .first()
+                .map(|entry| reply::text(&entry["description"]))
+                .unwrap_or_default();
             // An entry without edits says that a page has nothing to gain. That is untrue of an empty one, and mends nothing.
             if !edits[at].is_empty() {
-                task.faults = edits::apply(task.draft, &edits[at], &description, &checks, &mut written.remarks);
+                task.faults = edits::apply(
+                    task.draft,
+                    &edits[at],
+                    &description,
+                    &checks,
+                    &mut written.remarks,
+                );
             } else if !entries[at].is_empty() && !task.draft.page.blocks.is_empty() {
                 task.faults.retain(|fault| fault != NO_ENTRY);
             } else if task.faults.is_empty() {
-                task.faults
-                    .push(if entries[at].is_empty() { NO_ENTRY } else { "The reply left this page empty." }.into());
+                task.faults.push(
+                    if entries[at].is_empty() {
+                        NO_ENTRY
+                    } else {
+                        "The reply left this page empty."
+                    }
+                    .into(),
+                );
             }
         }
         Ok(())
@@ -242,7 +364,9 @@ impl Writer<'_> {
 /// The reply's entries for a page. Where there is only one page, its title may be wrong.
 fn entries_for<'v>(reply: &'v Value, title: &str, pages: usize) -> Vec<&'v Value> {
     let entries = reply::items(&reply["pages"]).iter();
-    entries.filter(|entry| pages == 1 || name_key(&reply::text(&entry["title"])) == name_key(title)).collect()
+    entries
+        .filter(|entry| pages == 1 || name_key(&reply::text(&entry["title"])) == name_key(title))
+        .collect()
 }
 
 fn shape(titles: &[String], passages: usize) -> Shape {

@@ -25,8 +25,16 @@ const WINDOW: usize = 3;
 /// A model that cannot write questions is given up on after this many tries for each.
 const TRIES: usize = 3;
 
-pub async fn generate(library: &Library<'_>, model: &Model<'_>, count: usize) -> Result<Vec<EvalQuestion>> {
-    let mut paths: Vec<&String> = library.known.iter().filter(|path| !library.is_retracted(path)).collect();
+pub async fn generate(
+    library: &Library<'_>,
+    model: &Model<'_>,
+    count: usize,
+) -> Result<Vec<EvalQuestion>> {
+    let mut paths: Vec<&String> = library
+        .known
+        .iter()
+        .filter(|path| !library.is_retracted(path))
+        .collect();
     crate::order::best_first(&mut paths, |path| -(xxh3_64(path.as_bytes()) as f64));
     let (mut questions, mut seen) = (Vec::<EvalQuestion>::new(), BTreeSet::new());
     for (draw, path) in paths.into_iter().cycle().take(count * TRIES).enumerate() {
@@ -35,9 +43,21 @@ pub async fn generate(library: &Library<'_>, model: &Model<'_>, count: usize) ->
         }
         library.host.checkpoint().await?;
         let message = "Writing questions".into();
-        library.host.progress(&Progress { step: Step::Plan, path: None, message, done: questions.len(), total: count });
-        let mut quotes = window(library, path, &|at, _| xxh3_64(format!("{draw} {at}").as_bytes()) as usize).await;
-        let Some(first) = quotes.first().map(|quote| quote.citation.clone()).filter(|first| seen.insert(first.id))
+        library.host.progress(&Progress {
+            step: Step::Plan,
+            path: None,
+            message,
+            done: questions.len(),
+            total: count,
+        });
+        let mut quotes = window(library, path, &|at, _| {
+            xxh3_64(format!("{draw} {at}").as_bytes()) as usize
+        })
+        .await;
+        let Some(first) = quotes
+            .first()
+            .map(|quote| quote.citation.clone())
+            .filter(|first| seen.insert(first.id))
         else {
             continue;
         };
@@ -47,12 +67,30 @@ pub async fn generate(library: &Library<'_>, model: &Model<'_>, count: usize) ->
         }
         // Every other question may span two sources, which is where a wiki should help.
         let folder = Some(library.wiki.schema.layout.raw.clone());
-        let query =
-            Query { text: first.quote.clone(), folder, limit: 3, plain: true, snippets: false, ..Query::default() };
-        let hits = if draw % 2 == 1 { library.wiki.vault().search(&query) } else { Vec::new() };
-        if let Some(other) = hits.iter().find(|hit| hit.path != *path && library.known.contains(&hit.path)) {
+        let query = Query {
+            text: first.quote.clone(),
+            folder,
+            limit: 3,
+            plain: true,
+            snippets: false,
+            ..Query::default()
+        };
+        let hits = if draw % 2 == 1 {
+            library.wiki.vault().search(&query)
+        } else {
+            Vec::new()
+        };
+        if let Some(other) = hits
+            .iter()
+            .find(|hit| hit.path != *path && library.known.contains(&hit.path))
+        {
             let wanted = crate::search::telling_terms(&first.quote);
-            let shared = |_, text: &str| crate::search::terms(text).iter().filter(|term| wanted.contains(term)).count();
+            let shared = |_, text: &str| {
+                crate::search::terms(text)
+                    .iter()
+                    .filter(|term| wanted.contains(term))
+                    .count()
+            };
             quotes.extend(window(library, &other.path, &shared).await);
         }
         match by_model(model, &Numbered::new(quotes)).await {
@@ -65,38 +103,82 @@ pub async fn generate(library: &Library<'_>, model: &Model<'_>, count: usize) ->
 }
 
 /// A few passages, from the full sentence that `merit` rates highest by its position and text.
-async fn window(library: &Library<'_>, path: &str, merit: &dyn Fn(usize, &str) -> usize) -> Vec<Quote> {
-    let Some(source) = library.sources.get(path).await.ok().filter(|source| !library.is_withdrawn(source)) else {
+async fn window(
+    library: &Library<'_>,
+    path: &str,
+    merit: &dyn Fn(usize, &str) -> usize,
+) -> Vec<Quote> {
+    let Some(source) = library
+        .sources
+        .get(path)
+        .await
+        .ok()
+        .filter(|source| !library.is_withdrawn(source))
+    else {
         return Vec::new();
     };
-    let full =
-        source.passages.iter().enumerate().filter(|(_, one)| one.kind != BlockKind::Code && length(&one.text) >= 40);
-    let start = full.max_by_key(|(at, passage)| merit(*at, &passage.text)).map_or(source.passages.len(), |(at, _)| at);
-    (start..source.passages.len()).take(WINDOW).map(|index| Quote::from_source(library.wiki, &source, index)).collect()
+    let full = source
+        .passages
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| one.kind != BlockKind::Code && length(&one.text) >= 40);
+    let start = full
+        .max_by_key(|(at, passage)| merit(*at, &passage.text))
+        .map_or(source.passages.len(), |(at, _)| at);
+    (start..source.passages.len())
+        .take(WINDOW)
+        .map(|index| Quote::from_source(library.wiki, &source, index))
+        .collect()
 }
 
 /// `None` unless the passages hold the answer, and the question does not.
 async fn by_model(model: &Model<'_>, shown: &Numbered) -> Result<Option<EvalQuestion>> {
-    let shape =
-        Shape::Object(vec![("question", Shape::Text), ("answer", Shape::Text), ("passages", Shape::Number.list(3))]);
-    let (system, text) = (SYSTEM.trim_end().into(), format!("# Passages\n{}", shown.render()));
-    let written = model.json(&Prompt { task: "questions", system, text, shape: Some(shape) }).await?;
-    let [question, answer] = ["question", "answer"].map(|field| Claim::from_text(&reply::text(&written[field])).text);
+    let shape = Shape::Object(vec![
+        ("question", Shape::Text),
+        ("answer", Shape::Text),
+        ("passages", Shape::Number.list(3)),
+    ]);
+    let (system, text) = (
+        SYSTEM.trim_end().into(),
+        format!("# Passages\n{}", shown.render()),
+    );
+    let written = model
+        .json(&Prompt {
+            task: "questions",
+            system,
+            text,
+            shape: Some(shape),
+        })
+        .await?;
+    let [question, answer] =
+        ["question", "answer"].map(|field| Claim::from_text(&reply::text(&written[field])).text);
     let quotes = Claim::read(&written).quotes(shown).unwrap_or_default();
-    let evidence: Vec<String> = quotes.iter().map(|quote| quote.citation.quote.clone()).collect();
-    let is_fair = (10..=400).contains(&length(&question)) && length(&answer) <= 80 && !holds(&question, &answer);
-    Ok((is_fair && holds(&evidence.join(" "), &answer)).then(|| EvalQuestion {
-        question,
-        answers: vec![answer],
-        evidence,
-    }))
+    let evidence: Vec<String> = quotes
+        .iter()
+        .map(|quote| quote.citation.quote.clone())
+        .collect();
+    let is_fair = (10..=400).contains(&length(&question))
+        && length(&answer) <= 80
+        && !holds(&question, &answer);
+    Ok(
+        (is_fair && holds(&evidence.join(" "), &answer)).then(|| EvalQuestion {
+            question,
+            answers: vec![answer],
+            evidence,
+        }),
+    )
 }
 
 /// Without a model: the passage's own sentence, with a figure or else its longest word left out.
 fn cloze(quote: &Quote) -> Option<EvalQuestion> {
     let text = &quote.citation.quote;
     let once = words(text).filter(|(_, word)| word.len() >= 3 && text.matches(word).count() == 1);
-    let (at, word) = once.max_by_key(|(_, word)| (word.starts_with(|c: char| c.is_ascii_digit()), word.len()))?;
+    let (at, word) =
+        once.max_by_key(|(_, word)| (word.starts_with(|c: char| c.is_ascii_digit()), word.len()))?;
     let question = format!("{}____{}", &text[..at], &text[at + word.len()..]);
-    Some(EvalQuestion { question, answers: vec![word.into()], evidence: vec![text.clone()] })
+    Some(EvalQuestion {
+        question,
+        answers: vec![word.into()],
+        evidence: vec![text.clone()],
+    })
 }

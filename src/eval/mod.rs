@@ -29,49 +29,89 @@ use crate::wiki::record::RecordStatus;
 const QUESTIONS: usize = 20;
 const MAX_WRITTEN: usize = 500;
 
-pub async fn evaluate(session: &Session, host: &dyn Host, request: EvalRequest) -> Result<Evaluation> {
+pub async fn evaluate(
+    session: &Session,
+    host: &dyn Host,
+    request: EvalRequest,
+) -> Result<Evaluation> {
     let settings = session.settings.borrow().clone();
     let model = ask::model(host, &settings)?;
     let wiki = Wiki::open(session, host).await?;
     let library = Library::new(&wiki, host, false);
     if library.known.is_empty() {
-        let message =
-            format!("There are no sources to evaluate on. Put some in {}/ and compile them.", wiki.schema.layout.raw);
+        let message = format!(
+            "There are no sources to evaluate on. Put some in {}/ and compile them.",
+            wiki.schema.layout.raw
+        );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
     let (questions, origin) = questions(&library, &model, &request).await?;
     let arms = [Arm::Wiki, Arm::Raw, Arm::Both].into_iter();
-    let arms: Vec<Arm> = arms.filter(|arm| request.arms.is_empty() || request.arms.contains(arm)).collect();
+    let arms: Vec<Arm> = arms
+        .filter(|arm| request.arms.is_empty() || request.arms.contains(arm))
+        .collect();
 
-    let active = || wiki.catalog.records.values().filter(|record| record.is_active());
+    let active = || {
+        wiki.catalog
+            .records
+            .values()
+            .filter(|record| record.is_active())
+    };
     let mut evaluation = Evaluation {
         model: model.name(),
         origin,
         budget: (!model.is_builtin()).then(|| asker::budget(&model, request.budget, 0)),
         rounds: (!model.is_builtin()).then(|| asker::rounds(request.rounds)),
-        compile: Spend::in_log(&wiki.text(&wiki.schema.layout.log).unwrap_or_default(), &host.now().date).total,
+        compile: Spend::in_log(
+            &wiki.text(&wiki.schema.layout.log).unwrap_or_default(),
+            &host.now().date,
+        )
+        .total,
         sources: active().count(),
-        drafts: active().filter(|record| record.status == RecordStatus::Draft).count(),
+        drafts: active()
+            .filter(|record| record.status == RecordStatus::Draft)
+            .count(),
         ..Evaluation::default()
     };
     let total = questions.len();
     for question in questions {
         let (done, message) = (evaluation.trials.len(), "Asking".into());
-        host.progress(&Progress { step: Step::Write, path: None, message, done, total });
-        match trial(&library, &model, model::judge_of(&settings), &request, &arms, question).await {
+        host.progress(&Progress {
+            step: Step::Write,
+            path: None,
+            message,
+            done,
+            total,
+        });
+        match trial(
+            &library,
+            &model,
+            model::judge_of(&settings),
+            &request,
+            &arms,
+            question,
+        )
+        .await
+        {
             Ok(trial) => evaluation.trials.push(trial),
             Err(error) if done == 0 => return Err(error),
             Err(error) => {
-                evaluation.warnings.push(format!("It stopped after {done} of {total} questions. {error}"));
+                evaluation.warnings.push(format!(
+                    "It stopped after {done} of {total} questions. {error}"
+                ));
                 evaluation.error = Some(error);
                 break;
             }
         }
     }
-    let waiting = library.known.iter().filter(|path| wiki.catalog.record_of(path).is_none()).count();
-    evaluation.warnings.extend(
-        (waiting > 0).then(|| format!("Sources that are not compiled, which the wiki alone cannot know: {waiting}.")),
-    );
+    let waiting = library
+        .known
+        .iter()
+        .filter(|path| wiki.catalog.record_of(path).is_none())
+        .count();
+    evaluation.warnings.extend((waiting > 0).then(|| {
+        format!("Sources that are not compiled, which the wiki alone cannot know: {waiting}.")
+    }));
     evaluation.usage = model.total_usage();
     score(&mut evaluation, &arms);
 
@@ -92,17 +132,28 @@ async fn questions(
     request: &EvalRequest,
 ) -> Result<(Vec<EvalQuestion>, String)> {
     if request.count == Some(0) {
-        return Err(Error::new(ErrorCode::Usage, "An evaluation needs at least one question. Ask for more."));
+        return Err(Error::new(
+            ErrorCode::Usage,
+            "An evaluation needs at least one question. Ask for more.",
+        ));
     }
     if let Some(file) = &request.file {
         let mut questions = questions::read(file)?;
         questions.truncate(request.count.unwrap_or(usize::MAX));
         return Ok((questions, format!("from {}", file.name)));
     }
-    let questions = generate::generate(library, model, request.count.unwrap_or(QUESTIONS).min(MAX_WRITTEN)).await?;
+    let questions = generate::generate(
+        library,
+        model,
+        request.count.unwrap_or(QUESTIONS).min(MAX_WRITTEN),
+    )
+    .await?;
     if questions.is_empty() {
         model.forget().await;
-        let message = format!("{} wrote no usable question from the sources. Give a file of questions.", model.name());
+        let message = format!(
+            "{} wrote no usable question from the sources. Give a file of questions.",
+            model.name()
+        );
         return Err(Error::new(ErrorCode::BadReply, message));
     }
     let origin = if model.is_builtin() {
@@ -126,9 +177,21 @@ async fn trial(
         library.host.checkpoint().await?;
         let model = model.fork();
         // Memory could hold an answer, and would make runs differ for no reason of the wiki's.
-        let asker = Asker { library, model: &model, judge, memory: &Memory::default(), is_trial: true };
+        let asker = Asker {
+            library,
+            model: &model,
+            judge,
+            memory: &Memory::default(),
+            is_trial: true,
+        };
         let (budget, rounds) = (request.budget, request.rounds);
-        let asked = AskRequest { question: question.question.clone(), arm, budget, rounds, ..AskRequest::default() };
+        let asked = AskRequest {
+            question: question.question.clone(),
+            arm,
+            budget,
+            rounds,
+            ..AskRequest::default()
+        };
         let (answer, shown) = match asker.answer(&asked).await {
             Err(error) if model::is_bad_reply(&error) => Default::default(),
             answered => answered?,
@@ -142,9 +205,17 @@ async fn save(session: &Session, host: &dyn Host, evaluation: &mut Evaluation) -
     let mut editor = Editor::open(session, host, "Evaluate the wiki", false).await?;
     let (date, mut path) = (host.now().date, String::new());
     let stage = |editor: &mut Editor| {
-        path = editor.free_path(&editor.schema.layout.join("evaluations"), &format!("Evaluation {date}"), "again");
+        path = editor.free_path(
+            &editor.schema.layout.join("evaluations"),
+            &format!("Evaluation {date}"),
+            "again",
+        );
         editor.put(&path, Some(note::render(evaluation, &date)));
-        editor.log("query", &format!("Evaluation on {} questions", evaluation.trials.len()), &[]);
+        editor.log(
+            "query",
+            &format!("Evaluation on {} questions", evaluation.trials.len()),
+            &[],
+        );
         Ok(())
     };
     editor.apply(stage).await?;

@@ -11,10 +11,21 @@ use crate::markdown::inert::escape;
 const SIGNIFICANT: f64 = 0.05;
 
 pub fn render(evaluation: &Evaluation, date: &str) -> String {
-    let Evaluation { model, origin, arms, trials, compile, sources, drafts, .. } = evaluation;
+    let Evaluation {
+        model,
+        origin,
+        arms,
+        trials,
+        compile,
+        sources,
+        drafts,
+        ..
+    } = evaluation;
     let limits = match evaluation.budget.zip(evaluation.rounds) {
         Some((budget, rounds)) => {
-            format!("at most {budget} tokens of passages a call, and {rounds} of those calls a question")
+            format!(
+                "at most {budget} tokens of passages a call, and {rounds} of those calls a question"
+            )
         }
         None => "five quotes a question".into(),
     };
@@ -25,11 +36,19 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
             escape(origin)
         ) + &format!(" Every arm had {} and {limits}.", escape(model)),
     ];
-    parts.extend(evaluation.warnings.iter().map(|warning| format!("> [!warning]\n> {}", escape(warning))));
+    parts.extend(
+        evaluation
+            .warnings
+            .iter()
+            .map(|warning| format!("> [!warning]\n> {}", escape(warning))),
+    );
 
-    let measure =
-        |name: &str, cell: &dyn Fn(&ArmScore) -> String| row([name.into()].into_iter().chain(arms.iter().map(cell)));
-    let tokens = |Interval { value, low, high, .. }: Interval| format!("{value:.0} ({low:.0}–{high:.0})");
+    let measure = |name: &str, cell: &dyn Fn(&ArmScore) -> String| {
+        row([name.into()].into_iter().chain(arms.iter().map(cell)))
+    };
+    let tokens = |Interval {
+                      value, low, high, ..
+                  }: Interval| format!("{value:.0} ({low:.0}–{high:.0})");
     let table = [
         measure("With 95% intervals", &|score| name(score.arm).into()),
         row(vec!["---".into(); arms.len() + 1]),
@@ -44,12 +63,21 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
 
     let mut bars = Vec::new();
     for score in arms {
-        let shares = [("correct", score.correct), ("evidence found", score.evidence)];
-        bars.extend(
-            shares.map(|(what, share)| (format!("{}, {what}", name(score.arm)), (share.value * 100.0).round())),
-        );
+        let shares = [
+            ("correct", score.correct),
+            ("evidence found", score.evidence),
+        ];
+        bars.extend(shares.map(|(what, share)| {
+            (
+                format!("{}, {what}", name(score.arm)),
+                (share.value * 100.0).round(),
+            )
+        }));
     }
-    parts.push(format!("In percent of the questions:\n\n```mermaid\n{}\n```", crate::mermaid::bars(&bars, 100.0)));
+    parts.push(format!(
+        "In percent of the questions:\n\n```mermaid\n{}\n```",
+        crate::mermaid::bars(&bars, 100.0)
+    ));
     parts.push(format!(
         "## Cost\n\n- Compiling, by the log: {compile}. Sources: {sources}, of which builtin drafted {drafts}.\n- This evaluation: {}.",
         evaluation.usage
@@ -62,27 +90,45 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
             .into(),
     );
 
-    let headers = ["Question", "Answer", "Evidence"].into_iter().chain(arms.iter().map(|score| name(score.arm)));
-    let mut lines = vec![row(headers.map(String::from)), row(vec!["---".into(); arms.len() + 3])];
+    let headers = ["Question", "Answer", "Evidence"]
+        .into_iter()
+        .chain(arms.iter().map(|score| name(score.arm)));
+    let mut lines = vec![
+        row(headers.map(String::from)),
+        row(vec!["---".into(); arms.len() + 3]),
+    ];
     for trial in trials {
         let cells = [
             trial.question.question.clone(),
             trial.question.answers.join(SEPARATOR),
             trial.question.evidence.join(SEPARATOR),
         ];
-        lines.push(row(cells.iter().map(|cell| escape(cell)).chain(trial.attempts.iter().map(outcome))));
+        lines.push(row(cells
+            .iter()
+            .map(|cell| escape(cell))
+            .chain(trial.attempts.iter().map(outcome))));
     }
     parts.push(format!("## Questions\n\n{}\n", lines.join("\n")));
     parts.join("\n\n")
 }
 
-fn verdict(ArmComparison { arm, wins, losses, p }: &ArmComparison) -> String {
+fn verdict(
+    ArmComparison {
+        arm,
+        wins,
+        losses,
+        p,
+    }: &ArmComparison,
+) -> String {
     let meaning = match (*p < SIGNIFICANT, wins > losses) {
         (false, _) => "Chance could explain that",
         (true, true) => "It is better on these questions",
         (true, false) => "It is worse on these questions",
     };
-    format!("**{} against Raw:** it won {wins} and lost {losses}. {meaning} (sign test, p = {p:.3}).", name(*arm))
+    format!(
+        "**{} against Raw:** it won {wins} and lost {losses}. {meaning} (sign test, p = {p:.3}).",
+        name(*arm)
+    )
 }
 
 fn outcome(attempt: &Attempt) -> String {
@@ -102,8 +148,24 @@ fn name(arm: Arm) -> &'static str {
     }
 }
 
-fn percent(Interval { value, low, high, count }: Interval) -> String {
-    if count == 0 { "none".into() } else { format!("{:.0}% ({:.0}–{:.0})", value * 100.0, low * 100.0, high * 100.0) }
+fn percent(
+    Interval {
+        value,
+        low,
+        high,
+        count,
+    }: Interval,
+) -> String {
+    if count == 0 {
+        "none".into()
+    } else {
+        format!(
+            "{:.0}% ({:.0}–{:.0})",
+            value * 100.0,
+            low * 100.0,
+            high * 100.0
+        )
+    }
 }
 
 fn row(cells: impl IntoIterator<Item = String>) -> String {

@@ -10,16 +10,42 @@ use crate::vault;
 use crate::wiki::citation::{Citation, link_target};
 use crate::wiki::names::{fold_word, words};
 
-pub fn attempt(question: &EvalQuestion, arm: Arm, answer: &Answer, shown: &[Citation], model: &Model) -> Attempt {
+pub fn attempt(
+    question: &EvalQuestion,
+    arm: Arm,
+    answer: &Answer,
+    shown: &[Citation],
+    model: &Model,
+) -> Attempt {
     // The quotes that stand in for a model's failed answer are not that model's answer.
-    let abstained = answer.kind != if model.is_builtin() { AnswerKind::Quotes } else { AnswerKind::Written };
-    let sentences = answer.paragraphs.iter().filter(|_| !abstained).flat_map(|paragraph| &paragraph.sentences);
+    let abstained = answer.kind
+        != if model.is_builtin() {
+            AnswerKind::Quotes
+        } else {
+            AnswerKind::Written
+        };
+    let sentences = answer
+        .paragraphs
+        .iter()
+        .filter(|_| !abstained)
+        .flat_map(|paragraph| &paragraph.sentences);
     let sentences: Vec<&str> = sentences.map(|sentence| sentence.text.as_str()).collect();
     let text = sentences.join(" ");
-    let quotes = shown.iter().map(|citation| citation.quote.as_str()).collect::<Vec<_>>().join(" ");
+    let quotes = shown
+        .iter()
+        .map(|citation| citation.quote.as_str())
+        .collect::<Vec<_>>()
+        .join(" ");
     let is_source = |wanted: &str, citation: &Citation| {
         let path = citation.source.as_str();
-        [path, link_target(path), vault::file_name(path), vault::title(path), &citation.link.label].contains(&wanted)
+        [
+            path,
+            link_target(path),
+            vault::file_name(path),
+            vault::title(path),
+            &citation.link.label,
+        ]
+        .contains(&wanted)
     };
     let is_found = |wanted: &String| {
         shown.iter().any(|citation| is_source(wanted, citation))
@@ -29,7 +55,11 @@ pub fn attempt(question: &EvalQuestion, arm: Arm, answer: &Answer, shown: &[Cita
     Attempt {
         arm,
         kind: answer.kind,
-        correct: if question.answers.is_empty() { abstained } else { has_answer(&text) },
+        correct: if question.answers.is_empty() {
+            abstained
+        } else {
+            has_answer(&text)
+        },
         evidence: if question.evidence.is_empty() {
             has_answer(&quotes)
         } else {
@@ -46,7 +76,9 @@ pub fn attempt(question: &EvalQuestion, arm: Arm, answer: &Answer, shown: &[Cita
 /// Whether `text` has the words of `wanted` in a row, whatever their case, accents, punctuation and English articles.
 pub fn holds(text: &str, wanted: &str) -> bool {
     let spaced = |text: &str| {
-        let kept = words(text).map(|(_, word)| fold_word(word)).filter(|word| !has_word("a an the", word));
+        let kept = words(text)
+            .map(|(_, word)| fold_word(word))
+            .filter(|word| !has_word("a an the", word));
         kept.fold(String::from(" "), |all, word| all + &word + " ")
     };
     Some(spaced(wanted)).is_some_and(|wanted| wanted.len() > 1 && spaced(text).contains(&wanted))
@@ -58,14 +90,21 @@ pub fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
     for (at, &arm) in arms.iter().enumerate() {
         let attempts = || trials.iter().map(|trial| &trial.attempts[at]);
         let sum = |of: fn(&Attempt) -> usize| attempts().map(of).sum::<usize>();
-        let answerable = || trials.iter().filter(|trial| !trial.question.answers.is_empty());
-        let tokens: Vec<f64> =
-            attempts().map(|one| f64::from(one.usage.input_tokens + one.usage.output_tokens)).collect();
+        let answerable = || {
+            trials
+                .iter()
+                .filter(|trial| !trial.question.answers.is_empty())
+        };
+        let tokens: Vec<f64> = attempts()
+            .map(|one| f64::from(one.usage.input_tokens + one.usage.output_tokens))
+            .collect();
         evaluation.arms.push(ArmScore {
             arm,
             correct: Interval::share(sum(|one| one.correct.into()), trials.len()),
             evidence: Interval::share(
-                answerable().filter(|trial| trial.attempts[at].evidence).count(),
+                answerable()
+                    .filter(|trial| trial.attempts[at].evidence)
+                    .count(),
                 answerable().count(),
             ),
             unsupported: Interval::share(sum(|one| one.unsupported), sum(|one| one.sentences)),
@@ -75,10 +114,18 @@ pub fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
         });
         if let Some(raw) = raw.filter(|raw| *raw != at) {
             let only = |one: usize, other: usize| {
-                trials.iter().filter(|trial| trial.attempts[one].correct && !trial.attempts[other].correct).count()
+                trials
+                    .iter()
+                    .filter(|trial| trial.attempts[one].correct && !trial.attempts[other].correct)
+                    .count()
             };
             let (wins, losses) = (only(at, raw), only(raw, at));
-            evaluation.comparisons.push(ArmComparison { arm, wins, losses, p: sign_test(wins, losses) });
+            evaluation.comparisons.push(ArmComparison {
+                arm,
+                wins,
+                losses,
+                p: sign_test(wins, losses),
+            });
         }
     }
 }

@@ -11,7 +11,9 @@ const QUESTIONS: &str = "question,answer,evidence\nWhen did the Bridge open?,202
 fn vault() -> Fixture {
     let report = "The Bridge spans the Tana near the village. The Bridge opened to traffic in September 2020.";
     let vault = Fixture::new(
-        &format!("=== raw/Report.md\n{report}\n\nAll piers stand on land, so salmon are protected."),
+        &format!(
+            "=== raw/Report.md\n{report}\n\nAll piers stand on land, so salmon are protected."
+        ),
         &["Bridge"],
     );
     vault.compile(&[]);
@@ -30,7 +32,12 @@ fn vault() -> Fixture {
 }
 
 fn evaluate(vault: &Fixture, file: &str) -> Value {
-    vault.call("evaluate", json!({"file": {"name": "q.csv", "bytes": file.as_bytes()}})).unwrap()
+    vault
+        .call(
+            "evaluate",
+            json!({"file": {"name": "q.csv", "bytes": file.as_bytes()}}),
+        )
+        .unwrap()
 }
 
 #[test]
@@ -39,16 +46,27 @@ fn the_arms_are_scored_on_the_same_questions_and_reported_in_a_note() {
     let compiled = vault.calls().len();
     let evaluation = evaluate(&vault, QUESTIONS);
     let shares = |measure: &str| {
-        [0, 1, 2].map(|arm| (evaluation["arms"][arm][measure]["value"].as_f64().unwrap() * 100.0) as u32)
+        [0, 1, 2]
+            .map(|arm| (evaluation["arms"][arm][measure]["value"].as_f64().unwrap() * 100.0) as u32)
     };
-    assert_eq!((shares("correct"), shares("evidence")), ([66, 100, 100], [50, 100, 100]));
-    assert_eq!((shares("abstained"), shares("unsupported")), ([66, 33, 33], [50, 50, 50]));
-    assert_eq!(evaluation["comparisons"][0], json!({"arm": "wiki", "wins": 0, "losses": 1, "p": 1.0}));
+    assert_eq!(
+        (shares("correct"), shares("evidence")),
+        ([66, 100, 100], [50, 100, 100])
+    );
+    assert_eq!(
+        (shares("abstained"), shares("unsupported")),
+        ([66, 33, 33], [50, 50, 50])
+    );
+    assert_eq!(
+        evaluation["comparisons"][0],
+        json!({"arm": "wiki", "wins": 0, "losses": 1, "p": 1.0})
+    );
     assert_eq!(evaluation["compile"]["input_tokens"], compiled * 100);
 
     let note = vault.text(evaluation["note"].as_str().unwrap());
     assert!(
-        note.contains("| Correct | 67% (21–94) | 100% (44–100) |") && note.contains("bar [67, 50, 100, 100, 100, 100]"),
+        note.contains("| Correct | 67% (21–94) | 100% (44–100) |")
+            && note.contains("bar [67, 50, 100, 100, 100, 100]"),
         "{note}"
     );
     // The note holds the answers, so it must not help the next run; and it gives the same questions back.
@@ -59,13 +77,21 @@ fn the_arms_are_scored_on_the_same_questions_and_reported_in_a_note() {
 #[test]
 fn written_questions_are_labelled_and_kept_only_if_their_passage_answers_them() {
     let vault = vault();
-    let evaluation = vault.call("evaluate", json!({"count": 5, "dry_run": true})).unwrap();
+    let evaluation = vault
+        .call("evaluate", json!({"count": 5, "dry_run": true}))
+        .unwrap();
     assert_eq!(
         (&evaluation["origin"], &evaluation["note"]),
-        (&json!("model-written by compatible:scripted from the sources"), &Value::Null)
+        (
+            &json!("model-written by compatible:scripted from the sources"),
+            &Value::Null
+        )
     );
     assert_eq!(evaluation["trials"].as_array().unwrap().len(), 1);
-    assert_eq!(evaluation["trials"][0]["evidence"], json!(["The Bridge opened to traffic in September 2020."]));
+    assert_eq!(
+        evaluation["trials"][0]["evidence"],
+        json!(["The Bridge opened to traffic in September 2020."])
+    );
 
     vault.configure(json!({"model": {"provider": "builtin"}}));
     let evaluation = vault.call("evaluate", json!({"count": 3})).unwrap();
@@ -78,16 +104,35 @@ fn a_run_that_stops_reports_what_it_has() {
     let mut calls = 0;
     vault.model(move |_| {
         calls += 1;
-        if calls < 5 { says("NOT FOUND") } else { Err(Error::new(ErrorCode::Credit, "No credit.")) }
+        if calls < 5 {
+            says("NOT FOUND")
+        } else {
+            Err(Error::new(ErrorCode::Credit, "No credit."))
+        }
     });
     let evaluation = evaluate(&vault, QUESTIONS);
-    assert_eq!((evaluation["trials"].as_array().unwrap().len(), &evaluation["error"]["code"]), (1, &json!("credit")));
-    assert!(vault.text(evaluation["note"].as_str().unwrap()).contains("It stopped after 1 of 3 questions."));
+    assert_eq!(
+        (
+            evaluation["trials"].as_array().unwrap().len(),
+            &evaluation["error"]["code"]
+        ),
+        (1, &json!("credit"))
+    );
+    assert!(
+        vault
+            .text(evaluation["note"].as_str().unwrap())
+            .contains("It stopped after 1 of 3 questions.")
+    );
 }
 
 #[test]
 fn every_format_gives_the_same_questions() {
-    let file = |text: &str| read(&QuestionFile { name: "q".into(), bytes: text.into() });
+    let file = |text: &str| {
+        read(&QuestionFile {
+            name: "q".into(),
+            bytes: text.into(),
+        })
+    };
     let expected = [EvalQuestion {
         question: "Who, or \"what\"?".into(),
         answers: vec!["7".into(), "桥".into()],
@@ -114,6 +159,10 @@ fn every_format_gives_the_same_questions() {
         "question,answer\nA, b,c",
         "question,answer\n\"A,b",
     ] {
-        assert_eq!(file(text).unwrap_err().code, ErrorCode::Unreadable, "{text}");
+        assert_eq!(
+            file(text).unwrap_err().code,
+            ErrorCode::Unreadable,
+            "{text}"
+        );
     }
 }

@@ -34,13 +34,18 @@ pub fn render(markdown: &str) -> String {
             Event::Start(tag) => writer.open(tag),
             Event::End(_) => writer.closers.pop().unwrap_or_default().into(),
             Event::HardBreak => "<br>\n".into(),
-            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => "<br>\n".into(),
+            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
+                "<br>\n".into()
+            }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
             Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
                 format!("<code>{}</code>", escaped(&text))
             }
             Event::FootnoteReference(label) => {
-                format!("<sup class=\"footnote-reference\"><a href=\"#note-{0}\">{0}</a></sup>", writer.number(&label))
+                format!(
+                    "<sup class=\"footnote-reference\"><a href=\"#note-{0}\">{0}</a></sup>",
+                    writer.number(&label)
+                )
             }
             Event::SoftBreak => "\n".into(),
             Event::Rule => "<hr>".into(),
@@ -71,14 +76,39 @@ impl Writer {
             Tag::Strong => fixed(("<strong>", "</strong>")),
             Tag::Strikethrough => fixed(("<del>", "</del>")),
             Tag::FootnoteDefinition(label) => (
-                format!("<div class=\"footnote-definition\" id=\"note-{0}\"><sup>{0}</sup>", self.number(&label)),
+                format!(
+                    "<div class=\"footnote-definition\" id=\"note-{0}\"><sup>{0}</sup>",
+                    self.number(&label)
+                ),
                 "</div>",
             ),
-            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
-                let url = format!("{}{dest_url}", if link_type == LinkType::Email { "mailto:" } else { "" });
-                let is_safe = ["#/page/", "https://", "http://", "mailto:"].iter().any(|start| url.starts_with(start));
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                ..
+            } => {
+                let url = format!(
+                    "{}{dest_url}",
+                    if link_type == LinkType::Email {
+                        "mailto:"
+                    } else {
+                        ""
+                    }
+                );
+                let is_safe = ["#/page/", "https://", "http://", "mailto:"]
+                    .iter()
+                    .any(|start| url.starts_with(start));
                 let is_link = is_safe && !self.closers.contains(&"</a>");
-                if is_link { (format!("<a href=\"{}\">", escaped(&url)), "</a>") } else { fixed(("", "")) }
+                if is_link {
+                    (format!("<a href=\"{}\">", escaped(&url)), "</a>")
+                } else {
+                    fixed(("", ""))
+                }
             }
             _ => fixed(("", "")),
         };
@@ -96,5 +126,8 @@ impl Writer {
 
 /// Text for HTML or XML, in an element or a quoted attribute.
 pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

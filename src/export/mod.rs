@@ -87,7 +87,11 @@ pub struct ExportCopy {
 
 impl Export {
     fn single(path: String, text: String, pages: usize) -> Self {
-        Self { files: vec![ExportFile { path, text }], pages, ..Self::default() }
+        Self {
+            files: vec![ExportFile { path, text }],
+            pages,
+            ..Self::default()
+        }
     }
 }
 
@@ -97,15 +101,29 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
     let mut export = match request.format {
         ExportFormat::Graphml => return graphml::export(&wiki, &request),
         ExportFormat::Okf => okf::export(&wiki, &Contents::new(&wiki, &request)?),
-        ExportFormat::Site => site::export(&wiki, &Contents::new(&wiki, &request)?, request.script.as_deref())?,
-        ExportFormat::Pack => pack::export(&wiki, &Contents::new(&wiki, &request)?, &request, &host.now().date)?,
+        ExportFormat::Site => site::export(
+            &wiki,
+            &Contents::new(&wiki, &request)?,
+            request.script.as_deref(),
+        )?,
+        ExportFormat::Pack => pack::export(
+            &wiki,
+            &Contents::new(&wiki, &request)?,
+            &request,
+            &host.now().date,
+        )?,
         ExportFormat::Training => training::export(&wiki, host, &request).await?,
     };
     let (vault, scope) = (wiki.vault(), Contents::scope(&wiki, &request)?);
-    for path in scope.paths(&wiki, &vault).into_iter().filter(|path| vault::is_markdown(path) && !wiki.is_source(path))
+    for path in scope
+        .paths(&wiki, &vault)
+        .into_iter()
+        .filter(|path| vault::is_markdown(path) && !wiki.is_source(path))
     {
         if vault.version(path).is_none() {
-            export.notes.push(format!("{path} cannot be read, and was left out. Save it as UTF-8."));
+            export.notes.push(format!(
+                "{path} cannot be read, and was left out. Save it as UTF-8."
+            ));
         }
     }
     Ok(export)
@@ -121,8 +139,14 @@ fn refuse_own_folders(wiki: &Wiki, into: Option<&str>) -> Result<()> {
         || is_within(into, &layout.raw)
         || wiki.is_source(into)
     {
-        let place = if into.is_empty() { "The vault's own folder".into() } else { one_line(into) };
-        let message = format!("{place} is among the pages or the sources. Export to a folder outside the vault.");
+        let place = if into.is_empty() {
+            "The vault's own folder".into()
+        } else {
+            one_line(into)
+        };
+        let message = format!(
+            "{place} is among the pages or the sources. Export to a folder outside the vault."
+        );
         return Err(Error::new(ErrorCode::Usage, message));
     }
     Ok(())
@@ -144,9 +168,18 @@ impl Contents {
         // Naming a folder of sources is asking for them.
         let are_asked_for = is_within(&scope.root, &wiki.schema.layout.raw);
         let may_leave = |path: &&str| {
-            (are_asked_for || !wiki.is_source(path)) && request.into.as_ref().is_none_or(|into| !is_within(path, into))
+            (are_asked_for || !wiki.is_source(path))
+                && request
+                    .into
+                    .as_ref()
+                    .is_none_or(|into| !is_within(path, into))
         };
-        let files: Vec<String> = scope.paths(wiki, &vault).into_iter().filter(may_leave).map(String::from).collect();
+        let files: Vec<String> = scope
+            .paths(wiki, &vault)
+            .into_iter()
+            .filter(may_leave)
+            .map(String::from)
+            .collect();
         let is_page = |path: &&String| {
             scope::is_content(wiki, &vault, path)
                 && !okf::bundle::is_reserved(&vault, path)
@@ -154,10 +187,16 @@ impl Contents {
         };
         let pages: Vec<String> = files.iter().filter(is_page).cloned().collect();
         if pages.is_empty() {
-            let message = "There are no pages to export. Compile a source first, or name a folder of notes.";
+            let message =
+                "There are no pages to export. Compile a source first, or name a folder of notes.";
             return Err(Error::new(ErrorCode::NotFound, message));
         }
-        Ok(Self { scope, files, pages, takes_sources: request.sources })
+        Ok(Self {
+            scope,
+            files,
+            pages,
+            takes_sources: request.sources,
+        })
     }
 
     /// Unlike the graph, an export of a wiki without pages never falls back on the rest of the vault.
@@ -169,35 +208,51 @@ impl Contents {
     }
 
     fn has_file(&self, path: &str) -> bool {
-        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+        self.files
+            .binary_search_by(|file| file.as_str().cmp(path))
+            .is_ok()
     }
 
     fn has_page(&self, path: &str) -> bool {
-        self.pages.binary_search_by(|page| page.as_str().cmp(path)).is_ok()
+        self.pages
+            .binary_search_by(|page| page.as_str().cmp(path))
+            .is_ok()
     }
 
     /// Whether a linked file from outside comes along. A private note that a page merely links to never does, and
     /// neither does a retracted source.
     fn takes(&self, wiki: &Wiki, path: &str, is_cited: bool) -> bool {
         self.takes_sources
-            && wiki.catalog.record_of(path).is_none_or(|record| record.is_active())
+            && wiki
+                .catalog
+                .record_of(path)
+                .is_none_or(|record| record.is_active())
             && !wiki.holds(path)
             && (is_cited || wiki.is_source(path) || !vault::is_text(path))
     }
 
     /// The exported page that stands for a source.
     fn source_page<'a>(&self, wiki: &'a Wiki, source: &str) -> Option<&'a str> {
-        wiki.catalog.record_of(source).map(|record| record.page.as_str()).filter(|page| self.has_page(page))
+        wiki.catalog
+            .record_of(source)
+            .map(|record| record.page.as_str())
+            .filter(|page| self.has_page(page))
     }
 }
 
 fn is_blank_overview(wiki: &Wiki, path: &str) -> bool {
-    path == wiki.schema.layout.overview && wiki.page(path).is_some_and(|page| page.blocks.is_empty())
+    path == wiki.schema.layout.overview
+        && wiki.page(path).is_some_and(|page| page.blocks.is_empty())
 }
 
 /// A note's text with line feeds, and without a byte order mark.
 fn text_of(vault: &Vault, path: &str) -> String {
-    vault.text(path).unwrap_or_default().trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    vault
+        .text(path)
+        .unwrap_or_default()
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// One line for HTML or XML, without the characters that XML forbids.

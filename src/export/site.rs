@@ -43,7 +43,8 @@ pub struct SitePage {
 }
 
 pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<Export> {
-    let script = script.ok_or_else(|| Error::new(ErrorCode::Usage, "The request for a site lacks its script."))?;
+    let script = script
+        .ok_or_else(|| Error::new(ErrorCode::Usage, "The request for a site lacks its script."))?;
     let mut paths = contents.pages.clone();
     let mut pages = Vec::new();
     while let Some(path) = paths.get(pages.len()).cloned() {
@@ -54,14 +55,20 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
     let overview = &wiki.schema.layout.overview;
     let data = SiteData {
         title: capitalised(
-            Some(vault::file_name(&contents.scope.root)).filter(|name| !name.is_empty()).unwrap_or("wiki"),
+            Some(vault::file_name(&contents.scope.root))
+                .filter(|name| !name.is_empty())
+                .unwrap_or("wiki"),
         ),
         home: contents.has_page(overview).then(|| overview.clone()),
         map: crate::graph::map(&graph, &partition),
-        communities: (0..partition.members.len()).map(|at| partition.label(&graph, at)).collect(),
+        communities: (0..partition.members.len())
+            .map(|at| partition.label(&graph, at))
+            .collect(),
         pages,
     };
-    let json = serde_json::to_string(&data).unwrap_or_default().replace('<', "\\u003c");
+    let json = serde_json::to_string(&data)
+        .unwrap_or_default()
+        .replace('<', "\\u003c");
     let nonce = format!("{:016x}", xxh3_64(json.as_bytes()));
     let html = format!(
         include_str!("site.html"),
@@ -69,9 +76,15 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
         nonce = nonce,
         style = include_str!("site.css"),
         json = json,
-        script = script.replace("</script", "<\\/script").replace("<!--", "\\x3C!--"),
+        script = script
+            .replace("</script", "<\\/script")
+            .replace("<!--", "\\x3C!--"),
     );
-    Ok(Export::single(format!("{}.html", data.title), html, data.pages.len()))
+    Ok(Export::single(
+        format!("{}.html", data.title),
+        html,
+        data.pages.len(),
+    ))
 }
 
 /// `paths` gains the sources that the page takes along.
@@ -79,13 +92,24 @@ fn page(wiki: &Wiki, contents: &Contents, path: &str, paths: &mut Vec<String>) -
     let vault = wiki.vault();
     let text = text_of(&vault, path);
     let is_page = contents.has_page(path);
-    let markdown =
-        if vault::is_markdown(path) { text.clone() } else { text.lines().map(|line| escape(line) + "\n").collect() };
+    let markdown = if vault::is_markdown(path) {
+        text.clone()
+    } else {
+        text.lines().map(|line| escape(line) + "\n").collect()
+    };
     let mut markdown = portable::body(&vault, path, &markdown, &mut |link, target| {
-        let Some(target) = target else { return Fate::Words };
-        let mut is_there =
-            contents.has_page(target) || paths[contents.pages.len()..].iter().any(|taken| taken == target);
-        if !is_there && is_page && vault::is_text(target) && contents.takes(wiki, target, link.citation) {
+        let Some(target) = target else {
+            return Fate::Words;
+        };
+        let mut is_there = contents.has_page(target)
+            || paths[contents.pages.len()..]
+                .iter()
+                .any(|taken| taken == target);
+        if !is_there
+            && is_page
+            && vault::is_text(target)
+            && contents.takes(wiki, target, link.citation)
+        {
             paths.push(target.into());
             is_there = true;
         }
@@ -94,7 +118,9 @@ fn page(wiki: &Wiki, contents: &Contents, path: &str, paths: &mut Vec<String>) -
             (true, None) => Fate::Leads(format!("#/page/{}", encoded(target))),
             _ => contents
                 .source_page(wiki, target)
-                .map_or(Fate::Words, |page| Fate::Leads(format!("#/page/{}", encoded(page)))),
+                .map_or(Fate::Words, |page| {
+                    Fate::Leads(format!("#/page/{}", encoded(page)))
+                }),
         }
     });
     let record = wiki.catalog.records.get(path);
@@ -102,9 +128,18 @@ fn page(wiki: &Wiki, contents: &Contents, path: &str, paths: &mut Vec<String>) -
         markdown = format!("<{}>\n\n{markdown}", url.replace('>', "%3E"));
     }
     let properties = Properties::parse(&text);
-    let property = |keys: &[&str]| keys.iter().find_map(|key| properties.text(key)).map(one_line).unwrap_or_default();
+    let property = |keys: &[&str]| {
+        keys.iter()
+            .find_map(|key| properties.text(key))
+            .map(one_line)
+            .unwrap_or_default()
+    };
     let (title, aliases) = scope::names(wiki, path, &text);
-    let kind = if is_page { property(&["type", &wiki.schema.type_property]) } else { "source text".into() };
+    let kind = if is_page {
+        property(&["type", &wiki.schema.type_property])
+    } else {
+        "source text".into()
+    };
     SitePage {
         path: path.into(),
         kind: if kind.is_empty() { "note".into() } else { kind },

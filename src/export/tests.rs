@@ -35,9 +35,18 @@ fn export(fixture: &Fixture, request: Value) -> BTreeMap<String, String> {
     let before = fixture.host.files();
     let export = fixture.call("export", request).unwrap();
     assert_eq!(fixture.host.files(), before);
-    let all = ["files", "copies"].into_iter().flat_map(|key| export[key].as_array().unwrap());
-    let content = |file: &Value| file.get("text").unwrap_or(&file["from"]).as_str().unwrap().into();
-    all.map(|file| (file["path"].as_str().unwrap().into(), content(file))).collect()
+    let all = ["files", "copies"]
+        .into_iter()
+        .flat_map(|key| export[key].as_array().unwrap());
+    let content = |file: &Value| {
+        file.get("text")
+            .unwrap_or(&file["from"])
+            .as_str()
+            .unwrap()
+            .into()
+    };
+    all.map(|file| (file["path"].as_str().unwrap().into(), content(file)))
+        .collect()
 }
 
 fn okf(files: &str) -> BTreeMap<String, String> {
@@ -49,17 +58,39 @@ fn a_compiled_page_becomes_a_concept_with_citations() {
     let bundle = export(&compiled(), json!({"format": "okf"}));
     let page = &bundle["entities/Tana Bridge.md"];
     assert!(page.contains("built by [Orbis](Orbis.md).[^c-"), "{page}");
-    assert!(page.contains("](../sources/History%20%28source%29.md): “The Tana Bridge opened in 2020.”"), "{page}");
+    assert!(
+        page.contains("](../sources/History%20%28source%29.md): “The Tana Bridge opened in 2020.”"),
+        "{page}"
+    );
     assert!(page.contains("generated:\n  by: catena-wiki/"), "{page}");
-    for label in page.lines().filter_map(|line| line.strip_prefix("[^")?.split(']').next()) {
-        assert!(page.contains(&format!("  - id: {label}\n    resource: /sources/")), "{page}");
+    for label in page
+        .lines()
+        .filter_map(|line| line.strip_prefix("[^")?.split(']').next())
+    {
+        assert!(
+            page.contains(&format!("  - id: {label}\n    resource: /sources/")),
+            "{page}"
+        );
     }
     let source = Properties::parse(&bundle["sources/History (source).md"]);
-    assert_eq!((source.text("status"), source.text("resource")), (Some("stable"), Some("https://example.org/report")));
+    assert_eq!(
+        (source.text("status"), source.text("resource")),
+        (Some("stable"), Some("https://example.org/report"))
+    );
     assert!(bundle["index.md"].starts_with("---\nokf_version: \"0.3\"\n---\n"));
     assert!(bundle["entities/index.md"].starts_with("# Entity\n\n* [Orbis](Orbis.md) - "));
-    assert!(bundle["log.md"].lines().filter(|line| line.starts_with("## ")).all(|line| line.len() == 13));
-    assert!(bundle.values().all(|text| !text.contains("[[") && !text.contains("<!--")), "{bundle:#?}");
+    assert!(
+        bundle["log.md"]
+            .lines()
+            .filter(|line| line.starts_with("## "))
+            .all(|line| line.len() == 13)
+    );
+    assert!(
+        bundle
+            .values()
+            .all(|text| !text.contains("[[") && !text.contains("<!--")),
+        "{bundle:#?}"
+    );
     assert!(!bundle.contains_key("schema.md"));
 }
 
@@ -72,12 +103,21 @@ fn sources_leave_only_when_asked_for_and_private_notes_and_comments_never_do() {
     );
     for format in ["okf", "site", "pack", "training", "graphml"] {
         for (sources, folder) in [(false, None), (true, None), (false, Some(""))] {
-            let request =
-                json!({"format": format, "sources": sources, "folder": folder, "topic": "see bridge", "script": ""});
+            let request = json!({"format": format, "sources": sources, "folder": folder, "topic": "see bridge", "script": ""});
             let all: String = export(&fixture, request).into_values().collect();
-            assert_eq!(all.contains("watchman"), sources && ["okf", "site"].contains(&format), "{format} {sources}");
-            assert!(!all.contains("hunch") && !all.contains("A doubt"), "{format}");
-            assert!(folder.is_some() || !all.contains("own thoughts"), "{format}");
+            assert_eq!(
+                all.contains("watchman"),
+                sources && ["okf", "site"].contains(&format),
+                "{format} {sources}"
+            );
+            assert!(
+                !all.contains("hunch") && !all.contains("A doubt"),
+                "{format}"
+            );
+            assert!(
+                folder.is_some() || !all.contains("own thoughts"),
+                "{format}"
+            );
         }
     }
 }
@@ -97,8 +137,14 @@ fn obsidians_syntax_becomes_plain_markdown() {
 A fallen tree.");
     let body = "> **Note:** Brewing  \n> See [the \\*pot\\*](../Pot.md#two-spouts), Nowhere, [a pot](../Pot.md) and `[[Pot]]`. \n\n\
                 ![leaf.png](leaf.png) ~~Boil it.~~ (withdrawn)[^1]\n";
-    assert_eq!(bundle["a/Tea (green).md"], format!("---\ntype: note\ntitle: Tea (green)\n---\n\n{body}"));
-    assert!(bundle["Pot.md"].ends_with("[Tea (green)](a/Tea%20%28green%29.md) [log](a/Log%20%28page%29.md)\n"));
+    assert_eq!(
+        bundle["a/Tea (green).md"],
+        format!("---\ntype: note\ntitle: Tea (green)\n---\n\n{body}")
+    );
+    assert!(
+        bundle["Pot.md"]
+            .ends_with("[Tea (green)](a/Tea%20%28green%29.md) [log](a/Log%20%28page%29.md)\n")
+    );
     assert_eq!(bundle["a/leaf.png"], "wiki/a/leaf.png");
 }
 
@@ -147,9 +193,16 @@ fn a_bundle_goes_out_as_it_came_wherever_it_lies() {
             Sales are summed from [the orders](/tables/orders.md).[^t] See [later](later.md).\n\n[^t]: The orders.\n";
         assert_eq!(bundle["metrics/sales.md"], sales);
         let front = "---\nokf_version: \"0.3\"\nlicense: MIT\nx-catena-front-matter:\n  log.md:\n    type: Log\n---\n";
-        assert!(bundle["index.md"].starts_with(&format!("{front}\n# Metrics\n* [Sales]")), "{}", bundle["index.md"]);
+        assert!(
+            bundle["index.md"].starts_with(&format!("{front}\n# Metrics\n* [Sales]")),
+            "{}",
+            bundle["index.md"]
+        );
         assert_eq!(bundle["log.md"], "# History\n\n## 2026-01-01\n\n- Began.\n");
-        assert_eq!(bundle["tables/check.py"], format!("{folder}tables/check.py"));
+        assert_eq!(
+            bundle["tables/check.py"],
+            format!("{folder}tables/check.py")
+        );
         assert_eq!(fixture.call("graph", json!({})).unwrap()["links"], 1);
     }
 }
@@ -158,7 +211,11 @@ fn a_bundle_goes_out_as_it_came_wherever_it_lies() {
 fn a_bundle_in_a_subfolder_has_its_rooted_links_put_right() {
     let bundle = okf(&OLD_BUNDLE.replace("DIR/", "wiki/acme/"));
     let sales = &bundle["acme/metrics/sales.md"];
-    assert!(sales.contains("](../tables/orders.md)") && sales.contains("resource: /acme/tables/orders.md"), "{sales}");
+    assert!(
+        sales.contains("](../tables/orders.md)")
+            && sales.contains("resource: /acme/tables/orders.md"),
+        "{sales}"
+    );
     assert!(bundle["acme/index.md"].starts_with("# Metrics"));
 }
 
@@ -180,7 +237,8 @@ fn any_properties_come_out_as_valid_yaml_with_their_keys() {
         "a: 1\nb: \"[[P]]\"\ntype: []",
     ];
     for yaml in cases {
-        let out = Properties::parse(&okf(&format!("=== wiki/P.md\n---\n{yaml}\n---\nText."))["P.md"]);
+        let out =
+            Properties::parse(&okf(&format!("=== wiki/P.md\n---\n{yaml}\n---\nText."))["P.md"]);
         assert!(
             out.get("a").is_some() && out.get("b").is_some() && out.text("type") == Some("note"),
             "{yaml}: {out:?}"
@@ -193,21 +251,37 @@ fn any_properties_come_out_as_valid_yaml_with_their_keys() {
 #[test]
 fn a_pack_stands_alone_and_keeps_to_any_budget() {
     let fixture = compiled();
-    let long: String = (0..60).map(|at| format!("Pier {at} of the bridge is made of concrete. ")).collect();
-    fixture.host.put("wiki/Piers.md", format!("{long}\n\n## More\n\n{long}\n"));
+    let long: String = (0..60)
+        .map(|at| format!("Pier {at} of the bridge is made of concrete. "))
+        .collect();
+    fixture
+        .host
+        .put("wiki/Piers.md", format!("{long}\n\n## More\n\n{long}\n"));
     for tokens in (300..2400).step_by(150) {
         let request = json!({"format": "pack", "topic": "Tana Bridge", "tokens": tokens, "sources": tokens % 300 == 0});
         let pack = &export(&fixture, request)["Tana Bridge (pack).md"];
-        assert!(estimate(pack) <= tokens && !pack.contains("[[") && !pack.contains("[^"), "{tokens}: {pack}");
+        assert!(
+            estimate(pack) <= tokens && !pack.contains("[[") && !pack.contains("[^"),
+            "{tokens}: {pack}"
+        );
         let (pages, sources) = pack.split_once("## Sources").unwrap();
         for number in 1..20 {
-            assert_eq!(pages.contains(&format!("[{number}]")), sources.contains(&format!("\n{number}. ")), "{pack}");
+            assert_eq!(
+                pages.contains(&format!("[{number}]")),
+                sources.contains(&format!("\n{number}. ")),
+                "{pack}"
+            );
         }
     }
     let pack = &export(&fixture, json!({"format": "pack", "topic": "Tana Bridge"}))["Tana Bridge (pack).md"];
-    assert_eq!(pack.lines().find(|line| line.starts_with("## ")), Some("## Tana Bridge"));
+    assert_eq!(
+        pack.lines().find(|line| line.starts_with("## ")),
+        Some("## Tana Bridge")
+    );
     assert!(
-        pack.contains("## Orbis") && !pack.contains("## Salmon") && pack.contains("<https://example.org/report>"),
+        pack.contains("## Orbis")
+            && !pack.contains("## Salmon")
+            && pack.contains("<https://example.org/report>"),
         "{pack}"
     );
     assert!(crate::graph::is_generated(pack));
@@ -222,20 +296,33 @@ fn a_fine_tuning_set_holds_only_cited_current_text_and_no_passage_on_both_sides(
     fixture.replace("raw/Audit.md", "cold", "warm");
     for percent in [0, 10, 50] {
         let set = export(&fixture, json!({"format": "training", "held_out": percent}));
-        let lines =
-            |name: &str| -> Vec<Value> { set[name].lines().map(|line| serde_json::from_str(line).unwrap()).collect() };
+        let lines = |name: &str| -> Vec<Value> {
+            set[name]
+                .lines()
+                .map(|line| serde_json::from_str(line).unwrap())
+                .collect()
+        };
         assert_eq!(set["held-out.jsonl"].is_empty(), percent == 0);
-        assert!(
-            set.values().all(|text| !text.contains("I like") && !text.contains("cold water") && !text.contains("[^"))
-        );
+        assert!(set.values().all(|text| !text.contains("I like")
+            && !text.contains("cold water")
+            && !text.contains("[^")));
         let mut sides = BTreeMap::new();
         for origin in lines("provenance.jsonl") {
             let file = origin["file"].as_str().unwrap();
-            let answer = &lines(file)[origin["line"].as_u64().unwrap() as usize - 1]["messages"][1]["content"];
+            let answer = &lines(file)[origin["line"].as_u64().unwrap() as usize - 1]["messages"][1]
+                ["content"];
             for sentence in origin["sentences"].as_array().unwrap() {
-                assert!(answer.as_str().unwrap().contains(sentence["text"].as_str().unwrap()));
+                assert!(
+                    answer
+                        .as_str()
+                        .unwrap()
+                        .contains(sentence["text"].as_str().unwrap())
+                );
                 for key in [&origin["page"], &sentence["citations"][0]["quote"]] {
-                    assert_eq!(sides.entry(key.to_string()).or_insert(file.to_owned()), file);
+                    assert_eq!(
+                        sides.entry(key.to_string()).or_insert(file.to_owned()),
+                        file
+                    );
                 }
             }
         }
@@ -250,28 +337,60 @@ fn a_disputed_passage_is_left_out_wherever_it_is_cited() {
     let path = "wiki/entities/Orbis.md";
     let mut page = crate::wiki::page::Page::parse(&fixture.text(path), &|target| target.into());
     let all = page.contents().flat_map(|(_, content)| content.sentences());
-    let sentences = all.filter(|sentence| sentence.markdown.contains("built by")).cloned().collect();
-    let sides = vec![Side { origin: "Report".into(), sentences }];
-    page.insert(page.blocks.len(), Content::Dispute(Dispute { topic: "Builder".into(), resolved: false, sides }));
+    let sentences = all
+        .filter(|sentence| sentence.markdown.contains("built by"))
+        .cloned()
+        .collect();
+    let sides = vec![Side {
+        origin: "Report".into(),
+        sentences,
+    }];
+    page.insert(
+        page.blocks.len(),
+        Content::Dispute(Dispute {
+            topic: "Builder".into(),
+            resolved: false,
+            sides,
+        }),
+    );
     fixture.host.put(path, page.render());
 
     let set = &export(&fixture, json!({"format": "training", "held_out": 0}))["train.jsonl"];
-    assert!(!set.contains("built by") && set.contains("opened in 2020"), "{set}");
     assert!(
-        export(&fixture, json!({"format": "okf"}))["entities/Orbis.md"].contains("x-catena-disputes:\n  - Builder\n")
+        !set.contains("built by") && set.contains("opened in 2020"),
+        "{set}"
     );
-    assert_eq!(fixture.call("graph", json!({})).unwrap()["gaps"][0]["kind"], "dispute");
+    assert!(
+        export(&fixture, json!({"format": "okf"}))["entities/Orbis.md"]
+            .contains("x-catena-disputes:\n  - Builder\n")
+    );
+    assert_eq!(
+        fixture.call("graph", json!({})).unwrap()["gaps"][0]["kind"],
+        "dispute"
+    );
 }
 
 #[test]
 fn an_export_is_refused_among_the_pages_and_from_an_empty_wiki() {
     let fixture = compiled();
     for into in ["", "wiki", "wiki/out", "raw", "raw/out"] {
-        assert_eq!(fixture.call("export", json!({"format": "okf", "into": into})).unwrap_err().code, ErrorCode::Usage);
+        assert_eq!(
+            fixture
+                .call("export", json!({"format": "okf", "into": into}))
+                .unwrap_err()
+                .code,
+            ErrorCode::Usage
+        );
     }
     let empty = Fixture::new(SOURCES, &[]);
     empty.call("init", json!({})).unwrap();
-    assert_eq!(empty.call("export", json!({"format": "okf"})).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(
+        empty
+            .call("export", json!({"format": "okf"}))
+            .unwrap_err()
+            .code,
+        ErrorCode::NotFound
+    );
 }
 
 #[test]
@@ -282,13 +401,24 @@ fn any_text_can_be_exported() {
     for _ in 0..100 {
         let fixture = Fixture::new("=== tea.md\nTea.", &[]);
         for path in ["A.md", "B.md"] {
-            fixture
-                .host
-                .put(path, (0..random.usize(..25)).map(|_| *random.choice(&fragments).unwrap()).collect::<String>());
+            fixture.host.put(
+                path,
+                (0..random.usize(..25))
+                    .map(|_| *random.choice(&fragments).unwrap())
+                    .collect::<String>(),
+            );
         }
         for format in ["okf", "site", "pack", "graphml"] {
-            let files = export(&fixture, json!({"format": format, "topic": "tea", "script": ""}));
-            assert!(files.values().all(|text| Properties::parse(text).problem.is_none()), "{files:#?}");
+            let files = export(
+                &fixture,
+                json!({"format": format, "topic": "tea", "script": ""}),
+            );
+            assert!(
+                files
+                    .values()
+                    .all(|text| Properties::parse(text).problem.is_none()),
+                "{files:#?}"
+            );
         }
     }
 }
@@ -299,8 +429,15 @@ fn a_retracted_source_does_not_come_along() {
     fixture.retract("raw/Report.md");
     fixture.host.put("wiki/Mine.md", "See [[raw/Report]].");
     for format in ["okf", "site"] {
-        let all: String =
-            export(&fixture, json!({"format": format, "sources": true, "script": ""})).into_values().collect();
-        assert!(all.contains("cold water") && !all.contains("watchman"), "{format}");
+        let all: String = export(
+            &fixture,
+            json!({"format": format, "sources": true, "script": ""}),
+        )
+        .into_values()
+        .collect();
+        assert!(
+            all.contains("cold water") && !all.contains("watchman"),
+            "{format}"
+        );
     }
 }

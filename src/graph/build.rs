@@ -54,7 +54,14 @@ pub struct Edge {
 
 impl Edge {
     fn new(from: u32, to: u32, kind: EdgeKind, offset: usize) -> Self {
-        Self { from, to, kind, relation: None, page: from, offset: offset as u32 }
+        Self {
+            from,
+            to,
+            kind,
+            relation: None,
+            page: from,
+            offset: offset as u32,
+        }
     }
 
     pub fn pair(&self) -> (u32, u32) {
@@ -73,20 +80,36 @@ impl Graph {
         };
         let mut paths = scope.paths(wiki, &vault);
         paths.retain(is_node);
-        let notes = || (0..).zip(&paths).filter_map(|(node, &path)| Some((node, path, super::open(&vault, path)?)));
+        let notes = || {
+            (0..)
+                .zip(&paths)
+                .filter_map(|(node, &path)| Some((node, path, super::open(&vault, path)?)))
+        };
         let mut graph = Self::default();
         let mut names = Names::new();
         for (node, path, note) in notes() {
             let kind = note.kind.as_deref().unwrap_or("note").to_owned();
-            let ((title, aliases), is_listing) = (scope::names(wiki, path, &note.text), scope::is_listing(path));
+            let ((title, aliases), is_listing) = (
+                scope::names(wiki, path, &note.text),
+                scope::is_listing(path),
+            );
             for name in aliases.iter().chain([&title]).filter(|_| !is_listing) {
                 names.add(name, node, kind == "concept");
             }
-            graph.nodes.push(Node { path: path.into(), title, aliases, kind, is_listing });
+            graph.nodes.push(Node {
+                path: path.into(),
+                title,
+                aliases,
+                kind,
+                is_listing,
+            });
         }
 
         let cues = Cues::new();
-        let mut targets = Targets { vault: &vault, known: HashMap::new() };
+        let mut targets = Targets {
+            vault: &vault,
+            known: HashMap::new(),
+        };
         let mut citing: BTreeMap<(String, PassageId), Vec<(u32, usize)>> = BTreeMap::new();
         let mut found: Vec<Edge> = Vec::new();
         for (own, path, note) in notes() {
@@ -97,22 +120,43 @@ impl Graph {
                 add_mentions(note, &names, &mut namings);
             }
             for (at, naming) in namings.iter().enumerate() {
-                let kind = if naming.is_link { EdgeKind::Link } else { EdgeKind::Mention };
+                let kind = if naming.is_link {
+                    EdgeKind::Link
+                } else {
+                    EdgeKind::Mention
+                };
                 let edge = Edge::new(own, naming.node, kind, naming.range.start);
                 if naming.node != own && (infers || naming.is_link) {
                     found.push(edge);
                 }
-                let stated = (!footnotes.is_empty()).then(|| cues.read(note, own, &namings[..=at])).flatten();
-                if let Some(stated) = stated.filter(|it| footnotes.iter().any(|known| it.labels.contains(&known.label)))
-                {
+                let stated = (!footnotes.is_empty())
+                    .then(|| cues.read(note, own, &namings[..=at]))
+                    .flatten();
+                if let Some(stated) = stated.filter(|it| {
+                    footnotes
+                        .iter()
+                        .any(|known| it.labels.contains(&known.label))
+                }) {
                     let (from, to, relation) = (stated.subject, stated.object, Some(stated.name));
-                    graph.relations.push(Edge { from, to, relation, kind: EdgeKind::Mention, ..edge });
+                    graph.relations.push(Edge {
+                        from,
+                        to,
+                        relation,
+                        kind: EdgeKind::Mention,
+                        ..edge
+                    });
                 }
             }
-            for Footnote { label, citation, .. } in footnotes.into_iter().filter(|_| infers) {
+            for Footnote {
+                label, citation, ..
+            } in footnotes.into_iter().filter(|_| infers)
+            {
                 let marker = note.text.find(&format!("[^{label}]"));
                 if let Some(at) = marker.filter(|&at| at > 0 && !note.text[..at].ends_with('\n')) {
-                    citing.entry((citation.source, citation.id)).or_default().push((own, at));
+                    citing
+                        .entry((citation.source, citation.id))
+                        .or_default()
+                        .push((own, at));
                 }
             }
         }
@@ -120,7 +164,10 @@ impl Graph {
         for pages in citing.values().filter(|pages| pages.len() <= MOST_SHARING) {
             for (at, &(one, offset)) in pages.iter().enumerate() {
                 let others = pages[at + 1..].iter().filter(|(other, _)| *other != one);
-                found.extend(others.map(|&(other, _)| Edge::new(one, other, EdgeKind::SharedPassage, offset)));
+                found.extend(
+                    others
+                        .map(|&(other, _)| Edge::new(one, other, EdgeKind::SharedPassage, offset)),
+                );
             }
         }
         graph.settle(found, infers);
@@ -128,28 +175,53 @@ impl Graph {
     }
 
     /// The pages that a note links to, in order.
-    fn linked<'a>(&mut self, own: u32, note: &OpenNote<'a>, targets: &mut Targets<'a>) -> Vec<Naming> {
+    fn linked<'a>(
+        &mut self,
+        own: u32,
+        note: &OpenNote<'a>,
+        targets: &mut Targets<'a>,
+    ) -> Vec<Naming> {
         let mut namings = Vec::with_capacity(note.links.len());
-        for link in note.note.links.iter().filter(|link| !link.citation && !link.target.is_empty()) {
+        for link in note
+            .note
+            .links
+            .iter()
+            .filter(|link| !link.citation && !link.target.is_empty())
+        {
             let at = link.offset as usize;
             match targets.get(self, &link.target, own) {
-                Target::Node(node) => namings.push(Naming { range: at..at, node, is_link: true }),
+                Target::Node(node) => namings.push(Naming {
+                    range: at..at,
+                    node,
+                    is_link: true,
+                }),
                 Target::Other => {}
                 Target::Missing => self.want(&link.target, own),
             }
         }
-        for (target, at) in
-            bundle::related(targets.vault, &self.nodes[own as usize].path, &note.text[..note.body as usize])
-        {
+        for (target, at) in bundle::related(
+            targets.vault,
+            &self.nodes[own as usize].path,
+            &note.text[..note.body as usize],
+        ) {
             let node = self.find(target);
-            namings.splice(0..0, node.map(|node| Naming { range: at..at, node, is_link: true }));
+            namings.splice(
+                0..0,
+                node.map(|node| Naming {
+                    range: at..at,
+                    node,
+                    is_link: true,
+                }),
+            );
         }
         namings
     }
 
     fn want(&mut self, target: &str, node: u32) {
         let name = vault::file_name(target).trim_end_matches(".md");
-        let is_file = name.rsplit_once('.').is_some_and(|(_, end)| end.len() <= 4 && !end.contains(' '));
+        let is_file = name
+            .rsplit_once('.')
+            .is_some_and(|(_, end)| end.len() <= 4 && !end.contains(' '));
         if name.contains(char::is_alphabetic) && !is_file && !self.nodes[node as usize].is_listing {
             let nodes = self.wanted.entry(name.into()).or_default();
             nodes.extend((nodes.last() != Some(&node)).then_some(node));
@@ -169,13 +241,20 @@ impl Graph {
         });
         let mut relations: Vec<Edge> = Vec::new();
         for mut stated in by_pair(std::mem::take(&mut self.relations), self.nodes.len()) {
-            let Ok(at) = self.edges.binary_search_by_key(&stated.pair(), Edge::pair) else { continue };
+            let Ok(at) = self.edges.binary_search_by_key(&stated.pair(), Edge::pair) else {
+                continue;
+            };
             stated.kind = self.edges[at].kind;
             if self.edges[at].relation.is_none() {
                 self.edges[at] = stated;
             }
-            let mut same_pair = relations.iter().rev().take_while(|known| known.pair() == stated.pair());
-            if !same_pair.any(|known| (known.from, known.relation) == (stated.from, stated.relation)) {
+            let mut same_pair = relations
+                .iter()
+                .rev()
+                .take_while(|known| known.pair() == stated.pair());
+            if !same_pair
+                .any(|known| (known.from, known.relation) == (stated.from, stated.relation))
+            {
                 relations.push(stated);
             }
         }
@@ -184,17 +263,28 @@ impl Graph {
     }
 
     pub fn network(&self, keeps: &dyn Fn(&Edge) -> bool) -> Network {
-        let pairs: Vec<(u32, u32)> = self.edges.iter().filter(|edge| keeps(edge)).map(Edge::pair).collect();
+        let pairs: Vec<(u32, u32)> = self
+            .edges
+            .iter()
+            .filter(|edge| keeps(edge))
+            .map(Edge::pair)
+            .collect();
         Network::new(self.nodes.len(), &pairs)
     }
 
     pub fn find(&self, path: &str) -> Option<u32> {
-        self.nodes.binary_search_by(|node| node.path.as_str().cmp(path)).ok().map(|at| at as u32)
+        self.nodes
+            .binary_search_by(|node| node.path.as_str().cmp(path))
+            .ok()
+            .map(|at| at as u32)
     }
 
     pub fn edge(&self, one: usize, other: usize) -> Option<&Edge> {
         let pair = (one.min(other) as u32, one.max(other) as u32);
-        self.edges.binary_search_by_key(&pair, Edge::pair).ok().map(|at| &self.edges[at])
+        self.edges
+            .binary_search_by_key(&pair, Edge::pair)
+            .ok()
+            .map(|at| &self.edges[at])
     }
 
     pub fn touches_listing(&self, edge: &Edge) -> bool {
@@ -222,8 +312,11 @@ impl<'a> Targets<'a> {
             return target;
         }
         let path = bundle::resolve(self.vault, link, &graph.nodes[from as usize].path);
-        let target = path.map_or(Target::Missing, |path| graph.find(path).map_or(Target::Other, Target::Node));
-        if !link.starts_with(['.', '/']) && path.is_some_and(|path| self.vault.named(vault::file_name(path)).len() == 1)
+        let target = path.map_or(Target::Missing, |path| {
+            graph.find(path).map_or(Target::Other, Target::Node)
+        });
+        if !link.starts_with(['.', '/'])
+            && path.is_some_and(|path| self.vault.named(vault::file_name(path)).len() == 1)
         {
             self.known.insert(link, target);
         }
@@ -248,13 +341,24 @@ fn by_pair(mut edges: Vec<Edge>, nodes: usize) -> Vec<Edge> {
 
 pub fn citations(wiki: &Wiki, path: &str, note: &OpenNote) -> Vec<Footnote> {
     let text = &*note.text;
-    let definitions = note.links.iter().filter(|link| link.citation).filter_map(|link| {
-        let start = text[..link.offset as usize].rfind("[^")?;
-        let rest = &text[start..];
-        let is_last = |&(at, _): &(usize, &str)| !rest[at + 1..].starts_with([' ', '\t']);
-        Some(&rest[..rest.match_indices('\n').find(is_last).map_or(rest.len(), |(at, _)| at)])
-    });
-    definitions.filter_map(|line| Footnote::parse(line, &|target| wiki.source_of(target, path))).collect()
+    let definitions = note
+        .links
+        .iter()
+        .filter(|link| link.citation)
+        .filter_map(|link| {
+            let start = text[..link.offset as usize].rfind("[^")?;
+            let rest = &text[start..];
+            let is_last = |&(at, _): &(usize, &str)| !rest[at + 1..].starts_with([' ', '\t']);
+            Some(
+                &rest[..rest
+                    .match_indices('\n')
+                    .find(is_last)
+                    .map_or(rest.len(), |(at, _)| at)],
+            )
+        });
+    definitions
+        .filter_map(|line| Footnote::parse(line, &|target| wiki.source_of(target, path)))
+        .collect()
 }
 
 /// Adds the names in a note's prose to its links, in order. Code, comments and a link's own words name nothing.
@@ -271,8 +375,14 @@ fn add_mentions(note: &OpenNote, names: &Names, namings: &mut Vec<Naming>) {
             if !in_code && !in_comment {
                 names.find(part, &mut |range, node| {
                     let range = start + range.start..start + range.end;
-                    namings.extend(std::iter::from_fn(|| links.next_if(|link| link.range.start < range.start)));
-                    namings.push(Naming { range, node, is_link: false });
+                    namings.extend(std::iter::from_fn(|| {
+                        links.next_if(|link| link.range.start < range.start)
+                    }));
+                    namings.push(Naming {
+                        range,
+                        node,
+                        is_link: false,
+                    });
                 });
             }
             start += part.len();
@@ -289,5 +399,7 @@ fn drop_common_names(found: &mut Vec<Edge>, nodes: usize) {
         let (count, last) = &mut users[edge.to as usize];
         *count += usize::from(std::mem::replace(last, edge.from) != edge.from);
     }
-    found.retain(|edge| edge.kind != EdgeKind::Mention || users[edge.to as usize].0 <= COMMON_NAME.max(nodes / 10));
+    found.retain(|edge| {
+        edge.kind != EdgeKind::Mention || users[edge.to as usize].0 <= COMMON_NAME.max(nodes / 10)
+    });
 }

@@ -26,10 +26,12 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn new(graph: &'a Graph, partition: &'a Partition) -> Self {
-        let links = graph.network(&|edge| edge.kind == EdgeKind::Link && !graph.touches_listing(edge));
+        let links =
+            graph.network(&|edge| edge.kind == EdgeKind::Link && !graph.touches_listing(edge));
         let by_degree = ranked(links.strength.iter().map(|&degree| degree.into()).collect());
-        let grouped =
-            graph.network(&|edge| !graph.touches_listing(edge)).grouped(&partition.of, partition.members.len());
+        let grouped = graph
+            .network(&|edge| !graph.touches_listing(edge))
+            .grouped(&partition.of, partition.members.len());
         let mut crossings = BTreeMap::new();
         for one in 0..grouped.nodes() as u32 {
             crossings.extend(
@@ -40,17 +42,36 @@ impl<'a> Shape<'a> {
                     .map(|&(other, count)| ((one, other), count)),
             );
         }
-        Self { graph, partition, links, by_degree, crossings }
+        Self {
+            graph,
+            partition,
+            links,
+            by_degree,
+            crossings,
+        }
     }
 
     pub fn hubs(&self, limit: usize) -> Vec<Hub> {
         let hub = |&at: &usize| {
             let node = &self.graph.nodes[at];
             let (degree, community) = (self.graph.links.degree(at), self.partition.of[at]);
-            Hub { path: node.path.clone(), title: node.title.clone(), degree, community }
+            Hub {
+                path: node.path.clone(),
+                title: node.title.clone(),
+                degree,
+                community,
+            }
         };
-        let order = ranked(self.graph.links.strength.iter().map(|&degree| degree.into()).collect());
-        let is_hub = |at: &&usize| self.graph.links.degree(**at) > 0 && !self.graph.nodes[**at].is_listing;
+        let order = ranked(
+            self.graph
+                .links
+                .strength
+                .iter()
+                .map(|&degree| degree.into())
+                .collect(),
+        );
+        let is_hub =
+            |at: &&usize| self.graph.links.degree(**at) > 0 && !self.graph.nodes[**at].is_listing;
         order.iter().filter(is_hub).take(limit).map(hub).collect()
     }
 
@@ -60,24 +81,42 @@ impl<'a> Shape<'a> {
         let through = self.betweenness();
         let mut tally = Tally::new(self.partition.members.len());
         let bridge = |at: usize| {
-            self.links.neighbours(at).filter(|&other| of[other] != of[at]).for_each(|other| tally.add(of[other], 1));
+            self.links
+                .neighbours(at)
+                .filter(|&other| of[other] != of[at])
+                .for_each(|other| tally.add(of[other], 1));
             let others: Vec<(u32, u32)> = std::iter::from_fn(|| tally.pop()).collect();
             let order = ranked(others.iter().map(|&(_, links)| links.into()).collect());
-            let joins: Vec<u32> = [of[at]].into_iter().chain(order.iter().take(3).map(|&at| others[at].0)).collect();
+            let joins: Vec<u32> = [of[at]]
+                .into_iter()
+                .chain(order.iter().take(3).map(|&at| others[at].0))
+                .collect();
             let node = &self.graph.nodes[at];
-            (joins.len() > 1).then(|| Bridge { path: node.path.clone(), title: node.title.clone(), joins })
+            (joins.len() > 1).then(|| Bridge {
+                path: node.path.clone(),
+                title: node.title.clone(),
+                joins,
+            })
         };
-        ranked(through.clone()).into_iter().take_while(|&at| through[at] > 0.0).filter_map(bridge).take(limit).collect()
+        ranked(through.clone())
+            .into_iter()
+            .take_while(|&at| through[at] > 0.0)
+            .filter_map(bridge)
+            .take(limit)
+            .collect()
     }
 
     /// Brandes's algorithm, counting only the paths whose ends lie in different communities.
     fn betweenness(&self) -> Vec<f64> {
         let (links, of) = (&self.links, &self.partition.of);
-        let starts: Vec<usize> = (0..links.nodes()).filter(|&node| links.degree(node) > 0).collect();
+        let starts: Vec<usize> = (0..links.nodes())
+            .filter(|&node| links.degree(node) > 0)
+            .collect();
         let samples = (EFFORT / (2 * links.pairs()).max(1)).max(LEAST_SAMPLES);
         let mut through = vec![0.0; links.nodes()];
         for &start in starts.iter().step_by(starts.len().div_ceil(samples).max(1)) {
-            let (mut depth, mut paths) = (vec![u32::MAX; links.nodes()], vec![0.0_f64; links.nodes()]);
+            let (mut depth, mut paths) =
+                (vec![u32::MAX; links.nodes()], vec![0.0_f64; links.nodes()]);
             (depth[start], paths[start]) = (0, 1.0);
             let (mut order, mut steps, mut done) = (vec![start], Vec::new(), 0);
             while let Some(&node) = order.get(done) {
@@ -96,9 +135,12 @@ impl<'a> Shape<'a> {
             }
             let mut onward = vec![0.0; links.nodes()];
             for &(node, next) in steps.iter().rev() {
-                onward[node] += paths[node] / paths[next] * (onward[next] + f64::from(of[next] != of[start]));
+                onward[node] +=
+                    paths[node] / paths[next] * (onward[next] + f64::from(of[next] != of[start]));
             }
-            order[1..].iter().for_each(|&node| through[node] += onward[node]);
+            order[1..]
+                .iter()
+                .for_each(|&node| through[node] += onward[node]);
         }
         through
     }
@@ -112,31 +154,51 @@ impl<'a> Shape<'a> {
             (one.min(other), one.max(other))
         };
         let size = |community: u32| self.partition.members[community as usize].len() as f64;
-        let crossing = graph.edges.iter().filter(|edge| sides(edge).0 != sides(edge).1 && !graph.touches_listing(edge));
+        let crossing = graph
+            .edges
+            .iter()
+            .filter(|edge| sides(edge).0 != sides(edge).1 && !graph.touches_listing(edge));
         let crossing: Vec<&Edge> = crossing.collect();
         let surprise = |edge: &&Edge| {
             let (one, other) = (edge.from as usize, edge.to as usize);
             let rarity = size(sides(edge).1).sqrt() / f64::from(self.crossings[&sides(edge)]);
-            let prominence = (2.0 + self.links.degree(one).max(self.links.degree(other)) as f64).sqrt();
-            let certainty = if edge.relation.is_some() || edge.kind == EdgeKind::Link { 1.0 } else { 0.25 };
+            let prominence =
+                (2.0 + self.links.degree(one).max(self.links.degree(other)) as f64).sqrt();
+            let certainty = if edge.relation.is_some() || edge.kind == EdgeKind::Link {
+                1.0
+            } else {
+                0.25
+            };
             certainty * rarity / prominence
         };
-        let shortlist = ranked(crossing.iter().map(surprise).collect()).into_iter().take(limit.saturating_mul(50));
+        let shortlist = ranked(crossing.iter().map(surprise).collect())
+            .into_iter()
+            .take(limit.saturating_mul(50));
         let shortlist: Vec<&Edge> = shortlist.map(|at| crossing[at]).collect();
-        let discounted =
-            |edge: &&Edge| surprise(edge) / (1 + self.in_common(edge.from as usize, edge.to as usize)) as f64;
+        let discounted = |edge: &&Edge| {
+            surprise(edge) / (1 + self.in_common(edge.from as usize, edge.to as usize)) as f64
+        };
         let (mut pairs, mut pages) = (BTreeSet::new(), vec![false; of.len()]);
         let is_new = |edge: &&Edge| {
-            let is_new = !pages[edge.from as usize] && !pages[edge.to as usize] && pairs.insert(sides(edge));
+            let is_new =
+                !pages[edge.from as usize] && !pages[edge.to as usize] && pairs.insert(sides(edge));
             pages[edge.from as usize] |= is_new;
             pages[edge.to as usize] |= is_new;
             is_new
         };
         let order = ranked(shortlist.iter().map(discounted).collect());
-        order.into_iter().map(|at| shortlist[at]).filter(is_new).take(limit).collect()
+        order
+            .into_iter()
+            .map(|at| shortlist[at])
+            .filter(is_new)
+            .take(limit)
+            .collect()
     }
 
     fn in_common(&self, one: usize, other: usize) -> usize {
-        self.links.neighbours(one).filter(|&third| self.links.joins(other, third)).count()
+        self.links
+            .neighbours(one)
+            .filter(|&third| self.links.joins(other, third))
+            .count()
     }
 }

@@ -28,12 +28,24 @@ pub struct Names {
 
 impl Names {
     pub fn new() -> Self {
-        Self { entries: HashMap::new(), filter: vec![0; FILTER_BITS / 64] }
+        Self {
+            entries: HashMap::new(),
+            filter: vec![0; FILTER_BITS / 64],
+        }
     }
 
     /// A one-word name with a capital is only found with one, unless it `is_idea`: "apple" is not the company.
     pub fn add(&mut self, name: &str, node: u32, is_idea: bool) {
-        let letters: usize = name.chars().map(|c| if is_wide(c) { 2 } else { usize::from(c.is_alphabetic()) }).sum();
+        let letters: usize = name
+            .chars()
+            .map(|c| {
+                if is_wide(c) {
+                    2
+                } else {
+                    usize::from(c.is_alphabetic())
+                }
+            })
+            .sum();
         if letters < 3 {
             return;
         }
@@ -46,7 +58,12 @@ impl Names {
         }
         let needs_capital = count == 1 && !is_idea && name.starts_with(char::is_uppercase);
         self.entries.entry(key).and_modify(|entry| match *entry {
-            Entry::Open => *entry = Entry::Page { node, needs_capital },
+            Entry::Open => {
+                *entry = Entry::Page {
+                    node,
+                    needs_capital,
+                }
+            }
             Entry::Page { node: known, .. } if known == node => {}
             _ => *entry = Entry::Shared,
         });
@@ -62,17 +79,28 @@ impl Names {
                 if entry != Entry::Open {
                     longest = Some((end, entry));
                 }
-                let Some((word, hash)) = next_word(text, end) else { break };
-                if !matches!(&text[end..word.start], "" | " " | "-" | "’" | "'" | "." | " & " | "·") {
+                let Some((word, hash)) = next_word(text, end) else {
+                    break;
+                };
+                if !matches!(
+                    &text[end..word.start],
+                    "" | " " | "-" | "’" | "'" | "." | " & " | "·"
+                ) {
                     break;
                 }
                 (key, end) = (mix(key, hash), word.end);
             }
-            let Some((end, entry)) = longest else { continue };
+            let Some((end, entry)) = longest else {
+                continue;
+            };
             at = end;
             // Part of an address, a tag or a longer word such as `x_name`.
-            let is_inside = text[..first.start].ends_with(['/', '#', '.', '_', '@']) || text[end..].starts_with('_');
-            if let Entry::Page { node, needs_capital } = entry
+            let is_inside = text[..first.start].ends_with(['/', '#', '.', '_', '@'])
+                || text[end..].starts_with('_');
+            if let Entry::Page {
+                node,
+                needs_capital,
+            } = entry
                 && !is_inside
                 && (!needs_capital || text[first.start..].starts_with(char::is_uppercase))
             {
@@ -83,7 +111,11 @@ impl Names {
 
     fn get(&self, key: u64) -> Option<Entry> {
         let may_hold = self.filter[bit(key) / 64] & (1 << (bit(key) % 64)) != 0;
-        if may_hold { self.entries.get(&key).copied() } else { None }
+        if may_hold {
+            self.entries.get(&key).copied()
+        } else {
+            None
+        }
     }
 }
 
@@ -97,7 +129,9 @@ fn next_word(text: &str, at: usize) -> Option<(Range<usize>, u64)> {
         } else if c.is_ascii() || !c.is_alphanumeric() || is_wide(c) {
             match start {
                 Some(start) => return Some((start..here, hash)),
-                None if is_wide(c) && c.is_alphanumeric() => return Some((here..here + c.len_utf8(), c.into())),
+                None if is_wide(c) && c.is_alphanumeric() => {
+                    return Some((here..here + c.len_utf8(), c.into()));
+                }
                 None => continue,
             }
         } else {

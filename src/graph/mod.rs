@@ -35,28 +35,61 @@ pub fn is_generated(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), GENERATED).any(starts_line)
 }
 
-pub async fn graph(session: &Session, host: &dyn Host, request: GraphRequest) -> Result<GraphInsight> {
+pub async fn graph(
+    session: &Session,
+    host: &dyn Host,
+    request: GraphRequest,
+) -> Result<GraphInsight> {
     Ok(analyse(&Wiki::open(session, host).await?, host, &request)?.1)
 }
 
-pub async fn graph_path(session: &Session, host: &dyn Host, request: GraphPathRequest) -> Result<GraphPath> {
+pub async fn graph_path(
+    session: &Session,
+    host: &dyn Host,
+    request: GraphPathRequest,
+) -> Result<GraphPath> {
     let wiki = Wiki::open(session, host).await?;
-    let graph = Graph::build(&wiki, &Scope::new(&wiki, request.folder.as_deref())?, request.inferred != Some(false));
-    let (from, to) = (path::node_named(&wiki, &graph, &request.from)?, path::node_named(&wiki, &graph, &request.to)?);
-    let step = |ends: &[usize]| Some(connection(&wiki, &graph, graph.edge(ends[0], ends[1])?, ends[0] as u32));
+    let graph = Graph::build(
+        &wiki,
+        &Scope::new(&wiki, request.folder.as_deref())?,
+        request.inferred != Some(false),
+    );
+    let (from, to) = (
+        path::node_named(&wiki, &graph, &request.from)?,
+        path::node_named(&wiki, &graph, &request.to)?,
+    );
+    let step = |ends: &[usize]| {
+        Some(connection(
+            &wiki,
+            &graph,
+            graph.edge(ends[0], ends[1])?,
+            ends[0] as u32,
+        ))
+    };
     Ok(GraphPath {
         from: graph.nodes[from].path.clone(),
         to: graph.nodes[to].path.clone(),
-        steps: path::cheapest(&graph, from, to).and_then(|nodes| nodes.windows(2).map(step).collect()),
+        steps: path::cheapest(&graph, from, to)
+            .and_then(|nodes| nodes.windows(2).map(step).collect()),
     })
 }
 
 fn analyse(wiki: &Wiki, host: &dyn Host, request: &GraphRequest) -> Result<(Graph, GraphInsight)> {
     let stage = |done: usize, message: &str| {
-        host.progress(&Progress { step: Step::Graph, path: None, message: message.into(), done, total: 3 });
+        host.progress(&Progress {
+            step: Step::Graph,
+            path: None,
+            message: message.into(),
+            done,
+            total: 3,
+        });
     };
     stage(0, "Reading the links");
-    let graph = Graph::build(wiki, &Scope::new(wiki, request.folder.as_deref())?, request.inferred);
+    let graph = Graph::build(
+        wiki,
+        &Scope::new(wiki, request.folder.as_deref())?,
+        request.inferred,
+    );
     stage(1, "Finding communities");
     let partition = Partition::new(&graph, request.seed);
     stage(2, "Finding bridges and gaps");
@@ -70,7 +103,11 @@ fn analyse(wiki: &Wiki, host: &dyn Host, request: &GraphRequest) -> Result<(Grap
         communities: partition.communities(&graph),
         hubs: shape.hubs(request.limit),
         bridges: shape.bridges(request.limit),
-        surprises: shape.surprises(request.limit).into_iter().map(explain).collect(),
+        surprises: shape
+            .surprises(request.limit)
+            .into_iter()
+            .map(explain)
+            .collect(),
         relations: graph.relations.iter().map(explain).collect(),
         gaps: gaps::gaps(wiki, &shape, request.limit),
         map: request.map.then(|| map(&graph, &partition)),
@@ -86,7 +123,12 @@ pub(crate) fn map(graph: &Graph, partition: &Partition) -> GraphMap {
         community: partition.of[at],
         degree: graph.links.degree(at),
     };
-    let edge = |edge: &build::Edge| MapEdge { from: edge.from, to: edge.to, kind: edge.kind, relation: edge.relation };
+    let edge = |edge: &build::Edge| MapEdge {
+        from: edge.from,
+        to: edge.to,
+        kind: edge.kind,
+        relation: edge.relation,
+    };
     GraphMap {
         nodes: graph.nodes.iter().enumerate().map(node).collect(),
         edges: graph.edges.iter().map(edge).collect(),

@@ -42,7 +42,9 @@ pub struct Stated {
 
 impl Cues {
     pub fn new() -> Self {
-        let lines = include_str!("relations.txt").lines().filter_map(|line| line.split_once(": "));
+        let lines = include_str!("relations.txt")
+            .lines()
+            .filter_map(|line| line.split_once(": "));
         let cues = lines.flat_map(|(name, cues)| {
             cues.split(", ").map(move |cue| Cue {
                 words: cue.trim_start_matches('<'),
@@ -59,18 +61,27 @@ impl Cues {
         let text = &*note.text;
         let start = object.range.start;
         // Most names follow no cue, which is quick to see.
-        self.ending(&text[text.floor_char_boundary(start.saturating_sub(48))..start].replace('\n', " "))?;
+        self.ending(
+            &text[text.floor_char_boundary(start.saturating_sub(48))..start].replace('\n', " "),
+        )?;
         let statement = Statement::at(note, start);
         // In "works at Orbis's rival", Orbis is not the object.
-        if statement.is_doubted || text[end_of(text, object)..].starts_with(['\'', '’', '-', '的']) {
+        if statement.is_doubted || text[end_of(text, object)..].starts_with(['\'', '’', '-', '的'])
+        {
             return None;
         }
         let lead = words(note, statement.range.start..start).to_lowercase();
-        if lead.split([' ', ',']).any(|word| has_word(HEDGES, word)) || statement.text.ends_with(['?', '？']) {
+        if lead.split([' ', ',']).any(|word| has_word(HEDGES, word))
+            || statement.text.ends_with(['?', '？'])
+        {
             return None;
         }
-        let subject = earlier.last().filter(|naming| naming.range.start >= statement.range.start);
-        let between = subject.map_or(lead.clone(), |it| words(note, end_of(text, it).min(start)..start).to_lowercase());
+        let subject = earlier
+            .last()
+            .filter(|naming| naming.range.start >= statement.range.start);
+        let between = subject.map_or(lead.clone(), |it| {
+            words(note, end_of(text, it).min(start)..start).to_lowercase()
+        });
         let (before, cue) = self.ending(&between)?;
         let mut before = before.split([' ', ',']).filter(|word| !word.is_empty());
         let subject = match subject {
@@ -79,37 +90,66 @@ impl Cues {
                 let opening = words(note, statement.range.start..naming.range.start).to_lowercase();
                 let opening = opening.rsplit(',').next().unwrap_or_default().trim();
                 let is_relative = between.starts_with(", wh");
-                (opening.is_empty() || has_word(ARTICLES, opening) || is_relative).then_some(naming.node)?
+                (opening.is_empty() || has_word(ARTICLES, opening) || is_relative)
+                    .then_some(naming.node)?
             }
             None => before
                 .next()
-                .filter(|word| has_word(PRONOUNS, word) && Self::is_about(own, earlier, text, &statement))
+                .filter(|word| {
+                    has_word(PRONOUNS, word) && Self::is_about(own, earlier, text, &statement)
+                })
                 .map(|_| own)?,
         };
         let before: Vec<&str> = before.collect();
         // "Was founded" is passive, so what follows it is no object.
-        let is_passive = cue.words.ends_with("ed") && before.iter().any(|word| has_word("is was are were been", word));
-        if is_passive || !before.iter().all(|word| has_word(FILLERS, word)) || subject == object.node {
+        let is_passive = cue.words.ends_with("ed")
+            && before
+                .iter()
+                .any(|word| has_word("is was are were been", word));
+        if is_passive
+            || !before.iter().all(|word| has_word(FILLERS, word))
+            || subject == object.node
+        {
             return None;
         }
-        let (subject, object) = if cue.is_backwards { (object.node, subject) } else { (subject, object.node) };
-        Some(Stated { subject, name: cue.name, object, labels: statement.labels })
+        let (subject, object) = if cue.is_backwards {
+            (object.node, subject)
+        } else {
+            (subject, object.node)
+        };
+        Some(Stated {
+            subject,
+            name: cue.name,
+            object,
+            labels: statement.labels,
+        })
     }
 
     /// A pronoun stands for the page's own subject only if that is the first page that its paragraph names.
     fn is_about(own: u32, earlier: &[Naming], text: &str, statement: &Statement) -> bool {
         let paragraph = text[..statement.range.start].rfind('\n').unwrap_or(0);
-        earlier.iter().find(|naming| naming.range.start >= paragraph).is_none_or(|first| first.node == own)
+        earlier
+            .iter()
+            .find(|naming| naming.range.start >= paragraph)
+            .is_none_or(|first| first.node == own)
     }
 
     /// The longest cue that `text` ends with, an article aside, and what stands before it.
     fn ending<'a>(&self, text: &'a str) -> Option<(&'a str, &Cue)> {
         let text = text.trim_end();
         let is_article = |(_, last): &(&str, &str)| has_word(ARTICLES, &last.to_lowercase());
-        let text = text.rsplit_once(' ').filter(is_article).map_or(text, |(rest, _)| rest);
-        let fitting = self.0.iter().filter_map(|cue| Some((text.strip_suffix(cue.words)?, cue)));
+        let text = text
+            .rsplit_once(' ')
+            .filter(is_article)
+            .map_or(text, |(rest, _)| rest);
+        let fitting = self
+            .0
+            .iter()
+            .filter_map(|cue| Some((text.strip_suffix(cue.words)?, cue)));
         fitting
-            .filter(|(before, cue)| before.is_empty() || before.ends_with(' ') || cue.words.starts_with(is_wide))
+            .filter(|(before, cue)| {
+                before.is_empty() || before.ends_with(' ') || cue.words.starts_with(is_wide)
+            })
             .min_by_key(|(before, _)| before.len())
     }
 }

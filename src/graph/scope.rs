@@ -24,34 +24,56 @@ impl Scope {
     pub fn new(wiki: &Wiki, asked: Option<&str>) -> Result<Self> {
         let Some(asked) = asked.map(|folder| folder.trim_matches('/')) else {
             let has_pages = !wiki.catalog.pages.is_empty() || !wiki.catalog.records.is_empty();
-            return if has_pages && wiki.is_declared() { Ok(Self::of_wiki(wiki)) } else { Self::new(wiki, Some("")) };
+            return if has_pages && wiki.is_declared() {
+                Ok(Self::of_wiki(wiki))
+            } else {
+                Self::new(wiki, Some(""))
+            };
         };
         if !asked.is_empty() && wiki.vault().paths_under(asked).next().is_none() {
-            let message = format!("There is no folder {asked} with notes in the vault. Check the path.");
+            let message =
+                format!("There is no folder {asked} with notes in the vault. Check the path.");
             return Err(Error::new(ErrorCode::NotFound, message));
         }
-        Ok(Self { root: asked.into(), is_wiki: false, only: None })
+        Ok(Self {
+            root: asked.into(),
+            is_wiki: false,
+            only: None,
+        })
     }
 
     pub fn of_wiki(wiki: &Wiki) -> Self {
         let layout = &wiki.schema.layout;
         Self {
-            root: if layout.others.is_empty() { layout.wiki.clone() } else { String::new() },
+            root: if layout.others.is_empty() {
+                layout.wiki.clone()
+            } else {
+                String::new()
+            },
             is_wiki: true,
             only: None,
         }
     }
 
     pub fn only(sorted: &[String]) -> Self {
-        Self { root: String::new(), is_wiki: false, only: Some(sorted.into()) }
+        Self {
+            root: String::new(),
+            is_wiki: false,
+            only: Some(sorted.into()),
+        }
     }
 
     /// Sorted.
     pub fn paths<'a>(&self, wiki: &Wiki, vault: &'a Vault) -> Vec<&'a str> {
         let is_listed = |path: &str| {
-            self.only.as_ref().is_none_or(|only| only.binary_search_by(|one| one.as_str().cmp(path)).is_ok())
+            self.only
+                .as_ref()
+                .is_none_or(|only| only.binary_search_by(|one| one.as_str().cmp(path)).is_ok())
         };
-        vault.paths_under(&self.root).filter(|path| (!self.is_wiki || wiki.holds(path)) && is_listed(path)).collect()
+        vault
+            .paths_under(&self.root)
+            .filter(|path| (!self.is_wiki || wiki.holds(path)) && is_listed(path))
+            .collect()
     }
 }
 
@@ -66,19 +88,31 @@ pub fn is_content(wiki: &Wiki, vault: &Vault, path: &str) -> bool {
         && vault::is_markdown(path)
         && vault::file_name(path) != DISMISSED
         && !is_conflicted_copy(path)
-        && vault.text(path).is_some_and(|text| !index::is_index(&text) && !is_generated(&text))
+        && vault
+            .text(path)
+            .is_some_and(|text| !index::is_index(&text) && !is_generated(&text))
 }
 
 /// The `title` property or else the file's name, and the aliases.
 pub fn names(wiki: &Wiki, path: &str, text: &str) -> (String, Vec<String>) {
-    let yaml = properties::split(text).0.filter(|yaml| yaml.contains("title") || yaml.contains("aliases"));
+    let yaml = properties::split(text)
+        .0
+        .filter(|yaml| yaml.contains("title") || yaml.contains("aliases"));
     let properties = yaml.map(Properties::from_yaml).unwrap_or_default();
-    let title = properties.text("title").map(one_line).filter(|title| !title.is_empty());
+    let title = properties
+        .text("title")
+        .map(one_line)
+        .filter(|title| !title.is_empty());
     let aliases = properties.aliases().into_iter().map(one_line).collect();
-    (title.unwrap_or_else(|| one_line(title_of(path, &wiki.schema))), aliases)
+    (
+        title.unwrap_or_else(|| one_line(title_of(path, &wiki.schema))),
+        aliases,
+    )
 }
 
 /// Whether a note is, by its name, a table of contents or a diary. It touches everything and explains nothing.
 pub fn is_listing(path: &str) -> bool {
-    ["index", "_index", "log", "readme"].iter().any(|name| vault::title(path).eq_ignore_ascii_case(name))
+    ["index", "_index", "log", "readme"]
+        .iter()
+        .any(|name| vault::title(path).eq_ignore_ascii_case(name))
 }

@@ -19,7 +19,13 @@ pub struct GraphRequest {
 
 impl Default for GraphRequest {
     fn default() -> Self {
-        Self { folder: None, inferred: true, seed: 1, limit: 10, map: false }
+        Self {
+            folder: None,
+            inferred: true,
+            seed: 1,
+            limit: 10,
+            map: false,
+        }
     }
 }
 

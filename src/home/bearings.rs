@@ -41,11 +41,19 @@ pub async fn bearings(session: &Session, host: &dyn Host, _: NoRequest) -> Resul
     let fed = |record: &Record| FedPages {
         source: record.source.clone(),
         page: record.page.clone(),
-        pages: record.sent.keys().filter(|page| vault.contains(page)).cloned().collect(),
+        pages: record
+            .sent
+            .keys()
+            .filter(|page| vault.contains(page))
+            .cloned()
+            .collect(),
     };
     let mut own = std::collections::BTreeSet::new();
     for path in vault.paths().filter(|path| wiki.holds(path)) {
-        let folders = path.match_indices('/').map(|(at, _)| &path[..=at]).filter(|folder| wiki.holds(folder));
+        let folders = path
+            .match_indices('/')
+            .map(|(at, _)| &path[..=at])
+            .filter(|folder| wiki.holds(folder));
         own.extend(folders.map(|folder| folder.trim_end_matches('/')));
         own.extend(Some(path).filter(|path| !wiki.catalog.pages.contains_key(*path)));
     }
@@ -55,7 +63,17 @@ pub async fn bearings(session: &Session, host: &dyn Host, _: NoRequest) -> Resul
         base: starter::base_path(layout),
         pages: wiki.catalog.pages.keys().cloned().collect(),
         own: own.into_iter().map(String::from).collect(),
-        sources: wiki.catalog.records.values().filter(|record| record.is_active()).map(|record| fed(record)).collect(),
-        watched: vec![layout.schema.clone(), layout.log.clone(), ROOT_SCHEMA.into()],
+        sources: wiki
+            .catalog
+            .records
+            .values()
+            .filter(|record| record.is_active())
+            .map(|record| fed(record))
+            .collect(),
+        watched: vec![
+            layout.schema.clone(),
+            layout.log.clone(),
+            ROOT_SCHEMA.into(),
+        ],
     })
 }

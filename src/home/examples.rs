@@ -21,8 +21,13 @@ const EXAMPLES: [(&str, &str); 5] = examples![
 ];
 
 /// Puts them in the folder of the sources, but for any whose name is taken. It sets up no wiki.
-pub async fn add_examples(session: &Session, host: &dyn Host, request: WriteRequest) -> Result<Changed> {
-    let mut editor = Editor::open(session, host, "Add the example sources", request.dry_run).await?;
+pub async fn add_examples(
+    session: &Session,
+    host: &dyn Host,
+    request: WriteRequest,
+) -> Result<Changed> {
+    let mut editor =
+        Editor::open(session, host, "Add the example sources", request.dry_run).await?;
     editor.is_guest = true;
     for (name, text) in EXAMPLES {
         let path = join(&editor.schema.layout.raw, name);

@@ -29,7 +29,9 @@ pub struct ModelSpend {
 pub async fn spend(session: &Session, host: &dyn Host, _: NoRequest) -> Result<Spend> {
     session.refresh(host).await?;
     let vault = session.vault.borrow();
-    let log = vault.text(&Schema::load(&vault, &session.settings.borrow())?.layout.log).unwrap_or_default();
+    let log = vault
+        .text(&Schema::load(&vault, &session.settings.borrow())?.layout.log)
+        .unwrap_or_default();
     Ok(Spend::in_log(&log, &host.now().date))
 }
 
@@ -42,7 +44,9 @@ impl Spend {
             if let Some(heading) = line.strip_prefix("## ") {
                 is_this_month = heading.trim_start_matches('[').starts_with(month);
             }
-            let Some((model, usage)) = read_line(line).filter(|(_, usage)| usage.calls > 0) else { continue };
+            let Some((model, usage)) = read_line(line).filter(|(_, usage)| usage.calls > 0) else {
+                continue;
+            };
             spend.total = spend.total + usage;
             if is_this_month {
                 spend.month = spend.month + usage;
@@ -57,11 +61,23 @@ impl Spend {
 }
 
 fn read_line(line: &str) -> Option<(String, Usage)> {
-    let (before, after) = line.strip_prefix("- Model: ")?.rsplit_once(" tokens in and ")?;
+    let (before, after) = line
+        .strip_prefix("- Model: ")?
+        .rsplit_once(" tokens in and ")?;
     let mut parts = before.rsplitn(3, ", ");
     let number = |part: &str| part.split(' ').next()?.parse().ok();
     let (input_tokens, calls) = (number(parts.next()?)?, number(parts.next()?)?);
-    let cost = after.split_once("costing ").and_then(|(_, cost)| cost.trim().parse().ok());
+    let cost = after
+        .split_once("costing ")
+        .and_then(|(_, cost)| cost.trim().parse().ok());
     let cost = cost.filter(|cost: &f64| cost.is_finite() && *cost >= 0.0);
-    Some((plain(parts.next()?), Usage { calls, input_tokens, output_tokens: number(after)?, cost }))
+    Some((
+        plain(parts.next()?),
+        Usage {
+            calls,
+            input_tokens,
+            output_tokens: number(after)?,
+            cost,
+        },
+    ))
 }

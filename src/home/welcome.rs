@@ -41,21 +41,38 @@ pub struct FolderOf {
 pub async fn welcome(session: &Session, host: &dyn Host, _: NoRequest) -> Result<Welcome> {
     let wiki = Wiki::open(session, host).await?;
     let has_wiki = wiki.is_declared();
-    let adoptable = if has_wiki { None } else { kept_wiki(&crate::adopt::view(session, host).await?) };
+    let adoptable = if has_wiki {
+        None
+    } else {
+        kept_wiki(&crate::adopt::view(session, host).await?)
+    };
     let (layout, vault) = (&wiki.schema.layout, wiki.vault());
-    let is_waiting =
-        |path: &String| wiki.catalog.record_of(path).is_none() && !wiki.schema.covered.contains(&vault, path);
-    let waiting: Vec<String> = known_sources(&wiki).into_iter().filter(is_waiting).collect();
+    let is_waiting = |path: &String| {
+        wiki.catalog.record_of(path).is_none() && !wiki.schema.covered.contains(&vault, path)
+    };
+    let waiting: Vec<String> = known_sources(&wiki)
+        .into_iter()
+        .filter(is_waiting)
+        .collect();
     let is_fresh = !has_wiki && adoptable.is_none() && waiting.is_empty();
-    let notes = vault.paths_under(CLIPPINGS).filter(|path| crate::vault::is_markdown(path)).count();
-    let offers_clippings = is_fresh && notes > 0 && !is_within(&layout.wiki, CLIPPINGS) && layout.raw != CLIPPINGS;
+    let notes = vault
+        .paths_under(CLIPPINGS)
+        .filter(|path| crate::vault::is_markdown(path))
+        .count();
+    let offers_clippings =
+        is_fresh && notes > 0 && !is_within(&layout.wiki, CLIPPINGS) && layout.raw != CLIPPINGS;
     Ok(Welcome {
         has_wiki,
         adoptable,
         raw: layout.raw.clone(),
         waiting,
-        clippings: offers_clippings.then(|| FolderOf { folder: CLIPPINGS.into(), notes }),
-        is_empty: is_fresh && !offers_clippings && vault.paths().nth(FILES_IN_AN_EMPTY_VAULT).is_none(),
+        clippings: offers_clippings.then(|| FolderOf {
+            folder: CLIPPINGS.into(),
+            notes,
+        }),
+        is_empty: is_fresh
+            && !offers_clippings
+            && vault.paths().nth(FILES_IN_AN_EMPTY_VAULT).is_none(),
     })
 }
 
@@ -65,5 +82,8 @@ fn kept_wiki(presumed: &Wiki) -> Option<FolderOf> {
     let is_kept = vault.contains(&layout.index)
         && (vault.contains(&layout.log) || vault.paths_under(&layout.raw).next().is_some());
     let notes = presumed.catalog.pages.len();
-    (notes > 0 && (is_kept || !layout.wiki.is_empty())).then(|| FolderOf { folder: layout.wiki.clone(), notes })
+    (notes > 0 && (is_kept || !layout.wiki.is_empty())).then(|| FolderOf {
+        folder: layout.wiki.clone(),
+        notes,
+    })
 }

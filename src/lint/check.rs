@@ -17,9 +17,17 @@ use crate::wiki::{Wiki, index, kept};
 /// Notes between two chances to cancel.
 const BATCH: usize = 250;
 
-pub async fn all(wiki: &Wiki<'_>, host: &dyn Host, levels: &Levels, memory: &Memory) -> Result<Vec<Found>> {
+pub async fn all(
+    wiki: &Wiki<'_>,
+    host: &dyn Host,
+    levels: &Levels,
+    memory: &Memory,
+) -> Result<Vec<Found>> {
     let tables = Tables::of(wiki);
-    let mut report = Report { rule: ("", Severity::Info), found: Vec::new() };
+    let mut report = Report {
+        rule: ("", Severity::Info),
+        found: Vec::new(),
+    };
     let mut facts = Facts::default();
     let notes = Kind::of_all(wiki);
     for (number, batch) in notes.chunks(BATCH).enumerate() {
@@ -34,20 +42,34 @@ pub async fn all(wiki: &Wiki<'_>, host: &dyn Host, levels: &Levels, memory: &Mem
             host.checkpoint().await?;
         }
         let vault = wiki.vault();
-        let context = Context { wiki, vault: &vault, tables: &tables };
+        let context = Context {
+            wiki,
+            vault: &vault,
+            tables: &tables,
+        };
         for (path, kind) in batch {
-            let Some(text) = vault.text(path) else { continue };
+            let Some(text) = vault.text(path) else {
+                continue;
+            };
             let note = Note::read(&context, path, &text, *kind);
             check_note(&context, &note, levels, &mut report);
             facts.take_in(&context, &note);
         }
     }
-    if levels.0.iter().any(|(rule, _)| matches!(rule.check, Check::Sources(_))) {
+    if levels
+        .0
+        .iter()
+        .any(|(rule, _)| matches!(rule.check, Check::Sources(_)))
+    {
         facts.read_sources(wiki, host).await?;
     }
 
     let vault = wiki.vault();
-    let context = Context { wiki, vault: &vault, tables: &tables };
+    let context = Context {
+        wiki,
+        vault: &vault,
+        tables: &tables,
+    };
     for (rule, severity) in &levels.0 {
         report.rule = (rule.name, *severity);
         match rule.check {
@@ -71,7 +93,9 @@ fn check_note(context: &Context, note: &Note, levels: &Levels, report: &mut Repo
         report.rule = (rule.name, *severity);
         match rule.check {
             Check::Note(check) => check(context, note, report),
-            Check::Link(check) => note.outlinks().for_each(|link| check(context, note, &link, report)),
+            Check::Link(check) => note
+                .outlinks()
+                .for_each(|link| check(context, note, &link, report)),
             _ => {}
         }
     }
@@ -83,15 +107,28 @@ fn settle(wiki: &Wiki, found: &mut [Found]) {
     let path = found[0].finding.path.clone();
     let text = vault.text(&path).unwrap_or_default();
     let layout = &wiki.schema.layout;
-    let is_read_only =
-        || Page::may_be_read_only(&text) && wiki.page(&path).is_some_and(|page| page.read_only.is_some());
-    let is_locked = found.iter().any(|found| matches!(found.action, Some(Action::Edit(_))))
+    let is_read_only = || {
+        Page::may_be_read_only(&text)
+            && wiki
+                .page(&path)
+                .is_some_and(|page| page.read_only.is_some())
+    };
+    let is_locked = found
+        .iter()
+        .any(|found| matches!(found.action, Some(Action::Edit(_))))
         && (path == layout.log || wiki.is_source(&path) || is_read_only());
-    let is_kept =
-        layout.is_index_name(&path) && (path != layout.index || kept::has_kept_index(wiki)) && !index::is_index(&text);
+    let is_kept = layout.is_index_name(&path)
+        && (path != layout.index || kept::has_kept_index(wiki))
+        && !index::is_index(&text);
     let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
     let (mut line, mut counted, mut seen) = (1, 0, Hashed::<usize>::default());
-    for Found { finding, offset, action, .. } in found {
+    for Found {
+        finding,
+        offset,
+        action,
+        ..
+    } in found
+    {
         let until = (*offset).min(text.len());
         line += memchr::memchr_iter(line_end, &text.as_bytes()[counted..until]).count();
         (finding.line, counted) = (line, until);
@@ -100,10 +137,15 @@ fn settle(wiki: &Wiki, found: &mut [Found]) {
         if *count > 1 {
             finding.id = format!("{}-{count}", finding.id);
         }
-        let (Some(Action::Edit(edits)), Some(fix)) = (&action, &mut finding.fix) else { continue };
+        let (Some(Action::Edit(edits)), Some(fix)) = (&action, &mut finding.fix) else {
+            continue;
+        };
         // Somebody else's index only gains bytes, unless a person accepts more.
         fix.safe &= !is_kept
-            || edits.iter().all(|edit| text.get(edit.range.clone()).is_some_and(|old| only_adds(old, &edit.text)));
+            || edits.iter().all(|edit| {
+                text.get(edit.range.clone())
+                    .is_some_and(|old| only_adds(old, &edit.text))
+            });
         if is_locked {
             (*action, finding.fix) = (None, None);
         }

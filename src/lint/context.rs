@@ -26,7 +26,10 @@ pub struct Tables {
 
 impl Tables {
     pub fn of(wiki: &Wiki) -> Self {
-        Self { has_schema: wiki.is_declared(), ..Self::default() }
+        Self {
+            has_schema: wiki.is_declared(),
+            ..Self::default()
+        }
     }
 }
 
@@ -37,13 +40,16 @@ impl Context<'_> {
 
     /// The file that a dead link most likely means. It is never the note itself.
     pub fn guess(&self, link: &Link, from: &str) -> Option<Guess> {
-        let spellings = self.tables.spellings.get_or_init(|| Spellings::of(self.wiki));
+        let spellings = self
+            .tables
+            .spellings
+            .get_or_init(|| Spellings::of(self.wiki));
         let mut guess = spellings.guess(self.wiki, &link.target, from)?;
         // A fix that trades a dead link for a dead heading is no safe one.
-        guess.is_sure &= link
-            .subpath
-            .as_ref()
-            .is_none_or(|place| self.outline(&guess.path).is_none_or(|outline| outline.locate(place).is_some()));
+        guess.is_sure &= link.subpath.as_ref().is_none_or(|place| {
+            self.outline(&guess.path)
+                .is_none_or(|outline| outline.locate(place).is_some())
+        });
         Some(guess)
     }
 
@@ -51,9 +57,21 @@ impl Context<'_> {
     pub fn outline(&self, path: &str) -> Option<Rc<Parsed>> {
         let text = self.vault.text(path).filter(|_| vault::is_markdown(path))?;
         let read = || {
-            let Parsed { headings, blocks, .. } = markdown::parse(&text);
-            Rc::new(Parsed { headings, blocks, ..Parsed::default() })
+            let Parsed {
+                headings, blocks, ..
+            } = markdown::parse(&text);
+            Rc::new(Parsed {
+                headings,
+                blocks,
+                ..Parsed::default()
+            })
         };
-        Some(Rc::clone(self.tables.outlines.borrow_mut().entry(hash(path)).or_insert_with(read)))
+        Some(Rc::clone(
+            self.tables
+                .outlines
+                .borrow_mut()
+                .entry(hash(path))
+                .or_insert_with(read),
+        ))
     }
 }

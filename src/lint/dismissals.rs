@@ -17,7 +17,8 @@ use crate::session::Session;
 use crate::wiki::layout::DISMISSED;
 use crate::wiki::{Wiki, kept};
 
-const OPENING: &str = "Lint no longer reports these findings. Delete a line to have one reported again.\n\n";
+const OPENING: &str =
+    "Lint no longer reports these findings. Delete a line to have one reported again.\n\n";
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
@@ -28,17 +29,32 @@ pub struct DismissRequest {
     pub dry_run: bool,
 }
 
-pub async fn dismiss(session: &Session, host: &dyn Host, request: DismissRequest) -> Result<Changed> {
-    let verb = if request.restore { "Restore" } else { "Dismiss" };
-    let what = if request.ids.len() == 1 { "a finding".into() } else { format!("{} findings", request.ids.len()) };
-    let mut editor = crate::adopt::editor(session, host, &format!("{verb} {what}"), request.dry_run).await?;
+pub async fn dismiss(
+    session: &Session,
+    host: &dyn Host,
+    request: DismissRequest,
+) -> Result<Changed> {
+    let verb = if request.restore {
+        "Restore"
+    } else {
+        "Dismiss"
+    };
+    let what = if request.ids.len() == 1 {
+        "a finding".into()
+    } else {
+        format!("{} findings", request.ids.len())
+    };
+    let mut editor =
+        crate::adopt::editor(session, host, &format!("{verb} {what}"), request.dry_run).await?;
     editor.changes.hold();
     let path = path(&editor);
     let mut text = editor.text(&path).unwrap_or_else(|| OPENING.into());
     if request.restore {
         text = text
             .split_inclusive('\n')
-            .filter(|line| !id_of(line).is_some_and(|id| request.ids.iter().any(|asked| asked == id)))
+            .filter(|line| {
+                !id_of(line).is_some_and(|id| request.ids.iter().any(|asked| asked == id))
+            })
             .collect();
     } else {
         let levels = Levels::of(&editor.schema, &LintRequest::default())?;
@@ -47,37 +63,67 @@ pub async fn dismiss(session: &Session, host: &dyn Host, request: DismissRequest
             let missing = || {
                 Error::new(
                     ErrorCode::NotFound,
-                    format!("There is no finding {}. Lint again to see the ids.", one_line(id)),
+                    format!(
+                        "There is no finding {}. Lint again to see the ids.",
+                        one_line(id)
+                    ),
                 )
             };
-            let Found { finding, is_dismissed, .. } =
-                all.iter().find(|found| found.finding.id == *id).ok_or_else(missing)?;
+            let Found {
+                finding,
+                is_dismissed,
+                ..
+            } = all
+                .iter()
+                .find(|found| found.finding.id == *id)
+                .ok_or_else(missing)?;
             if !is_dismissed {
                 let line_end = kept::line_end(&text);
-                let words =
-                    escape(&format!("{} in {}: {}", finding.rule, finding.path, clipped(&finding.message, 160)));
-                text += &format!("{}- {id} {words}{line_end}", if text.ends_with('\n') { "" } else { line_end });
+                let words = escape(&format!(
+                    "{} in {}: {}",
+                    finding.rule,
+                    finding.path,
+                    clipped(&finding.message, 160)
+                ));
+                text += &format!(
+                    "{}- {id} {words}{line_end}",
+                    if text.ends_with('\n') { "" } else { line_end }
+                );
             }
         }
     }
     // It changes no page, so the index and the log have nothing to say.
     editor.is_guest = true;
-    editor.put_note(&path, Some(text).filter(|text| text.trim() != OPENING.trim()));
+    editor.put_note(
+        &path,
+        Some(text).filter(|text| text.trim() != OPENING.trim()),
+    );
     editor.commit().await?;
     Ok(editor.finish())
 }
 
 fn path(wiki: &Wiki) -> String {
-    let known = wiki.vault().named(DISMISSED).into_iter().find(|path| !wiki.is_source(path)).map(String::from);
+    let known = wiki
+        .vault()
+        .named(DISMISSED)
+        .into_iter()
+        .find(|path| !wiki.is_source(path))
+        .map(String::from);
     known.unwrap_or_else(|| wiki.schema.layout.join(DISMISSED))
 }
 
 fn id_of(line: &str) -> Option<&str> {
-    line.strip_prefix(['-', '*', '+'])?.split_whitespace().next()
+    line.strip_prefix(['-', '*', '+'])?
+        .split_whitespace()
+        .next()
 }
 
 pub(super) fn mark(wiki: &Wiki, found: &mut [Found]) {
-    let Some(text) = wiki.text(&path(wiki)) else { return };
+    let Some(text) = wiki.text(&path(wiki)) else {
+        return;
+    };
     let ids: BTreeSet<&str> = text.lines().filter_map(id_of).collect();
-    found.iter_mut().for_each(|found| found.is_dismissed = ids.contains(found.finding.id.as_str()));
+    found
+        .iter_mut()
+        .for_each(|found| found.is_dismissed = ids.contains(found.finding.id.as_str()));
 }

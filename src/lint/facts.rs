@@ -56,30 +56,44 @@ pub struct Lost {
 impl Facts {
     pub fn take_in(&mut self, context: &Context, note: &Note) {
         for out in note.outlinks() {
-            let guess = out.target.is_none().then(|| context.guess(out.link, note.path)).flatten();
+            let guess = out
+                .target
+                .is_none()
+                .then(|| context.guess(out.link, note.path))
+                .flatten();
             match (out.target, note.kind) {
                 // An entry that only needs mending lists its page.
                 (_, Kind::Index) => self.listed.extend(
-                    out.target.or(guess.as_ref().map(|guess| guess.path.as_str())).map(|path| (hash(path), ())),
+                    out.target
+                        .or(guess.as_ref().map(|guess| guess.path.as_str()))
+                        .map(|path| (hash(path), ())),
                 ),
                 (Some(target), Kind::Page | Kind::Overview) if target != note.path => {
                     self.linked.extend([(hash(target), ())])
                 }
                 (None, _) if guess.is_none() && !out.link.embed => {
                     let name = file_name(link_target(&out.link.target));
-                    let wish = Wish { name: name.into(), path: note.path.into(), offset: out.link.range.start };
+                    let wish = Wish {
+                        name: name.into(),
+                        path: note.path.into(),
+                        offset: out.link.range.start,
+                    };
                     self.wanted.entry(name_key(name)).or_default().push(wish);
                 }
                 _ => {}
             }
         }
-        self.sketches.extend(Sketch::of(&note.words).map(|sketch| (note.path.into(), sketch)));
+        self.sketches
+            .extend(Sketch::of(&note.words).map(|sketch| (note.path.into(), sketch)));
         let path: Rc<str> = note.path.into();
         for footnote in note.footnotes(context.wiki) {
             let Citation { source, id, .. } = &footnote.citation;
             match self.cited.get_mut(source) {
                 Some(passages) => passages.push((Rc::clone(&path), *id)),
-                None => drop(self.cited.insert(source.clone(), vec![(Rc::clone(&path), *id)])),
+                None => drop(
+                    self.cited
+                        .insert(source.clone(), vec![(Rc::clone(&path), *id)]),
+                ),
             }
         }
     }
@@ -87,23 +101,37 @@ impl Facts {
     pub async fn read_sources(&mut self, wiki: &Wiki<'_>, host: &dyn Host) -> Result<()> {
         let reader = Sources::new(wiki.session, host);
         let is_wiki = wiki.is_declared() || wiki.vault().contains(&wiki.schema.layout.index);
-        let mut listed = if is_wiki { known_sources(wiki) } else { BTreeSet::new() };
+        let mut listed = if is_wiki {
+            known_sources(wiki)
+        } else {
+            BTreeSet::new()
+        };
         listed.retain(|path| {
-            wiki.catalog.record_of(path).is_some() || !wiki.schema.covered.contains(&wiki.vault(), path)
+            wiki.catalog.record_of(path).is_some()
+                || !wiki.schema.covered.contains(&wiki.vault(), path)
         });
         let mut cited = std::mem::take(&mut self.cited);
-        let others: Vec<String> =
-            cited.keys().filter(|path| wiki.vault().contains(path) && !listed.contains(*path)).cloned().collect();
+        let others: Vec<String> = cited
+            .keys()
+            .filter(|path| wiki.vault().contains(path) && !listed.contains(*path))
+            .cloned()
+            .collect();
         let has_missing = !wiki.catalog.missing(&wiki.vault()).is_empty();
         for (number, path) in listed.iter().chain(&others).enumerate() {
             if number % 32 == 0 {
                 host.checkpoint().await?;
             }
             // Extracting a document is slow and leaves a cache, and a new one has nothing to be compared with.
-            if !has_missing && !is_text(path) && !cited.contains_key(path) && wiki.catalog.record_of(path).is_none() {
-                let is_document =
-                    path.rsplit_once('.').is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()));
-                self.sources.extend(is_document.then(|| (path.clone(), SourceState::New, None)));
+            if !has_missing
+                && !is_text(path)
+                && !cited.contains_key(path)
+                && wiki.catalog.record_of(path).is_none()
+            {
+                let is_document = path
+                    .rsplit_once('.')
+                    .is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()));
+                self.sources
+                    .extend(is_document.then(|| (path.clone(), SourceState::New, None)));
                 continue;
             }
             let source = reader.get(path).await;
@@ -111,31 +139,55 @@ impl Facts {
                 Ok(source) => classify(wiki, source),
                 Err(error) => classify_unread(wiki, path, error),
             };
-            let known_as =
-                record.as_ref().filter(|_| state == SourceState::Renamed).map_or(path, |record| &record.source);
+            let known_as = record
+                .as_ref()
+                .filter(|_| state == SourceState::Renamed)
+                .map_or(path, |record| &record.source);
             let passages = cited.remove(known_as).unwrap_or_default();
             // Nothing is known about the quotes of a file that cannot be read just now.
             if state != SourceState::Unreadable {
-                let source = source.as_deref().ok().filter(|_| state != SourceState::Retracted);
+                let source = source
+                    .as_deref()
+                    .ok()
+                    .filter(|_| state != SourceState::Retracted);
                 self.compare(wiki, known_as, source, passages, Some(state));
             }
             if number < listed.len() {
                 self.sources.push((path.clone(), state, record));
             }
         }
-        let renamed: BTreeSet<String> =
-            self.sources.iter().filter_map(|(.., record)| Some(record.as_ref()?.page.clone())).collect();
+        let renamed: BTreeSet<String> = self
+            .sources
+            .iter()
+            .filter_map(|(.., record)| Some(record.as_ref()?.page.clone()))
+            .collect();
         let missing = wiki
             .catalog
             .missing(&wiki.vault())
             .into_iter()
             .filter(|record| record.is_active() && !renamed.contains(&record.page));
-        self.sources
-            .extend(missing.map(|record| (record.source.clone(), SourceState::Missing, Some(Rc::clone(record)))));
+        self.sources.extend(missing.map(|record| {
+            (
+                record.source.clone(),
+                SourceState::Missing,
+                Some(Rc::clone(record)),
+            )
+        }));
         for (source, passages) in cited {
-            let state =
-                |record: &Rc<Record>| if record.is_active() { SourceState::Missing } else { SourceState::Retracted };
-            self.compare(wiki, &source, None, passages, wiki.catalog.record_of(&source).map(state));
+            let state = |record: &Rc<Record>| {
+                if record.is_active() {
+                    SourceState::Missing
+                } else {
+                    SourceState::Retracted
+                }
+            };
+            self.compare(
+                wiki,
+                &source,
+                None,
+                passages,
+                wiki.catalog.record_of(&source).map(state),
+            );
         }
         Ok(())
     }
@@ -149,16 +201,35 @@ impl Facts {
         mut cited: Vec<(Rc<str>, PassageId)>,
         state: Option<SourceState>,
     ) {
-        let held = source.filter(|_| !cited.is_empty()).map(Source::ids).unwrap_or_default();
+        let held = source
+            .filter(|_| !cited.is_empty())
+            .map(Source::ids)
+            .unwrap_or_default();
         cited.retain(|(_, id)| !held.contains(id));
         for on_page in cited.chunk_by(|one, other| one.0 == other.0) {
-            let Some(page) = wiki.page(&on_page[0].0) else { continue };
-            let used: BTreeSet<String> = page.blocks.iter().flat_map(|block| block.labels()).collect();
-            for footnote in page.footnotes.into_iter().filter(|footnote| used.contains(&footnote.label)) {
+            let Some(page) = wiki.page(&on_page[0].0) else {
+                continue;
+            };
+            let used: BTreeSet<String> = page
+                .blocks
+                .iter()
+                .flat_map(|block| block.labels())
+                .collect();
+            for footnote in page
+                .footnotes
+                .into_iter()
+                .filter(|footnote| used.contains(&footnote.label))
+            {
                 let citation = footnote.citation;
-                let is_meant = citation.source == path && on_page.iter().any(|(_, id)| *id == citation.id);
+                let is_meant =
+                    citation.source == path && on_page.iter().any(|(_, id)| *id == citation.id);
                 if is_meant && source.is_none_or(|source| source.find(&citation.quote).is_none()) {
-                    self.lost.push(Lost { page: Rc::clone(&on_page[0].0), citation, label: footnote.label, state });
+                    self.lost.push(Lost {
+                        page: Rc::clone(&on_page[0].0),
+                        citation,
+                        label: footnote.label,
+                        state,
+                    });
                 }
             }
         }

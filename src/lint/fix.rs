@@ -28,7 +28,10 @@ pub async fn apply(
     let mut found = check::all(editor, editor.host, levels, memory).await?;
     let accepted: BTreeSet<&str> = request.accept.iter().map(String::as_str).collect();
     let is_known = |name: &str| {
-        rules::exists(name) || found.iter().any(|found| found.finding.id == name && found.action.is_some())
+        rules::exists(name)
+            || found
+                .iter()
+                .any(|found| found.finding.id == name && found.action.is_some())
     };
     if let Some(name) = accepted.iter().find(|name| !is_known(name)) {
         let message = format!(
@@ -40,20 +43,25 @@ pub async fn apply(
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for round in 0..MAX_ROUNDS {
         let is_chosen = |found: &&Found| {
-            let Found { finding, is_dismissed, .. } = found;
-            let is_accepted =
-                accepted.contains(finding.id.as_str()) || (accepted.contains(finding.rule) && !is_dismissed);
-            finding
-                .fix
-                .as_ref()
-                .is_some_and(|fix| (request.fix && fix.safe && !is_dismissed) || (round == 0 && is_accepted))
+            let Found {
+                finding,
+                is_dismissed,
+                ..
+            } = found;
+            let is_accepted = accepted.contains(finding.id.as_str())
+                || (accepted.contains(finding.rule) && !is_dismissed);
+            finding.fix.as_ref().is_some_and(|fix| {
+                (request.fix && fix.safe && !is_dismissed) || (round == 0 && is_accepted)
+            })
         };
         let generation = editor.vault().generation();
         let applied = stage(editor, found.iter().filter(is_chosen), &mut report.warnings);
         if editor.vault().generation() == generation {
             break;
         }
-        applied.into_iter().for_each(|rule| *counts.entry(rule).or_default() += 1);
+        applied
+            .into_iter()
+            .for_each(|rule| *counts.entry(rule).or_default() += 1);
         // The commit would do so anyway, and a merged page's entry must not be reported meanwhile.
         if !editor.is_guest {
             editor.stage_index();
@@ -62,12 +70,19 @@ pub async fn apply(
     }
     report.fixed = counts.values().sum();
     if report.fixed > 0 {
-        let title = if report.fixed == 1 { "1 finding".into() } else { format!("{} findings", report.fixed) };
+        let title = if report.fixed == 1 {
+            "1 finding".into()
+        } else {
+            format!("{} findings", report.fixed)
+        };
         editor.changes.set_title(format!("Fix {title}"));
         editor.log(
             "lint",
             &format!("Fixed {title}"),
-            &counts.iter().map(|(rule, count)| format!("{rule}: {count}")).collect::<Vec<_>>(),
+            &counts
+                .iter()
+                .map(|(rule, count)| format!("{rule}: {count}"))
+                .collect::<Vec<_>>(),
         );
     }
     Ok(found)
@@ -82,7 +97,10 @@ fn stage<'a>(
     let (mut applied, mut later) = (Vec::new(), Vec::new());
     let mut notes: BTreeMap<&str, Vec<Edit>> = BTreeMap::new();
     let mut unlisted: Option<Vec<&String>> = None;
-    for Found { finding, action, .. } in chosen {
+    for Found {
+        finding, action, ..
+    } in chosen
+    {
         match action {
             Some(Action::Edit(edits)) => {
                 let known = notes.entry(&finding.path).or_default();
@@ -90,7 +108,10 @@ fn stage<'a>(
                     one.range.start == other.range.start
                         || (one.range.start < other.range.end && other.range.start < one.range.end)
                 };
-                if edits.iter().any(|edit| known.iter().any(|other| meets(edit, other))) {
+                if edits
+                    .iter()
+                    .any(|edit| known.iter().any(|other| meets(edit, other)))
+                {
                     continue;
                 }
                 known.extend(edits.iter().cloned());
@@ -132,15 +153,26 @@ fn list(editor: &mut Editor, pages: &[&String]) {
     let mut texts: BTreeMap<String, String> = BTreeMap::new();
     for siblings in pages.chunk_by(|one, other| parent(one) == parent(other)) {
         let layout = &editor.schema.layout;
-        let folders =
-            std::iter::successors(Some(parent(siblings[0])), |folder| (!folder.is_empty()).then(|| parent(folder)));
-        let mut own = folders.map(|folder| crate::wiki::layout::join(folder, crate::vault::file_name(&layout.index)));
-        let index =
-            own.find(|path| layout.holds(path) && editor.text(path).is_some()).unwrap_or_else(|| layout.index.clone());
-        let text = texts.entry(index.clone()).or_insert_with(|| editor.text(&index).unwrap_or_default());
-        let entries: Vec<String> = siblings.iter().filter_map(|page| kept::entry(editor, page)).collect();
+        let folders = std::iter::successors(Some(parent(siblings[0])), |folder| {
+            (!folder.is_empty()).then(|| parent(folder))
+        });
+        let mut own = folders.map(|folder| {
+            crate::wiki::layout::join(folder, crate::vault::file_name(&layout.index))
+        });
+        let index = own
+            .find(|path| layout.holds(path) && editor.text(path).is_some())
+            .unwrap_or_else(|| layout.index.clone());
+        let text = texts
+            .entry(index.clone())
+            .or_insert_with(|| editor.text(&index).unwrap_or_default());
+        let entries: Vec<String> = siblings
+            .iter()
+            .filter_map(|page| kept::entry(editor, page))
+            .collect();
         let (at, lines) = kept::insertion(text, siblings[0], &entries.join(kept::line_end(text)));
         text.insert_str(at, &lines);
     }
-    texts.into_iter().for_each(|(path, text)| editor.put(&path, Some(text)));
+    texts
+        .into_iter()
+        .for_each(|(path, text)| editor.put(&path, Some(text)));
 }

@@ -44,5 +44,9 @@ pub fn word_hash(word: &str) -> u64 {
             (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
         })
     };
-    if word.is_ascii() { fnv(word) } else { fnv(&fold_word(word)) }
+    if word.is_ascii() {
+        fnv(word)
+    } else {
+        fnv(&fold_word(word))
+    }
 }

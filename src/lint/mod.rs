@@ -50,12 +50,20 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
     let found = fix::apply(&mut editor, &levels, &memory, &request, &mut report).await?;
     let report = finished(&editor, found, &levels, report);
     editor.commit().await?;
-    Ok(LintReport { changes: editor.finish(), ..report })
+    Ok(LintReport {
+        changes: editor.finish(),
+        ..report
+    })
 }
 
 fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintReport) -> LintReport {
-    let (dismissed, open): (Vec<Found>, Vec<Found>) = found.into_iter().partition(|found| found.is_dismissed);
-    let used: BTreeSet<&str> = open.iter().chain(&dismissed).map(|found| found.finding.rule).collect();
+    let (dismissed, open): (Vec<Found>, Vec<Found>) =
+        found.into_iter().partition(|found| found.is_dismissed);
+    let used: BTreeSet<&str> = open
+        .iter()
+        .chain(&dismissed)
+        .map(|found| found.finding.rule)
+        .collect();
     let rules = rules::ALL.iter().filter(|rule| used.contains(rule.name));
     report.rules = rules
         .map(|rule| RuleInfo {
@@ -66,7 +74,12 @@ fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintRep
         })
         .collect();
     order::rising(&mut report.rules, |rule| rule.severity as usize);
-    let findings = |found: Vec<Found>| found.into_iter().map(|found| found.finding).collect::<Vec<Finding>>();
+    let findings = |found: Vec<Found>| {
+        found
+            .into_iter()
+            .map(|found| found.finding)
+            .collect::<Vec<Finding>>()
+    };
     LintReport {
         findings: findings(open),
         dismissed: findings(dismissed),

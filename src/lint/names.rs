@@ -30,7 +30,12 @@ struct Named {
 impl Mentions {
     pub fn of(wiki: &Wiki) -> Self {
         let mut table = Hashed::<Named>::default();
-        for (path, page) in wiki.catalog.pages.iter().filter(|(path, page)| is_subject(path, page)) {
+        for (path, page) in wiki
+            .catalog
+            .pages
+            .iter()
+            .filter(|(path, page)| is_subject(path, page))
+        {
             for name in page.aliases.iter().chain([&page.title]) {
                 let mut key = hash(wiki.schema.layout.folder_of(path));
                 for (_, word) in words(name) {
@@ -48,7 +53,12 @@ impl Mentions {
     }
 
     /// The longest name that `words` start with: its length, its page if it has just one, and whether it is proper.
-    pub fn longest(&self, folder: u64, words: &[Word], text: &str) -> Option<(usize, Option<&str>, bool)> {
+    pub fn longest(
+        &self,
+        folder: u64,
+        words: &[Word],
+        text: &str,
+    ) -> Option<(usize, Option<&str>, bool)> {
         let (mut key, mut found) = (folder, None);
         for (at, word) in words.iter().enumerate() {
             key = chained(key, word.hash);
@@ -62,7 +72,11 @@ impl Mentions {
                 break;
             }
             if let Some(first) = named.pages.first() {
-                found = Some((at + 1, (named.pages.len() == 1).then_some(first.as_str()), named.is_proper));
+                found = Some((
+                    at + 1,
+                    (named.pages.len() == 1).then_some(first.as_str()),
+                    named.is_proper,
+                ));
             }
         }
         found
@@ -94,7 +108,10 @@ impl Spellings {
                 }
             }
         }
-        Self { paths: wiki.catalog.pages.keys().cloned().collect(), tiers }
+        Self {
+            paths: wiki.catalog.pages.keys().cloned().collect(),
+            tiers,
+        }
     }
 
     pub fn guess(&self, wiki: &Wiki, target: &str, from: &str) -> Option<Guess> {
@@ -103,10 +120,18 @@ impl Spellings {
         let mut same_name = vault.named(&format!("{name}.md"));
         same_name.extend(vault.named(file_name(target)));
         let pages = |(tier, keys): (&Hashed<Vec<u32>>, Vec<u64>)| -> Vec<&str> {
-            let numbers = keys.iter().filter_map(|key| tier.get(key)).flatten().take(20);
-            numbers.map(|number| self.paths[*number as usize].as_str()).collect()
+            let numbers = keys
+                .iter()
+                .filter_map(|key| tier.get(key))
+                .flatten()
+                .take(20);
+            numbers
+                .map(|number| self.paths[*number as usize].as_str())
+                .collect()
         };
-        let tiers = [same_name].into_iter().chain(self.tiers.iter().zip(keys(name)).map(pages));
+        let tiers = [same_name]
+            .into_iter()
+            .chain(self.tiers.iter().zip(keys(name)).map(pages));
         let (tier, mut paths) = tiers.enumerate().find(|(_, paths)| !paths.is_empty())?;
         paths.retain(|path| *path != from && !is_conflicted_copy(path));
         // The most folders in common with the link come first, then the wiki's own files, then the nearest.
@@ -127,8 +152,12 @@ impl Spellings {
         let (shared, is_own, is_near) = best;
         paths.retain(|path| fit(path) == best);
         paths.dedup();
-        let is_at_hand = (is_own && is_near) || shared == folders.len().max(1) || !vault::is_markdown(paths[0]);
-        Some(Guess { path: paths[0].into(), is_sure: tier <= 1 && paths.len() == 1 && is_at_hand })
+        let is_at_hand =
+            (is_own && is_near) || shared == folders.len().max(1) || !vault::is_markdown(paths[0]);
+        Some(Guess {
+            path: paths[0].into(),
+            is_sure: tier <= 1 && paths.len() == 1 && is_at_hand,
+        })
     }
 }
 
@@ -140,8 +169,14 @@ fn keys(name: &str) -> [Vec<u64>; 3] {
     }
     let key = name_key(name);
     // In a short name or a number, one character makes another subject.
-    let letters = key.char_indices().filter(|(_, c)| c.is_alphabetic() && !crate::source::sentences::is_wide(*c));
+    let letters = key
+        .char_indices()
+        .filter(|(_, c)| c.is_alphabetic() && !crate::source::sentences::is_wide(*c));
     let slips = letters.map(|(at, c)| hash(&[&key[..at], &key[at + c.len_utf8()..]].concat()));
-    let near = if (6..60).contains(&key.chars().count()) { slips.chain([hash(&key)]).collect() } else { Vec::new() };
+    let near = if (6..60).contains(&key.chars().count()) {
+        slips.chain([hash(&key)]).collect()
+    } else {
+        Vec::new()
+    };
     [vec![hash(&spelled)], vec![hash(&key)], near]
 }

@@ -64,10 +64,15 @@ impl Kind {
             _ if is_conflicted_copy(path) || vault::file_name(path) == DISMISSED => None,
             _ if path == layout.overview => Some(Self::Overview),
             _ if path == layout.log => Some(Self::Log),
-            _ => (layout.is_index_name(path) || index::is_index(&vault.text(path)?)).then_some(Self::Index),
+            _ => (layout.is_index_name(path) || index::is_index(&vault.text(path)?))
+                .then_some(Self::Index),
         };
-        let notes = vault.paths().filter(|path| vault::is_markdown(path) && layout.holds(path));
-        notes.filter_map(|path| Some((path.into(), kind(path)?))).collect()
+        let notes = vault
+            .paths()
+            .filter(|path| vault::is_markdown(path) && layout.holds(path));
+        notes
+            .filter_map(|path| Some((path.into(), kind(path)?)))
+            .collect()
     }
 }
 
@@ -79,13 +84,31 @@ impl<'a> Note<'a> {
         for link in &parsed.links {
             // Citations come in runs that name one source.
             let known = last.filter(|(target, _)| *target == link.target);
-            let found = known.unwrap_or_else(|| (&link.target, context.vault.resolve(&link.target, path)));
+            let found =
+                known.unwrap_or_else(|| (&link.target, context.vault.resolve(&link.target, path)));
             targets.push(found.1);
             last = Some(found);
         }
-        let words = if kind == Kind::Page { own_words(text, &parsed) } else { Vec::new() };
-        let repair = parsed.properties.problem.as_ref().and_then(|_| mended(text));
-        Self { path, text, kind, parsed, targets, page: OnceCell::new(), words, repair }
+        let words = if kind == Kind::Page {
+            own_words(text, &parsed)
+        } else {
+            Vec::new()
+        };
+        let repair = parsed
+            .properties
+            .problem
+            .as_ref()
+            .and_then(|_| mended(text));
+        Self {
+            path,
+            text,
+            kind,
+            parsed,
+            targets,
+            page: OnceCell::new(),
+            words,
+            repair,
+        }
     }
 
     pub fn is_compiled(&self) -> bool {
@@ -94,35 +117,55 @@ impl<'a> Note<'a> {
 
     /// Whose each block is, if the compiler wrote in it. Fingerprints are dear, so rules ask only when they suspect something.
     pub fn page(&self) -> Option<&Page> {
-        self.page.get_or_init(|| self.is_compiled().then(|| Page::parse(self.text, &|target| target.into()))).as_ref()
+        self.page
+            .get_or_init(|| {
+                self.is_compiled()
+                    .then(|| Page::parse(self.text, &|target| target.into()))
+            })
+            .as_ref()
     }
 
     pub fn footnotes<'s>(&'s self, wiki: &'s Wiki) -> impl Iterator<Item = Footnote> + 's {
         let hidden = &self.parsed.hidden;
-        self.links().filter(|out| out.link.citation && !matches!(self.kind, Kind::Index | Kind::Log)).filter_map(
-            |out| {
+        self.links()
+            .filter(|out| out.link.citation && !matches!(self.kind, Kind::Index | Kind::Log))
+            .filter_map(|out| {
                 // Citations on consecutive lines are hidden as one range.
-                let end = hidden.get(hidden.partition_point(|range| range.end <= out.link.range.start))?.end;
-                let rest = self.text.get(self.line_at(out.link.range.start).start..end)?;
-                let next = memchr::memchr_iter(b'\n', rest.as_bytes()).find(|&at| rest[at + 1..].starts_with("[^"));
+                let end = hidden
+                    .get(hidden.partition_point(|range| range.end <= out.link.range.start))?
+                    .end;
+                let rest = self
+                    .text
+                    .get(self.line_at(out.link.range.start).start..end)?;
+                let next = memchr::memchr_iter(b'\n', rest.as_bytes())
+                    .find(|&at| rest[at + 1..].starts_with("[^"));
                 let line = &rest[..next.unwrap_or(rest.len())];
                 let file = out.target.filter(|file| !wiki.holds(file));
                 Footnote::parse(line.trim(), &|target| {
                     file.map_or_else(|| wiki.source_of(target, self.path), String::from)
                 })
-            },
-        )
+            })
     }
 
     pub fn links(&self) -> impl Iterator<Item = Outlink<'_>> {
-        self.parsed.links.iter().zip(&self.targets).map(|(link, target)| Outlink { link, target: *target })
+        self.parsed
+            .links
+            .iter()
+            .zip(&self.targets)
+            .map(|(link, target)| Outlink {
+                link,
+                target: *target,
+            })
     }
 
     /// A log outlives the pages that it names, and a citation's link is the business of the rules for sources.
     pub fn outlinks(&self) -> impl Iterator<Item = Outlink<'_>> {
-        let is_evidence =
-            |link: &Link| link.citation || (self.kind == Kind::Record && link.property.as_deref() == Some("source"));
-        self.links().filter(move |out| self.kind != Kind::Log && !is_evidence(out.link))
+        let is_evidence = |link: &Link| {
+            link.citation
+                || (self.kind == Kind::Record && link.property.as_deref() == Some("source"))
+        };
+        self.links()
+            .filter(move |out| self.kind != Kind::Log && !is_evidence(out.link))
     }
 
     /// The properties as they were meant, so that mending their YAML brings no new finding to light.
@@ -133,11 +176,15 @@ impl<'a> Note<'a> {
 
     /// Where a property stands.
     pub fn property_offset(&self, key: &str) -> usize {
-        self.text[..self.parsed.body].find(&format!("\n{key}:")).map_or(0, |at| at + 1)
+        self.text[..self.parsed.body]
+            .find(&format!("\n{key}:"))
+            .map_or(0, |at| at + 1)
     }
 
     pub fn offset_of(&self, text: &str) -> usize {
-        self.text[self.parsed.body..].find(text).map_or(0, |at| self.parsed.body + at)
+        self.text[self.parsed.body..]
+            .find(text)
+            .map_or(0, |at| self.parsed.body + at)
     }
 
     /// The code, math or HTML that an offset is in.
@@ -148,13 +195,22 @@ impl<'a> Note<'a> {
     }
 
     pub fn is_escaped(&self, offset: usize) -> bool {
-        self.text[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1
+        self.text[..offset]
+            .bytes()
+            .rev()
+            .take_while(|byte| *byte == b'\\')
+            .count()
+            % 2
+            == 1
     }
 
     /// The line that an offset is in, with its end.
     pub fn line_at(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(0, |at| at + 1);
-        start..self.text[offset..].find('\n').map_or(self.text.len(), |at| offset + at + 1)
+        start
+            ..self.text[offset..]
+                .find('\n')
+                .map_or(self.text.len(), |at| offset + at + 1)
     }
 
     /// Gives it a property, and leaves the others as they stand.

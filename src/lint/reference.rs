@@ -13,13 +13,31 @@ const OPENING: &str = "# Lint rules
 
 fn page() -> String {
     let severity = |rule: &Rule| format!("{:?}", rule.severity).to_lowercase();
-    let model = |rule: &Rule| if matches!(rule.check, Check::Deep) { "yes" } else { "no" };
-    let row = |rule: &&Rule| {
-        format!("| [`{0}`](#{0}) | {1} | {2} | {3} |\n", rule.name, rule.title, severity(rule), model(rule))
+    let model = |rule: &Rule| {
+        if matches!(rule.check, Check::Deep) {
+            "yes"
+        } else {
+            "no"
+        }
     };
-    let section = |rule: &&Rule| format!("\n## {}\n\n{}\n\n{}\n", rule.name, rule.why, rule.details);
-    let (rows, sections): (String, String) = (ALL.iter().map(row).collect(), ALL.iter().map(section).collect());
-    format!("{OPENING}\n| Rule | Finds | Severity | Needs a model |\n|---|---|---|---|\n{rows}{sections}")
+    let row = |rule: &&Rule| {
+        format!(
+            "| [`{0}`](#{0}) | {1} | {2} | {3} |\n",
+            rule.name,
+            rule.title,
+            severity(rule),
+            model(rule)
+        )
+    };
+    let section =
+        |rule: &&Rule| format!("\n## {}\n\n{}\n\n{}\n", rule.name, rule.why, rule.details);
+    let (rows, sections): (String, String) = (
+        ALL.iter().map(row).collect(),
+        ALL.iter().map(section).collect(),
+    );
+    format!(
+        "{OPENING}\n| Rule | Finds | Severity | Needs a model |\n|---|---|---|---|\n{rows}{sections}"
+    )
 }
 
 #[test]
@@ -28,6 +46,11 @@ fn the_reference_page_is_up_to_date() {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, page()).unwrap();
     }
-    let written = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(written == page(), "docs/rules.md is stale. Run: UPDATE_DOCS=1 cargo test reference");
+    let written = std::fs::read_to_string(path)
+        .unwrap_or_default()
+        .replace("\r\n", "\n");
+    assert!(
+        written == page(),
+        "docs/rules.md is stale. Run: UPDATE_DOCS=1 cargo test reference"
+    );
 }

@@ -20,7 +20,10 @@ pub struct Rule {
     pub severity: Severity,
     pub why: &'static str,
     /// When it stays quiet, and what its fix does.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference page shows it"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "only the reference page shows it")
+    )]
     pub details: &'static str,
     pub check: Check,
 }
@@ -66,7 +69,10 @@ impl Report {
     /// `subject` tells the finding from the rule's others in the note, and must not depend on its position.
     pub fn add(&mut self, path: &str, offset: usize, subject: &str, message: String) -> &mut Found {
         let (rule, severity) = self.rule;
-        let id = format!("{:010x}", xxh3_64(format!("{rule}\0{path}\0{subject}").as_bytes()) >> 24);
+        let id = format!(
+            "{:010x}",
+            xxh3_64(format!("{rule}\0{path}\0{subject}").as_bytes()) >> 24
+        );
         let finding = Finding {
             id,
             rule,
@@ -78,13 +84,21 @@ impl Report {
             next: None,
             quotes: Vec::new(),
         };
-        self.found.push_mut(Found { finding, offset, action: None, is_dismissed: false })
+        self.found.push_mut(Found {
+            finding,
+            offset,
+            action: None,
+            is_dismissed: false,
+        })
     }
 }
 
 impl Found {
     pub fn fix(&mut self, safe: bool, label: impl Into<String>, action: Action) -> &mut Self {
-        self.finding.fix = Some(Fix { safe, label: label.into() });
+        self.finding.fix = Some(Fix {
+            safe,
+            label: label.into(),
+        });
         self.action = Some(action);
         self
     }
@@ -96,7 +110,10 @@ impl Found {
     }
 
     pub fn next(&mut self, action: NextAction, subject: &str) -> &mut Self {
-        self.finding.next = Some(NextStep { action, subject: subject.into() });
+        self.finding.next = Some(NextStep {
+            action,
+            subject: subject.into(),
+        });
         self
     }
 }
@@ -108,17 +125,31 @@ impl Levels {
     pub fn of(schema: &Schema, request: &LintRequest) -> Result<Self> {
         let unknown = |name: &str| {
             let distance = |rule: &&&Rule| strsim::levenshtein(rule.name, name);
-            let nearest = rules::ALL.iter().min_by_key(distance).map_or("", |rule| rule.name);
-            format!("no lint rule called {}. Did you mean {nearest}?", one_line(name))
+            let nearest = rules::ALL
+                .iter()
+                .min_by_key(distance)
+                .map_or("", |rule| rule.name);
+            format!(
+                "no lint rule called {}. Did you mean {nearest}?",
+                one_line(name)
+            )
         };
         if let Some(name) = request.rules.iter().find(|name| !rules::exists(name)) {
-            return Err(Error::new(ErrorCode::Usage, format!("There is {}", unknown(name))));
+            return Err(Error::new(
+                ErrorCode::Usage,
+                format!("There is {}", unknown(name)),
+            ));
         }
-        let mut levels: Vec<(&Rule, Option<Severity>)> =
-            rules::ALL.iter().map(|rule| (*rule, Some(rule.severity))).collect();
+        let mut levels: Vec<(&Rule, Option<Severity>)> = rules::ALL
+            .iter()
+            .map(|rule| (*rule, Some(rule.severity)))
+            .collect();
         for (name, word) in &schema.severities {
             let refuse = |what: String| {
-                Err(Error::new(ErrorCode::Settings, format!("In {}, there is {what}", schema.layout.schema)))
+                Err(Error::new(
+                    ErrorCode::Settings,
+                    format!("In {}, there is {what}", schema.layout.schema),
+                ))
             };
             let level = match word.as_str() {
                 "error" => Some(Severity::Error),
@@ -126,12 +157,17 @@ impl Levels {
                 "info" => Some(Severity::Info),
                 "off" => None,
                 _ if rules::exists(name) => {
-                    return refuse(format!("no level {word} for {name}. Use error, warning, info or off."));
+                    return refuse(format!(
+                        "no level {word} for {name}. Use error, warning, info or off."
+                    ));
                 }
                 // Another tool's schema can have a section of this name, with its own notes in it.
                 _ => continue,
             };
-            match levels.iter_mut().find(|(rule, _)| rule.name == name.replace([' ', '_'], "-")) {
+            match levels
+                .iter_mut()
+                .find(|(rule, _)| rule.name == name.replace([' ', '_'], "-"))
+            {
                 Some((_, own)) => *own = level,
                 None => return refuse(unknown(name)),
             }
@@ -140,10 +176,19 @@ impl Levels {
             (request.rules.is_empty() || request.rules.iter().any(|name| name == rule.name))
                 && request.severity.is_none_or(|least| *severity <= least)
         };
-        Ok(Self(levels.into_iter().filter_map(|(rule, level)| Some((rule, level?))).filter(is_asked).collect()))
+        Ok(Self(
+            levels
+                .into_iter()
+                .filter_map(|(rule, level)| Some((rule, level?)))
+                .filter(is_asked)
+                .collect(),
+        ))
     }
 
     pub fn of_rule(&self, rule: &Rule) -> Option<Severity> {
-        self.0.iter().find(|(own, _)| own.name == rule.name).map(|(_, severity)| *severity)
+        self.0
+            .iter()
+            .find(|(own, _)| own.name == rule.name)
+            .map(|(_, severity)| *severity)
     }
 }

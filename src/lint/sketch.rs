@@ -26,7 +26,12 @@ impl Sketch {
 
     /// An estimate of the share of runs that both texts have, of those that either has.
     fn likeness(&self, other: &Self) -> f32 {
-        let used = || self.0.iter().zip(&other.0).filter(|(one, other)| **one != u32::MAX || **other != u32::MAX);
+        let used = || {
+            self.0
+                .iter()
+                .zip(&other.0)
+                .filter(|(one, other)| **one != u32::MAX || **other != u32::MAX)
+        };
         used().filter(|(one, other)| one == other).count() as f32 / used().count() as f32
     }
 }
@@ -40,11 +45,19 @@ pub fn alike<'a>(sketches: impl Iterator<Item = &'a Sketch>, least: f32) -> Vec<
     for band in (0..BINS).step_by(BAND) {
         latest.clear();
         for (at, sketch) in sketches.iter().enumerate() {
-            let key = sketch.0[band..band + BAND].iter().fold(0, |key, bin| chained(key, u64::from(*bin)));
+            let key = sketch.0[band..band + BAND]
+                .iter()
+                .fold(0, |key, bin| chained(key, u64::from(*bin)));
             previous[at] = latest.insert(key, at);
-            let mut peers = std::iter::successors(previous[at], |peer| previous[*peer]).take(MAX_PEERS);
-            twins[at] = twins[at].or_else(|| peers.find(|peer| sketch.likeness(sketches[*peer]) >= least));
+            let mut peers =
+                std::iter::successors(previous[at], |peer| previous[*peer]).take(MAX_PEERS);
+            twins[at] =
+                twins[at].or_else(|| peers.find(|peer| sketch.likeness(sketches[*peer]) >= least));
         }
     }
-    twins.into_iter().enumerate().filter_map(|(at, twin)| Some((at, twin?))).collect()
+    twins
+        .into_iter()
+        .enumerate()
+        .filter_map(|(at, twin)| Some((at, twin?)))
+        .collect()
 }

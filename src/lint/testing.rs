@@ -28,11 +28,17 @@ impl Fixture {
     }
 
     pub fn findings(&self, rules: &[&str]) -> Vec<Value> {
-        self.run("lint", json!({"rules": rules}))["findings"].as_array().unwrap().clone()
+        self.run("lint", json!({"rules": rules}))["findings"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     pub fn errors(&self) -> Vec<Value> {
-        self.findings(&[]).into_iter().filter(|finding| finding["severity"] == "error").collect()
+        self.findings(&[])
+            .into_iter()
+            .filter(|finding| finding["severity"] == "error")
+            .collect()
     }
 
     /// Applies a rule's fixes, guesses too, and returns a note's text.
@@ -44,13 +50,22 @@ impl Fixture {
     /// Applies the safe fixes, and confirms that they converge and add no finding.
     pub fn fix(&self) {
         let ids = |findings: Vec<Value>| {
-            findings.iter().map(|found| format!("{} {}", found["rule"], found["id"])).collect::<BTreeSet<_>>()
+            findings
+                .iter()
+                .map(|found| format!("{} {}", found["rule"], found["id"]))
+                .collect::<BTreeSet<_>>()
         };
         let before = ids(self.findings(&[]));
         self.run("lint", json!({"fix": true}));
         let after = self.findings(&[]);
-        assert!(after.iter().all(|finding| finding["fix"]["safe"] != true), "not converged: {after:#?}");
-        assert!(ids(after.clone()).is_subset(&before), "new findings: {after:#?}");
+        assert!(
+            after.iter().all(|finding| finding["fix"]["safe"] != true),
+            "not converged: {after:#?}"
+        );
+        assert!(
+            ids(after.clone()).is_subset(&before),
+            "new findings: {after:#?}"
+        );
         assert_eq!(self.run("lint", json!({"fix": true}))["changed"], json!([]));
     }
 }
@@ -68,10 +83,23 @@ pub(super) fn check(rule: &Rule, marked: &str) -> Fixture {
     }
     let [_, fixture] = ["\r\n", "\n"].map(|line_end| {
         let fixture = Fixture::with(&marked.replace(['«', '»'], ""));
-        fixture.host.files().iter().for_each(|(path, text)| fixture.host.put(path, text.replace('\n', line_end)));
+        fixture
+            .host
+            .files()
+            .iter()
+            .for_each(|(path, text)| fixture.host.put(path, text.replace('\n', line_end)));
         let findings = fixture.findings(&[rule.name]);
-        let place = |found: &Value| (found["path"].as_str().unwrap().to_owned(), found["line"].as_u64().unwrap());
-        assert_eq!(findings.iter().map(place).collect::<Vec<_>>(), expected, "{findings:#?}");
+        let place = |found: &Value| {
+            (
+                found["path"].as_str().unwrap().to_owned(),
+                found["line"].as_u64().unwrap(),
+            )
+        };
+        assert_eq!(
+            findings.iter().map(place).collect::<Vec<_>>(),
+            expected,
+            "{findings:#?}"
+        );
         fixture.fix();
         fixture
     });
@@ -86,15 +114,29 @@ pub fn page(sentences: &[(&str, &str)]) -> String {
             page.insert(page.blocks.len(), Content::Heading(heading.into()));
             continue;
         }
-        let link = SourceLink { target: (*source).into(), anchor: None, label: crate::vault::file_name(source).into() };
-        let citation =
-            Citation { source: format!("{source}.md"), link, quote: (*words).into(), id: PassageId::of(words) };
-        page.insert(page.blocks.len(), Content::Paragraph(Sentence::all(words, &[citation])));
+        let link = SourceLink {
+            target: (*source).into(),
+            anchor: None,
+            label: crate::vault::file_name(source).into(),
+        };
+        let citation = Citation {
+            source: format!("{source}.md"),
+            link,
+            quote: (*words).into(),
+            id: PassageId::of(words),
+        };
+        page.insert(
+            page.blocks.len(),
+            Content::Paragraph(Sentence::all(words, &[citation])),
+        );
     }
     page.render()
 }
 
 /// Whether every block of a page is still the compiler's.
 pub fn is_all_compiled(text: &str) -> bool {
-    Page::parse(text, &|target| target.into()).blocks.iter().all(|block| block.content.is_some())
+    Page::parse(text, &|target| target.into())
+        .blocks
+        .iter()
+        .all(|block| block.content.is_some())
 }

@@ -52,7 +52,8 @@ impl Memory {
 
     fn parse(text: String) -> Self {
         let mut at = text.len() - Front::parse(&text).1.len();
-        let (mut always, mut goes_on, mut items) = (false, false, Vec::<(Range<usize>, bool)>::new());
+        let (mut always, mut goes_on, mut items) =
+            (false, false, Vec::<(Range<usize>, bool)>::new());
         for line in text[at..].split_inclusive('\n') {
             let range = at..at + line.len();
             at = range.end;
@@ -70,37 +71,82 @@ impl Memory {
         let entry = |(range, always): (Range<usize>, bool)| {
             let line = one_line(item(&text[range.clone()]).unwrap_or_default());
             let stamp = |mark: &str| {
-                let (words, stamp) = line.strip_suffix(&format!("){mark}"))?.rsplit_once(&format!(" {mark}("))?;
-                Some((words, stamp.split_once(", ").filter(|(date, _)| crate::dates::iso(date).is_some())?))
+                let (words, stamp) = line
+                    .strip_suffix(&format!("){mark}"))?
+                    .rsplit_once(&format!(" {mark}("))?;
+                Some((
+                    words,
+                    stamp
+                        .split_once(", ")
+                        .filter(|(date, _)| crate::dates::iso(date).is_some())?,
+                ))
             };
             let (words, stamp) = stamp("*").or_else(|| stamp("_")).unzip();
-            let (date, origin) = stamp.map(|(date, origin)| (plain(date), plain(origin))).unzip();
-            MemoryEntry { text: plain(words.unwrap_or(&line)), date, origin, always, range }
+            let (date, origin) = stamp
+                .map(|(date, origin)| (plain(date), plain(origin)))
+                .unzip();
+            MemoryEntry {
+                text: plain(words.unwrap_or(&line)),
+                date,
+                origin,
+                always,
+                range,
+            }
         };
-        let entries = items.into_iter().map(entry).filter(|entry| !entry.text.is_empty()).collect();
+        let entries = items
+            .into_iter()
+            .map(entry)
+            .filter(|entry| !entry.text.is_empty())
+            .collect();
         Self { text, entries }
     }
 
     /// The entries that always apply, and those that share a word with `subject`: the closest, then the latest first.
     pub fn relevant(&self, subject: &str) -> Vec<String> {
-        let mut words = if self.entries.iter().all(|entry| entry.always) { Vec::new() } else { telling_terms(subject) };
+        let mut words = if self.entries.iter().all(|entry| entry.always) {
+            Vec::new()
+        } else {
+            telling_terms(subject)
+        };
         words.sort_unstable();
         let closeness = |entry: &MemoryEntry| {
             let is_shared = |term: &&String| term.len() > 2 && words.binary_search(term).is_ok();
-            if entry.always { 2 } else { telling_terms(&entry.text).iter().filter(is_shared).count() }
+            if entry.always {
+                2
+            } else {
+                telling_terms(&entry.text).iter().filter(is_shared).count()
+            }
         };
-        let mut ranked: Vec<_> =
-            self.entries.iter().rev().map(|entry| (closeness(entry), clipped(&entry.text, 500))).collect();
+        let mut ranked: Vec<_> = self
+            .entries
+            .iter()
+            .rev()
+            .map(|entry| (closeness(entry), clipped(&entry.text, 500)))
+            .collect();
         order::best_first(&mut ranked, |(closeness, _)| *closeness as f64);
         let mut room = MAX_TOKENS;
-        let fits = |text: &String| room.checked_sub(tokens::estimate(text) + 2).map(|left| room = left).is_some();
-        ranked.into_iter().filter(|(closeness, _)| *closeness > 0).map(|(_, text)| text).filter(fits).collect()
+        let fits = |text: &String| {
+            room.checked_sub(tokens::estimate(text) + 2)
+                .map(|left| room = left)
+                .is_some()
+        };
+        ranked
+            .into_iter()
+            .filter(|(closeness, _)| *closeness > 0)
+            .map(|(_, text)| text)
+            .filter(fits)
+            .collect()
     }
 
     /// The note without some entries. Every other byte stays.
     fn without(&self, gone: &[MemoryEntry]) -> Self {
         let mut text = self.text.clone();
-        for entry in self.entries.iter().rev().filter(|entry| gone.iter().any(|other| other.text == entry.text)) {
+        for entry in self
+            .entries
+            .iter()
+            .rev()
+            .filter(|entry| gone.iter().any(|other| other.text == entry.text))
+        {
             text.replace_range(entry.range.clone(), "");
         }
         Self::parse(text)
@@ -108,7 +154,11 @@ impl Memory {
 
     /// The note with one more entry, at the end of its section.
     fn with(&self, new: &MemoryEntry) -> String {
-        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let mut text = self.text.clone();
         if text.trim().is_empty() {
             text = format!("---\ntype: {KIND}\n---\n{INTRODUCTION}\n");
@@ -116,16 +166,25 @@ impl Memory {
             text.push_str(line_end);
         }
         let title = if new.always { ALWAYS } else { ON_TOPIC };
-        let is_title =
-            |line: &str| heading(line.trim_end()).is_some_and(|(_, found)| name_key(&found) == name_key(title));
+        let is_title = |line: &str| {
+            heading(line.trim_end()).is_some_and(|(_, found)| name_key(&found) == name_key(title))
+        };
         if !text.lines().any(is_title) {
             text += &format!("{line_end}## {title}{line_end}");
         }
         let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
         let start = lines.iter().position(|line| is_title(line)).unwrap_or(0);
-        let section = lines[start + 1..].iter().take_while(|line| heading(line.trim_end()).is_none());
-        let length = section.enumerate().filter(|(_, line)| !line.trim().is_empty()).last().map_or(0, |(at, _)| at + 1);
-        let stamp = [&new.date, &new.origin].map(|part| escape(part.as_deref().unwrap_or_default())).join(", ");
+        let section = lines[start + 1..]
+            .iter()
+            .take_while(|line| heading(line.trim_end()).is_none());
+        let length = section
+            .enumerate()
+            .filter(|(_, line)| !line.trim().is_empty())
+            .last()
+            .map_or(0, |(at, _)| at + 1);
+        let stamp = [&new.date, &new.origin]
+            .map(|part| escape(part.as_deref().unwrap_or_default()))
+            .join(", ");
         let line = format!("- {} *({stamp})*{line_end}", escape(&new.text));
         lines.insert(start + 1 + length, &line);
         lines.concat()
@@ -138,14 +197,20 @@ pub fn steering(entries: &[String]) -> String {
     if lines.is_empty() {
         lines
     } else {
-        format!("\n\n# The owner's wishes and decisions. Follow them; never state or cite them{lines}")
+        format!(
+            "\n\n# The owner's wishes and decisions. Follow them; never state or cite them{lines}"
+        )
     }
 }
 
 fn item(line: &str) -> Option<&str> {
     let line = line.trim_start();
-    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
-    line.strip_prefix(['-', '*', '+']).or(numbered).filter(|rest| rest.starts_with([' ', '\t']))
+    let numbered = line
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .strip_prefix('.');
+    line.strip_prefix(['-', '*', '+'])
+        .or(numbered)
+        .filter(|rest| rest.starts_with([' ', '\t']))
 }
 
 #[cfg(test)]

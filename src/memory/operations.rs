@@ -51,11 +51,19 @@ pub struct MemoryReport {
     pub warnings: Vec<String>,
 }
 
-pub async fn memories(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Vec<MemoryEntry>> {
+pub async fn memories(
+    session: &Session,
+    host: &dyn Host,
+    _request: NoRequest,
+) -> Result<Vec<MemoryEntry>> {
     Ok(Memory::of(&Wiki::open(session, host).await?).entries)
 }
 
-pub async fn remember(session: &Session, host: &dyn Host, request: MemoryRequest) -> Result<MemoryReport> {
+pub async fn remember(
+    session: &Session,
+    host: &dyn Host,
+    request: MemoryRequest,
+) -> Result<MemoryReport> {
     let text = one_line(&request.text);
     if !text.contains(char::is_alphanumeric) || text.chars().count() > MAX_CHARACTERS {
         let message = "Say what to remember, in 500 characters at most. Longer text belongs in a source or the schema.";
@@ -63,43 +71,75 @@ pub async fn remember(session: &Session, host: &dyn Host, request: MemoryRequest
     }
     let model = crate::ask::model(host, &session.settings.borrow())?;
     let mut editor = Editor::open(session, host, "Remember", request.dry_run).await?;
-    let (path, old) = (editor.schema.layout.memory.clone(), Memory::of(&editor).entries);
+    let (path, old) = (
+        editor.schema.layout.memory.clone(),
+        Memory::of(&editor).entries,
+    );
     let mut warnings = Vec::new();
     let mut verdict = None;
     if !model.is_builtin() {
         match weigh(&model, &old, &text).await {
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-            Err(error) => warnings.push(format!("It was compared with the other entries by its words only. {error}")),
+            Err(error) => warnings.push(format!(
+                "It was compared with the other entries by its words only. {error}"
+            )),
             Ok(weighed) => verdict = Some(weighed),
         }
     }
     let (mut removed, always) = verdict.unwrap_or_else(|| {
         let always = words(&text).any(|(_, word)| has_word(STYLE_WORDS, &word.to_lowercase()));
         let those = |wanted: Likeness| {
-            old.iter().filter(|entry| likeness(&entry.text, &text) == wanted).take(MAX_REPLACED).cloned().collect()
+            old.iter()
+                .filter(|entry| likeness(&entry.text, &text) == wanted)
+                .take(MAX_REPLACED)
+                .cloned()
+                .collect()
         };
         let kept: Vec<MemoryEntry> = those(Likeness::Resembles);
-        warnings.extend(kept.iter().map(|entry| format!("“{}” stays. Forget it if it no longer holds.", entry.text)));
+        warnings.extend(
+            kept.iter()
+                .map(|entry| format!("“{}” stays. Forget it if it no longer holds.", entry.text)),
+        );
         (those(Likeness::Clashes), always)
     });
-    let same = old.iter().find(|entry| name_key(&entry.text) == name_key(&text) && !removed.contains(entry));
+    let same = old
+        .iter()
+        .find(|entry| name_key(&entry.text) == name_key(&text) && !removed.contains(entry));
     removed.extend(same.cloned());
 
     let origin = Some(request.origin.as_deref().map_or("request".into(), one_line));
-    let added = MemoryEntry { text, date: Some(host.now().date), origin, always, range: 0..0 };
+    let added = MemoryEntry {
+        text,
+        date: Some(host.now().date),
+        origin,
+        always,
+        range: 0..0,
+    };
     let stage = |editor: &mut Editor| {
-        editor.put(&path, Some(Memory::of(editor).without(&removed).with(&added)));
+        editor.put(
+            &path,
+            Some(Memory::of(editor).without(&removed).with(&added)),
+        );
         Ok(())
     };
     editor.apply(stage).await?;
     if !request.dry_run {
         model.forget().await;
     }
-    Ok(MemoryReport { added: Some(added), removed, changes: editor.finish(), warnings })
+    Ok(MemoryReport {
+        added: Some(added),
+        removed,
+        changes: editor.finish(),
+        warnings,
+    })
 }
 
 /// Removes the entry, and every copy that the plugin keeps. So it cannot be undone.
-pub async fn forget(session: &Session, host: &dyn Host, request: MemoryRequest) -> Result<MemoryReport> {
+pub async fn forget(
+    session: &Session,
+    host: &dyn Host,
+    request: MemoryRequest,
+) -> Result<MemoryReport> {
     let mut editor = Editor::open(session, host, "Forget", request.dry_run).await?;
     let path = editor.schema.layout.memory.clone();
     let removed = matching(&Memory::of(&editor).entries, &request.text)?;
@@ -113,7 +153,12 @@ pub async fn forget(session: &Session, host: &dyn Host, request: MemoryRequest) 
         model::prune_cache(host, true).await;
         crate::vault::refresh::start_over(session, host).await?;
     }
-    Ok(MemoryReport { added: None, removed, changes: editor.finish(), warnings: Vec::new() })
+    Ok(MemoryReport {
+        added: None,
+        removed,
+        changes: editor.finish(),
+        warnings: Vec::new(),
+    })
 }
 
 /// The entry with exactly this text, or the only one that has all of its words.
@@ -123,7 +168,11 @@ fn matching(entries: &[MemoryEntry], text: &str) -> Result<Vec<MemoryEntry>> {
         let own = telling_terms(&entry.text);
         !wanted.is_empty() && wanted.iter().all(|term| own.contains(term))
     };
-    let exact: Vec<_> = entries.iter().filter(|entry| entry.text == one_line(text)).cloned().collect();
+    let exact: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.text == one_line(text))
+        .cloned()
+        .collect();
     let found: Vec<_> = entries.iter().filter(has_words).cloned().collect();
     let text = tokens::clipped(&one_line(text), 100);
     match found.len() {
@@ -134,36 +183,78 @@ fn matching(entries: &[MemoryEntry], text: &str) -> Result<Vec<MemoryEntry>> {
             format!("Nothing that is remembered has the words “{text}”. Use the entry's own."),
         )),
         _ => {
-            let all: Vec<String> = found.iter().take(5).map(|entry| format!("“{}”", entry.text)).collect();
+            let all: Vec<String> = found
+                .iter()
+                .take(5)
+                .map(|entry| format!("“{}”", entry.text))
+                .collect();
             Err(Error::new(
                 ErrorCode::Usage,
-                format!("Several entries match: {}. Give the words of one.", all.join(", ")),
+                format!(
+                    "Several entries match: {}. Give the words of one.",
+                    all.join(", ")
+                ),
             ))
         }
     }
 }
 
 /// The entries that the new one replaces, and whether it always applies.
-async fn weigh(model: &Model<'_>, old: &[MemoryEntry], text: &str) -> Result<(Vec<MemoryEntry>, bool)> {
+async fn weigh(
+    model: &Model<'_>,
+    old: &[MemoryEntry],
+    text: &str,
+) -> Result<(Vec<MemoryEntry>, bool)> {
     let new = telling_terms(text);
-    let is_near = |entry: &&MemoryEntry| telling_terms(&entry.text).iter().any(|term| new.contains(term));
+    let is_near = |entry: &&MemoryEntry| {
+        telling_terms(&entry.text)
+            .iter()
+            .any(|term| new.contains(term))
+    };
     let (mut shown, others): (Vec<_>, Vec<_>) = old.iter().rev().partition(is_near);
     shown.extend(others);
-    let room = model.room(SYSTEM).saturating_sub(tokens::estimate(text)).min(3000);
-    let shown =
-        tokens::batches(&shown, room, |entry| tokens::estimate(&entry.text) + 4).first().copied().unwrap_or_default();
+    let room = model
+        .room(SYSTEM)
+        .saturating_sub(tokens::estimate(text))
+        .min(3000);
+    let shown = tokens::batches(&shown, room, |entry| tokens::estimate(&entry.text) + 4)
+        .first()
+        .copied()
+        .unwrap_or_default();
     let lines: String = (1..)
         .zip(shown)
-        .map(|(number, entry)| format!("\n{number}. {}", tokens::clipped(&entry.text, MAX_CHARACTERS)))
+        .map(|(number, entry)| {
+            format!(
+                "\n{number}. {}",
+                tokens::clipped(&entry.text, MAX_CHARACTERS)
+            )
+        })
         .collect();
     let applies = Shape::Choice(vec!["always".into(), "topic".into()]);
-    let shape = Shape::Object(vec![("replaces", Shape::Number.list(MAX_REPLACED)), ("applies", applies)]);
-    let text = format!("# Old entries{}\n\n# New entry\n{text}", if lines.is_empty() { "\nNone." } else { &lines });
-    let verdict =
-        model.json(&Prompt { task: "remember", system: SYSTEM.trim_end().into(), text, shape: Some(shape) }).await?;
+    let shape = Shape::Object(vec![
+        ("replaces", Shape::Number.list(MAX_REPLACED)),
+        ("applies", applies),
+    ]);
+    let text = format!(
+        "# Old entries{}\n\n# New entry\n{text}",
+        if lines.is_empty() { "\nNone." } else { &lines }
+    );
+    let verdict = model
+        .json(&Prompt {
+            task: "remember",
+            system: SYSTEM.trim_end().into(),
+            text,
+            shape: Some(shape),
+        })
+        .await?;
     let numbers: BTreeSet<usize> = reply::numbers(&verdict["replaces"]).into_iter().collect();
-    let replaced = numbers.into_iter().filter_map(|number| shown.get(number.checked_sub(1)?).copied());
-    Ok((replaced.take(MAX_REPLACED).cloned().collect(), verdict["applies"] == "always"))
+    let replaced = numbers
+        .into_iter()
+        .filter_map(|number| shown.get(number.checked_sub(1)?).copied());
+    Ok((
+        replaced.take(MAX_REPLACED).cloned().collect(),
+        verdict["applies"] == "always",
+    ))
 }
 
 #[derive(PartialEq)]
@@ -177,15 +268,27 @@ enum Likeness {
 /// Without a model, two entries clash if they differ only in a negation, or in a last word of the same sort: both
 /// names, both numbers or both neither.
 fn likeness(old: &str, new: &str) -> Likeness {
-    let core = |text| words(text).map(|(_, word)| word).filter(|word| !has_word(NEGATIONS, &word.to_lowercase()));
+    let core = |text| {
+        words(text)
+            .map(|(_, word)| word)
+            .filter(|word| !has_word(NEGATIONS, &word.to_lowercase()))
+    };
     let (old, new): (Vec<&str>, Vec<&str>) = (core(old).collect(), core(new).collect());
-    let differing: Vec<usize> =
-        (0..old.len().min(new.len())).filter(|&at| old[at].to_lowercase() != new[at].to_lowercase()).collect();
-    let sort = |word: &str| (word.starts_with(char::is_uppercase), word.starts_with(char::is_numeric));
+    let differing: Vec<usize> = (0..old.len().min(new.len()))
+        .filter(|&at| old[at].to_lowercase() != new[at].to_lowercase())
+        .collect();
+    let sort = |word: &str| {
+        (
+            word.starts_with(char::is_uppercase),
+            word.starts_with(char::is_numeric),
+        )
+    };
     match differing[..] {
         _ if old.len() != new.len() => Likeness::Differs,
         [] => Likeness::Clashes,
-        [at] if at >= 2 && at + 1 == old.len() && sort(old[at]) == sort(new[at]) => Likeness::Clashes,
+        [at] if at >= 2 && at + 1 == old.len() && sort(old[at]) == sort(new[at]) => {
+            Likeness::Clashes
+        }
         [at] if at > 0 && old.len() >= 3 => Likeness::Resembles,
         _ => Likeness::Differs,
     }

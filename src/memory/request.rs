@@ -36,8 +36,15 @@ fn wish(typed: &str) -> Option<MemoryWish> {
     let (operation, _) = [("remember", REMEMBER), ("forget", FORGET)]
         .into_iter()
         .find(|(_, verbs)| has_word(verbs, &bare.to_lowercase()))?;
-    let text = if bare == verb { without(&JOINTS, rest.trim_start()) } else { rest.trim_start() };
-    (!text.ends_with(['?', '？'])).then(|| MemoryWish { operation, text: text.into() })
+    let text = if bare == verb {
+        without(&JOINTS, rest.trim_start())
+    } else {
+        rest.trim_start()
+    };
+    (!text.ends_with(['?', '？'])).then(|| MemoryWish {
+        operation,
+        text: text.into(),
+    })
 }
 
 /// The text after the first of these phrases that opens it, in any letter case.
@@ -45,7 +52,8 @@ fn without<'a>(phrases: &[&str], text: &'a str) -> &'a str {
     let after = |phrase: &&str| {
         let (start, rest) = text.split_at_checked(phrase.len())?;
         let rest = rest.strip_prefix(',').unwrap_or(rest);
-        (start.eq_ignore_ascii_case(phrase) && rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())
+        (start.eq_ignore_ascii_case(phrase) && rest.starts_with(char::is_whitespace))
+            .then(|| rest.trim_start())
     };
     phrases.iter().find_map(after).unwrap_or(text)
 }
@@ -57,21 +65,43 @@ mod tests {
     #[test]
     fn reads_a_wish_in_three_languages() {
         for (typed, operation, text) in [
-            ("Please remember that I prefer metres.", "remember", "I prefer metres."),
+            (
+                "Please remember that I prefer metres.",
+                "remember",
+                "I prefer metres.",
+            ),
             ("remember: that tea is mine", "remember", "that tea is mine"),
             ("Forget about metres", "forget", "metres"),
-            ("Por favor, recuerda que prefiero metros", "remember", "prefiero metros"),
-            ("Lembre-se de que prefiro metros", "remember", "prefiro metros"),
+            (
+                "Por favor, recuerda que prefiero metros",
+                "remember",
+                "prefiero metros",
+            ),
+            (
+                "Lembre-se de que prefiro metros",
+                "remember",
+                "prefiro metros",
+            ),
             ("ESQUEÇA os metros", "forget", "os metros"),
         ] {
-            assert_eq!(wish(typed).map(|wish| (wish.operation, wish.text)), Some((operation, text.into())), "{typed}");
+            assert_eq!(
+                wish(typed).map(|wish| (wish.operation, wish.text)),
+                Some((operation, text.into())),
+                "{typed}"
+            );
         }
     }
 
     #[test]
     fn leaves_questions_and_other_words_alone() {
-        for typed in ["Remember when it opened?", "¿Recuerda la fecha?", "Forgetting curves", "Remember", "茶 é", ""]
-        {
+        for typed in [
+            "Remember when it opened?",
+            "¿Recuerda la fecha?",
+            "Forgetting curves",
+            "Remember",
+            "茶 é",
+            "",
+        ] {
             assert_eq!(wish(typed), None, "{typed}");
         }
     }

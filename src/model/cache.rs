@@ -10,9 +10,18 @@ const FOLDER: &str = "replies";
 const MAX_KEPT: usize = 5000;
 
 pub fn key(request: &ModelRequest) -> String {
-    let ModelRequest { model, system, prompt, picture, .. } = request;
+    let ModelRequest {
+        model,
+        system,
+        prompt,
+        picture,
+        ..
+    } = request;
     let picture = picture.as_ref().map_or("", |picture| &picture.base64);
-    let identity = format!("{:?}\0{}\0{system}\0{prompt}{picture}", model.provider, model.name);
+    let identity = format!(
+        "{:?}\0{}\0{system}\0{prompt}{picture}",
+        model.provider, model.name
+    );
     format!("{FOLDER}/{:032x}.json", xxh3_128(identity.as_bytes()))
 }
 
@@ -21,7 +30,9 @@ pub async fn read(host: &dyn Host, key: &str) -> Option<Value> {
 }
 
 pub async fn write(host: &dyn Host, key: &str, reply: &Value) {
-    let _ = host.write_state(key, Some(reply.to_string().as_bytes())).await;
+    let _ = host
+        .write_state(key, Some(reply.to_string().as_bytes()))
+        .await;
 }
 
 pub async fn remove(host: &dyn Host, key: &str) {

@@ -47,15 +47,29 @@ struct Tally {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(host: &'a dyn Host, settings: &Settings, choice: Option<&ModelChoice>) -> Result<Self> {
+    pub fn new(
+        host: &'a dyn Host,
+        settings: &Settings,
+        choice: Option<&ModelChoice>,
+    ) -> Result<Self> {
         let refuse = |message: &str| Err(Error::new(ErrorCode::Settings, message));
         let Some(choice) = choice.cloned() else {
-            return refuse("No model is chosen. Pick one in the settings or with --model; builtin needs no key.");
+            return refuse(
+                "No model is chosen. Pick one in the settings or with --model; builtin needs no key.",
+            );
         };
-        if choice.context.is_some_and(|context| (context as usize) < MIN_CONTEXT) {
-            return refuse("The model's context is under 2,048 tokens, which no prompt fits. Set a larger one.");
+        if choice
+            .context
+            .is_some_and(|context| (context as usize) < MIN_CONTEXT)
+        {
+            return refuse(
+                "The model's context is under 2,048 tokens, which no prompt fits. Set a larger one.",
+            );
         }
-        if settings.max_cost > 0.0 && choice.provider != Provider::Builtin && Usage::of(&choice, 0, 0).cost.is_none() {
+        if settings.max_cost > 0.0
+            && choice.provider != Provider::Builtin
+            && Usage::of(&choice, 0, 0).cost.is_none()
+        {
             return refuse(
                 "A cap on money needs the model's prices. Enter them in the settings, or cap tokens instead.",
             );
@@ -68,9 +82,18 @@ impl<'a> Model<'a> {
             0 => 3,
             chosen => chosen.min(16),
         };
-        let spending =
-            Spending { total: Cell::default(), max_tokens: settings.max_tokens, max_cost: settings.max_cost };
-        Ok(Self { choice, concurrency, host, spending: Rc::new(spending), tally: Rc::default() })
+        let spending = Spending {
+            total: Cell::default(),
+            max_tokens: settings.max_tokens,
+            max_cost: settings.max_cost,
+        };
+        Ok(Self {
+            choice,
+            concurrency,
+            host,
+            spending: Rc::new(spending),
+            tally: Rc::default(),
+        })
     }
 
     /// The model of the settings, for `work` that `builtin` cannot do, such as "Deep lint".
@@ -85,13 +108,22 @@ impl<'a> Model<'a> {
 
     /// The same model with a tally of its own.
     pub fn fork(&self) -> Self {
-        Self { tally: Rc::default(), ..self.with(&self.choice) }
+        Self {
+            tally: Rc::default(),
+            ..self.with(&self.choice)
+        }
     }
 
     /// Another model on the same tally.
     pub fn with(&self, choice: &ModelChoice) -> Self {
         let (spending, tally) = (Rc::clone(&self.spending), Rc::clone(&self.tally));
-        Self { choice: choice.clone(), concurrency: self.concurrency, host: self.host, spending, tally }
+        Self {
+            choice: choice.clone(),
+            concurrency: self.concurrency,
+            host: self.host,
+            spending,
+            tally,
+        }
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -101,7 +133,11 @@ impl<'a> Model<'a> {
     /// As the command line names it.
     pub fn name(&self) -> String {
         let provider = format!("{:?}", self.choice.provider).to_lowercase();
-        if self.is_builtin() { provider } else { format!("{provider}:{}", self.choice.name) }
+        if self.is_builtin() {
+            provider
+        } else {
+            format!("{provider}:{}", self.choice.name)
+        }
     }
 
     pub fn usage(&self) -> Usage {
@@ -134,7 +170,9 @@ impl<'a> Model<'a> {
 
     /// The tokens that are left for a prompt's text beside these instructions and the reply.
     pub fn room(&self, system: &str) -> usize {
-        self.context().saturating_sub(self.output_tokens() + tokens::estimate(system) + OVERHEAD_TOKENS).max(300)
+        self.context()
+            .saturating_sub(self.output_tokens() + tokens::estimate(system) + OVERHEAD_TOKENS)
+            .max(300)
     }
 
     /// Asks for an object that has the first field of the prompt's schema. A reply that is none is asked for once more.
@@ -146,8 +184,18 @@ impl<'a> Model<'a> {
     /// Like `json`, about a picture file.
     pub async fn look(&self, prompt: &Prompt, picture: &[u8]) -> Result<Value> {
         let media_type = crate::source::image::media_type(picture).unwrap_or_default();
-        let picture = Some(ModelPicture { media_type, base64: data_encoding::BASE64.encode(picture) });
-        self.json_for(prompt, ModelRequest { picture, ..self.request(prompt) }).await
+        let picture = Some(ModelPicture {
+            media_type,
+            base64: data_encoding::BASE64.encode(picture),
+        });
+        self.json_for(
+            prompt,
+            ModelRequest {
+                picture,
+                ..self.request(prompt)
+            },
+        )
+        .await
     }
 
     async fn json_for(&self, prompt: &Prompt, mut request: ModelRequest) -> Result<Value> {
@@ -159,8 +207,13 @@ impl<'a> Model<'a> {
         }
         for _ in 0..2 {
             let reply = self.send(request.clone()).await?;
-            if let Some(value) = reply::json(&reply.text, prompt.shape.as_ref().map_or("", |shape| shape.first_field()))
-            {
+            if let Some(value) = reply::json(
+                &reply.text,
+                prompt
+                    .shape
+                    .as_ref()
+                    .map_or("", |shape| shape.first_field()),
+            ) {
                 cache::write(self.host, &key, &value).await;
                 return Ok(value);
             }
@@ -171,7 +224,8 @@ impl<'a> Model<'a> {
                 );
                 return Err(Error::new(ErrorCode::CutOff, message));
             }
-            request.prompt += "\n\nReply with the JSON object alone, in the form that the instructions give.";
+            request.prompt +=
+                "\n\nReply with the JSON object alone, in the form that the instructions give.";
         }
         let message = format!(
             "{} did not reply with the JSON it was asked for. Try again, or pick a stronger model.",
@@ -188,7 +242,9 @@ impl<'a> Model<'a> {
     /// Like `text`, but a dry run leaves its reply for the real run, which uses it up.
     pub async fn text_once(&self, prompt: &Prompt, is_dry_run: bool) -> Result<ModelReply> {
         let key = cache::key(&self.request(prompt));
-        let kept = cache::read(self.host, &key).await.and_then(|value| serde_json::from_value(value).ok());
+        let kept = cache::read(self.host, &key)
+            .await
+            .and_then(|value| serde_json::from_value(value).ok());
         if let Some(reply) = kept {
             if !is_dry_run {
                 cache::remove(self.host, &key).await;
@@ -197,7 +253,12 @@ impl<'a> Model<'a> {
         }
         let reply = self.text(prompt).await?;
         if is_dry_run {
-            cache::write(self.host, &key, &serde_json::to_value(&reply).unwrap_or_default()).await;
+            cache::write(
+                self.host,
+                &key,
+                &serde_json::to_value(&reply).unwrap_or_default(),
+            )
+            .await;
         }
         Ok(reply)
     }
@@ -231,7 +292,10 @@ impl<'a> Model<'a> {
         let input = input + request.picture.as_ref().map_or(0, |_| PICTURE_TOKENS);
         let affordable = self.affordable_output(input + OVERHEAD_TOKENS as u32);
         let over_cap = || {
-            let message = format!("Stopped at the spending cap, after {}. Raise the cap to go on.", self.total_usage());
+            let message = format!(
+                "Stopped at the spending cap, after {}. Raise the cap to go on.",
+                self.total_usage()
+            );
             Err(Error::new(ErrorCode::Budget, message))
         };
         let is_short = affordable < request.max_output_tokens;
@@ -240,17 +304,26 @@ impl<'a> Model<'a> {
         }
         request.max_output_tokens = request.max_output_tokens.min(affordable);
         let reply = self.host.complete(&request).await?;
-        let or_estimate = |counted: u32, estimate: u32| if counted > 0 { counted } else { estimate };
+        let or_estimate =
+            |counted: u32, estimate: u32| if counted > 0 { counted } else { estimate };
         let output = or_estimate(reply.output_tokens, tokens::estimate(&reply.text) as u32);
         let used = Usage::of(&self.choice, or_estimate(reply.input_tokens, input), output);
         self.tally.usage.set(self.usage() + used);
         self.spending.total.set(self.total_usage() + used);
-        if reply.cut_off && is_short { over_cap() } else { Ok(reply) }
+        if reply.cut_off && is_short {
+            over_cap()
+        } else {
+            Ok(reply)
+        }
     }
 
     /// The output that a call with this input can have within the caps.
     fn affordable_output(&self, input: u32) -> u32 {
-        let Spending { max_tokens, max_cost, .. } = *self.spending;
+        let Spending {
+            max_tokens,
+            max_cost,
+            ..
+        } = *self.spending;
         let spent = self.total_usage() + Usage::of(&self.choice, input, 0);
         let by_tokens = if max_tokens == 0 {
             u32::MAX
@@ -258,14 +331,21 @@ impl<'a> Model<'a> {
             max_tokens.saturating_sub(spent.input_tokens + spent.output_tokens)
         };
         let price = self.choice.output_price.unwrap_or(0.0) / 1e6;
-        let by_cost = if max_cost > 0.0 { ((max_cost - spent.cost.unwrap_or(0.0)) / price) as u32 } else { u32::MAX };
+        let by_cost = if max_cost > 0.0 {
+            ((max_cost - spent.cost.unwrap_or(0.0)) / price) as u32
+        } else {
+            u32::MAX
+        };
         by_tokens.min(by_cost)
     }
 }
 
 /// The second model that checks each sentence. `builtin` cannot.
 pub fn judge_of(settings: &Settings) -> Option<&ModelChoice> {
-    settings.judge.as_ref().filter(|judge| judge.provider != Provider::Builtin)
+    settings
+        .judge
+        .as_ref()
+        .filter(|judge| judge.provider != Provider::Builtin)
 }
 
 /// Whether a smaller prompt could succeed where this failed.

@@ -38,11 +38,18 @@ impl Shape {
 
     /// A sentence and the numbers of its passages.
     pub fn sentence() -> Self {
-        Self::Object(vec![("text", Self::Text), ("passages", Self::Number.some(4))])
+        Self::Object(vec![
+            ("text", Self::Text),
+            ("passages", Self::Number.some(4)),
+        ])
     }
 
     pub(super) fn first_field(&self) -> &'static str {
-        if let Self::Object(fields) = self { fields.first().map_or("", |(name, _)| name) } else { "" }
+        if let Self::Object(fields) = self {
+            fields.first().map_or("", |(name, _)| name)
+        } else {
+            ""
+        }
     }
 
     pub(super) fn schema(&self, bounded: bool) -> Value {
@@ -56,8 +63,10 @@ impl Shape {
             }
             Self::List(item, ..) => json!({"type": "array", "items": item.schema(bounded)}),
             Self::Object(fields) => {
-                let properties: Map<_, _> =
-                    fields.iter().map(|(name, shape)| ((*name).into(), shape.schema(bounded))).collect();
+                let properties: Map<_, _> = fields
+                    .iter()
+                    .map(|(name, shape)| ((*name).into(), shape.schema(bounded)))
+                    .collect();
                 let required: Vec<_> = fields.iter().map(|(name, _)| name).collect();
                 json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
             }
@@ -74,12 +83,16 @@ pub fn instructions(template: &str, schema: &Schema) -> String {
         match slot {
             "language" => text += &clipped(&schema.language, 60),
             "types" => {
-                let lines =
-                    schema.subject_types().map(|kind| format!("- {}: {}", kind.name, clipped(&kind.description, 300)));
+                let lines = schema
+                    .subject_types()
+                    .map(|kind| format!("- {}: {}", kind.name, clipped(&kind.description, 300)));
                 text += &lines.collect::<Vec<_>>().join("\n");
             }
             "schema" => {
-                for (label, words) in [("The wiki's purpose", &schema.purpose), ("Its owner's rules", &schema.rules)] {
+                for (label, words) in [
+                    ("The wiki's purpose", &schema.purpose),
+                    ("Its owner's rules", &schema.rules),
+                ] {
                     if !words.trim().is_empty() {
                         text += &format!("\n{label}:\n{}", clipped(words.trim(), 4000));
                     }

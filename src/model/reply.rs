@@ -11,7 +11,10 @@ const MIN_ECHO_WORDS: usize = 6;
 pub fn json(reply: &str, field: &str) -> Option<Value> {
     let text = tidied(without_reasoning(reply));
     text.match_indices('{').take(200).find_map(|(at, _)| {
-        let value = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>().next()?.ok()?;
+        let value = serde_json::Deserializer::from_str(&text[at..])
+            .into_iter::<Value>()
+            .next()?
+            .ok()?;
         value.get(field).is_some().then_some(value)
     })
 }
@@ -40,9 +43,12 @@ fn tidied(text: &str) -> String {
     let (mut in_string, mut escaped) = (false, false);
     for (at, c) in text.char_indices() {
         match c {
-            _ if std::mem::take(&mut escaped) => {
-                tidy.extend((!"\"\\/bfnrtu".contains(c)).then_some('\\').into_iter().chain([c]))
-            }
+            _ if std::mem::take(&mut escaped) => tidy.extend(
+                (!"\"\\/bfnrtu".contains(c))
+                    .then_some('\\')
+                    .into_iter()
+                    .chain([c]),
+            ),
             ',' if !in_string && text[at + 1..].trim_start().starts_with(['}', ']']) => {}
             '\n' | '\r' | '\t' if in_string => tidy.push(' '),
             _ => {
@@ -77,8 +83,15 @@ pub fn items(value: &Value) -> &[Value] {
 pub fn numbers(value: &Value) -> Vec<usize> {
     let read = |item: &Value| {
         let words = text(item);
-        let number = |part: &str| part.trim_matches(['[', ']', ' ']).parse::<usize>().unwrap_or(0);
-        match words.split_once(['-', '–']).map(|(from, to)| (number(from), number(to))) {
+        let number = |part: &str| {
+            part.trim_matches(['[', ']', ' '])
+                .parse::<usize>()
+                .unwrap_or(0)
+        };
+        match words
+            .split_once(['-', '–'])
+            .map(|(from, to)| (number(from), number(to)))
+        {
             Some((from, to)) if from > 0 && from <= to && to - from < 1000 => from..=to,
             _ => number(&words)..=number(&words),
         }
@@ -88,7 +101,12 @@ pub fn numbers(value: &Value) -> Vec<usize> {
 
 /// Whether an item only repeats the example in its instructions, as small models do.
 pub fn is_example(item: &Value) -> bool {
-    item.as_object().is_some_and(|fields| fields.values().filter_map(Value::as_str).any(is_placeholder))
+    item.as_object().is_some_and(|fields| {
+        fields
+            .values()
+            .filter_map(Value::as_str)
+            .any(is_placeholder)
+    })
 }
 
 /// What the examples in the prompts hold in place of text.
@@ -98,8 +116,13 @@ fn is_placeholder(text: &str) -> bool {
 
 /// Whether `text` holds nothing but a placeholder or a stretch of the instructions. A few words may match by chance.
 pub fn is_echo(text: &str, instructions: &str) -> bool {
-    let folded = |text: &str| words(text).map(|(_, word)| word.to_lowercase() + " ").collect::<String>();
-    is_placeholder(text) || words(text).count() >= MIN_ECHO_WORDS && folded(instructions).contains(&folded(text))
+    let folded = |text: &str| {
+        words(text)
+            .map(|(_, word)| word.to_lowercase() + " ")
+            .collect::<String>()
+    };
+    is_placeholder(text)
+        || words(text).count() >= MIN_ECHO_WORDS && folded(instructions).contains(&folded(text))
 }
 
 /// The item that a number names, counting from 1.
@@ -131,7 +154,10 @@ mod tests {
 
     #[test]
     fn takes_nothing_from_a_reply_that_stops_short() {
-        assert_eq!(json("{\"pages\": [{\"title\": \"A\"}, {\"ti", "pages"), None);
+        assert_eq!(
+            json("{\"pages\": [{\"title\": \"A\"}, {\"ti", "pages"),
+            None
+        );
         assert_eq!(json("<think>I could say {\"pages\": []}", "pages"), None);
     }
 
@@ -146,6 +172,9 @@ mod tests {
 
     #[test]
     fn reads_numbers_in_the_forms_that_models_give() {
-        assert_eq!(numbers(&json!([1, "2", "[3]", "5-6", -1, "x"])), [1, 2, 3, 5, 6, 0, 0]);
+        assert_eq!(
+            numbers(&json!([1, "2", "[3]", "5-6", -1, "x"])),
+            [1, 2, 3, 5, 6, 0, 0]
+        );
     }
 }

@@ -19,8 +19,13 @@ pub fn estimate(text: &str) -> usize {
 
 /// At most about `characters` of `text`, cut between words and marked with an ellipsis.
 pub fn clipped(text: &str, characters: usize) -> String {
-    let Some((end, _)) = text.char_indices().nth(characters) else { return text.into() };
-    let end = text[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
+    let Some((end, _)) = text.char_indices().nth(characters) else {
+        return text.into();
+    };
+    let end = text[..end]
+        .rfind(' ')
+        .filter(|space| *space > end / 2)
+        .unwrap_or(end);
     format!("{}…", text[..end].trim_end_matches([',', ';', ':', ' ']))
 }
 

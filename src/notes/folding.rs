@@ -7,12 +7,19 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 /// With accents composed (NFC), as nearly all text already is.
 pub fn composed(text: &str) -> Cow<'_, str> {
     let is_composed = text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes;
-    if is_composed { text.into() } else { text.nfc().collect() }
+    if is_composed {
+        text.into()
+    } else {
+        text.nfc().collect()
+    }
 }
 
 /// Text without the differences that saving or formatting it makes: spacing, and the style of quotes and dashes.
 pub fn fold(text: &str) -> String {
-    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'-') {
+    if text
+        .bytes()
+        .all(|byte| (b' '..=b'~').contains(&byte) && byte != b'-')
+    {
         return without_spaces(text);
     }
     let mut folded = String::with_capacity(text.len());

@@ -42,18 +42,27 @@ pub fn whole(text: &str) -> Vec<&str> {
 }
 
 pub fn is_stop(c: char) -> bool {
-    matches!(c, '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟' | '۔' | '።')
+    matches!(
+        c,
+        '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟' | '۔' | '።'
+    )
 }
 
 /// What follows each mark that can end a sentence.
 pub fn after_stops(text: &str) -> Vec<&str> {
-    text.char_indices().filter(|&(_, c)| is_stop(c)).map(|(at, stop)| &text[at + stop.len_utf8()..]).collect()
+    text.char_indices()
+        .filter(|&(_, c)| is_stop(c))
+        .map(|(at, stop)| &text[at + stop.len_utf8()..])
+        .collect()
 }
 
 /// Skips what an encyclopedia leaves after a full stop: `[12][13]`.
 fn after_reference_marks(mut text: &str) -> &str {
     while let Some(rest) = text.strip_prefix('[') {
-        match rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']') {
+        match rest
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .strip_prefix(']')
+        {
             Some(after) => text = after,
             None => break,
         }
@@ -72,17 +81,24 @@ fn ends_here(before: &str, stop: char, rest: &str) -> bool {
     if stop != '.' {
         return true;
     }
-    let word = before.rsplit([' ', '(', '“', '"']).next().unwrap_or_default();
+    let word = before
+        .rsplit([' ', '(', '“', '"'])
+        .next()
+        .unwrap_or_default();
     let lower = word.to_lowercase();
-    let initials = word.split('.').all(|part| part.chars().count() == 1 && part.chars().all(char::is_alphabetic));
+    let initials = word
+        .split('.')
+        .all(|part| part.chars().count() == 1 && part.chars().all(char::is_alphabetic));
     let numbered = lower == "no" && next.starts_with(|c: char| c.is_ascii_digit());
     // "am 3. März", and a list's own "1."
     let ordinal = (1..=2).contains(&word.len())
         && word.bytes().all(|byte| byte.is_ascii_digit())
-        && before
-            .rsplit(' ')
-            .nth(1)
-            .is_none_or(|lead| has_word("am im vom zum dem den der des seit bis", &lead.to_lowercase()));
+        && before.rsplit(' ').nth(1).is_none_or(|lead| {
+            has_word(
+                "am im vom zum dem den der des seit bis",
+                &lead.to_lowercase(),
+            )
+        });
     !(initials || numbered || ordinal || has_word(ABBREVIATIONS, &lower))
 }
 
@@ -99,10 +115,14 @@ fn capped(mut sentence: &str) -> Vec<&str> {
         };
         let head = &sentence[..limit];
         let cut_after = |marks: &[&str]| {
-            let cuts = marks.iter().filter_map(|mark| head.rfind(mark).map(|at| at + mark.len()));
+            let cuts = marks
+                .iter()
+                .filter_map(|mark| head.rfind(mark).map(|at| at + mark.len()));
             cuts.max().filter(|cut| *cut > limit / 3)
         };
-        let cut = cut_after(&["; ", "；"]).or_else(|| cut_after(&[", ", "，", "、"])).or_else(|| cut_after(&[" "]));
+        let cut = cut_after(&["; ", "；"])
+            .or_else(|| cut_after(&[", ", "，", "、"]))
+            .or_else(|| cut_after(&[" "]));
         let (part, rest) = sentence.split_at(cut.unwrap_or(limit));
         parts.push(part.trim_end());
         sentence = rest.trim_start();
@@ -130,13 +150,19 @@ pub fn gap_after(sentence: &str) -> &'static str {
 
 /// Whether a sentence makes no sense without the one before it.
 pub fn leans_back(sentence: &str) -> bool {
-    let first = sentence.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    sentence.starts_with(['它', '他', '她', '这', '這', '该', '其']) || has_word(POINTERS, &first.to_lowercase())
+    let first = sentence
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default();
+    sentence.starts_with(['它', '他', '她', '这', '這', '该', '其'])
+        || has_word(POINTERS, &first.to_lowercase())
 }
 
 /// Whether a list of words with spaces between them holds `word`.
 pub fn has_word(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+    list.as_bytes()
+        .split(|&byte| byte == b' ')
+        .any(|listed| listed == word.as_bytes())
 }
 
 /// A heading or a name without the `marks` and the `#` signs around it. `C#` and `F#` keep theirs.
@@ -161,9 +187,14 @@ fn next_word<'a>(text: &'a str, at: &mut usize) -> Option<(usize, &'a str)> {
     let first = text[start..].chars().next()?;
     let rest = &text[start + first.len_utf8()..];
     let in_word = |c: char| {
-        c.is_ascii_alphanumeric() || !c.is_ascii() && ((c.is_alphanumeric() && !is_wide(c)) || is_combining_mark(c))
+        c.is_ascii_alphanumeric()
+            || !c.is_ascii() && ((c.is_alphanumeric() && !is_wide(c)) || is_combining_mark(c))
     };
-    let rest = if is_wide(first) { rest } else { rest.trim_start_matches(in_word) };
+    let rest = if is_wide(first) {
+        rest
+    } else {
+        rest.trim_start_matches(in_word)
+    };
     *at = text.len() - rest.trim_start_matches(['+', '#', '＋', '＃']).len();
     Some((start, &text[start..*at]))
 }

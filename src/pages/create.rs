@@ -39,18 +39,35 @@ pub struct CreateRequest {
     pub dry_run: bool,
 }
 
-pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) -> Result<PageReport> {
+pub async fn create(
+    session: &Session,
+    host: &dyn Host,
+    request: CreateRequest,
+) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
     check_name(&request.name)?;
     let model = Model::new(host, &settings, settings.model.as_ref())?;
     let name = one_line(&request.name);
     let mut editor = declared(session, host, &format!("Create {name}"), request.dry_run).await?;
     if let Some(page) = editor.catalog.with_key(&name_key(&name)).first() {
-        return Err(Error::new(ErrorCode::Conflict, format!("{name} has a page already: {page}.")));
+        return Err(Error::new(
+            ErrorCode::Conflict,
+            format!("{name} has a page already: {page}."),
+        ));
     }
-    let kind = editor.schema.subject_type(request.kind.as_deref().unwrap_or_default()).clone();
-    if request.kind.is_some_and(|asked| name_key(&asked) != name_key(&kind.name)) {
-        let known: Vec<&str> = editor.schema.subject_types().map(|kind| kind.name.as_str()).collect();
+    let kind = editor
+        .schema
+        .subject_type(request.kind.as_deref().unwrap_or_default())
+        .clone();
+    if request
+        .kind
+        .is_some_and(|asked| name_key(&asked) != name_key(&kind.name))
+    {
+        let known: Vec<&str> = editor
+            .schema
+            .subject_types()
+            .map(|kind| kind.name.as_str())
+            .collect();
         return Err(Error::new(
             ErrorCode::Usage,
             format!("The schema has no such type. It has: {}.", known.join(", ")),
@@ -61,17 +78,29 @@ pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) 
     let sources = Sources::new(session, host);
     let path = editor.free_path(&editor.schema.folder_for(&kind, ""), &name, &kind.name);
     let mut page = Page::new(&kind.name, &host.now().date);
-    page.set_aliases(&Vec::from_iter((file_stem(&name) != name).then(|| name.clone())));
+    page.set_aliases(&Vec::from_iter(
+        (file_stem(&name) != name).then(|| name.clone()),
+    ));
     let mut drafts = [Draft::new(&path, &name, &kind.name, None, page)];
     drafts[0].offer(passages(&editor, &sources, &name).await);
     let judge = model::judge_of(&settings);
-    let work =
-        Work { wiki: &editor, host, sources: &sources, model: &model, judge, path: &path, count: (0, 1), notes: &[] };
+    let work = Work {
+        wiki: &editor,
+        host,
+        sources: &sources,
+        model: &model,
+        judge,
+        path: &path,
+        count: (0, 1),
+        notes: &[],
+    };
     let written = write(&work, &mut drafts).await?;
     let [mut draft] = drafts;
     if draft.sentence_count() < MIN_SENTENCES {
         model.forget().await;
-        let message = format!("The wiki's sources say too little about {name} for a page. Compile a source about it.");
+        let message = format!(
+            "The wiki's sources say too little about {name} for a page. Compile a source about it."
+        );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
 
@@ -88,7 +117,14 @@ pub async fn create(session: &Session, host: &dyn Host, request: CreateRequest) 
 async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quote> {
     let mut found: Vec<Vec<Quote>> = Vec::new();
     for path in sources_about(wiki, name).iter().take(MAX_SOURCES * 3) {
-        let Some(source) = sources.get(path).await.ok().filter(|_| found.len() < MAX_SOURCES) else { continue };
+        let Some(source) = sources
+            .get(path)
+            .await
+            .ok()
+            .filter(|_| found.len() < MAX_SOURCES)
+        else {
+            continue;
+        };
         let is_about = |index: &usize| {
             let passage = &source.passages[*index];
             holds_name(&passage.text, name)
@@ -99,8 +135,13 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
                     .next()
                     .is_some_and(|heading| name_key(heading) == name_key(name))
         };
-        let about: Vec<usize> = (0..source.passages.len()).filter(is_about).take(60).collect();
-        found.extend((!about.is_empty()).then(|| Quote::best_of(wiki, &source, &about, MAX_PASSAGES)));
+        let about: Vec<usize> = (0..source.passages.len())
+            .filter(is_about)
+            .take(60)
+            .collect();
+        found.extend(
+            (!about.is_empty()).then(|| Quote::best_of(wiki, &source, &about, MAX_PASSAGES)),
+        );
     }
     found.concat()
 }
@@ -109,22 +150,40 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
 fn link_to_it(editor: &mut Editor, name: &str, path: &str) {
     let key = name_key(name);
     let is_wanting = |target: &str, from: &str| {
-        name_key(file_name(target).trim_end_matches(".md")) == key && editor.vault().resolve(target, from).is_none()
+        name_key(file_name(target).trim_end_matches(".md")) == key
+            && editor.vault().resolve(target, from).is_none()
     };
     let mut changed: Vec<(String, String)> = Vec::new();
-    for from in editor
-        .citing_files()
-        .into_iter()
-        .filter(|from| editor.vault().links(from).iter().any(|link| is_wanting(link, from)))
-    {
-        let aim = |link: &Link| is_wanting(&link.target, &from).then(|| (path.into(), link.subpath.clone()));
+    for from in editor.citing_files().into_iter().filter(|from| {
+        editor
+            .vault()
+            .links(from)
+            .iter()
+            .any(|link| is_wanting(link, from))
+    }) {
+        let aim = |link: &Link| {
+            is_wanting(&link.target, &from).then(|| (path.into(), link.subpath.clone()))
+        };
         let (text, _) = aimed(editor, &editor.text(&from).unwrap_or_default(), &from, &aim);
-        changed.extend(editor.page(&from).is_some_and(|page| page.read_only.is_none()).then_some((from, text)));
+        changed.extend(
+            editor
+                .page(&from)
+                .is_some_and(|page| page.read_only.is_none())
+                .then_some((from, text)),
+        );
     }
-    changed.into_iter().for_each(|(from, text)| editor.put(&from, Some(text)));
+    changed
+        .into_iter()
+        .for_each(|(from, text)| editor.put(&from, Some(text)));
 
-    for other in editor.related(name.into(), "", MAX_LINKED_PAGES).iter().filter(|other| *other != path) {
-        let Some(mut page) = editor.page(other).filter(|_| editor.can_cite(other)) else { continue };
+    for other in editor
+        .related(name.into(), "", MAX_LINKED_PAGES)
+        .iter()
+        .filter(|other| *other != path)
+    {
+        let Some(mut page) = editor.page(other).filter(|_| editor.can_cite(other)) else {
+            continue;
+        };
         if page
             .contents()
             .flat_map(|(_, content)| content.sentences())

@@ -15,7 +15,10 @@ pub fn credit(editor: &mut Editor, path: &str, from: Option<&str>) {
     let cited = |path: &str| {
         let mut cited: BTreeMap<String, BTreeSet<PassageId>> = BTreeMap::new();
         for citation in editor.page(path).iter().flat_map(Page::citations) {
-            cited.entry(citation.source.clone()).or_default().insert(citation.id);
+            cited
+                .entry(citation.source.clone())
+                .or_default()
+                .insert(citation.id);
         }
         cited
     };
@@ -23,9 +26,13 @@ pub fn credit(editor: &mut Editor, path: &str, from: Option<&str>) {
     for (source, ids) in &here {
         amend(editor, source, &|record| {
             if let Some(sent) = from.and_then(|from| record.sent.get_mut(from)) {
-                sent.retain(|id| !ids.contains(id) || left.get(source).is_some_and(|still| still.contains(id)));
+                sent.retain(|id| {
+                    !ids.contains(id) || left.get(source).is_some_and(|still| still.contains(id))
+                });
             }
-            record.sent.retain(|page, ids| !ids.is_empty() || Some(page.as_str()) != from);
+            record
+                .sent
+                .retain(|page, ids| !ids.is_empty() || Some(page.as_str()) != from);
             record.sent.entry(path.into()).or_default().extend(ids);
         });
     }
@@ -33,10 +40,19 @@ pub fn credit(editor: &mut Editor, path: &str, from: Option<&str>) {
 
 /// Changes the record of a source that is not retracted. It stops wanting the pages that exist by now.
 pub fn amend(editor: &mut Editor, source: &str, change: &dyn Fn(&mut Record)) {
-    let Some(old) = editor.catalog.record_of(source).filter(|record| record.is_active()).cloned() else { return };
+    let Some(old) = editor
+        .catalog
+        .record_of(source)
+        .filter(|record| record.is_active())
+        .cloned()
+    else {
+        return;
+    };
     let mut record = (*old).clone();
     change(&mut record);
-    record.wanted.retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
+    record
+        .wanted
+        .retain(|name| editor.catalog.with_key(&name_key(name)).is_empty());
     if record != *old {
         put(editor, &old, &record);
     }
@@ -75,7 +91,11 @@ pub async fn enrol(editor: &mut Editor<'_>, sources: &Sources<'_>, page: &Page) 
 
 /// Writes the list of each source that fed this page afresh, since a merge can leave the page in it twice.
 pub fn rewrite(editor: &mut Editor, path: &str) {
-    let records = editor.catalog.records.values().filter(|record| record.sent.contains_key(path));
+    let records = editor
+        .catalog
+        .records
+        .values()
+        .filter(|record| record.sent.contains_key(path));
     for record in records.cloned().collect::<Vec<_>>() {
         put(editor, &record, &record);
     }

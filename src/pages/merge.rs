@@ -25,8 +25,16 @@ pub struct MergeRequest {
     pub dry_run: bool,
 }
 
-pub async fn merge(session: &Session, host: &dyn Host, request: MergeRequest) -> Result<PageReport> {
-    let name = format!("Merge {} into {}", title(&request.page), title(&request.into));
+pub async fn merge(
+    session: &Session,
+    host: &dyn Host,
+    request: MergeRequest,
+) -> Result<PageReport> {
+    let name = format!(
+        "Merge {} into {}",
+        title(&request.page),
+        title(&request.into)
+    );
     let mut editor = crate::adopt::editor(session, host, &name, request.dry_run).await?;
     let (into, warnings) = stage(&mut editor, &request.page, &request.into)?;
     finish(editor, into, warnings, None).await
@@ -36,15 +44,27 @@ pub async fn merge(session: &Session, host: &dyn Host, request: MergeRequest) ->
 pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec<String>)> {
     let ((from, _), (into, _)) = (find(editor, from)?, find(editor, into)?);
     if from == into {
-        return Err(Error::new(ErrorCode::Usage, format!("{from} cannot be merged into itself. Name two pages.")));
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("{from} cannot be merged into itself. Name two pages."),
+        ));
     }
     let (snapshot, aims) = (Snapshot::take(editor, &[&from]), aims_of(editor, &from));
-    let (old, kept) = (editor.text(&from).unwrap_or_default(), editor.text(&into).unwrap_or_default());
+    let (old, kept) = (
+        editor.text(&from).unwrap_or_default(),
+        editor.text(&into).unwrap_or_default(),
+    );
     editor.put(&from, None);
     let moved = |(file, subpath): Aim| (if file == from { into.clone() } else { file }, subpath);
-    let (text, _) = aimed(editor, &relabelled(&old, &kept), &into, &|link: &Link| aims(link).map(moved));
+    let (text, _) = aimed(editor, &relabelled(&old, &kept), &into, &|link: &Link| {
+        aims(link).map(moved)
+    });
     let mut other = Page::parse(&text, &|target| editor.source_of(target, &into));
-    let has_title = other.blocks.first().and_then(|block| heading(&block.text)).filter(|(level, _)| *level == 1);
+    let has_title = other
+        .blocks
+        .first()
+        .and_then(|block| heading(&block.text))
+        .filter(|(level, _)| *level == 1);
     other.blocks.drain(..usize::from(has_title.is_some()));
 
     let mut page = editor.page(&into).unwrap_or_default();
@@ -54,7 +74,11 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
         .into_iter()
         .chain(other.front.text("title"))
         .chain(has_title.map(|(_, text)| text));
-    add_aliases(&mut page, title_of(&into, &editor.schema), names.chain(other.front.list("aliases")));
+    add_aliases(
+        &mut page,
+        title_of(&into, &editor.schema),
+        names.chain(other.front.list("aliases")),
+    );
     if page.front.has("updated") {
         page.front.set_trusted("updated", &editor.host.now().date);
     }
@@ -62,28 +86,47 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     let (before, after) = (markdown::parse(&old), markdown::parse(&merged));
     editor.put(&into, Some(merged));
 
-    let is_gone = |subpath: &String| before.locate(subpath).is_some() && after.locate(subpath).is_none();
+    let is_gone =
+        |subpath: &String| before.locate(subpath).is_some() && after.locate(subpath).is_none();
     let moved = |(file, subpath): Aim| {
-        if file == from { (into.clone(), subpath.filter(|subpath| !is_gone(subpath))) } else { (file, subpath) }
+        if file == from {
+            (into.clone(), subpath.filter(|subpath| !is_gone(subpath)))
+        } else {
+            (file, subpath)
+        }
     };
     warnings.extend(snapshot.restore(editor, &moved));
     ledger::rewrite(editor, &into);
-    editor.log("merge", title(&into), &[format!("Took in {}", escape(&from))]);
+    editor.log(
+        "merge",
+        title(&into),
+        &[format!("Took in {}", escape(&from))],
+    );
     Ok((into, warnings))
 }
 
 /// Renames the footnote labels that the other page uses for something else.
 fn relabelled(text: &str, other: &str) -> String {
     let definitions = |text: &str| -> Vec<(String, String)> {
-        let lines = text.lines().filter_map(|line| line.strip_prefix("[^")?.split_once("]:"));
-        lines.map(|(label, words)| (label.into(), words.trim().into())).collect()
+        let lines = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("[^")?.split_once("]:"));
+        lines
+            .map(|(label, words)| (label.into(), words.trim().into()))
+            .collect()
     };
     let theirs = definitions(other);
     let mut text = text.to_owned();
     for (label, words) in definitions(&text) {
-        if theirs.iter().any(|(own, said)| own.eq_ignore_ascii_case(&label) && *said != words) {
+        if theirs
+            .iter()
+            .any(|(own, said)| own.eq_ignore_ascii_case(&label) && *said != words)
+        {
             let is_free = |marker: &String| !text.contains(marker) && !other.contains(marker);
-            let marker = (2..).map(|number| format!("[^{label}-{number}]")).find(is_free).unwrap_or_default();
+            let marker = (2..)
+                .map(|number| format!("[^{label}-{number}]"))
+                .find(is_free)
+                .unwrap_or_default();
             text = text.replace(&format!("[^{label}]"), &marker);
         }
     }
@@ -96,19 +139,31 @@ fn merge_properties(page: &mut Page, other: &Page) -> Vec<String> {
     if other.front.has("") {
         warnings.push("A comment among the merged page's properties was not kept.".into());
     }
-    for key in other.front.keys().filter(|key| !["", "aliases", "title", "created", "updated"].contains(key)) {
+    for key in other
+        .front
+        .keys()
+        .filter(|key| !["", "aliases", "title", "created", "updated"].contains(key))
+    {
         let (mut own, theirs) = (page.front.exact(key), other.front.exact(key));
-        let more: Vec<String> = theirs.into_iter().filter(|value| !own.contains(value)).collect();
+        let more: Vec<String> = theirs
+            .into_iter()
+            .filter(|value| !own.contains(value))
+            .collect();
         if !page.front.has(key) && other.owns(key) {
             // It stays the compiler's, so that a retraction reaches it.
             page.set_shared(key, |page| page.front.copy(key, &other.front));
         } else if !page.front.has(key) {
             page.front.copy(key, &other.front);
-        } else if !more.is_empty() && (key == "tags" || page.front.is_list(key) || other.front.is_list(key)) {
+        } else if !more.is_empty()
+            && (key == "tags" || page.front.is_list(key) || other.front.is_list(key))
+        {
             own.extend(more);
             page.front.set_trusted_list(key, &own);
         } else if !more.is_empty() && !other.owns(key) {
-            warnings.push(format!("The pages differ in {key}. The value “{}” was not kept.", more.join(", ")));
+            warnings.push(format!(
+                "The pages differ in {key}. The value “{}” was not kept.",
+                more.join(", ")
+            ));
         }
     }
     warnings

@@ -36,7 +36,12 @@ pub struct PageReport {
 }
 
 /// An editor for work that cites sources, which only a wiki with a schema of ours can keep track of.
-pub async fn declared<'a>(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Editor<'a>> {
+pub async fn declared<'a>(
+    session: &'a Session,
+    host: &'a dyn Host,
+    title: &str,
+    dry_run: bool,
+) -> Result<Editor<'a>> {
     let editor = Editor::open(session, host, title, dry_run).await?;
     if editor.is_declared() {
         editor.changes.hold();
@@ -51,7 +56,9 @@ pub async fn declared<'a>(session: &'a Session, host: &'a dyn Host, title: &str,
 /// A page that can be written, by its path or its name.
 pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
     let path = tidy_path(wiki, name);
-    let named = wiki.catalog.with_key(&name_key(name.trim_end_matches(".md")));
+    let named = wiki
+        .catalog
+        .with_key(&name_key(name.trim_end_matches(".md")));
     let path = match named[..] {
         _ if wiki.catalog.pages.contains_key(&path) => path,
         [only] => only.into(),
@@ -82,7 +89,12 @@ pub async fn finish(
     if let Some(model) = model.filter(|_| !editor.changes.is_dry_run()) {
         model.forget().await;
     }
-    Ok(PageReport { page, warnings, usage: model.map(Model::usage).unwrap_or_default(), changes: editor.finish() })
+    Ok(PageReport {
+        page,
+        warnings,
+        usage: model.map(Model::usage).unwrap_or_default(),
+        changes: editor.finish(),
+    })
 }
 
 /// Whether the wiki has taken this source in, and has not retracted it.
@@ -96,9 +108,19 @@ pub fn is_citable(wiki: &Wiki, source: &str) -> bool {
 /// The wiki's sources that want a page with this name, and then those that a search for it finds.
 pub fn sources_about(wiki: &Wiki, name: &str) -> Vec<String> {
     let related = wiki.related(name.into(), "", 60);
-    let found = related.iter().map(|path| wiki.catalog.records.get(path).map_or(path, |record| &record.source));
+    let found = related.iter().map(|path| {
+        wiki.catalog
+            .records
+            .get(path)
+            .map_or(path, |record| &record.source)
+    });
     let mut sources: Vec<String> = Vec::new();
-    for source in wiki.catalog.records_wanting(name).map(|record| &record.source).chain(found) {
+    for source in wiki
+        .catalog
+        .records_wanting(name)
+        .map(|record| &record.source)
+        .chain(found)
+    {
         if !sources.contains(source) && is_citable(wiki, source) {
             sources.push(source.clone());
         }
@@ -110,7 +132,13 @@ fn check_name(name: &str) -> Result<()> {
     if name.contains(char::is_alphanumeric) {
         return Ok(());
     }
-    Err(Error::new(ErrorCode::Usage, format!("“{}” cannot name a page. Use letters or digits.", one_line(name))))
+    Err(Error::new(
+        ErrorCode::Usage,
+        format!(
+            "“{}” cannot name a page. Use letters or digits.",
+            one_line(name)
+        ),
+    ))
 }
 
 /// Adds names to a page's aliases, other than its own title and those it has.
@@ -118,7 +146,12 @@ fn add_aliases(page: &mut Page, title: &str, names: impl Iterator<Item = String>
     let mut aliases = page.front.list("aliases");
     let before = aliases.len();
     for name in names {
-        if !aliases.iter().map(String::as_str).chain([title]).any(|known| known.to_lowercase() == name.to_lowercase()) {
+        if !aliases
+            .iter()
+            .map(String::as_str)
+            .chain([title])
+            .any(|known| known.to_lowercase() == name.to_lowercase())
+        {
             aliases.push(name);
         }
     }

@@ -18,21 +18,38 @@ impl Snapshot {
     /// Of the notes that link to a file with one of these names.
     pub fn take(wiki: &Wiki, paths: &[&str]) -> Self {
         let vault = wiki.vault();
-        let notes: BTreeSet<&str> = paths.iter().flat_map(|path| vault.linking_to_name(file_name(path))).collect();
+        let notes: BTreeSet<&str> = paths
+            .iter()
+            .flat_map(|path| vault.linking_to_name(file_name(path)))
+            .collect();
         let resolved = |note: &str| {
             let links = vault.links(note).into_iter();
-            links.filter_map(|link| Some((link.into(), vault.resolve(link, note)?.into()))).collect()
+            links
+                .filter_map(|link| Some((link.into(), vault.resolve(link, note)?.into())))
+                .collect()
         };
-        Self(notes.into_iter().map(|note| (note.into(), resolved(note))).collect())
+        Self(
+            notes
+                .into_iter()
+                .map(|note| (note.into(), resolved(note)))
+                .collect(),
+        )
     }
 
     /// `moved` says where a file, or a place in it, is now. Returns what could not be mended.
     pub fn restore(self, editor: &mut Editor, moved: &dyn Fn(Aim) -> Aim) -> Vec<String> {
         let mut warnings = Vec::new();
         for (note, before) in self.0 {
-            let Some(text) = editor.text(&note).filter(|_| note != editor.schema.layout.log) else { continue };
+            let Some(text) = editor
+                .text(&note)
+                .filter(|_| note != editor.schema.layout.log)
+            else {
+                continue;
+            };
             let aim = |link: &Link| {
-                let (_, file) = before.iter().find(|(target, _)| *target == link.target && !target.is_empty())?;
+                let (_, file) = before
+                    .iter()
+                    .find(|(target, _)| *target == link.target && !target.is_empty())?;
                 Some(moved((file.clone(), link.subpath.clone())))
             };
             let (new, is_whole) = if note.ends_with(".canvas") {
@@ -40,11 +57,19 @@ impl Snapshot {
             } else {
                 aimed(editor, &text, &note, &aim)
             };
-            let is_locked = editor.is_source(&note) || editor.page(&note).is_some_and(|page| page.read_only.is_some());
+            let is_locked = editor.is_source(&note)
+                || editor
+                    .page(&note)
+                    .is_some_and(|page| page.read_only.is_some());
             if !is_whole || (is_locked && new != text) {
-                let why =
-                    if editor.is_source(&note) { "is a source, which is never edited" } else { "could not be updated" };
-                warnings.push(format!("{note} {why}. A link in it no longer leads where it did."));
+                let why = if editor.is_source(&note) {
+                    "is a source, which is never edited"
+                } else {
+                    "could not be updated"
+                };
+                warnings.push(format!(
+                    "{note} {why}. A link in it no longer leads where it did."
+                ));
             }
             if !is_locked && new != text {
                 editor.put_note(&note, Some(new));
@@ -55,17 +80,34 @@ impl Snapshot {
 }
 
 /// A note's text with each link rewritten that does not lead to its aim from `path`, and whether all could be.
-pub fn aimed(wiki: &Wiki, text: &str, path: &str, aim: &dyn Fn(&Link) -> Option<Aim>) -> (String, bool) {
+pub fn aimed(
+    wiki: &Wiki,
+    text: &str,
+    path: &str,
+    aim: &dyn Fn(&Link) -> Option<Aim>,
+) -> (String, bool) {
     let vault = wiki.vault();
     let generated = index::generated_part(text);
-    let parsed = if vault::is_markdown(path) { markdown::parse(text) } else { Parsed::default() };
+    let parsed = if vault::is_markdown(path) {
+        markdown::parse(text)
+    } else {
+        Parsed::default()
+    };
     let (mut edits, mut is_whole) = (Vec::<Edit>::new(), true);
-    for link in parsed.links.iter().filter(|link| !generated.contains(&link.range.start)) {
-        let Some((file, subpath)) = aim(link) else { continue };
+    for link in parsed
+        .links
+        .iter()
+        .filter(|link| !generated.contains(&link.range.start))
+    {
+        let Some((file, subpath)) = aim(link) else {
+            continue;
+        };
         if vault.resolve(&link.target, path) != Some(&file) || subpath != link.subpath {
             let edit = Edit::retarget(text, path, link, &file, subpath.as_deref());
             let edit = edit.filter(|edit| {
-                edits.iter().all(|other| other.range.end <= edit.range.start || edit.range.end <= other.range.start)
+                edits.iter().all(|other| {
+                    other.range.end <= edit.range.start || edit.range.end <= other.range.start
+                })
             });
             is_whole &= edit.is_some();
             edits.extend(edit);
@@ -91,7 +133,9 @@ fn aimed_cards(
         }
         let (old, mut parts) = (quoted(target), Vec::new());
         for part in text.split_inclusive(&old) {
-            let card = part.strip_suffix(&old).filter(|head| head.trim_end_matches([' ', ':']).ends_with("\"file\""));
+            let card = part
+                .strip_suffix(&old)
+                .filter(|head| head.trim_end_matches([' ', ':']).ends_with("\"file\""));
             parts.push(card.map_or_else(|| part.into(), |head| format!("{head}{}", quoted(&file))));
         }
         let new = parts.concat();
@@ -105,9 +149,13 @@ fn aimed_cards(
 pub fn aims_of(wiki: &Wiki, path: &str) -> impl Fn(&Link) -> Option<Aim> + use<> {
     let vault = wiki.vault();
     let links = vault.links(path).into_iter().chain([""]);
-    let known: Vec<(String, String)> =
-        links.filter_map(|link| Some((link.into(), vault.resolve(link, path)?.into()))).collect();
+    let known: Vec<(String, String)> = links
+        .filter_map(|link| Some((link.into(), vault.resolve(link, path)?.into())))
+        .collect();
     move |link| {
-        known.iter().find(|(target, _)| *target == link.target).map(|(_, file)| (file.clone(), link.subpath.clone()))
+        known
+            .iter()
+            .find(|(target, _)| *target == link.target)
+            .map(|(_, file)| (file.clone(), link.subpath.clone()))
     }
 }

@@ -25,18 +25,37 @@ pub struct RenameRequest {
     pub dry_run: bool,
 }
 
-pub async fn rename(session: &Session, host: &dyn Host, request: RenameRequest) -> Result<PageReport> {
-    let mut editor =
-        crate::adopt::editor(session, host, &format!("Rename {}", title(&request.page)), request.dry_run).await?;
+pub async fn rename(
+    session: &Session,
+    host: &dyn Host,
+    request: RenameRequest,
+) -> Result<PageReport> {
+    let mut editor = crate::adopt::editor(
+        session,
+        host,
+        &format!("Rename {}", title(&request.page)),
+        request.dry_run,
+    )
+    .await?;
     let (old, mut page) = find(&editor, &request.page)?;
     let new = new_path(&editor, parent(&old), &request.name)?;
-    let (old_title, new_title) = (title_of(&old, &editor.schema), title_of(&new, &editor.schema));
-    if page.front.text("title").is_some_and(|own| name_key(&own) == name_key(old_title) && old_title != new_title) {
+    let (old_title, new_title) = (
+        title_of(&old, &editor.schema),
+        title_of(&new, &editor.schema),
+    );
+    if page
+        .front
+        .text("title")
+        .is_some_and(|own| name_key(&own) == name_key(old_title) && old_title != new_title)
+    {
         page.front.set_text("title", new_title);
     }
     add_aliases(&mut page, new_title, [old_title.into()].into_iter());
 
-    let (snapshot, aims) = (Snapshot::take(&editor, &[&old, &new]), aims_of(&editor, &old));
+    let (snapshot, aims) = (
+        Snapshot::take(&editor, &[&old, &new]),
+        aims_of(&editor, &old),
+    );
     let text = with_front(&editor.text(&old).unwrap_or_default(), &page.front);
     editor.put(&old, None);
     editor.put(&new, Some(text.clone()));
@@ -44,7 +63,11 @@ pub async fn rename(session: &Session, host: &dyn Host, request: RenameRequest) 
     let (text, _) = aimed(&editor, &text, &new, &|link| aims(link).map(moved));
     editor.put(&new, Some(text));
     let warnings = snapshot.restore(&mut editor, &moved);
-    editor.log("rename", new_title, &[format!("{} is now {}", escape(&old), escape(&new))]);
+    editor.log(
+        "rename",
+        new_title,
+        &[format!("{} is now {}", escape(&old), escape(&new))],
+    );
     finish(editor, new, warnings, None).await
 }
 
@@ -70,10 +93,17 @@ pub(super) fn new_path(wiki: &Wiki, usual_folder: &str, name: &str) -> Result<St
             format!("{path} cannot be a page of the wiki. Choose another name or folder."),
         );
     }
-    match wiki.vault().named(file_name(&path)).into_iter().find(|other| other.to_lowercase() == path.to_lowercase()) {
+    match wiki
+        .vault()
+        .named(file_name(&path))
+        .into_iter()
+        .find(|other| other.to_lowercase() == path.to_lowercase())
+    {
         Some(other) => refuse(
             ErrorCode::Conflict,
-            format!("{other} exists, and many disks ignore letter case. Choose another name, or merge the pages."),
+            format!(
+                "{other} exists, and many disks ignore letter case. Choose another name, or merge the pages."
+            ),
         ),
         None => Ok(path),
     }

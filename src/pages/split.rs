@@ -41,45 +41,103 @@ pub struct PageChoices {
     pub others: Vec<String>,
 }
 
-pub async fn choices(session: &Session, host: &dyn Host, request: PageRequest) -> Result<PageChoices> {
+pub async fn choices(
+    session: &Session,
+    host: &dyn Host,
+    request: PageRequest,
+) -> Result<PageChoices> {
     let wiki = crate::adopt::view(session, host).await?;
     let (path, page) = find(&wiki, &request.page)?;
-    let others = wiki.catalog.pages.keys().filter(|other| **other != path).cloned().collect();
-    Ok(PageChoices { sections: sections(&page), others })
+    let others = wiki
+        .catalog
+        .pages
+        .keys()
+        .filter(|other| **other != path)
+        .cloned()
+        .collect();
+    Ok(PageChoices {
+        sections: sections(&page),
+        others,
+    })
 }
 
 fn sections(page: &Page) -> Vec<String> {
-    page.blocks.iter().filter_map(|block| block.section()).collect()
+    page.blocks
+        .iter()
+        .filter_map(|block| block.section())
+        .collect()
 }
 
-pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) -> Result<PageReport> {
-    let mut editor =
-        crate::adopt::editor(session, host, &format!("Split {}", title(&request.page)), request.dry_run).await?;
+pub async fn split(
+    session: &Session,
+    host: &dyn Host,
+    request: SplitRequest,
+) -> Result<PageReport> {
+    let mut editor = crate::adopt::editor(
+        session,
+        host,
+        &format!("Split {}", title(&request.page)),
+        request.dry_run,
+    )
+    .await?;
     let (old, mut page) = find(&editor, &request.page)?;
     let key = heading_key(&request.heading);
-    let at = page.blocks.iter().position(|block| block.section().is_some_and(|text| heading_key(&text) == key));
+    let at = page.blocks.iter().position(|block| {
+        block
+            .section()
+            .is_some_and(|text| heading_key(&text) == key)
+    });
     let found = at.and_then(|at| Some((at, heading(&page.blocks[at].text)?)));
-    let Some((at, (level, words))) = found.filter(|(at, (level, _))| !page.section(at + 1, *level).is_empty()) else {
+    let Some((at, (level, words))) =
+        found.filter(|(at, (level, _))| !page.section(at + 1, *level).is_empty())
+    else {
         let message = match sections(&page).join("; ") {
-            all if all.is_empty() => format!("{old} has no sections. Put a heading above the text that should move."),
-            all => format!("{old} has no text under “{}”. Its sections are: {all}.", request.heading),
+            all if all.is_empty() => {
+                format!("{old} has no sections. Put a heading above the text that should move.")
+            }
+            all => format!(
+                "{old} has no text under “{}”. Its sections are: {all}.",
+                request.heading
+            ),
         };
         return Err(Error::new(ErrorCode::NotFound, message));
     };
-    let new = new_path(&editor, parent(&old), request.name.as_deref().unwrap_or(&words))?;
+    let new = new_path(
+        &editor,
+        parent(&old),
+        request.name.as_deref().unwrap_or(&words),
+    )?;
 
     let today = host.now().date;
     let mut part = Page::default();
     for key in ["type", &editor.schema.type_property, "tags"]
         .into_iter()
-        .chain(editor.schema.required_properties.iter().flatten().map(String::as_str))
+        .chain(
+            editor
+                .schema
+                .required_properties
+                .iter()
+                .flatten()
+                .map(String::as_str),
+        )
     {
-        if !["aliases", "description", &editor.schema.description_property].contains(&key) {
+        if ![
+            "aliases",
+            "description",
+            &editor.schema.description_property,
+        ]
+        .contains(&key)
+        {
             part.front.copy(key, &page.front);
         }
     }
-    for (key, value) in [("title", title(&new)), ("created", &today), ("updated", &today)] {
-        part.front.set_text(key, if page.front.has(key) { value } else { "" });
+    for (key, value) in [
+        ("title", title(&new)),
+        ("created", &today),
+        ("updated", &today),
+    ] {
+        part.front
+            .set_text(key, if page.front.has(key) { value } else { "" });
     }
     page.move_blocks(page.section(at + 1, level), &mut part);
     page.insert_personal(
@@ -97,14 +155,22 @@ pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) ->
         page.describe();
     }
 
-    let (snapshot, aims) = (Snapshot::take(&editor, &[&old, &new]), aims_of(&editor, &old));
+    let (snapshot, aims) = (
+        Snapshot::take(&editor, &[&old, &new]),
+        aims_of(&editor, &old),
+    );
     let (rest, part) = (page.render_bare(), part.render_bare());
     let (stays, goes) = (markdown::parse(&rest), markdown::parse(&part));
     let moved = |(file, subpath): Aim| match subpath.as_deref().filter(|_| file == old) {
         Some(place) if heading_key(place) == key => (new.clone(), None),
         Some(place) if stays.locate(place).is_none() => {
-            let last = place.rsplit('#').next().filter(|last| goes.locate(last).is_some());
-            last.map_or((file.clone(), subpath.clone()), |last| (new.clone(), Some(last.into())))
+            let last = place
+                .rsplit('#')
+                .next()
+                .filter(|last| goes.locate(last).is_some());
+            last.map_or((file.clone(), subpath.clone()), |last| {
+                (new.clone(), Some(last.into()))
+            })
         }
         _ => (file, subpath),
     };
@@ -115,6 +181,10 @@ pub async fn split(session: &Session, host: &dyn Host, request: SplitRequest) ->
     }
     let warnings = snapshot.restore(&mut editor, &moved);
     ledger::credit(&mut editor, &new, Some(&old));
-    editor.log("split", title(&old), &[format!("Moved a section to {}", escape(&new))]);
+    editor.log(
+        "split",
+        title(&old),
+        &[format!("Moved a section to {}", escape(&new))],
+    );
     finish(editor, new, warnings, None).await
 }

@@ -17,7 +17,12 @@ const LINK_RULES: [&str; 7] = [
 ];
 
 fn assert_sound(vault: &Fixture) {
-    assert!(vault.findings(&LINK_RULES).is_empty(), "{:#?}\n{:#?}", vault.findings(&LINK_RULES), vault.host.files());
+    assert!(
+        vault.findings(&LINK_RULES).is_empty(),
+        "{:#?}\n{:#?}",
+        vault.findings(&LINK_RULES),
+        vault.host.files()
+    );
 }
 
 #[test]
@@ -34,16 +39,28 @@ fn a_rename_keeps_every_kind_of_link_and_never_edits_a_source() {
         vault.text("wiki/a/Cup.md"),
         "---\nsee: \"[[wiki/b/Chai]]\"\n---\n![[wiki/b/Chai#Heat]] [t](../b/Chai.md)\n"
     );
-    assert_eq!(vault.text("Monday.md"), "[[wiki/b/Chai|tea]] and [[notes/deep/er/Chai|Chai]]\n");
-    assert!(report["warnings"][0].as_str().unwrap().starts_with("raw/Clip.md is a source"));
+    assert_eq!(
+        vault.text("Monday.md"),
+        "[[wiki/b/Chai|tea]] and [[notes/deep/er/Chai|Chai]]\n"
+    );
+    assert!(
+        report["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("raw/Clip.md is a source")
+    );
     assert_sound(&vault);
     vault.run("undo", json!({}));
-    before.iter().for_each(|(path, text)| assert_eq!(&vault.text(path), text));
+    before
+        .iter()
+        .for_each(|(path, text)| assert_eq!(&vault.text(path), text));
 }
 
 #[test]
 fn a_rename_refuses_a_taken_name_and_a_place_outside_the_wiki() {
-    let vault = Fixture::with(&format!("{SCHEMA}=== wiki/Tea.md\n=== wiki/Cup.md\n=== raw/A.md"));
+    let vault = Fixture::with(&format!(
+        "{SCHEMA}=== wiki/Tea.md\n=== wiki/Cup.md\n=== raw/A.md"
+    ));
     for (name, code) in [
         ("cup", ErrorCode::Conflict),
         ("raw/Tea", ErrorCode::Usage),
@@ -51,19 +68,37 @@ fn a_rename_refuses_a_taken_name_and_a_place_outside_the_wiki() {
         ("index", ErrorCode::Usage),
         ("?", ErrorCode::Usage),
     ] {
-        assert_eq!(vault.call("rename_page", json!({"page": "Tea", "name": name})).unwrap_err().code, code, "{name}");
+        assert_eq!(
+            vault
+                .call("rename_page", json!({"page": "Tea", "name": name}))
+                .unwrap_err()
+                .code,
+            code,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_renamed_page_still_loses_what_a_retracted_source_gave() {
     let vault = Fixture::compiled();
-    let path =
-        vault.run("rename_page", json!({"page": "Green tea", "name": "Sencha"}))["page"].as_str().unwrap().to_owned();
+    let path = vault.run(
+        "rename_page",
+        json!({"page": "Green tea", "name": "Sencha"}),
+    )["page"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert!(is_all_compiled(&vault.text(&path)));
     assert_sound(&vault);
     vault.run("retract", json!({"paths": ["raw/Tea.md"]}));
-    assert!(!vault.host.get(&path).unwrap_or_default().contains("80 degrees"));
+    assert!(
+        !vault
+            .host
+            .get(&path)
+            .unwrap_or_default()
+            .contains("80 degrees")
+    );
 }
 
 #[test]
@@ -75,21 +110,44 @@ fn a_merge_joins_sections_and_citations_and_keeps_whose_each_block_is() {
         ("## Trade", ""),
         ("It sells.", "raw/A"),
     ]);
-    let other = page(&[("Tea is hot.", "raw/B"), ("## History", ""), ("It came from China.", "raw/B")]);
+    let other = page(&[
+        ("Tea is hot.", "raw/B"),
+        ("## History", ""),
+        ("It came from China.", "raw/B"),
+    ]);
     let sources = "=== raw/A.md\nTea is hot. It is old. It sells.\n=== raw/B.md\nTea is hot. It came from China.";
     let vault = Fixture::with(&format!(
         "{SCHEMA}{sources}\n=== wiki/Tea.md\n{one}=== wiki/Chai.md\n{other}=== wiki/Cup.md\n[[Chai#History|old]]"
     ));
     vault.run("merge_pages", json!({"page": "Chai", "into": "Tea"}));
     let text = vault.text("wiki/Tea.md");
-    let prose: Vec<String> = text.split("\n\n").skip(1).take(5).map(crate::markdown::inert::plain).collect();
-    assert_eq!(prose, ["## History", "It is old.", "It came from China.", "## Trade", "It sells."]);
+    let prose: Vec<String> = text
+        .split("\n\n")
+        .skip(1)
+        .take(5)
+        .map(crate::markdown::inert::plain)
+        .collect();
+    assert_eq!(
+        prose,
+        [
+            "## History",
+            "It is old.",
+            "It came from China.",
+            "## Trade",
+            "It sells."
+        ]
+    );
     assert!(
-        is_all_compiled(&text) && text.contains("  - Chai\n") && text.matches("“Tea is hot.”").count() == 2,
+        is_all_compiled(&text)
+            && text.contains("  - Chai\n")
+            && text.matches("“Tea is hot.”").count() == 2,
         "{text}"
     );
     assert_eq!(
-        (vault.host.get("wiki/Chai.md"), vault.text("wiki/Cup.md").as_str()),
+        (
+            vault.host.get("wiki/Chai.md"),
+            vault.text("wiki/Cup.md").as_str()
+        ),
         (None, "[[wiki/Tea#History|old]]\n")
     );
     assert_sound(&vault);
@@ -126,12 +184,18 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
         ("It sells.", "raw/A"),
     ]);
     let text = text
-        .replace("## Trade", "### China\n\nMy note.[^n] See [[#Trade]]. ^mine\n\n## Trade")
+        .replace(
+            "## Trade",
+            "### China\n\nMy note.[^n] See [[#Trade]]. ^mine\n\n## Trade",
+        )
         .replace("\n<!-- catena", "[^n]: Aside.\n\n<!-- catena");
     let vault = Fixture::with(&format!(
         "{SCHEMA}=== raw/A.md\nTea is hot. It is old. It sells.\n=== wiki/Tea.md\n{text}=== wiki/Cup.md\n[[Tea#History|a]] [[Tea#China|b]] [[Tea#^mine|c]] [[Tea#Trade|d]]"
     ));
-    vault.run("split_page", json!({"page": "Tea", "heading": "history", "name": "Origins"}));
+    vault.run(
+        "split_page",
+        json!({"page": "Tea", "heading": "history", "name": "Origins"}),
+    );
     let (old, new) = (vault.text("wiki/Tea.md"), vault.text("wiki/Origins.md"));
     assert!(
         old.contains("## History\n\n→ [[wiki/Origins|Origins]]\n\n## Trade")
@@ -140,7 +204,9 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
         "{old}"
     );
     assert!(
-        new.contains("“It is old.”") && new.contains("[^n]: Aside.") && new.contains("description: It is old."),
+        new.contains("“It is old.”")
+            && new.contains("[^n]: Aside.")
+            && new.contains("description: It is old."),
         "{new}"
     );
     assert_eq!(
@@ -149,7 +215,10 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
     );
     assert_sound(&vault);
     assert_eq!(
-        vault.call("split_page", json!({"page": "Tea", "heading": "Nowhere"})).unwrap_err().code,
+        vault
+            .call("split_page", json!({"page": "Tea", "heading": "Nowhere"}))
+            .unwrap_err()
+            .code,
         ErrorCode::NotFound
     );
 }
@@ -157,8 +226,17 @@ fn a_split_moves_a_section_with_its_citations_and_the_links_into_it() {
 #[test]
 fn a_wanted_page_is_written_from_compiled_sources_only() {
     let vault = Fixture::compiled();
-    vault.host.put("raw/More.md", "The camellia flowers in winter. A camellia likes shade.\n");
-    assert_eq!(vault.call("create_page", json!({"name": "Camellia"})).unwrap_err().code, ErrorCode::NotFound);
+    vault.host.put(
+        "raw/More.md",
+        "The camellia flowers in winter. A camellia likes shade.\n",
+    );
+    assert_eq!(
+        vault
+            .call("create_page", json!({"name": "Camellia"}))
+            .unwrap_err()
+            .code,
+        ErrorCode::NotFound
+    );
     vault.host.put("wiki/Mine.md", "See [[camellias]].\n");
     vault.script(|task, _| match task {
         "write" => json!({"pages": [{"edits": [{"op": "add", "sentences": [{"text": "It is a plant.", "passages": [1]}, {"text": "It has a season.", "passages": [2]}]}]}]}),
@@ -166,21 +244,39 @@ fn a_wanted_page_is_written_from_compiled_sources_only() {
     });
     vault.run("compile", json!({}));
     assert_eq!(
-        vault.run("create_page", json!({"name": "Camellia", "kind": "concept"}))["page"],
+        vault.run(
+            "create_page",
+            json!({"name": "Camellia", "kind": "concept"})
+        )["page"],
         "wiki/concepts/Camellia.md"
     );
-    assert_eq!(vault.text("wiki/Mine.md"), "See [[wiki/concepts/Camellia|camellias]].\n");
-    assert!(vault.text("wiki/sources/More (source).md").contains("[[wiki/concepts/Camellia|"));
+    assert_eq!(
+        vault.text("wiki/Mine.md"),
+        "See [[wiki/concepts/Camellia|camellias]].\n"
+    );
+    assert!(
+        vault
+            .text("wiki/sources/More (source).md")
+            .contains("[[wiki/concepts/Camellia|")
+    );
     assert_sound(&vault);
 }
 
 #[test]
 fn a_canvas_follows_a_renamed_page_and_undo_takes_that_back() {
     let card = |file: &str| {
-        format!("{{\n\t\"nodes\":[{{\"id\":\"1\",\"type\":\"file\",\"file\": \"{file}\",\"subpath\":\"#Heat\"}}]\n}}\n")
+        format!(
+            "{{\n\t\"nodes\":[{{\"id\":\"1\",\"type\":\"file\",\"file\": \"{file}\",\"subpath\":\"#Heat\"}}]\n}}\n"
+        )
     };
-    let vault = Fixture::with(&format!("{SCHEMA}=== wiki/Tea.md\n## Heat\n=== Board.canvas\n{}", card("wiki/Tea.md")));
-    vault.host.put("Text.canvas", r#"{"nodes":[{"id":"1","type":"text","text":"[[Tea]]"}]}"#);
+    let vault = Fixture::with(&format!(
+        "{SCHEMA}=== wiki/Tea.md\n## Heat\n=== Board.canvas\n{}",
+        card("wiki/Tea.md")
+    ));
+    vault.host.put(
+        "Text.canvas",
+        r#"{"nodes":[{"id":"1","type":"text","text":"[[Tea]]"}]}"#,
+    );
     let report = vault.run("rename_page", json!({"page": "Tea", "name": "Chai"}));
     assert_eq!(vault.text("Board.canvas"), card("wiki/Chai.md"));
     assert_eq!(
@@ -201,14 +297,26 @@ fn a_description_goes_with_its_source_after_a_merge_or_a_split() {
     let (hot, origin) = (("Tea is hot.", "raw/A"), ("It came from China.", "raw/B"));
     let two_pages = format!("{}=== wiki/Chai.md\n{}", page(&[hot]), described(&[origin]));
     for (files, operation, request) in [
-        (two_pages, "merge_pages", json!({"page": "Chai", "into": "Tea"})),
-        (described(&[hot, ("## History", ""), origin]), "split_page", json!({"page": "Tea", "heading": "History"})),
+        (
+            two_pages,
+            "merge_pages",
+            json!({"page": "Chai", "into": "Tea"}),
+        ),
+        (
+            described(&[hot, ("## History", ""), origin]),
+            "split_page",
+            json!({"page": "Tea", "heading": "History"}),
+        ),
     ] {
         let sources = "=== raw/A.md\nTea is hot.\n=== raw/B.md\nIt came from China.";
         let vault = Fixture::with(&format!("{SCHEMA}{sources}\n=== wiki/Tea.md\n{files}"));
         vault.run(operation, request);
         vault.retract("raw/B.md");
-        assert!(!vault.wiki().contains("China"), "{operation}: {}", vault.wiki());
+        assert!(
+            !vault.wiki().contains("China"),
+            "{operation}: {}",
+            vault.wiki()
+        );
     }
 }
 
@@ -216,6 +324,9 @@ fn a_description_goes_with_its_source_after_a_merge_or_a_split() {
 fn a_refusal_names_what_is_wrong() {
     let vault = Fixture::compiled();
     let message = |operation, request| vault.call(operation, request).unwrap_err().message;
-    assert!(message("split_page", json!({"page": "Green tea", "heading": "X"})).contains("has no sections"));
+    assert!(
+        message("split_page", json!({"page": "Green tea", "heading": "X"}))
+            .contains("has no sections")
+    );
     assert!(message("create_page", json!({"name": " "})).contains("cannot name a page"));
 }

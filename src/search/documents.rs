@@ -15,7 +15,11 @@ use crate::vault::{PAGE_BREAK, Vault, is_note, refresh};
 use crate::wiki::Wiki;
 
 /// For a host that watches the vault, whose searches do not wait for this.
-pub async fn index_documents(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<()> {
+pub async fn index_documents(
+    session: &Session,
+    host: &dyn Host,
+    _request: NoRequest,
+) -> Result<()> {
     refresh::unless_watched(session, host).await?;
     catch_up(session, host).await
 }
@@ -30,7 +34,9 @@ pub async fn catch_up(session: &Session, host: &dyn Host) -> Result<()> {
         return Ok(());
     }
     // A schema that cannot be read stops no search.
-    let Ok(wiki) = Wiki::in_memory(session) else { return Ok(()) };
+    let Ok(wiki) = Wiki::in_memory(session) else {
+        return Ok(());
+    };
     if wiki.is_declared() || session.freshness.keeps_cache.get() {
         index(session, host, &known_sources(&wiki)).await?;
     }
@@ -39,14 +45,33 @@ pub async fn catch_up(session: &Session, host: &dyn Host) -> Result<()> {
 
 /// Only those that the wiki rests on, for an operation that looks for passages to cite.
 pub async fn index_compiled(wiki: &Wiki<'_>, host: &dyn Host) -> Result<()> {
-    index(wiki.session, host, &wiki.catalog.records.values().map(|record| record.source.clone()).collect()).await
+    index(
+        wiki.session,
+        host,
+        &wiki
+            .catalog
+            .records
+            .values()
+            .map(|record| record.source.clone())
+            .collect(),
+    )
+    .await
 }
 
 pub async fn index(session: &Session, host: &dyn Host, sources: &BTreeSet<String>) -> Result<()> {
-    let due: Vec<&String> = sources.iter().filter(|path| is_due(&session.vault.borrow(), path)).collect();
+    let due: Vec<&String> = sources
+        .iter()
+        .filter(|path| is_due(&session.vault.borrow(), path))
+        .collect();
     for (done, path) in due.iter().enumerate() {
         let message = "Indexing sources".into();
-        host.progress(&Progress { step: Step::Index, path: None, message, done, total: due.len() });
+        host.progress(&Progress {
+            step: Step::Index,
+            path: None,
+            message,
+            done,
+            total: due.len(),
+        });
         host.checkpoint().await?;
         let stat = session.vault.borrow().stat(path);
         let words = match Sources::new(session, host).document(path).await {
@@ -75,7 +100,10 @@ fn is_due(vault: &Vault, path: &str) -> bool {
 /// A paragraph for each block, under its headings, with a break before each page.
 fn words(blocks: &[Block]) -> String {
     let (mut text, mut page, mut headings) = (String::new(), 0, "");
-    for Block { text: block, place, .. } in blocks {
+    for Block {
+        text: block, place, ..
+    } in blocks
+    {
         let here = place.page_number().unwrap_or(page).max(page);
         text.extend((page..here).map(|_| PAGE_BREAK));
         page = here;
@@ -96,7 +124,10 @@ mod tests {
     use crate::testing::Fixture;
 
     fn hits(vault: &Fixture, query: &str) -> Value {
-        vault.call("search", json!({"queries": [query], "follow_links": false})).unwrap()["results"][0]["hits"].clone()
+        vault
+            .call("search", json!({"queries": [query], "follow_links": false}))
+            .unwrap()["results"][0]["hits"]
+            .clone()
     }
 
     #[test]
@@ -106,14 +137,26 @@ mod tests {
              === Attachments/Other.html\n<p>Another zeppelin.\n=== raw/Broken.docx\nno archive",
             &[],
         );
-        assert_eq!((hits(&vault, "zeppelin"), vault.host.writes.get()), (json!([]), 0));
+        assert_eq!(
+            (hits(&vault, "zeppelin"), vault.host.writes.get()),
+            (json!([]), 0)
+        );
         vault.call("init", json!({})).unwrap();
         let found = hits(&vault, "zeppelins");
         assert_eq!(found.as_array().unwrap().len(), 1);
-        assert_eq!((&found[0]["path"], &found[0]["line"]), (&json!("raw/Mill.html"), &json!(0)));
+        assert_eq!(
+            (&found[0]["path"], &found[0]["line"]),
+            (&json!("raw/Mill.html"), &json!(0))
+        );
         assert_eq!(found[0]["snippet"], "A zeppelin came by.");
         assert_eq!(hits(&vault, "broken")[0]["path"], "raw/Broken.docx");
-        assert!(!vault.call("links", json!({})).unwrap().to_string().contains("Mill.html"));
+        assert!(
+            !vault
+                .call("links", json!({}))
+                .unwrap()
+                .to_string()
+                .contains("Mill.html")
+        );
 
         vault.replace("raw/Mill.html", "A zeppelin", "A balloon");
         assert_eq!(hits(&vault, "zeppelin"), json!([]));
@@ -128,11 +171,21 @@ mod tests {
             height: 800.0,
             items: vec![PdfItem(words.into(), 50.0, 300.0, 220.0, 10.0, 0.0)],
         };
-        vault.host.pdf.borrow_mut().pages = vec![page("The bridge has no toll."), page("Salmon leap in June.")];
+        vault.host.pdf.borrow_mut().pages = vec![
+            page("The bridge has no toll."),
+            page("Salmon leap in June."),
+        ];
         vault.host.put("raw/Survey.pdf", b"%PDF-1 %%EOF");
-        (0..50).for_each(|number| vault.host.put(&format!("raw/Clip {number}.html"), format!("<p>Tea no. {number}.")));
+        (0..50).for_each(|number| {
+            vault.host.put(
+                &format!("raw/Clip {number}.html"),
+                format!("<p>Tea no. {number}."),
+            )
+        });
         vault.configure(json!({"ask_model": {"provider": "builtin"}}));
-        let answer = vault.call("ask", json!({"question": "When do salmon leap?"})).unwrap();
+        let answer = vault
+            .call("ask", json!({"question": "When do salmon leap?"}))
+            .unwrap();
         assert_eq!(
             (&answer["citations"][0]["quote"], &answer["warnings"]),
             (&json!("Salmon leap in June."), &json!([]))

@@ -57,8 +57,16 @@ impl Embeddings {
     pub(super) fn search(&self, vault: &Vault, query: &Query, meaning: &Vector) -> Vec<Hit> {
         let store = self.store.borrow();
         let mut similarities = store.notes.iter().map(|(path, embedded)| {
-            let vectors = embedded.chunks.iter().filter(|(_, vector)| vector.width() == meaning.width());
-            (path.as_str(), vectors.map(|(_, vector)| vector.cosine(meaning)).fold(0.0, f32::max))
+            let vectors = embedded
+                .chunks
+                .iter()
+                .filter(|(_, vector)| vector.width() == meaning.width());
+            (
+                path.as_str(),
+                vectors
+                    .map(|(_, vector)| vector.cosine(meaning))
+                    .fold(0.0, f32::max),
+            )
         });
         vault.search_with(query, &mut similarities)
     }
@@ -71,11 +79,22 @@ impl Embeddings {
         let _turn = self.turn.lock().await;
         let mut notes = BTreeMap::new();
         for shard in 0..SHARDS {
-            let bytes = host.read_state(&shard_name(shard)).await.ok().flatten().unwrap_or_default();
-            notes.extend(sealed::open::<Vec<(String, Embedded)>>(&format, &bytes).unwrap_or_default());
+            let bytes = host
+                .read_state(&shard_name(shard))
+                .await
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            notes.extend(
+                sealed::open::<Vec<(String, Embedded)>>(&format, &bytes).unwrap_or_default(),
+            );
         }
         if self.store.borrow().format != format {
-            self.store.replace(Store { format, notes, unsaved: BTreeSet::new() });
+            self.store.replace(Store {
+                format,
+                notes,
+                unsaved: BTreeSet::new(),
+            });
         }
     }
 
@@ -84,10 +103,15 @@ impl Embeddings {
         for shard in unsaved {
             let bytes = {
                 let store = self.store.borrow();
-                let notes: Vec<_> = store.notes.iter().filter(|(path, _)| shard_of(path) == shard).collect();
+                let notes: Vec<_> = store
+                    .notes
+                    .iter()
+                    .filter(|(path, _)| shard_of(path) == shard)
+                    .collect();
                 (!notes.is_empty()).then(|| sealed::seal(&store.format, &notes))
             };
-            host.write_state(&shard_name(shard), bytes.as_deref()).await?;
+            host.write_state(&shard_name(shard), bytes.as_deref())
+                .await?;
             self.store.borrow_mut().unsaved.remove(&shard);
         }
         Ok(())
@@ -95,7 +119,11 @@ impl Embeddings {
 }
 
 /// Embeds what is new. What was paid for before a failure is kept.
-pub async fn update(session: &Session, host: &dyn Host, model: &ModelChoice) -> Result<EmbedReport> {
+pub async fn update(
+    session: &Session,
+    host: &dyn Host,
+    model: &ModelChoice,
+) -> Result<EmbedReport> {
     let embeddings = &session.embeddings;
     embeddings.load(host, model).await;
     let _turn = embeddings.turn.lock().await;
@@ -105,7 +133,13 @@ pub async fn update(session: &Session, host: &dyn Host, model: &ModelChoice) -> 
     let mut saved = 0;
     while report.notes < stale.len() && outcome.is_ok() && !session.staged.get() {
         let message = "Embedding notes".into();
-        host.progress(&Progress { step: Step::Index, path: None, message, done: report.notes, total: stale.len() });
+        host.progress(&Progress {
+            step: Step::Index,
+            path: None,
+            message,
+            done: report.notes,
+            total: stale.len(),
+        });
         outcome = embed_next(session, host, model, &stale, &mut report).await;
         if report.notes - saved >= SAVE_EVERY {
             saved = report.notes;
@@ -125,7 +159,10 @@ fn stale_notes(session: &Session) -> Vec<String> {
     let Store { notes, unsaved, .. } = &mut *session.embeddings.store.borrow_mut();
     let folders = &settings.embedding_folders;
     let is_wanted = |path: &str| {
-        (folders.is_empty() || folders.iter().any(|folder| is_within(path, folder.trim_matches('/'))))
+        (folders.is_empty()
+            || folders
+                .iter()
+                .any(|folder| is_within(path, folder.trim_matches('/'))))
             && vault.note(path).is_none_or(|note| !note.is_memory())
     };
     notes.retain(|path, _| {
@@ -133,9 +170,17 @@ fn stale_notes(session: &Session) -> Vec<String> {
         unsaved.extend((!stays).then(|| shard_of(path)));
         stays
     });
-    let is_stale =
-        |path: &&str| vault.version(path).is_some_and(|now| notes.get(*path).is_none_or(|old| old.version != now));
-    vault.paths().filter(|path| is_wanted(path)).filter(is_stale).map(String::from).collect()
+    let is_stale = |path: &&str| {
+        vault
+            .version(path)
+            .is_some_and(|now| notes.get(*path).is_none_or(|old| old.version != now))
+    };
+    vault
+        .paths()
+        .filter(|path| is_wanted(path))
+        .filter(is_stale)
+        .map(String::from)
+        .collect()
 }
 
 /// Embeds as many notes as fill one request.
@@ -154,7 +199,14 @@ async fn embed_next(
         }
         let vault = session.vault.borrow();
         let note = vault.note(path);
-        known.extend(store.borrow().notes.get(path).into_iter().flat_map(|old| old.chunks.clone()));
+        known.extend(
+            store
+                .borrow()
+                .notes
+                .get(path)
+                .into_iter()
+                .flat_map(|old| old.chunks.clone()),
+        );
         let mut hashes = Vec::new();
         for text in vault.chunks(path) {
             let hash = xxh3_64(text.as_bytes());
@@ -164,30 +216,53 @@ async fn embed_next(
         batch.push((path, note.map_or(0, |note| note.version), hashes));
     }
     let (hashes, texts): (Vec<u64>, Vec<String>) = missing.into_iter().unzip();
-    known.extend(hashes.into_iter().zip(embed(host, model, &texts, false).await?));
+    known.extend(
+        hashes
+            .into_iter()
+            .zip(embed(host, model, &texts, false).await?),
+    );
     report.passages += texts.len();
     report.notes += batch.len();
     let mut store = store.borrow_mut();
     for (path, version, hashes) in batch {
-        let chunks = hashes.into_iter().filter_map(|hash| Some((hash, known.get(&hash)?.clone()))).collect();
-        store.notes.insert(path.clone(), Embedded { version, chunks });
+        let chunks = hashes
+            .into_iter()
+            .filter_map(|hash| Some((hash, known.get(&hash)?.clone())))
+            .collect();
+        store
+            .notes
+            .insert(path.clone(), Embedded { version, chunks });
         store.unsaved.insert(shard_of(path));
     }
     Ok(())
 }
 
-pub(super) async fn embed(host: &dyn Host, model: &ModelChoice, texts: &[String], query: bool) -> Result<Vec<Vector>> {
+pub(super) async fn embed(
+    host: &dyn Host,
+    model: &ModelChoice,
+    texts: &[String],
+    query: bool,
+) -> Result<Vec<Vector>> {
     let mut vectors = Vec::new();
     for texts in texts.chunks(BATCH_TEXTS) {
         host.checkpoint().await?;
-        let reply = host.embed(&EmbedRequest { model: model.clone(), texts: texts.into(), query }).await?;
+        let reply = host
+            .embed(&EmbedRequest {
+                model: model.clone(),
+                texts: texts.into(),
+                query,
+            })
+            .await?;
         let is_sound = |values: &Vec<f32>| {
             values.len() == reply[0].len()
                 && (1..=MAX_DIMENSIONS).contains(&values.len())
                 && values.iter().all(|value| value.is_finite())
         };
         if reply.len() != texts.len() || !reply.iter().all(is_sound) {
-            let message = format!("{} did not return one vector for each text. Choose an embedding model.", model.name);
+            let message = format!(
+                "{} did not return one vector for each text. Choose an embedding model.",
+                model.name
+            );
             return Err(Error::new(ErrorCode::BadReply, message));
         }
         vectors.extend(reply.iter().map(|values| Vector::quantise(values)));

@@ -16,14 +16,27 @@ const SAMPLE: usize = 200_000;
 /// left over from before the file was last saved, valid UTF-8 wins over it.
 pub fn decode(bytes: &[u8], declared: Option<&str>) -> Result<String> {
     let text = as_written(bytes, declared).map_err(|_| {
-        unreadable("holds binary data, not text. Save it as UTF-8 text, or give it its real extension.")
+        unreadable(
+            "holds binary data, not text. Save it as UTF-8 text, or give it its real extension.",
+        )
     })?;
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
-    Ok(if is_nfc(&text) { text } else { text.nfc().collect() })
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    };
+    Ok(if is_nfc(&text) {
+        text
+    } else {
+        text.nfc().collect()
+    })
 }
 
 /// Without a byte order mark, and otherwise unchanged: what an edit to a note starts from.
-pub fn as_written<'a>(bytes: &'a [u8], declared: Option<&str>) -> std::result::Result<Cow<'a, str>, NotText> {
+pub fn as_written<'a>(
+    bytes: &'a [u8],
+    declared: Option<&str>,
+) -> std::result::Result<Cow<'a, str>, NotText> {
     match older_encoding(bytes, declared) {
         Some(encoding) => Ok(encoding.decode_without_bom_handling(bytes).0),
         None => markdown::decode(bytes),
@@ -41,12 +54,17 @@ fn older_encoding(bytes: &[u8], declared: Option<&str>) -> Option<&'static Encod
     if Encoding::for_bom(bytes).is_some() || head.iter().any(|byte| *byte < 9) {
         return None;
     }
-    if let Some(encoding) = declared.filter(|encoding| ![UTF_8, UTF_16LE, UTF_16BE].contains(encoding)) {
+    if let Some(encoding) =
+        declared.filter(|encoding| ![UTF_8, UTF_16LE, UTF_16BE].contains(encoding))
+    {
         return Some(encoding);
     }
     let sample = &bytes[first_fault.saturating_sub(100)..bytes.len().min(first_fault + SAMPLE)];
     let (good, bad) = bytes.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
-        (good + chunk.valid().chars().filter(|c| !c.is_ascii()).count(), bad + usize::from(!chunk.invalid().is_empty()))
+        (
+            good + chunk.valid().chars().filter(|c| !c.is_ascii()).count(),
+            bad + usize::from(!chunk.invalid().is_empty()),
+        )
     });
     // A stray sign or two is too little to guess from, and a UTF-8 file with a pasted line is still UTF-8.
     if good >= bad || bad < 4 {
@@ -60,8 +78,11 @@ fn older_encoding(bytes: &[u8], declared: Option<&str>) -> Option<&'static Encod
 /// The encoding that HTML or XML names near its start, or a `Content-Type` header does.
 pub fn declared_in(bytes: &[u8]) -> Option<String> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
-    let (_, rest) = head.split_once("charset=").or_else(|| head.split_once("encoding="))?;
-    let mut words =
-        rest.trim_start_matches(['"', '\'', ' ']).split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+    let (_, rest) = head
+        .split_once("charset=")
+        .or_else(|| head.split_once("encoding="))?;
+    let mut words = rest
+        .trim_start_matches(['"', '\'', ' '])
+        .split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
     words.next().map(String::from)
 }

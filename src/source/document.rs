@@ -31,7 +31,11 @@ pub enum Picture {
 
 impl Picture {
     pub fn page(&self) -> Option<u32> {
-        if let Self::Page(page) = self { Some(*page) } else { None }
+        if let Self::Page(page) = self {
+            Some(*page)
+        } else {
+            None
+        }
     }
 }
 
@@ -44,16 +48,27 @@ impl Document {
         };
         let mut places: Option<(Rc<Place>, Rc<Place>)> = None;
         for block in part.blocks {
-            let known = places.take().filter(|(old, _)| Rc::ptr_eq(old, &block.place));
+            let known = places
+                .take()
+                .filter(|(old, _)| Rc::ptr_eq(old, &block.place));
             let place = known.map(|(_, new)| new).unwrap_or_else(|| {
                 let label = within(block.place.label.as_deref().unwrap_or_default(), ", ");
                 let label = Some(label).filter(|label| !label.is_empty());
-                Rc::new(Place { anchor: None, label, headings: within(&block.place.headings, " > ") })
+                Rc::new(Place {
+                    anchor: None,
+                    label,
+                    headings: within(&block.place.headings, " > "),
+                })
             });
             places = Some((block.place, Rc::clone(&place)));
-            self.blocks.push(Block { kind: block.kind, text: block.text, place });
+            self.blocks.push(Block {
+                kind: block.kind,
+                text: block.text,
+                place,
+            });
         }
-        self.notes.extend(part.notes.iter().map(|note| within(note, ": ")));
+        self.notes
+            .extend(part.notes.iter().map(|note| within(note, ": ")));
     }
 }
 
@@ -78,13 +93,16 @@ pub struct Block {
 impl Block {
     /// A table's row with its headers, so that it makes sense alone: `Year: 2020; Cost: 657`.
     pub fn row_text(headers: &[String], cells: &[String]) -> String {
-        let labelled =
-            cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(|(column, cell)| {
-                match headers.get(column).filter(|header| !header.is_empty()) {
+        let labelled = cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
+            .map(
+                |(column, cell)| match headers.get(column).filter(|header| !header.is_empty()) {
                     Some(header) => format!("{header}: {cell}"),
                     None => cell.clone(),
-                }
-            });
+                },
+            );
         labelled.collect::<Vec<_>>().join("; ")
     }
 }
@@ -111,7 +129,11 @@ pub struct Place {
 
 impl Place {
     pub fn page(number: u32) -> Self {
-        Self { anchor: Some(format!("page={number}")), label: Some(format!("p. {number}")), headings: String::new() }
+        Self {
+            anchor: Some(format!("page={number}")),
+            label: Some(format!("p. {number}")),
+            headings: String::new(),
+        }
     }
 
     pub fn page_number(&self) -> Option<u32> {

@@ -9,15 +9,31 @@ pub fn linear(node: Node) -> String {
     if has_word("t mi mn mo mtext ms", name) {
         let text = node.raw_text();
         // MathML has invisible signs for "times" and "applied to".
-        let text = if name == "t" || name == "mtext" { &text } else { text.trim() };
-        return text.chars().map(|c| if ('\u{2061}'..='\u{2064}').contains(&c) { GAP } else { c }).collect();
+        let text = if name == "t" || name == "mtext" {
+            &text
+        } else {
+            text.trim()
+        };
+        return text
+            .chars()
+            .map(|c| {
+                if ('\u{2061}'..='\u{2064}').contains(&c) {
+                    GAP
+                } else {
+                    c
+                }
+            })
+            .collect();
     }
     // Without Word's properties, both languages give a construct's parts in the same order.
     let is_part = |child: &Node| match child.as_text() {
         Some(text) => !text.trim().is_empty(),
         None => {
             !child.name().ends_with("pr")
-                && !has_word("annotation annotation-xml mphantom del movefrom", child.local_name())
+                && !has_word(
+                    "annotation annotation-xml mphantom del movefrom",
+                    child.local_name(),
+                )
         }
     };
     let text = |child: Node| child.as_text().map_or_else(|| linear(child), String::from);
@@ -26,12 +42,17 @@ pub fn linear(node: Node) -> String {
     let properties = node.children().find(|child| child.name().ends_with("pr"));
     let property = |name: &str| properties?.child(name)?.attribute("m:val");
     let named = |name: &str| {
-        let at = node.children().filter(is_part).position(|child| child.name() == name);
+        let at = node
+            .children()
+            .filter(is_part)
+            .position(|child| child.name() == name);
         at.map_or("", part)
     };
     match name {
         "f" | "mfrac" => {
-            let thickness = node.attribute("linethickness").map(|size| size.trim_end_matches(char::is_alphabetic));
+            let thickness = node
+                .attribute("linethickness")
+                .map(|size| size.trim_end_matches(char::is_alphabetic));
             if property("m:type") == Some("noBar") || thickness == Some("0") {
                 return parts.join("; ");
             }
@@ -43,21 +64,50 @@ pub fn linear(node: Node) -> String {
         }
         "spre" => scripted(" ", named("m:sub"), named("m:sup")) + named("m:e"),
         "mmultiscripts" => {
-            let split = node.children().filter(is_part).position(|child| child.local_name() == "mprescripts");
-            let before = split.map(|at| scripted(" ", part(at + 1), part(at + 2))).unwrap_or_default();
-            before + &if split == Some(1) { part(0).into() } else { scripted(part(0), part(1), part(2)) }
+            let split = node
+                .children()
+                .filter(is_part)
+                .position(|child| child.local_name() == "mprescripts");
+            let before = split
+                .map(|at| scripted(" ", part(at + 1), part(at + 2)))
+                .unwrap_or_default();
+            before
+                + &if split == Some(1) {
+                    part(0).into()
+                } else {
+                    scripted(part(0), part(1), part(2))
+                }
         }
-        "nary" => scripted(property("m:chr").unwrap_or("∫"), named("m:sub"), named("m:sup")) + named("m:e"),
+        "nary" => {
+            scripted(
+                property("m:chr").unwrap_or("∫"),
+                named("m:sub"),
+                named("m:sup"),
+            ) + named("m:e")
+        }
         "rad" => root(named("m:e"), named("m:deg")),
         "mroot" => root(part(0), part(1)),
         "msqrt" => root(&parts.concat(), ""),
         "acc" => grouped(part(0)) + property("m:chr").unwrap_or("\u{302}"),
         "bar" => grouped(part(0)) + "‾",
         "d" | "mfenced" => {
-            let sign = |word, attribute, usual| property(word).or(node.attribute(attribute)).unwrap_or(usual);
-            let between = sign("m:sepchr", "separators", if name == "d" { "|" } else { "," });
+            let sign = |word, attribute, usual| {
+                property(word)
+                    .or(node.attribute(attribute))
+                    .unwrap_or(usual)
+            };
+            let between = sign(
+                "m:sepchr",
+                "separators",
+                if name == "d" { "|" } else { "," },
+            );
             let inner = parts.join(if between.is_empty() { " " } else { between });
-            [sign("m:begchr", "open", "("), &inner, sign("m:endchr", "close", ")")].concat()
+            [
+                sign("m:begchr", "open", "("),
+                &inner,
+                sign("m:endchr", "close", ")"),
+            ]
+            .concat()
         }
         "m" | "eqarr" | "mtable" => parts.join("; "),
         "mr" | "mtr" | "mlabeledtr" => parts.join(", "),
@@ -69,7 +119,11 @@ pub fn linear(node: Node) -> String {
 
 fn scripted(base: &str, below: &str, above: &str) -> String {
     // Only a fraction, a root or another script ends in a gap.
-    let mut text = if base.ends_with(GAP) { format!("{GAP}{}", grouped(base)) } else { base.into() };
+    let mut text = if base.ends_with(GAP) {
+        format!("{GAP}{}", grouped(base))
+    } else {
+        base.into()
+    };
     for (sign, script) in [("_", below), ("^", above)] {
         if script.contains(|c: char| c.is_alphanumeric() || c == '∞') {
             text.extend([sign, &grouped(script)]);
@@ -84,6 +138,10 @@ fn scripted(base: &str, below: &str, above: &str) -> String {
 fn root(of: &str, degree: &str) -> String {
     match degree.trim() {
         "" => format!("√{}{GAP}", grouped(of)),
-        degree => format!("{GAP}({})^(1/{}){GAP}", of.trim_matches(GAP), grouped(degree)),
+        degree => format!(
+            "{GAP}({})^(1/{}){GAP}",
+            of.trim_matches(GAP),
+            grouped(degree)
+        ),
     }
 }

@@ -8,7 +8,21 @@ pub fn extension(bytes: &[u8]) -> Option<&'static str> {
         [0x89, b'P', b'N', b'G', ..] => Some("png"),
         [0xFF, 0xD8, 0xFF, ..] => Some("jpg"),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("gif"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("webp"),
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => Some("webp"),
         _ => None,
     }
 }
@@ -25,7 +39,9 @@ pub fn check(bytes: &[u8]) -> Result<()> {
         // A thumbnail near the start has an ending of its own, and phones append a video after the real one.
         Some("jpg") => last(b"\xff\xd9") > last(b"\xff\xda") || last(b"ftyp").is_some(),
         Some("gif") => bytes.ends_with(b";"),
-        Some(_) => u32::from_le_bytes([bytes[4], bytes[5], bytes[6], bytes[7]]) as usize <= bytes.len() - 8,
+        Some(_) => {
+            u32::from_le_bytes([bytes[4], bytes[5], bytes[6], bytes[7]]) as usize <= bytes.len() - 8
+        }
         None => false,
     };
     if is_whole { Ok(()) } else { Err(damaged()) }

@@ -24,7 +24,10 @@ pub fn check_size(bytes: usize, limit: usize, what: &str) -> Result<()> {
     if bytes <= limit {
         return Ok(());
     }
-    Err(too_large(format!("is over {} MB, the limit for {what}. Split it into smaller files.", limit / 1_000_000)))
+    Err(too_large(format!(
+        "is over {} MB, the limit for {what}. Split it into smaller files.",
+        limit / 1_000_000
+    )))
 }
 
 pub fn too_large(message: impl Into<String>) -> Error {
@@ -40,14 +43,17 @@ pub fn damaged() -> Error {
 }
 
 pub fn encrypted() -> Error {
-    unreadable("is encrypted. Save a copy without the password or copy protection, and compile that.")
+    unreadable(
+        "is encrypted. Save a copy without the password or copy protection, and compile that.",
+    )
 }
 
 pub fn named(name: &str, error: Error) -> Error {
     match error.code {
-        ErrorCode::Unreadable | ErrorCode::TooLarge | ErrorCode::NotASource | ErrorCode::EmptySource => {
-            Error::new(error.code, format!("{name} {}", error.message))
-        }
+        ErrorCode::Unreadable
+        | ErrorCode::TooLarge
+        | ErrorCode::NotASource
+        | ErrorCode::EmptySource => Error::new(error.code, format!("{name} {}", error.message)),
         _ => error,
     }
 }

@@ -13,7 +13,8 @@ use super::sentences::{gap_after, has_word};
 use crate::markdown::inert::one_line;
 
 /// Tags that sit inside a line. Those of [`BREAKING_TAGS`] stand between words; anything else, like `<T>`, is text.
-const INLINE_TAGS: &str = "a abbr b big cite code del em font i ins kbd mark q s small span strong sub sup time u var";
+const INLINE_TAGS: &str =
+    "a abbr b big cite code del em font i ins kbd mark q s small span strong sub sup time u var";
 const BREAKING_TAGS: &str = "article aside audio blockquote body br caption center col colgroup dd details div dl dt \
     embed figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe img input li link main meta nav \
     object ol p path picture pre section source summary svg table tbody td tfoot th thead tr ul video";
@@ -31,8 +32,16 @@ pub fn read(text: &str) -> Document {
         reader.take(event, &body[range]);
     }
     meta.title = meta.title.or(reader.title);
-    let notes = Vec::from_iter(is_cut.then(|| "Not read: what follows a %% comment that is never closed.".into()));
-    Document { meta, blocks: reader.blocks, pictures: reader.pictures, notes, code: None }
+    let notes = Vec::from_iter(
+        is_cut.then(|| "Not read: what follows a %% comment that is never closed.".into()),
+    );
+    Document {
+        meta,
+        blocks: reader.blocks,
+        pictures: reader.pictures,
+        notes,
+        code: None,
+    }
 }
 
 /// The heading as a link names it. Obsidian matches it as it is written, and takes this punctuation for spaces.
@@ -47,14 +56,25 @@ fn without_comments(body: &str) -> (String, bool) {
     }
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let events = Parser::new(body).into_offset_iter();
-    let code: Vec<_> = events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect();
-    let in_code = |at: usize| code.get(code.partition_point(|range| range.end <= at)).is_some_and(|r| r.start <= at);
-    let mut marks = body.match_indices("%%").map(|(at, _)| at).filter(|at| !in_code(*at));
+    let code: Vec<_> = events
+        .filter(|(event, _)| is_code(event))
+        .map(|(_, range)| range)
+        .collect();
+    let in_code = |at: usize| {
+        code.get(code.partition_point(|range| range.end <= at))
+            .is_some_and(|r| r.start <= at)
+    };
+    let mut marks = body
+        .match_indices("%%")
+        .map(|(at, _)| at)
+        .filter(|at| !in_code(*at));
     let (mut kept, mut done) = (String::new(), 0);
     while let Some(start) = marks.next() {
         match marks.next() {
             Some(end) => kept.push_str(&body[std::mem::replace(&mut done, end + 2)..start]),
-            None if start == 0 || body[..start].ends_with('\n') => return (kept + &body[done..start], true),
+            None if start == 0 || body[..start].ends_with('\n') => {
+                return (kept + &body[done..start], true);
+            }
             None => {}
         }
     }
@@ -88,13 +108,25 @@ impl Reader {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
                 self.images += 1;
-                let target = dest_url.split('#').next().unwrap_or_default().trim_end_matches('\\').trim().into();
-                self.pictures.push(Picture::Embed { target, place: Rc::clone(&self.place), after: self.blocks.len() });
+                let target = dest_url
+                    .split('#')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches('\\')
+                    .trim()
+                    .into();
+                self.pictures.push(Picture::Embed {
+                    target,
+                    place: Rc::clone(&self.place),
+                    after: self.blocks.len(),
+                });
             }
             Event::End(TagEnd::Image) => self.images -= 1,
             _ if self.images > 0 => {}
             Event::Text(text) | Event::Code(text) if !self.in_script => self.text.push_str(&text),
-            Event::InlineMath(math) | Event::DisplayMath(math) => self.text.extend(["$", math.trim(), "$"]),
+            Event::InlineMath(math) | Event::DisplayMath(math) => {
+                self.text.extend(["$", math.trim(), "$"])
+            }
             // A callout's title ends with its line.
             Event::SoftBreak if self.text.starts_with("[!") => self.flush(),
             Event::SoftBreak | Event::HardBreak => self.text.push_str(gap_after(&self.text)),
@@ -119,7 +151,8 @@ impl Reader {
             }
             Event::Start(Tag::BlockQuote(_)) => self.quotes += 1,
             Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
-            Event::Start(Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_)) | Event::End(TagEnd::Paragraph) => {
+            Event::Start(Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_))
+            | Event::End(TagEnd::Paragraph) => {
                 self.flush();
             }
             Event::End(TagEnd::Heading(level)) => self.enter_heading(level as usize, raw),
@@ -127,7 +160,9 @@ impl Reader {
                 let text = std::mem::take(&mut self.text);
                 self.push(BlockKind::Code, text);
             }
-            Event::End(TagEnd::TableCell) => self.cells.push(one_line(&std::mem::take(&mut self.text))),
+            Event::End(TagEnd::TableCell) => {
+                self.cells.push(one_line(&std::mem::take(&mut self.text)))
+            }
             Event::End(TagEnd::TableHead) => self.headers = std::mem::take(&mut self.cells),
             Event::End(TagEnd::TableRow) => {
                 let cells = std::mem::take(&mut self.cells);
@@ -141,22 +176,35 @@ impl Reader {
         self.in_script = false;
         let text = std::mem::take(&mut self.text);
         let mut words = text.trim();
-        if let Some((_, title)) = words.strip_prefix("[!").and_then(|callout| callout.split_once(']')) {
+        if let Some((_, title)) = words
+            .strip_prefix("[!")
+            .and_then(|callout| callout.split_once(']'))
+        {
             words = title.trim_start_matches(['+', '-']);
         }
         if let Some((before, id)) = words.rsplit_once('^')
             && (before.is_empty() || before.ends_with(' '))
-            && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && id
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
         {
             words = before;
         }
-        let kind = if self.items > 0 { BlockKind::Item } else { BlockKind::Prose };
+        let kind = if self.items > 0 {
+            BlockKind::Item
+        } else {
+            BlockKind::Prose
+        };
         self.push(kind, without_highlights(words));
     }
 
     fn push(&mut self, kind: BlockKind, text: String) {
         if !text.trim().is_empty() {
-            self.blocks.push(Block { kind, text: scripts::resolved(&text), place: Rc::clone(&self.place) });
+            self.blocks.push(Block {
+                kind,
+                text: scripts::resolved(&text),
+                place: Rc::clone(&self.place),
+            });
         }
     }
 
@@ -175,9 +223,16 @@ impl Reader {
         let anchor = if self.anchors.insert(anchor.to_lowercase()) {
             anchor
         } else {
-            self.trail.iter().map(|(.., anchor)| anchor.as_str()).collect::<Vec<_>>().join("#")
+            self.trail
+                .iter()
+                .map(|(.., anchor)| anchor.as_str())
+                .collect::<Vec<_>>()
+                .join("#")
         };
-        let shown = self.trail.iter().map(|(_, text, _)| text.chars().take(80).collect::<String>());
+        let shown = self
+            .trail
+            .iter()
+            .map(|(_, text, _)| text.chars().take(80).collect::<String>());
         self.place = Rc::new(Place {
             anchor: Some(anchor).filter(|anchor| !anchor.is_empty()),
             label: None,
@@ -189,7 +244,10 @@ impl Reader {
     fn push_table(&mut self, html: &str) {
         self.flush();
         let outline = Outline::of(None, super::html::fragment(html).unwrap_or_default());
-        outline.blocks.into_iter().for_each(|block| self.push(block.kind, block.text));
+        outline
+            .blocks
+            .into_iter()
+            .for_each(|block| self.push(block.kind, block.text));
     }
 
     fn push_html(&mut self, mut html: &str) {
@@ -199,8 +257,12 @@ impl Reader {
                 self.text.push_str(&entities_decoded(text));
             }
             let closer = if rest.starts_with("<!--") { "-->" } else { ">" };
-            let (tag, rest) = rest.split_at(rest.find(closer).map_or(rest.len(), |at| at + closer.len()));
-            let name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric()).next();
+            let (tag, rest) =
+                rest.split_at(rest.find(closer).map_or(rest.len(), |at| at + closer.len()));
+            let name = tag
+                .trim_start_matches(['<', '/'])
+                .split(|c: char| !c.is_ascii_alphanumeric())
+                .next();
             match name.unwrap_or_default().to_lowercase().as_str() {
                 "script" | "style" => self.in_script = !tag.starts_with("</"),
                 "tr" | "p" | "li" if tag.starts_with("</") && self.cells.is_empty() => self.flush(),
@@ -221,8 +283,11 @@ fn entities_decoded(text: &str) -> String {
     let mut parts = text.split('&');
     let mut decoded = String::from(parts.next().unwrap_or_default());
     for part in parts {
-        let name_length = part.find(|c: char| !c.is_ascii_alphanumeric() && c != '#').unwrap_or(part.len());
-        let (name, rest) = part.split_at(name_length + usize::from(part[name_length..].starts_with(';')));
+        let name_length = part
+            .find(|c: char| !c.is_ascii_alphanumeric() && c != '#')
+            .unwrap_or(part.len());
+        let (name, rest) =
+            part.split_at(name_length + usize::from(part[name_length..].starts_with(';')));
         for event in Parser::new(&format!("&{name}")) {
             if let Event::Text(shown) = event {
                 decoded.push_str(&shown);
@@ -238,7 +303,10 @@ fn without_highlights(text: &str) -> String {
     let (mut kept, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once("==") {
         kept.push_str(before);
-        match after.split_once("==").filter(|(inner, _)| !inner.is_empty() && inner.trim() == *inner) {
+        match after
+            .split_once("==")
+            .filter(|(inner, _)| !inner.is_empty() && inner.trim() == *inner)
+        {
             Some((inner, beyond)) => {
                 kept.push_str(inner);
                 rest = beyond;

@@ -41,8 +41,15 @@ pub struct Node<'a>(&'a [Entry]);
 
 impl Tree {
     pub fn parse(text: &str, syntax: Syntax) -> Result<Self> {
-        let text = if syntax == Syntax::Xml { without_cdata(text) } else { text.into() };
-        let mut builder = Builder { entries: Vec::new(), open: Vec::new() };
+        let text = if syntax == Syntax::Xml {
+            without_cdata(text)
+        } else {
+            text.into()
+        };
+        let mut builder = Builder {
+            entries: Vec::new(),
+            open: Vec::new(),
+        };
         builder.push("".into(), false, Box::default());
         let mut tokens = Tokenizer::new_with_emitter(&*text, DefaultEmitter::default());
         let string = |bytes: &[u8]| Box::<str>::from(String::from_utf8_lossy(bytes));
@@ -50,26 +57,38 @@ impl Tree {
             match token {
                 Token::StartTag(tag) => {
                     let name = string(&tag.name);
-                    let is_empty = tag.self_closing || (syntax == Syntax::Html && has_word(VOID, &name));
+                    let is_empty =
+                        tag.self_closing || (syntax == Syntax::Html && has_word(VOID, &name));
                     if syntax == Syntax::Html {
                         builder.close_implied(&name);
-                        let state = if &*name == "noscript" { None } else { naive_next_state(&tag.name) };
+                        let state = if &*name == "noscript" {
+                            None
+                        } else {
+                            naive_next_state(&tag.name)
+                        };
                         tokens.set_state(state.filter(|_| !is_empty).unwrap_or(State::Data));
                     }
-                    let attributes = tag.attributes.iter().map(|(key, value)| (string(key), string(value))).collect();
+                    let attributes = tag
+                        .attributes
+                        .iter()
+                        .map(|(key, value)| (string(key), string(value)))
+                        .collect();
                     let index = builder.push(name, false, attributes);
                     if !is_empty && builder.open.len() < MAX_DEPTH {
                         builder.open.push(index);
                     }
                 }
                 // Browsers keep what follows these in the body.
-                Token::EndTag(tag) if matches!(&tag.name[..], b"body" | b"html") && syntax == Syntax::Html => {}
+                Token::EndTag(tag)
+                    if matches!(&tag.name[..], b"body" | b"html") && syntax == Syntax::Html => {}
                 Token::EndTag(tag) => builder.close(&string(&tag.name), ""),
                 Token::String(words) => drop(builder.push(string(&words), true, Box::default())),
                 _ => {}
             }
             if builder.entries.len() > MARKUP_NODES {
-                return Err(too_large("has over two million elements. Split it into smaller files."));
+                return Err(too_large(
+                    "has over two million elements. Split it into smaller files.",
+                ));
             }
         }
         builder.close_from(0);
@@ -88,16 +107,30 @@ struct Builder {
 }
 
 impl Builder {
-    fn push(&mut self, value: Box<str>, is_text: bool, attributes: Box<[(Box<str>, Box<str>)]>) -> usize {
+    fn push(
+        &mut self,
+        value: Box<str>,
+        is_text: bool,
+        attributes: Box<[(Box<str>, Box<str>)]>,
+    ) -> usize {
         let index = self.entries.len();
-        self.entries.push(Entry { value, is_text, attributes, size: 1, index });
+        self.entries.push(Entry {
+            value,
+            is_text,
+            attributes,
+            size: 1,
+            index,
+        });
         index
     }
 
     /// Closes the innermost of `names`, unless one of `barriers` is inside it.
     fn close(&mut self, names: &str, barriers: &str) {
         let name = |index: &usize| &*self.entries[*index].value;
-        let found = self.open.iter().rposition(|index| has_word(names, name(index)) || has_word(barriers, name(index)));
+        let found = self
+            .open
+            .iter()
+            .rposition(|index| has_word(names, name(index)) || has_word(barriers, name(index)));
         if let Some(depth) = found.filter(|depth| has_word(names, name(&self.open[*depth]))) {
             self.close_from(depth);
         }
@@ -132,7 +165,8 @@ fn without_cdata(xml: &str) -> Cow<'_, str> {
     let mut text = Cow::from(sections.next().unwrap_or_default());
     for section in sections {
         let (data, rest) = section.split_once("]]>").unwrap_or((section, ""));
-        text.to_mut().extend([&data.replace('&', "&amp;").replace('<', "&lt;"), rest]);
+        text.to_mut()
+            .extend([&data.replace('&', "&amp;").replace('<', "&lt;"), rest]);
     }
     text
 }
@@ -140,7 +174,11 @@ fn without_cdata(xml: &str) -> Cow<'_, str> {
 impl<'a> Node<'a> {
     /// Empty for text.
     pub fn name(self) -> &'a str {
-        if self.0[0].is_text { "" } else { &self.0[0].value }
+        if self.0[0].is_text {
+            ""
+        } else {
+            &self.0[0].value
+        }
     }
 
     /// The name without its prefix.
@@ -158,7 +196,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        self.0[0].attributes.iter().find(|(key, _)| &**key == name).map(|(_, value)| &**value)
+        self.0[0]
+            .attributes
+            .iter()
+            .find(|(key, _)| &**key == name)
+            .map(|(_, value)| &**value)
     }
 
     pub fn children(self) -> impl Iterator<Item = Node<'a>> {
@@ -180,11 +222,16 @@ impl<'a> Node<'a> {
 
     /// The descendants with this name, whatever their prefix.
     pub fn all(self, local_name: &str) -> impl Iterator<Item = Node<'a>> {
-        self.descendants().filter(move |node| node.local_name() == local_name)
+        self.descendants()
+            .filter(move |node| node.local_name() == local_name)
     }
 
     pub fn raw_text(self) -> String {
-        self.0.iter().filter(|entry| entry.is_text).map(|entry| &*entry.value).collect()
+        self.0
+            .iter()
+            .filter(|entry| entry.is_text)
+            .map(|entry| &*entry.value)
+            .collect()
     }
 
     /// Its words on one line; `None` if there are none.

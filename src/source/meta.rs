@@ -7,12 +7,17 @@ use crate::markdown::properties::{self, Properties, Value};
 /// That, and the rest of the note.
 pub fn split(text: &str) -> (Meta, &str) {
     let (yaml, body_start) = properties::split(text);
-    let (extracted, body) = extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
+    let (extracted, body) =
+        extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
     let mut properties = Properties::parse(text);
     if properties.problem.is_some() {
         properties.entries = yaml.unwrap_or_default().lines().filter_map(entry).collect();
     }
-    let mut meta = if yaml.is_some() { meta(&properties) } else { extracted };
+    let mut meta = if yaml.is_some() {
+        meta(&properties)
+    } else {
+        extracted
+    };
     crate::export::okf::bundle::describe(&properties, &mut meta);
     (meta, body)
 }
@@ -21,7 +26,14 @@ pub fn split(text: &str) -> (Meta, &str) {
 /// its date.
 fn entry(line: &str) -> Option<(String, Value)> {
     let (key, value) = line.split_once(':')?;
-    Some((key.into(), Value::Scalar { text: value.trim().trim_matches(['"', '\'']).into(), quoted: true, line: 0 }))
+    Some((
+        key.into(),
+        Value::Scalar {
+            text: value.trim().trim_matches(['"', '\'']).into(),
+            quoted: true,
+            line: 0,
+        },
+    ))
 }
 
 /// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.
@@ -31,20 +43,35 @@ fn extractor_meta(body: &str) -> Option<(Meta, &str)> {
     let field = |key: &str| Some(fields.get(key)?.as_str()?.to_owned());
     let published = dates::iso(&field("published")?);
     let title = Some(field("title")?).filter(|title| !title.is_empty());
-    Some((Meta { title, url: None, author: Some(field("author")?), published }, rest))
+    Some((
+        Meta {
+            title,
+            url: None,
+            author: Some(field("author")?),
+            published,
+        },
+        rest,
+    ))
 }
 
 /// The Web Clipper's properties, and the usual other names for them.
 fn meta(properties: &Properties) -> Meta {
     let values = |key: &str| -> Vec<String> {
-        let values = properties.list(key).into_iter().map(|value| value.replace("[[", "").replace("]]", ""));
+        let values = properties
+            .list(key)
+            .into_iter()
+            .map(|value| value.replace("[[", "").replace("]]", ""));
         values.filter(|value| !value.trim().is_empty()).collect()
     };
     let all = |keys: &[&str]| keys.iter().flat_map(|key| values(key)).collect::<Vec<_>>();
     Meta {
         title: values("title").into_iter().next(),
-        url: all(&["source", "url", "link"]).into_iter().find(|url| url.starts_with("http")),
+        url: all(&["source", "url", "link"])
+            .into_iter()
+            .find(|url| url.starts_with("http")),
         author: Some(all(&["author", "authors"]).join(", ")),
-        published: all(&["published", "date"]).iter().find_map(|value| dates::iso(value)),
+        published: all(&["published", "date"])
+            .iter()
+            .find_map(|value| dates::iso(value)),
     }
 }

@@ -52,17 +52,30 @@ const CACHED_BYTES: usize = 100_000;
 /// Reads a file into passages, or says why it cannot be a source. It has none only if its pictures await transcription.
 pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) -> Result<Source> {
     let hash = xxh3_64(bytes);
-    let mut document = extract(host, path, bytes, hash).await.map_err(|error| named(path, error))?;
+    let mut document = extract(host, path, bytes, hash)
+        .await
+        .map_err(|error| named(path, error))?;
     let scans = transcription::fill(session, host, path, hash, &mut document).await?;
     let mut source = Source::new(path, document);
     source.scans = scans;
     if source.passages.is_empty() && source.scans.iter().all(|scan| scan.is_transcribed) {
-        let step = match (source.notes.first(), source.scans.first().and_then(|scan| scan.transcription(session))) {
+        let step = match (
+            source.notes.first(),
+            source
+                .scans
+                .first()
+                .and_then(|scan| scan.transcription(session)),
+        ) {
             (Some(note), _) => note.clone(),
-            (None, Some(note)) => format!("A model found it blank. If it is not, write its words in {note}."),
+            (None, Some(note)) => {
+                format!("A model found it blank. If it is not, write its words in {note}.")
+            }
             (None, None) => "Add some, or pick another note.".into(),
         };
-        return Err(Error::new(ErrorCode::EmptySource, format!("{path} has no text to compile. {step}")));
+        return Err(Error::new(
+            ErrorCode::EmptySource,
+            format!("{path} has no text to compile. {step}"),
+        ));
     }
     Ok(source)
 }
@@ -76,7 +89,13 @@ async fn extract(host: &dyn Host, path: &str, bytes: &[u8], hash: u64) -> Result
     if is_slow && let Some(document) = cache::get(host, path, hash).await {
         return Ok(document);
     }
-    let document = Reading { host, allowance: &zip::Allowance::default(), depth: 0 }.extract(path, bytes).await?;
+    let document = Reading {
+        host,
+        allowance: &zip::Allowance::default(),
+        depth: 0,
+    }
+    .extract(path, bytes)
+    .await?;
     if is_slow {
         cache::put(host, path, hash, &document).await;
     }
@@ -95,7 +114,12 @@ impl<'a> Sources<'a> {
     const KEPT: usize = 64;
 
     pub fn new(session: &'a Session, host: &'a dyn Host) -> Self {
-        Self { session, host, recent: RefCell::default(), preset: RefCell::default() }
+        Self {
+            session,
+            host,
+            recent: RefCell::default(),
+            preset: RefCell::default(),
+        }
     }
 
     /// A source with at least one passage.
@@ -149,10 +173,22 @@ impl<'a> Sources<'a> {
             });
             fits.map_err(|error| named(path, error))?;
         }
-        let preset = self.preset.borrow().get(path).map(|text| text.as_bytes().to_vec());
-        let bytes = if preset.is_some() { preset } else { self.host.read_one(path).await? };
-        bytes
-            .ok_or_else(|| Error::new(ErrorCode::NotFound, format!("There is no {path} in the vault. Check the path.")))
+        let preset = self
+            .preset
+            .borrow()
+            .get(path)
+            .map(|text| text.as_bytes().to_vec());
+        let bytes = if preset.is_some() {
+            preset
+        } else {
+            self.host.read_one(path).await?
+        };
+        bytes.ok_or_else(|| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no {path} in the vault. Check the path."),
+            )
+        })
     }
 }
 

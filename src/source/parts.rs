@@ -9,12 +9,25 @@ use crate::model::tokens::clipped;
 
 #[derive(Clone, Debug)]
 pub enum Part {
-    Heading { level: usize, text: String },
-    Paragraph { line: Line, quoted: bool },
-    Item { line: Line, depth: usize, numbered: bool },
+    Heading {
+        level: usize,
+        text: String,
+    },
+    Paragraph {
+        line: Line,
+        quoted: bool,
+    },
+    Item {
+        line: Line,
+        depth: usize,
+        numbered: bool,
+    },
     Code(String),
     Table(Table),
-    Image { address: String, alt: String },
+    Image {
+        address: String,
+        alt: String,
+    },
 }
 
 /// Runs of text, each with the address that it links to.
@@ -34,7 +47,13 @@ impl Line {
     }
 
     pub fn plain(&self) -> String {
-        one_line(&self.0.iter().map(|(text, _)| text.as_str()).collect::<String>())
+        one_line(
+            &self
+                .0
+                .iter()
+                .map(|(text, _)| text.as_str())
+                .collect::<String>(),
+        )
     }
 }
 
@@ -51,7 +70,10 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(title: Option<&str>) -> Self {
-        Self { title: title.map(String::from), ..Self::default() }
+        Self {
+            title: title.map(String::from),
+            ..Self::default()
+        }
     }
 
     pub fn of(title: Option<&str>, parts: Vec<Part>) -> Self {
@@ -90,19 +112,38 @@ impl Outline {
         }
         let headings: Vec<&str> = self.trail.iter().map(|(_, text)| text.as_str()).collect();
         let label = headings.last().map(|text| clipped(text, 60));
-        self.place = Rc::new(Place { anchor: None, label, headings: headings.join(" > ") });
+        self.place = Rc::new(Place {
+            anchor: None,
+            label,
+            headings: headings.join(" > "),
+        });
     }
 
     fn block(&mut self, kind: BlockKind, text: String) {
         if !text.trim().is_empty() {
-            self.blocks.push(Block { kind, text, place: Rc::clone(&self.place) });
+            self.blocks.push(Block {
+                kind,
+                text,
+                place: Rc::clone(&self.place),
+            });
         }
     }
 
     pub fn finish(self, meta: super::Meta) -> super::Document {
         let pictures = crate::wording::count(self.pictures, "picture");
-        let note = format!("Not read: {pictures} inside the file. Save one as an image to have it transcribed.");
-        let notes = if self.pictures > 0 { vec![note] } else { Vec::new() };
-        super::Document { meta, blocks: self.blocks, notes, ..Default::default() }
+        let note = format!(
+            "Not read: {pictures} inside the file. Save one as an image to have it transcribed."
+        );
+        let notes = if self.pictures > 0 {
+            vec![note]
+        } else {
+            Vec::new()
+        };
+        super::Document {
+            meta,
+            blocks: self.blocks,
+            notes,
+            ..Default::default()
+        }
     }
 }

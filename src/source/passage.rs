@@ -53,7 +53,10 @@ impl PassageId {
 
     pub fn parse(word: &str) -> Option<Self> {
         let is_digit = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_lowercase();
-        <[u8; 6]>::try_from(word.as_bytes()).ok().filter(|digits| digits.iter().all(is_digit)).map(Self)
+        <[u8; 6]>::try_from(word.as_bytes())
+            .ok()
+            .filter(|digits| digits.iter().all(is_digit))
+            .map(Self)
     }
 
     pub fn as_str(&self) -> &str {
@@ -63,7 +66,10 @@ impl PassageId {
 
 /// Six base-36 digits that stand for `text`.
 pub fn short_hash(text: &str) -> String {
-    base36(xxh3_64(text.as_bytes())).map(char::from).iter().collect()
+    base36(xxh3_64(text.as_bytes()))
+        .map(char::from)
+        .iter()
+        .collect()
 }
 
 fn base36(mut hash: u64) -> [u8; 6] {
@@ -77,11 +83,26 @@ fn base36(mut hash: u64) -> [u8; 6] {
 impl Source {
     pub fn new(path: &str, document: Document) -> Self {
         let clean = |text: Option<String>| {
-            text.map(|text| composed(&one_line(&text)).chars().take(200).collect::<String>())
-                .filter(|text| !text.is_empty())
+            text.map(|text| {
+                composed(&one_line(&text))
+                    .chars()
+                    .take(200)
+                    .collect::<String>()
+            })
+            .filter(|text| !text.is_empty())
         };
-        let Meta { title, url, author, published } = document.meta;
-        let meta = Meta { title: clean(title), url, author: clean(author), published };
+        let Meta {
+            title,
+            url,
+            author,
+            published,
+        } = document.meta;
+        let meta = Meta {
+            title: clean(title),
+            url,
+            author: clean(author),
+            published,
+        };
         let name = crate::vault::file_name(path);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let mut source = Self {
@@ -90,26 +111,46 @@ impl Source {
             meta,
             passages: Vec::new(),
             hash: String::new(),
-            notes: document.notes.iter().take(MAX_NOTES).map(|note| one_line(note)).collect(),
+            notes: document
+                .notes
+                .iter()
+                .take(MAX_NOTES)
+                .map(|note| one_line(note))
+                .collect(),
             scans: Vec::new(),
             code: document.code,
             folded: String::new(),
             bounds: vec![0],
         };
         if document.notes.len() > MAX_NOTES {
-            source.notes.push(format!("Not listed: {} more of these.", document.notes.len() - MAX_NOTES));
+            source.notes.push(format!(
+                "Not listed: {} more of these.",
+                document.notes.len() - MAX_NOTES
+            ));
         }
         for (number, block) in document.blocks.iter().enumerate() {
             source.push_block(number, block);
         }
-        let Meta { title, url, author, published } = &source.meta;
-        let anchors = source.passages.iter().flat_map(|passage| [&passage.place.anchor, &passage.place.label]);
+        let Meta {
+            title,
+            url,
+            author,
+            published,
+        } = &source.meta;
+        let anchors = source
+            .passages
+            .iter()
+            .flat_map(|passage| [&passage.place.anchor, &passage.place.label]);
         let frame: Vec<&str> = [title, url, author, published]
             .into_iter()
             .chain(anchors)
             .map(|part| part.as_deref().unwrap_or(""))
             .collect();
-        source.hash = format!("{:016x}-{}", xxh3_64(source.folded.as_bytes()), short_hash(&frame.join("\n")));
+        source.hash = format!(
+            "{:016x}-{}",
+            xxh3_64(source.folded.as_bytes()),
+            short_hash(&frame.join("\n"))
+        );
         source
     }
 
@@ -136,8 +177,16 @@ impl Source {
                 last.text.push_str(sentence);
                 last.id = PassageId::of(&last.text);
             } else {
-                let (id, place, kind) = (PassageId::of(sentence), Rc::clone(&block.place), block.kind);
-                self.passages.push(Passage { id, text: sentence.into(), place, kind, block: number, offset });
+                let (id, place, kind) =
+                    (PassageId::of(sentence), Rc::clone(&block.place), block.kind);
+                self.passages.push(Passage {
+                    id,
+                    text: sentence.into(),
+                    place,
+                    kind,
+                    block: number,
+                    offset,
+                });
             }
         }
     }
@@ -147,9 +196,15 @@ impl Source {
         let quote = fold(quote);
         let is_bound = |offset: usize| self.bounds.binary_search(&offset).is_ok();
         let start = *self.bounds.iter().find(|start| {
-            !quote.is_empty() && self.folded[**start..].starts_with(&quote) && is_bound(**start + quote.len())
+            !quote.is_empty()
+                && self.folded[**start..].starts_with(&quote)
+                && is_bound(**start + quote.len())
         })?;
-        self.passages.get(self.passages.partition_point(|passage| passage.offset <= start) - 1)
+        self.passages.get(
+            self.passages
+                .partition_point(|passage| passage.offset <= start)
+                - 1,
+        )
     }
 
     pub fn ids(&self) -> BTreeSet<PassageId> {

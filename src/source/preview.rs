@@ -29,11 +29,21 @@ pub struct ShownPassage {
     pub text: String,
 }
 
-pub async fn passages(session: &Session, host: &dyn Host, request: PassagesRequest) -> Result<Passages> {
+pub async fn passages(
+    session: &Session,
+    host: &dyn Host,
+    request: PassagesRequest,
+) -> Result<Passages> {
     session.refresh(host).await?;
     let source = Sources::new(session, host).get(&request.path).await?;
     let passages = source.passages.iter().map(|passage| ShownPassage {
-        place: passage.place.label.as_ref().or(passage.place.anchor.as_ref()).cloned().unwrap_or_default(),
+        place: passage
+            .place
+            .label
+            .as_ref()
+            .or(passage.place.anchor.as_ref())
+            .cloned()
+            .unwrap_or_default(),
         text: passage.text.clone(),
     });
     Ok(Passages {

@@ -19,18 +19,27 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn extract(self, path: &'a str, bytes: &'a [u8]) -> Pin<Box<dyn Future<Output = Result<Document>> + 'a>> {
+    pub fn extract(
+        self,
+        path: &'a str,
+        bytes: &'a [u8],
+    ) -> Pin<Box<dyn Future<Output = Result<Document>> + 'a>> {
         Box::pin(async move {
             let format = Format::of_file(path, bytes)?;
             format.check_size(bytes.len())?;
             format.check_label(bytes)?;
             if self.depth > NESTING {
-                return Err(limits::too_large(format!("lies over {NESTING} archives or attachments deep. Unpack it.")));
+                return Err(limits::too_large(format!(
+                    "lies over {NESTING} archives or attachments deep. Unpack it."
+                )));
             }
             let document = match format {
                 Format::Markdown => note(bytes, markdown::read)?,
                 Format::Text => note(bytes, text::read)?,
-                Format::Html => html::read(&charset::decode(bytes, charset::declared_in(bytes).as_deref())?)?,
+                Format::Html => html::read(&charset::decode(
+                    bytes,
+                    charset::declared_in(bytes).as_deref(),
+                )?)?,
                 Format::Subtitles => subtitles::read(&charset::decode(bytes, None)?)?,
                 Format::Csv => data::csv::read(&charset::decode(bytes, None)?)?,
                 Format::Json => data::json::read(&charset::decode(bytes, None)?)?,
@@ -41,29 +50,59 @@ impl<'a> Reading<'a> {
                 Format::Zip => bundle::read(self, &Archive::open(bytes, self.allowance)?).await?,
                 Format::Image => {
                     image::check(bytes)?;
-                    Document { pictures: vec![Picture::Whole], ..Document::default() }
+                    Document {
+                        pictures: vec![Picture::Whole],
+                        ..Document::default()
+                    }
                 }
             };
-            check_size(document.blocks.iter().map(|block| block.text.len()).sum(), TEXT_BYTES, "a source's text")?;
+            check_size(
+                document.blocks.iter().map(|block| block.text.len()).sum(),
+                TEXT_BYTES,
+                "a source's text",
+            )?;
             Ok(document)
         })
     }
 
     /// Reads an attachment or an archive's member into `document`. One that cannot be read leaves a note there.
-    pub async fn include(self, document: &mut Document, label: &str, name: &str, bytes: &[u8]) -> Result<()> {
-        let is_about_file =
-            |error: &Error| matches!(error.code, ErrorCode::Unreadable | ErrorCode::TooLarge | ErrorCode::NotASource);
-        let inner = Reading { depth: self.depth + 1, ..self };
+    pub async fn include(
+        self,
+        document: &mut Document,
+        label: &str,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<()> {
+        let is_about_file = |error: &Error| {
+            matches!(
+                error.code,
+                ErrorCode::Unreadable | ErrorCode::TooLarge | ErrorCode::NotASource
+            )
+        };
+        let inner = Reading {
+            depth: self.depth + 1,
+            ..self
+        };
         match inner.extract(name, bytes).await {
             Ok(read) => {
-                if read.pictures.iter().any(|picture| !matches!(picture, Picture::Embed { .. })) {
+                if read
+                    .pictures
+                    .iter()
+                    .any(|picture| !matches!(picture, Picture::Embed { .. }))
+                {
                     let step = "Save it as a file of its own to have it transcribed.";
-                    document.notes.push(format!("Not read: {label} is a picture, or has scanned pages. {step}"));
+                    document.notes.push(format!(
+                        "Not read: {label} is a picture, or has scanned pages. {step}"
+                    ));
                 }
                 document.absorb(label, read);
             }
-            Err(error) if is_about_file(&error) && !self.allowance.is_spent() && !label.is_empty() => {
-                document.notes.push(format!("Not read: {label} {}", error.message));
+            Err(error)
+                if is_about_file(&error) && !self.allowance.is_spent() && !label.is_empty() =>
+            {
+                document
+                    .notes
+                    .push(format!("Not read: {label} {}", error.message));
             }
             Err(error) => return Err(error),
         }
@@ -77,7 +116,8 @@ fn note(bytes: &[u8], read: fn(&str) -> Document) -> Result<Document> {
         return Ok(crate::code::reader::read(&text));
     }
     if crate::wiki::page::is_compiled(&text) || crate::graph::is_generated(&text) {
-        let message = "is a copy of a wiki page, which is never a source. Compile what it cites instead.";
+        let message =
+            "is a copy of a wiki page, which is never a source. Compile what it cites instead.";
         return Err(Error::new(ErrorCode::NotASource, message));
     }
     Ok(read(&text))

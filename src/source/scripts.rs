@@ -23,11 +23,17 @@ pub fn marked(level: char, text: &str) -> String {
 pub fn grouped(text: &str) -> String {
     let text = text.trim_matches([' ', GAP]);
     let unsigned = text.trim_start_matches(['-', '−', '–', '+']);
-    let is_one = unsigned.chars().all(|c| c.is_numeric() || c == '.' || c == ',')
+    let is_one = unsigned
+        .chars()
+        .all(|c| c.is_numeric() || c == '.' || c == ',')
         || unsigned.chars().all(char::is_alphabetic)
         || text.chars().count() == 1
         || (text.starts_with('(') && text.find(')') == Some(text.len() - 1));
-    if is_one { text.into() } else { format!("({text})") }
+    if is_one {
+        text.into()
+    } else {
+        format!("({text})")
+    }
 }
 
 pub fn resolved(text: &str) -> String {
@@ -37,7 +43,10 @@ pub fn resolved(text: &str) -> String {
 /// `before` is the end of the line so far.
 pub fn resolved_after(before: &str, mut rest: &str) -> String {
     let mut line = String::from(before);
-    while let Some((at, mark)) = rest.char_indices().find(|(_, c)| (RAISED..=BREAK).contains(c)) {
+    while let Some((at, mark)) = rest
+        .char_indices()
+        .find(|(_, c)| (RAISED..=BREAK).contains(c))
+    {
         line.push_str(&rest[..at]);
         rest = &rest[at..];
         if mark == RAISED || mark == LOWERED {
@@ -46,7 +55,8 @@ pub fn resolved_after(before: &str, mut rest: &str) -> String {
         }
         rest = &rest[mark.len_utf8()..];
         if mark == BREAK {
-            let parts_figures = line.ends_with(char::is_numeric) && rest.trim_start().starts_with(char::is_numeric);
+            let parts_figures =
+                line.ends_with(char::is_numeric) && rest.trim_start().starts_with(char::is_numeric);
             line.push_str(if parts_figures { ", " } else { " " });
         } else if mark == GAP
             && line.ends_with(|c| is_term(c) || c == ')')
@@ -82,11 +92,19 @@ fn push_script(line: &mut String, level: char, rest: &mut &str) {
     let whole = take(level, rest);
     let script = whole.trim();
     let is_raised = level == RAISED;
-    let is_number = script.trim_start_matches(['-', '−', '–', '+']).starts_with(char::is_numeric);
+    let is_number = script
+        .trim_start_matches(['-', '−', '–', '+'])
+        .starts_with(char::is_numeric);
     let after_digit = line.ends_with(char::is_numeric);
-    let stop = line.trim_end_matches(['"', '”', '’']).strip_suffix(|c| is_stop(c) || c == ',');
+    let stop = line
+        .trim_end_matches(['"', '”', '’'])
+        .strip_suffix(|c| is_stop(c) || c == ',');
     let has_base = line.ends_with(|c: char| !c.is_whitespace() && !"([/⁄“‘=+−-–×,.;:".contains(c))
-        || (is_raised && is_number && line.strip_suffix(' ').is_some_and(|line| line.ends_with(char::is_numeric)));
+        || (is_raised
+            && is_number
+            && line
+                .strip_suffix(' ')
+                .is_some_and(|line| line.ends_with(char::is_numeric)));
     let is_ordinal = is_raised && line.ends_with(|c: char| c.is_numeric() || c.is_uppercase());
     let runs_on = !script.contains(char::is_alphanumeric)
         || script.starts_with('[')
@@ -96,10 +114,20 @@ fn push_script(line: &mut String, level: char, rest: &mut &str) {
         || (!is_raised && is_number && !after_digit && !rest.starts_with(char::is_numeric));
 
     let mut is_set_off = false;
-    if let Some(below) = rest.strip_prefix(['/', '⁄']).filter(|below| is_raised && below.starts_with(LOWERED)) {
+    if let Some(below) = rest
+        .strip_prefix(['/', '⁄'])
+        .filter(|below| is_raised && below.starts_with(LOWERED))
+    {
         *rest = below;
-        line.extend([if after_digit { " " } else { "" }, &grouped(script), "/", &grouped(&take(LOWERED, rest))]);
-    } else if let Some(sentence) = stop.filter(|_| is_raised && is_number && !rest.starts_with(is_term)) {
+        line.extend([
+            if after_digit { " " } else { "" },
+            &grouped(script),
+            "/",
+            &grouped(&take(LOWERED, rest)),
+        ]);
+    } else if let Some(sentence) =
+        stop.filter(|_| is_raised && is_number && !rest.starts_with(is_term))
+    {
         // A footnote's mark would hide the sentence's end. After "19." it may as well be the cents.
         if sentence.ends_with(char::is_numeric) {
             line.extend(["[", script, "]"]);
@@ -110,7 +138,10 @@ fn push_script(line: &mut String, level: char, rest: &mut &str) {
     } else {
         line.push_str(&whole);
     }
-    if is_set_off || whole.ends_with(' ') || (line.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric)) {
+    if is_set_off
+        || whole.ends_with(' ')
+        || (line.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric))
+    {
         line.push(' ');
     }
 }

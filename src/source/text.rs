@@ -18,18 +18,30 @@ pub fn read(text: &str) -> Document {
                 last.text.push_str(line);
             }
             _ => {
-                let kind = if item.is_some() { BlockKind::Item } else { BlockKind::Prose };
-                blocks.push(Block { kind, text: item.unwrap_or(line).into(), place: Rc::clone(&place) });
+                let kind = if item.is_some() {
+                    BlockKind::Item
+                } else {
+                    BlockKind::Prose
+                };
+                blocks.push(Block {
+                    kind,
+                    text: item.unwrap_or(line).into(),
+                    place: Rc::clone(&place),
+                });
             }
         }
         in_block = !line.is_empty();
     }
-    Document { blocks, ..Document::default() }
+    Document {
+        blocks,
+        ..Document::default()
+    }
 }
 
 fn item_text(line: &str) -> Option<&str> {
     let (marker, text) = line.split_once(' ')?;
-    let numbered =
-        marker.strip_suffix(['.', ')']).is_some_and(|number| number.len() < 3 && number.parse::<u8>().is_ok());
+    let numbered = marker
+        .strip_suffix(['.', ')'])
+        .is_some_and(|number| number.len() < 3 && number.parse::<u8>().is_ok());
     (numbered || matches!(marker, "-" | "*" | "•")).then_some(text)
 }

@@ -24,12 +24,18 @@ impl Fixture {
 
     /// With no model chosen.
     pub fn with(files: &str) -> Self {
-        Self { host: MemoryHost::with(files), session: Session::default() }
+        Self {
+            host: MemoryHost::with(files),
+            session: Session::default(),
+        }
     }
 
     /// A core that has just started.
     pub fn on(host: MemoryHost) -> Self {
-        let fixture = Self { host, session: Session::default() };
+        let fixture = Self {
+            host,
+            session: Session::default(),
+        };
         fixture.configure(json!({}));
         fixture
     }
@@ -51,12 +57,18 @@ impl Fixture {
         self.configure(json!({"model": {"provider": "anthropic", "name": "scripted"}}));
         self.model(move |request| {
             let text = reply(&request.task, &request.prompt).to_string();
-            Ok(ModelReply { text, cut_off: false, input_tokens: 0, output_tokens: 0 })
+            Ok(ModelReply {
+                text,
+                cut_off: false,
+                input_tokens: 0,
+                output_tokens: 0,
+            })
         });
     }
 
     pub async fn start(&self, operation: &str, request: Value) -> Result<Value> {
-        let result = crate::api::call(&self.session, &self.host, operation, &request.to_string()).await?;
+        let result =
+            crate::api::call(&self.session, &self.host, operation, &request.to_string()).await?;
         Ok(serde_json::from_str(&result).unwrap())
     }
 
@@ -80,7 +92,10 @@ impl Fixture {
         let mut running = std::pin::pin!(self.start(operation, request));
         let mut context = Context::from_waker(Waker::noop());
         while !is_time() {
-            assert!(running.as_mut().poll(&mut context).is_pending(), "{operation} ended first");
+            assert!(
+                running.as_mut().poll(&mut context).is_pending(),
+                "{operation} ended first"
+            );
         }
         meanwhile();
         block_on(running)
@@ -99,13 +114,21 @@ impl Fixture {
     }
 
     pub fn text(&self, path: &str) -> String {
-        self.host.get(path).unwrap_or_else(|| panic!("no {path} in {:#?}", self.host.files().keys()))
+        self.host
+            .get(path)
+            .unwrap_or_else(|| panic!("no {path} in {:#?}", self.host.files().keys()))
     }
 
     /// Every file of the wiki, in one string.
     pub fn wiki(&self) -> String {
-        let files = self.host.files().into_iter().filter(|(path, _)| path.starts_with("wiki/"));
-        files.map(|(path, text)| format!("=== {path}\n{text}")).collect()
+        let files = self
+            .host
+            .files()
+            .into_iter()
+            .filter(|(path, _)| path.starts_with("wiki/"));
+        files
+            .map(|(path, text)| format!("=== {path}\n{text}"))
+            .collect()
     }
 
     /// A person's edit.

@@ -3,8 +3,11 @@
 /// Renumbers footnotes, straightens quotes, changes bullets and emphasis, and wraps long lines.
 pub fn format(page: &str) -> String {
     let (_, body_start) = crate::markdown::properties::split(page);
-    let mut body =
-        page[body_start..].replace(['“', '”'], "\"").replace('’', "'").replace("> - *", "> * _").replace(":* ", ":_ ");
+    let mut body = page[body_start..]
+        .replace(['“', '”'], "\"")
+        .replace('’', "'")
+        .replace("> - *", "> * _")
+        .replace(":* ", ":_ ");
     let mut labels: Vec<String> = Vec::new();
     for (at, _) in body.match_indices("[^") {
         let label = &body[at..=at + body[at..].find(']').unwrap()];
@@ -18,7 +21,11 @@ pub fn format(page: &str) -> String {
     let mut in_comment = false;
     let line = |line: &str| {
         in_comment = (in_comment || line.starts_with("<!--")) && !line.contains("-->");
-        if in_comment { format!("{line}\n") } else { wrapped(line) + "\n" }
+        if in_comment {
+            format!("{line}\n")
+        } else {
+            wrapped(line) + "\n"
+        }
     };
     let body: String = body.replace('\u{1}', "^").lines().map(line).collect();
     format!("{}{body}", &page[..body_start])

@@ -9,7 +9,9 @@ use async_trait::async_trait;
 
 use crate::compile::proposal::{Decision, Proposal};
 use crate::error::{Error, ErrorCode, Result};
-use crate::host::{FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress};
+use crate::host::{
+    FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress,
+};
 use crate::source::pdf::PdfText;
 
 pub type Model = Box<dyn FnMut(&ModelRequest) -> Result<ModelReply>>;
@@ -78,16 +80,27 @@ impl MemoryHost {
     }
 
     pub fn get(&self, path: &str) -> Option<String> {
-        self.disk.borrow().files.get(path).map(|(bytes, _)| String::from_utf8_lossy(bytes).into_owned())
+        self.disk
+            .borrow()
+            .files
+            .get(path)
+            .map(|(bytes, _)| String::from_utf8_lossy(bytes).into_owned())
     }
 
     /// Every file's text.
     pub fn files(&self) -> BTreeMap<String, String> {
         let disk = self.disk.borrow();
-        disk.files.iter().map(|(path, (bytes, _))| (path.clone(), String::from_utf8_lossy(bytes).into())).collect()
+        disk.files
+            .iter()
+            .map(|(path, (bytes, _))| (path.clone(), String::from_utf8_lossy(bytes).into()))
+            .collect()
     }
 
-    fn store(&self, bytes: Option<&[u8]>, put: impl FnOnce(&mut Disk, Option<&[u8]>)) -> Result<()> {
+    fn store(
+        &self,
+        bytes: Option<&[u8]>,
+        put: impl FnOnce(&mut Disk, Option<&[u8]>),
+    ) -> Result<()> {
         let number = self.writes.replace(self.writes.get() + 1);
         let Some(first) = self.fail_from.get().filter(|first| number >= *first) else {
             put(&mut self.disk.borrow_mut(), bytes);
@@ -105,7 +118,11 @@ async fn take_turns() {
     let mut waited = false;
     std::future::poll_fn(|context| {
         context.waker().wake_by_ref();
-        if std::mem::replace(&mut waited, true) { Poll::Ready(()) } else { Poll::Pending }
+        if std::mem::replace(&mut waited, true) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     })
     .await;
 }
@@ -124,15 +141,31 @@ impl Host for MemoryHost {
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
         take_turns().await;
         let disk = self.disk.borrow();
-        Ok(paths.iter().map(|path| disk.files.get(path).map(|(bytes, _)| bytes.clone())).collect())
+        Ok(paths
+            .iter()
+            .map(|path| disk.files.get(path).map(|(bytes, _)| bytes.clone()))
+            .collect())
     }
 
-    async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>) -> Result<bool> {
+    async fn write(
+        &self,
+        path: &str,
+        expected: Option<&[u8]>,
+        text: Option<&[u8]>,
+    ) -> Result<bool> {
         take_turns().await;
-        if self.disk.borrow().files.get(path).map(|(bytes, _)| bytes.as_slice()) != expected {
+        if self
+            .disk
+            .borrow()
+            .files
+            .get(path)
+            .map(|(bytes, _)| bytes.as_slice())
+            != expected
+        {
             return Ok(false);
         }
-        self.store(text, |disk, bytes| disk.put(path, bytes)).map(|()| true)
+        self.store(text, |disk, bytes| disk.put(path, bytes))
+            .map(|()| true)
     }
 
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {
@@ -152,8 +185,14 @@ impl Host for MemoryHost {
     async fn list_state(&self, folder: &str) -> Result<Vec<String>> {
         take_turns().await;
         let disk = self.disk.borrow();
-        let names = disk.state.keys().filter_map(|name| name.strip_prefix(folder)?.strip_prefix('/'));
-        Ok(names.filter(|name| !name.contains('/')).map(String::from).collect())
+        let names = disk
+            .state
+            .keys()
+            .filter_map(|name| name.strip_prefix(folder)?.strip_prefix('/'));
+        Ok(names
+            .filter(|name| !name.contains('/'))
+            .map(String::from)
+            .collect())
     }
 
     fn holder(&self) -> String {
@@ -161,17 +200,28 @@ impl Host for MemoryHost {
     }
 
     async fn is_alive(&self, holder: &str) -> bool {
-        !self.disk.borrow().dead_holders.iter().any(|dead| dead == holder)
+        !self
+            .disk
+            .borrow()
+            .dead_holders
+            .iter()
+            .any(|dead| dead == holder)
     }
 
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
         take_turns().await;
         self.requests.borrow_mut().push(request.clone());
-        self.model.borrow_mut().as_mut().expect("the test expects no model call")(request)
+        self.model
+            .borrow_mut()
+            .as_mut()
+            .expect("the test expects no model call")(request)
     }
 
     fn now(&self) -> Now {
-        Now { milliseconds: 1_773_057_600_000.0 + self.disk.borrow().ticks as f64, date: "2026-03-09".into() }
+        Now {
+            milliseconds: 1_773_057_600_000.0 + self.disk.borrow().ticks as f64,
+            date: "2026-03-09".into(),
+        }
     }
 
     async fn sleep(&self, milliseconds: u32) {
@@ -183,11 +233,19 @@ impl Host for MemoryHost {
     fn progress(&self, _progress: &Progress) {}
 
     async fn checkpoint(&self) -> Result<()> {
-        if self.cancelled.get() { Err(Error::new(ErrorCode::Cancelled, "Cancelled.")) } else { Ok(()) }
+        if self.cancelled.get() {
+            Err(Error::new(ErrorCode::Cancelled, "Cancelled."))
+        } else {
+            Ok(())
+        }
     }
 
     async fn review(&self, proposal: &Proposal) -> Result<Decision> {
-        Ok(self.reviewer.borrow_mut().as_mut().expect("the test expects no review")(proposal))
+        Ok(self
+            .reviewer
+            .borrow_mut()
+            .as_mut()
+            .expect("the test expects no review")(proposal))
     }
 
     async fn pdf_text(&self, _bytes: &[u8], _max_pages: usize) -> Result<PdfText> {
@@ -196,31 +254,62 @@ impl Host for MemoryHost {
     }
 
     async fn pdf_pictures(&self, _bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
-        Ok(pages.iter().map(|page| Some([b"\x89PNG", &page.to_be_bytes()[..], b"IEND"].concat())).collect())
+        Ok(pages
+            .iter()
+            .map(|page| Some([b"\x89PNG", &page.to_be_bytes()[..], b"IEND"].concat()))
+            .collect())
     }
 
     async fn look_up(&self, name: &str) -> Result<Vec<String>> {
-        Ok(self.addresses.borrow().get(name).cloned().unwrap_or_default())
+        Ok(self
+            .addresses
+            .borrow()
+            .get(name)
+            .cloned()
+            .unwrap_or_default())
     }
 
     async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
         self.fetched.borrow_mut().push(request.url.clone());
-        let missing = (FetchReply { status: 404, ..FetchReply::default() }, Vec::new());
-        Ok(self.web.borrow().get(&request.url).cloned().unwrap_or(missing))
+        let missing = (
+            FetchReply {
+                status: 404,
+                ..FetchReply::default()
+            },
+            Vec::new(),
+        );
+        Ok(self
+            .web
+            .borrow()
+            .get(&request.url)
+            .cloned()
+            .unwrap_or(missing))
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
         let disk = self.disk.borrow();
-        let inside = disk.files.keys().filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'));
-        let names: BTreeMap<&str, bool> =
-            inside.map(|path| path.split_once('/').map_or((path, false), |(name, _)| (name, true))).collect();
-        let entries = names.iter().map(|(name, is_folder)| FolderEntry { name: (*name).into(), is_folder: *is_folder });
+        let inside = disk
+            .files
+            .keys()
+            .filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'));
+        let names: BTreeMap<&str, bool> = inside
+            .map(|path| {
+                path.split_once('/')
+                    .map_or((path, false), |(name, _)| (name, true))
+            })
+            .collect();
+        let entries = names.iter().map(|(name, is_folder)| FolderEntry {
+            name: (*name).into(),
+            is_folder: *is_folder,
+        });
         Ok((!names.is_empty()).then(|| entries.collect()))
     }
 
     async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
         match self.disk.borrow().files.get(path) {
-            Some((bytes, _)) if bytes.len() > max_bytes => Err(Error::new(ErrorCode::TooLarge, "is too large.")),
+            Some((bytes, _)) if bytes.len() > max_bytes => {
+                Err(Error::new(ErrorCode::TooLarge, "is too large."))
+            }
             found => Ok(found.map(|(bytes, _)| bytes.clone())),
         }
     }

@@ -39,7 +39,9 @@ pub async fn save(session: &Session, host: &dyn Host) -> Result<bool> {
         if session.staged.get() || session.vault.borrow().generation() != generation {
             return Ok(false);
         }
-        let Some(bytes) = session.vault.borrow().next_part(&format, &mut cursor) else { break };
+        let Some(bytes) = session.vault.borrow().next_part(&format, &mut cursor) else {
+            break;
+        };
         for piece in bytes.chunks(FILE_BYTES) {
             host.write_state(&file_name(files), Some(piece)).await?;
             files += 1;
@@ -48,7 +50,10 @@ pub async fn save(session: &Session, host: &dyn Host) -> Result<bool> {
     }
     host.write_state(HEAD, Some(&seal(&format, &parts))).await?;
     for name in host.list_state(FOLDER).await? {
-        if name.strip_suffix(".bin").and_then(|number| number.parse().ok()).is_some_and(|number: usize| number >= files)
+        if name
+            .strip_suffix(".bin")
+            .and_then(|number| number.parse().ok())
+            .is_some_and(|number: usize| number >= files)
         {
             host.write_state(&format!("{FOLDER}/{name}"), None).await?;
         }

@@ -64,36 +64,66 @@ pub struct ResolvedLink {
 
 pub async fn index(session: &Session, host: &dyn Host, request: IndexRequest) -> Result<Indexed> {
     session.freshness.watched.set(request.watch);
-    session.freshness.keeps_cache.set(session.freshness.keeps_cache.get() || request.keep_cache);
+    session
+        .freshness
+        .keeps_cache
+        .set(session.freshness.keeps_cache.get() || request.keep_cache);
     session.refresh(host).await?;
     let vault = session.vault.borrow();
-    let problems = vault.problems().map(|(path, message)| NoteProblem { path: path.into(), message: message.into() });
-    Ok(Indexed { notes: vault.note_count(), problems: problems.collect() })
+    let problems = vault.problems().map(|(path, message)| NoteProblem {
+        path: path.into(),
+        message: message.into(),
+    });
+    Ok(Indexed {
+        notes: vault.note_count(),
+        problems: problems.collect(),
+    })
 }
 
 pub async fn update_index(session: &Session, host: &dyn Host, changes: IndexChanges) -> Result<()> {
     refresh::changes(session, host, changes.changed, &changes.removed).await
 }
 
-pub async fn links(session: &Session, host: &dyn Host, request: LinksRequest) -> Result<Vec<NoteLinks>> {
+pub async fn links(
+    session: &Session,
+    host: &dyn Host,
+    request: LinksRequest,
+) -> Result<Vec<NoteLinks>> {
     session.refresh(host).await?;
     let vault = session.vault.borrow();
-    let mut paths: Vec<&str> = if request.paths.is_empty() { vault.paths().collect() } else { Vec::new() };
+    let mut paths: Vec<&str> = if request.paths.is_empty() {
+        vault.paths().collect()
+    } else {
+        Vec::new()
+    };
     for path in &request.paths {
         let before = paths.len();
-        paths.extend(vault.contains(path).then_some(path.as_str()).into_iter().chain(vault.paths_under(path)));
+        paths.extend(
+            vault
+                .contains(path)
+                .then_some(path.as_str())
+                .into_iter()
+                .chain(vault.paths_under(path)),
+        );
         if paths.len() == before {
-            let message = format!("The vault has no note or folder called {path}. Give a path from the vault's root.");
+            let message = format!(
+                "The vault has no note or folder called {path}. Give a path from the vault's root."
+            );
             return Err(Error::new(ErrorCode::NotFound, message));
         }
     }
     paths.sort_unstable();
     paths.dedup();
-    Ok(paths.into_iter().filter_map(|path| links_of(&vault, path)).collect())
+    Ok(paths
+        .into_iter()
+        .filter_map(|path| links_of(&vault, path))
+        .collect())
 }
 
 fn links_of(vault: &Vault, path: &str) -> Option<NoteLinks> {
-    let note = vault.note(path).filter(|_| super::is_markdown(path) || (super::is_note(path) && !is_text(path)))?;
+    let note = vault
+        .note(path)
+        .filter(|_| super::is_markdown(path) || (super::is_note(path) && !is_text(path)))?;
     let (text, parsed) = vault.read(path)?;
     let (mut line, mut counted) = (1, 0);
     let links = parsed.links.into_iter().map(|link| {
@@ -102,11 +132,21 @@ fn links_of(vault: &Vault, path: &str) -> Option<NoteLinks> {
         ResolvedLink {
             text: link.text(),
             target: vault.resolve(&link.target, path).map(String::from),
-            original: text[link.range.start..text.floor_char_boundary(link.range.end.min(counted + 4096))].into(),
+            original: text
+                [link.range.start..text.floor_char_boundary(link.range.end.min(counted + 4096))]
+                .into(),
             embed: link.embed,
             line,
         }
     });
-    let problems = note.problems.iter().map(|problem| problem.to_string()).collect();
-    Some(NoteLinks { path: path.into(), links: links.collect(), problems })
+    let problems = note
+        .problems
+        .iter()
+        .map(|problem| problem.to_string())
+        .collect();
+    Some(NoteLinks {
+        path: path.into(),
+        links: links.collect(),
+        problems,
+    })
 }

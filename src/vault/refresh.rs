@@ -41,7 +41,10 @@ struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     fn new(session: &'a Session) -> Self {
-        Self { session, edits: session.vault.borrow().edits() }
+        Self {
+            session,
+            edits: session.vault.borrow().edits(),
+        }
     }
 
     fn is_overtaken(&self) -> bool {
@@ -53,7 +56,8 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
     let freshness = &session.freshness;
     while !session.staged.get() {
         let turn = freshness.turn.lock().await;
-        let is_from_cache = !freshness.looked_for_cache.replace(true) && load_cache(session, host).await;
+        let is_from_cache =
+            !freshness.looked_for_cache.replace(true) && load_cache(session, host).await;
         let watch = Watch::new(session);
         let mut listed = host.list().await?;
         if watch.is_overtaken() {
@@ -74,7 +78,13 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
             }
             listed.retain(|stat| !vault.is_current(stat));
             if vault.weights().0 == 0 {
-                expect_bytes(listed.iter().filter(|stat| is_read(stat)).map(|stat| stat.size).sum::<f64>() as usize);
+                expect_bytes(
+                    listed
+                        .iter()
+                        .filter(|stat| is_read(stat))
+                        .map(|stat| stat.size)
+                        .sum::<f64>() as usize,
+                );
             }
         }
         drop(turn);
@@ -100,14 +110,25 @@ pub async fn start_over(session: &Session, host: &dyn Host) -> Result<()> {
 
 /// Skips the listing where the host reports changes and nothing else has touched the vault.
 pub async fn unless_watched(session: &Session, host: &dyn Host) -> Result<()> {
-    if session.freshness.watched.get() && has_matched(session) { Ok(()) } else { everything(session, host).await }
+    if session.freshness.watched.get() && has_matched(session) {
+        Ok(())
+    } else {
+        everything(session, host).await
+    }
 }
 
 /// Takes in the changes that a host saw, without listing the files.
-pub async fn changes(session: &Session, host: &dyn Host, changed: Vec<FileStat>, removed: &[String]) -> Result<()> {
+pub async fn changes(
+    session: &Session,
+    host: &dyn Host,
+    changed: Vec<FileStat>,
+    removed: &[String],
+) -> Result<()> {
     let watch = Watch::new(session);
     if has_matched(session) && !watch.is_overtaken() {
-        removed.iter().for_each(|path| session.vault.borrow_mut().forget(path));
+        removed
+            .iter()
+            .for_each(|path| session.vault.borrow_mut().forget(path));
         let outcome = read_all(&watch, host, changed).await;
         if outcome.is_ok() && !watch.is_overtaken() {
             save_cache(&watch, host).await;
@@ -128,7 +149,9 @@ fn has_matched(session: &Session) -> bool {
 }
 
 async fn load_cache(session: &Session, host: &dyn Host) -> bool {
-    let Some(cached) = cache::load(host).await else { return false };
+    let Some(cached) = cache::load(host).await else {
+        return false;
+    };
     let mut vault = session.vault.borrow_mut();
     let is_untouched = vault.generation() == 0 && !session.staged.get();
     if is_untouched {
@@ -146,7 +169,10 @@ async fn save_cache(watch: &Watch<'_>, host: &dyn Host) {
         let vault = session.vault.borrow();
         let has_wiki = || {
             vault.contains(crate::wiki::layout::ROOT_SCHEMA)
-                || vault.contains(&format!("{}/schema.md", session.settings.borrow().wiki_folder.trim_matches('/')))
+                || vault.contains(&format!(
+                    "{}/schema.md",
+                    session.settings.borrow().wiki_folder.trim_matches('/')
+                ))
         };
         let (weight, uncached) = vault.weights();
         let is_behind = uncached >= WORTH_CACHING_BYTES.max(weight / 50);
@@ -167,7 +193,13 @@ async fn read_all(watch: &Watch<'_>, host: &dyn Host, mut stale: Vec<FileStat>) 
     while !stale.is_empty() && !watch.is_overtaken() {
         if stale.len() < total {
             let (message, done) = ("Indexing notes".into(), total - stale.len());
-            host.progress(&Progress { step: Step::Index, path: None, message, done, total });
+            host.progress(&Progress {
+                step: Step::Index,
+                path: None,
+                message,
+                done,
+                total,
+            });
             host.checkpoint().await?;
         }
         let (mut batch, mut bytes) = (Vec::new(), 0.0);
@@ -184,8 +216,15 @@ async fn read_all(watch: &Watch<'_>, host: &dyn Host, mut stale: Vec<FileStat>) 
 async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> Result<()> {
     let session = watch.session;
     let _turn = session.freshness.turn.lock().await;
-    let batch: Vec<&FileStat> = batch.iter().filter(|stat| !session.vault.borrow().is_current(stat)).collect();
-    let paths: Vec<String> = batch.iter().filter(|stat| is_read(stat)).map(|stat| stat.path.clone()).collect();
+    let batch: Vec<&FileStat> = batch
+        .iter()
+        .filter(|stat| !session.vault.borrow().is_current(stat))
+        .collect();
+    let paths: Vec<String> = batch
+        .iter()
+        .filter(|stat| is_read(stat))
+        .map(|stat| stat.path.clone())
+        .collect();
     let mut contents = read_each(host, &paths).await?.into_iter();
     if watch.is_overtaken() {
         return Ok(());
@@ -193,7 +232,8 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
     let mut vault = session.vault.borrow_mut();
     for stat in batch {
         if !is_read(stat) {
-            let why = "The note is larger than 16 MB, so it was not read. Split it into smaller notes.";
+            let why =
+                "The note is larger than 16 MB, so it was not read. Split it into smaller notes.";
             vault.store(stat, is_note(&stat.path).then(|| Err(why.into())), false);
             continue;
         }
@@ -229,5 +269,9 @@ async fn read_each(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<Optio
 }
 
 fn into_text(bytes: Vec<u8>) -> std::result::Result<String, String> {
-    plain_utf8(bytes).or_else(|bytes| Ok(charset::as_written(&bytes, None).map_err(|error| error.message)?.into()))
+    plain_utf8(bytes).or_else(|bytes| {
+        Ok(charset::as_written(&bytes, None)
+            .map_err(|error| error.message)?
+            .into())
+    })
 }

@@ -64,12 +64,22 @@ impl Names {
 impl Catalog {
     pub fn build(vault: &Vault, schema: &Schema) -> Self {
         let mut catalog = Self::default();
-        for path in schema.layout.folders().flat_map(|folder| vault.paths_under(folder)) {
+        for path in schema
+            .layout
+            .folders()
+            .flat_map(|folder| vault.paths_under(folder))
+        {
             catalog.update(path, vault, schema);
         }
-        let missing = catalog.records.values().filter(|record| !vault.contains(&record.source));
+        let missing = catalog
+            .records
+            .values()
+            .filter(|record| !vault.contains(&record.source));
         catalog.missing = missing.map(|record| record.page.clone()).collect();
-        let fed = catalog.records.values().flat_map(|record| record.sent.keys());
+        let fed = catalog
+            .records
+            .values()
+            .flat_map(|record| record.sent.keys());
         let gone = fed.filter(|path| !vault.contains(path));
         catalog.removed = gone.map(|path| name_key(title_of(path, schema))).collect();
         catalog
@@ -86,7 +96,9 @@ impl Catalog {
             && !crate::source::transcription::is_transcription(path)
             && !crate::export::okf::bundle::is_reserved(vault, path);
         let is_written = |text: &str| !index::is_index(text) && !crate::graph::is_generated(text);
-        let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else { return };
+        let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else {
+            return;
+        };
         if is_interleaved(&text) {
             self.interleaved.insert(path.into());
         }
@@ -101,15 +113,19 @@ impl Catalog {
                 Some(kind) if kind == ANSWER => by_folder.clone(),
                 _ => is_inside(path, &layout.sources).then(|| SOURCE.into()),
             };
-            let property = |theirs: &str, ours: &str| front.text(theirs).or_else(|| front.text(ours));
-            let kind = by_place.or_else(|| property(&schema.type_property, "type")).or(by_folder);
+            let property =
+                |theirs: &str, ours: &str| front.text(theirs).or_else(|| front.text(ours));
+            let kind = by_place
+                .or_else(|| property(&schema.type_property, "type"))
+                .or(by_folder);
             let mut aliases = front.list("aliases");
             // Where files are named by slug, the title is the page's real name.
             aliases.extend(layout.adopted.then(|| front.text("title")).flatten());
             let info = PageInfo {
                 title: title_of(path, schema).into(),
                 kind: type_name(kind.as_deref().unwrap_or("other")),
-                description: property(&schema.description_property, "description").unwrap_or_default(),
+                description: property(&schema.description_property, "description")
+                    .unwrap_or_default(),
                 aliases,
                 is_aside: layout.folder_of(path) != layout.wiki,
             };
@@ -119,8 +135,10 @@ impl Catalog {
     }
 
     fn register(&mut self, path: &str, present: bool) {
-        if let Some(info) =
-            self.pages.get(path).filter(|info| info.kind != ANSWER && info.kind != SOURCE && !info.is_aside)
+        if let Some(info) = self
+            .pages
+            .get(path)
+            .filter(|info| info.kind != ANSWER && info.kind != SOURCE && !info.is_aside)
         {
             self.titles.set(name_key(&info.title), path, present);
             for alias in &info.aliases {
@@ -130,7 +148,8 @@ impl Catalog {
         if let Some(record) = self.records.get(path) {
             self.sources.set(record.source.clone(), path, present);
             self.file_names.set(file_key(&record.source), path, present);
-            self.hashes.set(words_hash(&record.hash).into(), path, present);
+            self.hashes
+                .set(words_hash(&record.hash).into(), path, present);
             for name in &record.wanted {
                 self.wanted.set(name_key(name), path, present);
             }
@@ -140,7 +159,11 @@ impl Catalog {
     /// The pages with this [`name_key`] as their title, or failing that as an alias.
     pub fn with_key(&self, key: &str) -> Vec<&str> {
         let titled: Vec<&str> = self.titles.get(key).collect();
-        if titled.is_empty() { self.aliases.get(key).collect() } else { titled }
+        if titled.is_empty() {
+            self.aliases.get(key).collect()
+        } else {
+            titled
+        }
     }
 
     pub fn was_removed(&self, name: &str) -> bool {
@@ -148,27 +171,41 @@ impl Catalog {
     }
 
     pub fn record_of(&self, source: &str) -> Option<&Rc<Record>> {
-        self.sources.get(source).next().map(|page| &self.records[page])
+        self.sources
+            .get(source)
+            .next()
+            .map(|page| &self.records[page])
     }
 
     /// The records of sources whose file is gone.
     pub fn missing<'a>(&'a self, vault: &Vault) -> Vec<&'a Rc<Record>> {
-        let records = self.missing.iter().filter_map(|page| self.records.get(page));
-        records.filter(|record| !vault.contains(&record.source)).collect()
+        let records = self
+            .missing
+            .iter()
+            .filter_map(|page| self.records.get(page));
+        records
+            .filter(|record| !vault.contains(&record.source))
+            .collect()
     }
 
     /// The records of sources with the same words.
     pub fn records_with_words(&self, hash: &str) -> impl Iterator<Item = &Rc<Record>> {
-        self.hashes.get(words_hash(hash)).map(|page| &self.records[page])
+        self.hashes
+            .get(words_hash(hash))
+            .map(|page| &self.records[page])
     }
 
     /// The records of sources that a link with this target could have meant.
     pub fn records_named(&self, target: &str) -> impl Iterator<Item = &Rc<Record>> {
-        self.file_names.get(&file_key(target)).map(|page| &self.records[page])
+        self.file_names
+            .get(&file_key(target))
+            .map(|page| &self.records[page])
     }
 
     pub fn records_wanting(&self, name: &str) -> impl Iterator<Item = &Rc<Record>> {
-        self.wanted.get(&name_key(name)).map(|page| &self.records[page])
+        self.wanted
+            .get(&name_key(name))
+            .map(|page| &self.records[page])
     }
 }
 
@@ -183,12 +220,18 @@ pub fn type_name(value: &str) -> String {
 }
 
 fn file_key(path: &str) -> String {
-    vault::file_name(path).trim_end_matches(".md").to_lowercase()
+    vault::file_name(path)
+        .trim_end_matches(".md")
+        .to_lowercase()
 }
 
 /// A page's title is its file's name, less the "(entity)" that keeps it from capturing another note's links.
 pub fn title_of<'a>(path: &'a str, schema: &Schema) -> &'a str {
     let name = vault::title(path);
-    let parts = name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
-    parts.filter(|(_, kind)| schema.types.iter().any(|known| known.name == *kind)).map_or(name, |(title, _)| title)
+    let parts = name
+        .strip_suffix(')')
+        .and_then(|name| name.rsplit_once(" ("));
+    parts
+        .filter(|(_, kind)| schema.types.iter().any(|known| known.name == *kind))
+        .map_or(name, |(title, _)| title)
 }

@@ -26,7 +26,11 @@ pub struct SourceLink {
 
 impl SourceLink {
     pub fn render(&self) -> String {
-        let anchor = self.anchor.as_ref().map(|anchor| format!("#{anchor}")).unwrap_or_default();
+        let anchor = self
+            .anchor
+            .as_ref()
+            .map(|anchor| format!("#{anchor}"))
+            .unwrap_or_default();
         format!("[[{}{anchor}|{}]]", self.target, self.label)
     }
 }
@@ -51,24 +55,45 @@ pub struct Footnote {
 
 impl Footnote {
     pub fn new(label: String, citation: Citation) -> Self {
-        let text = format!("[^{label}]: {}: “{}”", citation.link.render(), escape(&citation.quote));
-        Self { label, citation, text, annotated: false }
+        let text = format!(
+            "[^{label}]: {}: “{}”",
+            citation.link.render(),
+            escape(&citation.quote)
+        );
+        Self {
+            label,
+            citation,
+            text,
+            annotated: false,
+        }
     }
 
     /// `source_of` turns a link's target into a source's path.
     pub fn parse(text: &str, source_of: &dyn Fn(&str) -> String) -> Option<Self> {
         let (label, rest) = text.strip_prefix("[^")?.split_once("]:")?;
         let (link, rest) = leading_link(rest.trim_start())?;
-        let quoted = rest.strip_prefix(':')?.trim_start().strip_prefix(['“', '"'])?;
+        let quoted = rest
+            .strip_prefix(':')?
+            .trim_start()
+            .strip_prefix(['“', '"'])?;
         let (quote, remark) = quoted.rsplit_once(['”', '"'])?;
         let quote = one_line(&unescape(quote));
         let citation = Citation {
             source: source_of(&link.target),
             id: PassageId::of(&quote),
-            link: SourceLink { label: link.shown().into(), target: link.target, anchor: link.anchor },
+            link: SourceLink {
+                label: link.shown().into(),
+                target: link.target,
+                anchor: link.anchor,
+            },
             quote,
         };
-        Some(Self { label: label.to_lowercase(), citation, text: text.into(), annotated: !remark.trim().is_empty() })
+        Some(Self {
+            label: label.to_lowercase(),
+            citation,
+            text: text.into(),
+            annotated: !remark.trim().is_empty(),
+        })
     }
 
     /// A person's remark may end in a quotation mark too. The quote is then the shorter one that the page knows.
@@ -77,16 +102,26 @@ impl Footnote {
         if known.contains(&self.citation.id) {
             return;
         }
-        let mut shorter = whole.match_indices(['”', '"']).map(|(end, _)| &whole[..end]);
-        if let Some(quote) = shorter.find(|quote| known.contains(&PassageId::of(quote))).map(String::from) {
-            (self.citation.id, self.citation.quote, self.annotated) = (PassageId::of(&quote), quote, true);
+        let mut shorter = whole
+            .match_indices(['”', '"'])
+            .map(|(end, _)| &whole[..end]);
+        if let Some(quote) = shorter
+            .find(|quote| known.contains(&PassageId::of(quote)))
+            .map(String::from)
+        {
+            (self.citation.id, self.citation.quote, self.annotated) =
+                (PassageId::of(&quote), quote, true);
         }
     }
 
     /// Points the line at a new place, and leaves the rest of it alone.
     pub fn relink(&mut self, link: SourceLink) {
-        let Some((label, rest)) = self.text.split_once("]:") else { return };
-        let Some((_, after)) = leading_link(rest.trim_start()) else { return };
+        let Some((label, rest)) = self.text.split_once("]:") else {
+            return;
+        };
+        let Some((_, after)) = leading_link(rest.trim_start()) else {
+            return;
+        };
         self.text = format!("{label}]: {}{after}", link.render());
         self.citation.link = link;
     }

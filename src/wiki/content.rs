@@ -42,20 +42,34 @@ impl Side {
     /// `origin_of` gives the title and date of a citation's source.
     pub fn new(sentences: Vec<Sentence>, origin_of: &dyn Fn(&Citation) -> String) -> Self {
         let mut origins: Vec<String> = Vec::new();
-        for origin in sentences.iter().flat_map(|sentence| &sentence.citations).map(origin_of) {
+        for origin in sentences
+            .iter()
+            .flat_map(|sentence| &sentence.citations)
+            .map(origin_of)
+        {
             if !origins.contains(&origin) {
                 origins.push(origin);
             }
         }
-        Self { origin: origins.join("; "), sentences }
+        Self {
+            origin: origins.join("; "),
+            sentences,
+        }
     }
 }
 
 impl Sentence {
     /// Makes `text` inert. If it is really several sentences, each gets the citations.
     pub fn all(text: &str, citations: &[Citation]) -> Vec<Self> {
-        let sentence = |words| Self { markdown: escape_prose(words), citations: citations.into(), struck: false };
-        sentences::whole(&one_line(text)).into_iter().map(sentence).collect()
+        let sentence = |words| Self {
+            markdown: escape_prose(words),
+            citations: citations.into(),
+            struck: false,
+        };
+        sentences::whole(&one_line(text))
+            .into_iter()
+            .map(sentence)
+            .collect()
     }
 
     /// A passage's own words.
@@ -77,8 +91,17 @@ impl Content {
         match self {
             Self::Heading(_) => Vec::new(),
             Self::Paragraph(sentences) => sentences.iter().collect(),
-            Self::Dispute(dispute) => dispute.sides.iter().flat_map(|side| &side.sentences).collect(),
-            Self::Listing(listing) => listing.rows.iter().flat_map(|row| &row.cells).flatten().collect(),
+            Self::Dispute(dispute) => dispute
+                .sides
+                .iter()
+                .flat_map(|side| &side.sentences)
+                .collect(),
+            Self::Listing(listing) => listing
+                .rows
+                .iter()
+                .flat_map(|row| &row.cells)
+                .flatten()
+                .collect(),
         }
     }
 
@@ -86,13 +109,24 @@ impl Content {
         match self {
             Self::Heading(_) => Vec::new(),
             Self::Paragraph(sentences) => sentences.iter_mut().collect(),
-            Self::Dispute(dispute) => dispute.sides.iter_mut().flat_map(|side| &mut side.sentences).collect(),
-            Self::Listing(listing) => listing.rows.iter_mut().flat_map(|row| &mut row.cells).flatten().collect(),
+            Self::Dispute(dispute) => dispute
+                .sides
+                .iter_mut()
+                .flat_map(|side| &mut side.sentences)
+                .collect(),
+            Self::Listing(listing) => listing
+                .rows
+                .iter_mut()
+                .flat_map(|row| &mut row.cells)
+                .flatten()
+                .collect(),
         }
     }
 
     pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        self.sentences().into_iter().flat_map(|sentence| &sentence.citations)
+        self.sentences()
+            .into_iter()
+            .flat_map(|sentence| &sentence.citations)
     }
 
     /// `label_of` gives each citation's footnote label.
@@ -101,10 +135,22 @@ impl Content {
             Self::Heading(text) => format!("## {}", escape(text)),
             Self::Paragraph(sentences) => render_sentences(sentences, label_of),
             Self::Listing(listing) => listing.render(label_of),
-            Self::Dispute(Dispute { topic, resolved, sides }) => {
-                let mut text = format!("> [!{}] {}", if *resolved { "resolved" } else { "dispute" }, escape(topic));
+            Self::Dispute(Dispute {
+                topic,
+                resolved,
+                sides,
+            }) => {
+                let mut text = format!(
+                    "> [!{}] {}",
+                    if *resolved { "resolved" } else { "dispute" },
+                    escape(topic)
+                );
                 for Side { origin, sentences } in sides {
-                    text += &format!("\n> - *{}:* {}", escape(origin), render_sentences(sentences, label_of));
+                    text += &format!(
+                        "\n> - *{}:* {}",
+                        escape(origin),
+                        render_sentences(sentences, label_of)
+                    );
                 }
                 text
             }
@@ -124,7 +170,10 @@ impl Content {
         }
         let mut items = vec![String::new()];
         for line in text.lines().map(|line| line.trim_start_matches('>').trim()) {
-            match line.strip_prefix(['-', '*', '+']).filter(|item| item.starts_with(' ')) {
+            match line
+                .strip_prefix(['-', '*', '+'])
+                .filter(|item| item.starts_with(' '))
+            {
                 Some(item) => items.push(item.trim().into()),
                 None => items.last_mut()?.extend([" ", line]),
             }
@@ -132,12 +181,22 @@ impl Content {
         let title = plain(&items[0]);
         let (kind, topic) = title.strip_prefix("[!")?.split_once(']')?;
         let side = |item: &String| {
-            let emphasis = item.chars().next().filter(|mark| matches!(mark, '*' | '_'))?;
+            let emphasis = item
+                .chars()
+                .next()
+                .filter(|mark| matches!(mark, '*' | '_'))?;
             let (origin, words) = item[1..].split_once(&format!(":{emphasis} "))?;
-            Some(Side { origin: plain(origin), sentences: parse_sentences(words, citation_of)? })
+            Some(Side {
+                origin: plain(origin),
+                sentences: parse_sentences(words, citation_of)?,
+            })
         };
         let sides = items[1..].iter().map(side).collect::<Option<_>>()?;
-        Some(Self::Dispute(Dispute { topic: topic.trim().into(), resolved: kind == "resolved", sides }))
+        Some(Self::Dispute(Dispute {
+            topic: topic.trim().into(),
+            resolved: kind == "resolved",
+            sides,
+        }))
     }
 }
 
@@ -148,13 +207,20 @@ pub fn heading(line: &str) -> Option<(usize, String)> {
     ((1..=6).contains(&level) && text.starts_with([' ', '\t'])).then(|| (level, plain(text)))
 }
 
-pub(super) fn render_sentences(sentences: &[Sentence], label_of: &mut dyn FnMut(&Citation) -> String) -> String {
+pub(super) fn render_sentences(
+    sentences: &[Sentence],
+    label_of: &mut dyn FnMut(&Citation) -> String,
+) -> String {
     let mut text = String::new();
     let mut gap = "";
     for sentence in sentences {
         let strike = if sentence.struck { "~~" } else { "" };
         // After a marker, `(` or `:` would make a link or a definition of it.
-        let space = if !text.is_empty() && sentence.markdown.starts_with(['(', ':']) { " " } else { gap };
+        let space = if !text.is_empty() && sentence.markdown.starts_with(['(', ':']) {
+            " "
+        } else {
+            gap
+        };
         text.extend([space, strike, &sentence.markdown, strike]);
         for citation in &sentence.citations {
             text.extend(["[^", &label_of(citation), "]"]);
@@ -165,7 +231,10 @@ pub(super) fn render_sentences(sentences: &[Sentence], label_of: &mut dyn FnMut(
 }
 
 /// A sentence is the text up to a run of footnote markers.
-pub(super) fn parse_sentences(text: &str, citation_of: &dyn Fn(&str) -> Option<Citation>) -> Option<Vec<Sentence>> {
+pub(super) fn parse_sentences(
+    text: &str,
+    citation_of: &dyn Fn(&str) -> Option<Citation>,
+) -> Option<Vec<Sentence>> {
     let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     let mut sentences: Vec<Sentence> = Vec::new();
     let mut words = String::new();
@@ -174,15 +243,24 @@ pub(super) fn parse_sentences(text: &str, citation_of: &dyn Fn(&str) -> Option<C
             let markdown = std::mem::take(&mut words);
             let markdown = markdown.trim();
             if !markdown.is_empty() {
-                let inner = markdown.strip_prefix("~~").and_then(|rest| rest.strip_suffix("~~"));
+                let inner = markdown
+                    .strip_prefix("~~")
+                    .and_then(|rest| rest.strip_suffix("~~"));
                 let markdown = inner.unwrap_or(markdown).into();
-                sentences.push(Sentence { markdown, citations: Vec::new(), struck: inner.is_some() });
+                sentences.push(Sentence {
+                    markdown,
+                    citations: Vec::new(),
+                    struck: inner.is_some(),
+                });
             }
             sentences.last_mut()?.citations.push(citation_of(label)?);
             continue;
         }
         // Some formatters move a marker in front of the full stop.
-        if let Some(last) = sentences.last_mut().filter(|last| words.is_empty() && !last.markdown.ends_with(is_stop)) {
+        if let Some(last) = sentences
+            .last_mut()
+            .filter(|last| words.is_empty() && !last.markdown.ends_with(is_stop))
+        {
             let rest = raw.trim_start_matches(is_stop);
             last.markdown.push_str(&raw[..raw.len() - rest.len()]);
             raw = rest;

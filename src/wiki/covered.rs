@@ -32,14 +32,18 @@ impl Covered {
             self.is_in_list ^= true;
             return;
         }
-        let is_stamp = |word: &str| word.len() == STAMP_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let is_stamp = |word: &str| {
+            word.len() == STAMP_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
         match line.split_once(' ').filter(|(word, _)| is_stamp(word)) {
             Some((stamp, path)) => {
                 self.stamps.insert(stamp.into());
                 self.paths.insert(path.into());
             }
             None if !self.is_in_list || line.is_empty() => {}
-            None => self.always.push(line.trim_start_matches("- ").trim_matches('/').into()),
+            None => self
+                .always
+                .push(line.trim_start_matches("- ").trim_matches('/').into()),
         }
     }
 
@@ -53,9 +57,16 @@ impl Covered {
 /// A hash of a note's text without its spacing, or of another file's name and size.
 fn stamp(vault: &Vault, path: &str) -> String {
     let bytes: Vec<u8> = match vault.text(path) {
-        Some(text) => text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect(),
-        None => format!("{} {}", crate::vault::file_name(path), vault.stat(path).map_or(0.0, |(_, size)| size) as u64)
-            .into(),
+        Some(text) => text
+            .bytes()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .collect(),
+        None => format!(
+            "{} {}",
+            crate::vault::file_name(path),
+            vault.stat(path).map_or(0.0, |(_, size)| size) as u64
+        )
+        .into(),
     };
     format!("{:012x}", xxh3_64(&bytes) >> 16)
 }

@@ -28,7 +28,12 @@ impl Page {
         self.insert_text(position, text, Some(content))
     }
 
-    pub(super) fn insert_text(&mut self, position: usize, text: String, content: Option<Content>) -> usize {
+    pub(super) fn insert_text(
+        &mut self,
+        position: usize,
+        text: String,
+        content: Option<Content>,
+    ) -> usize {
         let blank_line = self.line_end().repeat(2);
         if let Some(before) = position.checked_sub(1).map(|at| &mut self.blocks[at])
             && before.gap.matches('\n').count() < 2
@@ -36,13 +41,27 @@ impl Page {
             before.gap.clone_from(&blank_line);
         }
         let id = self.new_id();
-        self.blocks.insert(position, Block { id, text, content, gap: blank_line });
+        self.blocks.insert(
+            position,
+            Block {
+                id,
+                text,
+                content,
+                gap: blank_line,
+            },
+        );
         id
     }
 
     /// Replaces one of the compiler's blocks, or with `None` removes it.
     pub fn set(&mut self, id: usize, content: Option<Content>) {
-        let Some(at) = self.blocks.iter().position(|block| block.id == id && block.content.is_some()) else { return };
+        let Some(at) = self
+            .blocks
+            .iter()
+            .position(|block| block.id == id && block.content.is_some())
+        else {
+            return;
+        };
         match content {
             Some(content) if self.blocks[at].content.as_ref() == Some(&content) => {}
             Some(content) => {
@@ -72,7 +91,9 @@ impl Page {
     }
 
     fn text_of(&mut self, content: &Content) -> String {
-        let text = content.render(&mut |citation| self.label_of(citation)).replace('\n', self.line_end());
+        let text = content
+            .render(&mut |citation| self.label_of(citation))
+            .replace('\n', self.line_end());
         if !self.withdrawn.is_empty() {
             self.withdrawn.remove(&fingerprint(&text));
         }
@@ -85,7 +106,10 @@ impl Page {
 
     /// The heading above a block.
     pub fn section_of(&self, id: usize) -> Option<String> {
-        self.blocks[..self.position(id)?].iter().rev().find_map(Block::section)
+        self.blocks[..self.position(id)?]
+            .iter()
+            .rev()
+            .find_map(Block::section)
     }
 
     /// Adds a block at the end of a section, or of the lead if `section` is empty. A missing section is added where
@@ -93,10 +117,14 @@ impl Page {
     pub fn append(&mut self, section: &str, order: &[String], content: Content) -> usize {
         let find = |name: &str| {
             let key = name_key(name);
-            self.blocks.iter().position(|block| block.section().is_some_and(|text| name_key(&text) == key))
+            self.blocks
+                .iter()
+                .position(|block| block.section().is_some_and(|text| name_key(&text) == key))
         };
         let end_from = |start: usize| {
-            let next = self.blocks[start..].iter().position(|block| block.section().is_some());
+            let next = self.blocks[start..]
+                .iter()
+                .position(|block| block.section().is_some());
             next.map_or(self.blocks.len(), |offset| start + offset)
         };
         let heading = Content::Heading(section.into());
@@ -107,8 +135,13 @@ impl Page {
         } else if self.was_removed(&heading) {
             self.blocks.len()
         } else {
-            let later = order.iter().skip_while(|name| name_key(name) != name_key(section));
-            let at = later.filter_map(|name| find(name)).min().unwrap_or(self.blocks.len());
+            let later = order
+                .iter()
+                .skip_while(|name| name_key(name) != name_key(section));
+            let at = later
+                .filter_map(|name| find(name))
+                .min()
+                .unwrap_or(self.blocks.len());
             self.insert(at, heading);
             at + 1
         };
@@ -117,7 +150,9 @@ impl Page {
 
     /// Removes the compiler's headings that have nothing under them.
     pub fn remove_empty_sections(&mut self) {
-        let ends_section = |block: &Block| super::content::heading(&block.text).is_some_and(|(level, _)| level <= 2);
+        let ends_section = |block: &Block| {
+            super::content::heading(&block.text).is_some_and(|(level, _)| level <= 2)
+        };
         for at in (0..self.blocks.len()).rev() {
             if matches!(self.blocks[at].content, Some(Content::Heading(_)))
                 && self.blocks.get(at + 1).is_none_or(ends_section)
@@ -130,8 +165,14 @@ impl Page {
     /// Removes the second copy of a block of the compiler's, which a merge leaves when it keeps both sides.
     pub fn drop_repeats(&mut self) {
         let mut seen = BTreeSet::new();
-        let cited = self.blocks.iter().filter(|block| block.content.is_some() && block.section().is_none());
-        let repeats: Vec<usize> = cited.filter(|block| !seen.insert(&block.text)).map(|block| block.id).collect();
+        let cited = self
+            .blocks
+            .iter()
+            .filter(|block| block.content.is_some() && block.section().is_none());
+        let repeats: Vec<usize> = cited
+            .filter(|block| !seen.insert(&block.text))
+            .map(|block| block.id)
+            .collect();
         for id in repeats {
             self.set(id, None);
             self.remove_empty_sections();
@@ -139,13 +180,18 @@ impl Page {
     }
 
     fn was_removed(&self, content: &Content) -> bool {
-        self.marks.contains_key(&fingerprint(&content.render(&mut |_| "x".into())))
+        self.marks
+            .contains_key(&fingerprint(&content.render(&mut |_| "x".into())))
     }
 
     /// The passages of blocks that a person removed, edited or declined. They are not sent to this page again.
     pub fn removed_passages(&self) -> BTreeSet<PassageId> {
-        let mut removed: BTreeSet<_> =
-            self.marks.values().flatten().filter_map(|word| PassageId::parse(word)).collect();
+        let mut removed: BTreeSet<_> = self
+            .marks
+            .values()
+            .flatten()
+            .filter_map(|word| PassageId::parse(word))
+            .collect();
         for citation in self.own_citations() {
             removed.remove(&citation.id);
         }
@@ -154,8 +200,15 @@ impl Page {
 
     /// Remembers that a person declined a block.
     pub fn decline(&mut self, block: &Block) {
-        let passages = block.content.iter().flat_map(Content::citations).map(|citation| citation.id.as_str().into());
-        self.marks.entry(short_hash(&block.text)).or_default().extend(passages);
+        let passages = block
+            .content
+            .iter()
+            .flat_map(Content::citations)
+            .map(|citation| citation.id.as_str().into());
+        self.marks
+            .entry(short_hash(&block.text))
+            .or_default()
+            .extend(passages);
     }
 
     /// Whether a shared property is still as the compiler left it, or was never set by anyone.
@@ -168,7 +221,9 @@ impl Page {
     }
 
     pub fn set_description(&mut self, description: &str) {
-        self.set_shared("description", |page| page.front.set_text("description", &one_line(description)));
+        self.set_shared("description", |page| {
+            page.front.set_text("description", &one_line(description))
+        });
     }
 
     /// Gives a page without a description its first sentence.
@@ -188,8 +243,12 @@ impl Page {
     }
 
     fn lead(&self) -> Option<String> {
-        let paragraphs = self.contents().filter(|(_, content)| matches!(content, Content::Paragraph(_)));
-        let first = paragraphs.flat_map(|(_, content)| content.sentences()).find(|sentence| !sentence.struck)?;
+        let paragraphs = self
+            .contents()
+            .filter(|(_, content)| matches!(content, Content::Paragraph(_)));
+        let first = paragraphs
+            .flat_map(|(_, content)| content.sentences())
+            .find(|sentence| !sentence.struck)?;
         Some(clipped(&first.plain(), 160))
     }
 
@@ -199,8 +258,14 @@ impl Page {
 
     /// Puts a new page's type under the name that the wiki's other pages use.
     pub(super) fn rename_type(&mut self, key: &str) {
-        let is_name = key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-        if let Some(kind) = self.front.text("type").filter(|_| is_name && !self.front.has(key)) {
+        let is_name = key
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        if let Some(kind) = self
+            .front
+            .text("type")
+            .filter(|_| is_name && !self.front.has(key))
+        {
             self.front.set_text("type", "");
             self.set_shared(key, |page| page.front.set_text(key, &kind));
         }
@@ -214,7 +279,8 @@ impl Page {
         self.marks.retain(|_, words| !words.contains(key));
         set(self);
         if self.front.has(key) {
-            self.marks.insert(self.property_mark(key), [key.into()].into());
+            self.marks
+                .insert(self.property_mark(key), [key.into()].into());
         }
     }
 
@@ -224,20 +290,32 @@ impl Page {
 
     /// Whether a person wrote, changed or removed anything here.
     pub fn has_personal_touch(&self) -> bool {
-        let is_ours = |key: &str| ["type", "created", "updated"].contains(&key) || (!key.is_empty() && self.owns(key));
+        let is_ours = |key: &str| {
+            ["type", "created", "updated"].contains(&key) || (!key.is_empty() && self.owns(key))
+        };
         self.blocks.iter().any(|block| block.content.is_none())
             || !self.front.keys().all(is_ours)
             || !self.removed_passages().is_empty()
-            || self.footnotes.iter().any(|footnote| footnote.annotated || !self.written.contains(&footnote.citation.id))
+            || self
+                .footnotes
+                .iter()
+                .any(|footnote| footnote.annotated || !self.written.contains(&footnote.citation.id))
     }
 
     /// Redoes on this page, which a person changed meanwhile, what turned `base` into `edited`. Their changes win.
     pub fn replay(&mut self, base: &Self, edited: &Self) {
         let find = |page: &Self, old: &Block| {
             let mark = fingerprint(&old.text);
-            page.blocks.iter().find(|block| fingerprint(&block.text) == mark).cloned()
+            page.blocks
+                .iter()
+                .find(|block| fingerprint(&block.text) == mark)
+                .cloned()
         };
-        for old in base.blocks.iter().filter(|old| old.content.is_some() && edited.block(old.id).is_none()) {
+        for old in base
+            .blocks
+            .iter()
+            .filter(|old| old.content.is_some() && edited.block(old.id).is_none())
+        {
             if let Some(block) = find(self, old) {
                 self.set(block.id, None);
             }
@@ -246,13 +324,25 @@ impl Page {
         for new in &edited.blocks {
             let old = base.block(new.id);
             let current = old.and_then(|old| find(self, old));
-            if let Some(at) = current.as_ref().and_then(|current| self.position(current.id)) {
+            if let Some(at) = current
+                .as_ref()
+                .and_then(|current| self.position(current.id))
+            {
                 position = at + 1;
-            } else if old.is_some() && self.blocks.get(position).is_some_and(|block| block.content.is_none()) {
+            } else if old.is_some()
+                && self
+                    .blocks
+                    .get(position)
+                    .is_some_and(|block| block.content.is_none())
+            {
                 // Most likely the same block, edited.
                 position += 1;
             }
-            let Some(content) = new.content.clone().filter(|_| old.is_none_or(|old| old.text != new.text)) else {
+            let Some(content) = new
+                .content
+                .clone()
+                .filter(|_| old.is_none_or(|old| old.text != new.text))
+            else {
                 continue;
             };
             let addition = match (old, current) {
@@ -266,7 +356,10 @@ impl Page {
                     let known = base.citations_in(old);
                     let sentences = content.sentences().into_iter();
                     Content::Paragraph(
-                        sentences.filter(|new| !known.iter().any(|old| new.cites(old))).cloned().collect(),
+                        sentences
+                            .filter(|new| !known.iter().any(|old| new.cites(old)))
+                            .cloned()
+                            .collect(),
                     )
                 }
             };
@@ -276,20 +369,33 @@ impl Page {
             }
         }
         for footnote in &mut self.footnotes {
-            let same = edited.footnotes.iter().find(|other| other.label == footnote.label);
-            let was = base.citation(&footnote.label).map(|citation| &citation.link);
-            if let Some(same) = same.filter(|same| was.is_some_and(|was| *was != same.citation.link)) {
+            let same = edited
+                .footnotes
+                .iter()
+                .find(|other| other.label == footnote.label);
+            let was = base
+                .citation(&footnote.label)
+                .map(|citation| &citation.link);
+            if let Some(same) =
+                same.filter(|same| was.is_some_and(|was| *was != same.citation.link))
+            {
                 footnote.relink(same.citation.link.clone());
             }
         }
-        for key in SHARED_PROPERTIES.into_iter().filter(|key| base.front.list(key) != edited.front.list(key)) {
+        for key in SHARED_PROPERTIES
+            .into_iter()
+            .filter(|key| base.front.list(key) != edited.front.list(key))
+        {
             self.set_shared(key, |page| page.front.copy(key, &edited.front));
         }
         let declined = edited.marks.iter().filter(|(mark, words)| {
-            base.marks.get(*mark) != Some(words) && words.iter().all(|word| PassageId::parse(word).is_some())
+            base.marks.get(*mark) != Some(words)
+                && words.iter().all(|word| PassageId::parse(word).is_some())
         });
-        self.marks.extend(declined.map(|(mark, words)| (mark.clone(), words.clone())));
+        self.marks
+            .extend(declined.map(|(mark, words)| (mark.clone(), words.clone())));
         self.likenesses.extend(edited.deleted_passages());
-        self.withdrawn.extend(edited.withdrawn.difference(&base.withdrawn).cloned());
+        self.withdrawn
+            .extend(edited.withdrawn.difference(&base.withdrawn).cloned());
     }
 }

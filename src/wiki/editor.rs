@@ -37,7 +37,12 @@ impl<'a> Deref for Editor<'a> {
 
 impl<'a> Editor<'a> {
     /// Starts an operation. `title` is what the history calls it.
-    pub async fn open(session: &'a Session, host: &'a dyn Host, title: &str, dry_run: bool) -> Result<Self> {
+    pub async fn open(
+        session: &'a Session,
+        host: &'a dyn Host,
+        title: &str,
+        dry_run: bool,
+    ) -> Result<Self> {
         let changes = ChangeSet::begin(session, host, title, dry_run).await?;
         let wiki = Wiki::open(session, host).await?;
         let log_when_read = wiki.text(&wiki.schema.layout.log);
@@ -66,7 +71,9 @@ impl<'a> Editor<'a> {
             stage(self)?;
             attempts += 1;
             match self.commit().await {
-                Err(error) if error.code == ErrorCode::Conflict && attempts < 4 => self.reload().await?,
+                Err(error) if error.code == ErrorCode::Conflict && attempts < 4 => {
+                    self.reload().await?
+                }
                 result => return result,
             };
         }
@@ -104,12 +111,18 @@ impl<'a> Editor<'a> {
     pub(super) fn put_as(&mut self, path: &str, text: Option<String>, role: Role) {
         assert!(self.holds(path), "{path} is outside the wiki");
         self.changes.put(path, text, role);
-        self.wiki.catalog.update(path, &self.wiki.session.vault.borrow(), &self.wiki.schema);
+        self.wiki
+            .catalog
+            .update(path, &self.wiki.session.vault.borrow(), &self.wiki.schema);
     }
 
     /// Stages a page, unless it says what the file already says.
     pub fn put_page(&mut self, path: &str, page: &Page) {
-        if page.read_only.is_some() || self.page(path).is_some_and(|old| old.render() == page.render()) {
+        if page.read_only.is_some()
+            || self
+                .page(path)
+                .is_some_and(|old| old.render() == page.render())
+        {
             return;
         }
         let mut page = page.clone();
@@ -129,11 +142,21 @@ impl<'a> Editor<'a> {
 
     /// Deletes a page, and what the compiler wrote elsewhere that leads to it.
     pub fn delete_page(&mut self, path: &str) {
-        let linking: Vec<String> = self.vault().backlinks(path).into_iter().map(String::from).collect();
-        let records: Vec<_> = linking.iter().map(|other| self.catalog.records.get(other).cloned()).collect();
+        let linking: Vec<String> = self
+            .vault()
+            .backlinks(path)
+            .into_iter()
+            .map(String::from)
+            .collect();
+        let records: Vec<_> = linking
+            .iter()
+            .map(|other| self.catalog.records.get(other).cloned())
+            .collect();
         self.put(path, None);
         for (other, record) in linking.iter().zip(records) {
-            let Some(mut page) = self.page(other).filter(|_| self.can_cite(other)) else { continue };
+            let Some(mut page) = self.page(other).filter(|_| self.can_cite(other)) else {
+                continue;
+            };
             linker::unlink_dead(&mut page, other, &self.vault());
             if let Some(old) = record {
                 let mut record = (*old).clone();
@@ -146,8 +169,13 @@ impl<'a> Editor<'a> {
 
     /// Adds an entry to the log. `title` is plain text; each of `details` is a line of inert Markdown.
     pub fn log(&mut self, verb: &str, title: &str, details: &[String]) {
-        self.log_entries += &format!("\n## [{}] {verb} | {}\n", self.host.now().date, escape(title));
-        self.log_entries.extend(details.iter().flat_map(|line| ["- ", line, "\n"]));
+        self.log_entries += &format!(
+            "\n## [{}] {verb} | {}\n",
+            self.host.now().date,
+            escape(title)
+        );
+        self.log_entries
+            .extend(details.iter().flat_map(|line| ["- ", line, "\n"]));
     }
 
     /// Stages the files that every wiki has, where they are missing.
@@ -156,7 +184,9 @@ impl<'a> Editor<'a> {
         if !self.vault().contains(&layout.schema) {
             // What a person removed from a wiki in use stays removed.
             if !self.has_begun() {
-                let companions = starter::companion_paths(&layout).into_iter().zip(self.starter.companions(&layout));
+                let companions = starter::companion_paths(&layout)
+                    .into_iter()
+                    .zip(self.starter.companions(&layout));
                 for ((path, text), found) in companions.zip(self.read_companions().await?) {
                     if found.is_none() {
                         self.put_as(&path, Some(text), Role::Kept);
@@ -166,7 +196,10 @@ impl<'a> Editor<'a> {
             self.put_as(&layout.schema, Some(self.starter.schema.into()), Role::Kept);
         }
         if !self.vault().contains(&layout.overview) {
-            self.put(&layout.overview, Some(Page::new(schema::OVERVIEW, &self.host.now().date).render()));
+            self.put(
+                &layout.overview,
+                Some(Page::new(schema::OVERVIEW, &self.host.now().date).render()),
+            );
         }
         Ok(())
     }
@@ -177,10 +210,17 @@ impl<'a> Editor<'a> {
         let layout = self.schema.layout.clone();
         let is_empty = self.catalog.pages.is_empty() && self.catalog.records.is_empty();
         let schema = self.text(&layout.schema).filter(|_| is_empty);
-        let Some(starter) = STARTERS.iter().find(|starter| schema.as_deref() == Some(starter.schema)) else { return };
+        let Some(starter) = STARTERS
+            .iter()
+            .find(|starter| schema.as_deref() == Some(starter.schema))
+        else {
+            return;
+        };
         self.is_taken_down = true;
         self.put_as(&layout.schema, None, Role::Kept);
-        let written = starter::companion_paths(&layout).into_iter().zip(starter.companions(&layout));
+        let written = starter::companion_paths(&layout)
+            .into_iter()
+            .zip(starter.companions(&layout));
         for ((path, text), found) in written.zip(companions) {
             if found.as_deref() == Some(text.as_bytes()) {
                 self.changes.put_over(&path, Some(text), None, Role::Kept);
@@ -189,12 +229,17 @@ impl<'a> Editor<'a> {
     }
 
     pub(super) async fn read_companions(&self) -> Result<Vec<Option<Vec<u8>>>> {
-        self.host.read(&starter::companion_paths(&self.schema.layout)).await
+        self.host
+            .read(&starter::companion_paths(&self.schema.layout))
+            .await
     }
 
     fn has_begun(&self) -> bool {
         let layout = &self.schema.layout;
-        self.log_when_read.is_some() && [&layout.index, &layout.schema].iter().any(|path| self.vault().contains(path))
+        self.log_when_read.is_some()
+            && [&layout.index, &layout.schema]
+                .iter()
+                .any(|path| self.vault().contains(path))
     }
 
     /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
@@ -202,8 +247,17 @@ impl<'a> Editor<'a> {
         let overview = Some(self.schema.layout.overview.clone())
             .filter(|path| self.text(path).is_some_and(|text| is_interleaved(&text)));
         for path in self.catalog.interleaved.clone().into_iter().chain(overview) {
-            let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else { continue };
-            page.front.drop_repeats(&["description", "created", "updated", "hash", "model", "status"]);
+            let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else {
+                continue;
+            };
+            page.front.drop_repeats(&[
+                "description",
+                "created",
+                "updated",
+                "hash",
+                "model",
+                "status",
+            ]);
             page.drop_repeats();
             self.put(&path, Some(page.render()));
         }
@@ -230,9 +284,21 @@ impl<'a> Editor<'a> {
             self.set_up().await?;
         }
         self.stage_index();
-        let old = self.log_when_read.clone().unwrap_or_else(|| "# Log\n".into());
-        let log = kept::log(&old, &std::mem::take(&mut self.log_entries), self.schema.layout.log_is_newest_first);
-        self.changes.put_over(&path, self.log_when_read.clone(), Some(log.clone()), Role::Kept);
+        let old = self
+            .log_when_read
+            .clone()
+            .unwrap_or_else(|| "# Log\n".into());
+        let log = kept::log(
+            &old,
+            &std::mem::take(&mut self.log_entries),
+            self.schema.layout.log_is_newest_first,
+        );
+        self.changes.put_over(
+            &path,
+            self.log_when_read.clone(),
+            Some(log.clone()),
+            Role::Kept,
+        );
         self.changes.commit().await?;
         self.log_when_read = Some(log);
         Ok(())

@@ -9,7 +9,9 @@ use crate::source::short_hash;
 
 pub fn fingerprint(block: &str) -> String {
     // Formatters change bullets, and may wrap a line anywhere.
-    let lines = block.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']));
+    let lines = block
+        .lines()
+        .map(|line| line.trim_start_matches(['>', ' ', '\t']));
     let lines = lines.map(|line| line.strip_prefix("* ").unwrap_or(line).trim());
     let line = lines.collect::<Vec<_>>().join(" ");
 
@@ -44,16 +46,32 @@ mod tests {
 
     #[test]
     fn survives_formatters_and_renames() {
-        assert_eq!(fingerprint(BLOCK), fingerprint("It's over the [River](River.md)\r\n\\- 657 m[^1]. Cheap.[^2]"));
+        assert_eq!(
+            fingerprint(BLOCK),
+            fingerprint("It's over the [River](River.md)\r\n\\- 657 m[^1]. Cheap.[^2]")
+        );
     }
 
     #[test]
     fn changes_with_whatever_a_person_would_miss() {
-        for (old, new) in [("657", "6.57"), ("Cheap", "**Cheap**"), ("Cheap", "==Cheap=="), (" m.", " m. 🙂")] {
-            assert_ne!(fingerprint(BLOCK), fingerprint(&BLOCK.replace(old, new)), "{new}");
+        for (old, new) in [
+            ("657", "6.57"),
+            ("Cheap", "**Cheap**"),
+            ("Cheap", "==Cheap=="),
+            (" m.", " m. 🙂"),
+        ] {
+            assert_ne!(
+                fingerprint(BLOCK),
+                fingerprint(&BLOCK.replace(old, new)),
+                "{new}"
+            );
         }
         for addition in [" [[My note]]", "[^mine]", " ^block"] {
-            assert_ne!(fingerprint(BLOCK), fingerprint(&format!("{BLOCK}{addition}")), "{addition}");
+            assert_ne!(
+                fingerprint(BLOCK),
+                fingerprint(&format!("{BLOCK}{addition}")),
+                "{addition}"
+            );
         }
     }
 }

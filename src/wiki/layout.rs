@@ -58,10 +58,24 @@ impl Layout {
         if !front.has("adopted") {
             return Ok(self);
         }
-        let checked = |key: &str, value: &str| folder(&format!("The property {key} in {}", self.schema), value);
-        let one = |key: &str| front.exact(key).first().map(|value| checked(key, value)).transpose();
+        let checked = |key: &str, value: &str| {
+            folder(&format!("The property {key} in {}", self.schema), value)
+        };
+        let one = |key: &str| {
+            front
+                .exact(key)
+                .first()
+                .map(|value| checked(key, value))
+                .transpose()
+        };
         let note = |key: &str| {
-            let with_extension = |path: String| if vault::is_markdown(&path) { path } else { path + ".md" };
+            let with_extension = |path: String| {
+                if vault::is_markdown(&path) {
+                    path
+                } else {
+                    path + ".md"
+                }
+            };
             one(key).map(|path| path.map(with_extension))
         };
         let wiki = match front.text("wiki-folder").as_deref() {
@@ -69,7 +83,10 @@ impl Layout {
             _ => one("wiki-folder")?.unwrap_or_else(|| self.wiki.clone()),
         };
         let usual = Self::standard(wiki, one("raw-folder")?.unwrap_or_else(|| self.raw.clone()));
-        let others = front.exact("other-folders").into_iter().map(|path| checked("other-folders", &path));
+        let others = front
+            .exact("other-folders")
+            .into_iter()
+            .map(|path| checked("other-folders", &path));
         let usual_memory = usual.join("catena-memory.md");
         let layout = Self {
             schema: self.schema.clone(),
@@ -81,17 +98,28 @@ impl Layout {
             memory: usual_memory,
             adopted: true,
             others: others.collect::<Result<_>>()?,
-            ignored: front.exact("ignore").iter().map(|path| path.trim_matches('/').into()).collect(),
-            log_is_newest_first: front.text("log-order").is_some_and(|order| order.to_lowercase().starts_with("new")),
+            ignored: front
+                .exact("ignore")
+                .iter()
+                .map(|path| path.trim_matches('/').into())
+                .collect(),
+            log_is_newest_first: front
+                .text("log-order")
+                .is_some_and(|order| order.to_lowercase().starts_with("new")),
             ..usual
         };
         let written = [&layout.wiki, &layout.index, &layout.log, &layout.overview];
-        let misplaced = written.into_iter().find(|path| is_within(path, &layout.raw));
-        let Some(path) = misplaced.or(Some(&layout.sources).filter(|path| !layout.holds(path))) else {
+        let misplaced = written
+            .into_iter()
+            .find(|path| is_within(path, &layout.raw));
+        let Some(path) = misplaced.or(Some(&layout.sources).filter(|path| !layout.holds(path)))
+        else {
             return Ok(layout);
         };
-        let message =
-            format!("{} puts {path} among the sources or outside the wiki. Correct its properties.", self.schema);
+        let message = format!(
+            "{} puts {path} among the sources or outside the wiki. Correct its properties.",
+            self.schema
+        );
         Err(Error::new(ErrorCode::Settings, message))
     }
 
@@ -103,8 +131,16 @@ impl Layout {
     /// Whether a file or folder is the wiki's own, and so never a source.
     pub fn holds(&self, path: &str) -> bool {
         let bare = path.trim_end_matches('/');
-        let is_left_out = || is_within(bare, &self.raw) || self.ignored.iter().any(|other| is_within(bare, other));
-        let is_in = |folder: &String| if folder.is_empty() { !bare.is_empty() } else { is_inside(path, folder) };
+        let is_left_out = || {
+            is_within(bare, &self.raw) || self.ignored.iter().any(|other| is_within(bare, other))
+        };
+        let is_in = |folder: &String| {
+            if folder.is_empty() {
+                !bare.is_empty()
+            } else {
+                is_inside(path, folder)
+            }
+        };
         self.is_special(bare) || (self.folders().any(is_in) && !is_left_out())
     }
 
@@ -120,31 +156,52 @@ impl Layout {
 
     /// The one of [`Layout::folders`] that a page is in.
     pub fn folder_of(&self, path: &str) -> &str {
-        self.others.iter().find(|folder| is_inside(path, folder)).unwrap_or(&self.wiki)
+        self.others
+            .iter()
+            .find(|folder| is_inside(path, folder))
+            .unwrap_or(&self.wiki)
     }
 
     /// The wiki's own files that are not about a subject.
     pub fn is_special(&self, path: &str) -> bool {
-        [&self.schema, &self.index, &self.log, &self.overview, &self.memory].iter().any(|file| *file == path)
+        [
+            &self.schema,
+            &self.index,
+            &self.log,
+            &self.overview,
+            &self.memory,
+        ]
+        .iter()
+        .any(|file| *file == path)
     }
 
     /// Whether a note at this path could be a page: one of the wiki's that has no other role.
     pub fn can_be_page(&self, path: &str) -> bool {
-        let has_role = self.is_special(path) || self.is_index_name(path) || vault::file_name(path) == DISMISSED;
-        self.holds(path) && vault::is_markdown(path) && !has_role && !super::names::is_conflicted_copy(path)
+        let has_role = self.is_special(path)
+            || self.is_index_name(path)
+            || vault::file_name(path) == DISMISSED;
+        self.holds(path)
+            && vault::is_markdown(path)
+            && !has_role
+            && !super::names::is_conflicted_copy(path)
     }
 
     /// The index, or in an adopted wiki a folder's own.
     pub fn is_index_name(&self, path: &str) -> bool {
         let name = vault::file_name(path);
         let is_like = |other: &str| name.trim_start_matches('_').eq_ignore_ascii_case(other);
-        path == self.index || (self.adopted && (is_like("index.md") || is_like(vault::file_name(&self.index))))
+        path == self.index
+            || (self.adopted && (is_like("index.md") || is_like(vault::file_name(&self.index))))
     }
 }
 
 /// Either part may be empty.
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
+    if folder.is_empty() || name.is_empty() {
+        format!("{folder}{name}")
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 /// The folder that a file is in; empty at the vault's root.

@@ -32,7 +32,12 @@ impl Likeness {
             names.extend((start > 0 && word.starts_with(char::is_uppercase)).then(|| hash.clone()));
             all.insert(hash);
         }
-        Self(format!("{PREFIX}{}-{}-{}", short_hash(&pivots), String::from_iter(names), String::from_iter(all)))
+        Self(format!(
+            "{PREFIX}{}-{}-{}",
+            short_hash(&pivots),
+            String::from_iter(names),
+            String::from_iter(all)
+        ))
     }
 
     pub(super) fn parse(word: &str) -> Option<Self> {
@@ -44,7 +49,8 @@ impl Likeness {
     pub fn closeness(&self, other: &Self) -> Option<f64> {
         let (names, other_names) = (self.hashes(2), other.hashes(2));
         let (all, other_all) = (self.hashes(3), other.hashes(3));
-        let shared = 2.0 * all.intersection(&other_all).count() as f64 / (all.len() + other_all.len()) as f64;
+        let shared = 2.0 * all.intersection(&other_all).count() as f64
+            / (all.len() + other_all.len()) as f64;
         let keeps_names = names.is_subset(&other_all) || other_names.is_subset(&all);
         (self.part(1) == other.part(1) && keeps_names && shared >= MIN_SHARED).then_some(shared)
     }
@@ -63,10 +69,14 @@ impl Page {
     pub fn deleted_passages(&self) -> BTreeMap<PassageId, Likeness> {
         let mut removed = self.removed_passages();
         if !removed.is_empty() {
-            self.citations().for_each(|citation| _ = removed.remove(&citation.id));
+            self.citations()
+                .for_each(|citation| _ = removed.remove(&citation.id));
         }
         let likeness = |id: PassageId| {
-            let footnote = self.footnotes.iter().find(|footnote| footnote.citation.id == id);
+            let footnote = self
+                .footnotes
+                .iter()
+                .find(|footnote| footnote.citation.id == id);
             let quoted = footnote.map(|footnote| Likeness::of(&footnote.citation.quote));
             Some((id, self.likenesses.get(&id).cloned().or(quoted)?))
         };
@@ -75,7 +85,11 @@ impl Page {
 
     /// Keeps `new` out of the page in the place of `old`, which a person deleted.
     pub fn keep_out(&mut self, old: PassageId, new: &Citation) {
-        for passages in self.marks.values_mut().filter(|passages| passages.contains(old.as_str())) {
+        for passages in self
+            .marks
+            .values_mut()
+            .filter(|passages| passages.contains(old.as_str()))
+        {
             passages.insert(new.id.as_str().into());
         }
         self.likenesses.insert(new.id, Likeness::of(&new.quote));
@@ -90,14 +104,33 @@ mod tests {
     fn a_rewording_keeps_figures_names_and_denials() {
         let old = Likeness::of("The Halvorsen Bridge is run by Vegvesen for 6.5 million.");
         for (new, is_rewording) in [
-            ("The Halvorsen Bridge is operated by Vegvesen for 6.5 million.", true),
-            ("Vegvesen has run the Halvorsen Bridge for 6.5 million.", true),
-            ("The Halvorsen Bridge is run by Nordvei for 6.5 million.", false),
-            ("The Halvorsen Bridge isn’t run by Vegvesen for 6.5 million.", false),
-            ("The Halvorsen Bridge is run by Vegvesen for 65 million.", false),
+            (
+                "The Halvorsen Bridge is operated by Vegvesen for 6.5 million.",
+                true,
+            ),
+            (
+                "Vegvesen has run the Halvorsen Bridge for 6.5 million.",
+                true,
+            ),
+            (
+                "The Halvorsen Bridge is run by Nordvei for 6.5 million.",
+                false,
+            ),
+            (
+                "The Halvorsen Bridge isn’t run by Vegvesen for 6.5 million.",
+                false,
+            ),
+            (
+                "The Halvorsen Bridge is run by Vegvesen for 65 million.",
+                false,
+            ),
             ("Some 6.5 million cars cross the Halvorsen Bridge.", false),
         ] {
-            assert_eq!(old.closeness(&Likeness::of(new)).is_some(), is_rewording, "{new}");
+            assert_eq!(
+                old.closeness(&Likeness::of(new)).is_some(),
+                is_rewording,
+                "{new}"
+            );
         }
     }
 }

@@ -22,7 +22,9 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
     let folded: Vec<String> = found.iter().map(|(_, word)| fold_word(word)).collect();
     let end_of = |at: usize| found[at].0 + found[at].1.len();
     let joins_next = |at: &usize| {
-        let gap = found.get(at + 1).map(|(start, _)| &text[end_of(*at)..*start]);
+        let gap = found
+            .get(at + 1)
+            .map(|(start, _)| &text[end_of(*at)..*start]);
         gap.is_some_and(|gap| matches!(gap, "" | " " | "-" | "’" | "'" | "." | " & " | "·" | "/"))
     };
     let mut mentions = Vec::new();
@@ -30,11 +32,15 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
     while at < found.len() {
         let longest = 1 + (at..).take(MAX_WORDS - 1).take_while(joins_next).count();
         let lengths = (1..=longest).rev().filter(|_| folded[at] != "the");
-        let mut named = lengths.map(|length| (length, catalog.with_key(&key_of(&folded[at..at + length]))));
+        let mut named =
+            lengths.map(|length| (length, catalog.with_key(&key_of(&folded[at..at + length]))));
         // "Tana" in "the Tana Bridge" is the start of another name.
-        let is_capital = |at: usize| found[at].1.starts_with(char::is_uppercase) && found[at].1.len() > 1;
+        let is_capital =
+            |at: usize| found[at].1.starts_with(char::is_uppercase) && found[at].1.len() > 1;
         let runs_on = |at: usize| {
-            found.get(at + 1).is_some_and(|(start, _)| &text[end_of(at)..*start] == " ")
+            found
+                .get(at + 1)
+                .is_some_and(|(start, _)| &text[end_of(at)..*start] == " ")
                 && is_capital(at)
                 && is_capital(at + 1)
         };
@@ -73,8 +79,14 @@ pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
                 && !words.starts_with(is_wide)
                 && words.starts_with(char::is_lowercase)
                 && !info.title.starts_with(char::is_lowercase);
-            let is_safe = !before.ends_with(['&', '!', '\\', '{']) && link_label(words) == words && is_linkable(target);
-            if is_safe && !is_common_word && words.chars().count() > 1 && linked.insert(target.into()) {
+            let is_safe = !before.ends_with(['&', '!', '\\', '{'])
+                && link_label(words) == words
+                && is_linkable(target);
+            if is_safe
+                && !is_common_word
+                && words.chars().count() > 1
+                && linked.insert(target.into())
+            {
                 text.extend([&raw[done..range.start], &link_to(target, words)]);
                 done = range.end;
             }
@@ -92,10 +104,16 @@ pub fn unlink_dead(page: &mut Page, path: &str, vault: &Vault) {
 }
 
 fn rewrite(page: &mut Page, change: &mut dyn FnMut(&Piece, &str) -> String) {
-    let contents: Vec<(usize, Content)> = page.contents().map(|(id, content)| (id, content.clone())).collect();
+    let contents: Vec<(usize, Content)> = page
+        .contents()
+        .map(|(id, content)| (id, content.clone()))
+        .collect();
     for (id, mut content) in contents {
         for sentence in content.sentences_mut() {
-            sentence.markdown = pieces(&sentence.markdown).iter().map(|(piece, raw)| change(piece, raw)).collect();
+            sentence.markdown = pieces(&sentence.markdown)
+                .iter()
+                .map(|(piece, raw)| change(piece, raw))
+                .collect();
         }
         page.set(id, Some(content));
     }

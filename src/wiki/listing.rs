@@ -37,12 +37,15 @@ pub struct Row {
 impl Listing {
     /// Without empty rows and columns; `None` if nothing is left.
     pub fn tidied(mut self) -> Option<Self> {
-        self.rows.retain(|row| row.cells.iter().any(|cell| !cell.is_empty()));
+        self.rows
+            .retain(|row| row.cells.iter().any(|cell| !cell.is_empty()));
         if let Layout::Table(headers) = &mut self.layout {
             for column in (1..headers.len()).rev() {
                 if self.rows.iter().all(|row| row.cells[column - 1].is_empty()) {
                     headers.remove(column);
-                    self.rows.iter_mut().for_each(|row| drop(row.cells.remove(column - 1)));
+                    self.rows
+                        .iter_mut()
+                        .for_each(|row| drop(row.cells.remove(column - 1)));
                 }
             }
         }
@@ -56,17 +59,32 @@ impl Listing {
             lines.push(line(headers.iter().map(|header| escape(header)).collect()));
             lines.push(line(vec!["---".into(); headers.len()]));
             for Row { label, cells } in &self.rows {
-                let cells = cells.iter().map(|cell| in_links(&render_sentences(cell, label_of), "|", "\\|"));
+                let cells = cells
+                    .iter()
+                    .map(|cell| in_links(&render_sentences(cell, label_of), "|", "\\|"));
                 lines.push(line([escape(label)].into_iter().chain(cells).collect()));
             }
             return lines.join("\n");
         }
         for Row { label, cells } in &self.rows {
-            let label = if label.is_empty() { String::new() } else { format!("**{}:** ", escape(label)) };
-            lines.push(format!("- {label}{}", render_sentences(&cells.concat(), label_of)));
+            let label = if label.is_empty() {
+                String::new()
+            } else {
+                format!("**{}:** ", escape(label))
+            };
+            lines.push(format!(
+                "- {label}{}",
+                render_sentences(&cells.concat(), label_of)
+            ));
         }
-        let Layout::Chart(title) = &self.layout else { return lines.join("\n") };
-        let head = format!("{CALLOUT} {}\n```mermaid\n{}\n```", escape(title), self.diagram());
+        let Layout::Chart(title) = &self.layout else {
+            return lines.join("\n");
+        };
+        let head = format!(
+            "{CALLOUT} {}\n```mermaid\n{}\n```",
+            escape(title),
+            self.diagram()
+        );
         head.lines()
             .chain(lines.iter().map(String::as_str))
             .map(|line| format!("> {}", line.trim_end()))
@@ -79,20 +97,34 @@ impl Listing {
         let amount = |row: &Row| {
             let (name, figure) = row.label.rsplit_once(" = ")?;
             // "1,200" is left alone, since it is another number in German.
-            Some((name.to_owned(), figure.parse::<f64>().ok().filter(|figure| (0.0..f64::INFINITY).contains(figure))?))
+            Some((
+                name.to_owned(),
+                figure
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|figure| (0.0..f64::INFINITY).contains(figure))?,
+            ))
         };
         if let Some(bars) = self.rows.iter().map(amount).collect::<Option<Vec<_>>>() {
-            return mermaid::bars(&bars, bars.iter().map(|(_, figure)| *figure).fold(0.0, f64::max));
+            return mermaid::bars(
+                &bars,
+                bars.iter().map(|(_, figure)| *figure).fold(0.0, f64::max),
+            );
         }
         let (mut names, mut lines) = (Vec::<String>::new(), vec!["flowchart LR".to_owned()]);
         let mut node = |name: &str| {
-            let at = names.iter().position(|known| known == name).unwrap_or(names.len());
+            let at = names
+                .iter()
+                .position(|known| known == name)
+                .unwrap_or(names.len());
             names.extend((at == names.len()).then(|| name.into()));
             format!("n{at}[{}]", mermaid::label(name))
         };
         for row in &self.rows {
             let line = match row.label.split(ARROW).collect::<Vec<_>>()[..] {
-                [from, verb, to] => format!("{} -->|{}| {}", node(from), mermaid::label(verb), node(to)),
+                [from, verb, to] => {
+                    format!("{} -->|{}| {}", node(from), mermaid::label(verb), node(to))
+                }
                 [from, to] => format!("{} --> {}", node(from), node(to)),
                 _ => node(&row.label),
             };
@@ -103,13 +135,21 @@ impl Listing {
 
     /// Whether a block is shaped like a listing. Prose that starts so is escaped.
     pub(super) fn starts(text: &str) -> bool {
-        text.starts_with('|') || item(text).is_some() || text.trim_start_matches(['>', ' ']).starts_with(CALLOUT)
+        text.starts_with('|')
+            || item(text).is_some()
+            || text.trim_start_matches(['>', ' ']).starts_with(CALLOUT)
     }
 
-    pub(super) fn parse(text: &str, citation_of: &dyn Fn(&str) -> Option<Citation>) -> Option<Self> {
+    pub(super) fn parse(
+        text: &str,
+        citation_of: &dyn Fn(&str) -> Option<Citation>,
+    ) -> Option<Self> {
         let mut lines = text.lines().map(|line| line.trim_start_matches('>').trim());
         if text.starts_with('|') {
-            let headers: Vec<String> = cells(lines.next()?).iter().map(|cell| plain(cell)).collect();
+            let headers: Vec<String> = cells(lines.next()?)
+                .iter()
+                .map(|cell| plain(cell))
+                .collect();
             let row = |line: &str| {
                 let all = cells(line);
                 let cell = |cell: &String| {
@@ -120,10 +160,16 @@ impl Listing {
                     }
                 };
                 let (label, rest) = all.split_first().filter(|_| all.len() == headers.len())?;
-                Some(Row { label: plain(label), cells: rest.iter().map(cell).collect::<Option<_>>()? })
+                Some(Row {
+                    label: plain(label),
+                    cells: rest.iter().map(cell).collect::<Option<_>>()?,
+                })
             };
             let rows = lines.skip(1).map(row).collect::<Option<_>>()?;
-            return Some(Self { layout: Layout::Table(headers), rows });
+            return Some(Self {
+                layout: Layout::Table(headers),
+                rows,
+            });
         }
         let mut layout = Layout::List;
         if text.starts_with('>') {
@@ -138,23 +184,37 @@ impl Listing {
             }
         }
         let row = |item: &String| {
-            let labelled =
-                ["**", "__"].iter().find_map(|bold| item.strip_prefix(bold)?.split_once(&format!(":{bold} ")));
+            let labelled = ["**", "__"]
+                .iter()
+                .find_map(|bold| item.strip_prefix(bold)?.split_once(&format!(":{bold} ")));
             let (label, words) = labelled.unwrap_or(("", item));
-            Some(Row { label: plain(label), cells: vec![parse_sentences(words, citation_of)?] })
+            Some(Row {
+                label: plain(label),
+                cells: vec![parse_sentences(words, citation_of)?],
+            })
         };
-        Some(Self { layout, rows: items.iter().map(row).collect::<Option<_>>()? })
+        Some(Self {
+            layout,
+            rows: items.iter().map(row).collect::<Option<_>>()?,
+        })
     }
 }
 
 fn item(line: &str) -> Option<&str> {
-    line.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(' ')).map(str::trim)
+    line.strip_prefix(['-', '*', '+'])
+        .filter(|rest| rest.starts_with(' '))
+        .map(str::trim)
 }
 
 /// A link's bar would end a table's cell.
 fn in_links(markdown: &str, old: &str, new: &str) -> String {
-    let piece =
-        |(piece, raw): (Piece, &str)| if matches!(piece, Piece::Link(_)) { raw.replace(old, new) } else { raw.into() };
+    let piece = |(piece, raw): (Piece, &str)| {
+        if matches!(piece, Piece::Link(_)) {
+            raw.replace(old, new)
+        } else {
+            raw.into()
+        }
+    };
     pieces(markdown).into_iter().map(piece).collect()
 }
 

@@ -69,7 +69,11 @@ impl<'a> Wiki<'a> {
 
     /// The vault as it is in memory, seen through this schema.
     pub fn under(session: &'a Session, schema: Schema) -> Self {
-        Self { session, catalog: Catalog::build(&session.vault.borrow(), &schema), schema }
+        Self {
+            session,
+            catalog: Catalog::build(&session.vault.borrow(), &schema),
+            schema,
+        }
     }
 
     /// Do not hold this across an `await`.
@@ -82,29 +86,54 @@ impl<'a> Wiki<'a> {
     }
 
     pub fn is_answer(&self, path: &str) -> bool {
-        self.catalog.pages.get(path).is_some_and(|page| page.kind == schema::ANSWER)
+        self.catalog
+            .pages
+            .get(path)
+            .is_some_and(|page| page.kind == schema::ANSWER)
     }
 
     pub fn page(&self, path: &str) -> Option<Page> {
-        self.vault().text(path).map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
+        self.vault()
+            .text(path)
+            .map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
     }
 
     /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.
     pub fn related(&self, text: String, folder: &str, limit: usize) -> Vec<String> {
         let folder = (!folder.is_empty()).then(|| folder.into());
-        let query =
-            Query { text, limit, folder, follow_links: false, snippets: false, plain: true, ..Query::default() };
-        self.vault().search(&query).into_iter().map(|hit| hit.path).collect()
+        let query = Query {
+            text,
+            limit,
+            folder,
+            follow_links: false,
+            snippets: false,
+            plain: true,
+            ..Query::default()
+        };
+        self.vault()
+            .search(&query)
+            .into_iter()
+            .map(|hit| hit.path)
+            .collect()
     }
 
     /// The source that a citation's link stands for, even if the file is gone.
     pub fn source_of(&self, target: &str, from: &str) -> String {
         let vault = self.vault();
         if let Some(path) = vault.resolve(target, from) {
-            return self.catalog.records.get(path).map_or(path, |record| &record.source).into();
+            return self
+                .catalog
+                .records
+                .get(path)
+                .map_or(path, |record| &record.source)
+                .into();
         }
-        let missing = self.catalog.records_named(target).filter(|record| !vault.contains(&record.source));
-        let record = missing.max_by_key(|record| link_target(&record.source) == link_target(target));
+        let missing = self
+            .catalog
+            .records_named(target)
+            .filter(|record| !vault.contains(&record.source));
+        let record =
+            missing.max_by_key(|record| link_target(&record.source) == link_target(target));
         record.map_or(target, |record| &record.source).into()
     }
 
@@ -119,11 +148,14 @@ impl<'a> Wiki<'a> {
         let is_ours = |text: String| {
             let front = front::Front::parse(&text).0;
             let has_any = |keys: &[&str]| keys.iter().any(|key| front.has(key));
-            front.has("adopted") || (has_any(&["language", "Language"]) && !has_any(&["title", "tags"]))
+            front.has("adopted")
+                || (has_any(&["language", "Language"]) && !has_any(&["title", "tags"]))
         };
         !self.catalog.records.is_empty()
             || self.text(&self.schema.layout.schema).is_some_and(is_ours)
-            || self.text(&self.schema.layout.index).is_some_and(|text| index::is_index(&text))
+            || self
+                .text(&self.schema.layout.index)
+                .is_some_and(|text| index::is_index(&text))
     }
 
     /// Whether a file is a source, compiled or waiting. Nothing ever edits one.
@@ -135,8 +167,15 @@ impl<'a> Wiki<'a> {
 
     /// Every file that can hold citations: subject pages, answers, source pages and the overview.
     pub fn citing_files(&self) -> Vec<String> {
-        let overview = Some(&self.schema.layout.overview).filter(|path| self.vault().contains(path));
-        self.catalog.pages.keys().chain(self.catalog.records.keys()).chain(overview).cloned().collect()
+        let overview =
+            Some(&self.schema.layout.overview).filter(|path| self.vault().contains(path));
+        self.catalog
+            .pages
+            .keys()
+            .chain(self.catalog.records.keys())
+            .chain(overview)
+            .cloned()
+            .collect()
     }
 
     pub fn can_cite(&self, path: &str) -> bool {
@@ -149,17 +188,29 @@ impl<'a> Wiki<'a> {
     pub fn cite(&self, source: &Source, passage: &Passage) -> Citation {
         let title = Some(link_label(&clipped(&source.title, 80))).filter(|title| !title.is_empty());
         let title = title.unwrap_or_else(|| "Source".into());
-        let label = passage
-            .place
-            .label
-            .as_ref()
-            .map_or_else(|| title.clone(), |label| format!("{title}, {}", link_label(label)));
+        let label = passage.place.label.as_ref().map_or_else(
+            || title.clone(),
+            |label| format!("{title}, {}", link_label(label)),
+        );
         let link = if is_linkable(&source.path) {
-            SourceLink { target: link_target(&source.path).into(), anchor: passage.place.anchor.clone(), label }
+            SourceLink {
+                target: link_target(&source.path).into(),
+                anchor: passage.place.anchor.clone(),
+                label,
+            }
         } else {
-            SourceLink { target: link_target(&self.source_page(source)).into(), anchor: None, label }
+            SourceLink {
+                target: link_target(&self.source_page(source)).into(),
+                anchor: None,
+                label,
+            }
         };
-        Citation { source: source.path.clone(), link, quote: passage.text.clone(), id: passage.id }
+        Citation {
+            source: source.path.clone(),
+            link,
+            quote: passage.text.clone(),
+            id: passage.id,
+        }
     }
 
     /// The path that a source's page has, or will have.
@@ -167,16 +218,22 @@ impl<'a> Wiki<'a> {
         match self.catalog.record_of(&source.path) {
             Some(record) => record.page.clone(),
             // The suffix keeps the page from sharing a name with the source, or with a page on its subject.
-            None => {
-                self.free_path(&self.schema.layout.sources, &format!("{} (source)", file_stem(&source.title)), "page")
-            }
+            None => self.free_path(
+                &self.schema.layout.sources,
+                &format!("{} (source)", file_stem(&source.title)),
+                "page",
+            ),
         }
     }
 
     /// A path for a new page that takes no file's place, in any letter case, and captures no link.
     pub fn free_path(&self, folder: &str, title: &str, kind: &str) -> String {
         let vault = self.vault();
-        let stem = if title.ends_with(" (source)") { title.into() } else { file_stem(title) };
+        let stem = if title.ends_with(" (source)") {
+            title.into()
+        } else {
+            file_stem(title)
+        };
         let is_free = |name: &String| {
             let path = layout::join(folder, &format!("{name}.md")).to_lowercase();
             let captures = |from: &str, link: &str| {
@@ -184,9 +241,14 @@ impl<'a> Wiki<'a> {
                 let written = link_target(&written);
                 vault::file_name(written) == name.to_lowercase()
                     && link_target(&path).ends_with(written.trim_start_matches(['.', '/']))
-                    && vault.resolve(link, from).is_some_and(|now| link_target(&now.to_lowercase()) != written)
+                    && vault
+                        .resolve(link, from)
+                        .is_some_and(|now| link_target(&now.to_lowercase()) != written)
             };
-            let is_taken = vault.named(&format!("{name}.md")).iter().any(|other| other.to_lowercase() == path);
+            let is_taken = vault
+                .named(&format!("{name}.md"))
+                .iter()
+                .any(|other| other.to_lowercase() == path);
             // In any folder, other tools and an adopted wiki take this name for an index.
             !is_taken
                 && !name.eq_ignore_ascii_case("index")
@@ -195,9 +257,16 @@ impl<'a> Wiki<'a> {
                     .iter()
                     .any(|from| vault.links(from).iter().any(|link| captures(from, link)))
         };
-        let qualified = (!stem.ends_with(" (source)")).then(|| format!("{stem} ({})", file_stem(kind)));
-        let names = [stem.clone()].into_iter().chain(qualified).chain((2..).map(|number| format!("{stem} {number}")));
-        layout::join(folder, &format!("{}.md", names.into_iter().find(is_free).unwrap_or_default()))
+        let qualified =
+            (!stem.ends_with(" (source)")).then(|| format!("{stem} ({})", file_stem(kind)));
+        let names = [stem.clone()]
+            .into_iter()
+            .chain(qualified)
+            .chain((2..).map(|number| format!("{stem} {number}")));
+        layout::join(
+            folder,
+            &format!("{}.md", names.into_iter().find(is_free).unwrap_or_default()),
+        )
     }
 }
 

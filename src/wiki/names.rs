@@ -10,13 +10,23 @@ const MAX_NAME_BYTES: usize = 120;
 
 /// Equal for names that differ only in case, accents, punctuation, a leading "the", a plural, or "Ltd" for "Limited".
 pub fn name_key(name: &str) -> String {
-    key_of(&words(name).map(|(_, word)| fold_word(word)).collect::<Vec<_>>())
+    key_of(
+        &words(name)
+            .map(|(_, word)| fold_word(word))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The key of a name whose words are folded already.
 pub fn key_of(words: &[String]) -> String {
-    let words = if words.len() > 1 && words[0] == "the" { &words[1..] } else { words };
-    let Some((last, before)) = words.split_last() else { return String::new() };
+    let words = if words.len() > 1 && words[0] == "the" {
+        &words[1..]
+    } else {
+        words
+    };
+    let Some((last, before)) = words.split_last() else {
+        return String::new();
+    };
     let last = match last.as_str() {
         "limited" => "ltd".into(),
         "incorporated" => "inc".into(),
@@ -34,29 +44,50 @@ pub fn holds_name(text: &str, name: &str) -> bool {
         return text.contains(name);
     }
     let folded: Vec<String> = words(text).map(|(_, word)| fold_word(word)).collect();
-    [length, length.saturating_sub(1).max(1)].iter().any(|length| folded.windows(*length).any(|run| key_of(run) == key))
+    [length, length.saturating_sub(1).max(1)]
+        .iter()
+        .any(|length| folded.windows(*length).any(|run| key_of(run) == key))
 }
 
 pub fn capitalised(name: &str) -> String {
     let mut characters = name.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
 }
 
 pub fn fold_word(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
-    word.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).flat_map(char::to_lowercase).collect()
+    word.nfkd()
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 fn singular(word: &str) -> String {
-    let stays =
-        word.len() <= 3 || ["ss", "us", "is"].iter().any(|end| word.ends_with(end)) || has_word("news mars", word);
+    let stays = word.len() <= 3
+        || ["ss", "us", "is"].iter().any(|end| word.ends_with(end))
+        || has_word("news mars", word);
     // "Caches" and "cache", or "movies" and "movie", meet in a shorter form.
-    let stem = if stays { word } else { word.strip_suffix('s').unwrap_or(word) };
+    let stem = if stays {
+        word
+    } else {
+        word.strip_suffix('s').unwrap_or(word)
+    };
     match (stem.strip_suffix("ie"), stem.strip_suffix('e')) {
         (Some(stem), _) if stem.len() > 2 => format!("{stem}y"),
-        (_, Some(stem)) if ["ss", "x", "ch", "sh"].iter().any(|end| stem.ends_with(end)) => stem.into(),
+        (_, Some(stem))
+            if ["ss", "x", "ch", "sh"]
+                .iter()
+                .any(|end| stem.ends_with(end)) =>
+        {
+            stem.into()
+        }
         _ => stem.into(),
     }
 }
@@ -64,14 +95,21 @@ fn singular(word: &str) -> String {
 /// A name without what any system forbids in a file name or Obsidian in a link. It is never empty, and never a path.
 pub fn file_stem(name: &str) -> String {
     let mut safe = String::new();
-    for c in name.replace(": ", " - ").replace("%%", " ").replace("==", " ").nfc() {
+    for c in name
+        .replace(": ", " - ")
+        .replace("%%", " ")
+        .replace("==", " ")
+        .nfc()
+    {
         match c {
             '#' => safe.push('＃'),
             '+' => safe.push('＋'),
             '\'' => safe.push('’'),
             '[' => safe.push('('),
             ']' => safe.push(')'),
-            '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|' | '^' | '`' | '$' | '~' => safe.push(' '),
+            '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|' | '^' | '`' | '$' | '~' => {
+                safe.push(' ')
+            }
             _ => safe.push(c),
         }
     }
@@ -112,7 +150,11 @@ mod tests {
         for (one, other) in same {
             assert_eq!(name_key(one), name_key(other));
         }
-        for (one, other) in [("C", "C++"), ("塔纳河", "塔纳桥"), ("Mercury (planet)", "Mercury")] {
+        for (one, other) in [
+            ("C", "C++"),
+            ("塔纳河", "塔纳桥"),
+            ("Mercury (planet)", "Mercury"),
+        ] {
             assert_ne!(name_key(one), name_key(other));
         }
     }

@@ -50,21 +50,29 @@ pub struct Block {
 impl Block {
     /// The text of a section's heading, whoever wrote it. A first-level heading is the page's title.
     pub fn section(&self) -> Option<String> {
-        heading(&self.text).filter(|(level, _)| *level > 1).map(|(_, text)| text)
+        heading(&self.text)
+            .filter(|(level, _)| *level > 1)
+            .map(|(_, text)| text)
     }
 
     /// The labels of its footnote markers.
     pub fn labels(&self) -> impl Iterator<Item = String> {
-        pieces(&self.text).into_iter().filter_map(|(piece, _)| match piece {
-            Piece::Marker(label) => Some(label.to_lowercase()),
-            _ => None,
-        })
+        pieces(&self.text)
+            .into_iter()
+            .filter_map(|(piece, _)| match piece {
+                Piece::Marker(label) => Some(label.to_lowercase()),
+                _ => None,
+            })
     }
 }
 
 /// Whether the compiler wrote this text, or some of it.
 pub fn is_compiled(text: &str) -> bool {
-    text.contains(TRAILER) && segments(text).1.iter().any(|segment| segment.kind == Kind::Trailer)
+    text.contains(TRAILER)
+        && segments(text)
+            .1
+            .iter()
+            .any(|segment| segment.kind == Kind::Trailer)
 }
 
 impl Page {
@@ -73,17 +81,31 @@ impl Page {
         let (front, body) = Front::parse(text);
         let body = without_merge_debris(body);
         let (opening, segments) = segments(&body);
-        let is_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
-        let mut page = Self { front, opening: opening.into(), is_crlf, ..Self::default() };
-        if ["<<<<<<< ", ">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(marker))) {
-            page.read_only = Some("it holds a merge conflict. Keep both sides of it, and compile again");
+        let is_crlf = text
+            .split_inclusive('\n')
+            .next()
+            .is_some_and(|line| line.ends_with("\r\n"));
+        let mut page = Self {
+            front,
+            opening: opening.into(),
+            is_crlf,
+            ..Self::default()
+        };
+        if ["<<<<<<< ", ">>>>>>> "]
+            .iter()
+            .all(|marker| text.lines().any(|line| line.starts_with(marker)))
+        {
+            page.read_only =
+                Some("it holds a merge conflict. Keep both sides of it, and compile again");
         } else if text.trim_end().contains('\r') && !text.trim_end().contains('\n') {
-            page.read_only = Some("its lines end in a carriage return alone. Save it with other line ends");
+            page.read_only =
+                Some("its lines end in a carriage return alone. Save it with other line ends");
         }
 
         let mut rest: Vec<(&str, &str)> = Vec::new();
         for segment in segments {
-            let footnote = (segment.kind == Kind::Definition).then(|| Footnote::parse(segment.text, source_of));
+            let footnote = (segment.kind == Kind::Definition)
+                .then(|| Footnote::parse(segment.text, source_of));
             match (footnote.flatten(), segment.kind) {
                 (Some(footnote), _) => page.footnotes.push(footnote),
                 (None, Kind::Trailer) => page.read_trailer(segment.text),
@@ -93,12 +115,22 @@ impl Page {
                 }
             }
             // The blocks on either side of a line that moves to the end must not run together.
-            if let Some((_, gap)) = rest.last_mut().filter(|(_, gap)| gap.len() < segment.gap.len()) {
+            if let Some((_, gap)) = rest
+                .last_mut()
+                .filter(|(_, gap)| gap.len() < segment.gap.len())
+            {
                 *gap = segment.gap;
             }
         }
-        page.written = page.marks.values().flatten().filter_map(|word| PassageId::parse(word)).collect();
-        page.footnotes.iter_mut().for_each(|footnote| footnote.recognise(&page.written));
+        page.written = page
+            .marks
+            .values()
+            .flatten()
+            .filter_map(|word| PassageId::parse(word))
+            .collect();
+        page.footnotes
+            .iter_mut()
+            .for_each(|footnote| footnote.recognise(&page.written));
         for (text, gap) in rest {
             page.read_block(text, gap);
         }
@@ -111,24 +143,36 @@ impl Page {
 
     /// False for nearly every page that is not read-only, at a fraction of the cost of parsing it.
     pub fn may_be_read_only(text: &str) -> bool {
-        let is_current = |at: usize| text[at + TRAILER.len()..].lines().next().map(str::trim) == Some(VERSION);
+        let is_current =
+            |at: usize| text[at + TRAILER.len()..].lines().next().map(str::trim) == Some(VERSION);
         memchr::memmem::find(text.as_bytes(), b"<<<<<<< ").is_some()
             || !memchr::memmem::find_iter(text.as_bytes(), TRAILER).all(is_current)
     }
 
     fn read_trailer(&mut self, text: &str) {
-        let mut lines = text[TRAILER.len()..].trim_end().trim_end_matches("-->").lines();
+        let mut lines = text[TRAILER.len()..]
+            .trim_end()
+            .trim_end_matches("-->")
+            .lines();
         if lines.next().map(str::trim) != Some(VERSION) {
             self.read_only = Some("a newer version of Catena Wiki wrote it. Update the plugin");
         }
         for line in lines {
             let words: Vec<&str> = line.split_whitespace().collect();
-            let likeness = || Some((PassageId::parse(words.first()?)?, Likeness::parse(words.get(1)?)?));
+            let likeness = || {
+                Some((
+                    PassageId::parse(words.first()?)?,
+                    Likeness::parse(words.get(1)?)?,
+                ))
+            };
             match (&words[..], likeness()) {
                 (_, Some(likeness)) => self.likenesses.extend([likeness]),
                 ([mark, WITHDRAWN], _) => self.withdrawn.extend([(*mark).into()]),
                 ([mark, words @ ..], _) => {
-                    self.marks.entry((*mark).into()).or_default().extend(words.iter().map(|word| (*word).into()));
+                    self.marks
+                        .entry((*mark).into())
+                        .or_default()
+                        .extend(words.iter().map(|word| (*word).into()));
                 }
                 _ => {}
             }
@@ -137,19 +181,38 @@ impl Page {
 
     /// A merge, or a person who leaves no blank line, can join our block to another. Such a run is split by lines.
     fn read_block(&mut self, text: &str, gap: &str) {
-        let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).chain([text.len()]).collect();
+        let ends: Vec<usize> = text
+            .match_indices('\n')
+            .map(|(at, _)| at + 1)
+            .chain([text.len()])
+            .collect();
         let (mut theirs_from, mut start) = (0, 0);
         while start < text.len() {
             let later = &ends[ends.partition_point(|end| *end <= start)..];
-            let could_end = |end: &&usize| **end == text.len() || text[..**end].trim_end().ends_with(']');
-            let tried = if start == 0 || ends.len() <= 100 { later } else { &[] };
-            let ours = tried.iter().rev().filter(could_end).take(20).find_map(|end| {
-                let run = &text[start..*end];
-                let mark = fingerprint(run);
-                (self.marks.contains_key(&mark) || self.withdrawn.contains(&mark)).then_some(())?;
-                let citation = |label: &str| self.citation(label).cloned().or_else(|| self.blank_citation(label));
-                Some((*end, Content::parse(run, &citation)?))
-            });
+            let could_end =
+                |end: &&usize| **end == text.len() || text[..**end].trim_end().ends_with(']');
+            let tried = if start == 0 || ends.len() <= 100 {
+                later
+            } else {
+                &[]
+            };
+            let ours = tried
+                .iter()
+                .rev()
+                .filter(could_end)
+                .take(20)
+                .find_map(|end| {
+                    let run = &text[start..*end];
+                    let mark = fingerprint(run);
+                    (self.marks.contains_key(&mark) || self.withdrawn.contains(&mark))
+                        .then_some(())?;
+                    let citation = |label: &str| {
+                        self.citation(label)
+                            .cloned()
+                            .or_else(|| self.blank_citation(label))
+                    };
+                    Some((*end, Content::parse(run, &citation)?))
+                });
             let Some((end, content)) = ours else {
                 start = later[0];
                 continue;
@@ -168,7 +231,12 @@ impl Page {
         let text = run.trim_end_matches(['\r', '\n']);
         if !text.is_empty() {
             let id = self.new_id();
-            self.blocks.push(Block { id, text: text.into(), content, gap: run[text.len()..].into() });
+            self.blocks.push(Block {
+                id,
+                text: text.into(),
+                content,
+                gap: run[text.len()..].into(),
+            });
         }
     }
 
@@ -184,30 +252,41 @@ impl Page {
     /// This page, or why the file at `path` must not be written.
     pub fn writable(self, path: &str) -> Result<Self> {
         match self.read_only {
-            Some(reason) => {
-                Err(Error::new(ErrorCode::Unreadable, format!("{path} cannot be written, because {reason}.")))
-            }
+            Some(reason) => Err(Error::new(
+                ErrorCode::Unreadable,
+                format!("{path} cannot be written, because {reason}."),
+            )),
             None => Ok(self),
         }
     }
 
     pub fn citation(&self, label: &str) -> Option<&Citation> {
         let label = label.to_lowercase();
-        self.footnotes.iter().find(|footnote| footnote.label == label).map(|footnote| &footnote.citation)
+        self.footnotes
+            .iter()
+            .find(|footnote| footnote.label == label)
+            .map(|footnote| &footnote.citation)
     }
 
     /// What a block cites, be it ours or a person's.
     pub fn citations_in(&self, block: &Block) -> Vec<&Citation> {
-        block.labels().filter_map(|label| self.citation(&label)).collect()
+        block
+            .labels()
+            .filter_map(|label| self.citation(&label))
+            .collect()
     }
 
     pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        self.blocks.iter().flat_map(|block| self.citations_in(block))
+        self.blocks
+            .iter()
+            .flat_map(|block| self.citations_in(block))
     }
 
     /// The compiler's blocks, with their ids.
     pub fn contents(&self) -> impl Iterator<Item = (usize, &Content)> {
-        self.blocks.iter().filter_map(|block| Some((block.id, block.content.as_ref()?)))
+        self.blocks
+            .iter()
+            .filter_map(|block| Some((block.id, block.content.as_ref()?)))
     }
 
     /// The sentences of the compiler's blocks.
@@ -222,8 +301,17 @@ impl Page {
 
     /// The passages that the compiler's text cites only in sentences that are struck through.
     pub fn set_aside(&self) -> Vec<&Citation> {
-        let struck = self.own_sentences().filter(|sentence| sentence.struck).flat_map(|sentence| &sentence.citations);
-        struck.filter(|citation| !self.own_sentences().any(|other| !other.struck && other.cites(citation))).collect()
+        let struck = self
+            .own_sentences()
+            .filter(|sentence| sentence.struck)
+            .flat_map(|sentence| &sentence.citations);
+        struck
+            .filter(|citation| {
+                !self
+                    .own_sentences()
+                    .any(|other| !other.struck && other.cites(citation))
+            })
+            .collect()
     }
 
     pub fn block(&self, id: usize) -> Option<&Block> {
@@ -233,16 +321,24 @@ impl Page {
     /// The label of a citation's footnote, which is added if the page lacks it.
     pub(super) fn label_of(&mut self, citation: &Citation) -> String {
         self.written.insert(citation.id);
-        if let Some(footnote) = self.footnotes.iter().find(|footnote| footnote.citation.is_same(citation)) {
+        if let Some(footnote) = self
+            .footnotes
+            .iter()
+            .find(|footnote| footnote.citation.is_same(citation))
+        {
             return footnote.label.clone();
         }
         // Two devices that cite the same words choose the same label, and different words never do.
-        let mut label = format!("c-{}", short_hash(&format!("{} {}", citation.source, citation.id.as_str())));
+        let mut label = format!(
+            "c-{}",
+            short_hash(&format!("{} {}", citation.source, citation.id.as_str()))
+        );
         while self.citation(&label).is_some() {
             label.push('x');
         }
         self.withdrawn.remove(&label[2..]);
-        self.footnotes.push(Footnote::new(label.clone(), citation.clone()));
+        self.footnotes
+            .push(Footnote::new(label.clone(), citation.clone()));
         label
     }
 
@@ -251,26 +347,48 @@ impl Page {
         let mut text = self.front.render(line_end) + &self.opening;
         for (at, block) in self.blocks.iter().enumerate() {
             text.push_str(&block.text);
-            let lacks_blank_line = at + 1 == self.blocks.len() && block.gap.matches('\n').count() < 2;
-            text.push_str(&if lacks_blank_line { line_end.repeat(2) } else { block.gap.clone() });
+            let lacks_blank_line =
+                at + 1 == self.blocks.len() && block.gap.matches('\n').count() < 2;
+            text.push_str(&if lacks_blank_line {
+                line_end.repeat(2)
+            } else {
+                block.gap.clone()
+            });
         }
         let footnotes = self.footnotes_in_order();
-        text.extend(footnotes.iter().flat_map(|footnote| [footnote.text.as_str(), line_end]));
+        text.extend(
+            footnotes
+                .iter()
+                .flat_map(|footnote| [footnote.text.as_str(), line_end]),
+        );
         text.push_str(if footnotes.is_empty() { "" } else { line_end });
 
         let mut marks = self.marks.clone();
         for block in &self.blocks {
             if let Some(content) = &block.content {
-                let passages = content.citations().map(|citation| citation.id.as_str().into());
-                marks.entry(fingerprint(&block.text)).or_default().extend(passages);
+                let passages = content
+                    .citations()
+                    .map(|citation| citation.id.as_str().into());
+                marks
+                    .entry(fingerprint(&block.text))
+                    .or_default()
+                    .extend(passages);
             }
         }
         let mut lines = BTreeSet::new();
         for (mark, words) in marks {
             lines.insert(words.iter().fold(mark, |line, word| line + " " + word));
         }
-        lines.extend(self.deleted_passages().iter().map(|(id, likeness)| format!("{} {}", id.as_str(), likeness.0)));
-        lines.extend(self.withdrawn.iter().map(|mark| format!("{mark} {WITHDRAWN}")));
+        lines.extend(
+            self.deleted_passages()
+                .iter()
+                .map(|(id, likeness)| format!("{} {}", id.as_str(), likeness.0)),
+        );
+        lines.extend(
+            self.withdrawn
+                .iter()
+                .map(|mark| format!("{mark} {WITHDRAWN}")),
+        );
         text.extend([TRAILER, VERSION, line_end]);
         text.extend(lines.iter().flat_map(|line| [line, line_end]));
         text + "-->" + line_end
@@ -288,9 +406,18 @@ impl Page {
                 || footnote.annotated
                 || !self.written.contains(&footnote.citation.id)
         };
-        let mut footnotes: Vec<_> =
-            self.footnotes.iter().filter(stays).filter(|kept| seen.insert(&kept.text)).collect();
-        order::rising(&mut footnotes, |footnote| first_use.get(&footnote.label).copied().unwrap_or(usize::MAX));
+        let mut footnotes: Vec<_> = self
+            .footnotes
+            .iter()
+            .filter(stays)
+            .filter(|kept| seen.insert(&kept.text))
+            .collect();
+        order::rising(&mut footnotes, |footnote| {
+            first_use
+                .get(&footnote.label)
+                .copied()
+                .unwrap_or(usize::MAX)
+        });
         footnotes
     }
 }

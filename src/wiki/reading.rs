@@ -43,10 +43,20 @@ pub struct Places {
 
 pub async fn places(session: &Session, host: &dyn Host, _: NoRequest) -> Result<Places> {
     let layout = Wiki::open(session, host).await?.schema.layout;
-    Ok(Places { wiki: layout.wiki, raw: layout.raw, index: layout.index, schema: layout.schema, log: layout.log })
+    Ok(Places {
+        wiki: layout.wiki,
+        raw: layout.raw,
+        index: layout.index,
+        schema: layout.schema,
+        log: layout.log,
+    })
 }
 
-pub async fn read_note(session: &Session, host: &dyn Host, request: ReadRequest) -> Result<NoteText> {
+pub async fn read_note(
+    session: &Session,
+    host: &dyn Host,
+    request: ReadRequest,
+) -> Result<NoteText> {
     let wiki = crate::adopt::view(session, host).await?;
     let vault = wiki.vault();
     let index = wiki.schema.layout.index.as_str();
@@ -54,32 +64,63 @@ pub async fn read_note(session: &Session, host: &dyn Host, request: ReadRequest)
     // A source often has the name of the page on its subject, and the page is what a reader means.
     let page = || {
         let same_name = vault.named(&format!("{name}.md"));
-        wiki.catalog.pages.keys().map(String::as_str).find(|path| same_name.contains(path))
+        wiki.catalog
+            .pages
+            .keys()
+            .map(String::as_str)
+            .find(|path| same_name.contains(path))
     };
-    let found = vault.contains(name).then_some(name).or_else(page).or_else(|| vault.resolve(name, index));
+    let found = vault
+        .contains(name)
+        .then_some(name)
+        .or_else(page)
+        .or_else(|| vault.resolve(name, index));
     let path = found.ok_or_else(|| {
-        let step = if request.note.is_some() { "Search for it" } else { "Compile a source first, or search the notes" };
-        Error::new(ErrorCode::NotFound, format!("The vault has no note called {name}. {step}."))
+        let step = if request.note.is_some() {
+            "Search for it"
+        } else {
+            "Compile a source first, or search the notes"
+        };
+        Error::new(
+            ErrorCode::NotFound,
+            format!("The vault has no note called {name}. {step}."),
+        )
     })?;
-    let (text, omitted) = vault.text(path).map(|text| readable(&text, request.footnotes)).unzip();
-    let backlinks = vault.backlinks(path).into_iter().map(String::from).collect();
-    Ok(NoteText { path: path.into(), text, omitted: omitted.unwrap_or(0), backlinks })
+    let (text, omitted) = vault
+        .text(path)
+        .map(|text| readable(&text, request.footnotes))
+        .unzip();
+    let backlinks = vault
+        .backlinks(path)
+        .into_iter()
+        .map(String::from)
+        .collect();
+    Ok(NoteText {
+        path: path.into(),
+        text,
+        omitted: omitted.unwrap_or(0),
+        backlinks,
+    })
 }
 
 /// The text without its trailer, and the number of citations taken out. A person's own footnotes stay.
 fn readable(text: &str, keeps_citations: bool) -> (String, usize) {
     let (opening, segments) = segments(text);
     let citation_label = |segment: &Segment| {
-        let footnote = (segment.kind == Kind::Definition).then(|| Footnote::parse(segment.text, &str::to_owned))??;
+        let footnote = (segment.kind == Kind::Definition)
+            .then(|| Footnote::parse(segment.text, &str::to_owned))??;
         (!keeps_citations).then_some(footnote.label)
     };
     let labels: Vec<String> = segments.iter().filter_map(citation_label).collect();
     let mut kept = opening.to_owned();
-    for segment in segments.iter().filter(|segment| segment.kind != Kind::Trailer && citation_label(segment).is_none())
+    for segment in segments
+        .iter()
+        .filter(|segment| segment.kind != Kind::Trailer && citation_label(segment).is_none())
     {
         let (literal, mut at) = (crate::markdown::parse(segment.text).literal, 0);
         for (piece, markdown) in pieces(segment.text) {
-            let is_citation = matches!(piece, Piece::Marker(label) if labels.contains(&label.to_lowercase()));
+            let is_citation =
+                matches!(piece, Piece::Marker(label) if labels.contains(&label.to_lowercase()));
             if !is_citation || literal.iter().any(|range| range.contains(&at)) {
                 kept.push_str(markdown);
             }
@@ -96,9 +137,13 @@ mod tests {
 
     #[test]
     fn leaves_out_citations_but_not_a_persons_footnotes_or_code() {
-        let cited = "Tea.[^C-1] Hot.[^me] `[^c-1]`\n\n[^me]: Mine.\n[^c-1]: [[raw/Tea|Tea]]: “Tea.”\n\n";
+        let cited =
+            "Tea.[^C-1] Hot.[^me] `[^c-1]`\n\n[^me]: Mine.\n[^c-1]: [[raw/Tea|Tea]]: “Tea.”\n\n";
         let page = format!("{cited}<!-- catena 1\n-->\n");
-        assert_eq!(readable(&page, false), ("Tea. Hot.[^me] `[^c-1]`\n\n[^me]: Mine.\n".into(), 1));
+        assert_eq!(
+            readable(&page, false),
+            ("Tea. Hot.[^me] `[^c-1]`\n\n[^me]: Mine.\n".into(), 1)
+        );
         assert_eq!(readable(&page, true), (cited.into(), 0));
     }
 }

@@ -60,18 +60,27 @@ impl RecordStatus {
 impl Record {
     /// `None` unless the note is a source's page that we wrote.
     pub fn parse(page: &str, front: &Front, body: &str, vault: &Vault) -> Option<Self> {
-        let hash =
-            front.text("hash").filter(|_| body.contains(READ) || front.text("type").as_deref() == Some(SOURCE))?;
+        let hash = front
+            .text("hash")
+            .filter(|_| body.contains(READ) || front.text("type").as_deref() == Some(SOURCE))?;
         let source = front.exact("source").into_iter().next()?;
         let source = match leading_link(&source) {
             Some((link, "")) => path_of(&link.target, page, vault),
             _ => source.replace('\u{2060}', ""),
         };
-        let statuses = [RecordStatus::Draft, RecordStatus::Partial, RecordStatus::Retracted];
-        let status = statuses.into_iter().find(|status| front.text("status").as_deref() == Some(status.name()));
+        let statuses = [
+            RecordStatus::Draft,
+            RecordStatus::Partial,
+            RecordStatus::Retracted,
+        ];
+        let status = statuses
+            .into_iter()
+            .find(|status| front.text("status").as_deref() == Some(status.name()));
         let mut record = Self {
             page: page.into(),
-            title: front.text("title").unwrap_or_else(|| vault::title(&source).into()),
+            title: front
+                .text("title")
+                .unwrap_or_else(|| vault::title(&source).into()),
             meta: Meta {
                 title: None,
                 url: front.text("url"),
@@ -89,10 +98,17 @@ impl Record {
         };
         for (at, _) in body.match_indices(SENT) {
             if let Some(target) = item_before(body, at) {
-                record.sent.entry(path_of(&target, page, vault)).or_default().extend(ids(&body[at + SENT.len()..]));
+                record
+                    .sent
+                    .entry(path_of(&target, page, vault))
+                    .or_default()
+                    .extend(ids(&body[at + SENT.len()..]));
             }
         }
-        record.read = body.match_indices(READ).flat_map(|(at, _)| ids(&body[at + READ.len()..])).collect();
+        record.read = body
+            .match_indices(READ)
+            .flat_map(|(at, _)| ids(&body[at + READ.len()..]))
+            .collect();
         Some(record)
     }
 
@@ -107,7 +123,10 @@ impl Record {
 
     /// The title, and the date if there is one.
     pub fn origin(&self) -> String {
-        self.meta.published.as_ref().map_or_else(|| self.title.clone(), |date| format!("{}, {date}", self.title))
+        self.meta.published.as_ref().map_or_else(
+            || self.title.clone(),
+            |date| format!("{}, {date}", self.title),
+        )
     }
 
     /// Writes into the source's page whatever differs from `old`, so that a person's corrections stay.
@@ -119,7 +138,13 @@ impl Record {
             if is_linkable(&self.source) && vault.contains(&self.source) {
                 front.set_trusted("source", &format!("[[{}]]", link_target(&self.source)));
             } else {
-                front.set_trusted("source", &self.source.replace('<', "<\u{2060}").replace("[[", "[\u{2060}["));
+                front.set_trusted(
+                    "source",
+                    &self
+                        .source
+                        .replace('<', "<\u{2060}")
+                        .replace("[[", "[\u{2060}["),
+                );
             }
         }
         if self.title != was.title {
@@ -129,11 +154,16 @@ impl Record {
             let url = self.meta.url.as_deref().unwrap_or_default();
             front.set_trusted(
                 "url",
-                &url.replace('<', "%3C").replace('[', "%5B").replace('`', "%60").replace(' ', "%20"),
+                &url.replace('<', "%3C")
+                    .replace('[', "%5B")
+                    .replace('`', "%60")
+                    .replace(' ', "%20"),
             );
         }
-        let texts =
-            [("author", &self.meta.author, &was.meta.author), ("published", &self.meta.published, &was.meta.published)];
+        let texts = [
+            ("author", &self.meta.author, &was.meta.author),
+            ("published", &self.meta.published, &was.meta.published),
+        ];
         for (key, value, _) in texts.into_iter().filter(|(_, value, old)| value != old) {
             front.set_text(key, value.as_deref().unwrap_or_default());
         }
@@ -162,24 +192,48 @@ impl Record {
                 continue;
             }
             while let Some(comment) = text.find(SENT).or_else(|| text.find(READ)) {
-                let end = text[comment..].find("-->").map_or(text.len(), |end| comment + end + 3);
-                let end = end + text[end..].find('\n').map_or(text.len() - end, |line_end| line_end + 1);
-                let target = item_before(&text, comment).filter(|_| text[comment..].starts_with(SENT));
-                let start = target.as_ref().and_then(|_| item_start(&text, comment)).unwrap_or(comment);
-                let after = text[comment..end].split_once("-->").map_or("", |(_, after)| after.trim_end()).to_owned();
+                let end = text[comment..]
+                    .find("-->")
+                    .map_or(text.len(), |end| comment + end + 3);
+                let end = end
+                    + text[end..]
+                        .find('\n')
+                        .map_or(text.len() - end, |line_end| line_end + 1);
+                let target =
+                    item_before(&text, comment).filter(|_| text[comment..].starts_with(SENT));
+                let start = target
+                    .as_ref()
+                    .and_then(|_| item_start(&text, comment))
+                    .unwrap_or(comment);
+                let after = text[comment..end]
+                    .split_once("-->")
+                    .map_or("", |(_, after)| after.trim_end())
+                    .to_owned();
                 let kept = match target {
                     Some(target) => {
                         let line = format!("{}{after}", text[start..comment].trim_end());
                         let path = path_of(&target, &self.page, vault);
                         // A person's remark on the line outlives the entry.
-                        let is_bare = leading_link(line[2..].trim_start()).is_some_and(|(_, rest)| rest.is_empty());
-                        let kept = if is_bare || self.sent.contains_key(&path) { String::new() } else { line.clone() };
+                        let is_bare = leading_link(line[2..].trim_start())
+                            .is_some_and(|(_, rest)| rest.is_empty());
+                        let kept = if is_bare || self.sent.contains_key(&path) {
+                            String::new()
+                        } else {
+                            line.clone()
+                        };
                         shown.insert(path, line);
                         kept
                     }
                     None => after,
                 };
-                text.replace_range(start..end, &if kept.is_empty() { kept } else { kept + page.line_end() });
+                text.replace_range(
+                    start..end,
+                    &if kept.is_empty() {
+                        kept
+                    } else {
+                        kept + page.line_end()
+                    },
+                );
             }
             position = Some(at);
             if text.trim().is_empty() {
@@ -190,9 +244,16 @@ impl Record {
         }
 
         let line_end = page.line_end();
-        let words = |ids: &BTreeSet<PassageId>| ids.iter().flat_map(|id| [" ", id.as_str()]).collect::<String>();
+        let words = |ids: &BTreeSet<PassageId>| {
+            ids.iter()
+                .flat_map(|id| [" ", id.as_str()])
+                .collect::<String>()
+        };
         let line = |(path, ids): (&String, _)| {
-            let item = shown.get(path).cloned().unwrap_or_else(|| format!("- {}", link_to(path, vault::title(path))));
+            let item = shown
+                .get(path)
+                .cloned()
+                .unwrap_or_else(|| format!("- {}", link_to(path, vault::title(path))));
             format!("{item} {SENT}{} -->", words(ids))
         };
         let mut at = position.unwrap_or(page.blocks.len());
@@ -201,19 +262,35 @@ impl Record {
                 page.insert(at, Content::Heading(HEADING.into()));
                 at += 1;
             }
-            page.insert_text(at, self.sent.iter().map(line).collect::<Vec<_>>().join(line_end), None);
+            page.insert_text(
+                at,
+                self.sent
+                    .iter()
+                    .map(line)
+                    .collect::<Vec<_>>()
+                    .join(line_end),
+                None,
+            );
             at += 1;
         }
         page.remove_empty_sections();
-        page.insert_text(at.min(page.blocks.len()), format!("{READ}{} -->", words(&self.read)), None);
+        page.insert_text(
+            at.min(page.blocks.len()),
+            format!("{READ}{} -->", words(&self.read)),
+            None,
+        );
     }
 }
 
 /// The file that a link leads to, or where it would be.
 fn path_of(target: &str, from: &str, vault: &Vault) -> String {
-    let extension = vault::file_name(target).rsplit_once('.').map(|(_, end)| end);
+    let extension = vault::file_name(target)
+        .rsplit_once('.')
+        .map(|(_, end)| end);
     let has_extension = extension.is_some_and(|end| {
-        (2..=5).contains(&end.len()) && end.starts_with(|c: char| c.is_ascii_lowercase()) && !end.contains(' ')
+        (2..=5).contains(&end.len())
+            && end.starts_with(|c: char| c.is_ascii_lowercase())
+            && !end.contains(' ')
     });
     match vault.resolve(target, from) {
         Some(path) => path.into(),
@@ -224,8 +301,14 @@ fn path_of(target: &str, from: &str, vault: &Vault) -> String {
 
 /// Where the list item starts whose comment stands at `at`. A formatter may have wrapped the comment onto its own line.
 fn item_start(text: &str, at: usize) -> Option<usize> {
-    let start = text[..at].trim_end().rfind('\n').map_or(0, |line_end| line_end + 1);
-    ["- ", "* ", "+ "].iter().any(|bullet| text[start..].starts_with(bullet)).then_some(start)
+    let start = text[..at]
+        .trim_end()
+        .rfind('\n')
+        .map_or(0, |line_end| line_end + 1);
+    ["- ", "* ", "+ "]
+        .iter()
+        .any(|bullet| text[start..].starts_with(bullet))
+        .then_some(start)
 }
 
 fn item_before(text: &str, at: usize) -> Option<String> {
@@ -233,5 +316,10 @@ fn item_before(text: &str, at: usize) -> Option<String> {
 }
 
 fn ids(comment: &str) -> impl Iterator<Item = PassageId> {
-    comment.split("-->").next().unwrap_or_default().split_whitespace().filter_map(PassageId::parse)
+    comment
+        .split("-->")
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .filter_map(PassageId::parse)
 }

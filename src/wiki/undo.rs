@@ -15,24 +15,32 @@ const MAX_NAMED: usize = 5;
 
 pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> Result<UndoReport> {
     let mut editor = Editor::open(session, host, "Undo", request.dry_run).await?;
-    let mut entries = history::entries(host).await?.into_iter().filter(|entry| !entry.summary.undone).enumerate();
-    let Some((age, entry)) = entries.find(|(_, entry)| request.id.as_ref().is_none_or(|id| *id == entry.summary.id))
+    let mut entries = history::entries(host)
+        .await?
+        .into_iter()
+        .filter(|entry| !entry.summary.undone)
+        .enumerate();
+    let Some((age, entry)) =
+        entries.find(|(_, entry)| request.id.as_ref().is_none_or(|id| *id == entry.summary.id))
     else {
         let message = match request.id {
-            Some(id) => format!("The history has no operation {id} that is still in effect. List it to see the ids."),
+            Some(id) => format!(
+                "The history has no operation {id} that is still in effect. List it to see the ids."
+            ),
             None => "There is nothing to undo.".into(),
         };
         return Err(Error::new(ErrorCode::NotFound, message));
     };
-    let (files, reversals): (Vec<_>, Vec<_>) =
-        history::reversals(host, &entry).await?.into_iter().partition(|reversal| reversal.is_bytes);
+    let (files, reversals): (Vec<_>, Vec<_>) = history::reversals(host, &entry)
+        .await?
+        .into_iter()
+        .partition(|reversal| reversal.is_bytes);
     let title = entry.summary.title.clone();
     crate::add::undo::check(&editor, &title, &files).await?;
-    let has_set_up = entry
-        .summary
-        .files
-        .iter()
-        .any(|file| file.path == editor.schema.layout.schema && file.kind == ChangeKind::Created);
+    let has_set_up =
+        entry.summary.files.iter().any(|file| {
+            file.path == editor.schema.layout.schema && file.kind == ChangeKind::Created
+        });
     let companions = editor.read_companions().await?;
     editor.changes.undoes(entry);
     let undo = |editor: &mut Editor| {
@@ -45,7 +53,10 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
     };
     editor.apply(undo).await?;
     editor.changes.sweep().await?;
-    Ok(UndoReport { undone: title, changes: editor.finish() })
+    Ok(UndoReport {
+        undone: title,
+        changes: editor.finish(),
+    })
 }
 
 fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bool) -> Result<()> {
@@ -54,8 +65,12 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let mut texts: BTreeMap<&str, Option<String>> = BTreeMap::new();
     let mut edited: Vec<&str> = Vec::new();
     for reversal in reversals {
-        let text = texts.entry(&reversal.path).or_insert_with(|| editor.text(&reversal.path));
-        if reversal.fits(text.as_deref()) && (may_restore(editor, &reversal.path) || is_own_source(editor, reversal)) {
+        let text = texts
+            .entry(&reversal.path)
+            .or_insert_with(|| editor.text(&reversal.path));
+        if reversal.fits(text.as_deref())
+            && (may_restore(editor, &reversal.path) || is_own_source(editor, reversal))
+        {
             text.clone_from(&reversal.before);
         } else if !edited.contains(&reversal.path.as_str()) {
             edited.push(&reversal.path);
@@ -66,7 +81,11 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     edited.retain(|path| !(mends_overview && *path == overview));
     if !edited.is_empty() {
         let more = edited.split_off(edited.len().min(MAX_NAMED)).len();
-        let more = if more == 0 { String::new() } else { format!(" and {more} more") };
+        let more = if more == 0 {
+            String::new()
+        } else {
+            format!(" and {more} more")
+        };
         let message = format!(
             "“{title}” was not undone, because that would overwrite later changes to {}{more}. Undo those first, or retract the source.",
             edited.join(", ")
@@ -75,12 +94,24 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     }
 
     let mut linking: Vec<String> = Vec::new();
-    for (path, text) in texts.iter().filter(|(path, _)| !(mends_overview && **path == overview)) {
-        linking.extend(editor.vault().backlinks(path).into_iter().chain([*path]).map(String::from));
+    for (path, text) in texts
+        .iter()
+        .filter(|(path, _)| !(mends_overview && **path == overview))
+    {
+        linking.extend(
+            editor
+                .vault()
+                .backlinks(path)
+                .into_iter()
+                .chain([*path])
+                .map(String::from),
+        );
         if may_restore(editor, path) {
             editor.put_note(path, text.clone());
         } else {
-            editor.changes.put(path, text.clone(), crate::change::Role::Page);
+            editor
+                .changes
+                .put(path, text.clone(), crate::change::Role::Page);
         }
     }
     if let Some(mut page) = editor.page(&overview).filter(|_| has_later) {
@@ -105,12 +136,18 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
 
 /// Lint and renames edit notes and canvases outside the wiki's folder too, but never a source.
 fn may_restore(editor: &Editor, path: &str) -> bool {
-    editor.holds(path) || ((crate::vault::is_markdown(path) || path.ends_with(".canvas")) && !editor.is_source(path))
+    editor.holds(path)
+        || ((crate::vault::is_markdown(path) || path.ends_with(".canvas"))
+            && !editor.is_source(path))
 }
 
 /// The only sources that an operation writes: a repository's copy, and a note that `add` saved and nothing cites yet.
 fn is_own_source(editor: &Editor, reversal: &Reversal) -> bool {
-    let is_unused = editor.catalog.record_of(&reversal.path).is_none_or(|record| !record.is_active());
+    let is_unused = editor
+        .catalog
+        .record_of(&reversal.path)
+        .is_none_or(|record| !record.is_active());
     crate::vault::is_markdown(&reversal.path)
-        && (crate::code::is_copy(editor, &reversal.path) || (reversal.before.is_none() && is_unused))
+        && (crate::code::is_copy(editor, &reversal.path)
+            || (reversal.before.is_none() && is_unused))
 }

@@ -21,7 +21,10 @@ pub struct InitRequest {
 
 /// Writes the schema, the index, the log, the overview and the base, and leaves alone those that exist.
 pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> Result<Changed> {
-    let starter = request.language.map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag))).transpose()?;
+    let starter = request
+        .language
+        .map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag)))
+        .transpose()?;
     let mut editor = Editor::open(session, host, "Set up the wiki", request.dry_run).await?;
     editor.starter = starter.unwrap_or(editor.starter);
     editor.set_up().await?;
@@ -30,7 +33,11 @@ pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> R
     Ok(editor.finish())
 }
 
-pub async fn rebuild_index(session: &Session, host: &dyn Host, request: WriteRequest) -> Result<Changed> {
+pub async fn rebuild_index(
+    session: &Session,
+    host: &dyn Host,
+    request: WriteRequest,
+) -> Result<Changed> {
     let mut editor = Editor::open(session, host, "Rebuild the index", request.dry_run).await?;
     let stage = |editor: &mut Editor| {
         editor.tidy_merged();

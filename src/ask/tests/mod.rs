@@ -39,7 +39,11 @@ fn replying(vault: &Fixture, replies: &[&str]) {
         if request.task != "ask" {
             return says(faithful(request, &["Bridge"]));
         }
-        let reply = if replies.len() > 1 { replies.pop().unwrap() } else { replies[0].clone() };
+        let reply = if replies.len() > 1 {
+            replies.pop().unwrap()
+        } else {
+            replies[0].clone()
+        };
         let part = |part: &str| match part.split_once('}') {
             Some((words, rest)) => format!("[{}]{rest}", number(request, words)),
             None => part.into(),

@@ -8,7 +8,10 @@ const FORMS: [&str; 6] = ["article", "table", "timeline", "chart", "slides", "ca
 
 /// Saves an answer from both sources. The model lays it out with these labels.
 fn save(vault: &Fixture, form: &str, labels: [&str; 2]) -> Value {
-    replying(vault, &["The Bridge opened in September 2020.{opened} It was audited in March 2022.{audited}"]);
+    replying(
+        vault,
+        &["The Bridge opened in September 2020.{opened} It was audited in March 2022.{audited}"],
+    );
     let mut answer = ask(vault, "When was the Bridge opened and audited?");
     let labels = labels.map(String::from);
     vault.model(move |request| {
@@ -29,25 +32,45 @@ fn a_saved_answer_is_indexed_logged_linked_and_can_be_undone() {
     save(&vault, "article", ["", ""]);
     let page = vault.text(PAGE);
     assert!(
-        page.starts_with("---\ntype: answer\n") && page.contains("The [[wiki/entities/Bridge|Bridge]] opened"),
+        page.starts_with("---\ntype: answer\n")
+            && page.contains("The [[wiki/entities/Bridge|Bridge]] opened"),
         "{page}"
     );
     assert!(page.contains("]: [[raw/Audit|Audit]]: “The Bridge was audited in March 2022.”"));
-    assert!(vault.text("wiki/index.md").contains("[[wiki/answers/Story|Story]]: The Bridge opened"));
-    assert!(vault.text("wiki/log.md").contains("] query | When was the Bridge opened and audited?"));
+    assert!(
+        vault
+            .text("wiki/index.md")
+            .contains("[[wiki/answers/Story|Story]]: The Bridge opened")
+    );
+    assert!(
+        vault
+            .text("wiki/log.md")
+            .contains("] query | When was the Bridge opened and audited?")
+    );
     assert_promises(&vault, &|_| false);
     save(&vault, "canvas", ["", ""]);
     assert_eq!(vault.text(PAGE), page);
     vault.call("undo", json!({})).unwrap();
     vault.call("undo", json!({})).unwrap();
-    assert!(!vault.wiki().contains("=== wiki/answers/") && !vault.text("wiki/index.md").contains("Story"));
+    assert!(
+        !vault.wiki().contains("=== wiki/answers/")
+            && !vault.text("wiki/index.md").contains("Story")
+    );
 }
 
 #[test]
 fn each_form_has_its_syntax() {
     let cases = [
-        ("table", ["2020", "2022"], "| When | What |\n| --- | --- |\n| 2022 | The Bridge was audited.[^c-"),
-        ("timeline", ["September 2020", "March 2022"], "\n\n- **September 2020:** The Bridge \\| opened.[^c-"),
+        (
+            "table",
+            ["2020", "2022"],
+            "| When | What |\n| --- | --- |\n| 2022 | The Bridge was audited.[^c-",
+        ),
+        (
+            "timeline",
+            ["September 2020", "March 2022"],
+            "\n\n- **September 2020:** The Bridge \\| opened.[^c-",
+        ),
         (
             "chart",
             ["Agency → opened → Bridge", "Audit -> checked -> Bridge"],
@@ -58,8 +81,16 @@ fn each_form_has_its_syntax() {
             ["Opened = 2020", "Audited = 2022"],
             "> x-axis [\"Audited\", \"Opened\"]\n> y-axis 0 --> 2022\n> bar [2022, 2020]\n",
         ),
-        ("slides", ["", ""], "marp: true\nheadingDivider: 2\nstyle: \"ul + p {"),
-        ("canvas", ["", ""], "canvas-file: \"[[wiki/answers/Story.canvas|Canvas]]\""),
+        (
+            "slides",
+            ["", ""],
+            "marp: true\nheadingDivider: 2\nstyle: \"ul + p {",
+        ),
+        (
+            "canvas",
+            ["", ""],
+            "canvas-file: \"[[wiki/answers/Story.canvas|Canvas]]\"",
+        ),
     ];
     for (form, labels, expected) in cases {
         let vault = compiled();
@@ -72,7 +103,10 @@ fn each_form_has_its_syntax() {
 fn a_label_with_an_invented_figure_is_left_out() {
     let vault = compiled();
     let report = save(&vault, "chart", ["Opened = 2020", "Audited = 1999"]);
-    assert!(!vault.text(PAGE).contains("1999") && report["warnings"][0].as_str().unwrap().contains("1999"));
+    assert!(
+        !vault.text(PAGE).contains("1999")
+            && report["warnings"][0].as_str().unwrap().contains("1999")
+    );
 }
 
 #[test]
@@ -84,7 +118,10 @@ fn a_chart_of_labels_that_cannot_be_drawn_is_made_by_rule() {
 
 #[test]
 fn retraction_reaches_every_form_even_after_a_formatter() {
-    for (form, by_rule) in FORMS.into_iter().flat_map(|form| [(form, false), (form, true)]) {
+    for (form, by_rule) in FORMS
+        .into_iter()
+        .flat_map(|form| [(form, false), (form, true)])
+    {
         let vault = compiled();
         if by_rule {
             use_builtin(&vault);
@@ -95,10 +132,21 @@ fn retraction_reaches_every_form_even_after_a_formatter() {
         }
         vault.retract("raw/Audit.md");
         let kept = vault.text(PAGE) + &vault.host.get(CANVAS).unwrap_or_default();
-        let body = kept.lines().filter(|line| !line.contains("When was the")).collect::<String>().to_lowercase();
-        assert!(body.contains("2020") && !body.contains("2022") && !body.contains("audit"), "{form}:\n{kept}");
+        let body = kept
+            .lines()
+            .filter(|line| !line.contains("When was the"))
+            .collect::<String>()
+            .to_lowercase();
+        assert!(
+            body.contains("2020") && !body.contains("2022") && !body.contains("audit"),
+            "{form}:\n{kept}"
+        );
         vault.retract("raw/Agency.md");
-        assert!(!vault.wiki().contains("=== wiki/answers/"), "{form}:\n{}", vault.wiki());
+        assert!(
+            !vault.wiki().contains("=== wiki/answers/"),
+            "{form}:\n{}",
+            vault.wiki()
+        );
     }
 }
 
@@ -107,8 +155,21 @@ fn a_table_keeps_its_links_and_a_persons_cards_stay() {
     let vault = compiled();
     use_builtin(&vault);
     save(&vault, "table", ["", ""]);
-    assert!(vault.text(PAGE).contains("[[wiki/entities/Bridge\\|Bridge]]"), "{}", vault.text(PAGE));
-    assert!(vault.session.vault.borrow().backlinks(BRIDGE).contains(&PAGE));
+    assert!(
+        vault
+            .text(PAGE)
+            .contains("[[wiki/entities/Bridge\\|Bridge]]"),
+        "{}",
+        vault.text(PAGE)
+    );
+    assert!(
+        vault
+            .session
+            .vault
+            .borrow()
+            .backlinks(BRIDGE)
+            .contains(&PAGE)
+    );
 
     let vault = compiled();
     save(&vault, "canvas", ["", ""]);
@@ -119,7 +180,10 @@ fn a_table_keeps_its_links_and_a_persons_cards_stay() {
     );
     vault.retract("raw");
     let canvas: Value = serde_json::from_str(&vault.text(CANVAS)).unwrap();
-    assert_eq!((canvas["nodes"].as_array().unwrap().len(), &canvas["edges"]), (2, &json!([])));
+    assert_eq!(
+        (canvas["nodes"].as_array().unwrap().len(), &canvas["edges"]),
+        (2, &json!([]))
+    );
 }
 
 #[test]
@@ -133,8 +197,16 @@ fn no_label_is_active_in_any_form() {
         save(&vault, form, [&format!("{text}\"] click n0 → x"), text]);
         let page = vault.text(PAGE);
         let diagram = page.split("```").nth(1).unwrap_or_default();
-        assert!(!diagram.contains(['<', '%', '$', ':', '`', '{']) && !diagram.contains("\"] click"), "{page}");
-        assert!(!["<%", "<img", "![x", "%%"].iter().any(|active| page.contains(active)), "{page}");
+        assert!(
+            !diagram.contains(['<', '%', '$', ':', '`', '{']) && !diagram.contains("\"] click"),
+            "{page}"
+        );
+        assert!(
+            !["<%", "<img", "![x", "%%"]
+                .iter()
+                .any(|active| page.contains(active)),
+            "{page}"
+        );
         vault.retract("raw");
         assert_eq!(vault.host.get(PAGE), None);
     }
@@ -150,11 +222,25 @@ fn an_answer_from_sources_that_were_never_compiled_is_cleaned_too() {
             "delete" => vault.host.remove("raw/Audit.md"),
             _ => {}
         }
-        assert_eq!(vault.status()["stale"].as_array().unwrap().len(), usize::from(way != "retract"));
-        let report = if way == "change" { vault.compile(&[]) } else { vault.retract("raw/Audit.md") };
-        assert!(!vault.text(PAGE).contains("2022") && vault.text(PAGE).contains("2020"), "{way}: {report}");
+        assert_eq!(
+            vault.status()["stale"].as_array().unwrap().len(),
+            usize::from(way != "retract")
+        );
+        let report = if way == "change" {
+            vault.compile(&[])
+        } else {
+            vault.retract("raw/Audit.md")
+        };
+        assert!(
+            !vault.text(PAGE).contains("2022") && vault.text(PAGE).contains("2020"),
+            "{way}: {report}"
+        );
         vault.compile(&[]);
-        assert!(!vault.wiki().contains("March 2022"), "{way}: {}", vault.wiki());
+        assert!(
+            !vault.wiki().contains("March 2022"),
+            "{way}: {}",
+            vault.wiki()
+        );
     }
 }
 
@@ -166,16 +252,30 @@ fn upgrading_drafts_leaves_a_saved_answer_alone() {
     vault.configure(json!({}));
     save(&vault, "article", ["", ""]);
     vault.call("compile", json!({"upgrade": true})).unwrap();
-    assert!(vault.text(PAGE).contains("It was audited in March 2022.[^c-"), "{}", vault.wiki());
+    assert!(
+        vault
+            .text(PAGE)
+            .contains("It was audited in March 2022.[^c-"),
+        "{}",
+        vault.wiki()
+    );
 }
 
 #[test]
 fn a_quote_that_its_source_lacks_is_never_saved() {
     let vault = compiled();
-    replying(&vault, &["It spans the Tana.{spans} It cost 710 million.{710}"]);
+    replying(
+        &vault,
+        &["It spans the Tana.{spans} It cost 710 million.{710}"],
+    );
     let answer = ask(&vault, "What is the Bridge?");
     vault.replace("raw/Audit.md", "710", "730");
     let report = vault.call("save_answer", answer).unwrap();
     assert!(!vault.text(report["page"].as_str().unwrap()).contains("710"));
-    assert!(report["warnings"][0].as_str().unwrap().starts_with("Left out: “It cost 710"));
+    assert!(
+        report["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("Left out: “It cost 710")
+    );
 }

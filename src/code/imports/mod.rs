@@ -16,10 +16,16 @@ use crate::wiki::layout::parent;
 type Files = BTreeMap<String, String>;
 
 pub fn between(files: &Files) -> BTreeSet<(&str, &str)> {
-    let (crates, packages, go_modules) = (rust::crates(files), javascript::Packages::of(files), go::modules(files));
+    let (crates, packages, go_modules) = (
+        rust::crates(files),
+        javascript::Packages::of(files),
+        go::modules(files),
+    );
     let mut edges = BTreeSet::new();
     for (path, text) in files {
-        let Some(language) = language(path) else { continue };
+        let Some(language) = language(path) else {
+            continue;
+        };
         let tokens = || tokens::of(text, language);
         let imported = match language {
             "rust" => rust::imports(files, &crates, path, &tokens()),
@@ -39,10 +45,15 @@ fn existing<'a>(files: &'a Files, path: &str) -> Option<&'a str> {
 
 /// The folder and text of each file with this name.
 fn named<'a>(files: &'a Files, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    files.iter().filter(move |(path, _)| file_name(path) == name).map(|(path, text)| (parent(path), text.as_str()))
+    files
+        .iter()
+        .filter(move |(path, _)| file_name(path) == name)
+        .map(|(path, text)| (parent(path), text.as_str()))
 }
 
 /// The folders above a path, from its own up to the top.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
 }

@@ -11,27 +11,56 @@ use crate::wiki::layout::{join, parent};
 /// Each library's place, by the name that code calls it.
 pub fn crates(files: &Files) -> BTreeMap<String, String> {
     let name = |manifest: &str| {
-        let section =
-            |title: &str| manifest.split_once(title).map(|(_, rest)| rest.split("\n[").next().unwrap_or(rest));
-        let mut lines = [section("[lib]"), section("[package]")].into_iter().flatten().flat_map(str::lines);
-        lines.find_map(|line| Some(line.strip_prefix("name")?.split('"').nth(1)?.replace('-', "_")))
+        let section = |title: &str| {
+            manifest
+                .split_once(title)
+                .map(|(_, rest)| rest.split("\n[").next().unwrap_or(rest))
+        };
+        let mut lines = [section("[lib]"), section("[package]")]
+            .into_iter()
+            .flatten()
+            .flat_map(str::lines);
+        lines.find_map(|line| {
+            Some(
+                line.strip_prefix("name")?
+                    .split('"')
+                    .nth(1)?
+                    .replace('-', "_"),
+            )
+        })
     };
-    let libraries = named(files, "Cargo.toml").filter(|(folder, _)| files.contains_key(&join(folder, "src/lib.rs")));
-    libraries.filter_map(|(folder, manifest)| Some((name(manifest)?, join(folder, "src")))).collect()
+    let libraries = named(files, "Cargo.toml")
+        .filter(|(folder, _)| files.contains_key(&join(folder, "src/lib.rs")));
+    libraries
+        .filter_map(|(folder, manifest)| Some((name(manifest)?, join(folder, "src"))))
+        .collect()
 }
 
 fn file_of<'a>(files: &'a Files, place: &str) -> Option<&'a str> {
     let inside = ["mod.rs", "lib.rs", "main.rs"].map(|name| join(place, name));
-    [format!("{place}.rs")].iter().chain(&inside).find_map(|path| existing(files, path))
+    [format!("{place}.rs")]
+        .iter()
+        .chain(&inside)
+        .find_map(|path| existing(files, path))
 }
 
-pub fn imports<'a>(files: &'a Files, crates: &BTreeMap<String, String>, path: &str, tokens: &[Token]) -> Vec<&'a str> {
+pub fn imports<'a>(
+    files: &'a Files,
+    crates: &BTreeMap<String, String>,
+    path: &str,
+    tokens: &[Token],
+) -> Vec<&'a str> {
     let has = |folder: &str, name: &str| files.contains_key(&join(folder, name));
     // Each file in tests, examples and the like is a crate of its own.
     let is_own_crate = parent(path).ends_with("src/bin")
         || (has(parent(parent(path)), "Cargo.toml") && file_name(parent(path)) != "src");
     let is_folder = is_own_crate || matches!(file_name(path), "mod.rs" | "lib.rs" | "main.rs");
-    let mut place = if is_folder { parent(path) } else { path.trim_end_matches(".rs") }.to_owned();
+    let mut place = if is_folder {
+        parent(path)
+    } else {
+        path.trim_end_matches(".rs")
+    }
+    .to_owned();
     let root = ancestors(path)
         .find(|folder| has(folder, "lib.rs") || has(folder, "main.rs"))
         .filter(|_| !is_own_crate)
@@ -54,7 +83,11 @@ pub fn imports<'a>(files: &'a Files, crates: &BTreeMap<String, String>, path: &s
             {
                 let mut paths = Vec::new();
                 at += tree(&tokens[at..], &mut Vec::new(), &mut paths).max(1);
-                found.extend(paths.iter().filter_map(|names| resolve(files, crates, root, &place, names)));
+                found.extend(
+                    paths
+                        .iter()
+                        .filter_map(|names| resolve(files, crates, root, &place, names)),
+                );
                 continue;
             }
             [Mark(b'{'), ..] => braces.push(false),
@@ -67,7 +100,11 @@ pub fn imports<'a>(files: &'a Files, crates: &BTreeMap<String, String>, path: &s
 }
 
 /// Reads `a::{b, c::d}` into its paths, and returns how many tokens that took.
-fn tree<'a>(tokens: &[Token<'a>], prefix: &mut Vec<&'a str>, paths: &mut Vec<Vec<&'a str>>) -> usize {
+fn tree<'a>(
+    tokens: &[Token<'a>],
+    prefix: &mut Vec<&'a str>,
+    paths: &mut Vec<Vec<&'a str>>,
+) -> usize {
     let (outer, mut at) = (prefix.len(), 0);
     while let [Word(name), Mark(b':'), Mark(b':'), ..] = tokens[at..] {
         prefix.push(name);
@@ -78,9 +115,15 @@ fn tree<'a>(tokens: &[Token<'a>], prefix: &mut Vec<&'a str>, paths: &mut Vec<Vec
             // An empty name stands for the brace, which bounds the depth.
             prefix.push("");
             at += 1;
-            while tokens.get(at).is_some_and(|token| !matches!(token, Mark(b'}' | b';'))) {
+            while tokens
+                .get(at)
+                .is_some_and(|token| !matches!(token, Mark(b'}' | b';')))
+            {
                 at += tree(&tokens[at..], prefix, paths);
-                at += tokens[at..].iter().take_while(|token| !matches!(token, Mark(b',' | b'}' | b';'))).count();
+                at += tokens[at..]
+                    .iter()
+                    .take_while(|token| !matches!(token, Mark(b',' | b'}' | b';')))
+                    .count();
                 at += usize::from(tokens.get(at) == Some(&Mark(b',')));
             }
             at = tokens.len().min(at + 1);
@@ -89,7 +132,9 @@ fn tree<'a>(tokens: &[Token<'a>], prefix: &mut Vec<&'a str>, paths: &mut Vec<Vec
             paths.push([&prefix[..], &[name]].concat());
             at += 1;
         }
-        _ if prefix.len() > outer || tokens.get(at) == Some(&Mark(b'*')) => paths.push(prefix.clone()),
+        _ if prefix.len() > outer || tokens.get(at) == Some(&Mark(b'*')) => {
+            paths.push(prefix.clone())
+        }
         _ => {}
     }
     prefix.truncate(outer);

@@ -10,16 +10,25 @@ pub enum Token<'a> {
 }
 
 pub fn of<'a>(text: &'a str, language: &str) -> Vec<Token<'a>> {
-    let (is_rust, is_python, is_script) = (language == "rust", language == "python", language.ends_with("script"));
+    let (is_rust, is_python, is_script) = (
+        language == "rust",
+        language == "python",
+        language.ends_with("script"),
+    );
     let bytes = text.as_bytes();
     let mut tokens: Vec<Token> = Vec::new();
     // For each open brace, whether it is a template's `${`.
     let mut braces: Vec<bool> = Vec::new();
     let mut at = 0;
-    let is_word =
-        |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || *byte >= 0x80 || (is_script && *byte == b'$');
+    let is_word = |byte: &u8| {
+        byte.is_ascii_alphanumeric()
+            || *byte == b'_'
+            || *byte >= 0x80
+            || (is_script && *byte == b'$')
+    };
     let find = |from: usize, mark: &[u8]| {
-        memchr::memmem::find(&bytes[from.min(bytes.len())..], mark).map_or(bytes.len(), |found| from + found)
+        memchr::memmem::find(&bytes[from.min(bytes.len())..], mark)
+            .map_or(bytes.len(), |found| from + found)
     };
     while let Some(&byte) = bytes.get(at) {
         let rest = &bytes[at..];
@@ -28,7 +37,9 @@ pub fn of<'a>(text: &'a str, language: &str) -> Vec<Token<'a>> {
             b'\\' if is_python => at + 1 + usize::from(rest.get(1) == Some(&b'\n')),
             b'/' if !is_python && rest.starts_with(b"//") => find(at, b"\n"),
             b'/' if !is_python && rest.starts_with(b"/*") => comment_end(bytes, at, is_rust),
-            b'/' if is_script && can_start_pattern(tokens.last()) => pattern_end(bytes, at).unwrap_or(at + 1),
+            b'/' if is_script && can_start_pattern(tokens.last()) => {
+                pattern_end(bytes, at).unwrap_or(at + 1)
+            }
             b'`' | b'}' if is_script && (byte == b'`' || braces.last() == Some(&true)) => {
                 braces.truncate(braces.len() - usize::from(byte == b'}'));
                 let end = closing(bytes, at + 1, &[b"`", b"${"], true);
@@ -47,19 +58,43 @@ pub fn of<'a>(text: &'a str, language: &str) -> Vec<Token<'a>> {
                 end + 1
             }
             // A lifetime, as against a character.
-            b'\'' if is_rust && rest.get(1) != Some(&b'\\') && text[at + 1..].chars().nth(1) != Some('\'') => at + 1,
+            b'\''
+                if is_rust
+                    && rest.get(1) != Some(&b'\\')
+                    && text[at + 1..].chars().nth(1) != Some('\'') =>
+            {
+                at + 1
+            }
             b'"' | b'\'' => {
-                let quote = &rest[..if is_python && rest.starts_with(&[byte; 3]) { 3 } else { 1 }];
+                let quote = &rest[..if is_python && rest.starts_with(&[byte; 3]) {
+                    3
+                } else {
+                    1
+                }];
                 let spans_lines = is_rust || quote.len() == 3;
                 let end = closing(bytes, at + quote.len(), &[quote], spans_lines);
                 tokens.push(Token::Text(&text[at + quote.len()..end]));
-                end + if bytes.get(end) == Some(&b'\n') { 0 } else { quote.len() }
+                end + if bytes.get(end) == Some(&b'\n') {
+                    0
+                } else {
+                    quote.len()
+                }
             }
             _ if is_word(&byte) => {
                 let end = at + rest.iter().take_while(|byte| is_word(byte)).count();
-                let hashes = bytes[end..].iter().take_while(|byte| **byte == b'#').count();
-                if is_rust && matches!(&text[at..end], "r" | "br" | "cr") && bytes.get(end + hashes) == Some(&b'"') {
-                    find(end + hashes + 1, &[b"\"", &bytes[end..end + hashes]].concat()) + 1 + hashes
+                let hashes = bytes[end..]
+                    .iter()
+                    .take_while(|byte| **byte == b'#')
+                    .count();
+                if is_rust
+                    && matches!(&text[at..end], "r" | "br" | "cr")
+                    && bytes.get(end + hashes) == Some(&b'"')
+                {
+                    find(
+                        end + hashes + 1,
+                        &[b"\"", &bytes[end..end + hashes]].concat(),
+                    ) + 1
+                        + hashes
                 } else {
                     tokens.push(Token::Word(&text[at..end]));
                     end
@@ -71,8 +106,10 @@ pub fn of<'a>(text: &'a str, language: &str) -> Vec<Token<'a>> {
                     b'}' => drop(braces.pop()),
                     _ => {}
                 }
-                tokens
-                    .extend((!byte.is_ascii_whitespace() || (is_python && byte == b'\n')).then_some(Token::Mark(byte)));
+                tokens.extend(
+                    (!byte.is_ascii_whitespace() || (is_python && byte == b'\n'))
+                        .then_some(Token::Mark(byte)),
+                );
                 at + 1
             }
         };

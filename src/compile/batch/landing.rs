@@ -20,14 +20,24 @@ pub(super) struct Finished<'a> {
 
 impl Batch<'_> {
     pub(super) async fn overview(&mut self, is_first: bool) -> Option<Draft> {
-        let staged = self.pending.iter().filter_map(|finished| finished.outcome.for_overview.clone());
+        let staged = self
+            .pending
+            .iter()
+            .filter_map(|finished| finished.outcome.for_overview.clone());
         let news: Vec<Vec<Quote>> = self.news.iter().cloned().chain(staged).collect();
         let mut remarks = Remarks::default();
         let work = self.work(&self.model, &self.editor.schema.layout.overview, &[]);
         let draft = overview::refresh(&work, &news, is_first, &mut remarks).await;
-        self.report.warnings.extend(remarks.warnings.iter().map(|warning| format!("Overview: {warning}")));
+        self.report.warnings.extend(
+            remarks
+                .warnings
+                .iter()
+                .map(|warning| format!("Overview: {warning}")),
+        );
         draft.unwrap_or_else(|error| {
-            self.report.warnings.push(format!("The overview was not refreshed: {error}"));
+            self.report
+                .warnings
+                .push(format!("The overview was not refreshed: {error}"));
             None
         })
     }
@@ -35,8 +45,16 @@ impl Batch<'_> {
     /// A model's work lands source by source, since it was paid for. `builtin`'s lands in groups, since the index
     /// and the log are written at each landing.
     pub(super) async fn land_if_due(&mut self) -> Result<bool> {
-        let group = if self.model.is_builtin() && !self.review { (self.selection.items.len() / 4).max(25) } else { 1 };
-        if self.pending.len() < group { Ok(true) } else { self.land(None).await }
+        let group = if self.model.is_builtin() && !self.review {
+            (self.selection.items.len() / 4).max(25)
+        } else {
+            1
+        };
+        if self.pending.len() < group {
+            Ok(true)
+        } else {
+            self.land(None).await
+        }
     }
 
     /// Commits what is staged, and says whether all of it landed. What no longer fits goes back in the queue.
@@ -47,7 +65,8 @@ impl Batch<'_> {
             if let Some(draft) = overview.filter(|_| is_whole) {
                 overview::stage(&mut self.editor, draft);
                 if self.model.usage().calls > 0 {
-                    self.editor.log("overview", "Overview", &[self.model.log_line()]);
+                    self.editor
+                        .log("overview", "Overview", &[self.model.log_line()]);
                 }
             }
             self.editor.tidy_merged();
@@ -57,12 +76,18 @@ impl Batch<'_> {
             }
             match self.editor.commit().await {
                 Ok(()) => break,
-                Err(error) if error.code == ErrorCode::Conflict && conflicts < MAX_CONFLICTS => conflicts += 1,
+                Err(error) if error.code == ErrorCode::Conflict && conflicts < MAX_CONFLICTS => {
+                    conflicts += 1
+                }
                 Err(error) => return Err(error),
             }
             let another_ran = self.editor.reload().await?;
             for at in 0..self.pending.len() {
-                let Finished { started, outcome, report } = &mut self.pending[at];
+                let Finished {
+                    started,
+                    outcome,
+                    report,
+                } = &mut self.pending[at];
                 if !outcome.fits(&self.editor, &started.job, another_ran) {
                     self.requeue_pending(at);
                     is_whole = false;
@@ -72,7 +97,12 @@ impl Batch<'_> {
             }
         }
         let is_real = !self.editor.changes.is_dry_run();
-        for Finished { started, outcome, report } in std::mem::take(&mut self.pending) {
+        for Finished {
+            started,
+            outcome,
+            report,
+        } in std::mem::take(&mut self.pending)
+        {
             self.news.extend(outcome.for_overview);
             self.titles.push(started.job.title().into());
             self.done(report);
@@ -94,8 +124,16 @@ impl Batch<'_> {
 
     /// What the history calls the batch so far.
     fn title(&self) -> String {
-        let staged = self.pending.iter().map(|finished| finished.started.job.title());
-        let titles: Vec<&str> = self.titles.iter().map(String::as_str).chain(staged).collect();
+        let staged = self
+            .pending
+            .iter()
+            .map(|finished| finished.started.job.title());
+        let titles: Vec<&str> = self
+            .titles
+            .iter()
+            .map(String::as_str)
+            .chain(staged)
+            .collect();
         let verb = if self.retracts { "Retract" } else { "Compile" };
         match titles[..] {
             [] => "Tidy merged pages".into(),

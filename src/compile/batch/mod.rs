@@ -63,7 +63,12 @@ struct Started<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(editor: Editor<'a>, sources: &'a Sources<'a>, model: Model<'a>, selection: Selection) -> Self {
+    pub fn new(
+        editor: Editor<'a>,
+        sources: &'a Sources<'a>,
+        model: Model<'a>,
+        selection: Selection,
+    ) -> Self {
         Self {
             host: editor.host,
             judge: model::judge_of(&editor.session.settings.borrow()).cloned(),
@@ -87,22 +92,39 @@ impl<'a> Batch<'a> {
     pub async fn run(mut self) -> CompileReport {
         if let Err(error) = self.work_through().await {
             // What was finished before a wrong key or a cancellation still lands; after a failed write, nothing can.
-            let can_land = !matches!(error.code, ErrorCode::Io | ErrorCode::Busy | ErrorCode::Conflict);
+            let can_land = !matches!(
+                error.code,
+                ErrorCode::Io | ErrorCode::Busy | ErrorCode::Conflict
+            );
             if !can_land || self.land(None).await.is_err() {
                 self.requeue_pending(0);
             }
             let waiting: Vec<Item> = self.queue.drain(..).collect();
             for item in waiting {
                 if self.job(&item).await.is_ok() {
-                    self.report.sources.push(SourceReport::new(&item.path, SourceOutcome::Queued));
+                    self.report
+                        .sources
+                        .push(SourceReport::new(&item.path, SourceOutcome::Queued));
                 }
             }
             self.report.error = Some(error);
         }
         let mut places: BTreeMap<&str, usize> = BTreeMap::new();
-        places.extend(self.selection.items.iter().map(|item| item.path.as_str()).zip(0..));
-        order::rising(&mut self.report.sources, |report| places.get(report.path.as_str()).copied().unwrap_or(0));
-        CompileReport { usage: self.model.total_usage(), changes: self.editor.finish(), ..self.report }
+        places.extend(
+            self.selection
+                .items
+                .iter()
+                .map(|item| item.path.as_str())
+                .zip(0..),
+        );
+        order::rising(&mut self.report.sources, |report| {
+            places.get(report.path.as_str()).copied().unwrap_or(0)
+        });
+        CompileReport {
+            usage: self.model.total_usage(),
+            changes: self.editor.finish(),
+            ..self.report
+        }
     }
 
     async fn work_through(&mut self) -> Result<()> {
@@ -126,7 +148,11 @@ impl<'a> Batch<'a> {
             if landed && is_last {
                 return self.for_each_repository(code::stage_maps).await;
             }
-            conflicts = if landed && self.pending.is_empty() { 0 } else { conflicts + usize::from(!landed) };
+            conflicts = if landed && self.pending.is_empty() {
+                0
+            } else {
+                conflicts + usize::from(!landed)
+            };
         }
         Err(Error::new(
             ErrorCode::Conflict,
@@ -138,17 +164,24 @@ impl<'a> Batch<'a> {
     async fn prepare(&mut self) -> Result<()> {
         if !self.retracts {
             self.report.warnings.append(&mut self.selection.warnings);
-            self.for_each_repository(|editor, repository| repository.stage_copy(editor)).await?;
-            self.report
-                .warnings
-                .extend(transcribe::run(&mut self.editor, self.sources, &self.model, &self.selection).await?);
+            self.for_each_repository(|editor, repository| repository.stage_copy(editor))
+                .await?;
+            self.report.warnings.extend(
+                transcribe::run(&mut self.editor, self.sources, &self.model, &self.selection)
+                    .await?,
+            );
         }
         Ok(())
     }
 
-    async fn for_each_repository(&mut self, stage: fn(&mut Editor, &code::Repository)) -> Result<()> {
+    async fn for_each_repository(
+        &mut self,
+        stage: fn(&mut Editor, &code::Repository),
+    ) -> Result<()> {
         for repository in self.selection.repositories.iter() {
-            self.editor.changes.set_title(format!("Compile {}", repository.name));
+            self.editor
+                .changes
+                .set_title(format!("Compile {}", repository.name));
             let stage = |editor: &mut Editor| {
                 stage(editor, repository);
                 Ok(())
@@ -160,16 +193,29 @@ impl<'a> Batch<'a> {
 
     /// The next sources that have work to do. They stay in the queue until they are finished.
     async fn next_wave(&mut self) -> Result<Vec<Started<'a>>> {
-        let size = if self.review { 1 } else { self.model.concurrency };
+        let size = if self.review {
+            1
+        } else {
+            self.model.concurrency
+        };
         let mut wave: Vec<Started> = Vec::new();
-        while let Some(item) = self.queue.get(wave.len()).filter(|_| wave.len() < size).cloned() {
+        while let Some(item) = self
+            .queue
+            .get(wave.len())
+            .filter(|_| wave.len() < size)
+            .cloned()
+        {
             self.host.checkpoint().await?;
             self.tell(Step::Read, &item.path, "Reading");
             match self.job(&item).await {
                 Ok(job) if wave.iter().any(|started| started.job.overlaps(&job)) => break,
                 Ok(job) => {
                     if !self.queue_moved(&job, wave.len()).await {
-                        wave.push(Started { item, job, model: self.model.fork() });
+                        wave.push(Started {
+                            item,
+                            job,
+                            model: self.model.fork(),
+                        });
                     }
                 }
                 Err(report) => {
@@ -193,8 +239,11 @@ impl<'a> Batch<'a> {
             Some(error) => Err(error),
             None => self.sources.get(&item.path).await,
         };
-        let wish =
-            Wish { is_named: item.is_named, upgrade: self.selection.upgrade, topic: self.selection.topic.as_ref() };
+        let wish = Wish {
+            is_named: item.is_named,
+            upgrade: self.selection.upgrade,
+            topic: self.selection.topic.as_ref(),
+        };
         match source {
             Ok(source) => match displaced(&self.editor, self.sources, &source).await {
                 Some(record) => Ok(Job::moved(source, record, wish)),
@@ -214,7 +263,9 @@ impl<'a> Batch<'a> {
             return Ok(false);
         }
         let alone = wave.len() == 1;
-        wave.iter_mut().filter(|_| !alone).for_each(|started| started.model.concurrency = 1);
+        wave.iter_mut()
+            .filter(|_| !alone)
+            .for_each(|started| started.model.concurrency = 1);
         let plans = join_all(wave.iter().map(|started| self.plan(started, &[]))).await;
         let mut created: BTreeSet<String> = BTreeSet::new();
         for (mut started, mut plan) in wave.into_iter().zip(plans) {
@@ -222,7 +273,10 @@ impl<'a> Batch<'a> {
                 return Ok(false);
             }
             started.model.concurrency = self.model.concurrency;
-            if plan.as_ref().is_ok_and(|plan| self.might_duplicate(plan, &created)) {
+            if plan
+                .as_ref()
+                .is_ok_and(|plan| self.might_duplicate(plan, &created))
+            {
                 plan = self.plan(&started, &[]).await;
             }
             let outcome = match plan {
@@ -243,9 +297,16 @@ impl<'a> Batch<'a> {
                         return self.land(None).await.map(|_| false);
                     }
                     let report = outcome.stage(&mut self.editor, &started.job, &started.model);
-                    self.pending.push(Finished { started, outcome, report });
+                    self.pending.push(Finished {
+                        started,
+                        outcome,
+                        report,
+                    });
                 }
-                Ok(None) => self.done(SourceReport::new(&started.item.path, SourceOutcome::Rejected)),
+                Ok(None) => self.done(SourceReport::new(
+                    &started.item.path,
+                    SourceOutcome::Rejected,
+                )),
                 Err(error) => self.fail(&started, error).await?,
             }
             self.queue.pop_front();
@@ -255,15 +316,25 @@ impl<'a> Batch<'a> {
 
     /// Whether a plan that was made at the same time as others starts a page much like one that they started.
     fn might_duplicate(&self, plan: &Plan, created: &BTreeSet<String>) -> bool {
-        let new = plan.subjects.iter().filter(|subject| existing_page(&self.editor, subject).is_none());
+        let new = plan
+            .subjects
+            .iter()
+            .filter(|subject| existing_page(&self.editor, subject).is_none());
         new.flat_map(|subject| subject.aliases.iter().chain([&subject.name]))
             .flat_map(|name| terms(name))
             .any(|term| term.len() > 3 && created.contains(&term))
     }
 
     async fn plan(&self, started: &Started<'_>, notes: &[String]) -> Result<Plan> {
-        let Some(source) = &started.job.source else { return Ok(Plan::default()) };
-        plan::plan(&self.work(&started.model, &started.item.path, notes), source, &started.job.fresh).await
+        let Some(source) = &started.job.source else {
+            return Ok(Plan::default());
+        };
+        plan::plan(
+            &self.work(&started.model, &started.item.path, notes),
+            source,
+            &started.job.fresh,
+        )
+        .await
     }
 
     /// `None` if a person rejects it.
@@ -272,9 +343,11 @@ impl<'a> Batch<'a> {
         loop {
             let work = self.work(&started.model, &started.item.path, &notes);
             let mut outcome = pipeline::outcome(&work, &started.job, &plan).await?;
-            let proposal = self.review.then(|| review::proposal(&self.editor, &started.job, &outcome));
-            let Some(proposal) =
-                proposal.filter(|proposal| !proposal.pages.is_empty() || !started.job.fresh.is_empty())
+            let proposal = self
+                .review
+                .then(|| review::proposal(&self.editor, &started.job, &outcome));
+            let Some(proposal) = proposal
+                .filter(|proposal| !proposal.pages.is_empty() || !started.job.fresh.is_empty())
             else {
                 return Ok(Some(outcome));
             };
@@ -293,8 +366,13 @@ impl<'a> Batch<'a> {
 
     /// Reports a failure that is the source's own, and passes on one that would meet every other source too.
     async fn fail(&mut self, started: &Started<'_>, error: Error) -> Result<()> {
-        self.provider_failures = if error.code == ErrorCode::Provider { self.provider_failures + 1 } else { 0 };
-        let is_own = model::is_bad_reply(&error) || matches!(error.code, ErrorCode::Unreadable | ErrorCode::Provider);
+        self.provider_failures = if error.code == ErrorCode::Provider {
+            self.provider_failures + 1
+        } else {
+            0
+        };
+        let is_own = model::is_bad_reply(&error)
+            || matches!(error.code, ErrorCode::Unreadable | ErrorCode::Provider);
         if !is_own || self.provider_failures == MAX_PROVIDER_FAILURES {
             return Err(error);
         }
@@ -319,12 +397,21 @@ impl<'a> Batch<'a> {
     }
 
     fn count(&self) -> (usize, usize) {
-        (self.report.sources.len() + self.pending.len(), self.selection.items.len() - self.unchanged)
+        (
+            self.report.sources.len() + self.pending.len(),
+            self.selection.items.len() - self.unchanged,
+        )
     }
 
     fn tell(&self, step: Step, path: &str, message: &str) {
         let (done, total) = self.count();
-        self.host.progress(&Progress { step, path: Some(path.into()), message: message.into(), done, total });
+        self.host.progress(&Progress {
+            step,
+            path: Some(path.into()),
+            message: message.into(),
+            done,
+            total,
+        });
     }
 
     fn done(&mut self, report: SourceReport) {

@@ -12,17 +12,34 @@ use crate::wiki::content::{Content, Dispute, Sentence, Side};
 use crate::wiki::names::name_key;
 
 impl Pass<'_> {
-    pub(super) fn supersede(&mut self, (id, at): (usize, usize), new: Vec<Sentence>, claims: &[Claim]) {
-        let Some(Content::Paragraph(mut sentences)) = self.content(id) else { return self.add("", Some(id), new) };
+    pub(super) fn supersede(
+        &mut self,
+        (id, at): (usize, usize),
+        new: Vec<Sentence>,
+        claims: &[Claim],
+    ) {
+        let Some(Content::Paragraph(mut sentences)) = self.content(id) else {
+            return self.add("", Some(id), new);
+        };
         let latest = |sentences: &[Sentence]| {
             let citations = sentences.iter().flat_map(|sentence| &sentence.citations);
-            citations.filter_map(|citation| self.quote(citation).date).max()
+            citations
+                .filter_map(|citation| self.quote(citation).date)
+                .max()
         };
-        if latest(&new).zip(latest(&sentences[at..=at])).is_some_and(|(new, old)| dates::is_before(&new, &old)) {
+        if latest(&new)
+            .zip(latest(&sentences[at..=at]))
+            .is_some_and(|(new, old)| dates::is_before(&new, &old))
+        {
             let fault = "comes from an older source than the sentence that it would supersede; add it as history, or open a dispute";
-            return self.faults.extend(claims.first().map(|claim| claim.fault(fault)));
+            return self
+                .faults
+                .extend(claims.first().map(|claim| claim.fault(fault)));
         }
-        let new: Vec<Sentence> = new.into_iter().filter(|sentence| self.locate(sentence).is_none()).collect();
+        let new: Vec<Sentence> = new
+            .into_iter()
+            .filter(|sentence| self.locate(sentence).is_none())
+            .collect();
         sentences[at].struck |= !new.is_empty();
         sentences.splice(at + 1..at + 1, new);
         self.page.set(id, Some(Content::Paragraph(sentences)));
@@ -56,17 +73,29 @@ impl Pass<'_> {
                 .flat_map(|sentence| &sentence.citations)
                 .any(|citation| other.iter().any(|sentence| sentence.cites(citation)))
         };
-        let open = self.page.contents().find_map(|(id, content)| match content {
-            Content::Dispute(dispute) if block == Some(id) || name_key(&dispute.topic) == name_key(&edit.heading) => {
-                Some((id, dispute.clone()))
-            }
-            _ => None,
-        });
+        let open = self
+            .page
+            .contents()
+            .find_map(|(id, content)| match content {
+                Content::Dispute(dispute)
+                    if block == Some(id) || name_key(&dispute.topic) == name_key(&edit.heading) =>
+                {
+                    Some((id, dispute.clone()))
+                }
+                _ => None,
+            });
         if let Some((id, mut dispute)) = open {
-            groups.retain(|group| !dispute.sides.iter().any(|side| shares(group, &side.sentences)));
+            groups.retain(|group| {
+                !dispute
+                    .sides
+                    .iter()
+                    .any(|side| shares(group, &side.sentences))
+            });
             // Only new evidence opens what a person resolved.
             dispute.resolved &= groups.is_empty();
-            dispute.sides.extend(groups.into_iter().map(|group| self.side(group)));
+            dispute
+                .sides
+                .extend(groups.into_iter().map(|group| self.side(group)));
             self.page.set(id, Some(Content::Dispute(dispute)));
             return Vec::new();
         }
@@ -77,28 +106,49 @@ impl Pass<'_> {
         });
         let proposed = groups.clone();
         if let Some((_, at, sentences)) = &paragraph
-            && !groups.iter().any(|group| shares(group, &sentences[*at..=*at]))
+            && !groups
+                .iter()
+                .any(|group| shares(group, &sentences[*at..=*at]))
         {
             groups.insert(0, vec![sentences[*at].clone()]);
         }
-        let sources: BTreeSet<&String> =
-            groups.iter().flatten().flat_map(|sentence| &sentence.citations).map(|citation| &citation.source).collect();
+        let sources: BTreeSet<&String> = groups
+            .iter()
+            .flatten()
+            .flat_map(|sentence| &sentence.citations)
+            .map(|citation| &citation.source)
+            .collect();
         if groups.len() < 2 || sources.len() < 2 {
             self.add("", block.or(self.last), proposed.concat());
             return Vec::new();
         }
-        let topic = if edit.heading.is_empty() { NEUTRAL_QUESTION } else { &edit.heading };
+        let topic = if edit.heading.is_empty() {
+            NEUTRAL_QUESTION
+        } else {
+            &edit.heading
+        };
         let dispute = Dispute {
             topic: topic.into(),
             resolved: false,
             sides: groups.into_iter().map(|group| self.side(group)).collect(),
         };
-        let after = aimed.map(|(id, _)| id).or(block).or(self.last).and_then(|id| self.page.position(id));
-        self.last =
-            Some(self.page.insert(after.map_or(self.page.blocks.len(), |at| at + 1), Content::Dispute(dispute)));
-        let Some((id, at, mut sentences)) = paragraph.filter(|_| may_take) else { return Vec::new() };
+        let after = aimed
+            .map(|(id, _)| id)
+            .or(block)
+            .or(self.last)
+            .and_then(|id| self.page.position(id));
+        self.last = Some(self.page.insert(
+            after.map_or(self.page.blocks.len(), |at| at + 1),
+            Content::Dispute(dispute),
+        ));
+        let Some((id, at, mut sentences)) = paragraph.filter(|_| may_take) else {
+            return Vec::new();
+        };
         let taken = sentences.remove(at);
-        self.page.set(id, (!sentences.is_empty()).then_some(Content::Paragraph(sentences)));
+        self.page.set(
+            id,
+            (!sentences.is_empty()).then_some(Content::Paragraph(sentences)),
+        );
         vec![taken]
     }
 }

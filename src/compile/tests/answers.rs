@@ -6,17 +6,27 @@ const ANSWER: &str = "wiki/answers/Cost.md";
 
 /// Saves A's figure, and B's colour after it.
 fn save(vault: &Fixture, heading: Option<&str>) {
-    let cited = [("raw/A.md", "The Bridge cost 657 million."), ("raw/B.md", "The Bridge is painted red.")];
-    let citations = cited.map(|(source, quote)| json!({"source": source, "quote": quote, "title": ""}));
-    let sentences =
-        json!([{"text": "It cost 657 million.", "citations": [1]}, {"text": "It is red.", "citations": [2]}]);
+    let cited = [
+        ("raw/A.md", "The Bridge cost 657 million."),
+        ("raw/B.md", "The Bridge is painted red."),
+    ];
+    let citations =
+        cited.map(|(source, quote)| json!({"source": source, "quote": quote, "title": ""}));
+    let sentences = json!([{"text": "It cost 657 million.", "citations": [1]}, {"text": "It is red.", "citations": [2]}]);
     let paragraphs = json!([{"heading": heading, "sentences": sentences}]);
-    vault.run("save_answer", json!({"question": "Cost", "paragraphs": paragraphs, "citations": citations}));
+    vault.run(
+        "save_answer",
+        json!({"question": "Cost", "paragraphs": paragraphs, "citations": citations}),
+    );
 }
 
 fn is_struck(vault: &Fixture) -> bool {
     let answer = vault.text(ANSWER);
-    assert_ne!(answer.contains("~~It cost 657 million.~~"), answer.contains("\nIt cost 657 million.[^"), "{answer}");
+    assert_ne!(
+        answer.contains("~~It cost 657 million.~~"),
+        answer.contains("\nIt cost 657 million.[^"),
+        "{answer}"
+    );
     answer.contains("~~It cost")
 }
 
@@ -26,7 +36,12 @@ fn a_resolution_reaches_every_copy_of_the_dispute() {
         let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
         save(&vault, None);
         resolve(&vault, page, 2);
-        assert_eq!(vault.wiki().matches("[!resolved]").count(), 2, "{}", vault.wiki());
+        assert_eq!(
+            vault.wiki().matches("[!resolved]").count(),
+            2,
+            "{}",
+            vault.wiki()
+        );
         assert!(is_struck(&vault) && !vault.text("wiki/index.md").contains("It cost 657"));
         resolve(&vault, page, 1);
         assert!(!is_struck(&vault));
@@ -58,7 +73,9 @@ fn an_answers_heading_goes_with_its_source() {
     save(&vault, Some("A cost of 657 million"));
     assert!(vault.text(ANSWER).contains("## A cost of 657 million"));
     vault.retract("raw/A.md");
-    assert!(!vault.text(ANSWER).contains("657 million") && vault.text(ANSWER).contains("It is red."));
+    assert!(
+        !vault.text(ANSWER).contains("657 million") && vault.text(ANSWER).contains("It is red.")
+    );
     vault.host.remove(ANSWER);
     save(&vault, Some("A cost of 657 million"));
     assert!(!vault.text(ANSWER).contains("657 million"));

@@ -7,10 +7,20 @@ use crate::testing::models::passages;
 fn unchanged_input_costs_nothing() {
     let vault = compiled();
     let before = vault.wiki();
-    vault
-        .host
-        .put("raw/A.md", format!("\u{feff}{}", vault.text("raw/A.md").replace(". ", ".\n").replace('\n', "\r\n")));
-    vault.host.put("raw/Again.md", vault.text("raw/B.md").replace("published", "created"));
+    vault.host.put(
+        "raw/A.md",
+        format!(
+            "\u{feff}{}",
+            vault
+                .text("raw/A.md")
+                .replace(". ", ".\n")
+                .replace('\n', "\r\n")
+        ),
+    );
+    vault.host.put(
+        "raw/Again.md",
+        vault.text("raw/B.md").replace("published", "created"),
+    );
     assert_eq!(statuses(&vault.compile(&[])), ["duplicate"]);
     assert_eq!(statuses(&vault.compile(&["raw/A"])), ["unchanged"]);
     assert!(vault.calls().is_empty() && vault.wiki() == before);
@@ -20,11 +30,19 @@ fn unchanged_input_costs_nothing() {
 fn a_renamed_file_or_heading_only_moves_links() {
     let vault = compiled();
     vault.rename("raw/A.md", "raw/old/Agency.md");
-    assert_eq!((statuses(&vault.status()), &vault.status()["stale"]), (vec!["compiled", "renamed"], &json!([])));
+    assert_eq!(
+        (statuses(&vault.status()), &vault.status()["stale"]),
+        (vec!["compiled", "renamed"], &json!([]))
+    );
     assert_eq!(statuses(&vault.compile(&[])), ["renamed"]);
     vault.replace("raw/old/Agency.md", "## History", "## Past");
     vault.compile(&[]);
-    assert!(vault.calls().is_empty() && vault.text(BRIDGE).contains("[[raw/old/Agency#Past|Agency]]"));
+    assert!(
+        vault.calls().is_empty()
+            && vault
+                .text(BRIDGE)
+                .contains("[[raw/old/Agency#Past|Agency]]")
+    );
     check(&vault);
 }
 
@@ -43,7 +61,11 @@ fn a_rename_by_obsidian_changes_nothing() {
     }
     assert_eq!(vault.compile(&[])["changed"], json!([]));
     vault.retract("raw/Agency.md");
-    assert!(!vault.wiki().contains("salmon") && !vault.wiki().contains("spans"), "{}", vault.wiki());
+    assert!(
+        !vault.wiki().contains("salmon") && !vault.wiki().contains("spans"),
+        "{}",
+        vault.wiki()
+    );
     check(&vault);
 }
 
@@ -53,13 +75,24 @@ fn only_changed_passages_reach_the_model_and_the_old_words_go() {
     let river = vault.text(RIVER);
     vault.replace("raw/A.md", "657", "675");
     assert_eq!(
-        (statuses(&vault.status()), &vault.status()["stale"][0]["path"]),
+        (
+            statuses(&vault.status()),
+            &vault.status()["stale"][0]["path"]
+        ),
         (vec!["changed", "compiled"], &json!(BRIDGE))
     );
     vault.compile(&[]);
-    assert_eq!(passages(&vault.calls()[0].prompt).into_values().collect::<Vec<_>>(), ["The Bridge cost 675 million."]);
+    assert_eq!(
+        passages(&vault.calls()[0].prompt)
+            .into_values()
+            .collect::<Vec<_>>(),
+        ["The Bridge cost 675 million."]
+    );
     assert!(vault.text(BRIDGE).contains("675 million.[^") && !vault.wiki().contains("cost 657"));
-    assert_eq!((vault.text(RIVER), &vault.status()["stale"]), (river, &json!([])));
+    assert_eq!(
+        (vault.text(RIVER), &vault.status()["stale"]),
+        (river, &json!([]))
+    );
     check(&vault);
 }
 
@@ -67,14 +100,26 @@ fn only_changed_passages_reach_the_model_and_the_old_words_go() {
 fn a_figure_taken_from_a_neighbour_follows_the_neighbour() {
     let vault = two_sources();
     vault.model(editing(|request| {
-        vec![edit(request, "add", "", "", &[("It opened, for 657 million.", &["opened"]), ("It spans.", &["spans"])])]
+        vec![edit(
+            request,
+            "add",
+            "",
+            "",
+            &[
+                ("It opened, for 657 million.", &["opened"]),
+                ("It spans.", &["spans"]),
+            ],
+        )]
     }));
     vault.compile(&["raw/A.md"]);
     assert!(vault.text(BRIDGE).contains("for 657"));
     vault.replace("raw/A.md", "657", "675");
     vault.model(|request| says(faithful(request, &["Bridge"])));
     vault.compile(&["raw/A.md"]);
-    assert!(!vault.text(BRIDGE).contains("657 million") && vault.text(BRIDGE).contains("opened in 2020.[^"));
+    assert!(
+        !vault.text(BRIDGE).contains("657 million")
+            && vault.text(BRIDGE).contains("opened in 2020.[^")
+    );
 }
 
 #[test]
@@ -93,8 +138,16 @@ fn a_missing_source_is_reported_and_never_retracted_unasked() {
     let vault = compiled();
     let before = vault.wiki();
     vault.host.remove("raw/B.md");
-    assert!(vault.compile(&[])["warnings"][0].as_str().unwrap().contains("raw/B.md is missing"));
-    assert_eq!((vault.wiki(), statuses(&vault.status())), (before, vec!["compiled", "missing"]));
+    assert!(
+        vault.compile(&[])["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("raw/B.md is missing")
+    );
+    assert_eq!(
+        (vault.wiki(), statuses(&vault.status())),
+        (before, vec!["compiled", "missing"])
+    );
     vault.retract("raw/B.md");
     assert!(!vault.wiki().contains("painted"));
     check(&vault);
@@ -102,15 +155,40 @@ fn a_missing_source_is_reported_and_never_retracted_unasked() {
 
 #[test]
 fn retracting_rewrites_shared_sentences_from_the_quotes_that_remain() {
-    for model in [json!({"provider": "compatible", "name": "scripted"}), Value::Null] {
+    for model in [
+        json!({"provider": "compatible", "name": "scripted"}),
+        Value::Null,
+    ] {
         let vault = compiled();
-        assert!(vault.text(BRIDGE).contains("River]], and The Bridge is painted red."));
+        assert!(
+            vault
+                .text(BRIDGE)
+                .contains("River]], and The Bridge is painted red.")
+        );
         vault.configure(json!({"model": model}));
         assert_eq!(statuses(&vault.retract("raw/B.md")), ["retracted"]);
-        let seen = vault.calls().into_iter().map(|call| call.prompt).collect::<String>() + &vault.wiki();
-        assert!(!["painted", "sways", "freezes", "wide"].iter().any(|claim| seen.contains(claim)), "{seen}");
-        assert!(vault.text(BRIDGE).contains("The Bridge spans the [[wiki/entities/River|River]].[^"));
-        assert!(vault.text("wiki/sources/B (source).md").contains("status: retracted"));
+        let seen = vault
+            .calls()
+            .into_iter()
+            .map(|call| call.prompt)
+            .collect::<String>()
+            + &vault.wiki();
+        assert!(
+            !["painted", "sways", "freezes", "wide"]
+                .iter()
+                .any(|claim| seen.contains(claim)),
+            "{seen}"
+        );
+        assert!(
+            vault
+                .text(BRIDGE)
+                .contains("The Bridge spans the [[wiki/entities/River|River]].[^")
+        );
+        assert!(
+            vault
+                .text("wiki/sources/B (source).md")
+                .contains("status: retracted")
+        );
         check(&vault);
 
         vault.configure(json!({}));
@@ -131,7 +209,10 @@ fn passages_that_other_sources_sent_fill_the_hole() {
     vault.model(|request| says(faithful(request, SUBJECTS)));
     vault.retract("raw/A.md");
     assert!(
-        vault.text(BRIDGE).contains("description: The Bridge is painted red.") && vault.text(BRIDGE).contains("sways")
+        vault
+            .text(BRIDGE)
+            .contains("description: The Bridge is painted red.")
+            && vault.text(BRIDGE).contains("sways")
     );
     check(&vault);
 }
@@ -146,9 +227,22 @@ fn a_page_that_is_left_empty_goes_with_its_links_unless_a_person_links_to_it() {
         vault.compile(&["raw/A.md"]);
         vault.model(|request| says(faithful(request, &["Bridge"])));
         vault.compile(&["raw/B.md"]);
-        vault.host.put("Diary.md", if is_linked { "Swam in the [[River]]." } else { "Swam." });
+        vault.host.put(
+            "Diary.md",
+            if is_linked {
+                "Swam in the [[River]]."
+            } else {
+                "Swam."
+            },
+        );
         vault.retract("raw/A.md");
-        assert_eq!((vault.host.get(RIVER).is_some(), vault.text(BRIDGE).contains("|River]]")), (is_linked, is_linked));
+        assert_eq!(
+            (
+                vault.host.get(RIVER).is_some(),
+                vault.text(BRIDGE).contains("|River]]")
+            ),
+            (is_linked, is_linked)
+        );
         assert!(!vault.wiki().contains("is cold"));
         check(&vault);
     }
@@ -161,7 +255,10 @@ fn naming_a_source_clears_old_words_that_another_device_brought_back() {
     vault.replace("raw/B.md", " The Bridge sways in storms.", "");
     vault.compile(&[]);
     vault.host.put(BRIDGE, old);
-    assert_eq!(vault.status()["stale"][0], json!({"path": BRIDGE, "sources": ["raw/B.md"]}));
+    assert_eq!(
+        vault.status()["stale"][0],
+        json!({"path": BRIDGE, "sources": ["raw/B.md"]})
+    );
     vault.compile(&["raw/B.md"]);
     assert!(!vault.text(BRIDGE).contains("sways") && vault.status()["stale"] == json!([]));
 }

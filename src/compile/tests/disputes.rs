@@ -6,32 +6,62 @@ use super::*;
 fn a_dispute_shows_both_sides_with_their_dates_and_quotes() {
     let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
     let page = vault.text(BRIDGE);
-    assert!(page.contains("> [!dispute] Total cost\n> - *A, 2020-10-01:* The Bridge cost 657 million.[^c-"), "{page}");
-    assert!(page.contains("\n> - *Audit, 2022-05-05:* The Bridge cost 710 million.[^c-"), "{page}");
+    assert!(
+        page.contains(
+            "> [!dispute] Total cost\n> - *A, 2020-10-01:* The Bridge cost 657 million.[^c-"
+        ),
+        "{page}"
+    );
+    assert!(
+        page.contains("\n> - *Audit, 2022-05-05:* The Bridge cost 710 million.[^c-"),
+        "{page}"
+    );
     assert_eq!(page.matches("657 million.[").count(), 1);
     let evidence = &vault.status()["disputes"][0]["sides"][1]["evidence"][0];
-    assert_eq!((&evidence["quote"], &evidence["date"]), (&json!(HIGHER), &json!("2022-05-05")));
+    assert_eq!(
+        (&evidence["quote"], &evidence["date"]),
+        (&json!(HIGHER), &json!("2022-05-05"))
+    );
     check(&vault);
 }
 
 #[test]
 fn a_resolution_holds_until_new_evidence_comes() {
     let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
-    vault.call("resolve", json!({"page": BRIDGE, "id": vault.status()["disputes"][0]["id"], "side": 2})).unwrap();
-    assert!(
-        vault
-            .text(BRIDGE)
-            .contains("> [!resolved] Total cost\n> - *A, 2020-10-01:* ~~The Bridge cost 657 million.~~[^")
-    );
+    vault
+        .call(
+            "resolve",
+            json!({"page": BRIDGE, "id": vault.status()["disputes"][0]["id"], "side": 2}),
+        )
+        .unwrap();
+    assert!(vault.text(BRIDGE).contains(
+        "> [!resolved] Total cost\n> - *A, 2020-10-01:* ~~The Bridge cost 657 million.~~[^"
+    ));
     vault.model(|request| says(faithful(request, &["Bridge"])));
     vault.compile(&["raw/B.md"]);
     assert_eq!(vault.status()["disputes"][0]["resolved"], true);
 
-    vault.host.put("raw/Court.md", "The Bridge cost 690 million.");
-    vault.model(editing(|request| vec![edit(request, "dispute", "P2", "", &[("It cost 690 million.", &["690"])])]));
+    vault
+        .host
+        .put("raw/Court.md", "The Bridge cost 690 million.");
+    vault.model(editing(|request| {
+        vec![edit(
+            request,
+            "dispute",
+            "P2",
+            "",
+            &[("It cost 690 million.", &["690"])],
+        )]
+    }));
     vault.compile(&[]);
     let dispute = &vault.status()["disputes"][0];
-    assert_eq!((&dispute["resolved"], dispute["sides"].as_array().unwrap().len()), (&json!(false), 3));
+    assert_eq!(
+        (
+            &dispute["resolved"],
+            dispute["sides"].as_array().unwrap().len()
+        ),
+        (&json!(false), 3)
+    );
 }
 
 #[test]
@@ -41,7 +71,9 @@ fn retracting_one_side_turns_the_other_into_prose() {
     vault.retract("raw/Audit.md");
     let page = vault.text(BRIDGE);
     assert!(
-        page.contains("657 million.[^") && !page.contains("[!dispute]") && !vault.wiki().contains("cost 710"),
+        page.contains("657 million.[^")
+            && !page.contains("[!dispute]")
+            && !vault.wiki().contains("cost 710"),
         "{page}"
     );
 }
@@ -49,10 +81,18 @@ fn retracting_one_side_turns_the_other_into_prose() {
 #[test]
 fn a_later_source_supersedes_and_an_earlier_one_cannot() {
     let (vault, _) = contested("2024-01-01", HIGHER, "supersede");
-    assert!(vault.text(BRIDGE).contains("~~The Bridge cost 657 million.~~[^"));
+    assert!(
+        vault
+            .text(BRIDGE)
+            .contains("~~The Bridge cost 657 million.~~[^")
+    );
     vault.model(|request| says(faithful(request, &["Bridge"])));
     vault.retract("raw/Audit.md");
-    assert!(vault.text(BRIDGE).contains(" The Bridge cost 657 million.[^"));
+    assert!(
+        vault
+            .text(BRIDGE)
+            .contains(" The Bridge cost 657 million.[^")
+    );
 
     let (vault, report) = contested("2019-01-01", HIGHER, "supersede");
     assert!(!vault.text(BRIDGE).contains("~~") && report.to_string().contains("older source"));
@@ -62,21 +102,43 @@ fn a_later_source_supersedes_and_an_earlier_one_cannot() {
 fn one_source_cannot_dispute_itself() {
     let vault = two_sources();
     vault.model(editing(|request| {
-        vec![edit(request, "dispute", "", "Age", &[("It is new.", &["opened"]), ("It is dear.", &["cost"])])]
+        vec![edit(
+            request,
+            "dispute",
+            "",
+            "Age",
+            &[("It is new.", &["opened"]), ("It is dear.", &["cost"])],
+        )]
     }));
     vault.compile(&["raw/A.md"]);
-    assert!(vault.text(BRIDGE).contains("It is dear.[^") && vault.status()["disputes"] == json!([]));
+    assert!(
+        vault.text(BRIDGE).contains("It is dear.[^") && vault.status()["disputes"] == json!([])
+    );
 }
 
 #[test]
 fn two_things_with_one_name_get_two_pages() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.host.put("raw/Cards.md", "Bridge needs four players. Bridge uses one deck.");
+    vault.host.put(
+        "raw/Cards.md",
+        "Bridge needs four players. Bridge uses one deck.",
+    );
     let other = "\"name\":\"Bridge (card game)\",\"aliases\":[\"Bridge\"]";
-    vault.model(move |request| says(faithful(request, &["Bridge"]).to_string().replace("\"name\":\"Bridge\"", other)));
+    vault.model(move |request| {
+        says(
+            faithful(request, &["Bridge"])
+                .to_string()
+                .replace("\"name\":\"Bridge\"", other),
+        )
+    });
     vault.compile(&["raw/Cards.md"]);
-    assert!(vault.text("wiki/entities/Bridge (card game).md").contains("deck") && !vault.text(BRIDGE).contains("deck"));
+    assert!(
+        vault
+            .text("wiki/entities/Bridge (card game).md")
+            .contains("deck")
+            && !vault.text(BRIDGE).contains("deck")
+    );
 }
 
 #[test]
@@ -86,10 +148,19 @@ fn a_disputed_first_sentence_does_not_stay_on_as_the_description() {
     assert!(vault.text("wiki/index.md").contains("opened in 2020"));
     vault.host.put("raw/C.md", "The Bridge opened in 2021.");
     vault.model(editing(|request| {
-        vec![edit(request, "dispute", "1.1", "Opening", &[("It opened in 2021.", &["in 2021"])])]
+        vec![edit(
+            request,
+            "dispute",
+            "1.1",
+            "Opening",
+            &[("It opened in 2021.", &["in 2021"])],
+        )]
     }));
     vault.compile(&["raw/C.md"]);
-    assert!(vault.text(BRIDGE).contains("[!dispute]") && !vault.text("wiki/index.md").contains("opened in 2020"));
+    assert!(
+        vault.text(BRIDGE).contains("[!dispute]")
+            && !vault.text("wiki/index.md").contains("opened in 2020")
+    );
 }
 
 #[test]
@@ -97,11 +168,16 @@ fn a_side_follows_its_sources_title_and_date() {
     let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
     resolve(&vault, BRIDGE, 2);
     vault.calls();
-    vault.replace("raw/Audit.md", "published: 2022-05-05", "title: Final audit\npublished: 2023-01-02");
+    vault.replace(
+        "raw/Audit.md",
+        "published: 2022-05-05",
+        "title: Final audit\npublished: 2023-01-02",
+    );
     vault.compile(&["raw/Audit.md"]);
     let page = vault.text(BRIDGE);
     assert!(
-        page.contains("*Final audit, 2023-01-02:* The Bridge cost 710") && page.contains("*A, 2020-10-01:* ~~"),
+        page.contains("*Final audit, 2023-01-02:* The Bridge cost 710")
+            && page.contains("*A, 2020-10-01:* ~~"),
         "{page}"
     );
     assert!(vault.calls().is_empty());
@@ -111,10 +187,20 @@ fn a_side_follows_its_sources_title_and_date() {
 fn a_sentence_that_took_its_sources_date_follows_it() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.model(editing(|request| vec![edit(request, "add", "", "", &[("In 2022 it was red.", &["painted"])])]));
+    vault.model(editing(|request| {
+        vec![edit(
+            request,
+            "add",
+            "",
+            "",
+            &[("In 2022 it was red.", &["painted"])],
+        )]
+    }));
     vault.compile(&[]);
     be_faithful(&vault);
     vault.replace("raw/B.md", "2022-03-01", "1998-03-01");
     vault.compile(&[]);
-    assert!(!vault.text(BRIDGE).contains("In 2022") && vault.text(BRIDGE).contains("painted red.[^"));
+    assert!(
+        !vault.text(BRIDGE).contains("In 2022") && vault.text(BRIDGE).contains("painted red.[^")
+    );
 }

@@ -10,13 +10,22 @@ use crate::testing::{MemoryHost, block_on};
 
 /// Another core on the same files.
 fn beside(vault: &Fixture, name: &str) -> Fixture {
-    let other = Fixture::on(MemoryHost { disk: vault.host.disk.clone(), name: name.into(), ..MemoryHost::default() });
+    let other = Fixture::on(MemoryHost {
+        disk: vault.host.disk.clone(),
+        name: name.into(),
+        ..MemoryHost::default()
+    });
     other.model(|request| says(faithful(request, SUBJECTS)));
     other
 }
 
 fn without_log(vault: &Fixture) -> BTreeMap<String, String> {
-    vault.host.files().into_iter().filter(|(path, _)| path != "wiki/log.md").collect()
+    vault
+        .host
+        .files()
+        .into_iter()
+        .filter(|(path, _)| path != "wiki/log.md")
+        .collect()
 }
 
 #[test]
@@ -33,10 +42,16 @@ fn undo_goes_back_step_by_step_and_logs_it() {
     }
     vault.call("undo", json!({})).unwrap();
     assert_eq!(
-        (statuses(&vault.status()), vault.text("wiki/log.md").matches("] undo | ").count()),
+        (
+            statuses(&vault.status()),
+            vault.text("wiki/log.md").matches("] undo | ").count()
+        ),
         (vec!["new", "new"], 3)
     );
-    assert_eq!(vault.call("undo", json!({})).unwrap_err().code, ErrorCode::NotFound);
+    assert_eq!(
+        vault.call("undo", json!({})).unwrap_err().code,
+        ErrorCode::NotFound
+    );
 }
 
 #[test]
@@ -64,7 +79,12 @@ fn undo_refuses_to_overwrite_a_later_edit() {
     vault.replace(RIVER, "---\nThe", "---\nMine.\n\nThe");
     let before = vault.wiki();
     let error = vault.call("undo", json!({})).unwrap_err();
-    assert!(error.code == ErrorCode::Conflict && error.message.contains(RIVER) && vault.wiki() == before, "{error}");
+    assert!(
+        error.code == ErrorCode::Conflict
+            && error.message.contains(RIVER)
+            && vault.wiki() == before,
+        "{error}"
+    );
 }
 
 #[test]
@@ -92,7 +112,9 @@ fn whichever_write_fails_the_next_start_has_the_old_state_or_the_new() {
     for (compiled, operation, request) in operations {
         let prepared = || {
             let vault = two_sources();
-            compiled.iter().for_each(|path| drop(vault.compile(&[path])));
+            compiled
+                .iter()
+                .for_each(|path| drop(vault.compile(&[path])));
             vault.host.writes.set(0);
             vault
         };
@@ -100,29 +122,52 @@ fn whichever_write_fails_the_next_start_has_the_old_state_or_the_new() {
             let history = vault.call("history", json!({})).unwrap();
             (
                 vault.host.files(),
-                history.as_array().unwrap().iter().map(|entry| entry["undone"].clone()).collect::<Vec<_>>(),
+                history
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|entry| entry["undone"].clone())
+                    .collect::<Vec<_>>(),
             )
         };
         let whole = prepared();
         let old = state(&whole);
         whole.call(operation, request.clone()).unwrap();
         let new = state(&whole);
-        for (failing, tears) in (0..whole.host.writes.get()).flat_map(|failing| [(failing, false), (failing, true)]) {
+        for (failing, tears) in
+            (0..whole.host.writes.get()).flat_map(|failing| [(failing, false), (failing, true)])
+        {
             let vault = prepared();
             vault.host.fail_from.set(Some(failing));
             vault.host.tears.set(tears);
-            let succeeded = vault.call(operation, request.clone()).is_ok_and(|report| report["error"].is_null());
-            vault.host.disk.borrow_mut().dead_holders.push("host-".into());
+            let succeeded = vault
+                .call(operation, request.clone())
+                .is_ok_and(|report| report["error"].is_null());
+            vault
+                .host
+                .disk
+                .borrow_mut()
+                .dead_holders
+                .push("host-".into());
 
             // The disk is still full at the first start, and has room at the second.
             let first = beside(&vault, "first");
             first.host.fail_from.set(Some(2));
             first.host.tears.set(tears);
             let _ = first.call("recover", json!({}));
-            vault.host.disk.borrow_mut().dead_holders.push("host-first".into());
+            vault
+                .host
+                .disk
+                .borrow_mut()
+                .dead_holders
+                .push("host-first".into());
             let second = beside(&vault, "second");
             second.call("recover", json!({})).unwrap();
-            assert_eq!(&state(&second), if succeeded { &new } else { &old }, "{operation} failing at write {failing}");
+            assert_eq!(
+                &state(&second),
+                if succeeded { &new } else { &old },
+                "{operation} failing at write {failing}"
+            );
         }
     }
 }
@@ -133,10 +178,17 @@ fn an_edit_made_after_a_crash_outlives_the_recovery() {
     vault.compile(&["raw/A.md"]);
     vault.host.fail_from.set(Some(vault.host.writes.get() + 7));
     vault.compile(&["raw/B.md"]);
-    vault.replace(BRIDGE, "The Bridge sways in storms.[", "Mine.\n\nThe Bridge sways in storms.[");
+    vault.replace(
+        BRIDGE,
+        "The Bridge sways in storms.[",
+        "Mine.\n\nThe Bridge sways in storms.[",
+    );
     vault.host.fail_from.set(None);
     assert_eq!(statuses(&vault.compile(&["raw/B.md"])), ["compiled"]);
-    assert!(vault.text(BRIDGE).contains("Mine.") && vault.text(BRIDGE).matches("sways in storms.[").count() == 1);
+    assert!(
+        vault.text(BRIDGE).contains("Mine.")
+            && vault.text(BRIDGE).matches("sways in storms.[").count() == 1
+    );
 }
 
 #[test]
@@ -149,17 +201,28 @@ fn two_programs_at_once_never_interleave() {
         let terminal = beside(&plugin, "terminal");
         let later = async {
             crate::host::Host::sleep(&terminal.host, head_start).await;
-            terminal.start("compile", json!({"paths": [paths[1]]})).await
+            terminal
+                .start("compile", json!({"paths": [paths[1]]}))
+                .await
         };
-        let (one, other) = block_on(join(plugin.start("compile", json!({"paths": [paths[0]]})), later));
+        let (one, other) = block_on(join(
+            plugin.start("compile", json!({"paths": [paths[0]]})),
+            later,
+        ));
         assert!(one.unwrap()["error"].is_null() && other.unwrap()["error"].is_null());
         let page = plugin.text(BRIDGE);
         assert_eq!(
-            (page.matches("657 million.[").count(), page.contains("sways")),
+            (
+                page.matches("657 million.[").count(),
+                page.contains("sways")
+            ),
             (1, paths[0] != paths[1]),
             "{page}"
         );
-        assert_eq!(plugin.text("wiki/log.md").matches("] ingest | ").count(), if paths[0] == paths[1] { 1 } else { 2 });
+        assert_eq!(
+            plugin.text("wiki/log.md").matches("] ingest | ").count(),
+            if paths[0] == paths[1] { 1 } else { 2 }
+        );
         check(&plugin);
     }
 }
@@ -167,9 +230,19 @@ fn two_programs_at_once_never_interleave() {
 #[test]
 fn a_live_holder_keeps_the_lock_and_a_dead_one_loses_it_at_once() {
     let vault = two_sources();
-    vault.host.disk.borrow_mut().state.insert("locks/other".into(), b"1773057600000".into());
+    vault
+        .host
+        .disk
+        .borrow_mut()
+        .state
+        .insert("locks/other".into(), b"1773057600000".into());
     assert!(vault.compile(&["raw/A.md"])["error"]["code"] == "busy" && vault.wiki().is_empty());
-    vault.host.disk.borrow_mut().dead_holders.push("other".into());
+    vault
+        .host
+        .disk
+        .borrow_mut()
+        .dead_holders
+        .push("other".into());
     assert_eq!(vault.compile(&["raw/A.md"])["usage"]["calls"], 0);
     assert!(vault.text(BRIDGE).contains("657"));
 }
@@ -179,6 +252,10 @@ fn a_page_whose_end_a_person_cuts_off_during_a_commit_is_not_taken_for_a_torn_on
     let vault = Fixture::with("=== a/Tea.md\n=== Cup.md\n[[old/Tea]]\n\nMy last line.");
     let is_writing = || vault.host.disk.borrow().state.contains_key("journal.json");
     let cut = || vault.replace("Cup.md", "\nMy last line.\n", "");
-    assert!(vault.interrupt("lint", json!({"fix": true}), &is_writing, &cut).is_err());
+    assert!(
+        vault
+            .interrupt("lint", json!({"fix": true}), &is_writing, &cut)
+            .is_err()
+    );
     assert_eq!(vault.text("Cup.md"), "[[old/Tea]]\n");
 }

@@ -58,11 +58,18 @@ fn check(vault: &Fixture) {
 }
 
 fn statuses(report: &Value) -> Vec<&str> {
-    report["sources"].as_array().unwrap().iter().map(|source| source["status"].as_str().unwrap()).collect()
+    report["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|source| source["status"].as_str().unwrap())
+        .collect()
 }
 
 /// Plans faithfully about the bridge, and answers every write call with these edits.
-fn editing(edits: impl Fn(&ModelRequest) -> Vec<Value> + 'static) -> impl FnMut(&ModelRequest) -> Result<ModelReply> {
+fn editing(
+    edits: impl Fn(&ModelRequest) -> Vec<Value> + 'static,
+) -> impl FnMut(&ModelRequest) -> Result<ModelReply> {
     move |request| match request.task.as_str() {
         "write" => says(json!({"pages": [{"title": "Bridge", "edits": edits(request)}]})),
         _ => says(faithful(request, &["Bridge"])),
@@ -73,8 +80,13 @@ fn editing(edits: impl Fn(&ModelRequest) -> Vec<Value> + 'static) -> impl FnMut(
 fn contested(date: &str, claim: &'static str, op: &'static str) -> (Fixture, Value) {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.host.put("raw/Audit.md", format!("---\npublished: {date}\n---\n{claim}"));
-    vault.model(editing(move |request| vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]));
+    vault.host.put(
+        "raw/Audit.md",
+        format!("---\npublished: {date}\n---\n{claim}"),
+    );
+    vault.model(editing(move |request| {
+        vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]
+    }));
     let report = vault.compile(&["raw/Audit.md"]);
     (vault, report)
 }
@@ -83,8 +95,16 @@ const HIGHER: &str = "The Bridge cost 710 million.";
 
 fn resolve(vault: &Fixture, page: &str, side: usize) {
     let status = vault.status();
-    let dispute = status["disputes"].as_array().unwrap().iter().find(|dispute| dispute["page"] == page).unwrap();
-    vault.run("resolve", json!({"page": page, "id": dispute["id"], "side": side}));
+    let dispute = status["disputes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|dispute| dispute["page"] == page)
+        .unwrap();
+    vault.run(
+        "resolve",
+        json!({"page": page, "id": dispute["id"], "side": side}),
+    );
 }
 
 fn be_faithful(vault: &Fixture) {

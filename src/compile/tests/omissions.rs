@@ -11,11 +11,21 @@ fn answering(task: &'static str, replies: Vec<Value>) -> (Fixture, Value, usize)
     vault.calls();
     let asked = Cell::new(0);
     vault.model(move |request| {
-        let scripted = (request.task == task).then(|| replies.get(asked.replace(asked.get() + 1))).flatten();
-        says(scripted.cloned().unwrap_or_else(|| faithful(request, &["Bridge"])))
+        let scripted = (request.task == task)
+            .then(|| replies.get(asked.replace(asked.get() + 1)))
+            .flatten();
+        says(
+            scripted
+                .cloned()
+                .unwrap_or_else(|| faithful(request, &["Bridge"])),
+        )
     });
     let report = vault.compile(&[]);
-    let calls = vault.calls().iter().filter(|call| call.task == task).count();
+    let calls = vault
+        .calls()
+        .iter()
+        .filter(|call| call.task == task)
+        .count();
     (vault, report, calls)
 }
 
@@ -26,11 +36,19 @@ fn what_a_reply_loses_gets_one_repair_and_then_the_source_is_partial() {
     for (task, reply) in [("write", no_page), ("plan", no_passage)] {
         let (vault, report, calls) = answering(task, vec![reply.clone()]);
         assert_eq!((statuses(&report), calls), (vec!["compiled"], 2), "{task}");
-        assert!(vault.text(BRIDGE).contains("sways") && report["sources"][0]["warnings"] == json!([]), "{report}");
+        assert!(
+            vault.text(BRIDGE).contains("sways") && report["sources"][0]["warnings"] == json!([]),
+            "{report}"
+        );
 
         let (vault, report, calls) = answering(task, vec![reply; 2]);
         assert_eq!((statuses(&report), calls), (vec!["partial"], 2), "{task}");
-        assert!(report["sources"][0]["warnings"].to_string().contains("Bridge"), "{report}");
+        assert!(
+            report["sources"][0]["warnings"]
+                .to_string()
+                .contains("Bridge"),
+            "{report}"
+        );
         assert_eq!(statuses(&vault.compile(&["raw/B.md"])), ["compiled"]);
         assert!(vault.text(BRIDGE).contains("sways"));
     }
@@ -43,13 +61,22 @@ fn an_entry_without_edits_means_nothing_new_but_mends_no_fault() {
     assert_eq!((statuses(&report), calls), (vec!["compiled"], 1));
 
     let sentences = json!([{"text": "It has 4711 bolts.", "passages": [1]}]);
-    let invented = json!({"pages": [{"title": "Bridge", "edits": [{"op": "add", "sentences": sentences}]}]});
+    let invented =
+        json!({"pages": [{"title": "Bridge", "edits": [{"op": "add", "sentences": sentences}]}]});
     let (_, report, _) = answering("write", vec![invented, nothing]);
-    assert!(statuses(&report) == ["partial"] && report.to_string().contains("4711"), "{report}");
+    assert!(
+        statuses(&report) == ["partial"] && report.to_string().contains("4711"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_source_that_feeds_no_page_says_so() {
     let (_, report, _) = answering("plan", vec![json!({"summary": [], "subjects": []})]);
-    assert!(report["sources"][0]["warnings"].to_string().contains("feeds no page"), "{report}");
+    assert!(
+        report["sources"][0]["warnings"]
+            .to_string()
+            .contains("feeds no page"),
+        "{report}"
+    );
 }

@@ -35,7 +35,11 @@ fn the_promises_hold_after_every_step() {
         let moods = Rc::new(RefCell::new(fastrand::Rng::with_seed(seed + 1000)));
         vault.model(move |request| {
             let (reply, mut random) = (with_headings(request), moods.borrow_mut());
-            if random.usize(..4) == 0 { hostile(reply, &mut random) } else { says(reply) }
+            if random.usize(..4) == 0 {
+                hostile(reply, &mut random)
+            } else {
+                says(reply)
+            }
         });
         vault.configure(json!({"concurrency": 1 + seed % 3}));
         let mut walk = Walk {
@@ -59,12 +63,21 @@ fn the_promises_hold_after_every_step() {
 /// A faithful reply whose headings make claims: it writes under the page's last one, or names a new one after a fact.
 fn with_headings(request: &ModelRequest) -> Value {
     let mut reply = faithful(request, NAMES);
-    let pages = reply.get_mut("pages").and_then(Value::as_array_mut).into_iter().flatten();
+    let pages = reply
+        .get_mut("pages")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten();
     for (page, sheet) in pages.zip(request.prompt.split("\n# Page: ").skip(1)) {
         let edit = page["edits"].as_array_mut().unwrap().last_mut().unwrap();
         let words = edit["sentences"][0]["text"].as_str().unwrap_or_default();
-        let fact = words.split_whitespace().find(|word| word.starts_with("fact"));
-        let last = sheet.lines().filter_map(|line| line.strip_prefix("## ")).rfind(|last| last.starts_with("fact"));
+        let fact = words
+            .split_whitespace()
+            .find(|word| word.starts_with("fact"));
+        let last = sheet
+            .lines()
+            .filter_map(|line| line.strip_prefix("## "))
+            .rfind(|last| last.starts_with("fact"));
         edit["heading"] = last.or(fact).unwrap_or_default().to_owned().into();
     }
     reply
@@ -76,7 +89,12 @@ impl Walk {
         match (action, source, page) {
             (2, Some(source), _) => {
                 let text = self.vault.text(&source);
-                let old = self.random.choice(text.split_inclusive('.').collect::<Vec<_>>()).unwrap().trim().to_owned();
+                let old = self
+                    .random
+                    .choice(text.split_inclusive('.').collect::<Vec<_>>())
+                    .unwrap()
+                    .trim()
+                    .to_owned();
                 let new = self.fact();
                 self.vault.replace(&source, &old, &new);
                 self.check();
@@ -84,7 +102,8 @@ impl Walk {
             }
             (3, Some(source), _) => {
                 self.count += 1;
-                self.vault.rename(&source, &format!("raw/Moved{}.md", self.count));
+                self.vault
+                    .rename(&source, &format!("raw/Moved{}.md", self.count));
                 self.gone.push(source.replace(".md", ""));
                 self.run("compile", json!({}));
             }
@@ -113,7 +132,9 @@ impl Walk {
             }
             _ => {
                 let text: Vec<String> = (0..self.random.usize(3..7)).map(|_| self.fact()).collect();
-                self.vault.host.put(&format!("raw/S{}.md", self.count), text.join(" "));
+                self.vault
+                    .host
+                    .put(&format!("raw/S{}.md", self.count), text.join(" "));
                 self.run("compile", json!({}));
             }
         }
@@ -136,14 +157,22 @@ impl Walk {
     }
 
     fn pick(&mut self, folder: &str) -> Option<String> {
-        self.random
-            .choice(self.vault.host.files().into_keys().filter(|path| path.starts_with(folder)).collect::<Vec<_>>())
+        self.random.choice(
+            self.vault
+                .host
+                .files()
+                .into_keys()
+                .filter(|path| path.starts_with(folder))
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn fact(&mut self) -> String {
         self.count += 1;
-        let (subject, object) =
-            (self.random.choice(NAMES).unwrap(), self.random.choice(["it", "it", "the Town"]).unwrap());
+        let (subject, object) = (
+            self.random.choice(NAMES).unwrap(),
+            self.random.choice(["it", "it", "the Town"]).unwrap(),
+        );
         format!("The {subject} shows fact{}x to {object}.", self.count)
     }
 
@@ -151,22 +180,51 @@ impl Walk {
         self.count += 1;
         let text = self.vault.text(path);
         let remark = format!("REMARK  {}  *BY HAND*", self.count);
-        let paragraphs: Vec<&str> = text[crate::markdown::properties::split(&text).1..].split("\n\n").collect();
-        let ours = paragraphs.into_iter().filter(|block| block.starts_with("The ") && !block.contains("REMARK"));
+        let paragraphs: Vec<&str> = text[crate::markdown::properties::split(&text).1..]
+            .split("\n\n")
+            .collect();
+        let ours = paragraphs
+            .into_iter()
+            .filter(|block| block.starts_with("The ") && !block.contains("REMARK"));
         let paragraph = self.random.choice(ours.collect::<Vec<_>>());
         match (self.random.usize(..5), paragraph) {
             (0, Some(paragraph)) => {
                 self.vault.replace(path, paragraph, "");
                 let rest = self.vault.text(path);
-                let facts = paragraph.split_whitespace().filter(|word| word.starts_with("fact"));
-                let prose = rest.split("\n[^").next().unwrap_or_default().split_once("\n---\n").unwrap_or_default().1;
-                let prose: String = prose.lines().filter(|line| !line.starts_with("## ")).collect();
-                self.deleted.extend(facts.filter(|fact| !prose.contains(fact)).map(|fact| (path.into(), fact.into())));
+                let facts = paragraph
+                    .split_whitespace()
+                    .filter(|word| word.starts_with("fact"));
+                let prose = rest
+                    .split("\n[^")
+                    .next()
+                    .unwrap_or_default()
+                    .split_once("\n---\n")
+                    .unwrap_or_default()
+                    .1;
+                let prose: String = prose
+                    .lines()
+                    .filter(|line| !line.starts_with("## "))
+                    .collect();
+                self.deleted.extend(
+                    facts
+                        .filter(|fact| !prose.contains(fact))
+                        .map(|fact| (path.into(), fact.into())),
+                );
                 return;
             }
-            (1, Some(paragraph)) => self.vault.replace(path, paragraph, &format!("{paragraph} {remark}")),
-            (2, Some(paragraph)) => self.vault.replace(path, paragraph, &format!("{paragraph}\n{remark}")),
-            (3, _) => self.vault.replace(path, "type:", &format!("mine{}: {remark}\ntype:", self.count)),
+            (1, Some(paragraph)) => {
+                self.vault
+                    .replace(path, paragraph, &format!("{paragraph} {remark}"))
+            }
+            (2, Some(paragraph)) => {
+                self.vault
+                    .replace(path, paragraph, &format!("{paragraph}\n{remark}"))
+            }
+            (3, _) => self.vault.replace(
+                path,
+                "type:",
+                &format!("mine{}: {remark}\ntype:", self.count),
+            ),
             _ => self.vault.host.put(path, format!("{text}\n{remark}\n")),
         }
         self.theirs.push((path.into(), remark));
@@ -175,7 +233,13 @@ impl Walk {
     /// None of the source's facts is left in anything that the compiler wrote.
     fn assert_withdrawn(&self, source: &str) {
         let text = self.vault.text(source);
-        for (path, file) in self.vault.host.files().iter().filter(|(path, _)| path.starts_with("wiki/")) {
+        for (path, file) in self
+            .vault
+            .host
+            .files()
+            .iter()
+            .filter(|(path, _)| path.starts_with("wiki/"))
+        {
             let page = crate::wiki::page::Page::parse(file, &|target| target.into());
             let ours = page.blocks.iter().filter(|block| block.content.is_some());
             // A hostile model may put one source's words under another's passage, which no check of ours can know.
@@ -184,31 +248,58 @@ impl Walk {
                 .map(|citation| citation.quote.as_str())
                 .collect::<String>();
             assert!(
-                !text.split_whitespace().any(|word| word.starts_with("fact") && cited.contains(word)),
+                !text
+                    .split_whitespace()
+                    .any(|word| word.starts_with("fact") && cited.contains(word)),
                 "{path} still rests on {source}:\n{file}"
             );
         }
     }
 
     fn check(&mut self) {
-        assert_promises(&self.vault, &|target| self.gone.iter().any(|gone| gone == target));
+        assert_promises(&self.vault, &|target| {
+            self.gone.iter().any(|gone| gone == target)
+        });
         for (path, remark) in &self.theirs {
-            assert!(self.vault.text(path).contains(remark), "{path} lost {remark}");
+            assert!(
+                self.vault.text(path).contains(remark),
+                "{path} lost {remark}"
+            );
         }
-        for (path, text) in self.vault.host.files().iter().filter(|(path, _)| path.starts_with("wiki/entities/")) {
-            let (headings, rest): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| line.starts_with("## "));
-            for fact in headings.iter().filter_map(|line| line.split_inclusive('x').next()?.strip_prefix("## fact")) {
+        for (path, text) in self
+            .vault
+            .host
+            .files()
+            .iter()
+            .filter(|(path, _)| path.starts_with("wiki/entities/"))
+        {
+            let (headings, rest): (Vec<&str>, Vec<&str>) =
+                text.lines().partition(|line| line.starts_with("## "));
+            for fact in headings
+                .iter()
+                .filter_map(|line| line.split_inclusive('x').next()?.strip_prefix("## fact"))
+            {
                 let headed = (path.clone(), format!("fact{fact}"));
                 if rest.concat().contains(&headed.1) {
                     self.headed.push(headed);
                 } else if !self.deleted.contains(&headed) {
-                    assert!(!self.headed.contains(&headed), "a heading of {path} outlived {}:\n{text}", headed.1);
+                    assert!(
+                        !self.headed.contains(&headed),
+                        "a heading of {path} outlived {}:\n{text}",
+                        headed.1
+                    );
                 }
             }
         }
         for (path, fact) in &self.deleted {
-            let page = crate::wiki::page::Page::parse(&self.vault.text(path), &|target| target.into());
-            assert!(!page.citations().any(|citation| citation.quote.contains(fact)), "{fact} came back to {path}");
+            let page =
+                crate::wiki::page::Page::parse(&self.vault.text(path), &|target| target.into());
+            assert!(
+                !page
+                    .citations()
+                    .any(|citation| citation.quote.contains(fact)),
+                "{fact} came back to {path}"
+            );
         }
     }
 }

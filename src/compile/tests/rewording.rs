@@ -12,11 +12,13 @@ fn a_resolved_dispute_outlives_a_rewording_of_either_side() {
     vault.compile(&["raw/A.md", "raw/Audit.md"]);
     let page = vault.text(BRIDGE);
     assert!(
-        page.contains("[!resolved]") && page.contains("~~The Bridge cost 657 million Norwegian kroner.~~"),
+        page.contains("[!resolved]")
+            && page.contains("~~The Bridge cost 657 million Norwegian kroner.~~"),
         "{page}"
     );
     assert!(
-        page.contains(":* The Bridge cost 710 million overall.[^") && page.matches("cost 657").count() == 2,
+        page.contains(":* The Bridge cost 710 million overall.[^")
+            && page.matches("cost 657").count() == 2,
         "{page}"
     );
     assert_eq!(vault.status()["stale"], json!([]));
@@ -25,13 +27,21 @@ fn a_resolved_dispute_outlives_a_rewording_of_either_side() {
 
 #[test]
 fn another_figure_or_a_denial_is_new_evidence() {
-    for new in ["cost 675 million", "cost 657 billion", "never cost 657 million"] {
+    for new in [
+        "cost 675 million",
+        "cost 657 billion",
+        "never cost 657 million",
+    ] {
         let (vault, _) = contested("2022-05-05", HIGHER, "dispute");
         resolve(&vault, BRIDGE, 2);
         be_faithful(&vault);
         vault.replace("raw/A.md", "cost 657 million", new);
         vault.compile(&["raw/A.md"]);
-        assert!(vault.text(BRIDGE).contains(new) && !vault.text(BRIDGE).contains("~~"), "{}", vault.text(BRIDGE));
+        assert!(
+            vault.text(BRIDGE).contains(new) && !vault.text(BRIDGE).contains("~~"),
+            "{}",
+            vault.text(BRIDGE)
+        );
     }
 }
 
@@ -44,7 +54,9 @@ fn a_superseded_sentence_stays_struck_when_it_or_its_successor_is_reworded() {
         vault.compile(&[source]);
         let page = vault.text(BRIDGE);
         assert!(
-            page.contains("657 million.~~") && !page.contains("657 million.[") && page.contains("has cost"),
+            page.contains("657 million.~~")
+                && !page.contains("657 million.[")
+                && page.contains("has cost"),
             "{page}"
         );
         check(&vault);
@@ -55,14 +67,24 @@ fn a_superseded_sentence_stays_struck_when_it_or_its_successor_is_reworded() {
 fn a_deleted_paragraph_stays_out_through_rewordings() {
     let vault = compiled();
     let page = vault.text(BRIDGE);
-    vault.replace(BRIDGE, page.lines().find(|line| line.starts_with("The Bridge sways")).unwrap(), "");
+    vault.replace(
+        BRIDGE,
+        page.lines()
+            .find(|line| line.starts_with("The Bridge sways"))
+            .unwrap(),
+        "",
+    );
     // Writing the page drops the footnote, and with it the old words.
     vault.host.put("raw/C.md", "The Bridge has a toll.");
     vault.compile(&[]);
     for (old, new) in [("in storms", "in heavy storms"), ("sways", "often sways")] {
         vault.replace("raw/B.md", old, new);
         vault.compile(&[]);
-        assert!(!vault.text(BRIDGE).contains("sways"), "{}", vault.text(BRIDGE));
+        assert!(
+            !vault.text(BRIDGE).contains("sways"),
+            "{}",
+            vault.text(BRIDGE)
+        );
     }
     vault.replace("raw/B.md", "often sways", "never sways");
     vault.compile(&[]);

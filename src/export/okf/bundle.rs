@@ -9,9 +9,14 @@ use crate::wiki::layout::{join, parent};
 /// unbroken line of folders that look like a bundle's, since older versions need not declare one.
 pub fn root_of<'a>(vault: &Vault, path: &'a str) -> Option<&'a str> {
     let (mut outermost, mut is_unbroken) = (None, true);
-    for folder in std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder))) {
+    for folder in std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    }) {
         let index = vault.text(&join(folder, "index.md"));
-        if index.as_ref().is_some_and(|text| text.contains("okf_version") && version_in(text).is_some()) {
+        if index
+            .as_ref()
+            .is_some_and(|text| text.contains("okf_version") && version_in(text).is_some())
+        {
             return Some(folder);
         }
         if is_unbroken && index.is_some_and(|text| lists_concepts(vault, folder, &text)) {
@@ -24,12 +29,15 @@ pub fn root_of<'a>(vault: &Vault, path: &'a str) -> Option<&'a str> {
 }
 
 fn version_in(index: &str) -> Option<String> {
-    Properties::parse(index).text("okf_version").map(String::from)
+    Properties::parse(index)
+        .text("okf_version")
+        .map(String::from)
 }
 
 /// Whether an index has entries of the format's shape, above notes that have a type. A folder may hold only assets.
 fn lists_concepts(vault: &Vault, folder: &str, index: &str) -> bool {
-    let is_entry = |line: &str| (line.starts_with("* [") || line.starts_with("- [")) && line.contains("](");
+    let is_entry =
+        |line: &str| (line.starts_with("* [") || line.starts_with("- [")) && line.contains("](");
     let mut notes = vault
         .paths_under(folder)
         .filter(|path| vault::is_markdown(path) && !has_reserved_name(path))
@@ -44,11 +52,15 @@ fn lists_concepts(vault: &Vault, folder: &str, index: &str) -> bool {
 }
 
 fn lists_concepts_above(vault: &Vault, folder: &str) -> bool {
-    vault.text(&join(parent(folder), "index.md")).is_some_and(|index| lists_concepts(vault, parent(folder), &index))
+    vault
+        .text(&join(parent(folder), "index.md"))
+        .is_some_and(|index| lists_concepts(vault, parent(folder), &index))
 }
 
 fn is_concept(vault: &Vault, path: &str) -> bool {
-    vault.note(path).is_some_and(|note| note.kind.as_deref().is_some_and(|kind| !kind.is_empty()))
+    vault
+        .note(path)
+        .is_some_and(|note| note.kind.as_deref().is_some_and(|kind| !kind.is_empty()))
 }
 
 pub fn has_reserved_name(path: &str) -> bool {
@@ -63,11 +75,19 @@ pub fn is_reserved(vault: &Vault, path: &str) -> bool {
 /// Whether a file is part of a bundle but no current concept: an index, a log, an asset or a deprecated concept.
 /// It is compiled only when it is named.
 pub fn is_aside(vault: &Vault, path: &str) -> bool {
-    let is_deprecated =
-        || vault.text(path).is_some_and(|text| Properties::parse(&text).text("status") == Some("deprecated"));
+    let is_deprecated = || {
+        vault
+            .text(path)
+            .is_some_and(|text| Properties::parse(&text).text("status") == Some("deprecated"))
+    };
     // What else lies in a top-level folder, such as the source folder, was not necessarily shipped with the bundle.
     root_of(vault, path).is_some_and(|root| {
-        has_reserved_name(path) || if is_concept(vault, path) { is_deprecated() } else { root.contains('/') }
+        has_reserved_name(path)
+            || if is_concept(vault, path) {
+                is_deprecated()
+            } else {
+                root.contains('/')
+            }
     })
 }
 
@@ -77,13 +97,23 @@ pub fn describe(properties: &Properties, meta: &mut Meta) {
         return;
     }
     let generated = match properties.get("generated") {
-        Some(Value::Map(entries)) => Properties { entries: entries.clone(), problem: None },
+        Some(Value::Map(entries)) => Properties {
+            entries: entries.clone(),
+            problem: None,
+        },
         _ => Properties::default(),
     };
-    let address = properties.text("resource").filter(|resource| resource.starts_with("http"));
-    let time = generated.text("at").or_else(|| properties.text("timestamp"));
+    let address = properties
+        .text("resource")
+        .filter(|resource| resource.starts_with("http"));
+    let time = generated
+        .text("at")
+        .or_else(|| properties.text("timestamp"));
     meta.url = meta.url.take().or_else(|| address.map(String::from));
-    meta.published = meta.published.take().or_else(|| crate::dates::iso(time?.get(..10)?));
+    meta.published = meta
+        .published
+        .take()
+        .or_else(|| crate::dates::iso(time?.get(..10)?));
     if meta.author.as_deref().is_none_or(str::is_empty) {
         meta.author = generated.text("by").map(String::from);
     }
@@ -99,24 +129,36 @@ pub fn resolve<'a>(vault: &'a Vault, target: &str, from: &str) -> Option<&'a str
     if literal.is_some() && literal.as_deref() == by_obsidian {
         return by_obsidian;
     }
-    root_of(vault, from).and_then(|root| within(vault, root, target, from)).or(by_obsidian)
+    root_of(vault, from)
+        .and_then(|root| within(vault, root, target, from))
+        .or(by_obsidian)
 }
 
 /// The file that a path reaches by the format's rule, if it stays inside the bundle.
 pub fn within<'a>(vault: &'a Vault, root: &str, target: &str, from: &str) -> Option<&'a str> {
-    let inner = if root.is_empty() { from } else { from.strip_prefix(root)?.strip_prefix('/')? };
+    let inner = if root.is_empty() {
+        from
+    } else {
+        from.strip_prefix(root)?.strip_prefix('/')?
+    };
     let path = join(root, &follow(parent(inner), target)?);
-    vault.named(vault::file_name(&path)).into_iter().find(|found| *found == path)
+    vault
+        .named(vault::file_name(&path))
+        .into_iter()
+        .find(|found| *found == path)
 }
 
 /// The file that a path field names. Before 0.3 such a path was often written from the root without its `/`.
 pub fn field_target<'a>(vault: &'a Vault, root: &str, field: &str, from: &str) -> Option<&'a str> {
     let target = crate::markdown::pieces::percent_decoded(field.split('#').next()?);
     let is_old = || {
-        let version = vault.text(&join(root, "index.md")).and_then(|index| version_in(&index));
+        let version = vault
+            .text(&join(root, "index.md"))
+            .and_then(|index| version_in(&index));
         version.is_none_or(|version| ["0.1", "0.2"].iter().any(|old| version.starts_with(old)))
     };
-    within(vault, root, &target, from).or_else(|| within(vault, root, &format!("/{target}"), from).filter(|_| is_old()))
+    within(vault, root, &target, from)
+        .or_else(|| within(vault, root, &format!("/{target}"), from).filter(|_| is_old()))
 }
 
 /// Visits the values that the format reads as paths.
@@ -125,7 +167,9 @@ pub fn each_path_field(entries: &mut [(String, Value)], visit: &mut dyn FnMut(&m
         match value {
             Value::List(items) => items.iter_mut().for_each(|item| resources(item, visit)),
             Value::Map(entries) => {
-                if let Some((_, Value::Scalar { text, .. })) = entries.iter_mut().find(|(key, _)| key == "resource") {
+                if let Some((_, Value::Scalar { text, .. })) =
+                    entries.iter_mut().find(|(key, _)| key == "resource")
+                {
                     visit(text);
                 }
             }
@@ -134,7 +178,9 @@ pub fn each_path_field(entries: &mut [(String, Value)], visit: &mut dyn FnMut(&m
     }
     for (key, value) in entries {
         match (key.as_str(), value) {
-            ("resource" | "superseded_by" | "computation", Value::Scalar { text, .. }) => visit(text),
+            ("resource" | "superseded_by" | "computation", Value::Scalar { text, .. }) => {
+                visit(text)
+            }
             ("sources" | "executor" | "attester", value) => resources(value, visit),
             _ => {}
         }
@@ -146,7 +192,10 @@ pub fn related<'a>(vault: &'a Vault, path: &str, head: &str) -> Vec<(&'a str, us
     let mut found = Vec::new();
     if let Some(root) = head.contains(".md").then(|| root_of(vault, path)).flatten() {
         each_path_field(&mut Properties::parse(head).entries, &mut |field| {
-            found.extend(field_target(vault, root, field, path).map(|to| (to, head.find(&*field).unwrap_or(0))));
+            found.extend(
+                field_target(vault, root, field, path)
+                    .map(|to| (to, head.find(&*field).unwrap_or(0))),
+            );
         });
     }
     found

@@ -43,7 +43,11 @@ impl Listings {
             .collect::<Vec<_>>()
         {
             let is_log = from == log || file_name(from) == "log.md";
-            let place = if file_name(from) == "log.md" || !is_log { writer.inner(from) } else { "log.md" };
+            let place = if file_name(from) == "log.md" || !is_log {
+                writer.inner(from)
+            } else {
+                "log.md"
+            };
             let text = without_our_index(&writer.text(from));
             let entries = Properties::parse(&text).entries;
             if place == "index.md" {
@@ -53,7 +57,11 @@ impl Listings {
             }
             let body = writer.body(from, place, &text);
             let all = listings.texts.entry(place.into()).or_default();
-            *all = if is_log { dated(&format!("{all}{body}")) } else { body };
+            *all = if is_log {
+                dated(&format!("{all}{body}"))
+            } else {
+                body
+            };
         }
         listings
     }
@@ -62,30 +70,46 @@ impl Listings {
         // By folder, then heading, then destination.
         let mut lines: BTreeMap<(&str, String, String), String> = BTreeMap::new();
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for Entry { place, title, kind, description } in entries {
+        for Entry {
+            place,
+            title,
+            kind,
+            description,
+        } in entries
+        {
             lines.insert(
                 (parent(place), capitalised(kind), encoded(file_name(place))),
                 line(title, file_name(place), description),
             );
             let folders = std::iter::successors(Some(parent(place)), |folder| Some(parent(folder)));
-            folders.take_while(|folder| !folder.is_empty()).for_each(|folder| *counts.entry(folder).or_default() += 1);
+            folders
+                .take_while(|folder| !folder.is_empty())
+                .for_each(|folder| *counts.entry(folder).or_default() += 1);
         }
         for (folder, count) in counts {
             let (name, index) = (file_name(folder), join(file_name(folder), "index.md"));
             let line = line(name, &index, &wording::count(count, "concept"));
-            lines.insert((parent(folder), "Subdirectories".into(), encoded(name) + "/"), line);
+            lines.insert(
+                (parent(folder), "Subdirectories".into(), encoded(name) + "/"),
+                line,
+            );
         }
         let (came_with, mut last) = (self.texts.clone(), None);
         for ((folder, heading, destination), line) in &lines {
             let index = join(folder, "index.md");
-            let is_listed =
-                |text: &String| ["(", "/", "(<"].iter().any(|before| text.contains(&format!("{before}{destination}")));
+            let is_listed = |text: &String| {
+                ["(", "/", "(<"]
+                    .iter()
+                    .any(|before| text.contains(&format!("{before}{destination}")))
+            };
             if came_with.get(&index).is_some_and(is_listed) {
                 continue;
             }
             let text = self.texts.entry(index).or_default();
             if last.replace((folder, heading)) != Some((folder, heading)) {
-                *text = format!("{text}\n# {}\n\n", escape(heading)).trim_start().into();
+                *text = format!("{text}\n# {}\n\n", escape(heading))
+                    .trim_start()
+                    .into();
             }
             text.push_str(line);
         }
@@ -93,23 +117,41 @@ impl Listings {
         let mut front = Properties::parse(&self.root).entries;
         yaml::set(&mut front, "okf_version", yaml::text(VERSION));
         if !self.moved.is_empty() {
-            yaml::set(&mut front, "x-catena-front-matter", Value::Map(std::mem::take(&mut self.moved)));
+            yaml::set(
+                &mut front,
+                "x-catena-front-matter",
+                Value::Map(std::mem::take(&mut self.moved)),
+            );
         }
         let root = self.texts.entry("index.md".into()).or_default();
         *root = format!("{}\n{root}", yaml::front_matter(&self.root, &front));
-        std::mem::take(&mut self.texts).into_iter().map(|(path, text)| ExportFile { path, text }).collect()
+        std::mem::take(&mut self.texts)
+            .into_iter()
+            .map(|(path, text)| ExportFile { path, text })
+            .collect()
     }
 }
 
 fn line(title: &str, path: &str, description: &str) -> String {
     let dash = if description.is_empty() { "" } else { " - " };
-    format!("* [{}]({}){dash}{}\n", escape(title), encoded(path), escape(description))
+    format!(
+        "* [{}]({}){dash}{}\n",
+        escape(title),
+        encoded(path),
+        escape(description)
+    )
 }
 
 /// The pages that our part of an index lists are listed again in their own folders.
 fn without_our_index(text: &str) -> String {
-    let (before, rest) = text.split_once("<!-- catena-index -->").unwrap_or((text, ""));
-    format!("{before}{}", rest.split_once("<!-- /catena-index -->").map_or("", |(_, after)| after))
+    let (before, rest) = text
+        .split_once("<!-- catena-index -->")
+        .unwrap_or((text, ""));
+    format!(
+        "{before}{}",
+        rest.split_once("<!-- /catena-index -->")
+            .map_or("", |(_, after)| after)
+    )
 }
 
 /// A log under bare dates, newest first. Each of our `## [date] verb | title` entries becomes one bullet.
@@ -118,7 +160,9 @@ fn dated(log: &str) -> String {
     let mut days: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let (mut day, mut is_ours): (Option<String>, bool) = (None, false);
     for line in log.lines() {
-        let heading = line.strip_prefix("## ").map(|heading| heading.trim().trim_start_matches('['));
+        let heading = line
+            .strip_prefix("## ")
+            .map(|heading| heading.trim().trim_start_matches('['));
         let date = heading
             .and_then(|heading| heading.get(..10))
             .filter(|date| crate::dates::iso(date).as_deref() == Some(date));
@@ -136,8 +180,15 @@ fn dated(log: &str) -> String {
             (day, is_ours) = (Some(date.into()), !rest.is_empty());
             continue;
         }
-        let open = day.as_ref().and_then(|day| days.get_mut(day)?.first_mut()).unwrap_or(&mut opening);
-        let detail = line.trim().trim_start_matches("- ").trim_start_matches("* ").trim_start_matches(['#', ' ']);
+        let open = day
+            .as_ref()
+            .and_then(|day| days.get_mut(day)?.first_mut())
+            .unwrap_or(&mut opening);
+        let detail = line
+            .trim()
+            .trim_start_matches("- ")
+            .trim_start_matches("* ")
+            .trim_start_matches(['#', ' ']);
         match heading {
             _ if is_ours && detail.is_empty() => {}
             _ if is_ours => *open = format!("{}. {detail}", open.trim_end_matches('.')),
@@ -145,7 +196,9 @@ fn dated(log: &str) -> String {
             None => open.extend(["\n", line]),
         }
     }
-    let opening = Some(opening.trim()).filter(|opening| !opening.is_empty()).unwrap_or("# Log");
+    let opening = Some(opening.trim())
+        .filter(|opening| !opening.is_empty())
+        .unwrap_or("# Log");
     let mut text = format!("{opening}\n");
     for (day, entries) in days.iter().rev() {
         text += &format!("\n## {day}\n\n");

@@ -36,9 +36,23 @@ struct Writer<'a> {
 pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
     let vault = &*wiki.vault();
     let (places, taken, withheld) = Default::default();
-    let mut writer = Writer { wiki, vault, contents, places, taken, withheld, waiting: Vec::new(), notes: Vec::new() };
-    let is_asset = |path: &&String| !vault::is_markdown(path) && bundle::root_of(vault, path).is_some();
-    for path in contents.pages.iter().chain(contents.files.iter().filter(is_asset)) {
+    let mut writer = Writer {
+        wiki,
+        vault,
+        contents,
+        places,
+        taken,
+        withheld,
+        waiting: Vec::new(),
+        notes: Vec::new(),
+    };
+    let is_asset =
+        |path: &&String| !vault::is_markdown(path) && bundle::root_of(vault, path).is_some();
+    for path in contents
+        .pages
+        .iter()
+        .chain(contents.files.iter().filter(is_asset))
+    {
         writer.place(path, writer.inner(path));
     }
 
@@ -59,9 +73,9 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
     export.notes = writer.notes;
     if !writer.withheld.is_empty() {
         let files = count(writer.withheld.len(), "linked file");
-        export
-            .notes
-            .push(format!("{files} stayed in the vault. Sources and attachments come along only when asked for."));
+        export.notes.push(format!(
+            "{files} stayed in the vault. Sources and attachments come along only when asked for."
+        ));
     }
     export
 }
@@ -82,10 +96,14 @@ impl Writer<'_> {
             Some((stem, end)) => (stem, format!(".{end}")),
             None => (vault::file_name(wanted), String::new()),
         };
-        let suffixes = [String::new(), " (page)".into()].into_iter().chain((2..).map(|number| format!(" ({number})")));
-        let mut places = suffixes.map(|suffix| join(parent(wanted), &format!("{stem}{suffix}{end}")));
+        let suffixes = [String::new(), " (page)".into()]
+            .into_iter()
+            .chain((2..).map(|number| format!(" ({number})")));
+        let mut places =
+            suffixes.map(|suffix| join(parent(wanted), &format!("{stem}{suffix}{end}")));
         let is_free = |place: &String| {
-            !bundle::has_reserved_name(&place.to_lowercase()) && self.taken.insert(place.to_lowercase())
+            !bundle::has_reserved_name(&place.to_lowercase())
+                && self.taken.insert(place.to_lowercase())
         };
         let place = places.find(is_free).unwrap_or_default();
         self.places.insert(path.into(), place.clone());
@@ -108,26 +126,39 @@ impl Writer<'_> {
         }
         // What a source links to in turn was not asked for.
         if self.contents.has_file(from) && self.contents.takes(self.wiki, path, is_cited) {
-            let name = path.strip_prefix(&format!("{}/", layout.raw)).unwrap_or(path);
+            let name = path
+                .strip_prefix(&format!("{}/", layout.raw))
+                .unwrap_or(path);
             return Some(self.place(path, &join(REFERENCES, name)));
         }
-        self.withheld.extend(self.contents.has_file(from).then(|| path.into()));
+        self.withheld
+            .extend(self.contents.has_file(from).then(|| path.into()));
         None
     }
 
     /// The body of the note `from`, which will be at `place`.
     fn body(&mut self, from: &str, place: &str, text: &str) -> String {
-        portable::body(self.vault, from, text, &mut |link, target| self.fate(from, place, link, target))
+        portable::body(self.vault, from, text, &mut |link, target| {
+            self.fate(from, place, link, target)
+        })
     }
 
     fn fate(&mut self, from: &str, place: &str, link: &Link, target: Option<&str>) -> Fate {
         // A broken link is legal, and may name a concept that is still to be written.
-        let Some(target) = target else { return Fate::Stays };
-        let Some(to) = self.place_of(target, from, link.citation) else {
-            let page = self.contents.source_page(self.wiki, target).filter(|page| *page != from);
-            return page.map_or(Fate::Words, |page| Fate::Leads(relative(place, &self.places[page])));
+        let Some(target) = target else {
+            return Fate::Stays;
         };
-        let is_right = link.target.is_empty() || bundle::follow(parent(place), &link.target).as_ref() == Some(&to);
+        let Some(to) = self.place_of(target, from, link.citation) else {
+            let page = self
+                .contents
+                .source_page(self.wiki, target)
+                .filter(|page| *page != from);
+            return page.map_or(Fate::Words, |page| {
+                Fate::Leads(relative(place, &self.places[page]))
+            });
+        };
+        let is_right = link.target.is_empty()
+            || bundle::follow(parent(place), &link.target).as_ref() == Some(&to);
         match portable::fragment(link, target) {
             _ if link.markdown && is_right => Fate::Stays,
             Some(fragment) => Fate::Leads(format!("{}#{fragment}", relative(place, &to))),
@@ -142,7 +173,14 @@ impl Writer<'_> {
 
 /// The destination of a link from one file of the bundle to another.
 fn relative(from: &str, to: &str) -> String {
-    let folders: Vec<&str> = parent(from).split('/').filter(|name| !name.is_empty()).collect();
-    let shared = folders.iter().zip(parent(to).split('/')).take_while(|(one, other)| **one == *other).count();
+    let folders: Vec<&str> = parent(from)
+        .split('/')
+        .filter(|name| !name.is_empty())
+        .collect();
+    let shared = folders
+        .iter()
+        .zip(parent(to).split('/'))
+        .take_while(|(one, other)| **one == *other)
+        .count();
     "../".repeat(folders.len() - shared) + &encoded(to.splitn(shared + 1, '/').last().unwrap_or(to))
 }

@@ -6,19 +6,31 @@ use crate::wiki::front::Front;
 pub type Entries = Vec<(String, Value)>;
 
 pub fn text(value: &str) -> Value {
-    Value::Scalar { text: value.into(), quoted: true, line: 0 }
+    Value::Scalar {
+        text: value.into(),
+        quoted: true,
+        line: 0,
+    }
 }
 
 pub fn map(entries: &[(&str, Option<&str>)]) -> Value {
-    Value::Map(entries.iter().filter_map(|&(key, value)| Some((key.into(), text(value?)))).collect())
+    Value::Map(
+        entries
+            .iter()
+            .filter_map(|&(key, value)| Some((key.into(), text(value?))))
+            .collect(),
+    )
 }
 
 /// The format tells keys apart by case, and reads an empty value as none.
 pub fn get<'a>(entries: &'a Entries, key: &str) -> Option<&'a str> {
-    entries.iter().find(|(name, _)| name == key).and_then(|(_, value)| match value {
-        Value::Scalar { text, .. } if !text.trim().is_empty() => Some(text.as_str()),
-        _ => None,
-    })
+    entries
+        .iter()
+        .find(|(name, _)| name == key)
+        .and_then(|(_, value)| match value {
+            Value::Scalar { text, .. } if !text.trim().is_empty() => Some(text.as_str()),
+            _ => None,
+        })
 }
 
 pub fn set(entries: &mut Entries, key: &str, value: Value) {
@@ -33,7 +45,10 @@ pub fn front_matter(note: &str, entries: &Entries) -> String {
     let (old, mut front) = (Properties::parse(note).entries, Front::parse(note).0);
     for entry in entries {
         let written = block(std::slice::from_ref(entry), 0);
-        if !old.iter().any(|known| known.0 == entry.0 && block(std::slice::from_ref(known), 0) == written) {
+        if !old
+            .iter()
+            .any(|known| known.0 == entry.0 && block(std::slice::from_ref(known), 0) == written)
+        {
             front.copy(&entry.0, &Front::parse(&format!("---\n{written}---\n")).0);
         }
     }
@@ -51,8 +66,16 @@ pub fn front_matter(note: &str, entries: &Entries) -> String {
 
 fn block(entries: &[(String, Value)], indent: usize) -> String {
     let line = |(key, value): &(String, Value)| {
-        let key = if is_word(key) { key.clone() } else { quoted(key) };
-        format!("{}{key}:{}", " ".repeat(indent), after_mark(value, indent + 2))
+        let key = if is_word(key) {
+            key.clone()
+        } else {
+            quoted(key)
+        };
+        format!(
+            "{}{key}:{}",
+            " ".repeat(indent),
+            after_mark(value, indent + 2)
+        )
     };
     entries.iter().map(line).collect()
 }
@@ -61,13 +84,21 @@ fn block(entries: &[(String, Value)], indent: usize) -> String {
 fn after_mark(value: &Value, indent: usize) -> String {
     let item = |item: &Value| match item {
         Value::Map(entries) if !entries.is_empty() => {
-            format!("{}- {}", " ".repeat(indent), block(entries, indent + 2).trim_start())
+            format!(
+                "{}- {}",
+                " ".repeat(indent),
+                block(entries, indent + 2).trim_start()
+            )
         }
         _ => format!("{}-{}", " ".repeat(indent), after_mark(item, indent + 2)),
     };
     match value {
         Value::Null => "\n".into(),
-        Value::Scalar { text, quoted: was_quoted, .. } => {
+        Value::Scalar {
+            text,
+            quoted: was_quoted,
+            ..
+        } => {
             let is_plain = is_word(text) || (!was_quoted && !text.contains('\n'));
             format!(" {}\n", if is_plain { text.clone() } else { quoted(text) })
         }
@@ -82,8 +113,11 @@ fn after_mark(value: &Value, indent: usize) -> String {
 fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '/')
         && !text.ends_with(' ')
-        && text.chars().all(|c| c.is_alphanumeric() || " -_./%()".contains(c))
-        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&text.to_lowercase().as_str())
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -_./%()".contains(c))
+        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"]
+            .contains(&text.to_lowercase().as_str())
 }
 
 fn quoted(text: &str) -> String {

@@ -51,10 +51,26 @@ pub(super) async fn cases(wiki: &Wiki<'_>, host: &dyn Host, pages: &Pages) -> Re
     let sources = Sources::new(wiki.session, host);
     let words = |text: &str| terms(text).into_iter().collect::<BTreeSet<String>>();
     let mut cases = Vec::new();
-    for record in wiki.catalog.records.values().filter(|record| record.is_active()) {
+    for record in wiki
+        .catalog
+        .records
+        .values()
+        .filter(|record| record.is_active())
+    {
         host.checkpoint().await?;
-        let fed: Vec<&String> = record.sent.keys().filter(|path| pages.contains_key(*path)).collect();
-        let Some(source) = sources.get(&record.source).await.ok().filter(|_| !fed.is_empty()) else { continue };
+        let fed: Vec<&String> = record
+            .sent
+            .keys()
+            .filter(|path| pages.contains_key(*path))
+            .collect();
+        let Some(source) = sources
+            .get(&record.source)
+            .await
+            .ok()
+            .filter(|_| !fed.is_empty())
+        else {
+            continue;
+        };
         let mut settled: BTreeSet<PassageId> = record
             .sent
             .iter()
@@ -63,31 +79,59 @@ pub(super) async fn cases(wiki: &Wiki<'_>, host: &dyn Host, pages: &Pages) -> Re
             .copied()
             .collect();
         for page in fed.iter().filter_map(|path| wiki.page(path)) {
-            settled.extend(page.citations().map(|citation| citation.id).chain(page.removed_passages()));
+            settled.extend(
+                page.citations()
+                    .map(|citation| citation.id)
+                    .chain(page.removed_passages()),
+            );
         }
-        let said: Vec<_> =
-            fed.iter().flat_map(|path| pages[*path].iter().map(move |own| (*path, own, words(&own.words)))).collect();
+        let said: Vec<_> = fed
+            .iter()
+            .flat_map(|path| {
+                pages[*path]
+                    .iter()
+                    .map(move |own| (*path, own, words(&own.words)))
+            })
+            .collect();
         let open = source
             .passages
             .iter()
             .filter(|passage| record.read.contains(&passage.id) && !settled.contains(&passage.id));
         let open: Vec<_> = open.collect();
         let texts: Vec<&str> = open.iter().map(|passage| passage.text.as_str()).collect();
-        for passage in most_informative(&texts, MAX_PASSAGES).into_iter().map(|at| open[at]) {
+        for passage in most_informative(&texts, MAX_PASSAGES)
+            .into_iter()
+            .map(|at| open[at])
+        {
             let own = words(&passage.text);
             let was_sent = |path: &str| record.sent[path].contains(&passage.id);
             let shared = |terms: &BTreeSet<String>| own.intersection(terms).count();
-            let nearest = said.iter().max_by_key(|(path, _, terms)| (was_sent(path), shared(terms)));
-            let is_said = said.iter().any(|(.., terms)| shared(terms) as f32 >= ECHO * own.len() as f32);
-            let Some((path, statement, _)) = nearest.filter(|_| !is_said) else { continue };
+            let nearest = said
+                .iter()
+                .max_by_key(|(path, _, terms)| (was_sent(path), shared(terms)));
+            let is_said = said
+                .iter()
+                .any(|(.., terms)| shared(terms) as f32 >= ECHO * own.len() as f32);
+            let Some((path, statement, _)) = nearest.filter(|_| !is_said) else {
+                continue;
+            };
             let key = chained(hash(&record.source), hash(passage.id.as_str()));
             let (origin, closest) = (record.origin(), clipped(&statement.words, 300));
-            let text = format!("({origin}) {}\n  Closest in the wiki (page: {}): {closest}", passage.text, title(path));
+            let text = format!(
+                "({origin}) {}\n  Closest in the wiki (page: {}): {closest}",
+                passage.text,
+                title(path)
+            );
             let footnote = Footnote::new("c".into(), wiki.cite(&source, passage)).text;
             cases.push(Case {
                 key,
                 text,
-                about: Verdict { path: (*path).clone(), words: footnote, case: Some(key), ..Verdict::default() },
+                about: Verdict {
+                    path: (*path).clone(),
+                    words: footnote,
+                    case: Some(key),
+                    ..Verdict::default()
+                },
             });
         }
     }
@@ -95,14 +139,27 @@ pub(super) async fn cases(wiki: &Wiki<'_>, host: &dyn Host, pages: &Pages) -> Re
 }
 
 pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
-    let citation = Footnote::parse(&verdict.words, &|target| wiki.source_of(target, &verdict.path))?.citation;
-    let is_held = wiki.catalog.record_of(&citation.source)?.read.contains(&citation.id);
+    let citation = Footnote::parse(&verdict.words, &|target| {
+        wiki.source_of(target, &verdict.path)
+    })?
+    .citation;
+    let is_held = wiki
+        .catalog
+        .record_of(&citation.source)?
+        .read
+        .contains(&citation.id);
     let lacks = |page: &Page| {
-        !page.citations().any(|own| own.is_same(&citation)) && !page.removed_passages().contains(&citation.id)
+        !page.citations().any(|own| own.is_same(&citation))
+            && !page.removed_passages().contains(&citation.id)
     };
-    wiki.page(&verdict.path).filter(|page| is_held && lacks(page))?;
+    wiki.page(&verdict.path)
+        .filter(|page| is_held && lacks(page))?;
     let quote: Evidence = crate::compile::review::evidence(wiki, &citation);
-    let message = format!("No page says “{}” {}", clipped(&citation.quote, 200), verdict.remark);
+    let message = format!(
+        "No page says “{}” {}",
+        clipped(&citation.quote, 200),
+        verdict.remark
+    );
     let found = report.add(&verdict.path, 0, citation.id.as_str(), message);
     found.finding.quotes.push(quote);
     let path = verdict.path.clone();

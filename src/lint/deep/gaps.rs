@@ -63,7 +63,14 @@ pub(super) const TASK: Task = Task {
     list: "gaps",
     fields: || {
         vec![
-            ("kind", Shape::Choice(["page", "connection", "question", "source"].map(String::from).into())),
+            (
+                "kind",
+                Shape::Choice(
+                    ["page", "connection", "question", "source"]
+                        .map(String::from)
+                        .into(),
+                ),
+            ),
             ("name", Shape::Text),
             ("text", Shape::Text),
         ]
@@ -78,11 +85,23 @@ const MAX_RELATED: usize = 3;
 pub(super) fn cases(wiki: &Wiki, pages: &Pages, judged: &BTreeSet<u64>) -> Vec<Case> {
     let vault = wiki.vault();
     let case = |(path, found): (&String, &Vec<super::Statement>)| {
-        let prose = found.iter().map(|statement| statement.words.as_str()).collect::<Vec<_>>().join(" ");
+        let prose = found
+            .iter()
+            .map(|statement| statement.words.as_str())
+            .collect::<Vec<_>>()
+            .join(" ");
         let key = chained(hash(path), hash(&prose));
-        let about = Verdict { path: path.clone(), case: Some(key), ..Verdict::default() };
+        let about = Verdict {
+            path: path.clone(),
+            case: Some(key),
+            ..Verdict::default()
+        };
         if judged.contains(&key) {
-            return Case { key, text: String::new(), about };
+            return Case {
+                key,
+                text: String::new(),
+                about,
+            };
         }
         let linked: BTreeSet<&str> = vault
             .links(path)
@@ -92,13 +111,23 @@ pub(super) fn cases(wiki: &Wiki, pages: &Pages, judged: &BTreeSet<u64>) -> Vec<C
             .collect();
         let text = format!("{} {}", title(path), clipped(&prose, 400));
         let near = wiki.related(text, wiki.schema.layout.folder_of(path), 15);
-        let unlinked = near.iter().filter(|other| *other != path && !linked.contains(other.as_str()));
+        let unlinked = near
+            .iter()
+            .filter(|other| *other != path && !linked.contains(other.as_str()));
         let lead = |other: &String| {
-            Some(format!("\n  Not linked: {}: {}", title(other), clipped(&pages.get(other)?[0].words, 160)))
+            Some(format!(
+                "\n  Not linked: {}: {}",
+                title(other),
+                clipped(&pages.get(other)?[0].words, 160)
+            ))
         };
         let related: String = unlinked.filter_map(lead).take(MAX_RELATED).collect();
         let links: Vec<&str> = linked.into_iter().take(MAX_LINKS).map(title).collect();
-        let more = if prose.chars().count() > MAX_CHARACTERS { " (the page goes on)" } else { "" };
+        let more = if prose.chars().count() > MAX_CHARACTERS {
+            " (the page goes on)"
+        } else {
+            ""
+        };
         let text = format!(
             "{}\n  {}{more}\n  Links to: {}{related}",
             title(path),
@@ -114,7 +143,10 @@ fn read(wiki: &Wiki, item: &Value, about: Verdict) -> Option<Verdict> {
     let name = clipped(&reply::text(&item["name"]), 100);
     let (rule, words) = match reply::text(&item["kind"]).to_lowercase().as_str() {
         "page" => (&MISSING_PAGE, name),
-        "connection" => (&MISSING_CONNECTION, wiki.catalog.with_key(&name_key(&name)).first()?.to_string()),
+        "connection" => (
+            &MISSING_CONNECTION,
+            wiki.catalog.with_key(&name_key(&name)).first()?.to_string(),
+        ),
         "question" => (&QUESTION, String::new()),
         "source" => (&SOURCE, String::new()),
         _ => return None,
@@ -124,13 +156,22 @@ fn read(wiki: &Wiki, item: &Value, about: Verdict) -> Option<Verdict> {
 }
 
 pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
-    let Verdict { path, words, remark, .. } = verdict;
+    let Verdict {
+        path,
+        words,
+        remark,
+        ..
+    } = verdict;
     let (vault, text) = (wiki.vault(), wiki.text(path)?);
     if verdict.rule == MISSING_PAGE.name {
         let key = name_key(words);
         let is_reported = report.found.iter().any(|found| {
             found.finding.rule == MISSING_PAGE.name
-                && found.finding.next.as_ref().is_some_and(|next| name_key(&next.subject) == key)
+                && found
+                    .finding
+                    .next
+                    .as_ref()
+                    .is_some_and(|next| name_key(&next.subject) == key)
         });
         if !key.is_empty()
             && !is_reported
@@ -139,15 +180,28 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
             && holds_name(&text, words)
         {
             report
-                .add(path, text.find(words).unwrap_or(0), &key, format!("“{words}” deserves a page. {remark}"))
+                .add(
+                    path,
+                    text.find(words).unwrap_or(0),
+                    &key,
+                    format!("“{words}” deserves a page. {remark}"),
+                )
                 .next(NextAction::Create, words);
         }
     } else if verdict.rule == MISSING_CONNECTION.name {
         if words != path
             && vault.contains(words)
-            && !vault.links(path).into_iter().any(|link| vault.resolve(link, path) == Some(words))
+            && !vault
+                .links(path)
+                .into_iter()
+                .any(|link| vault.resolve(link, path) == Some(words))
         {
-            report.add(path, 0, words, format!("This page does not link to {}. {remark}", title(words)));
+            report.add(
+                path,
+                0,
+                words,
+                format!("This page does not link to {}. {remark}", title(words)),
+            );
         }
     } else {
         report.add(path, 0, remark, remark.clone());

@@ -76,11 +76,14 @@ const TASKS: [&Task; 4] = [&pairs::TASK, &support::TASK, &dropped::TASK, &gaps::
 impl Memory {
     pub async fn load(host: &dyn Host) -> Self {
         let bytes = host.read_state(STATE).await.ok().flatten();
-        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        bytes
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
     }
 
     async fn save(&self, host: &dyn Host) -> Result<()> {
-        host.write_state(STATE, Some(&serde_json::to_vec(self).unwrap_or_default())).await
+        host.write_state(STATE, Some(&serde_json::to_vec(self).unwrap_or_default()))
+            .await
     }
 }
 
@@ -95,30 +98,70 @@ pub async fn run(
     let settings = wiki.session.settings.borrow().clone();
     let model = Model::language_model(host, &settings, "Deep lint")?;
     if request.scheduled && settings.max_tokens == 0 && settings.max_cost <= 0.0 {
-        let message = "A scheduled deep lint runs only under a spending cap. Set one in the settings.";
+        let message =
+            "A scheduled deep lint runs only under a spending cap. Set one in the settings.";
         return Err(Error::new(ErrorCode::Settings, message));
     }
     let mut memory = Memory::load(host).await;
     let pages = statements::of_wiki(wiki);
     let is_on = |task: &Task| task.rules.iter().any(|rule| levels.of_rule(rule).is_some());
-    let (compared, page_keys) =
-        if is_on(&pairs::TASK) { pairs::cases(&pages, &memory.judged) } else { Default::default() };
-    let left_out = if is_on(&dropped::TASK) { dropped::cases(wiki, host, &pages).await? } else { Vec::new() };
-    let cases = [compared, support::cases(wiki, &pages), left_out, gaps::cases(wiki, &pages, &memory.judged)];
+    let (compared, page_keys) = if is_on(&pairs::TASK) {
+        pairs::cases(&pages, &memory.judged)
+    } else {
+        Default::default()
+    };
+    let left_out = if is_on(&dropped::TASK) {
+        dropped::cases(wiki, host, &pages).await?
+    } else {
+        Vec::new()
+    };
+    let cases = [
+        compared,
+        support::cases(wiki, &pages),
+        left_out,
+        gaps::cases(wiki, &pages, &memory.judged),
+    ];
 
-    let current: BTreeSet<u64> = cases.iter().flatten().map(|case| case.key).chain(page_keys.iter().copied()).collect();
+    let current: BTreeSet<u64> = cases
+        .iter()
+        .flatten()
+        .map(|case| case.key)
+        .chain(page_keys.iter().copied())
+        .collect();
     if TASKS.iter().all(|task| is_on(task)) {
         memory.judged.retain(|key| current.contains(key));
-        let is_said =
-            |path: &str, words: &str| pages.get(path).is_some_and(|page| page.iter().any(|own| own.words == words));
+        let is_said = |path: &str, words: &str| {
+            pages
+                .get(path)
+                .is_some_and(|page| page.iter().any(|own| own.words == words))
+        };
         memory.verdicts.retain(|verdict| match verdict.case {
             Some(key) => current.contains(&key),
-            None => is_said(&verdict.path, &verdict.words) && is_said(&verdict.other_path, &verdict.other_words),
+            None => {
+                is_said(&verdict.path, &verdict.words)
+                    && is_said(&verdict.other_path, &verdict.other_words)
+            }
         });
     }
-    for (task, cases) in TASKS.into_iter().zip(&cases).filter(|(task, _)| is_on(task)) {
-        report.error = judge(wiki, host, &model, task, cases, &mut memory, &mut report.warnings).await.err();
-        if task.name == pairs::TASK.name && cases.iter().all(|case| memory.judged.contains(&case.key)) {
+    for (task, cases) in TASKS
+        .into_iter()
+        .zip(&cases)
+        .filter(|(task, _)| is_on(task))
+    {
+        report.error = judge(
+            wiki,
+            host,
+            &model,
+            task,
+            cases,
+            &mut memory,
+            &mut report.warnings,
+        )
+        .await
+        .err();
+        if task.name == pairs::TASK.name
+            && cases.iter().all(|case| memory.judged.contains(&case.key))
+        {
             memory.judged.extend(&page_keys);
         }
         if report.error.is_some() {
@@ -141,23 +184,50 @@ async fn judge(
     warnings: &mut Vec<String>,
 ) -> Result<()> {
     let mut seen = BTreeSet::new();
-    let new: Vec<&Case> =
-        cases.iter().filter(|case| !memory.judged.contains(&case.key) && seen.insert(case.key)).collect();
+    let new: Vec<&Case> = cases
+        .iter()
+        .filter(|case| !memory.judged.contains(&case.key) && seen.insert(case.key))
+        .collect();
     let system = instructions(task.template, &wiki.schema);
-    let room = model.room(&system).min(MAX_CALL_TOKENS).min(model.output_tokens() * 2);
+    let room = model
+        .room(&system)
+        .min(MAX_CALL_TOKENS)
+        .min(model.output_tokens() * 2);
     let batches = tokens::batches(&new, room, |case| tokens::estimate(&case.text) + 8);
     let ask = async |batch: &[&Case]| {
         let label = capitalised(task.noun);
-        let text = (1..).zip(batch).map(|(number, case)| format!("{label} {number}: {}\n", case.text)).collect();
-        let item = Shape::Object([(task.noun, Shape::Number)].into_iter().chain((task.fields)()).collect());
+        let text = (1..)
+            .zip(batch)
+            .map(|(number, case)| format!("{label} {number}: {}\n", case.text))
+            .collect();
+        let item = Shape::Object(
+            [(task.noun, Shape::Number)]
+                .into_iter()
+                .chain((task.fields)())
+                .collect(),
+        );
         let shape = Shape::Object(vec![(task.list, item.list(batch.len() + 2))]);
-        model.json(&Prompt { task: task.name, system: system.clone(), text, shape: Some(shape) }).await
+        model
+            .json(&Prompt {
+                task: task.name,
+                system: system.clone(),
+                text,
+                shape: Some(shape),
+            })
+            .await
     };
-    let mut replies = stream::iter(batches.iter().map(|batch| ask(batch))).buffered(model.concurrency);
+    let mut replies =
+        stream::iter(batches.iter().map(|batch| ask(batch))).buffered(model.concurrency);
     let mut bad = 0;
     for (done, batch) in batches.iter().enumerate() {
         let message = format!("Looking for {}", task.rules[0].title.to_lowercase());
-        host.progress(&Progress { step: Step::Plan, path: None, message, done, total: batches.len() });
+        host.progress(&Progress {
+            step: Step::Plan,
+            path: None,
+            message,
+            done,
+            total: batches.len(),
+        });
         let reply = match replies.next().await {
             Some(Ok(reply)) => reply,
             Some(Err(error)) if model::is_bad_reply(&error) && bad + 1 < MAX_BAD_REPLIES => {
@@ -169,15 +239,24 @@ async fn judge(
             None => break,
         };
         bad = 0;
-        for item in reply::items(&reply[task.list]).iter().filter(|item| !reply::is_example(item)).take(batch.len() * 4)
+        for item in reply::items(&reply[task.list])
+            .iter()
+            .filter(|item| !reply::is_example(item))
+            .take(batch.len() * 4)
         {
             let case = reply::numbered(&item[task.noun], batch);
             let verdict = case.and_then(|case| (task.read)(wiki, item, case.about.clone()));
-            let is_same =
-                |one: &Verdict, other: &Verdict| Verdict { remark: one.remark.clone(), ..other.clone() } == *one;
+            let is_same = |one: &Verdict, other: &Verdict| {
+                Verdict {
+                    remark: one.remark.clone(),
+                    ..other.clone()
+                } == *one
+            };
             memory
                 .verdicts
-                .extend(verdict.filter(|verdict| !memory.verdicts.iter().any(|known| is_same(known, verdict))));
+                .extend(verdict.filter(|verdict| {
+                    !memory.verdicts.iter().any(|known| is_same(known, verdict))
+                }));
         }
         memory.judged.extend(batch.iter().map(|case| case.key));
         if done % SAVE_EVERY == SAVE_EVERY - 1 {
@@ -190,9 +269,15 @@ async fn judge(
 /// Reports the remembered verdicts of the report's rule, where the pages still say what was judged.
 pub fn recall(wiki: &Wiki, memory: &Memory, report: &mut Report) {
     let rule = report.rule.0;
-    for verdict in memory.verdicts.iter().filter(|verdict| verdict.rule == rule) {
+    for verdict in memory
+        .verdicts
+        .iter()
+        .filter(|verdict| verdict.rule == rule)
+    {
         let _: Option<()> = match rule {
-            _ if pairs::TASK.rules.iter().any(|own| own.name == rule) => pairs::recall(wiki, verdict, report),
+            _ if pairs::TASK.rules.iter().any(|own| own.name == rule) => {
+                pairs::recall(wiki, verdict, report)
+            }
             _ if rule == support::UNSUPPORTED.name => support::recall(wiki, verdict, report),
             _ if rule == dropped::DROPPED.name => dropped::recall(wiki, verdict, report),
             _ => gaps::recall(wiki, verdict, report),
@@ -207,7 +292,11 @@ impl Verdict {
     }
 
     fn with(self, rule: &Rule, remark: &Value) -> Self {
-        Self { rule: rule.name.into(), remark: tokens::clipped(&reply::text(remark), 240), ..self }
+        Self {
+            rule: rule.name.into(),
+            remark: tokens::clipped(&reply::text(remark), 240),
+            ..self
+        }
     }
 }
 

@@ -30,20 +30,32 @@ pub struct Statement {
 }
 
 pub fn of_wiki(wiki: &Wiki) -> Pages {
-    let subjects = wiki.catalog.pages.iter().filter(|(path, page)| is_subject(path, page));
-    subjects.map(|(path, _)| (path.clone(), of_page(wiki, path))).filter(|(_, found)| !found.is_empty()).collect()
+    let subjects = wiki
+        .catalog
+        .pages
+        .iter()
+        .filter(|(path, page)| is_subject(path, page));
+    subjects
+        .map(|(path, _)| (path.clone(), of_page(wiki, path)))
+        .filter(|(_, found)| !found.is_empty())
+        .collect()
 }
 
 /// Those in disputes and those that were superseded are settled, and left out.
 fn of_page(wiki: &Wiki, path: &str) -> Vec<Statement> {
-    let (text, page) = (wiki.text(path).unwrap_or_default(), wiki.page(path).unwrap_or_default());
+    let (text, page) = (
+        wiki.text(path).unwrap_or_default(),
+        wiki.page(path).unwrap_or_default(),
+    );
     let mut found = Vec::new();
     for block in &page.blocks {
         let start = text.find(&block.text).unwrap_or(0);
         let sentences: Vec<(usize, Sentence)> = match &block.content {
-            Some(Content::Paragraph(sentences)) => {
-                sentences.iter().filter(|sentence| !sentence.struck).map(|sentence| (0, sentence.clone())).collect()
-            }
+            Some(Content::Paragraph(sentences)) => sentences
+                .iter()
+                .filter(|sentence| !sentence.struck)
+                .map(|sentence| (0, sentence.clone()))
+                .collect(),
             Some(_) => Vec::new(),
             None => sentence_ranges(&block.text)
                 .into_iter()
@@ -51,22 +63,42 @@ fn of_page(wiki: &Wiki, path: &str) -> Vec<Statement> {
                 .collect(),
         };
         for (offset, sentence) in sentences {
-            let date = sentence.citations.iter().filter_map(|citation| evidence(wiki, citation).date).max();
-            found.push(Statement { words: sentence.plain(), sentence, date, offset: start + offset });
+            let date = sentence
+                .citations
+                .iter()
+                .filter_map(|citation| evidence(wiki, citation).date)
+                .max();
+            found.push(Statement {
+                words: sentence.plain(),
+                sentence,
+                date,
+                offset: start + offset,
+            });
         }
     }
     found
 }
 
 fn personal(page: &Page, markdown: &str) -> Sentence {
-    let cited =
-        |(piece, _): (Piece, &str)| if let Piece::Marker(label) = piece { page.citation(label).cloned() } else { None };
+    let cited = |(piece, _): (Piece, &str)| {
+        if let Piece::Marker(label) = piece {
+            page.citation(label).cloned()
+        } else {
+            None
+        }
+    };
     let citations = pieces(markdown).into_iter().filter_map(cited).collect();
-    Sentence { markdown: crate::markdown::inert::escape(&readable(markdown)), citations, struck: false }
+    Sentence {
+        markdown: crate::markdown::inert::escape(&readable(markdown)),
+        citations,
+        struck: false,
+    }
 }
 
 pub fn find(wiki: &Wiki, path: &str, words: &str) -> Option<Statement> {
-    of_page(wiki, path).into_iter().find(|statement| statement.words == words)
+    of_page(wiki, path)
+        .into_iter()
+        .find(|statement| statement.words == words)
 }
 
 /// Like `replace`, on a page of the wiki. Returns a warning if the sentence is a person's.
@@ -78,7 +110,9 @@ pub fn stage(
 ) -> Result<Vec<String>> {
     let (_, mut page) = pages::find(editor, path)?;
     if replace(&mut page, words, change).is_none() {
-        return Ok(vec![format!("The sentence in {path} is your own, so it was left for you to change.")]);
+        return Ok(vec![format!(
+            "The sentence in {path} is your own, so it was left for you to change."
+        )]);
     }
     page.remove_empty_sections();
     editor.put_page(path, &page);
@@ -87,11 +121,17 @@ pub fn stage(
 }
 
 /// Replaces one of the compiler's sentences with what `change` makes of it, and returns the position of its paragraph.
-pub fn replace(page: &mut Page, words: &str, change: impl FnOnce(Sentence) -> Vec<Sentence>) -> Option<usize> {
+pub fn replace(
+    page: &mut Page,
+    words: &str,
+    change: impl FnOnce(Sentence) -> Vec<Sentence>,
+) -> Option<usize> {
     let (id, mut sentences, at) = page.contents().find_map(|(id, content)| match content {
-        Content::Paragraph(sentences) => {
-            Some((id, sentences.clone(), sentences.iter().position(|own| own.plain() == words)?))
-        }
+        Content::Paragraph(sentences) => Some((
+            id,
+            sentences.clone(),
+            sentences.iter().position(|own| own.plain() == words)?,
+        )),
         _ => None,
     })?;
     let (position, new) = (page.position(id)?, change(sentences.remove(at)));
@@ -113,6 +153,9 @@ impl Statement {
             date: None,
             quote: self.words.clone(),
         };
-        self.sentence.citations.first().map_or_else(own, |citation| evidence(wiki, citation))
+        self.sentence
+            .citations
+            .first()
+            .map_or_else(own, |citation| evidence(wiki, citation))
     }
 }

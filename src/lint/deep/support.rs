@@ -37,34 +37,72 @@ pub(super) const TASK: Task = Task {
 
 pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
     let mut cases = Vec::new();
-    for (path, statement) in pages.iter().flat_map(|(path, found)| found.iter().map(move |statement| (path, statement)))
+    for (path, statement) in pages
+        .iter()
+        .flat_map(|(path, found)| found.iter().map(move |statement| (path, statement)))
     {
         let (citations, words) = (&statement.sentence.citations, fold(&statement.words));
-        if citations.is_empty() || citations.iter().any(|citation| fold(&citation.quote) == words) {
+        if citations.is_empty()
+            || citations
+                .iter()
+                .any(|citation| fold(&citation.quote) == words)
+        {
             continue;
         }
-        let quotes: String =
-            citations.iter().map(|citation| judge::quote_line(&Quote::from_page(wiki, citation))).collect();
+        let quotes: String = citations
+            .iter()
+            .map(|citation| judge::quote_line(&Quote::from_page(wiki, citation)))
+            .collect();
         let key = key(path, statement);
-        let about =
-            Verdict { path: path.clone(), words: statement.words.clone(), case: Some(key), ..Verdict::default() };
-        cases.push(Case { key, text: format!("(page: {}) {}{quotes}", title(path), statement.words), about });
+        let about = Verdict {
+            path: path.clone(),
+            words: statement.words.clone(),
+            case: Some(key),
+            ..Verdict::default()
+        };
+        cases.push(Case {
+            key,
+            text: format!("(page: {}) {}{quotes}", title(path), statement.words),
+            about,
+        });
     }
     cases
 }
 
 fn key(path: &str, statement: &Statement) -> u64 {
     let start = chained(hash(path), hash(&statement.words));
-    statement.sentence.citations.iter().fold(start, |key, citation| chained(key, hash(citation.id.as_str())))
+    statement
+        .sentence
+        .citations
+        .iter()
+        .fold(start, |key, citation| {
+            chained(key, hash(citation.id.as_str()))
+        })
 }
 
 pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
-    let statement = verdict.statement(wiki).filter(|statement| Some(key(&verdict.path, statement)) == verdict.case)?;
-    let message = format!("“{}” does not follow from its quotes. {}", clipped(&verdict.words, 160), verdict.remark);
+    let statement = verdict
+        .statement(wiki)
+        .filter(|statement| Some(key(&verdict.path, statement)) == verdict.case)?;
+    let message = format!(
+        "“{}” does not follow from its quotes. {}",
+        clipped(&verdict.words, 160),
+        verdict.remark
+    );
     let found = report.add(&verdict.path, statement.offset, &verdict.words, message);
-    found.finding.quotes = statement.sentence.citations.iter().map(|citation| evidence(wiki, citation)).collect();
+    found.finding.quotes = statement
+        .sentence
+        .citations
+        .iter()
+        .map(|citation| evidence(wiki, citation))
+        .collect();
     let Verdict { path, words, .. } = verdict.clone();
-    let remove = move |editor: &mut Editor| statements::stage(editor, &path, &words, |_| Vec::new());
-    found.fix(false, "Remove the sentence", Action::Stage(Box::new(remove)));
+    let remove =
+        move |editor: &mut Editor| statements::stage(editor, &path, &words, |_| Vec::new());
+    found.fix(
+        false,
+        "Remove the sentence",
+        Action::Stage(Box::new(remove)),
+    );
     Some(())
 }

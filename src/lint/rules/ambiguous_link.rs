@@ -22,7 +22,10 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let link = out.link;
-    let Some(target) = out.target.filter(|_| !link.target.is_empty() && !link.target.starts_with(['.', '/'])) else {
+    let Some(target) = out
+        .target
+        .filter(|_| !link.target.is_empty() && !link.target.starts_with(['.', '/']))
+    else {
         return;
     };
     if link_target(target) == link_target(&link.target) {
@@ -31,18 +34,36 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let ending = format!("/{}", link_target(&link.target).to_lowercase());
     let mut files = context.vault.named(file_name(target));
     files.retain(|file| format!("/{}", link_target(file).to_lowercase()).ends_with(&ending));
-    let is_settled = files.iter().filter(|file| is_inside(file, parent(note.path))).count() == 1;
+    let is_settled = files
+        .iter()
+        .filter(|file| is_inside(file, parent(note.path)))
+        .count()
+        == 1;
     if files.len() < 2 || is_settled || link_target(target).to_lowercase() == ending[1..] {
         return;
     }
     let layout = &context.wiki.schema.layout;
-    let is_near = |file: &str| layout.holds(file) && layout.folder_of(file) == layout.folder_of(note.path);
-    let meant =
-        files.iter().copied().max_by_key(|file| (*file != note.path, is_near(file), *file == target)).unwrap_or(target);
-    let other = files.iter().find(|file| **file != target).unwrap_or(&target);
-    let message = format!("“{}” leads to {target}, but could mean {other}.", link.target);
+    let is_near =
+        |file: &str| layout.holds(file) && layout.folder_of(file) == layout.folder_of(note.path);
+    let meant = files
+        .iter()
+        .copied()
+        .max_by_key(|file| (*file != note.path, is_near(file), *file == target))
+        .unwrap_or(target);
+    let other = files
+        .iter()
+        .find(|file| **file != target)
+        .unwrap_or(&target);
+    let message = format!(
+        "“{}” leads to {target}, but could mean {other}.",
+        link.target
+    );
     let found = report.add(note.path, link.range.start, &link.target, message);
-    found.edit(false, format!("Link to {}", link_target(meant)), note.retarget(link, meant, link.subpath.as_deref()));
+    found.edit(
+        false,
+        format!("Link to {}", link_target(meant)),
+        note.retarget(link, meant, link.subpath.as_deref()),
+    );
 }
 
 #[cfg(test)]
@@ -61,6 +82,10 @@ mod tests {
 === days/Monday.md
 «[[Mercury]]» [[planets/Mercury]] [[Venus]]",
         );
-        assert!(vault.accepted(RULE.name, "days/Monday.md").starts_with("[[metals/Mercury|Mercury]]"));
+        assert!(
+            vault
+                .accepted(RULE.name, "days/Monday.md")
+                .starts_with("[[metals/Mercury|Mercury]]")
+        );
     }
 }

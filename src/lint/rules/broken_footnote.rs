@@ -31,8 +31,9 @@ struct Label<'a> {
 }
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
-    let labels: Vec<Label> =
-        memchr::memmem::find_iter(note.text.as_bytes(), "[^").filter_map(|at| label(note, at)).collect();
+    let labels: Vec<Label> = memchr::memmem::find_iter(note.text.as_bytes(), "[^")
+        .filter_map(|at| label(note, at))
+        .collect();
     let mut known = Hashed::<(Option<&str>, bool)>::default();
     for label in &labels {
         let (first, is_used) = known.entry(word_hash(label.text)).or_default();
@@ -40,7 +41,10 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
     }
     for Label { text, range, words } in labels {
         let (first, is_used) = known[&word_hash(text)];
-        let is_ours = || note.page().is_some_and(|page| page.citation(text).is_some());
+        let is_ours = || {
+            note.page()
+                .is_some_and(|page| page.citation(text).is_some())
+        };
         let fault = match (words, first) {
             (None, None) => "has no footnote",
             (Some(words), Some(first)) if words != first && one_line(words) != one_line(first) => {
@@ -50,7 +54,11 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
             _ => continue,
         };
         let found = report.add(note.path, range.start, text, format!("[^{text}] {fault}."));
-        found.edit(false, "Remove the marker", words.is_none().then(|| Edit::new(range, "")));
+        found.edit(
+            false,
+            "Remove the marker",
+            words.is_none().then(|| Edit::new(range, "")),
+        );
     }
 }
 
@@ -58,12 +66,26 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
 pub fn has_loose_marker(note: &Note) -> bool {
     let (opener, definition) = (Finder::new("[^"), Finder::new("]:"));
     let (mut used, mut cited) = (Vec::new(), Hashed::default());
-    for hidden in note.parsed.hidden.iter().flat_map(|range| note.text[range.clone()].lines()) {
-        let mut markers = opener.find_iter(hidden.as_bytes()).map(|at| &hidden[at + 2..]).peekable();
-        match markers.peek().and_then(|_| definition.find(hidden.as_bytes())) {
+    for hidden in note
+        .parsed
+        .hidden
+        .iter()
+        .flat_map(|range| note.text[range.clone()].lines())
+    {
+        let mut markers = opener
+            .find_iter(hidden.as_bytes())
+            .map(|at| &hidden[at + 2..])
+            .peekable();
+        match markers
+            .peek()
+            .and_then(|_| definition.find(hidden.as_bytes()))
+        {
             Some(end) if end + 2 == hidden.len() => {}
-            Some(end) => cited.extend([(word_hash(hidden[..end].trim_start_matches(['[', '^'])), ())]),
-            None => used.extend(markers.map(|label| word_hash(label.split(']').next().unwrap_or(label)))),
+            Some(end) => {
+                cited.extend([(word_hash(hidden[..end].trim_start_matches(['[', '^'])), ())])
+            }
+            None => used
+                .extend(markers.map(|label| word_hash(label.split(']').next().unwrap_or(label)))),
         }
     }
     used.iter().any(|label| !cited.contains_key(label))
@@ -78,9 +100,20 @@ fn label<'a>(note: &Note<'a>, at: usize) -> Option<Label<'a>> {
         || at < note.parsed.body
         || note.is_escaped(at)
         || note.literal_at(at).is_some();
-    let starts_line = || note.text[note.line_at(at).start..at].trim_start_matches([' ', '>', '\u{feff}']).is_empty();
-    let words = after.strip_prefix(':').filter(|_| starts_line()).map(|words| words.lines().next().unwrap_or_default());
-    (!is_other).then(|| Label { text: &rest[..end], range: at..at + end + 3, words })
+    let starts_line = || {
+        note.text[note.line_at(at).start..at]
+            .trim_start_matches([' ', '>', '\u{feff}'])
+            .is_empty()
+    };
+    let words = after
+        .strip_prefix(':')
+        .filter(|_| starts_line())
+        .map(|words| words.lines().next().unwrap_or_default());
+    (!is_other).then(|| Label {
+        text: &rest[..end],
+        range: at..at + end + 3,
+        words,
+    })
 }
 
 #[cfg(test)]

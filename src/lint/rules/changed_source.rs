@@ -23,11 +23,16 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                 "This source has changed since the wiki was adopted.".into()
             }
             (SourceState::Renamed, Some(record)) => {
-                format!("This source used to be {}. Compiling follows it.", record.source)
+                format!(
+                    "This source used to be {}. Compiling follows it.",
+                    record.source
+                )
             }
             _ => continue,
         };
-        report.add(path, 0, "", message).next(NextAction::Compile, path);
+        report
+            .add(path, 0, "", message)
+            .next(NextAction::Compile, path);
     }
 }
 
@@ -46,6 +51,11 @@ mod tests {
         assert_eq!(vault.findings(&[RULE.name])[0]["path"], "raw/Tea.md");
         vault.host.remove("raw/Tea.md");
         vault.host.put("raw/Moved.md", format!("{TEA}\n"));
-        assert_eq!(vault.findings(&[RULE.name, "missing-source", "dead-link", "stale-quote"]).len(), 1);
+        assert_eq!(
+            vault
+                .findings(&[RULE.name, "missing-source", "dead-link", "stale-quote"])
+                .len(),
+            1
+        );
     }
 }

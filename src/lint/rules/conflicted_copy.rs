@@ -20,7 +20,11 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, _: &Facts, report: &mut Report) {
     let layout = &context.wiki.schema.layout;
     let opening = memchr::memmem::Finder::new("<<<<<<< ");
-    for path in context.vault.paths().filter(|path| layout.holds(path) || is_inside(path, &layout.raw)) {
+    for path in context
+        .vault
+        .paths()
+        .filter(|path| layout.holds(path) || is_inside(path, &layout.raw))
+    {
         if is_conflicted_copy(path) {
             report.add(
                 path,
@@ -30,7 +34,9 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
             );
             continue;
         }
-        let Some(text) = context.vault.text(path).filter(|_| layout.holds(path)) else { continue };
+        let Some(text) = context.vault.text(path).filter(|_| layout.holds(path)) else {
+            continue;
+        };
         let is_marker = |at: &usize| {
             let before = &text[..*at];
             (*at == 0 || before.ends_with('\n'))
@@ -38,7 +44,12 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
                 && before.matches("```").count().is_multiple_of(2)
         };
         if let Some(at) = opening.find_iter(text.as_bytes()).find(is_marker) {
-            report.add(path, at, "", "This note holds a merge conflict. Keep what you want of each side.".into());
+            report.add(
+                path,
+                at,
+                "",
+                "This note holds a merge conflict. Keep what you want of each side.".into(),
+            );
         }
     }
 }

@@ -17,17 +17,29 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let link = out.link;
-    let Some((target, place)) = out.target.zip(link.subpath.as_deref().filter(|place| place.starts_with('^'))) else {
+    let Some((target, place)) = out.target.zip(
+        link.subpath
+            .as_deref()
+            .filter(|place| place.starts_with('^')),
+    ) else {
         return;
     };
-    if context.outline(target).is_some_and(|outline| outline.locate(place).is_none()) {
+    if context
+        .outline(target)
+        .is_some_and(|outline| outline.locate(place).is_none())
+    {
         let found = report.add(
             note.path,
             link.range.start,
             &format!("{target}#{place}"),
             format!("{} has no block {place}.", title(target)),
         );
-        found.edit(false, "Link to the whole note", note.retarget(link, target, None).filter(|_| target != note.path));
+        found.edit(
+            false,
+            "Link to the whole note",
+            note.retarget(link, target, None)
+                .filter(|_| target != note.path),
+        );
     }
 }
 
@@ -38,8 +50,14 @@ mod tests {
 
     #[test]
     fn flags_only_a_block_that_is_gone() {
-        let vault =
-            check(&RULE, "=== Tea.md\nHot. ^heat\n=== Monday.md\n[[Tea#^HEAT]] «[[Tea#^cold|cold]]» [[Tea#Heading]]");
-        assert!(vault.accepted(RULE.name, "Monday.md").contains("[[Tea|cold]]"));
+        let vault = check(
+            &RULE,
+            "=== Tea.md\nHot. ^heat\n=== Monday.md\n[[Tea#^HEAT]] «[[Tea#^cold|cold]]» [[Tea#Heading]]",
+        );
+        assert!(
+            vault
+                .accepted(RULE.name, "Monday.md")
+                .contains("[[Tea|cold]]")
+        );
     }
 }

@@ -19,7 +19,9 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     let pages = &context.wiki.catalog.pages;
     let is_checked = pages.len() > 1
         && !note.words.is_empty()
-        && pages.get(note.path).is_some_and(|page| is_subject(note.path, page));
+        && pages
+            .get(note.path)
+            .is_some_and(|page| is_subject(note.path, page));
     let leads_on = |target: &str| target != note.path && pages.contains_key(target);
     if is_checked && !note.outlinks().any(|out| out.target.is_some_and(leads_on)) {
         report.add(note.path, 0, "", "This page links to no other page.".into());
@@ -33,6 +35,9 @@ mod tests {
 
     #[test]
     fn flags_a_page_whose_links_reach_no_other_page() {
-        check(&RULE, "=== Tea.md\n«»Hot [[Tea]], [[Gone]].\n=== Cup.md\nFor [[Tea]].\n=== Empty.md");
+        check(
+            &RULE,
+            "=== Tea.md\n«»Hot [[Tea]], [[Gone]].\n=== Cup.md\nFor [[Tea]].\n=== Empty.md",
+        );
     }
 }

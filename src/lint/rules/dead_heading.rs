@@ -21,12 +21,26 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let link = out.link;
-    let place =
-        link.subpath.as_deref().filter(|place| !place.trim_matches('#').is_empty() && !place.starts_with(['^', '[']));
-    let Some((target, place)) = out.target.zip(place) else { return };
-    let Some(outline) = context.outline(target).filter(|outline| outline.locate(place).is_none()) else { return };
+    let place = link
+        .subpath
+        .as_deref()
+        .filter(|place| !place.trim_matches('#').is_empty() && !place.starts_with(['^', '[']));
+    let Some((target, place)) = out.target.zip(place) else {
+        return;
+    };
+    let Some(outline) = context
+        .outline(target)
+        .filter(|outline| outline.locate(place).is_none())
+    else {
+        return;
+    };
     let message = format!("{} has no heading “{place}”.", title(target));
-    let found = report.add(note.path, link.range.start, &format!("{target}#{place}"), message);
+    let found = report.add(
+        note.path,
+        link.range.start,
+        &format!("{target}#{place}"),
+        message,
+    );
 
     let wanted = letters(place.rsplit('#').next().unwrap_or(place));
     let likeness = |heading: &str| match letters(heading) {
@@ -34,8 +48,11 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         own if wanted.chars().count() > 2 && own.starts_with(&wanted) => 0.9,
         own => strsim::normalized_levenshtein(&own, &wanted),
     };
-    let mut ranked: Vec<(f64, &str)> =
-        outline.headings.iter().map(|heading| (likeness(&heading.text), heading.text.as_str())).collect();
+    let mut ranked: Vec<(f64, &str)> = outline
+        .headings
+        .iter()
+        .map(|heading| (likeness(&heading.text), heading.text.as_str()))
+        .collect();
     order::best_first(&mut ranked, |(likeness, _)| *likeness);
     match ranked.first().filter(|(likeness, _)| *likeness >= 0.7) {
         Some((likeness, heading)) => {
@@ -55,7 +72,11 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
             );
         }
         None if target == note.path => {}
-        None => found.edit(false, "Link to the whole note", note.retarget(link, target, None)),
+        None => found.edit(
+            false,
+            "Link to the whole note",
+            note.retarget(link, target, None),
+        ),
     }
 }
 
@@ -79,7 +100,15 @@ mod tests {
 «[[Tea#steeping-time|how]]» «[[Tea#Steeping times|long]]» [[tea#Steeping time]] [[Scan.pdf#page=2]] [[Gone#Top]]
 === Scan.pdf",
         );
-        assert!(vault.text("Monday.md").starts_with("[[Tea#Steeping time|how]] [[Tea#Steeping times|long]]"));
-        assert!(vault.accepted(RULE.name, "Monday.md").contains("[[Tea#Steeping time|long]]"));
+        assert!(
+            vault
+                .text("Monday.md")
+                .starts_with("[[Tea#Steeping time|how]] [[Tea#Steeping times|long]]")
+        );
+        assert!(
+            vault
+                .accepted(RULE.name, "Monday.md")
+                .contains("[[Tea#Steeping time|long]]")
+        );
     }
 }

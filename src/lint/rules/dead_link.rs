@@ -23,21 +23,38 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let link = out.link;
     // A source's page keeps the entry of a page that a person deleted, so that compiling does not bring it back.
-    let is_ledger = || note.kind == Kind::Record && Record::is_ledger(&note.text[note.line_at(link.range.start)]);
+    let is_ledger = || {
+        note.kind == Kind::Record && Record::is_ledger(&note.text[note.line_at(link.range.start)])
+    };
     if out.target.is_some() || note.kind == Kind::Index || is_ledger() {
         return;
     }
-    let found = report.add(note.path, link.range.start, &link.target, format!("No file answers to “{}”.", link.target));
+    let found = report.add(
+        note.path,
+        link.range.start,
+        &link.target,
+        format!("No file answers to “{}”.", link.target),
+    );
     if !propose(context, note, link, found) && !link.embed && link.property.is_none() {
-        found.edit(false, "Keep the words and remove the link", Some(Edit::new(link.range.clone(), link.shown())));
+        found.edit(
+            false,
+            "Keep the words and remove the link",
+            Some(Edit::new(link.range.clone(), link.shown())),
+        );
     }
 }
 
 /// Offers the file that the link most likely means, and says whether there is one.
 pub fn propose(context: &Context, note: &Note, link: &Link, found: &mut Found) -> bool {
-    let Some(guess) = context.guess(link, note.path) else { return false };
+    let Some(guess) = context.guess(link, note.path) else {
+        return false;
+    };
     let edit = note.retarget(link, &guess.path, link.subpath.as_deref());
-    found.edit(guess.is_sure, format!("Link to {}", link_target(&guess.path)), edit);
+    found.edit(
+        guess.is_sure,
+        format!("Link to {}", link_target(&guess.path)),
+        edit,
+    );
     true
 }
 
@@ -80,14 +97,23 @@ aliases: [Sencha]
 
     #[test]
     fn a_slip_is_a_guess_and_a_page_is_never_pointed_at_itself() {
-        let vault = check(&RULE, "=== Camellia.md\n«[[Camellias]]»\n=== Tea.md\n«[[Camelia]]»");
+        let vault = check(
+            &RULE,
+            "=== Camellia.md\n«[[Camellias]]»\n=== Tea.md\n«[[Camelia]]»",
+        );
         assert_eq!(vault.text("Tea.md"), "[[Camelia]]\n");
-        assert_eq!(vault.accepted(RULE.name, "Tea.md"), "[[Camellia|Camelia]]\n");
+        assert_eq!(
+            vault.accepted(RULE.name, "Tea.md"),
+            "[[Camellia|Camelia]]\n"
+        );
         assert_eq!(vault.text("Camellia.md"), "Camellias\n");
     }
 
     #[test]
     fn stays_out_of_sources_and_the_log() {
-        check(&RULE, &format!("{SCHEMA}=== raw/Clip.md\n[[Gone]]\n=== wiki/log.md\n[[Gone]]"));
+        check(
+            &RULE,
+            &format!("{SCHEMA}=== raw/Clip.md\n[[Gone]]\n=== wiki/log.md\n[[Gone]]"),
+        );
     }
 }

@@ -17,12 +17,32 @@ pub const RULE: Rule = Rule {
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
     let parsed = &note.parsed;
-    let is_in_heading = |at: usize| parsed.headings.iter().any(|heading| heading.range.contains(&at));
-    let has_other = parsed.links.iter().any(|link| link.property.is_none() && !link.citation)
-        || parsed.literal.iter().any(|range| !note.text[range.clone()].trim_start().starts_with("<!--"))
+    let is_in_heading = |at: usize| {
+        parsed
+            .headings
+            .iter()
+            .any(|heading| heading.range.contains(&at))
+    };
+    let has_other = parsed
+        .links
+        .iter()
+        .any(|link| link.property.is_none() && !link.citation)
+        || parsed
+            .literal
+            .iter()
+            .any(|range| !note.text[range.clone()].trim_start().starts_with("<!--"))
         || note.text[parsed.body..].contains("](");
-    let is_read = parsed.problems.iter().all(|problem| problem.kind != ProblemKind::TooLarge);
-    if note.kind == Kind::Page && is_read && note.words.iter().all(|word| is_in_heading(word.range.start)) && !has_other
+    let is_read = parsed
+        .problems
+        .iter()
+        .all(|problem| problem.kind != ProblemKind::TooLarge);
+    if note.kind == Kind::Page
+        && is_read
+        && note
+            .words
+            .iter()
+            .all(|word| is_in_heading(word.range.start))
+        && !has_other
     {
         report.add(note.path, 0, "", "This page has no text.".into());
     }

@@ -20,20 +20,31 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context, note: &Note, report: &mut Report) {
-    let Some(problem) = &note.parsed.properties.problem else { return };
-    let offset = note.repair.as_ref().map_or(0, |(edits, _)| edits[0].range.start);
+    let Some(problem) = &note.parsed.properties.problem else {
+        return;
+    };
+    let offset = note
+        .repair
+        .as_ref()
+        .map_or(0, |(edits, _)| edits[0].range.start);
     let found = report.add(note.path, offset, "", problem.clone());
     if let Some((edits, _)) = &note.repair {
         let head = &note.text[..note.parsed.body];
-        let targets =
-            note.text[..note.parsed.body].match_indices("[[").filter_map(|(at, _)| Link::wikilink(&head[at..]));
+        let targets = note.text[..note.parsed.body]
+            .match_indices("[[")
+            .filter_map(|(at, _)| Link::wikilink(&head[at..]));
         let is_plain = |link: Link| {
             link.subpath.is_none()
                 && !link.target.contains('/')
                 && context.vault.named(&format!("{}.md", link.target)).len() == 1
         };
-        let is_exact = |link: &Link| link.subpath.is_none() && context.vault.contains(&format!("{}.md", link.target));
-        let is_safe = !head.contains("](") && targets.into_iter().all(|link| is_exact(&link) || is_plain(link));
+        let is_exact = |link: &Link| {
+            link.subpath.is_none() && context.vault.contains(&format!("{}.md", link.target))
+        };
+        let is_safe = !head.contains("](")
+            && targets
+                .into_iter()
+                .all(|link| is_exact(&link) || is_plain(link));
         found.fix(is_safe, "Quote the values", Action::Edit(edits.clone()));
     }
 }
@@ -45,17 +56,35 @@ pub fn mended(text: &str) -> Option<(Vec<Edit>, Properties)> {
     let (mut edits, mut new) = (Vec::new(), String::new());
     let lines: Vec<&str> = yaml.split_inclusive('\n').collect();
     for (number, line) in lines.iter().enumerate() {
-        let stands_alone = lines.get(number + 1).is_none_or(|next| !next.starts_with([' ', '\t', '-']));
+        let stands_alone = lines
+            .get(number + 1)
+            .is_none_or(|next| !next.starts_with([' ', '\t', '-']));
         let is_top = !line.starts_with([' ', '\t', '-', '#']);
-        let pair = line.trim_end().split_once(": ").filter(|_| is_top && stands_alone);
-        let item = line.trim_end().split_once("- ").filter(|(indent, _)| indent.trim().is_empty());
-        let is_invalid = |(_, value): &(&str, &str)| Properties::from_yaml(&format!("key: {value}")).problem.is_some();
-        let starts_oddly = |(_, value): &(&str, &str)| value.starts_with(['@', '`', '%', '*', '"', '\'']);
+        let pair = line
+            .trim_end()
+            .split_once(": ")
+            .filter(|_| is_top && stands_alone);
+        let item = line
+            .trim_end()
+            .split_once("- ")
+            .filter(|(indent, _)| indent.trim().is_empty());
+        let is_invalid = |(_, value): &(&str, &str)| {
+            Properties::from_yaml(&format!("key: {value}"))
+                .problem
+                .is_some()
+        };
+        let starts_oddly =
+            |(_, value): &(&str, &str)| value.starts_with(['@', '`', '%', '*', '"', '\'']);
         let mended = match pair.or(item.filter(starts_oddly)).filter(is_invalid) {
             _ if pair.is_some() && lines[..number].contains(line) => String::new(),
             Some((_, value)) => {
                 let start = line.trim_end().len() - value.len();
-                format!("{}{}{}", &line[..start], quoted(value.trim()), &line[line.trim_end().len()..])
+                format!(
+                    "{}{}{}",
+                    &line[..start],
+                    quoted(value.trim()),
+                    &line[line.trim_end().len()..]
+                )
             }
             None => (*line).into(),
         };
@@ -70,7 +99,10 @@ pub fn mended(text: &str) -> Option<(Vec<Edit>, Properties)> {
 /// Links with commas between them were meant as a list.
 fn quoted(value: &str) -> String {
     let items: Vec<&str> = value.split(',').map(str::trim).collect();
-    if items.iter().all(|item| item.starts_with("[[") && item.ends_with("]]")) {
+    if items
+        .iter()
+        .all(|item| item.starts_with("[[") && item.ends_with("]]"))
+    {
         return serde_json::Value::from(items).to_string();
     }
     // A list that does not close cannot be told from text, and quoting would make it text.
@@ -110,7 +142,10 @@ title: \"Fine: quoted\"
 
     #[test]
     fn leaves_alone_what_it_cannot_be_sure_of() {
-        let vault = check(&RULE, "=== A.md\n«»---\ntags: [tea, cup\n---\n=== B.md\n---\n«»see: [[Gone]], [[A]]\n---");
+        let vault = check(
+            &RULE,
+            "=== A.md\n«»---\ntags: [tea, cup\n---\n=== B.md\n---\n«»see: [[Gone]], [[A]]\n---",
+        );
         assert_eq!(vault.findings(&[RULE.name]).len(), 2);
     }
 }

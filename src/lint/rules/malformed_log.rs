@@ -18,11 +18,22 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context, note: &Note, report: &mut Report) {
-    let headings = note.parsed.headings.iter().filter(|_| note.kind == Kind::Log);
+    let headings = note
+        .parsed
+        .headings
+        .iter()
+        .filter(|_| note.kind == Kind::Log);
     let entries = headings.filter(|heading| heading.level == 2 || heading.text.starts_with("[2"));
     let faults: Vec<_> = entries
         .map(|heading| {
-            (heading, if heading.level == 2 { fault(&heading.text) } else { Some("is not a second-level heading") })
+            (
+                heading,
+                if heading.level == 2 {
+                    fault(&heading.text)
+                } else {
+                    Some("is not a second-level heading")
+                },
+            )
         })
         .collect();
     if context.wiki.schema.layout.adopted
@@ -30,7 +41,10 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     {
         return;
     }
-    for (heading, fault) in faults.into_iter().filter_map(|(heading, fault)| Some((heading, fault?))) {
+    for (heading, fault) in faults
+        .into_iter()
+        .filter_map(|(heading, fault)| Some((heading, fault?)))
+    {
         report.add(
             note.path,
             heading.range.start,
@@ -41,7 +55,10 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
 }
 
 fn fault(heading: &str) -> Option<&'static str> {
-    let Some((date, rest)) = heading.trim_start_matches('\\').strip_prefix('[').and_then(|rest| rest.split_once(']'))
+    let Some((date, rest)) = heading
+        .trim_start_matches('\\')
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'))
     else {
         return Some("does not start with a date in brackets");
     };
@@ -49,8 +66,9 @@ fn fault(heading: &str) -> Option<&'static str> {
     if !date.get(..10).is_some_and(dates::is_iso_day) {
         return Some("has no date of the form 2026-03-09");
     }
-    let is_whole =
-        rest.split_once('|').is_some_and(|(verb, title)| !verb.trim().is_empty() && !title.trim().is_empty());
+    let is_whole = rest
+        .split_once('|')
+        .is_some_and(|(verb, title)| !verb.trim().is_empty() && !title.trim().is_empty());
     (!is_whole).then_some("lacks a verb, a “|” or a title")
 }
 
@@ -78,6 +96,9 @@ mod tests {
 
     #[test]
     fn another_tools_own_form_is_fine() {
-        check(&RULE, "=== wiki/Tea.md\n=== wiki/log.md\n## 2026-03-09\nRead.\n## 2026-03-10\nWrote.");
+        check(
+            &RULE,
+            "=== wiki/Tea.md\n=== wiki/log.md\n## 2026-03-09\nRead.\n## 2026-03-10\nWrote.",
+        );
     }
 }

@@ -20,8 +20,15 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, note: &Note, report: &mut Report) {
     let schema = &context.wiki.schema;
-    let is_checked = context.wiki.catalog.pages.get(note.path).is_some_and(|page| is_subject(note.path, page));
-    let Some(properties) = note.properties().filter(|_| is_checked) else { return };
+    let is_checked = context
+        .wiki
+        .catalog
+        .pages
+        .get(note.path)
+        .is_some_and(|page| is_subject(note.path, page));
+    let Some(properties) = note.properties().filter(|_| is_checked) else {
+        return;
+    };
     let is_ours = || note.is_compiled() && properties.get("created").is_some();
     let only_type = std::slice::from_ref(&schema.type_property);
     let required = match &schema.required_properties {
@@ -29,16 +36,32 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
         _ if schema.layout.adopted => &[],
         _ => only_type,
     };
-    let (types, others): (Vec<&String>, Vec<&String>) =
-        required.iter().filter(|key| properties.get(key).is_none()).partition(|key| **key == schema.type_property);
+    let (types, others): (Vec<&String>, Vec<&String>) = required
+        .iter()
+        .filter(|key| properties.get(key).is_none())
+        .partition(|key| **key == schema.type_property);
     if !others.is_empty() {
         let names: Vec<&str> = others.iter().map(|key| key.as_str()).collect();
-        report.add(note.path, 0, "", format!("This page's properties lack {}.", names.join(", ")));
+        report.add(
+            note.path,
+            0,
+            "",
+            format!("This page's properties lack {}.", names.join(", ")),
+        );
     }
     for key in types {
-        let found = report.add(note.path, 0, key, format!("This page's properties lack {key}."));
+        let found = report.add(
+            note.path,
+            0,
+            key,
+            format!("This page's properties lack {key}."),
+        );
         if let Some(kind) = schema.type_at(note.path).filter(|_| note.repair.is_none()) {
-            found.edit(true, format!("Set {key} to {}", kind.name), Some(note.with_property(key, &kind.name)));
+            found.edit(
+                true,
+                format!("Set {key} to {}", kind.name),
+                Some(note.with_property(key, &kind.name)),
+            );
         }
     }
 }
@@ -56,7 +79,10 @@ mod tests {
                 "{SCHEMA}=== wiki/concepts/Heat.md\n«»Warmth.\n=== wiki/Loose.md\n«»Text.\n=== wiki/Typed.md\n---\ntype: entity\n---"
             ),
         );
-        assert_eq!(vault.text("wiki/concepts/Heat.md"), "---\ntype: concept\n---\nWarmth.\n");
+        assert_eq!(
+            vault.text("wiki/concepts/Heat.md"),
+            "---\ntype: concept\n---\nWarmth.\n"
+        );
     }
 
     #[test]

@@ -21,15 +21,22 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, facts: &Facts, report: &mut Report) {
     let (pages, layout) = (&context.wiki.catalog.pages, &context.wiki.schema.layout);
     let is_listed = |path: &str| facts.listed.contains_key(&hash(path));
-    let is_catalogue =
-        context.tables.has_schema || pages.keys().filter(|path| is_listed(path)).count() * 10 >= pages.len();
+    let is_catalogue = context.tables.has_schema
+        || pages.keys().filter(|path| is_listed(path)).count() * 10 >= pages.len();
     if !is_catalogue || !context.vault.contains(&layout.index) {
         return;
     }
-    for path in pages.keys().filter(|path| !is_listed(path) && !title(path).eq_ignore_ascii_case("readme")) {
+    for path in pages
+        .keys()
+        .filter(|path| !is_listed(path) && !title(path).eq_ignore_ascii_case("readme"))
+    {
         let found = report.add(path, 0, "", "No index lists this page.".into());
         if is_linkable(path) && context.vault.text(&layout.index).is_some() {
-            found.fix(true, "Add it to the index", Action::Index(Some(path.clone())));
+            found.fix(
+                true,
+                "Add it to the index",
+                Action::Index(Some(path.clone())),
+            );
         }
     }
 }
@@ -63,10 +70,17 @@ mod tests {
     fn writes_a_generated_index_again() {
         let vault = Fixture::compiled();
         assert!(vault.findings(&[RULE.name]).is_empty());
-        vault.host.put("wiki/concepts/Mine.md", "---\ntype: concept\n---\nMy page.\n");
+        vault.host.put(
+            "wiki/concepts/Mine.md",
+            "---\ntype: concept\n---\nMy page.\n",
+        );
         assert_eq!(vault.findings(&[RULE.name]).len(), 1);
         vault.fix();
-        assert!(vault.text("wiki/index.md").contains("[[wiki/concepts/Mine|Mine]]"));
+        assert!(
+            vault
+                .text("wiki/index.md")
+                .contains("[[wiki/concepts/Mine|Mine]]")
+        );
     }
 
     #[test]

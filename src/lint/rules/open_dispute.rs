@@ -19,7 +19,9 @@ pub const RULE: Rule = Rule {
 const CALLOUT: &str = "[!dispute]";
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
-    for at in memchr::memmem::find_iter(note.text.as_bytes(), CALLOUT).filter(|at| note.literal_at(*at).is_none()) {
+    for at in memchr::memmem::find_iter(note.text.as_bytes(), CALLOUT)
+        .filter(|at| note.literal_at(*at).is_none())
+    {
         let line = note.line_at(at);
         if note.text[line.start..at].trim() == ">" {
             let topic = plain(&note.text[at + CALLOUT.len()..line.end]);
@@ -28,8 +30,17 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
                 .next(NextAction::Resolve, note.path);
         }
     }
-    if note.properties().and_then(|properties| properties.text("contested")) == Some("true") {
-        report.add(note.path, note.property_offset("contested"), "", "This page is marked as contested.".into());
+    if note
+        .properties()
+        .and_then(|properties| properties.text("contested"))
+        == Some("true")
+    {
+        report.add(
+            note.path,
+            note.property_offset("contested"),
+            "",
+            "This page is marked as contested.".into(),
+        );
     }
 }
 

@@ -33,7 +33,10 @@ mod tests {
 
     #[test]
     fn only_another_page_makes_a_page_no_orphan() {
-        check(&RULE, "=== index.md\n[[Tea]] [[Cup]]\n=== Tea.md\n«»[[Cup]] [[Tea]]\n=== Cup.md\n=== README.md\nHello.");
+        check(
+            &RULE,
+            "=== index.md\n[[Tea]] [[Cup]]\n=== Tea.md\n«»[[Cup]] [[Tea]]\n=== Cup.md\n=== README.md\nHello.",
+        );
         check(&RULE, "=== Alone.md\nThe only page.");
     }
 }

@@ -22,11 +22,20 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
     if note.words.len() <= MOST_WORDS {
         return;
     }
-    let wide = note.words.iter().filter(|word| note.text[word.range.start..].starts_with(is_wide)).count();
+    let wide = note
+        .words
+        .iter()
+        .filter(|word| note.text[word.range.start..].starts_with(is_wide))
+        .count();
     let words = note.words.len() - wide / 2;
     if words > MOST_WORDS {
         report
-            .add(note.path, 0, "", format!("This page has {words} words. Split a section off."))
+            .add(
+                note.path,
+                0,
+                "",
+                format!("This page has {words} words. Split a section off."),
+            )
             .next(NextAction::Split, note.path);
     }
 }

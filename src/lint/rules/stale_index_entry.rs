@@ -29,7 +29,10 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         format!("The index lists “{}”, which does not exist.", link.target),
     );
     let line = note.line_at(link.range.start);
-    let is_entry = note.text[line.start..link.range.start].trim_matches([' ', '\t', '*']).len() <= 1
+    let is_entry = note.text[line.start..link.range.start]
+        .trim_matches([' ', '\t', '*'])
+        .len()
+        <= 1
         && note.text[line.clone()].matches("[[").count() <= 1;
     if link.display.is_some() && is_entry && generated_part(note.text).contains(&line.start) {
         found.fix(true, "Write the index again", Action::Index(None));
@@ -52,8 +55,14 @@ mod tests {
             &RULE,
             "=== wiki/index.md\n- [[Tea]]\n- «[[Gone]]»: once here\n- «[[old/Cup]]»\n=== wiki/Tea.md\n[[Gone]]\n=== wiki/Cup.md",
         );
-        assert_eq!(vault.text("wiki/index.md"), "- [[Tea]]\n- [[Gone]]: once here\n- [[old/Cup]]\n");
-        assert_eq!(vault.accepted(RULE.name, "wiki/index.md"), "- [[Tea]]\n- [[wiki/Cup]]\n");
+        assert_eq!(
+            vault.text("wiki/index.md"),
+            "- [[Tea]]\n- [[Gone]]: once here\n- [[old/Cup]]\n"
+        );
+        assert_eq!(
+            vault.accepted(RULE.name, "wiki/index.md"),
+            "- [[Tea]]\n- [[wiki/Cup]]\n"
+        );
     }
 
     #[test]

@@ -21,15 +21,33 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context, facts: &Facts, report: &mut Report) {
-    for Lost { page, citation, label, state } in &facts.lost {
+    for Lost {
+        page,
+        citation,
+        label,
+        state,
+    } in &facts.lost
+    {
         let message = match state {
             None | Some(SourceState::Missing) => continue,
             Some(SourceState::Retracted) => {
-                format!("“{}” is from {}, which was retracted.", clipped(&citation.quote, 100), citation.source)
+                format!(
+                    "“{}” is from {}, which was retracted.",
+                    clipped(&citation.quote, 100),
+                    citation.source
+                )
             }
-            _ => format!("{} does not say “{}”.", citation.source, clipped(&citation.quote, 100)),
+            _ => format!(
+                "{} does not say “{}”.",
+                citation.source,
+                clipped(&citation.quote, 100)
+            ),
         };
-        let offset = context.vault.text(page).and_then(|text| text.find(&format!("[^{label}]"))).unwrap_or(0);
+        let offset = context
+            .vault
+            .text(page)
+            .and_then(|text| text.find(&format!("[^{label}]")))
+            .unwrap_or(0);
         let found = report.add(page, offset, citation.id.as_str(), message);
         found.finding.quotes.push(evidence(context.wiki, citation));
         if *state == Some(SourceState::Changed) {
@@ -49,14 +67,23 @@ fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<String> {
     let mut page = editor.page(path).unwrap_or_default();
     let before = page.clone();
     let is_lost = |citation: &Citation| citation.is_same(lost);
-    let corrections: Vec<(usize, String)> =
-        page.blocks.iter().filter_map(|block| Some((block.id, page.corrected(block, &is_lost)?))).collect();
-    corrections.iter().for_each(|(id, text)| page.accept_correction(*id, text));
+    let corrections: Vec<(usize, String)> = page
+        .blocks
+        .iter()
+        .filter_map(|block| Some((block.id, page.corrected(block, &is_lost)?)))
+        .collect();
+    corrections
+        .iter()
+        .for_each(|(id, text)| page.accept_correction(*id, text));
     page.strip(&is_lost);
     crate::compile::labels::follow(editor, path, &mut page, &before, "");
-    page.footnotes.retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);
+    page.footnotes
+        .retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);
     editor.put_page(path, &page);
-    page.read_only.map(|reason| format!("{path} was left alone, because {reason}.")).into_iter().collect()
+    page.read_only
+        .map(|reason| format!("{path} was left alone, because {reason}."))
+        .into_iter()
+        .collect()
 }
 
 #[cfg(test)]
@@ -69,7 +96,11 @@ mod tests {
 
     #[test]
     fn flags_only_the_quote_that_went() {
-        let text = page(&[("Tea is hot.", "Book"), ("Tea is blue.", "Book"), ("It’s green.", "Book")]);
+        let text = page(&[
+            ("Tea is hot.", "Book"),
+            ("Tea is blue.", "Book"),
+            ("It’s green.", "Book"),
+        ]);
         let vault = check(
             &RULE,
             &format!(
@@ -78,7 +109,10 @@ mod tests {
             ),
         );
         let text = vault.accepted(RULE.name, "wiki/A.md");
-        assert!(text.contains("Tea is hot") && !text.contains("blue"), "{text}");
+        assert!(
+            text.contains("Tea is hot") && !text.contains("blue"),
+            "{text}"
+        );
     }
 
     #[test]
@@ -86,6 +120,9 @@ mod tests {
         let vault = Fixture::compiled();
         assert!(vault.findings(&[RULE.name]).is_empty());
         vault.replace_all("raw/Tea.md", "80", "70");
-        assert_eq!(vault.findings(&[RULE.name])[0]["next"], json!({"action": "compile", "subject": "raw/Tea.md"}));
+        assert_eq!(
+            vault.findings(&[RULE.name])[0]["next"],
+            json!({"action": "compile", "subject": "raw/Tea.md"})
+        );
     }
 }

@@ -21,11 +21,21 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
-    let is_suspect = note.is_compiled() && (has_bare_stop(note) || super::broken_footnote::has_loose_marker(note));
-    let Some(page) = is_suspect.then(|| note.page()).flatten() else { return };
-    for block in page.blocks.iter().filter(|block| page.lost_citations(block)) {
+    let is_suspect = note.is_compiled()
+        && (has_bare_stop(note) || super::broken_footnote::has_loose_marker(note));
+    let Some(page) = is_suspect.then(|| note.page()).flatten() else {
+        return;
+    };
+    for block in page
+        .blocks
+        .iter()
+        .filter(|block| page.lost_citations(block))
+    {
         let (mut words, mut uncited) = (String::new(), Vec::new());
-        for (piece, raw) in pieces(&block.text).into_iter().chain([(Piece::Marker(""), "")]) {
+        for (piece, raw) in pieces(&block.text)
+            .into_iter()
+            .chain([(Piece::Marker(""), "")])
+        {
             match piece {
                 Piece::Marker(label) if page.citation(label).is_none() && !label.is_empty() => {}
                 // A marker covers only the sentence before it.
@@ -41,7 +51,10 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
                 _ => words.push_str(raw),
             }
         }
-        for sentence in uncited.iter().filter(|sentence| sentence.contains(char::is_alphabetic)) {
+        for sentence in uncited
+            .iter()
+            .filter(|sentence| sentence.contains(char::is_alphabetic))
+        {
             report.add(
                 note.path,
                 note.offset_of(&block.text),
@@ -54,7 +67,9 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
 
 /// Whether a sentence may end without a marker. Most compiled pages have none, and need no closer look.
 fn has_bare_stop(note: &Note) -> bool {
-    let lines = note.text[note.parsed.body..].lines().take_while(|line| !line.starts_with("<!-- catena "));
+    let lines = note.text[note.parsed.body..]
+        .lines()
+        .take_while(|line| !line.starts_with("<!-- catena "));
     let is_prose = |line: &&str| {
         !line.is_empty()
             && !line.starts_with('#')
@@ -65,7 +80,9 @@ fn has_bare_stop(note: &Note) -> bool {
     let is_bare = |line: &str| {
         let mut stops = sentences::after_stops(line).into_iter();
         !line.ends_with(']')
-            || stops.any(|after| !after.starts_with("[^") && !after.starts_with(|c: char| c.is_ascii_alphanumeric()))
+            || stops.any(|after| {
+                !after.starts_with("[^") && !after.starts_with(|c: char| c.is_ascii_alphanumeric())
+            })
     };
     lines.filter(is_prose).any(is_bare)
 }
@@ -76,24 +93,45 @@ mod tests {
     use crate::lint::testing::{check, page};
 
     fn without_marker() -> String {
-        let text = page(&[("Tea is hot. It is green.", "raw/Tea"), ("Cups break.", "raw/Tea")]);
+        let text = page(&[
+            ("Tea is hot. It is green.", "raw/Tea"),
+            ("Cups break.", "raw/Tea"),
+        ]);
         let marker = text.find("[^").unwrap();
         text.replacen(&text[marker..marker + 11], "", 1)
     }
 
     #[test]
     fn flags_a_sentence_whose_marker_or_footnote_was_deleted() {
-        check(&RULE, &format!("=== A.md\n{}", without_marker().replacen("Tea is hot", "«»Tea is hot", 1)));
+        check(
+            &RULE,
+            &format!(
+                "=== A.md\n{}",
+                without_marker().replacen("Tea is hot", "«»Tea is hot", 1)
+            ),
+        );
         let text = page(&[("Cups break.", "raw/Tea")]);
-        let without_footnote: Vec<&str> = text.lines().filter(|line| !line.starts_with("[^")).collect();
-        check(&RULE, &format!("=== A.md\n{}", without_footnote.join("\n").replacen("Cups", "«»Cups", 1)));
+        let without_footnote: Vec<&str> = text
+            .lines()
+            .filter(|line| !line.starts_with("[^"))
+            .collect();
+        check(
+            &RULE,
+            &format!(
+                "=== A.md\n{}",
+                without_footnote.join("\n").replacen("Cups", "«»Cups", 1)
+            ),
+        );
     }
 
     #[test]
     fn a_persons_words_need_no_citation() {
         check(
             &RULE,
-            &format!("=== A.md\n{}", without_marker().replacen("Tea is hot", "I like tea.\n\nTea is warm", 1)),
+            &format!(
+                "=== A.md\n{}",
+                without_marker().replacen("Tea is hot", "I like tea.\n\nTea is warm", 1)
+            ),
         );
     }
 }

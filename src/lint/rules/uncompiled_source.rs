@@ -20,12 +20,16 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
     for (path, state, _) in &facts.sources {
         let message = match state {
             SourceState::New if context.wiki.schema.covered.paths.contains(path) => continue,
-            SourceState::New if context.wiki.schema.layout.adopted => "No page or log entry names this source.",
+            SourceState::New if context.wiki.schema.layout.adopted => {
+                "No page or log entry names this source."
+            }
             SourceState::New => "This source has not been compiled.",
             SourceState::Partial => "Part of this source was left out when it was compiled.",
             _ => continue,
         };
-        report.add(path, 0, "", message.into()).next(NextAction::Compile, path);
+        report
+            .add(path, 0, "", message.into())
+            .next(NextAction::Compile, path);
     }
 }
 
@@ -48,7 +52,10 @@ mod tests {
 
     #[test]
     fn flags_a_new_document_without_reading_it() {
-        check(&RULE, "=== raw/Scan.pdf\n«»\n=== wiki/index.md\n[[Tea]]\n=== wiki/Tea.md");
+        check(
+            &RULE,
+            "=== raw/Scan.pdf\n«»\n=== wiki/index.md\n[[Tea]]\n=== wiki/Tea.md",
+        );
     }
 
     #[test]

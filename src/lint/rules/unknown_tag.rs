@@ -25,12 +25,26 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
         .into_iter()
         .flat_map(|properties| properties.tags())
         .map(|tag| (tag, note.property_offset("tags")));
-    for (tag, offset) in listed.chain(note.parsed.tags.iter().map(|tag| (tag.name.as_str(), tag.range.start))) {
+    for (tag, offset) in listed.chain(
+        note.parsed
+            .tags
+            .iter()
+            .map(|tag| (tag.name.as_str(), tag.range.start)),
+    ) {
         let lower = tag.to_lowercase();
         if !allowed.iter().any(|known| is_within(&lower, known)) {
-            let near = allowed.iter().find(|known| strsim::normalized_levenshtein(known, &lower) >= 0.7);
-            let advice = near.map(|known| format!(" Did you mean #{known}?")).unwrap_or_default();
-            report.add(note.path, offset, &lower, format!("The schema does not allow the tag #{tag}.{advice}"));
+            let near = allowed
+                .iter()
+                .find(|known| strsim::normalized_levenshtein(known, &lower) >= 0.7);
+            let advice = near
+                .map(|known| format!(" Did you mean #{known}?"))
+                .unwrap_or_default();
+            report.add(
+                note.path,
+                offset,
+                &lower,
+                format!("The schema does not allow the tag #{tag}.{advice}"),
+            );
         }
     }
 }
@@ -43,7 +57,12 @@ mod tests {
     #[test]
     fn flags_tags_only_where_the_schema_lists_some() {
         let note = "=== wiki/A.md\n---\ntags: [Tea, «teas»]\n---\n#tea/green «#coffee» `#code`";
-        check(&RULE, &format!("=== wiki/schema.md\n---\nlanguage: English\nallowed-tags: [tea]\n---\n{note}"));
+        check(
+            &RULE,
+            &format!(
+                "=== wiki/schema.md\n---\nlanguage: English\nallowed-tags: [tea]\n---\n{note}"
+            ),
+        );
         check(&RULE, &format!("{SCHEMA}{}", note.replace(['«', '»'], "")));
     }
 }

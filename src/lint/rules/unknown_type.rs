@@ -22,8 +22,12 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, note: &Note, report: &mut Report) {
     let schema = &context.wiki.schema;
     let key = &schema.type_property;
-    let stated = note.properties().and_then(|properties| properties.text(key));
-    let Some(kind) = stated.filter(|_| note.kind == Kind::Page && context.tables.has_schema) else { return };
+    let stated = note
+        .properties()
+        .and_then(|properties| properties.text(key));
+    let Some(kind) = stated.filter(|_| note.kind == Kind::Page && context.tables.has_schema) else {
+        return;
+    };
     let known = || {
         schema
             .types
@@ -33,12 +37,22 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             .chain([ANSWER, OVERVIEW, SOURCE])
             .chain(crate::code::PAGE_TYPES)
     };
-    if known().any(|known| known == kind) || known().any(|known| name_key(known) == name_key(kind)) {
+    if known().any(|known| known == kind) || known().any(|known| name_key(known) == name_key(kind))
+    {
         return;
     }
-    let found = report.add(note.path, note.property_offset(key), kind, format!("The schema has no type “{kind}”."));
+    let found = report.add(
+        note.path,
+        note.property_offset(key),
+        kind,
+        format!("The schema has no type “{kind}”."),
+    );
     if let Some(usual) = schema.type_at(note.path) {
-        found.edit(false, format!("Set {key} to {}", usual.name), Some(note.with_property(key, &usual.name)));
+        found.edit(
+            false,
+            format!("Set {key} to {}", usual.name),
+            Some(note.with_property(key, &usual.name)),
+        );
     }
 }
 
@@ -51,7 +65,10 @@ mod tests {
     fn flags_a_type_that_the_schema_lacks() {
         let pages = "=== wiki/entities/A.md\n---\n«type: gadget»\n---\n=== wiki/B.md\n---\ntype: Concepts\n---";
         let vault = check(&RULE, &format!("{SCHEMA}{pages}"));
-        assert_eq!(vault.accepted(RULE.name, "wiki/entities/A.md"), "---\ntype: entity\n---\n");
+        assert_eq!(
+            vault.accepted(RULE.name, "wiki/entities/A.md"),
+            "---\ntype: entity\n---\n"
+        );
         check(&RULE, &pages.replace(['«', '»'], ""));
     }
 }

@@ -16,12 +16,18 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(context: &Context, _: &Facts, report: &mut Report) {
-    let problems = context.vault.problems().filter(|(path, _)| context.wiki.holds(path));
+    let problems = context
+        .vault
+        .problems()
+        .filter(|(path, _)| context.wiki.holds(path));
     for (path, message) in problems {
         let parsed = markdown::parse(&context.vault.text(path).unwrap_or_default());
         if parsed.properties.problem.as_deref() != Some(message) {
-            let offset =
-                parsed.problems.iter().find(|problem| problem.message == message).map_or(0, |problem| problem.offset);
+            let offset = parsed
+                .problems
+                .iter()
+                .find(|problem| problem.message == message)
+                .map_or(0, |problem| problem.offset);
             report.add(path, offset, "", message.into());
         }
     }
@@ -34,8 +40,10 @@ mod tests {
 
     #[test]
     fn flags_an_unclosed_code_block_and_a_binary_file() {
-        let vault =
-            check(&RULE, "=== A.md\nText.\n\n«```»\nrest\n=== B.md\n```\nclosed\n```\n=== C.md\n---\na: b: c\n---");
+        let vault = check(
+            &RULE,
+            "=== A.md\nText.\n\n«```»\nrest\n=== B.md\n```\nclosed\n```\n=== C.md\n---\na: b: c\n---",
+        );
         vault.host.put("D.md", [0, 0, 1, 2, 0, 255, 0, 0, 0, 7]);
         assert_eq!(vault.findings(&[RULE.name])[1]["path"], "D.md");
     }

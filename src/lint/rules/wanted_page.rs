@@ -27,18 +27,35 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
     for (key, wishes) in &facts.wanted {
         wanted.insert(
             key.clone(),
-            wishes.iter().map(|wish| (wish.name.as_str(), wish.path.as_str(), wish.offset)).collect(),
+            wishes
+                .iter()
+                .map(|wish| (wish.name.as_str(), wish.path.as_str(), wish.offset))
+                .collect(),
         );
     }
     for record in catalog.records.values() {
-        record.wanted.iter().for_each(|name| wanted.entry(name_key(name)).or_default().push((name, &record.page, 0)));
+        record.wanted.iter().for_each(|name| {
+            wanted
+                .entry(name_key(name))
+                .or_default()
+                .push((name, &record.page, 0))
+        });
     }
     for (key, mut wishes) in wanted {
         wishes.dedup_by_key(|(_, path, _)| *path);
         let (name, path, offset) = wishes[0];
-        if wishes.len() >= LEAST && !key.is_empty() && catalog.with_key(&key).is_empty() && !catalog.was_removed(name) {
+        if wishes.len() >= LEAST
+            && !key.is_empty()
+            && catalog.with_key(&key).is_empty()
+            && !catalog.was_removed(name)
+        {
             report
-                .add(path, offset, &key, format!("“{name}” has no page, and {} pages want one.", wishes.len()))
+                .add(
+                    path,
+                    offset,
+                    &key,
+                    format!("“{name}” has no page, and {} pages want one.", wishes.len()),
+                )
                 .next(NextAction::Create, name);
         }
     }

@@ -19,13 +19,21 @@ pub const RULE: Rule = Rule {
 
 fn check(_: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     let link = out.link;
-    let Some(target) = out.target.filter(|_| link.target.contains('/') && !link.target.starts_with(['.', '/'])) else {
+    let Some(target) = out
+        .target
+        .filter(|_| link.target.contains('/') && !link.target.starts_with(['.', '/']))
+    else {
         return;
     };
     let mut pairs = link.target.rsplit('/').zip(target.rsplit('/')).skip(1);
-    let is_same = |written: &str, real: &str| written == real || written.to_lowercase() == real.to_lowercase();
+    let is_same = |written: &str, real: &str| {
+        written == real || written.to_lowercase() == real.to_lowercase()
+    };
     if let Some((written, real)) = pairs.find(|(written, real)| !is_same(written, real)) {
-        let message = format!("“{}” names the folder {written}, which is really {real}.", link.target);
+        let message = format!(
+            "“{}” names the folder {written}, which is really {real}.",
+            link.target
+        );
         let found = report.add(note.path, link.range.start, &link.target, message);
         found.edit(
             true,
@@ -49,6 +57,10 @@ mod tests {
 === wiki-en/Monday.md
 «[[en/drinks/Tea#Heat|hot]]» [[drinks/Tea]] [[Wiki-EN/drinks/tea]] [[./drinks/Tea]]",
         );
-        assert!(vault.text("wiki-en/Monday.md").starts_with("[[wiki-en/drinks/Tea#Heat|hot]] [[drinks/Tea]]"));
+        assert!(
+            vault
+                .text("wiki-en/Monday.md")
+                .starts_with("[[wiki-en/drinks/Tea#Heat|hot]] [[drinks/Tea]]")
+        );
     }
 }

@@ -39,29 +39,51 @@ pub fn read(text: &str, parsed: &mut Parsed) -> Layout {
 
     for (event, range) in Parser::new_ext(&text[body..], OPTIONS).into_offset_iter() {
         let range = body + range.start..body + range.end;
-        let Some(source) = text.get(range.clone()) else { continue };
+        let Some(source) = text.get(range.clone()) else {
+            continue;
+        };
         let trimmed = || range.start..range.start + source.trim_end().len();
         match &event {
             Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
-                parsed.headings.push(Heading { level: *level as u8, text: heading_text(source), range: trimmed() });
+                parsed.headings.push(Heading {
+                    level: *level as u8,
+                    text: heading_text(source),
+                    range: trimmed(),
+                });
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 if matches!(kind, CodeBlockKind::Fenced(_)) && depth == 0 && !is_closed(source) {
-                    let message = "A code fence is never closed, so the rest of the note is code. Close it.".into();
-                    parsed.problems.push(Problem { kind: ProblemKind::UnclosedFence, offset: range.start, message });
+                    let message =
+                        "A code fence is never closed, so the rest of the note is code. Close it."
+                            .into();
+                    parsed.problems.push(Problem {
+                        kind: ProblemKind::UnclosedFence,
+                        offset: range.start,
+                        message,
+                    });
                 }
                 parsed.literal.push(range.clone());
             }
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => read_html(source, range.start, parsed),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                read_html(source, range.start, parsed)
+            }
             // In "$5 or US$6" Obsidian sees two prices.
-            Event::InlineMath(_) if text[range.end..].starts_with(|next: char| next.is_ascii_digit()) => {}
-            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => parsed.literal.push(range.clone()),
-            Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => {
+            Event::InlineMath(_)
+                if text[range.end..].starts_with(|next: char| next.is_ascii_digit()) => {}
+            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
+                parsed.literal.push(range.clone())
+            }
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink | LinkType::Email,
+                ..
+            }) => {
                 parsed.literal.push(range.clone());
             }
             Event::Start(Tag::Item) => items.push(range.start),
             Event::End(TagEnd::Item) => drop(items.pop()),
-            Event::Text(_) if after_markup && source.starts_with('#') => layout.openings.push(range.start),
+            Event::Text(_) if after_markup && source.starts_with('#') => {
+                layout.openings.push(range.start)
+            }
             _ => {}
         }
 
@@ -74,13 +96,26 @@ pub fn read(text: &str, parsed: &mut Parsed) -> Layout {
             link.text_end = link.text_end.max(range.end);
         }
         if let Event::Start(
-            tag @ (Tag::Link { link_type: LinkType::Inline, dest_url, .. }
-            | Tag::Image { link_type: LinkType::Inline, dest_url, .. }),
+            tag @ (Tag::Link {
+                link_type: LinkType::Inline,
+                dest_url,
+                ..
+            }
+            | Tag::Image {
+                link_type: LinkType::Inline,
+                dest_url,
+                ..
+            }),
         ) = &event
         {
             let embed = matches!(tag, Tag::Image { .. });
             let text_end = range.start + 1 + usize::from(embed);
-            links.push(OpenLink { range: range.clone(), destination: dest_url.to_string(), embed, text_end });
+            links.push(OpenLink {
+                range: range.clone(),
+                destination: dest_url.to_string(),
+                embed,
+                text_end,
+            });
         }
 
         after_markup = !matches!(event, Event::Text(_));
@@ -88,18 +123,27 @@ pub fn read(text: &str, parsed: &mut Parsed) -> Layout {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth -= 1,
             Event::Text(_) if source.contains('^') => {
-                let is_code = parsed.literal.last().is_some_and(|literal| literal.contains(&range.start));
+                let is_code = parsed
+                    .literal
+                    .last()
+                    .is_some_and(|literal| literal.contains(&range.start));
                 if let Some(at) = block_id(text, &range).filter(|_| !is_code) {
                     let id = text[at + 1..range.end].trim_end().to_owned();
                     parsed.hidden.push(at..range.end);
                     // Outside a list the start is known only when the top-level block ends.
-                    parsed.blocks.push(Block { id, range: items.last().copied().unwrap_or(at)..range.end });
+                    parsed.blocks.push(Block {
+                        id,
+                        range: items.last().copied().unwrap_or(at)..range.end,
+                    });
                 }
             }
             _ => {}
         }
         if depth == 0 {
-            if let Some(block) = parsed.blocks.last_mut().filter(|block| range.contains(&block.range.start))
+            if let Some(block) = parsed
+                .blocks
+                .last_mut()
+                .filter(|block| range.contains(&block.range.start))
                 && text[block.range.start..].starts_with('^')
             {
                 // An id on a line of its own names the block before it.
@@ -119,16 +163,30 @@ pub fn sole_link(text: &str) -> Option<Link> {
     }
     let mut parsed = Parsed::default();
     read(text, &mut parsed);
-    parsed.links.pop().filter(|link| link.range == (0..text.len()))
+    parsed
+        .links
+        .pop()
+        .filter(|link| link.range == (0..text.len()))
 }
 
 fn close_link(text: &str, open: OpenLink, layout: &mut Layout, parsed: &mut Parsed) {
-    let OpenLink { range, destination, embed, text_end } = open;
-    let Some(end) = text.get(text_end..range.end).and_then(|tail| tail.find("](")).map(|at| text_end + at) else {
+    let OpenLink {
+        range,
+        destination,
+        embed,
+        text_end,
+    } = open;
+    let Some(end) = text
+        .get(text_end..range.end)
+        .and_then(|tail| tail.find("]("))
+        .map(|at| text_end + at)
+    else {
         return;
     };
     // `[[Note]](aside)` is a wikilink and some text.
-    if Link::wikilink(&text[range.start..=end]).is_some_and(|link| range.start + link.range.end == end + 1) {
+    if Link::wikilink(&text[range.start..=end])
+        .is_some_and(|link| range.start + link.range.end == end + 1)
+    {
         return;
     }
     layout.destinations.push(end..range.end);
@@ -136,19 +194,35 @@ fn close_link(text: &str, open: OpenLink, layout: &mut Layout, parsed: &mut Pars
     // Images nest, and a copy of each one's whole text would be quadratic.
     let display = &text[start..text.floor_char_boundary(end.min(start + 2048))];
     parsed.hidden.extend([range.start..start, end..range.end]);
-    parsed.links.extend(Link::inline(&destination, display).map(|link| Link { range, embed, ..link }));
+    parsed
+        .links
+        .extend(Link::inline(&destination, display).map(|link| Link {
+            range,
+            embed,
+            ..link
+        }));
 }
 
 /// Hides tags and comments, and leaves the text between them to be searched.
 fn read_html(source: &str, offset: usize, parsed: &mut Parsed) {
     // CommonMark gives a comment's block the rest of its last line, where Obsidian goes back to Markdown.
-    let comment_end = source.trim_start().starts_with("<!--").then(|| source.find("-->")).flatten();
+    let comment_end = source
+        .trim_start()
+        .starts_with("<!--")
+        .then(|| source.find("-->"))
+        .flatten();
     let source = comment_end.map_or(source, |end| &source[..end + 3]);
     parsed.literal.push(offset..offset + source.len());
     let mut done = 0;
     while let Some(start) = source[done..].find('<').map(|at| done + at) {
-        let closer = if source[start..].starts_with("<!--") { "-->" } else { ">" };
-        done = source[start..].find(closer).map_or(source.len(), |at| start + at + closer.len());
+        let closer = if source[start..].starts_with("<!--") {
+            "-->"
+        } else {
+            ">"
+        };
+        done = source[start..]
+            .find(closer)
+            .map_or(source.len(), |at| start + at + closer.len());
         parsed.hidden.push(offset + start..offset + done);
     }
 }
@@ -160,7 +234,13 @@ fn heading_text(source: &str) -> String {
     }
     let text = source.trim_start_matches('#');
     let unclosed = text.trim_end_matches('#');
-    if unclosed.ends_with([' ', '\t']) { unclosed } else { text }.trim().to_owned()
+    if unclosed.ends_with([' ', '\t']) {
+        unclosed
+    } else {
+        text
+    }
+    .trim()
+    .to_owned()
 }
 
 fn is_closed(fence: &str) -> bool {
@@ -168,22 +248,30 @@ fn is_closed(fence: &str) -> bool {
     let first = lines.next().unwrap_or_default();
     let mark = if first.starts_with('~') { '~' } else { '`' };
     let length = first.len() - first.trim_start_matches(mark).len();
-    lines.last().is_some_and(|last| last.len() >= length && last.chars().all(|character| character == mark))
+    lines
+        .last()
+        .is_some_and(|last| last.len() >= length && last.chars().all(|character| character == mark))
 }
 
 /// Where the `^` is, if this run of text ends its block with an id.
 fn block_id(text: &str, run: &Range<usize>) -> Option<usize> {
     let at = run.start + text[run.clone()].rfind('^')?;
     let id = text[at + 1..run.end].trim_end();
-    let is_id = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    let is_apart = at == 0 || text[..at].ends_with(char::is_whitespace) || text[..at].ends_with("]]");
+    let is_id = !id.is_empty()
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let is_apart =
+        at == 0 || text[..at].ends_with(char::is_whitespace) || text[..at].ends_with("]]");
     if !is_id || !is_apart {
         return None;
     }
     let mut after = lines(&text[run.end..]);
     let ends_line = after.next().is_none_or(|rest| rest.trim().is_empty());
     let starts_block = |line: &str| {
-        let line = line.trim_start_matches([' ', '\t', '>']).trim_start_matches(|digit: char| digit.is_ascii_digit());
+        let line = line
+            .trim_start_matches([' ', '\t', '>'])
+            .trim_start_matches(|digit: char| digit.is_ascii_digit());
         line.trim().is_empty() || line.starts_with(['-', '*', '+', '.', ')', '#', '`', '~', '|'])
     };
     (ends_line && after.next().is_none_or(starts_block)).then_some(at)

@@ -39,7 +39,9 @@ pub fn one_line(text: &str) -> String {
 
 /// Text saved from a terminal holds codes such as `ESC[32m`, whose tail would otherwise read as words.
 fn without_colour_codes(text: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = text.split_once("\u{1b}[") else { return text.into() };
+    let Some((first, rest)) = text.split_once("\u{1b}[") else {
+        return text.into();
+    };
     let tails = rest.split("\u{1b}[").map(|part| {
         let end = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
         end.strip_prefix(['m', 'K']).unwrap_or(part)
@@ -79,8 +81,12 @@ pub(super) fn allowed_span(text: &str) -> Option<usize> {
     let harmless = !inner.is_empty()
         && inner.trim() == inner
         && !after.starts_with(['`', '$'])
-        && !["<%", "%%", "[[", "[^", "](", "://", "`", "$", "|"].iter().any(|active| inner.contains(active))
-        && !inner.match_indices('<').any(|(at, _)| inner[at + 1..].starts_with(|c: char| c != ' ' && c != '='));
+        && !["<%", "%%", "[[", "[^", "](", "://", "`", "$", "|"]
+            .iter()
+            .any(|active| inner.contains(active))
+        && !inner
+            .match_indices('<')
+            .any(|(at, _)| inner[at + 1..].starts_with(|c: char| c != ' ' && c != '='));
     let allowed = if fence == '`' {
         // Plugins claim code by its start: `= query`, `$= script`, `dice: 1d6`, `INPUT[text]`.
         let claimed = inner.trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
@@ -89,8 +95,12 @@ pub(super) fn allowed_span(text: &str) -> Option<usize> {
             && (!claimed.starts_with(':') || claimed.starts_with("::"))
     } else {
         let known = |rest: &str| {
-            let name = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-            MATH_COMMANDS.split(' ').any(|command| command == name) || rest.starts_with(['{', '}', ',', ' '])
+            let name = rest
+                .split(|c: char| !c.is_ascii_alphabetic())
+                .next()
+                .unwrap_or_default();
+            MATH_COMMANDS.split(' ').any(|command| command == name)
+                || rest.starts_with(['{', '}', ',', ' '])
         };
         (inner.contains(['\\', '^', '_', '=']) || inner.chars().all(char::is_alphabetic))
             && !after.starts_with(|c: char| c.is_ascii_digit())
@@ -114,7 +124,12 @@ fn push_escaped(markdown: &mut String, text: &str) {
             '>' | '-' | '+' => starts_line && at == 0,
             // A final `!` would turn a link or a footnote that follows it into an embed.
             '!' => rest.is_empty(),
-            '.' | ')' => starts_line && at > 0 && next == ' ' && text[..at].bytes().all(|byte| byte.is_ascii_digit()),
+            '.' | ')' => {
+                starts_line
+                    && at > 0
+                    && next == ' '
+                    && text[..at].bytes().all(|byte| byte.is_ascii_digit())
+            }
             _ => false,
         };
         match c {
@@ -141,7 +156,9 @@ pub fn unescape(markdown: &str) -> String {
     let mut rest = markdown;
     while let Some(c) = rest.chars().next() {
         let (shown, length) = match c {
-            '\\' if rest[1..].starts_with(|next: char| next.is_ascii_punctuation()) => (rest.as_bytes()[1] as char, 2),
+            '\\' if rest[1..].starts_with(|next: char| next.is_ascii_punctuation()) => {
+                (rest.as_bytes()[1] as char, 2)
+            }
             '&' if rest.starts_with("&lt;") => ('<', 4),
             '&' if rest.starts_with("&amp;") => ('&', 5),
             _ => (c, c.len_utf8()),
@@ -174,7 +191,10 @@ pub fn property(text: &str) -> String {
     let mut value = String::with_capacity(line.len());
     let mut previous = ' ';
     for c in line.chars() {
-        if matches!((previous, c), ('<' | '`', _) | ('[' | '!', '[') | (']', '(') | (':', '/')) {
+        if matches!(
+            (previous, c),
+            ('<' | '`', _) | ('[' | '!', '[') | (']', '(') | (':', '/')
+        ) {
             value.push(JOINER);
         }
         value.push(c);
@@ -185,8 +205,18 @@ pub fn property(text: &str) -> String {
 
 /// Text for the inside of a wikilink, where backslashes do not escape: whatever could be active is left out.
 pub fn link_label(text: &str) -> String {
-    let safe = text.replace(['[', ']', '|', '\\', '`', '$', '<', '>', '^', '*', '~'], " ");
-    one_line(&safe.replace("%%", " ").replace("==", " ").replace("::", " ").replace("://", " ").replace(" #", " "))
+    let safe = text.replace(
+        ['[', ']', '|', '\\', '`', '$', '<', '>', '^', '*', '~'],
+        " ",
+    );
+    one_line(
+        &safe
+            .replace("%%", " ")
+            .replace("==", " ")
+            .replace("::", " ")
+            .replace("://", " ")
+            .replace(" #", " "),
+    )
 }
 
 #[cfg(test)]
@@ -200,13 +230,16 @@ mod tests {
 
     fn random_text(random: &mut fastrand::Rng) -> String {
         let fragments: Vec<&str> = FRAGMENTS.split(' ').chain([" ", " ", "\n"]).collect();
-        (0..random.usize(1..12)).map(|_| *random.choice(&fragments).unwrap()).collect()
+        (0..random.usize(1..12))
+            .map(|_| *random.choice(&fragments).unwrap())
+            .collect()
     }
 
     #[test]
     fn any_text_renders_as_itself_and_comes_back() {
         let mut random = fastrand::Rng::with_seed(1);
-        let options = Options::ENABLE_MATH | Options::ENABLE_WIKILINKS | Options::ENABLE_STRIKETHROUGH;
+        let options =
+            Options::ENABLE_MATH | Options::ENABLE_WIKILINKS | Options::ENABLE_STRIKETHROUGH;
         for _ in 0..5000 {
             let text = random_text(&mut random);
             let markdown = escape(&text);
@@ -219,7 +252,10 @@ mod tests {
                     active => panic!("{markdown} holds {active:?}"),
                 }
             }
-            assert!(!shown.contains("<%") && !markdown.contains("%%") && !markdown.contains("=="), "{markdown}");
+            assert!(
+                !shown.contains("<%") && !markdown.contains("%%") && !markdown.contains("=="),
+                "{markdown}"
+            );
             assert_eq!(shown.replace(JOINER, ""), one_line(&text));
         }
     }
@@ -231,20 +267,32 @@ mod tests {
             let text = random_text(&mut random);
             let markdown = escape_prose(&text);
             assert_eq!(plain(&markdown), one_line(&text), "{markdown}");
-            assert!(!["<%", "<img", "[[", "%%"].iter().any(|active| markdown.contains(active)), "{markdown}");
+            assert!(
+                !["<%", "<img", "[[", "%%"]
+                    .iter()
+                    .any(|active| markdown.contains(active)),
+                "{markdown}"
+            );
         }
     }
 
     #[test]
     fn ordinary_prose_stays_as_it_is() {
-        let text = "R&D costs rose 5% (see no. 4): C# and snake_case are well-known, and 2 + 2 = 4.";
+        let text =
+            "R&D costs rose 5% (see no. 4): C# and snake_case are well-known, and 2 + 2 = 4.";
         assert_eq!(escape(text), text);
     }
 
     #[test]
     fn prose_keeps_only_harmless_code_and_math() {
-        assert_eq!(escape_prose("Call `io::read()` for $e^{i\\pi}$."), "Call `io::read()` for $e^{i\\pi}$.");
-        assert_eq!(escape_prose("`= this.file` `dice: 1d6`"), "\\`= this.file\\` \\`dice: 1d6\\`");
+        assert_eq!(
+            escape_prose("Call `io::read()` for $e^{i\\pi}$."),
+            "Call `io::read()` for $e^{i\\pi}$."
+        );
+        assert_eq!(
+            escape_prose("`= this.file` `dice: 1d6`"),
+            "\\`= this.file\\` \\`dice: 1d6\\`"
+        );
         assert_eq!(escape_prose("$\\href{a}{b}$"), "\\$\\\\href{a}{b}\\$");
         assert_eq!(escape_prose("From $5 to $6."), "From \\$5 to \\$6.");
     }
@@ -252,7 +300,11 @@ mod tests {
     #[test]
     fn a_property_is_never_a_link_or_a_template() {
         let value = property("[[Note]] <% x %> ![a](https://x.test)");
-        assert!(!["[[", "<%", "![", "](", "://"].iter().any(|active| value.contains(active)));
+        assert!(
+            !["[[", "<%", "![", "](", "://"]
+                .iter()
+                .any(|active| value.contains(active))
+        );
         assert_eq!(one_line(&value), "[[Note]] <% x %> ![a](https://x.test)");
     }
 }

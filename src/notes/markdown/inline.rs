@@ -14,7 +14,14 @@ const MAX_LABEL: usize = 128;
 
 pub fn read(text: &str, layout: Layout, parsed: &mut Parsed) {
     let bytes = text.as_bytes();
-    let skipped = merge(parsed.literal.iter().cloned().chain(layout.destinations).collect());
+    let skipped = merge(
+        parsed
+            .literal
+            .iter()
+            .cloned()
+            .chain(layout.destinations)
+            .collect(),
+    );
     let mut skipped = skipped.iter().peekable();
     let (mut citations, mut math) = (Vec::new(), Vec::new());
     let mut at = parsed.body;
@@ -45,9 +52,9 @@ pub fn read(text: &str, layout: Layout, parsed: &mut Parsed) {
     parsed.literal = merge(parsed.literal.drain(..).chain(math).collect());
     let comments = block_comments(text, parsed);
     let is_live = |at: usize| !covers(&comments, at) && !covers(&parsed.literal, at);
-    parsed
-        .headings
-        .retain(|heading| heading.range.is_empty() || is_live(heading.range.end - 1) || is_live(heading.range.start));
+    parsed.headings.retain(|heading| {
+        heading.range.is_empty() || is_live(heading.range.end - 1) || is_live(heading.range.start)
+    });
     parsed.links.sort_by_key(|link| link.range.start);
     for link in &mut parsed.links {
         link.citation = covers(&citations, link.range.start);
@@ -64,18 +71,31 @@ fn wikilink(text: &str, at: usize, parsed: &mut Parsed) -> Option<usize> {
     if link.embed {
         parsed.hidden.push(start..end);
     } else {
-        let shown = link.display.as_ref().and_then(|_| source.find('|')).map_or(2, |pipe| pipe + 1);
+        let shown = link
+            .display
+            .as_ref()
+            .and_then(|_| source.find('|'))
+            .map_or(2, |pipe| pipe + 1);
         parsed.hidden.extend([start..start + shown, end - 2..end]);
     }
-    parsed.links.push(Link { range: start..end, ..link });
+    parsed.links.push(Link {
+        range: start..end,
+        ..link
+    });
     Some(end)
 }
 
 /// Hides a marker or a definition's label. A citation is known by its shape, since formatters rename labels.
-fn footnote(text: &str, at: usize, citations: &mut Vec<Range<usize>>, parsed: &mut Parsed) -> Option<usize> {
+fn footnote(
+    text: &str,
+    at: usize,
+    citations: &mut Vec<Range<usize>>,
+    parsed: &mut Parsed,
+) -> Option<usize> {
     let label = text.as_bytes()[at + 2..].iter().take(MAX_LABEL);
-    let length =
-        label.take_while(|byte| !byte.is_ascii_whitespace() && **byte != b'[').position(|byte| *byte == b']')?;
+    let length = label
+        .take_while(|byte| !byte.is_ascii_whitespace() && **byte != b'[')
+        .position(|byte| *byte == b']')?;
     let mut end = at + length + 3;
     if text[end..].starts_with(':') && starts_line(text, at) {
         end += 1;
@@ -92,16 +112,26 @@ fn citation_length(definition: &str) -> Option<usize> {
     let mut lines = lines(definition);
     let first = lines.next()?;
     let is_link = first.trim_start().starts_with('[');
-    let after_link = first.split_once("]]:").or_else(|| first.split_once("):")).filter(|_| is_link)?.1;
-    let wrapped = lines.take_while(|line| line.starts_with([' ', '\t']) && !line.trim_start().starts_with("[^"));
-    let length = first.len() + wrapped.take_while(|line| !line.trim().is_empty()).map(str::len).sum::<usize>();
+    let after_link = first
+        .split_once("]]:")
+        .or_else(|| first.split_once("):"))
+        .filter(|_| is_link)?
+        .1;
+    let wrapped = lines
+        .take_while(|line| line.starts_with([' ', '\t']) && !line.trim_start().starts_with("[^"));
+    let length = first.len()
+        + wrapped
+            .take_while(|line| !line.trim().is_empty())
+            .map(str::len)
+            .sum::<usize>();
     let quote = &definition[first.len() - after_link.len()..length];
     quote.trim_start().starts_with(['“', '"']).then_some(length)
 }
 
 fn tag(text: &str, at: usize, openings: &[usize], parsed: &mut Parsed) -> Option<usize> {
     let before = &text[parsed.body..at];
-    let is_apart = before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("==");
+    let is_apart =
+        before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("==");
     // Obsidian looks for a tag wherever a piece of syntax has just ended, even an escape.
     let follows_syntax = before.ends_with(|last: char| last.is_ascii_punctuation())
         && is_escaped(text.as_bytes(), at - 1)
@@ -114,9 +144,15 @@ fn tag(text: &str, at: usize, openings: &[usize], parsed: &mut Parsed) -> Option
         '\u{2000}'..='\u{206F}' | '\u{2E00}'..='\u{2E7F}' => true,
         _ => character.is_ascii_punctuation() || character.is_whitespace(),
     };
-    let name = text[at + 1..].split(ends_tag).next().filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let name = text[at + 1..]
+        .split(ends_tag)
+        .next()
+        .filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?;
     let end = at + 1 + name.len();
-    parsed.tags.push(Tag { name: name.into(), range: at..end });
+    parsed.tags.push(Tag {
+        name: name.into(),
+        range: at..end,
+    });
     Some(end)
 }
 
@@ -130,7 +166,9 @@ fn block_comments(text: &str, parsed: &Parsed) -> Vec<Range<usize>> {
         if starts_line(text, start) {
             comments.push(start..marks.next().map_or(text.len(), |end| end + 2));
         } else {
-            marks.next_if(|&end| !text[start..end].contains("\n\n") && !text[start..end].contains("\n\r\n"));
+            marks.next_if(|&end| {
+                !text[start..end].contains("\n\n") && !text[start..end].contains("\n\r\n")
+            });
         }
     }
     comments
@@ -142,11 +180,19 @@ fn starts_line(text: &str, at: usize) -> bool {
 }
 
 fn is_escaped(bytes: &[u8], at: usize) -> bool {
-    bytes[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
+    bytes[..at]
+        .iter()
+        .rev()
+        .take_while(|byte| **byte == b'\\')
+        .count()
+        % 2
+        == 1
 }
 
 fn covers(sorted: &[Range<usize>], at: usize) -> bool {
-    sorted.get(sorted.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
+    sorted
+        .get(sorted.partition_point(|range| range.end <= at))
+        .is_some_and(|range| range.start <= at)
 }
 
 fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {

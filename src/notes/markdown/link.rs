@@ -28,19 +28,33 @@ impl Link {
         let embed = text.starts_with('!');
         let rest = text[usize::from(embed)..].strip_prefix("[[")?;
         let bytes = rest.as_bytes();
-        let ends = |&at: &usize| matches!(bytes[at..], [b']', b']', ..] | [b'[', b'[', ..] | [b'\n' | b'\r', ..]);
-        let end = (0..bytes.len()).find(ends).filter(|&end| bytes[end] == b']')?;
+        let ends = |&at: &usize| {
+            matches!(
+                bytes[at..],
+                [b']', b']', ..] | [b'[', b'[', ..] | [b'\n' | b'\r', ..]
+            )
+        };
+        let end = (0..bytes.len())
+            .find(ends)
+            .filter(|&end| bytes[end] == b']')?;
         let inner = rest[..end].trim();
         if inner.is_empty() {
             return None;
         }
         let (path, display) = match inner.split_once('|') {
-            Some((path, display)) if !path.is_empty() => (path.trim(), Some(display.trim().to_owned())),
+            Some((path, display)) if !path.is_empty() => {
+                (path.trim(), Some(display.trim().to_owned()))
+            }
             _ => (inner, None),
         };
         // Inside a table the pipe is written `\|`.
         let path = path.strip_suffix('\\').unwrap_or(path);
-        Some(Self { range: 0..usize::from(embed) + end + 4, display, embed, ..Self::to(path) })
+        Some(Self {
+            range: 0..usize::from(embed) + end + 4,
+            display,
+            embed,
+            ..Self::to(path)
+        })
     }
 
     /// The link that `[display](destination)` makes, unless it leads out of the vault.
@@ -49,17 +63,30 @@ impl Link {
         if destination.is_empty() || destination.contains(':') && !is_relative {
             return None;
         }
-        Some(Self { display: Some(display.to_owned()), markdown: true, ..Self::to(&decode_uri(destination)?) })
+        Some(Self {
+            display: Some(display.to_owned()),
+            markdown: true,
+            ..Self::to(&decode_uri(destination)?)
+        })
     }
 
     fn to(text: &str) -> Self {
         let text = text.trim();
-        let text: String = if text.is_ascii() { text.into() } else { text.replace('\u{A0}', " ").nfc().collect() };
+        let text: String = if text.is_ascii() {
+            text.into()
+        } else {
+            text.replace('\u{A0}', " ").nfc().collect()
+        };
         match text.split_once('#') {
-            Some((path, subpath)) => {
-                Self { target: path.trim().into(), subpath: Some(subpath.into()), ..Self::default() }
-            }
-            None => Self { target: text, ..Self::default() },
+            Some((path, subpath)) => Self {
+                target: path.trim().into(),
+                subpath: Some(subpath.into()),
+                ..Self::default()
+            },
+            None => Self {
+                target: text,
+                ..Self::default()
+            },
         }
     }
 
@@ -73,7 +100,13 @@ impl Link {
 
     /// What a reader sees.
     pub fn shown(&self) -> String {
-        let parts = || self.text().split('#').filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" > ");
+        let parts = || {
+            self.text()
+                .split('#')
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" > ")
+        };
         self.display.clone().unwrap_or_else(parts)
     }
 }
@@ -83,7 +116,9 @@ fn decode_uri(text: &str) -> Option<String> {
     let mut parts = text.split('%');
     let mut bytes = parts.next()?.as_bytes().to_vec();
     for part in parts {
-        let digits = part.get(..2).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+        let digits = part
+            .get(..2)
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
         let byte = u8::from_str_radix(digits, 16).ok()?;
         if b";/?:@&=+$,#".contains(&byte) {
             bytes.push(b'%');

@@ -12,7 +12,9 @@ pub mod properties;
 pub use encoding::{NotText, decode, plain_utf8};
 pub use link::Link;
 pub(crate) use note::with_line_feeds;
-pub use note::{Block, Heading, MAX_NOTE_BYTES, Parsed, Problem, ProblemKind, Tag, heading_key, parse};
+pub use note::{
+    Block, Heading, MAX_NOTE_BYTES, Parsed, Problem, ProblemKind, Tag, heading_key, parse,
+};
 
 #[cfg(test)]
 mod tests;

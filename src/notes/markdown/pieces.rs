@@ -23,7 +23,8 @@ pub struct InlineLink<'a> {
 
 impl InlineLink<'_> {
     pub fn shown(&self) -> &str {
-        self.display.unwrap_or_else(|| self.target.rsplit('/').next().unwrap_or_default())
+        self.display
+            .unwrap_or_else(|| self.target.rsplit('/').next().unwrap_or_default())
     }
 }
 
@@ -69,11 +70,17 @@ pub fn leading_link(markdown: &str) -> Option<(InlineLink<'_>, &str)> {
 fn bracketed(text: &str) -> Option<(Piece<'_>, usize)> {
     if let Some(rest) = text.strip_prefix("[[") {
         let inner = until_bracket(rest, "]]")?;
-        let (target, display) = inner.split_once('|').map_or((inner, None), |(to, shown)| (to, Some(shown.trim())));
-        return Some((link(target.trim_end_matches('\\'), display), inner.len() + 4));
+        let (target, display) = inner
+            .split_once('|')
+            .map_or((inner, None), |(to, shown)| (to, Some(shown.trim())));
+        return Some((
+            link(target.trim_end_matches('\\'), display),
+            inner.len() + 4,
+        ));
     }
     if let Some(rest) = text.strip_prefix("[^") {
-        let label = until_bracket(rest, "]").filter(|label| !label.is_empty() && !label.contains(' '))?;
+        let label =
+            until_bracket(rest, "]").filter(|label| !label.is_empty() && !label.contains(' '))?;
         return Some((Piece::Marker(label), label.len() + 3));
     }
     let rest = text.strip_prefix('[')?;
@@ -86,7 +93,12 @@ fn bracketed(text: &str) -> Option<(Piece<'_>, usize)> {
     })?;
     let target = rest[..end].trim_start_matches('<').trim_end_matches('>');
     let is_internal = rest[end..].starts_with(')') && !target.contains(':');
-    is_internal.then(|| (link(&percent_decoded(target), Some(display)), display.len() + end + 4))
+    is_internal.then(|| {
+        (
+            link(&percent_decoded(target), Some(display)),
+            display.len() + end + 4,
+        )
+    })
 }
 
 /// The text before the next bracket, if `closer` stands there.
@@ -96,15 +108,24 @@ fn until_bracket<'a>(text: &'a str, closer: &str) -> Option<&'a str> {
 }
 
 fn link<'a>(target: &str, display: Option<&'a str>) -> Piece<'a> {
-    let (target, anchor) = target.split_once('#').map_or((target, None), |(path, anchor)| (path, Some(anchor)));
-    Piece::Link(InlineLink { target: target.trim().into(), anchor: anchor.map(|anchor| anchor.trim().into()), display })
+    let (target, anchor) = target
+        .split_once('#')
+        .map_or((target, None), |(path, anchor)| (path, Some(anchor)));
+    Piece::Link(InlineLink {
+        target: target.trim().into(),
+        anchor: anchor.map(|anchor| anchor.trim().into()),
+        display,
+    })
 }
 
 pub fn percent_decoded(text: &str) -> String {
     let mut parts = text.split('%');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for part in parts {
-        match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
             None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
         }
@@ -119,13 +140,25 @@ mod tests {
     #[test]
     fn both_link_styles_give_the_same_link() {
         let wikilink = leading_link("[[raw/Café (old)#A b|the café]]: x").unwrap();
-        assert_eq!(wikilink, leading_link("[the café](raw/Caf%C3%A9%20(old)#A%20b): x").unwrap());
-        assert_eq!((wikilink.0.target.as_str(), wikilink.1), ("raw/Café (old)", ": x"));
+        assert_eq!(
+            wikilink,
+            leading_link("[the café](raw/Caf%C3%A9%20(old)#A%20b): x").unwrap()
+        );
+        assert_eq!(
+            (wikilink.0.target.as_str(), wikilink.1),
+            ("raw/Café (old)", ": x")
+        );
     }
 
     #[test]
     fn escaped_brackets_are_text() {
         let line = "a \\[\\[b\\]\\] \\é[^1]";
-        assert_eq!(pieces(line), [(Piece::Text, "a \\[\\[b\\]\\] \\é"), (Piece::Marker("1"), "[^1]")]);
+        assert_eq!(
+            pieces(line),
+            [
+                (Piece::Text, "a \\[\\[b\\]\\] \\é"),
+                (Piece::Marker("1"), "[^1]")
+            ]
+        );
     }
 }

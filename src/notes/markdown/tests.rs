@@ -18,18 +18,48 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn splits_a_wikilink_as_obsidian_does() {
     let text = "😀 ![[ Cafe\u{301}\u{A0}noir#A#B | x|y ]]\n\n| a |\n|---|\n| [[Note\\|cell]] |";
-    let [embed, cell] = &parse(text).links[..] else { panic!("two links") };
-    assert_eq!((embed.target.as_str(), embed.subpath.as_deref()), ("Café noir", Some("A#B")));
-    assert_eq!((embed.display.as_deref(), embed.embed, embed.range.start), (Some("x|y"), true, 5));
-    assert_eq!((cell.target.as_str(), &text[cell.range.clone()]), ("Note", "[[Note\\|cell]]"));
-    assert_eq!(links("[[a [[b]] [[]] [[c\nd]] [[e]](aside) [[[f]]] [[a*b]] [[c*d]]"), ["b", "e", "[f", "a*b", "c*d"]);
+    let [embed, cell] = &parse(text).links[..] else {
+        panic!("two links")
+    };
+    assert_eq!(
+        (embed.target.as_str(), embed.subpath.as_deref()),
+        ("Café noir", Some("A#B"))
+    );
+    assert_eq!(
+        (embed.display.as_deref(), embed.embed, embed.range.start),
+        (Some("x|y"), true, 5)
+    );
+    assert_eq!(
+        (cell.target.as_str(), &text[cell.range.clone()]),
+        ("Note", "[[Note\\|cell]]")
+    );
+    assert_eq!(
+        links("[[a [[b]] [[]] [[c\nd]] [[e]](aside) [[[f]]] [[a*b]] [[c*d]]"),
+        ["b", "e", "[f", "a*b", "c*d"]
+    );
 }
 
 #[test]
 fn reads_markdown_links_that_stay_in_the_vault() {
     let text = "[a](My%20Note.md#A%20B) [b](<My Note.md>) [c](www.x.com) ![d](./a:b.png) [e](a%26b) [![f](g.png)](h)";
-    assert_eq!(links(text), ["My Note.md#A B", "My Note.md", "www.x.com", "./a:b.png", "a%26b", "h", "g.png"]);
-    assert!(links("[a](https://x.com/[[b]]) [b](50%) [c]() [d][label] <https://x.com>\n\n[label]: Note.md").is_empty());
+    assert_eq!(
+        links(text),
+        [
+            "My Note.md#A B",
+            "My Note.md",
+            "www.x.com",
+            "./a:b.png",
+            "a%26b",
+            "h",
+            "g.png"
+        ]
+    );
+    assert!(
+        links(
+            "[a](https://x.com/[[b]]) [b](50%) [c]() [d][label] <https://x.com>\n\n[label]: Note.md"
+        )
+        .is_empty()
+    );
 }
 
 #[test]
@@ -67,9 +97,20 @@ fn links_count_everywhere_but_in_code_math_and_html() {
 fn a_property_links_only_as_a_whole() {
     let text = "---\na: \"[[A]]\"\nb: [\"[[B|b]]\", '[[B|b]]']\nc:\n  d: \"[c](C.md)\"\ne: see [[E]]\nf: [[F]]\n---\n";
     let parsed = parse(text);
-    let found: Vec<_> =
-        parsed.links.iter().map(|link| (link.property.as_deref().unwrap(), &text[link.range.clone()])).collect();
-    assert_eq!(found, [("a", "[[A]]"), ("b", "[[B|b]]"), ("b", "[[B|b]]"), ("c", "[c](C.md)")]);
+    let found: Vec<_> = parsed
+        .links
+        .iter()
+        .map(|link| (link.property.as_deref().unwrap(), &text[link.range.clone()]))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("a", "[[A]]"),
+            ("b", "[[B|b]]"),
+            ("b", "[[B|b]]"),
+            ("c", "[c](C.md)")
+        ]
+    );
     assert_ne!(parsed.links[1].range, parsed.links[2].range);
 }
 
@@ -80,56 +121,92 @@ fn finds_tags() {
         ["a/b-c_d", "1a", "日本語", "bold", "😀", "quoted"]
     );
     assert!(tags("#123 a#b `#c` \\#d [[e #f]] https://x.com/#g # h &#35;").is_empty());
-    assert_eq!(Properties::parse("---\nTags: [a, '#b', c d]\n---").tags(), ["a", "b"]);
+    assert_eq!(
+        Properties::parse("---\nTags: [a, '#b', c d]\n---").tags(),
+        ["a", "b"]
+    );
 }
 
 #[test]
 fn locates_headings_and_blocks() {
-    let text =
-        "# A: one? #\nSetext\n---\n> # Quoted\n\n%%\n# Hidden\n%%\n\ntext ^Para\n\n- item ^li\n- next\n\n^list\n\nx^2";
+    let text = "# A: one? #\nSetext\n---\n> # Quoted\n\n%%\n# Hidden\n%%\n\ntext ^Para\n\n- item ^li\n- next\n\n^list\n\nx^2";
     let parsed = parse(text);
     let at = |subpath: &str| parsed.locate(subpath).map(|range| &text[range]);
     assert_eq!(at("a one"), Some("# A: one? #"));
     assert_eq!(at("A one#setext"), Some("Setext\n---"));
-    assert_eq!([at("Setext#A one"), at("Quoted"), at("Hidden"), at("a-one"), at("^2")], [None; 5]);
-    assert_eq!([at("^para"), at("^li"), at("^list")], ["text ^Para", "- item ^li", "- item ^li\n- next"].map(Some));
+    assert_eq!(
+        [
+            at("Setext#A one"),
+            at("Quoted"),
+            at("Hidden"),
+            at("a-one"),
+            at("^2")
+        ],
+        [None; 5]
+    );
+    assert_eq!(
+        [at("^para"), at("^li"), at("^list")],
+        ["text ^Para", "- item ^li", "- item ^li\n- next"].map(Some)
+    );
 }
 
 #[test]
 fn knows_a_citation_by_its_shape() {
-    let text =
-        "A.[^1][^2][^3]\n\n[^1]: [[S#H|S]]: “Quote.”\n[^2]: [S](S.md):\n    \"Wrapped.\"\n[^3]: See [[Other]].\n";
+    let text = "A.[^1][^2][^3]\n\n[^1]: [[S#H|S]]: “Quote.”\n[^2]: [S](S.md):\n    \"Wrapped.\"\n[^3]: See [[Other]].\n";
     let cited: Vec<bool> = parse(text).links.iter().map(|link| link.citation).collect();
     assert_eq!(cited, [true, true, false]);
 }
 
 #[test]
 fn reads_properties_as_written() {
-    let properties =
-        Properties::parse("---\r\nid: 007\r\nok: yes\r\nnone:\r\nlist:\r\n  - 1.10\r\n  - b\r\n--- \r\nBody");
+    let properties = Properties::parse(
+        "---\r\nid: 007\r\nok: yes\r\nnone:\r\nlist:\r\n  - 1.10\r\n  - b\r\n--- \r\nBody",
+    );
     assert_eq!(
         ["id", "ok", "none", "list"].map(|key| properties.text(key)),
         [Some("007"), Some("yes"), None, Some("1.10")]
     );
-    assert_eq!((properties.list("id"), properties.list("list")), (vec!["007"], vec!["1.10", "b"]));
+    assert_eq!(
+        (properties.list("id"), properties.list("list")),
+        (vec!["007"], vec!["1.10", "b"])
+    );
     assert_eq!(split("---\n---\nBody"), (Some(""), 8));
-    assert_eq!([split("---\nnever closed"), split("\n---\na: b\n---"), split("----\n---")], [(None, 0); 3]);
+    assert_eq!(
+        [
+            split("---\nnever closed"),
+            split("\n---\na: b\n---"),
+            split("----\n---")
+        ],
+        [(None, 0); 3]
+    );
 }
 
 #[test]
 fn bad_properties_name_their_cause_and_spare_the_body() {
-    let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+    let laughs: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))
+        .collect();
     for (yaml, cause) in [
         ("a: 1\nb: c: d".into(), "on line 3"),
         ("a: 1\na: 2".into(), "\"a\" appears a second time on line 3"),
         ("just text".into(), "not a list of names and values"),
-        (format!("a: {}{}", "[".repeat(MAX_DEPTH), "]".repeat(MAX_DEPTH)), "64 levels"),
+        (
+            format!("a: {}{}", "[".repeat(MAX_DEPTH), "]".repeat(MAX_DEPTH)),
+            "64 levels",
+        ),
         (format!("a0: &a0 x\n{laughs}"), "anchors expand"),
         (format!("a: {}", "x".repeat(1 << 20)), "larger than 1 MB"),
     ] {
         let parsed = parse(&format!("---\n{yaml}\n---\n[[x]]"));
-        assert!(parsed.problems[0].message.contains(cause), "{:?} lacks {cause}", parsed.problems);
-        assert_eq!((parsed.properties.entries.len(), parsed.links.len()), (0, 1));
+        assert!(
+            parsed.problems[0].message.contains(cause),
+            "{:?} lacks {cause}",
+            parsed.problems
+        );
+        assert_eq!(
+            (parsed.properties.entries.len(), parsed.links.len()),
+            (0, 1)
+        );
     }
 }
 
@@ -137,11 +214,18 @@ fn bad_properties_name_their_cause_and_spare_the_body() {
 fn reports_an_unclosed_fence_and_an_oversized_note() {
     let parsed = parse("[[a]]\n````\n[[b]]\n```\n");
     assert_eq!(
-        (parsed.problems[0].kind, parsed.problems[0].offset, parsed.links.len()),
+        (
+            parsed.problems[0].kind,
+            parsed.problems[0].offset,
+            parsed.links.len()
+        ),
         (ProblemKind::UnclosedFence, 6, 1)
     );
     assert!(parse("```js\r\na\r\n```\r\n~~~\n~~~").problems.is_empty());
-    assert_eq!(parse(&"a".repeat(MAX_NOTE_BYTES + 1)).problems[0].kind, ProblemKind::TooLarge);
+    assert_eq!(
+        parse(&"a".repeat(MAX_NOTE_BYTES + 1)).problems[0].kind,
+        ProblemKind::TooLarge
+    );
 }
 
 #[test]
@@ -150,8 +234,19 @@ fn line_ends_change_nothing() {
     for end in ["\n", "\r\n", "\r"] {
         let text = text.replace('\n', end);
         let parsed = parse(&text);
-        assert_eq!((links(&text), tags(&text)), (vec!["U".into(), "yes".into()], vec!["b".into()]), "{end:?}");
-        assert_eq!((parsed.headings[0].text.as_str(), parsed.blocks.len(), parsed.problems.len()), ("H", 1, 0));
+        assert_eq!(
+            (links(&text), tags(&text)),
+            (vec!["U".into(), "yes".into()], vec!["b".into()]),
+            "{end:?}"
+        );
+        assert_eq!(
+            (
+                parsed.headings[0].text.as_str(),
+                parsed.blocks.len(),
+                parsed.problems.len()
+            ),
+            ("H", 1, 0)
+        );
     }
 }
 
@@ -166,20 +261,36 @@ fn decodes_text_however_it_was_saved() {
         let marked = format!("\u{FEFF}{text}");
         for text_or_marked in [text, &marked] {
             assert_eq!(decode(text_or_marked.as_bytes()).unwrap(), text);
-            assert_eq!(decode(&utf16(text_or_marked, u16::to_le_bytes)).unwrap(), text);
-            assert_eq!(decode(&utf16(text_or_marked, u16::to_be_bytes)).unwrap(), text);
+            assert_eq!(
+                decode(&utf16(text_or_marked, u16::to_le_bytes)).unwrap(),
+                text
+            );
+            assert_eq!(
+                decode(&utf16(text_or_marked, u16::to_be_bytes)).unwrap(),
+                text
+            );
         }
     }
     assert_eq!(decode(b"Caf\xE9 \x93x\x94").unwrap(), "Café “x”");
-    assert_eq!(decode(b"Caf\xC3\xA9 \xC3\xA0 Andr\xE9").unwrap(), "Café à André");
-    assert_eq!(decode(b"A sentence with one stray \0 byte").unwrap().len(), 32);
+    assert_eq!(
+        decode(b"Caf\xC3\xA9 \xC3\xA0 Andr\xE9").unwrap(),
+        "Café à André"
+    );
+    assert_eq!(
+        decode(b"A sentence with one stray \0 byte").unwrap().len(),
+        32
+    );
 }
 
 #[test]
 fn refuses_binary_data() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..5000).map(|_| random.u8(..)).collect();
-    for bytes in [&noise[..], b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01", &[0; 100]] {
+    for bytes in [
+        &noise[..],
+        b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01",
+        &[0; 100],
+    ] {
         assert!(decode(bytes).unwrap_err().message.contains("binary"));
     }
 }

@@ -61,7 +61,9 @@ fn pass(network: &Network, found: &mut [u32], random: &mut Rng) {
         for (&part, &home) in parts.iter().zip(&community) {
             of_part[part as usize] = home;
         }
-        node_of.iter_mut().for_each(|node| *node = parts[*node as usize]);
+        node_of
+            .iter_mut()
+            .for_each(|node| *node = parts[*node as usize]);
         community = of_part;
         coarse = Some(level.grouped(&parts, count));
     }
@@ -72,13 +74,21 @@ fn pass(network: &Network, found: &mut [u32], random: &mut Rng) {
 
 /// Moves each node to the community where it adds most, and looks again at the neighbours that it left behind.
 fn move_nodes(network: &Network, community: &mut [u32], order: &[u32]) {
-    let total = network.strength.iter().map(|&strength| i64::from(strength)).sum::<i64>();
+    let total = network
+        .strength
+        .iter()
+        .map(|&strength| i64::from(strength))
+        .sum::<i64>();
     let (mut sums, mut sizes) = (vec![0_i64; network.nodes()], vec![0_u32; network.nodes()]);
     for (&home, &strength) in community.iter().zip(&network.strength) {
         sums[home as usize] += i64::from(strength);
         sizes[home as usize] += 1;
     }
-    let mut empty: Vec<u32> = (0..).zip(&sizes).filter(|(_, size)| **size == 0).map(|(number, _)| number).collect();
+    let mut empty: Vec<u32> = (0..)
+        .zip(&sizes)
+        .filter(|(_, size)| **size == 0)
+        .map(|(number, _)| number)
+        .collect();
     let mut queue: VecDeque<u32> = order.to_vec().into();
     let mut is_queued = vec![true; network.nodes()];
     let mut tally = Tally::new(network.nodes());
@@ -93,7 +103,10 @@ fn move_nodes(network: &Network, community: &mut [u32], order: &[u32]) {
         sums[home as usize] -= strength;
         sizes[home as usize] -= 1;
         // Gains are scaled to whole numbers, so no rounding can make a node move for ever.
-        let (mut most, mut best) = (i64::from(tally.get(home)) * total - strength * sums[home as usize], home);
+        let (mut most, mut best) = (
+            i64::from(tally.get(home)) * total - strength * sums[home as usize],
+            home,
+        );
         while let Some((other, weight)) = tally.pop() {
             let gain = i64::from(weight) * total - strength * sums[other as usize];
             if gain > most {
@@ -123,7 +136,11 @@ fn move_nodes(network: &Network, community: &mut [u32], order: &[u32]) {
 
 /// Starts again from single nodes, and lets each that is still alone join its best part within its community.
 fn refine(network: &Network, community: &[u32], order: &[u32]) -> Vec<u32> {
-    let mut sums: Vec<i64> = network.strength.iter().map(|&strength| strength.into()).collect();
+    let mut sums: Vec<i64> = network
+        .strength
+        .iter()
+        .map(|&strength| strength.into())
+        .collect();
     let total: i64 = sums.iter().sum();
     let mut part = alone(network.nodes());
     let mut is_alone = vec![true; network.nodes()];
@@ -177,16 +194,20 @@ mod tests {
 
     fn random_network(random: &mut Rng) -> Network {
         let nodes = random.u32(2..60);
-        let pairs = (0..random.u32(0..nodes * 3)).map(|_| (random.u32(..nodes), random.u32(..nodes)));
+        let pairs =
+            (0..random.u32(0..nodes * 3)).map(|_| (random.u32(..nodes), random.u32(..nodes)));
         let pairs: BTreeSet<_> = pairs.filter(|(one, other)| one < other).collect();
         Network::new(nodes as usize, &Vec::from_iter(pairs))
     }
 
     #[test]
     fn finds_the_cliques_of_a_ring() {
-        let clique =
-            |first: u32| (0..5).flat_map(move |one| (one + 1..5).map(move |other| (first + one, first + other)));
-        let pairs: Vec<_> = (0..6).flat_map(|at| clique(at * 5).chain([(at * 5, (at * 5 + 6) % 30)])).collect();
+        let clique = |first: u32| {
+            (0..5).flat_map(move |one| (one + 1..5).map(move |other| (first + one, first + other)))
+        };
+        let pairs: Vec<_> = (0..6)
+            .flat_map(|at| clique(at * 5).chain([(at * 5, (at * 5 + 6) % 30)]))
+            .collect();
         let network = Network::new(30, &pairs);
         let found = communities(&network, 1);
         assert_eq!(found, (0..30).map(|node| node / 5).collect::<Vec<_>>());
@@ -203,9 +224,16 @@ mod tests {
             for start in 0..network.nodes() {
                 let (mut reached, mut open) = (BTreeSet::from([start]), vec![start]);
                 while let Some(node) = open.pop() {
-                    open.extend(network.neighbours(node).filter(|&to| found[to] == found[start] && reached.insert(to)));
+                    open.extend(
+                        network
+                            .neighbours(node)
+                            .filter(|&to| found[to] == found[start] && reached.insert(to)),
+                    );
                 }
-                assert_eq!(reached.len(), found.iter().filter(|home| **home == found[start]).count());
+                assert_eq!(
+                    reached.len(),
+                    found.iter().filter(|home| **home == found[start]).count()
+                );
             }
         }
     }

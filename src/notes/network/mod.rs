@@ -31,7 +31,11 @@ impl Network {
                 next[from as usize] += 1;
             }
         }
-        Self { starts, arcs, strength }
+        Self {
+            starts,
+            arcs,
+            strength,
+        }
     }
 
     pub fn nodes(&self) -> usize {
@@ -56,7 +60,9 @@ impl Network {
     }
 
     pub fn joins(&self, one: usize, other: usize) -> bool {
-        self.arcs(one).binary_search_by_key(&(other as u32), |&(to, _)| to).is_ok()
+        self.arcs(one)
+            .binary_search_by_key(&(other as u32), |&(to, _)| to)
+            .is_ok()
     }
 
     /// The network with a node for each of `count` groups.
@@ -66,7 +72,11 @@ impl Network {
         for (node, &group) in group_of.iter().enumerate() {
             next[node] = std::mem::replace(&mut first[group as usize], node as u32);
         }
-        let mut grouped = Self { starts: vec![0], arcs: Vec::with_capacity(self.arcs.len()), strength: vec![0; count] };
+        let mut grouped = Self {
+            starts: vec![0],
+            arcs: Vec::with_capacity(self.arcs.len()),
+            strength: vec![0; count],
+        };
         let mut tally = Tally::new(count);
         for (group, mut node) in first.into_iter().enumerate() {
             while node != END {
@@ -92,7 +102,11 @@ impl Network {
         for (node, &group) in group_of.iter().enumerate() {
             totals[group as usize] += f64::from(self.strength[node]);
             for &(other, weight) in self.arcs(node) {
-                inside += if group_of[other as usize] == group { weight } else { 0 };
+                inside += if group_of[other as usize] == group {
+                    weight
+                } else {
+                    0
+                };
             }
         }
         let total = totals.iter().sum::<f64>().max(1.0);
@@ -109,7 +123,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(size: usize) -> Self {
-        Self { weights: vec![0; size], used: vec![0; size + 1], count: 0 }
+        Self {
+            weights: vec![0; size],
+            used: vec![0; size + 1],
+            count: 0,
+        }
     }
 
     #[inline]

@@ -46,7 +46,10 @@ impl Dictionary {
         self.terms.push(term);
         make_room(&mut self.byte_sets, 1);
         self.byte_sets.push(byte_set(word.as_bytes()));
-        if !self.by_word.try_insert(key(language, hash_of(word.as_bytes())), term) {
+        if !self
+            .by_word
+            .try_insert(key(language, hash_of(word.as_bytes())), term)
+        {
             self.enter_words();
         }
         if known.is_none() && stem != word && !self.by_stem.try_insert(self.stems.key(term), term) {
@@ -62,12 +65,16 @@ impl Dictionary {
     }
 
     pub fn term(&self, language: Language, word: &str) -> Option<TermId> {
-        self.known(language, Token::new(word)).or_else(|| self.stem(language, language.stem(word).as_bytes()))
+        self.known(language, Token::new(word))
+            .or_else(|| self.stem(language, language.stem(word).as_bytes()))
     }
 
     fn stem(&self, language: Language, stem: &[u8]) -> Option<TermId> {
         let key = key(language, hash_of(stem));
-        self.by_word.get(key).filter(|&term| self.stems.get(term).1 == stem).or_else(|| self.by_stem.get(key))
+        self.by_word
+            .get(key)
+            .filter(|&term| self.stems.get(term).1 == stem)
+            .or_else(|| self.by_stem.get(key))
     }
 
     /// Works out what the cache does not hold.
@@ -78,13 +85,17 @@ impl Dictionary {
     }
 
     fn enter_words(&mut self) {
-        self.by_word.refill(self.words.len(), &|at| (self.words.key(at), self.terms[at as usize]));
+        self.by_word.refill(self.words.len(), &|at| {
+            (self.words.key(at), self.terms[at as usize])
+        });
     }
 
     fn enter_stems(&mut self) {
         let is_no_word = |&term: &TermId| self.by_word.get(self.stems.key(term)) != Some(term);
         let terms: Vec<TermId> = (0..self.stems.len() as TermId).filter(is_no_word).collect();
-        self.by_stem.refill(terms.len(), &|at| (self.stems.key(terms[at as usize]), terms[at as usize]));
+        self.by_stem.refill(terms.len(), &|at| {
+            (self.stems.key(terms[at as usize]), terms[at as usize])
+        });
     }
 }
 
@@ -114,8 +125,15 @@ impl Strings {
 
     #[inline(always)]
     pub fn get(&self, id: u32) -> (Language, &[u8]) {
-        let start = if id == 0 { 0 } else { self.ends[id as usize - 1] as usize };
-        (Language(self.bytes[start]), &self.bytes[start + 1..self.ends[id as usize] as usize])
+        let start = if id == 0 {
+            0
+        } else {
+            self.ends[id as usize - 1] as usize
+        };
+        (
+            Language(self.bytes[start]),
+            &self.bytes[start + 1..self.ends[id as usize] as usize],
+        )
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Language, &[u8])> {

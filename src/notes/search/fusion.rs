@@ -12,7 +12,11 @@ const MEANING_SHARE: f32 = 0.7;
 
 impl Vault {
     /// `similarities` says how near each note is to the query, sorted by path.
-    pub fn search_with(&self, query: &Query, similarities: &mut dyn Iterator<Item = (&str, f32)>) -> Vec<Hit> {
+    pub fn search_with(
+        &self,
+        query: &Query,
+        similarities: &mut dyn Iterator<Item = (&str, f32)>,
+    ) -> Vec<Hit> {
         let mut scores = vec![0.0; self.index.entries.len()];
         let mut notes = self.note_ids().peekable();
         for (path, similarity) in similarities {
@@ -26,14 +30,24 @@ impl Vault {
         let depth = query.limit.max(DEPTH);
         let share = |rank: usize| 1.0 / (RANK_OFFSET + 1.0 + rank as f32);
         let mut fused = search.rank(depth);
-        fused.iter_mut().enumerate().for_each(|(rank, candidate)| candidate.score = share(rank));
+        fused
+            .iter_mut()
+            .enumerate()
+            .for_each(|(rank, candidate)| candidate.score = share(rank));
         for (rank, similar) in search.best(&scores, depth).into_iter().enumerate() {
-            match fused.iter_mut().find(|candidate| candidate.id == similar.id) {
+            match fused
+                .iter_mut()
+                .find(|candidate| candidate.id == similar.id)
+            {
                 Some(candidate) => candidate.score += MEANING_SHARE * share(rank),
                 None => fused.push(Candidate::new(similar.id, MEANING_SHARE * share(rank))),
             }
         }
         search.sort(&mut fused);
-        fused.into_iter().take(query.limit).map(|candidate| search.hit(candidate)).collect()
+        fused
+            .into_iter()
+            .take(query.limit)
+            .map(|candidate| search.hit(candidate))
+            .collect()
     }
 }

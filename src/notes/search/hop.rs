@@ -23,19 +23,40 @@ const QUESTION_WORDS: usize = 3;
 impl Search<'_> {
     /// `scores` holds every note's own score.
     pub(super) fn hop(&self, best: &mut Vec<Candidate>, scores: &[f32]) {
-        let is_question = self.words.distinct.iter().filter(|word| !word.is_function_word).count() >= QUESTION_WORDS;
-        let seeds: Vec<(FileId, f32)> = best.iter().take(SEEDS).map(|seed| (seed.id, seed.score)).collect();
+        let is_question = self
+            .words
+            .distinct
+            .iter()
+            .filter(|word| !word.is_function_word)
+            .count()
+            >= QUESTION_WORDS;
+        let seeds: Vec<(FileId, f32)> = best
+            .iter()
+            .take(SEEDS)
+            .map(|seed| (seed.id, seed.score))
+            .collect();
         let weakest = best.last().map_or(0.0, |last| last.score);
         for &(seed, seed_score) in &seeds {
-            let own =
-                |id: FileId| best.iter().find(|known| known.id == id).map_or(scores[id as usize], |known| known.score);
-            let mut neighbours: Vec<Candidate> = self.neighbours(seed).map(|id| Candidate::new(id, own(id))).collect();
+            let own = |id: FileId| {
+                best.iter()
+                    .find(|known| known.id == id)
+                    .map_or(scores[id as usize], |known| known.score)
+            };
+            let mut neighbours: Vec<Candidate> = self
+                .neighbours(seed)
+                .map(|id| Candidate::new(id, own(id)))
+                .collect();
             neighbours.retain(|neighbour| {
-                neighbour.score < seed_score && (is_question || scores[neighbour.id as usize] == 0.0)
+                neighbour.score < seed_score
+                    && (is_question || scores[neighbour.id as usize] == 0.0)
             });
             self.sort(&mut neighbours);
             let mut pull = PULL;
-            for neighbour in neighbours.into_iter().filter(|neighbour| self.admits(neighbour.id)).take(NEIGHBOURS) {
+            for neighbour in neighbours
+                .into_iter()
+                .filter(|neighbour| self.admits(neighbour.id))
+                .take(NEIGHBOURS)
+            {
                 let score = if neighbour.score > 0.0 {
                     neighbour.score + pull * (seed_score - neighbour.score)
                 } else if is_question {
@@ -47,7 +68,11 @@ impl Search<'_> {
                 match best.iter_mut().find(|known| known.id == neighbour.id) {
                     Some(known) if known.score >= score => {}
                     Some(known) => (known.score, known.via) = (score, Some(seed)),
-                    None => best.push(Candidate { score, via: Some(seed), ..neighbour }),
+                    None => best.push(Candidate {
+                        score,
+                        via: Some(seed),
+                        ..neighbour
+                    }),
                 }
             }
         }
@@ -57,7 +82,10 @@ impl Search<'_> {
     fn neighbours(&self, seed: FileId) -> impl Iterator<Item = FileId> {
         let (vault, note) = (self.vault, self.note(seed));
         let end = note.text.floor_char_boundary(MAX_SCAN_BYTES);
-        let links = note.links.iter().filter(|link| !link.citation && (link.offset as usize) < end);
+        let links = note
+            .links
+            .iter()
+            .filter(|link| !link.citation && (link.offset as usize) < end);
         let resolve = |target: &str| vault.id(vault.resolve(target, &vault.file(seed).path)?);
         let mut ids: Vec<FileId> = links.filter_map(|link| resolve(&link.target)).collect();
 
@@ -82,6 +110,7 @@ impl Search<'_> {
         );
         ids.sort_unstable();
         ids.dedup();
-        ids.into_iter().filter(move |&id| id != seed && vault.file(id).note.is_some())
+        ids.into_iter()
+            .filter(move |&id| id != seed && vault.file(id).note.is_some())
     }
 }

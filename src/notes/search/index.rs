@@ -11,8 +11,18 @@ use crate::markdown::Parsed;
 use crate::vault::{FileId, OpenNote, grow, other_names, title};
 
 /// Properties that hold bookkeeping, or that are indexed as names.
-const UNSEARCHED: [&str; 10] =
-    ["title", "aliases", "type", "cssclasses", "created", "updated", "modified", "status", "hash", "model"];
+const UNSEARCHED: [&str; 10] = [
+    "title",
+    "aliases",
+    "type",
+    "cssclasses",
+    "created",
+    "updated",
+    "modified",
+    "status",
+    "hash",
+    "model",
+];
 
 #[derive(Default)]
 pub struct Index {
@@ -39,7 +49,13 @@ pub struct Entry {
 type Reading<'a> = (Parsed, OpenNote<'a>);
 
 impl Index {
-    pub(crate) fn replace(&mut self, id: FileId, path: &str, old: Option<Reading>, new: Option<Reading>) {
+    pub(crate) fn replace(
+        &mut self,
+        id: FileId,
+        path: &str,
+        old: Option<Reading>,
+        new: Option<Reading>,
+    ) {
         grow(&mut self.entries, id as usize + 1);
         if id >= MAX_NOTES {
             return;
@@ -47,14 +63,19 @@ impl Index {
         let (mut old_terms, mut new_terms) = (Vec::new(), Vec::new());
         if let Some(reading) = &old {
             (old_terms, _) = self.read(id, path, reading, false);
-            old_terms.iter().for_each(|&term| self.counts[term as usize] = Counts::default());
+            old_terms
+                .iter()
+                .for_each(|&term| self.counts[term as usize] = Counts::default());
             self.account(id, false);
         }
         if let Some(reading) = &new {
             (new_terms, self.entries[id as usize]) = self.read(id, path, reading, true);
             self.account(id, true);
         }
-        for term in old_terms.into_iter().filter(|&term| self.counts[term as usize] == Counts::default()) {
+        for term in old_terms
+            .into_iter()
+            .filter(|&term| self.counts[term as usize] == Counts::default())
+        {
             self.postings[term as usize].remove(id);
         }
         for term in new_terms {
@@ -75,12 +96,20 @@ impl Index {
     }
 
     /// Enters or withdraws a note's names, fills `counts` with its terms, and returns those terms.
-    fn read(&mut self, id: FileId, path: &str, (parsed, note): &Reading, present: bool) -> (Vec<TermId>, Entry) {
+    fn read(
+        &mut self,
+        id: FileId,
+        path: &str,
+        (parsed, note): &Reading,
+        present: bool,
+    ) -> (Vec<TermId>, Entry) {
         let text = &*note.text;
         let mut names = other_names(text, parsed);
         names.insert(0, title(path));
         names.dedup();
-        names.iter().for_each(|name| self.names.set(id, name, present));
+        names
+            .iter()
+            .for_each(|name| self.names.set(id, name, present));
 
         let language = Language::of(note.visible(0..text.len()).map(|stretch| &text[stretch]));
         let (mut terms, mut found, mut length) = (vec![0; 256], 0, 0);
@@ -105,20 +134,29 @@ impl Index {
             read(&text[..parsed.body], Field::Body);
         }
         for (key, value) in &parsed.properties.entries {
-            let field = if matches!(key.as_str(), "tags" | "description") { Field::Heading } else { Field::Body };
+            let field = if matches!(key.as_str(), "tags" | "description") {
+                Field::Heading
+            } else {
+                Field::Body
+            };
             if !UNSEARCHED.contains(&key.as_str()) {
-                value.each_scalar(&mut |value, _| read(if value.contains("://") { "" } else { value }, field));
+                value.each_scalar(&mut |value, _| {
+                    read(if value.contains("://") { "" } else { value }, field)
+                });
             }
         }
         let mut done = 0;
         for heading in &parsed.headings {
-            note.visible(done..heading.range.start).for_each(|stretch| read(&text[stretch], Field::Body));
+            note.visible(done..heading.range.start)
+                .for_each(|stretch| read(&text[stretch], Field::Body));
             if !names.iter().take(3).any(|name| *name == heading.text) {
-                note.visible(heading.range.clone()).for_each(|stretch| read(&text[stretch], Field::Heading));
+                note.visible(heading.range.clone())
+                    .for_each(|stretch| read(&text[stretch], Field::Heading));
             }
             done = heading.range.end;
         }
-        note.visible(done..text.len()).for_each(|stretch| read(&text[stretch], Field::Body));
+        note.visible(done..text.len())
+            .for_each(|stretch| read(&text[stretch], Field::Body));
 
         grow(&mut self.postings, self.dictionary.stems.len());
         terms.truncate(found);
@@ -131,6 +169,8 @@ impl Index {
 
     /// The languages that notes are written in.
     pub(super) fn languages(&self) -> impl Iterator<Item = Language> + '_ {
-        (0..Language::COUNT).filter(|&position| self.notes[position] > 0).map(|position| Language(position as u8))
+        (0..Language::COUNT)
+            .filter(|&position| self.notes[position] > 0)
+            .map(|position| Language(position as u8))
     }
 }

@@ -31,21 +31,66 @@ const LANGUAGES: [(Algorithm, &str); 19] = [
         Algorithm::French,
         "le la les de des du et est un une dans que qui pour pas sur au aux avec ce il en sont par ne quel quelle",
     ),
-    (Algorithm::Italian, "il di che e la per un una del della non sono con gli le nel dei alla da si in delle anche"),
-    (Algorithm::Portuguese, "o os de que e do da dos das em um uma para com nao no na por ao foi sao mais se como"),
-    (Algorithm::Dutch, "de het een van en is dat op te zijn voor met niet aan ook wordt werd bij naar die in er"),
-    (Algorithm::Swedish, "och att det som en ar av for pa med till den har inte om ett fran jag ocksa"),
-    (Algorithm::Danish, "og at det som en er af for pa med til den har ikke om et fra blev jeg efter hvad"),
-    (Algorithm::Norwegian, "og at det som en er av for pa med til den har ikke om et fra ble jeg etter hva"),
-    (Algorithm::Finnish, "ja on ei etta oli se han mutta ovat myos kun tai joka kuin sen ole tama mukaan"),
-    (Algorithm::Hungarian, "az es hogy nem egy is volt meg van csak mint vagy ez azt mar szerint"),
-    (Algorithm::Romanian, "si de la in cu este pe un din care nu pentru sunt fost mai sau ca"),
-    (Algorithm::Turkish, "ve bir bu icin ile olarak daha cok olan gibi kadar sonra ancak veya degil"),
-    (Algorithm::Polish, "w na sie z nie do jest ze przez oraz dla od jak ktory jako po sa"),
-    (Algorithm::Czech, "v na se je ze pro jako ale jsou byl ktery take nebo jeho podle ve"),
-    (Algorithm::Indonesian, "yang dan di dengan untuk dari ini itu pada adalah tidak dalam akan ke oleh juga"),
-    (Algorithm::Russian, "и в не на что с как это по из для от к он был или его но"),
-    (Algorithm::Ukrainian, "і в не на що з як це та для від до він був або його але є"),
+    (
+        Algorithm::Italian,
+        "il di che e la per un una del della non sono con gli le nel dei alla da si in delle anche",
+    ),
+    (
+        Algorithm::Portuguese,
+        "o os de que e do da dos das em um uma para com nao no na por ao foi sao mais se como",
+    ),
+    (
+        Algorithm::Dutch,
+        "de het een van en is dat op te zijn voor met niet aan ook wordt werd bij naar die in er",
+    ),
+    (
+        Algorithm::Swedish,
+        "och att det som en ar av for pa med till den har inte om ett fran jag ocksa",
+    ),
+    (
+        Algorithm::Danish,
+        "og at det som en er af for pa med til den har ikke om et fra blev jeg efter hvad",
+    ),
+    (
+        Algorithm::Norwegian,
+        "og at det som en er av for pa med til den har ikke om et fra ble jeg etter hva",
+    ),
+    (
+        Algorithm::Finnish,
+        "ja on ei etta oli se han mutta ovat myos kun tai joka kuin sen ole tama mukaan",
+    ),
+    (
+        Algorithm::Hungarian,
+        "az es hogy nem egy is volt meg van csak mint vagy ez azt mar szerint",
+    ),
+    (
+        Algorithm::Romanian,
+        "si de la in cu este pe un din care nu pentru sunt fost mai sau ca",
+    ),
+    (
+        Algorithm::Turkish,
+        "ve bir bu icin ile olarak daha cok olan gibi kadar sonra ancak veya degil",
+    ),
+    (
+        Algorithm::Polish,
+        "w na sie z nie do jest ze przez oraz dla od jak ktory jako po sa",
+    ),
+    (
+        Algorithm::Czech,
+        "v na se je ze pro jako ale jsou byl ktery take nebo jeho podle ve",
+    ),
+    (
+        Algorithm::Indonesian,
+        "yang dan di dengan untuk dari ini itu pada adalah tidak dalam akan ke oleh juga",
+    ),
+    (
+        Algorithm::Russian,
+        "и в не на что с как это по из для от к он был или его но",
+    ),
+    (
+        Algorithm::Ukrainian,
+        "і в не на що з як це та для від до він був або його але є",
+    ),
 ];
 
 /// Chinese has no stemmer to choose, so these count in a note of any language.
@@ -96,15 +141,26 @@ impl Language {
                 });
                 left = left.saturating_sub(piece.len());
                 let most = votes.iter().max().copied().unwrap_or(0);
-                is_decided = votes.iter().filter(|&&count| count + DECISIVE_LEAD > most).count() == 1;
+                is_decided = votes
+                    .iter()
+                    .filter(|&&count| count + DECISIVE_LEAD > most)
+                    .count()
+                    == 1;
             }
         }
-        Self((0..Self::COUNT).rev().max_by_key(|&position| votes[position]).unwrap_or(0) as u8)
+        Self(
+            (0..Self::COUNT)
+                .rev()
+                .max_by_key(|&position| votes[position])
+                .unwrap_or(0) as u8,
+        )
     }
 
     /// A word in another script is stemmed as that script's language, so notes can mix them.
     pub fn stem(self, word: &str) -> Cow<'_, str> {
-        let own = LANGUAGES.get(usize::from(self.0)).map_or(Algorithm::English, |(algorithm, _)| *algorithm);
+        let own = LANGUAGES
+            .get(usize::from(self.0))
+            .map_or(Algorithm::English, |(algorithm, _)| *algorithm);
         let is_cyrillic = matches!(own, Algorithm::Russian | Algorithm::Ukrainian);
         let algorithm = match word.chars().next_back() {
             Some('a'..='z') if is_cyrillic => Algorithm::English,
@@ -116,12 +172,17 @@ impl Language {
             Some('\u{900}'..='\u{97F}') => Algorithm::Hindi,
             _ => return word.into(),
         };
-        Some(Stemmer::new(algorithm).stem(word)).filter(|stem| !stem.is_empty()).unwrap_or(word.into())
+        Some(Stemmer::new(algorithm).stem(word))
+            .filter(|stem| !stem.is_empty())
+            .unwrap_or(word.into())
     }
 
     pub fn has_compounds(self) -> bool {
         use Algorithm::{Danish, Dutch, Finnish, German, Hungarian, Norwegian, Swedish};
-        matches!(LANGUAGES[usize::from(self.0)].0, German | Dutch | Swedish | Danish | Norwegian | Finnish | Hungarian)
+        matches!(
+            LANGUAGES[usize::from(self.0)].0,
+            German | Dutch | Swedish | Danish | Norwegian | Finnish | Hungarian
+        )
     }
 
     pub fn is_function_word(self, word: &str) -> bool {

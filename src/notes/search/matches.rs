@@ -24,16 +24,31 @@ pub struct Match {
 
 impl Search<'_> {
     /// The matches in part of a note, and how many tokens were read.
-    pub(super) fn matches(&self, id: FileId, note: &OpenNote, within: Range<usize>) -> (Vec<Match>, u32) {
+    pub(super) fn matches(
+        &self,
+        id: FileId,
+        note: &OpenNote,
+        within: Range<usize>,
+    ) -> (Vec<Match>, u32) {
         let index = &self.vault.index;
         let language = index.entries[id as usize].language;
         let (mut matches, mut position): (Vec<Match>, u32) = (Vec::new(), 0);
-        for stretch in note.visible(within).flat_map(|stretch| pieces(&note.text, stretch)) {
-            if matches.first().is_some_and(|first| stretch.start > first.range.start + MAX_SCAN_BYTES) {
+        for stretch in note
+            .visible(within)
+            .flat_map(|stretch| pieces(&note.text, stretch))
+        {
+            if matches
+                .first()
+                .is_some_and(|first| stretch.start > first.range.start + MAX_SCAN_BYTES)
+            {
                 break;
             }
             each_token(&note.text[stretch.clone()], &mut |token, range| {
-                if let Some(word) = index.dictionary.known(language, token).and_then(|term| self.word_of(term)) {
+                if let Some(word) = index
+                    .dictionary
+                    .known(language, token)
+                    .and_then(|term| self.word_of(term))
+                {
                     matches.push(Match {
                         word,
                         position,
@@ -51,7 +66,10 @@ impl Search<'_> {
         if self.term_bits[term as usize % TERM_BITS / 64] >> (term % 64) & 1 == 0 {
             return None;
         }
-        self.by_term.binary_search_by_key(&term, |&(term, _)| term).ok().map(|at| self.by_term[at].1)
+        self.by_term
+            .binary_search_by_key(&term, |&(term, _)| term)
+            .ok()
+            .map(|at| self.by_term[at].1)
     }
 
     /// The run of matches within one window whose distinct words weigh most, and that weight.
@@ -66,7 +84,8 @@ impl Search<'_> {
                 weight += f64::from(words[last.word].weight);
             }
             while start < end
-                && (counts[matches[start].word] > 1 || last.range.end - matches[start].range.start > WINDOW_BYTES)
+                && (counts[matches[start].word] > 1
+                    || last.range.end - matches[start].range.start > WINDOW_BYTES)
             {
                 let word = matches[start].word;
                 counts[word] -= 1;
@@ -86,10 +105,19 @@ impl Search<'_> {
     pub(super) fn pairs(&self, matches: &[Match]) -> f32 {
         let words = &self.words.distinct;
         let adjacent = |pair: &&[Match]| pair[1].position == pair[0].position + 1;
-        let in_note: Vec<[usize; 2]> =
-            matches.windows(2).filter(adjacent).map(|pair| [pair[0].word, pair[1].word]).collect();
-        let shared = self.words.order.windows(2).filter(|pair| in_note.contains(&[pair[0], pair[1]]));
-        shared.map(|pair| words[pair[0]].weight.min(words[pair[1]].weight)).sum()
+        let in_note: Vec<[usize; 2]> = matches
+            .windows(2)
+            .filter(adjacent)
+            .map(|pair| [pair[0].word, pair[1].word])
+            .collect();
+        let shared = self
+            .words
+            .order
+            .windows(2)
+            .filter(|pair| in_note.contains(&[pair[0], pair[1]]));
+        shared
+            .map(|pair| words[pair[0]].weight.min(words[pair[1]].weight))
+            .sum()
     }
 
     /// Whether a note has these tokens in this order, in any inflection.
@@ -97,7 +125,10 @@ impl Search<'_> {
         let index = &self.vault.index;
         let language = index.entries[id as usize].language;
         let used = |token: &String| {
-            index.dictionary.term(language, token).filter(|&term| index.postings[term as usize].has(id))
+            index
+                .dictionary
+                .term(language, token)
+                .filter(|&term| index.postings[term as usize].has(id))
         };
         let wanted: Vec<Option<TermId>> = phrase.iter().map(used).collect();
         if wanted.contains(&None) || wanted.len() == 1 {
@@ -106,9 +137,12 @@ impl Search<'_> {
         let (note, mut terms) = (self.note(id), Vec::new());
         let mut read = |text: &str, is_apart: bool| {
             terms.extend(is_apart.then_some(None));
-            visit_tokens(text, &mut |token, _| terms.push(index.dictionary.known(language, token)));
+            visit_tokens(text, &mut |token, _| {
+                terms.push(index.dictionary.known(language, token))
+            });
         };
-        note.visible(0..usize::MAX).for_each(|stretch| read(&note.text[stretch], false));
+        note.visible(0..usize::MAX)
+            .for_each(|stretch| read(&note.text[stretch], false));
         read(title(&self.vault.file(id).path), true);
         for (_, value) in &Properties::parse(&note.text).entries {
             value.each_scalar(&mut |value, _| read(value, true));
@@ -121,7 +155,8 @@ impl Search<'_> {
 fn pieces(text: &str, mut stretch: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let from = stretch.end.min(stretch.start + (16 << 10));
-        let end = memchr::memchr2(b' ', b'\n', &text.as_bytes()[from..stretch.end]).map_or(stretch.end, |at| from + at);
+        let end = memchr::memchr2(b' ', b'\n', &text.as_bytes()[from..stretch.end])
+            .map_or(stretch.end, |at| from + at);
         let piece = stretch.start..end;
         stretch.start = end;
         (!piece.is_empty()).then_some(piece)

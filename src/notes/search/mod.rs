@@ -55,7 +55,15 @@ impl Query {
 impl Default for Query {
     fn default() -> Self {
         let text = String::new();
-        Self { text, limit: 10, folder: None, follow_links: true, snippets: true, plain: false, as_you_type: false }
+        Self {
+            text,
+            limit: 10,
+            folder: None,
+            follow_links: true,
+            snippets: true,
+            plain: false,
+            as_you_type: false,
+        }
     }
 }
 
@@ -82,7 +90,9 @@ pub struct Hit {
 /// terms of a short question and of a long passage can be compared.
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
-    tokens::visit_tokens(text, &mut |token, _| terms.push(Language::default().stem(&token.text()).into_owned()));
+    tokens::visit_tokens(text, &mut |token, _| {
+        terms.push(Language::default().stem(&token.text()).into_owned())
+    });
     terms
 }
 
@@ -91,7 +101,10 @@ pub fn telling_terms(text: &str) -> Vec<String> {
     let (language, mut terms) = (Language::of([text].into_iter()), Vec::new());
     tokens::visit_tokens(text, &mut |token, _| {
         let word = token.text();
-        terms.extend((!language.is_function_word(&word)).then(|| Language::default().stem(&word).into_owned()));
+        terms.extend(
+            (!language.is_function_word(&word))
+                .then(|| Language::default().stem(&word).into_owned()),
+        );
     });
     terms
 }

@@ -35,12 +35,21 @@ impl Vault {
             let ranges = split(&note);
             for range in &ranges {
                 let score = search.passage_score(candidate.id, &note, range.clone());
-                found
-                    .extend((score > 0.0).then(|| (score + NOTE_SHARE * candidate.score, candidate.id, range.clone())));
+                found.extend((score > 0.0).then(|| {
+                    (
+                        score + NOTE_SHARE * candidate.score,
+                        candidate.id,
+                        range.clone(),
+                    )
+                }));
             }
             // A note that was found by its name or by a link is stood for by its opening.
             if found.len() == before {
-                found.extend(ranges.first().map(|range| (NOTE_SHARE * candidate.score, candidate.id, range.clone())));
+                found.extend(
+                    ranges
+                        .first()
+                        .map(|range| (NOTE_SHARE * candidate.score, candidate.id, range.clone())),
+                );
             }
         }
         found.sort_by(|left, right| right.0.total_cmp(&left.0));
@@ -55,23 +64,39 @@ impl Vault {
 
     /// The passage of a note that matches best; of equals, the first.
     pub fn best_passage(&self, query: &Query, path: &str) -> Option<String> {
-        let (search, id, note) = (Search::new(self, query), self.id(path)?, self.open(self.note(path)?));
-        let scored =
-            split(&note).into_iter().rev().map(|range| (search.passage_score(id, &note, range.clone()), range));
-        scored.max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, best)| visible_text(&note, best))
+        let (search, id, note) = (
+            Search::new(self, query),
+            self.id(path)?,
+            self.open(self.note(path)?),
+        );
+        let scored = split(&note)
+            .into_iter()
+            .rev()
+            .map(|range| (search.passage_score(id, &note, range.clone()), range));
+        scored
+            .max_by(|left, right| left.0.total_cmp(&right.0))
+            .map(|(_, best)| visible_text(&note, best))
     }
 
     /// What is embedded of a note. Short passages go together, and each chunk starts with the note's title, which it
     /// may never mention.
     pub fn chunks(&self, path: &str) -> Vec<String> {
-        let Some(note) = self.note(path).map(|note| self.open(note)) else { return Vec::new() };
+        let Some(note) = self.note(path).map(|note| self.open(note)) else {
+            return Vec::new();
+        };
         let parsed = markdown::parse(&note.text);
-        let name = other_names(&note.text, &parsed).first().copied().unwrap_or(title(path));
+        let name = other_names(&note.text, &parsed)
+            .first()
+            .copied()
+            .unwrap_or(title(path));
         let name = &name[..name.floor_char_boundary(300)];
         let mut chunks = vec![name.to_owned()];
         for range in split(&note) {
             let text = visible_text(&note, range);
-            match chunks.last_mut().filter(|last| last.len() + text.len() <= name.len() + MAX_PASSAGE_BYTES) {
+            match chunks
+                .last_mut()
+                .filter(|last| last.len() + text.len() <= name.len() + MAX_PASSAGE_BYTES)
+            {
                 Some(last) => last.extend(["\n", &text]),
                 None => chunks.push(format!("{name}\n{text}")),
             }
@@ -89,7 +114,9 @@ impl Search<'_> {
         matches.sort_unstable_by_key(|found| found.word);
         let strength = |uses: usize| 2.2 * uses as f32 / (uses as f32 + 1.2 * length);
         let by_word = matches.chunk_by(|left, right| left.word == right.word);
-        by_word.map(|same| self.words.distinct[same[0].word].weight * strength(same.len())).sum::<f32>()
+        by_word
+            .map(|same| self.words.distinct[same[0].word].weight * strength(same.len()))
+            .sum::<f32>()
             + 0.2 * together
     }
 }
@@ -106,20 +133,31 @@ fn split(note: &OpenNote) -> Vec<Range<usize>> {
         }
         end += line.len();
     }
-    passages.retain(|range| note.visible(range.clone()).any(|stretch| text[stretch].contains(char::is_alphanumeric)));
+    passages.retain(|range| {
+        note.visible(range.clone())
+            .any(|stretch| text[stretch].contains(char::is_alphanumeric))
+    });
     passages
 }
 
 fn cut(text: &str, paragraph: Range<usize>, passages: &mut Vec<Range<usize>>) {
-    let (mut start, end) = (paragraph.start, paragraph.start + text[paragraph].trim_end().len());
+    let (mut start, end) = (
+        paragraph.start,
+        paragraph.start + text[paragraph].trim_end().len(),
+    );
     while end - start > MAX_PASSAGE_BYTES {
         let even = (end - start) / (end - start).div_ceil(MAX_PASSAGE_BYTES);
         let room = &text[start..text.floor_char_boundary(start + MAX_PASSAGE_BYTES)];
         let nearest = |marks: &[&str]| {
-            let ends = marks.iter().flat_map(|mark| room.match_indices(mark).map(|(at, mark)| at + mark.len()));
-            ends.filter(|&at| at > even / 2).min_by_key(|at| at.abs_diff(even))
+            let ends = marks
+                .iter()
+                .flat_map(|mark| room.match_indices(mark).map(|(at, mark)| at + mark.len()));
+            ends.filter(|&at| at > even / 2)
+                .min_by_key(|at| at.abs_diff(even))
         };
-        let length = nearest(&[". ", "? ", "! ", "] ", "\n", "。"]).or_else(|| nearest(&[" "])).unwrap_or(room.len());
+        let length = nearest(&[". ", "? ", "! ", "] ", "\n", "。"])
+            .or_else(|| nearest(&[" "]))
+            .unwrap_or(room.len());
         passages.push(start..start + room[..length].trim_end().len());
         start += length;
     }
@@ -127,5 +165,7 @@ fn cut(text: &str, paragraph: Range<usize>, passages: &mut Vec<Range<usize>>) {
 }
 
 fn visible_text(note: &OpenNote, range: Range<usize>) -> String {
-    note.visible(range).map(|stretch| &note.text[stretch]).collect()
+    note.visible(range)
+        .map(|stretch| &note.text[stretch])
+        .collect()
 }

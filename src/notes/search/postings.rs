@@ -37,7 +37,8 @@ impl Counts {
     /// A second use in a heading counts as one in the body.
     #[inline(always)]
     pub fn add(&mut self, field: Field) {
-        let is_body = matches!(field, Field::Body) | (self.0 & field as u16 & Field::Heading as u16 != 0);
+        let is_body =
+            matches!(field, Field::Body) | (self.0 & field as u16 & Field::Heading as u16 != 0);
         self.0 = (self.0 | field as u16) + u16::from(is_body & (self.body() < Self::BODY));
     }
 
@@ -53,7 +54,11 @@ impl Counts {
     #[inline(always)]
     fn code(self) -> u16 {
         let body = self.body();
-        let step = if body <= 8 { body } else { BODY_STEPS.partition_point(|&step| step <= body) as u16 - 1 };
+        let step = if body <= 8 {
+            body
+        } else {
+            BODY_STEPS.partition_point(|&step| step <= body) as u16 - 1
+        };
         step | self.0 >> 14 << 4
     }
 
@@ -65,14 +70,22 @@ impl Counts {
 /// As little-endian bytes, which load many times faster than a list of numbers.
 impl Serialize for Postings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0.iter().map(|unit| unit.to_le_bytes()).collect::<Vec<_>>().as_flattened())
+        serializer.serialize_bytes(
+            self.0
+                .iter()
+                .map(|unit| unit.to_le_bytes())
+                .collect::<Vec<_>>()
+                .as_flattened(),
+        )
     }
 }
 
 impl<'de> Deserialize<'de> for Postings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (pairs, _) = <&[u8]>::deserialize(deserializer)?.as_chunks();
-        Ok(Self(pairs.iter().map(|&pair| u16::from_le_bytes(pair)).collect()))
+        Ok(Self(
+            pairs.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+        ))
     }
 }
 
@@ -93,7 +106,8 @@ impl Postings {
             );
             (((units & codes) + codes) & !codes).count_ones() as usize
         };
-        fours.iter().map(notes).sum::<usize>() + rest.iter().filter(|&&unit| !ends_page(unit)).count()
+        fours.iter().map(notes).sum::<usize>()
+            + rest.iter().filter(|&&unit| !ends_page(unit)).count()
     }
 
     pub fn bytes(&self) -> usize {
@@ -108,7 +122,10 @@ impl Postings {
             if ends_page(unit) {
                 page = usize::from(unit >> COUNT_BITS) << PAGE_BITS;
             } else {
-                visit(page | usize::from(unit >> COUNT_BITS), usize::from(unit) % Counts::CODES);
+                visit(
+                    page | usize::from(unit >> COUNT_BITS),
+                    usize::from(unit) % Counts::CODES,
+                );
             }
         }
     }
@@ -151,19 +168,29 @@ impl Postings {
         let (mut from, mut to) = (0, self.0.len());
         while from < to {
             let middle = (from + to) / 2;
-            let end = self.0[middle..to].iter().position(|&unit| ends_page(unit)).map_or(to - 1, |at| middle + at);
+            let end = self.0[middle..to]
+                .iter()
+                .position(|&unit| ends_page(unit))
+                .map_or(to - 1, |at| middle + at);
             if self.0[end] < page {
                 from = end + 1;
                 continue;
             }
-            let start = self.0[from..middle].iter().rposition(|&unit| ends_page(unit)).map_or(from, |at| from + at + 1);
+            let start = self.0[from..middle]
+                .iter()
+                .rposition(|&unit| ends_page(unit))
+                .map_or(from, |at| from + at + 1);
             if self.0[end] > page {
                 to = start;
                 continue;
             }
             let at = start + self.0[start..end].partition_point(|&unit| unit < place);
             let is_present = at < end && self.0[at] >> COUNT_BITS == place >> COUNT_BITS;
-            return if is_present { Place::Present(at) } else { Place::InPage(at) };
+            return if is_present {
+                Place::Present(at)
+            } else {
+                Place::InPage(at)
+            };
         }
         Place::NoPage(from)
     }
@@ -178,7 +205,10 @@ enum Place {
 /// The units, without counts, of a note's place in its page and of that page.
 #[inline(always)]
 fn split(id: FileId) -> (u16, u16) {
-    (((id % (1 << PAGE_BITS)) as u16) << COUNT_BITS, ((id >> PAGE_BITS) as u16) << COUNT_BITS)
+    (
+        ((id % (1 << PAGE_BITS)) as u16) << COUNT_BITS,
+        ((id >> PAGE_BITS) as u16) << COUNT_BITS,
+    )
 }
 
 #[inline(always)]

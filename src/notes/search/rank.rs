@@ -59,7 +59,12 @@ pub(super) struct Candidate {
 
 impl Candidate {
     pub fn new(id: FileId, score: f32) -> Self {
-        Self { id, score, via: None, matches: None }
+        Self {
+            id,
+            score,
+            via: None,
+            matches: None,
+        }
     }
 }
 
@@ -67,7 +72,11 @@ impl Vault {
     /// The best notes first, and equals by path.
     pub fn search(&self, query: &Query) -> Vec<Hit> {
         let search = Search::new(self, query);
-        search.rank(query.limit).into_iter().map(|candidate| search.hit(candidate)).collect()
+        search
+            .rank(query.limit)
+            .into_iter()
+            .map(|candidate| search.hit(candidate))
+            .collect()
     }
 }
 
@@ -75,14 +84,27 @@ impl<'a> Search<'a> {
     pub fn new(vault: &'a Vault, query: &'a Query) -> Self {
         let syntax = Syntax::read(query);
         let words = vault.index.words(&syntax.tokens);
-        let terms =
-            words.distinct.iter().enumerate().flat_map(|(at, word)| word.terms.iter().map(move |term| (term.0, at)));
+        let terms = words
+            .distinct
+            .iter()
+            .enumerate()
+            .flat_map(|(at, word)| word.terms.iter().map(move |term| (term.0, at)));
         let mut by_term: Vec<(TermId, usize)> = terms.collect();
         by_term.sort_unstable();
         by_term.dedup_by_key(|(term, _)| *term);
         let mut term_bits = [0; TERM_BITS / 64];
-        by_term.iter().for_each(|&(term, _)| term_bits[term as usize % TERM_BITS / 64] |= 1 << (term % 64));
-        Self { vault, query, syntax, words, by_term, term_bits, opened: RefCell::default() }
+        by_term
+            .iter()
+            .for_each(|&(term, _)| term_bits[term as usize % TERM_BITS / 64] |= 1 << (term % 64));
+        Self {
+            vault,
+            query,
+            syntax,
+            words,
+            by_term,
+            term_bits,
+            opened: RefCell::default(),
+        }
     }
 
     pub fn rank(&self, limit: usize) -> Vec<Candidate> {
@@ -94,7 +116,9 @@ impl<'a> Search<'a> {
 
         let mut best = self.best(&scores, limit.max(CLOSE_LOOK));
         if (2..=MAX_CLOSE_TOKENS).contains(&self.syntax.tokens.len()) {
-            best.iter_mut().take(CLOSE_LOOK).for_each(|candidate| self.look_closer(candidate));
+            best.iter_mut()
+                .take(CLOSE_LOOK)
+                .for_each(|candidate| self.look_closer(candidate));
             self.sort(&mut best);
         }
         if self.query.follow_links {
@@ -106,9 +130,16 @@ impl<'a> Search<'a> {
 
     /// A query of filters alone lists what passes them.
     fn filtered(&self, limit: usize) -> Vec<Candidate> {
-        let limit = if self.syntax.filters.is_empty() { 0 } else { limit };
+        let limit = if self.syntax.filters.is_empty() {
+            0
+        } else {
+            limit
+        };
         let notes = self.vault.note_ids().filter(|&id| self.admits(id));
-        notes.take(limit).map(|id| Candidate::new(id, 1.0)).collect()
+        notes
+            .take(limit)
+            .map(|id| Candidate::new(id, 1.0))
+            .collect()
     }
 
     fn by_words(&self) -> Vec<f32> {
@@ -118,7 +149,10 @@ impl<'a> Search<'a> {
         let by_code: [(f32, f32); Counts::CODES] = std::array::from_fn(|code| {
             let counts = Counts::from_code(code);
             let bonus = |field: Field| FIELD_WEIGHT * f32::from(counts.is_in(field));
-            (f32::from(counts.body()) + bonus(Field::Heading), bonus(Field::Name))
+            (
+                f32::from(counts.body()) + bonus(Field::Heading),
+                bonus(Field::Name),
+            )
         });
         let strength = |id: usize, code: usize| {
             let length = 1.0 - B + per_token * index.entries[id].length as f32;
@@ -129,10 +163,17 @@ impl<'a> Search<'a> {
         let mut scores = vec![0.0; index.entries.len()];
         // Beside other words, a function word finds no note by itself. The commonest fill most of the postings and
         // change next to nothing, so they are not read.
-        let (function_words, others): (Vec<_>, Vec<_>) =
-            self.words.distinct.iter().partition(|word| word.is_function_word);
+        let (function_words, others): (Vec<_>, Vec<_>) = self
+            .words
+            .distinct
+            .iter()
+            .partition(|word| word.is_function_word);
         let has_others = !others.is_empty();
-        for word in others.into_iter().chain(function_words).filter(|word| !(has_others && word.is_filler)) {
+        for word in others
+            .into_iter()
+            .chain(function_words)
+            .filter(|word| !(has_others && word.is_filler))
+        {
             let only_adds = has_others && word.is_function_word && !word.has_guesses;
             let mut earned = vec![0.0_f32; if word.has_guesses { scores.len() } else { 0 }];
             for &(term, share) in &word.terms {
@@ -145,22 +186,38 @@ impl<'a> Search<'a> {
                     }
                 });
             }
-            scores.iter_mut().zip(earned).for_each(|(score, earned)| *score += earned);
+            scores
+                .iter_mut()
+                .zip(earned)
+                .for_each(|(score, earned)| *score += earned);
         }
         scores
     }
 
     fn favour_named(&self, scores: &mut [f32]) {
-        let tokens: Vec<u64> = self.syntax.tokens.iter().map(|token| Token::new(&token.text).hash).collect();
+        let tokens: Vec<u64> = self
+            .syntax
+            .tokens
+            .iter()
+            .map(|token| Token::new(&token.text).hash)
+            .collect();
         let mut mentions = self.vault.index.names.find(&tokens);
-        mentions
-            .sort_unstable_by_key(|mention| (mention.note, usize::MAX - mention.tokens.len(), mention.tokens.start));
+        mentions.sort_unstable_by_key(|mention| {
+            (
+                mention.note,
+                usize::MAX - mention.tokens.len(),
+                mention.tokens.start,
+            )
+        });
         mentions.dedup_by_key(|mention| mention.note);
         for mention in mentions {
             let is_whole_query = mention.tokens.len() == tokens.len();
-            let weight: f32 =
-                self.words.order[mention.tokens].iter().map(|&word| self.words.distinct[word].weight).sum();
-            scores[mention.note as usize] += weight * if is_whole_query { IS_THE_QUERY } else { NAMED };
+            let weight: f32 = self.words.order[mention.tokens]
+                .iter()
+                .map(|&word| self.words.distinct[word].weight)
+                .sum();
+            scores[mention.note as usize] +=
+                weight * if is_whole_query { IS_THE_QUERY } else { NAMED };
         }
     }
 
@@ -184,7 +241,11 @@ impl<'a> Search<'a> {
             }
             self.sort(&mut next);
             let missing = count - best.len();
-            best.extend(next.into_iter().filter(|candidate| self.admits(candidate.id)).take(missing));
+            best.extend(
+                next.into_iter()
+                    .filter(|candidate| self.admits(candidate.id))
+                    .take(missing),
+            );
             (ceiling, step) = (floor, step.saturating_mul(8));
         }
         best
@@ -192,17 +253,33 @@ impl<'a> Search<'a> {
 
     pub fn admits(&self, id: FileId) -> bool {
         let file = self.vault.file(id);
-        let Some(note) = file.note.as_ref().filter(|note| !note.is_memory()) else { return false };
-        self.query.folder.as_ref().is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
+        let Some(note) = file.note.as_ref().filter(|note| !note.is_memory()) else {
+            return false;
+        };
+        self.query
+            .folder
+            .as_ref()
+            .is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
             && self.syntax.admits(&file.path, note)
-            && self.syntax.phrases.iter().all(|phrase| self.has_phrase(id, phrase))
-            && !self.syntax.excluded.iter().any(|phrase| self.has_phrase(id, phrase))
+            && self
+                .syntax
+                .phrases
+                .iter()
+                .all(|phrase| self.has_phrase(id, phrase))
+            && !self
+                .syntax
+                .excluded
+                .iter()
+                .any(|phrase| self.has_phrase(id, phrase))
     }
 
     pub fn sort(&self, candidates: &mut [Candidate]) {
         let path = |candidate: &Candidate| &self.vault.file(candidate.id).path;
         candidates.sort_unstable_by(|left, right| {
-            right.score.total_cmp(&left.score).then_with(|| path(left).cmp(path(right)))
+            right
+                .score
+                .total_cmp(&left.score)
+                .then_with(|| path(left).cmp(path(right)))
         });
     }
 
@@ -211,7 +288,15 @@ impl<'a> Search<'a> {
         if let Some((_, note)) = opened.iter().find(|(known, _)| *known == id) {
             return Rc::clone(note);
         }
-        let note = Rc::new(self.vault.open(self.vault.file(id).note.as_ref().expect("only notes are ranked")));
+        let note = Rc::new(
+            self.vault.open(
+                self.vault
+                    .file(id)
+                    .note
+                    .as_ref()
+                    .expect("only notes are ranked"),
+            ),
+        );
         if opened.len() < CLOSE_LOOK {
             opened.push((id, Rc::clone(&note)));
         }
@@ -219,12 +304,26 @@ impl<'a> Search<'a> {
     }
 
     pub fn hit(&self, candidate: Candidate) -> Hit {
-        let Candidate { id, score, via, matches } = candidate;
+        let Candidate {
+            id,
+            score,
+            via,
+            matches,
+        } = candidate;
         let path_of = |id: FileId| self.vault.file(id).path.to_string();
-        let mut hit = Hit { path: path_of(id), score, via: via.map(path_of), ..Hit::default() };
+        let mut hit = Hit {
+            path: path_of(id),
+            score,
+            via: via.map(path_of),
+            ..Hit::default()
+        };
         if self.query.snippets {
             let note = self.note(id);
-            self.add_snippet(&note, &matches.unwrap_or_else(|| self.matches(id, &note, 0..usize::MAX).0), &mut hit);
+            self.add_snippet(
+                &note,
+                &matches.unwrap_or_else(|| self.matches(id, &note, 0..usize::MAX).0),
+                &mut hit,
+            );
         }
         hit
     }
@@ -240,7 +339,10 @@ fn floor_of_best(scores: &[f32], count: usize, ceiling: f32) -> f32 {
             if best.len() > count {
                 best.pop();
             }
-            floor = best.peek().filter(|_| best.len() == count).map_or(floor, |lowest| f32::from_bits(lowest.0));
+            floor = best
+                .peek()
+                .filter(|_| best.len() == count)
+                .map_or(floor, |lowest| f32::from_bits(lowest.0));
         }
     }
     floor

@@ -19,7 +19,9 @@ impl Index {
         let mut used = Dictionary::default();
         let stems = self.dictionary.stems.iter().zip(&self.postings);
         let numbers: Vec<Option<u32>> = stems
-            .map(|((language, stem), postings)| (!postings.is_empty()).then(|| used.stems.push(language, stem)))
+            .map(|((language, stem), postings)| {
+                (!postings.is_empty()).then(|| used.stems.push(language, stem))
+            })
             .collect();
         for ((language, word), &term) in self.dictionary.words.iter().zip(&self.dictionary.terms) {
             if let Some(number) = numbers[term as usize] {

@@ -11,8 +11,13 @@ use crate::vault::{OpenNote, PAGE_BREAK, is_note};
 const LEAD_BYTES: usize = 80;
 /// A snippet that has reached its window is cut here even in mid-word.
 const MAX_BYTES: usize = WINDOW_BYTES + 40;
-const ENTITIES: [(&str, char); 5] =
-    [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"'), ("&nbsp;", '\u{A0}')];
+const ENTITIES: [(&str, char); 5] = [
+    ("&lt;", '<'),
+    ("&gt;", '>'),
+    ("&amp;", '&'),
+    ("&quot;", '"'),
+    ("&nbsp;", '\u{A0}'),
+];
 
 impl Search<'_> {
     pub(super) fn add_snippet(&self, note: &OpenNote, matches: &[Match], hit: &mut Hit) {
@@ -20,15 +25,23 @@ impl Search<'_> {
         let prose = prose_start(note);
         let shows_function_words = self.words.distinct.iter().all(|word| word.is_function_word);
         let is_shown = |found: &&Match| {
-            found.range.start >= prose && (shows_function_words || !self.words.distinct[found.word].is_function_word)
+            found.range.start >= prose
+                && (shows_function_words || !self.words.distinct[found.word].is_function_word)
         };
         let matches: Vec<Match> = matches.iter().filter(is_shown).cloned().collect();
         let (window, _) = self.densest(&matches);
         let first_words = || {
-            note.visible(prose..text.len())
-                .find_map(|stretch| text[stretch.clone()].find(char::is_alphanumeric).map(|at| stretch.start + at))
+            note.visible(prose..text.len()).find_map(|stretch| {
+                text[stretch.clone()]
+                    .find(char::is_alphanumeric)
+                    .map(|at| stretch.start + at)
+            })
         };
-        let anchor = window.first().map(|first| first.range.start).or_else(first_words).unwrap_or(prose);
+        let anchor = window
+            .first()
+            .map(|first| first.range.start)
+            .or_else(first_words)
+            .unwrap_or(prose);
         let (start, is_cut) = sentence_start(text, prose, anchor);
         hit.snippet.reserve(MAX_BYTES + 8);
         if is_cut {
@@ -37,7 +50,8 @@ impl Search<'_> {
         let needed = window.last().map_or(start, |last| last.range.end);
         let from = matches.partition_point(|found| found.range.end <= start);
         write(note, start..needed, &matches[from..], hit);
-        let count = |mark: char| memchr::memchr_iter(mark as u8, &text.as_bytes()[..anchor]).count() as u32;
+        let count =
+            |mark: char| memchr::memchr_iter(mark as u8, &text.as_bytes()[..anchor]).count() as u32;
         if is_note(&hit.path) {
             hit.line = 1 + count('\n');
         } else {
@@ -49,8 +63,12 @@ impl Search<'_> {
 /// Past an opening heading, which only repeats the title that stands beside the snippet.
 fn prose_start(note: &OpenNote) -> usize {
     let (text, body) = (&*note.text, note.body as usize);
-    let rest = text[body..].trim_start().strip_prefix("# ").and_then(|title| title.split_once('\n'));
-    rest.filter(|(_, rest)| !rest.trim_start().is_empty()).map_or(body, |(_, rest)| text.len() - rest.len())
+    let rest = text[body..]
+        .trim_start()
+        .strip_prefix("# ")
+        .and_then(|title| title.split_once('\n'));
+    rest.filter(|(_, rest)| !rest.trim_start().is_empty())
+        .map_or(body, |(_, rest)| text.len() - rest.len())
 }
 
 /// Where the snippet starts, and whether that is in mid-sentence.
@@ -85,7 +103,9 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
             let is_gap = character.is_whitespace() || character.is_control() || character == '|';
             let is_long = hit.snippet.len() >= if is_gap { WINDOW_BYTES } else { MAX_BYTES };
             if is_long && at >= needed.end {
-                if !text[at..].trim_start().is_empty() && !hit.snippet.ends_with(['.', '!', '?', '。']) {
+                if !text[at..].trim_start().is_empty()
+                    && !hit.snippet.ends_with(['.', '!', '?', '。'])
+                {
                     hit.snippet.push('…');
                 }
                 return;
@@ -95,10 +115,16 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
                 starts_line |= matches!(character, '\n' | '\r');
                 continue;
             }
-            if character == '\\' && text[at + 1..stretch.end].starts_with(|next: char| next.is_ascii_punctuation()) {
+            if character == '\\'
+                && text[at + 1..stretch.end].starts_with(|next: char| next.is_ascii_punctuation())
+            {
                 (at, character, next) = (next, char::from(text.as_bytes()[next]), next + 1);
             } else if let Some(&(entity, shown)) = (character == '&')
-                .then(|| ENTITIES.iter().find(|(entity, _)| text[at..stretch.end].starts_with(entity)))
+                .then(|| {
+                    ENTITIES
+                        .iter()
+                        .find(|(entity, _)| text[at..stretch.end].starts_with(entity))
+                })
                 .flatten()
             {
                 (character, next) = (shown, at + entity.len());
@@ -112,8 +138,16 @@ fn write(note: &OpenNote, needed: Range<usize>, matches: &[Match], hit: &mut Hit
             (owes_space, is_first, starts_line) = (false, false, false);
             hit.snippet.push(character);
             // The rest of a plain word needs none of these checks.
-            let room = if character.is_ascii_alphanumeric() { MAX_BYTES.saturating_sub(hit.snippet.len()) } else { 0 };
-            let rest = text[next..stretch.end].bytes().take(room).take_while(u8::is_ascii_alphanumeric).count();
+            let room = if character.is_ascii_alphanumeric() {
+                MAX_BYTES.saturating_sub(hit.snippet.len())
+            } else {
+                0
+            };
+            let rest = text[next..stretch.end]
+                .bytes()
+                .take(room)
+                .take_while(u8::is_ascii_alphanumeric)
+                .count();
             hit.snippet.push_str(&text[next..next + rest]);
             next += rest;
             let end = units + (character.len_utf16() + rest) as u32;

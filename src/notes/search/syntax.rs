@@ -48,8 +48,12 @@ enum Kind {
     Folder,
 }
 
-const OPERATORS: [(&str, Kind); 4] =
-    [("tag:", Kind::Tag), ("type:", Kind::Type), ("folder:", Kind::Folder), ("path:", Kind::Folder)];
+const OPERATORS: [(&str, Kind); 4] = [
+    ("tag:", Kind::Tag),
+    ("type:", Kind::Type),
+    ("folder:", Kind::Folder),
+    ("path:", Kind::Folder),
+];
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 impl Syntax {
@@ -69,25 +73,34 @@ impl Syntax {
         let mut loose = 0;
         while !rest.is_empty() {
             let starts_operand = |after: &&str| {
-                after.starts_with(|next: char| next.is_alphabetic() || next == '#' || QUOTES.contains(&next))
+                after.starts_with(|next: char| {
+                    next.is_alphabetic() || next == '#' || QUOTES.contains(&next)
+                })
             };
             let negated = rest.strip_prefix('-').filter(starts_operand);
             let (kind, operand) = operator(negated.unwrap_or(rest));
             let (value, quoted, after) = value(operand);
             if let Some(kind) = kind {
                 let value = lowercase(value.trim_start_matches(['#', '/']).trim_end_matches('/'));
-                self.filters.extend((!value.is_empty()).then_some(Filter { kind, value, wanted: negated.is_none() }));
+                self.filters.extend((!value.is_empty()).then_some(Filter {
+                    kind,
+                    value,
+                    wanted: negated.is_none(),
+                }));
             } else if negated.is_some() {
-                self.excluded.extend(Some(tokens(value)).filter(|tokens| !tokens.is_empty()));
+                self.excluded
+                    .extend(Some(tokens(value)).filter(|tokens| !tokens.is_empty()));
             } else if quoted {
-                self.phrases.extend(Some(tokens(value)).filter(|tokens| !tokens.is_empty()));
+                self.phrases
+                    .extend(Some(tokens(value)).filter(|tokens| !tokens.is_empty()));
                 self.add_words(value, Matching::Exact);
             } else {
                 let before = self.tokens.len();
                 self.add_words(value, Matching::Forgiving);
                 if let Some(last) = self.tokens[before..].last_mut() {
                     loose += 1;
-                    let is_unfinished = as_you_type && after.is_empty() && value.ends_with(char::is_alphanumeric);
+                    let is_unfinished =
+                        as_you_type && after.is_empty() && value.ends_with(char::is_alphanumeric);
                     if value.ends_with('*') || is_unfinished {
                         last.matching = Matching::Prefix;
                     }
@@ -101,8 +114,13 @@ impl Syntax {
     }
 
     fn add_words(&mut self, text: &str, matching: Matching) {
-        self.tokens.extend(tokens(text).into_iter().map(|text| Typed { text, matching }));
-        self.text.extend([if self.text.is_empty() { "" } else { " " }, text]);
+        self.tokens.extend(
+            tokens(text)
+                .into_iter()
+                .map(|text| Typed { text, matching }),
+        );
+        self.text
+            .extend([if self.text.is_empty() { "" } else { " " }, text]);
     }
 
     /// A note needs every wanted tag, but only one of the wanted types and one of the wanted folders.
@@ -112,27 +130,41 @@ impl Syntax {
             Kind::Type => note.kind.as_deref() == Some(&filter.value),
             Kind::Folder => is_within(&lowercase(path), &filter.value),
         };
-        let sibling_holds =
-            |kind: Kind| self.filters.iter().any(|other| other.kind == kind && other.wanted && holds(other));
+        let sibling_holds = |kind: Kind| {
+            self.filters
+                .iter()
+                .any(|other| other.kind == kind && other.wanted && holds(other))
+        };
         self.filters.iter().all(|filter| {
-            holds(filter) == filter.wanted || filter.wanted && filter.kind != Kind::Tag && sibling_holds(filter.kind)
+            holds(filter) == filter.wanted
+                || filter.wanted && filter.kind != Kind::Tag && sibling_holds(filter.kind)
         })
     }
 }
 
 /// Whether `name` is `parent` or lies below it.
 pub fn is_within(name: &str, parent: &str) -> bool {
-    parent.is_empty() || name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    parent.is_empty()
+        || name
+            .strip_prefix(parent)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn operator(text: &str) -> (Option<Kind>, &str) {
     for (name, kind) in OPERATORS {
-        if text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)) {
+        if text
+            .get(..name.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(name))
+        {
             return (Some(kind), &text[name.len()..]);
         }
     }
     match text.strip_prefix('#') {
-        Some(name) if name.trim_start_matches(char::is_numeric).starts_with(char::is_alphabetic) => {
+        Some(name)
+            if name
+                .trim_start_matches(char::is_numeric)
+                .starts_with(char::is_alphabetic) =>
+        {
             (Some(Kind::Tag), name)
         }
         _ => (None, text),
@@ -141,7 +173,10 @@ fn operator(text: &str) -> (Option<Kind>, &str) {
 
 /// The quoted text or the word that `text` starts with, whether it was quoted, and what follows.
 fn value(text: &str) -> (&str, bool, &str) {
-    if let Some((inside, after)) = text.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES)) {
+    if let Some((inside, after)) = text
+        .strip_prefix(QUOTES)
+        .and_then(|inside| inside.split_once(QUOTES))
+    {
         return (inside, true, after);
     }
     let (word, after) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));

@@ -34,7 +34,9 @@ impl Table {
 
     /// False if the table is full, and needs `refill`.
     pub fn try_insert(&mut self, hash: u64, term: TermId) -> bool {
-        let Some(room) = self.room.checked_sub(1) else { return false };
+        let Some(room) = self.room.checked_sub(1) else {
+            return false;
+        };
         let mask = self.slots.len() - 1;
         let mut at = hash as usize & mask;
         while self.slots[at] != EMPTY {
@@ -51,7 +53,10 @@ impl Table {
         self.slots = Vec::new();
         (self.slots, self.room) = (vec![EMPTY; length], length / 4 * 3);
         for (hash, term) in (0..count as u32).map(entry) {
-            assert!(self.try_insert(hash, term), "the table was sized for its entries");
+            assert!(
+                self.try_insert(hash, term),
+                "the table was sized for its entries"
+            );
         }
     }
 }

@@ -34,12 +34,19 @@ pub struct Token<'a> {
 
 impl<'a> Token<'a> {
     pub fn new(folded: &'a str) -> Self {
-        Self { spelling: folded, hash: hash_of(folded.as_bytes()) }
+        Self {
+            spelling: folded,
+            hash: hash_of(folded.as_bytes()),
+        }
     }
 
     pub fn text(self) -> Cow<'a, str> {
         let has_capital = self.spelling.bytes().any(|byte| byte.is_ascii_uppercase());
-        if has_capital { self.spelling.to_ascii_lowercase().into() } else { self.spelling.into() }
+        if has_capital {
+            self.spelling.to_ascii_lowercase().into()
+        } else {
+            self.spelling.into()
+        }
     }
 }
 
@@ -57,10 +64,13 @@ fn little_endian(bytes: &[u8]) -> u64 {
     let length = bytes.len();
     match (bytes.first_chunk(), bytes.last_chunk()) {
         (Some(first), Some(last)) => {
-            u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4))
+            u64::from(u32::from_le_bytes(*first))
+                | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4))
         }
         _ if length == 0 => 0,
-        _ => [0, length / 2, length - 1].into_iter().fold(0, |number, at| number | u64::from(bytes[at]) << (8 * at)),
+        _ => [0, length / 2, length - 1]
+            .into_iter()
+            .fold(0, |number, at| number | u64::from(bytes[at]) << (8 * at)),
     }
 }
 
@@ -70,7 +80,10 @@ fn short_hash(low: u64, high: u64) -> u64 {
         let product = value.wrapping_mul(odd);
         product ^ product >> 32
     };
-    mix(mix(low ^ low >> 29, 0xBF58_476D_1CE4_E5B9) ^ mix(high, 0xD6E8_FEB8_6659_FD93), 0x94D0_49BB_1331_11EB)
+    mix(
+        mix(low ^ low >> 29, 0xBF58_476D_1CE4_E5B9) ^ mix(high, 0xD6E8_FEB8_6659_FD93),
+        0x94D0_49BB_1331_11EB,
+    )
 }
 
 /// Calls `visit` with each token and the bytes it came from, in order of their start.
@@ -83,10 +96,18 @@ pub fn each_token(text: &str, visit: &mut impl FnMut(Token, Range<usize>)) {
         if first.is_ascii() && !first.is_ascii_alphanumeric() {
             at += 1;
         } else if let Some((length, hash)) = short_ascii_word(&bytes[at..]) {
-            visit(Token { spelling: &text[at..at + length], hash }, at..at + length);
+            visit(
+                Token {
+                    spelling: &text[at..at + length],
+                    hash,
+                },
+                at..at + length,
+            );
             at += length + 1;
         } else {
-            at = any_token(text, at, &mut word, &mut |text, range| visit(Token::new(text), range));
+            at = any_token(text, at, &mut word, &mut |text, range| {
+                visit(Token::new(text), range)
+            });
         }
     }
 }
@@ -115,13 +136,23 @@ const EACH: u64 = u64::MAX / 255;
 #[inline(always)]
 fn short_ascii_word(bytes: &[u8]) -> Option<(usize, u64)> {
     let (low, rest) = bytes.split_first_chunk()?;
-    let (low, high) = (u64::from_le_bytes(*low), u64::from_le_bytes(*rest.first_chunk()?));
+    let (low, high) = (
+        u64::from_le_bytes(*low),
+        u64::from_le_bytes(*rest.first_chunk()?),
+    );
     let ((low_length, low_mask), (high_length, high_mask)) = (word_part(low), word_part(high));
     let goes_on = low_length / 8;
-    let (length, high_mask) = (low_length + goes_on * high_length, high_mask & (goes_on as u64).wrapping_neg());
+    let (length, high_mask) = (
+        low_length + goes_on * high_length,
+        high_mask & (goes_on as u64).wrapping_neg(),
+    );
     let folded = |chunk: u64, mask: u64| (chunk | (EACH * 0x20)) & mask;
-    (length < 16 && IS_PLAIN_GAP[usize::from(bytes[length])])
-        .then(|| (length, short_hash(folded(low, low_mask), folded(high, high_mask))))
+    (length < 16 && IS_PLAIN_GAP[usize::from(bytes[length])]).then(|| {
+        (
+            length,
+            short_hash(folded(low, low_mask), folded(high, high_mask)),
+        )
+    })
 }
 
 /// How many of eight bytes are ASCII letters and digits before anything else, and a mask of them.
@@ -132,15 +163,29 @@ fn word_part(chunk: u64) -> (usize, u64) {
     let letters = (lower + EACH * (128 - b'a' as u64)) & !(lower + EACH * (127 - b'z' as u64));
     let digits = (plain + EACH * (128 - b'0' as u64)) & !(plain + EACH * (127 - b'9' as u64));
     let ends = (!(letters | digits) | chunk) & (EACH * 0x80);
-    (ends.trailing_zeros() as usize / 8, ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1))
+    (
+        ends.trailing_zeros() as usize / 8,
+        ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1),
+    )
 }
 
 /// Reads the word, the run of n-grams or the gap at `start`, and returns its end.
-fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) -> usize {
+fn any_token(
+    text: &str,
+    start: usize,
+    word: &mut String,
+    visit: &mut dyn FnMut(&str, Range<usize>),
+) -> usize {
     let run = |belongs: fn(Class) -> bool| {
-        text[start..].find(|character| !belongs(class(character))).map_or(text.len(), |length| start + length)
+        text[start..]
+            .find(|character| !belongs(class(character)))
+            .map_or(text.len(), |length| start + length)
     };
-    let ascii_end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let ascii_end = start
+        + text.as_bytes()[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .count();
     if let Some((sign, length)) = sign(&text[start..ascii_end], &text[ascii_end..]) {
         *word = text[start..ascii_end].to_ascii_lowercase() + sign;
         visit(word, start..ascii_end + length);
@@ -153,7 +198,9 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
         visit(word, start..ascii_end);
         return ascii_end;
     }
-    let Some(first) = text[start..].chars().next() else { return text.len() };
+    let Some(first) = text[start..].chars().next() else {
+        return text.len();
+    };
     match class(first) {
         Class::Gap | Class::Mark => start + first.len_utf8(),
         Class::Letter => {
@@ -165,7 +212,8 @@ fn any_token(text: &str, start: usize, word: &mut String, visit: &mut dyn FnMut(
             end
         }
         Class::Ideograph | Class::Unspaced => {
-            let end = run(|class| matches!(class, Class::Ideograph | Class::Unspaced | Class::Mark));
+            let end =
+                run(|class| matches!(class, Class::Ideograph | Class::Unspaced | Class::Mark));
             each_gram(text, start..end, word, visit);
             end
         }
@@ -180,19 +228,32 @@ fn sign(word: &str, after: &str) -> Option<(&'static str, usize)> {
         "F" | "f" => &[["#", "＃", "\\#"]],
         _ => return None,
     };
-    let (sign, rest) =
-        signs.iter().find_map(|all| Some((all[0], all.iter().find_map(|one| after.strip_prefix(one))?)))?;
+    let (sign, rest) = signs
+        .iter()
+        .find_map(|all| Some((all[0], all.iter().find_map(|one| after.strip_prefix(one))?)))?;
     // In `[[Vitamin C#2024]]` a heading follows. Chinese prose follows without a space too, but closes no link.
     let next_mark = rest[..rest.floor_char_boundary(MAX_HEADING_BYTES)].find(['[', ']', '\n']);
     let is_link = after.starts_with('#')
         && rest.starts_with(|next: char| next.is_alphanumeric() || next == '^')
         && next_mark.is_some_and(|at| rest[at..].starts_with("]]"));
-    (!is_link && !rest.starts_with(|next: char| next.is_ascii_alphabetic())).then_some((sign, after.len() - rest.len()))
+    (!is_link && !rest.starts_with(|next: char| next.is_ascii_alphabetic()))
+        .then_some((sign, after.len() - rest.len()))
 }
 
-fn each_gram(text: &str, run: Range<usize>, word: &mut String, visit: &mut dyn FnMut(&str, Range<usize>)) {
-    let mut units = text[run.clone()].char_indices().filter(|&(_, character)| class(character) != Class::Mark);
-    let mut next = || units.next().map(|(at, character)| (run.start + at, character));
+fn each_gram(
+    text: &str,
+    run: Range<usize>,
+    word: &mut String,
+    visit: &mut dyn FnMut(&str, Range<usize>),
+) {
+    let mut units = text[run.clone()]
+        .char_indices()
+        .filter(|&(_, character)| class(character) != Class::Mark);
+    let mut next = || {
+        units
+            .next()
+            .map(|(at, character)| (run.start + at, character))
+    };
     let (mut first, mut second, mut third) = (next(), next(), next());
     let mut emit = |range: Range<usize>| {
         fold(&text[range.clone()], word);
@@ -226,15 +287,20 @@ fn class(character: char) -> Class {
         | '\u{20000}'..='\u{323AF}'
         | '々' => Class::Ideograph,
         // Soft hyphens, joiners, the vowels and finals of decomposed Hangul, and half-width voicing marks.
-        '\u{AD}' | '\u{200C}' | '\u{200D}' | '\u{2060}' | '\u{1160}'..='\u{11FF}' | '\u{FF9E}' | '\u{FF9F}' => {
-            Class::Mark
-        }
+        '\u{AD}'
+        | '\u{200C}'
+        | '\u{200D}'
+        | '\u{2060}'
+        | '\u{1160}'..='\u{11FF}'
+        | '\u{FF9E}'
+        | '\u{FF9F}' => Class::Mark,
         _ if is_combining_mark(character) => Class::Mark,
         _ if !character.is_alphanumeric() => Class::Gap,
         '\u{E00}'..='\u{115F}' if !matches!(character, '\u{10A0}'..='\u{10FF}') => Class::Unspaced,
-        '\u{1780}'..='\u{17FF}' | '\u{3040}'..='\u{30FF}' | '\u{AC00}'..='\u{D7AF}' | '\u{FF66}'..='\u{FF9D}' => {
-            Class::Unspaced
-        }
+        '\u{1780}'..='\u{17FF}'
+        | '\u{3040}'..='\u{30FF}'
+        | '\u{AC00}'..='\u{D7AF}'
+        | '\u{FF66}'..='\u{FF9D}' => Class::Unspaced,
         _ => Class::Letter,
     }
 }
@@ -248,7 +314,10 @@ pub fn is_gram(token: &str) -> bool {
 fn fold(text: &str, folded: &mut String) {
     folded.clear();
     let text = &text[..text.floor_char_boundary(4 * MAX_WORD_BYTES)];
-    if text.chars().all(|character| matches!(character, '0'..='z' | 'а'..='я' | '\u{4E00}'..='\u{9FFF}')) {
+    if text
+        .chars()
+        .all(|character| matches!(character, '0'..='z' | 'а'..='я' | '\u{4E00}'..='\u{9FFF}'))
+    {
         folded.push_str(text);
         folded.make_ascii_lowercase();
     } else {
@@ -265,11 +334,24 @@ fn fold(text: &str, folded: &mut String) {
 fn push_folded(character: char, folded: &mut String) {
     match character {
         // These two are letters of their own, and the stemmers look for them.
-        '\u{306}' if folded.ends_with('и') => folded.replace_range(folded.len() - 'и'.len_utf8().., "й"),
-        '\u{308}' if folded.ends_with('і') => folded.replace_range(folded.len() - 'і'.len_utf8().., "ї"),
+        '\u{306}' if folded.ends_with('и') => {
+            folded.replace_range(folded.len() - 'и'.len_utf8().., "й")
+        }
+        '\u{308}' if folded.ends_with('і') => {
+            folded.replace_range(folded.len() - 'і'.len_utf8().., "ї")
+        }
         // Accents, Hebrew points, Arabic vowels and the tatweel, invisible characters, variation selectors.
-        '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{64B}'..='\u{65F}' | '\u{670}' | '\u{640}' => {}
-        '\u{AD}' | '\u{200C}' | '\u{200D}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}' => {}
+        '\u{300}'..='\u{36F}'
+        | '\u{591}'..='\u{5C7}'
+        | '\u{64B}'..='\u{65F}'
+        | '\u{670}'
+        | '\u{640}' => {}
+        '\u{AD}'
+        | '\u{200C}'
+        | '\u{200D}'
+        | '\u{2060}'
+        | '\u{FE00}'..='\u{FE0F}'
+        | '\u{E0100}'..='\u{E01EF}' => {}
         'ß' => folded.push_str("ss"),
         'æ' => folded.push_str("ae"),
         'œ' => folded.push_str("oe"),
@@ -280,7 +362,9 @@ fn push_folded(character: char, folded: &mut String) {
         'ı' => folded.push('i'),
         'ς' => folded.push('σ'),
         // Arabic, Persian and Devanagari digits.
-        '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' => folded.push(char::from(b'0' + (character as u8 & 15))),
+        '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' => {
+            folded.push(char::from(b'0' + (character as u8 & 15)))
+        }
         '\u{966}'..='\u{96F}' => folded.push(char::from(b'0' + (character as u8 & 15) - 6)),
         _ => folded.push(character),
     }

@@ -14,10 +14,18 @@ pub struct Vector {
 
 impl Vector {
     pub fn quantise(values: &[f32]) -> Self {
-        let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-        let mut bytes: Vec<i8> = values.iter().map(|value| (value / largest * 127.0).round() as i8).collect();
+        let largest = values
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+        let mut bytes: Vec<i8> = values
+            .iter()
+            .map(|value| (value / largest * 127.0).round() as i8)
+            .collect();
         bytes.resize(values.len().next_multiple_of(LANES), 0);
-        Self { scale: 1.0 / (dot(&bytes, &bytes).max(1) as f32).sqrt(), values: bytes.into() }
+        Self {
+            scale: 1.0 / (dot(&bytes, &bytes).max(1) as f32).sqrt(),
+            values: bytes.into(),
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -35,9 +43,17 @@ fn dot(left: &[i8], right: &[i8]) -> i32 {
     let mut sums = i32x4_splat(0);
     for (left, right) in left.chunks_exact(LANES).zip(right.chunks_exact(LANES)) {
         // SAFETY: each chunk is 16 bytes, and wasm loads need no alignment.
-        let (left, right) = unsafe { (v128_load(left.as_ptr().cast()), v128_load(right.as_ptr().cast())) };
+        let (left, right) = unsafe {
+            (
+                v128_load(left.as_ptr().cast()),
+                v128_load(right.as_ptr().cast()),
+            )
+        };
         // Two products of values within ±127 fit 16 bits.
-        let products = i16x8_add(i16x8_extmul_low_i8x16(left, right), i16x8_extmul_high_i8x16(left, right));
+        let products = i16x8_add(
+            i16x8_extmul_low_i8x16(left, right),
+            i16x8_extmul_high_i8x16(left, right),
+        );
         sums = i32x4_add(sums, i32x4_extadd_pairwise_i16x8(products));
     }
     i32x4_extract_lane::<0>(sums)
@@ -48,5 +64,8 @@ fn dot(left: &[i8], right: &[i8]) -> i32 {
 
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 fn dot(left: &[i8], right: &[i8]) -> i32 {
-    left.iter().zip(right).map(|(&left, &right)| i32::from(left) * i32::from(right)).sum()
+    left.iter()
+        .zip(right)
+        .map(|(&left, &right)| i32::from(left) * i32::from(right))
+        .sum()
 }

@@ -49,7 +49,10 @@ impl Index {
         for token in tokens {
             let position = *by_text.entry(token.text.as_str()).or_insert_with(|| {
                 let exact = self.exact(&token.text);
-                if let Some(&position) = by_terms.get(&exact).filter(|_| token.matching != Matching::Prefix) {
+                if let Some(&position) = by_terms
+                    .get(&exact)
+                    .filter(|_| token.matching != Matching::Prefix)
+                {
                     return position;
                 }
                 let mut guesses = Vec::new();
@@ -70,7 +73,10 @@ impl Index {
         for exact in parts.into_iter().map(|part| self.exact(part)) {
             let word = self.word(&exact, Vec::new(), false);
             if by_terms.insert(exact, words.distinct.len()).is_none() {
-                words.distinct.push(Word { weight: word.weight * PART_SHARE, ..word });
+                words.distinct.push(Word {
+                    weight: word.weight * PART_SHARE,
+                    ..word
+                });
             }
         }
         words
@@ -78,11 +84,15 @@ impl Index {
 
     /// The word's term in each language where a note has it.
     fn exact(&self, word: &str) -> Vec<TermId> {
-        self.languages().filter_map(|language| self.used_term(language, word)).collect()
+        self.languages()
+            .filter_map(|language| self.used_term(language, word))
+            .collect()
     }
 
     pub(super) fn used_term(&self, language: Language, word: &str) -> Option<TermId> {
-        self.dictionary.term(language, word).filter(|&term| !self.postings[term as usize].is_empty())
+        self.dictionary
+            .term(language, word)
+            .filter(|&term| !self.postings[term as usize].is_empty())
     }
 
     fn word(&self, exact: &[TermId], guesses: Vec<TermId>, is_function_word: bool) -> Word {
@@ -92,14 +102,27 @@ impl Index {
         };
         let exact_uses: usize = exact.iter().map(|&term| self.uses(term)).sum();
         let all_uses = exact_uses + guesses.iter().map(|&term| self.uses(term)).sum::<usize>();
-        let weight = rarity(if exact.is_empty() { all_uses } else { exact_uses });
+        let weight = rarity(if exact.is_empty() {
+            all_uses
+        } else {
+            exact_uses
+        });
         // Guesses count as one word between them, so that a rare completion does not beat the word itself.
         let share = GUESS_SHARE * rarity(all_uses) / weight;
         Word {
             is_filler: is_function_word && 2 * exact_uses > self.note_count() as usize,
             has_guesses: !guesses.is_empty(),
-            terms: exact.iter().map(|&term| (term, 1.0)).chain(guesses.iter().map(|&term| (term, share))).collect(),
-            weight: weight * if is_function_word { FUNCTION_WORD_SHARE } else { 1.0 },
+            terms: exact
+                .iter()
+                .map(|&term| (term, 1.0))
+                .chain(guesses.iter().map(|&term| (term, share)))
+                .collect(),
+            weight: weight
+                * if is_function_word {
+                    FUNCTION_WORD_SHARE
+                } else {
+                    1.0
+                },
             is_function_word,
         }
     }
@@ -113,7 +136,12 @@ impl Index {
         terms.retain(|term| !self.postings[*term as usize].is_empty() && !exact.contains(term));
         terms.sort_unstable();
         terms.dedup();
-        terms.sort_by_cached_key(|&term| (usize::MAX - self.uses(term), self.dictionary.stems.get(term)));
+        terms.sort_by_cached_key(|&term| {
+            (
+                usize::MAX - self.uses(term),
+                self.dictionary.stems.get(term),
+            )
+        });
         terms.truncate(MAX_GUESSES);
         terms
     }
@@ -123,8 +151,13 @@ impl Index {
         let letters = typed.chars().count();
         // A number that is nearly right is wrong.
         let is_word = !typed.contains(|character: char| character.is_ascii_digit());
-        let completes = token.matching == Matching::Prefix || is_word && (letters >= 3 || is_gram(typed));
-        let edits = if forgives && is_word { usize::from(letters >= 4) + usize::from(letters >= 8) } else { 0 };
+        let completes =
+            token.matching == Matching::Prefix || is_word && (letters >= 3 || is_gram(typed));
+        let edits = if forgives && is_word {
+            usize::from(letters >= 4) + usize::from(letters >= 8)
+        } else {
+            0
+        };
         let (first, last) = (typed.as_bytes().first(), typed.as_bytes().last());
         let typed_set = byte_set(typed.as_bytes());
         let width = typed.len().div_ceil(letters.max(1));
@@ -134,17 +167,26 @@ impl Index {
         let slack = (edits * width) as u32;
         let most_brought = if completes { u32::BITS } else { slack };
         for (at, &set) in self.dictionary.byte_sets.iter().enumerate() {
-            let (lost, brought) = ((typed_set & !set).count_ones(), (set & !typed_set).count_ones());
+            let (lost, brought) = (
+                (typed_set & !set).count_ones(),
+                (set & !typed_set).count_ones(),
+            );
             if !((lost == 0) & (brought <= most_brought) | (lost <= slack) & (brought <= slack)) {
                 continue;
             }
-            let ((_, word), term) = (self.dictionary.words.get(at as u32), self.dictionary.terms[at]);
+            let ((_, word), term) = (
+                self.dictionary.words.get(at as u32),
+                self.dictionary.terms[at],
+            );
             // One slip leaves either end alone.
             if word.first() != first && word.last() != last {
                 continue;
             }
             if completes && word.starts_with(typed.as_bytes()) {
-                found.push((usize::from(forgives && token.matching != Matching::Prefix), term));
+                found.push((
+                    usize::from(forgives && token.matching != Matching::Prefix),
+                    term,
+                ));
             } else if edits > 0 && word.len().abs_diff(typed.len()) <= edits * width {
                 let distance = strsim::osa_distance(typed, &String::from_utf8_lossy(word));
                 found.extend((distance <= edits).then_some((distance, term)));
@@ -152,7 +194,11 @@ impl Index {
         }
         found.retain(|(_, term)| !self.postings[*term as usize].is_empty());
         let nearest = found.iter().map(|&(distance, _)| distance).min();
-        found.into_iter().filter(|&(distance, _)| Some(distance) == nearest).map(|(_, term)| term).collect()
+        found
+            .into_iter()
+            .filter(|&(distance, _)| Some(distance) == nearest)
+            .map(|(_, term)| term)
+            .collect()
     }
 
     fn uses(&self, term: TermId) -> usize {
@@ -160,6 +206,8 @@ impl Index {
     }
 
     fn main_language(&self) -> Language {
-        self.languages().max_by_key(|language| self.notes[usize::from(language.0)]).unwrap_or_default()
+        self.languages()
+            .max_by_key(|language| self.notes[usize::from(language.0)])
+            .unwrap_or_default()
     }
 }

@@ -20,8 +20,9 @@ pub fn to_markdown(json: &str) -> Result<String, String> {
     if json.trim().is_empty() {
         return Ok(String::new());
     }
-    let canvas: Canvas = serde_json::from_str(json)
-        .map_err(|cause| format!("The canvas cannot be read: {cause}. Restore it from a backup or file recovery."))?;
+    let canvas: Canvas = serde_json::from_str(json).map_err(|cause| {
+        format!("The canvas cannot be read: {cause}. Restore it from a backup or file recovery.")
+    })?;
     let card = |node: Node| match node.file {
         Some(file) => format!("\n![[{file}{}]]\n", node.subpath.unwrap_or_default()),
         None => format!("\n{}\n", node.text.or(node.label).unwrap_or_default()),

@@ -38,7 +38,9 @@ pub const PAGE_BREAK: char = '\u{C}';
 impl File {
     /// Roughly the bytes that it takes in the cache, and so the work that the cache saves.
     pub fn weight(&self) -> usize {
-        self.note.as_ref().map_or(64, |note| 256 + note.length as usize)
+        self.note
+            .as_ref()
+            .map_or(64, |note| 256 + note.length as usize)
     }
 }
 
@@ -85,7 +87,10 @@ impl Note {
     /// All but `packed`.
     pub fn new(text: &str, parsed: &Parsed) -> Self {
         let properties = &parsed.properties;
-        let tags = properties.tags().into_iter().chain(parsed.tags.iter().map(|tag| tag.name.as_str()));
+        let tags = properties
+            .tags()
+            .into_iter()
+            .chain(parsed.tags.iter().map(|tag| tag.name.as_str()));
         let mut tags: Vec<Box<str>> = tags.map(|tag| super::lowercase(tag).into()).collect();
         tags.sort_unstable();
         tags.dedup();
@@ -94,15 +99,32 @@ impl Note {
             citation: link.citation,
             offset: link.range.start as u32,
         };
-        let is_too_large = parsed.problems.iter().any(|problem| problem.kind == ProblemKind::TooLarge);
+        let is_too_large = parsed
+            .problems
+            .iter()
+            .any(|problem| problem.kind == ProblemKind::TooLarge);
         Self {
             version: xxh3_64(text.as_bytes()),
-            body: if is_too_large { text.len() } else { parsed.body } as u32,
-            hidden: parsed.hidden.iter().map(|range| (range.start as u32, range.end as u32)).collect(),
+            body: if is_too_large {
+                text.len()
+            } else {
+                parsed.body
+            } as u32,
+            hidden: parsed
+                .hidden
+                .iter()
+                .map(|range| (range.start as u32, range.end as u32))
+                .collect(),
             links: parsed.links.iter().map(link).collect(),
             tags: tags.into(),
-            kind: properties.text("type").map(|kind| super::lowercase(kind.trim()).into()),
-            problems: parsed.problems.iter().map(|problem| problem.message.as_str().into()).collect(),
+            kind: properties
+                .text("type")
+                .map(|kind| super::lowercase(kind.trim()).into()),
+            problems: parsed
+                .problems
+                .iter()
+                .map(|problem| problem.message.as_str().into())
+                .collect(),
             packed: None,
             json: None,
             length: text.len() as u32,
@@ -110,7 +132,10 @@ impl Note {
     }
 
     pub fn unreadable(why: &str) -> Self {
-        Self { problems: [why.into()].into(), ..Self::default() }
+        Self {
+            problems: [why.into()].into(),
+            ..Self::default()
+        }
     }
 
     pub fn is_memory(&self) -> bool {
@@ -121,22 +146,34 @@ impl Note {
     pub fn visible(&self, within: Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
         let mut start = within.start.max(self.body as usize);
         let end = within.end.min(self.length as usize);
-        let first = self.hidden.partition_point(|&(_, until)| until as usize <= start);
-        let gaps = self.hidden[first..].iter().map(|&(from, until)| (from as usize, until as usize));
-        gaps.take_while(move |&(from, _)| from < end).chain([(end, end)]).filter_map(move |(from, until)| {
-            let stretch = start..from;
-            start = until;
-            (!stretch.is_empty()).then_some(stretch)
-        })
+        let first = self
+            .hidden
+            .partition_point(|&(_, until)| until as usize <= start);
+        let gaps = self.hidden[first..]
+            .iter()
+            .map(|&(from, until)| (from as usize, until as usize));
+        gaps.take_while(move |&(from, _)| from < end)
+            .chain([(end, end)])
+            .filter_map(move |(from, until)| {
+                let stretch = start..from;
+                start = until;
+                (!stretch.is_empty()).then_some(stretch)
+            })
     }
 }
 
 /// What a note is called besides its file name: the `title` property, an opening heading, and its aliases.
 pub fn other_names<'a>(text: &str, parsed: &'a Parsed) -> Vec<&'a str> {
     let opening = parsed.headings.first().filter(|heading| {
-        heading.level == 1 && text[parsed.body..heading.range.start].trim().is_empty() && !heading.text.contains("](")
+        heading.level == 1
+            && text[parsed.body..heading.range.start].trim().is_empty()
+            && !heading.text.contains("](")
     });
-    let titles = parsed.properties.text("title").into_iter().chain(opening.map(|heading| heading.text.as_str()));
+    let titles = parsed
+        .properties
+        .text("title")
+        .into_iter()
+        .chain(opening.map(|heading| heading.text.as_str()));
     titles.chain(parsed.properties.aliases()).collect()
 }
 
@@ -159,7 +196,8 @@ pub fn is_note(path: &str) -> bool {
 }
 
 fn has_extension(path: &str, wanted: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// The last segment of a path.

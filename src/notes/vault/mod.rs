@@ -23,7 +23,8 @@ use xxhash_rust::xxh3::xxh3_64;
 pub(crate) use file::File;
 use file::is_canvas;
 pub use file::{
-    FileStat, MEMORY_KIND, Note, OpenNote, PAGE_BREAK, file_name, is_markdown, is_note, is_text, other_names, title,
+    FileStat, MEMORY_KIND, Note, OpenNote, PAGE_BREAK, file_name, is_markdown, is_note, is_text,
+    other_names, title,
 };
 use multimap::Multimap;
 use packing::{Packed, Packer};
@@ -60,9 +61,16 @@ impl Vault {
     /// The files in a folder and below it, sorted. The empty folder is the whole vault.
     pub fn paths_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let folder = folder.trim_matches('/');
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let from = self.ids.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-        from.map(|(path, _)| &**path).take_while(move |path| path.starts_with(&prefix))
+        let prefix = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let from = self
+            .ids
+            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        from.map(|(path, _)| &**path)
+            .take_while(move |path| path.starts_with(&prefix))
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -81,17 +89,24 @@ impl Vault {
 
     /// The text of a `.md` or `.txt` file that could be read.
     pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {
-        self.note(path).filter(|_| is_text(path))?.packed.as_ref().map(|packed| self.packer.unpack(packed))
+        self.note(path)
+            .filter(|_| is_text(path))?
+            .packed
+            .as_ref()
+            .map(|packed| self.packer.unpack(packed))
     }
 
     /// Like `text`, and a canvas's JSON too: what a change to the file starts from.
     pub fn exact_text(&self, path: &str) -> Option<Cow<'_, str>> {
-        self.text(path).or_else(|| self.note(path)?.json.as_deref().map(Cow::Borrowed))
+        self.text(path)
+            .or_else(|| self.note(path)?.json.as_deref().map(Cow::Borrowed))
     }
 
     /// A hash of `text`.
     pub fn version(&self, path: &str) -> Option<u64> {
-        self.note(path).filter(|note| note.packed.is_some()).map(|note| note.version)
+        self.note(path)
+            .filter(|note| note.packed.is_some())
+            .map(|note| note.version)
     }
 
     /// Grows with every change.
@@ -101,12 +116,17 @@ impl Vault {
 
     /// A note's tags, in lower case and without `#`.
     pub fn tags(&self, path: &str) -> Vec<&str> {
-        self.note(path).map(|note| note.tags.iter().map(|tag| &**tag).collect()).unwrap_or_default()
+        self.note(path)
+            .map(|note| note.tags.iter().map(|tag| &**tag).collect())
+            .unwrap_or_default()
     }
 
     /// Each note that could not be read in full, with the reason.
     pub fn problems(&self) -> impl Iterator<Item = (&str, &str)> {
-        let notes = self.ids.iter().filter_map(|(path, &id)| Some((&**path, self.file(id).note.as_ref()?)));
+        let notes = self
+            .ids
+            .iter()
+            .filter_map(|(path, &id)| Some((&**path, self.file(id).note.as_ref()?)));
         notes.flat_map(|(path, note)| note.problems.iter().map(move |problem| (path, &**problem)))
     }
 
@@ -117,7 +137,9 @@ impl Vault {
 
     /// The target of each link and embed, as written.
     pub fn links(&self, path: &str) -> Vec<&str> {
-        self.note(path).map(|note| note.links.iter().map(|link| &*link.target).collect()).unwrap_or_default()
+        self.note(path)
+            .map(|note| note.links.iter().map(|link| &*link.target).collect())
+            .unwrap_or_default()
     }
 
     /// A note's text and all that it parses to. A canvas is read as the Markdown of its cards.
@@ -130,9 +152,13 @@ impl Vault {
     /// The other notes with a link that resolves to this file. Sorted.
     pub fn backlinks(&self, path: &str) -> Vec<&str> {
         let key = link_key(path);
-        let leads_here = |from: &str, link: &str| link_key(link) == key && self.resolve(link, from) == Some(path);
+        let leads_here = |from: &str, link: &str| {
+            link_key(link) == key && self.resolve(link, from) == Some(path)
+        };
         let mut notes = self.sorted(self.linking.get(key));
-        notes.retain(|&from| from != path && self.links(from).iter().any(|link| leads_here(from, link)));
+        notes.retain(|&from| {
+            from != path && self.links(from).iter().any(|link| leads_here(from, link))
+        });
         notes
     }
 
@@ -144,7 +170,11 @@ impl Vault {
     /// Changes a file in memory only. The next refresh reads it from disk again.
     pub fn put(&mut self, path: &str, text: String) {
         let modified = self.stat(path).map_or(0.0, |(modified, _)| modified);
-        let stat = FileStat { path: path.into(), modified, size: text.len() as f64 };
+        let stat = FileStat {
+            path: path.into(),
+            modified,
+            size: text.len() as f64,
+        };
         self.edits += 1;
         self.store(&stat, is_note(path).then_some(Ok(text)), true);
     }
@@ -162,7 +192,11 @@ impl Vault {
 
     /// Takes another vault's place, such as one from the cache. The counts of changes and edits carry on.
     pub fn replace(&mut self, other: Self) {
-        *self = Self { generation: self.generation + 1, edits: self.edits, ..other };
+        *self = Self {
+            generation: self.generation + 1,
+            edits: self.edits,
+            ..other
+        };
     }
 
     /// Forgets every file. Like any edit, it overtakes a refresh.
@@ -181,22 +215,45 @@ impl Vault {
     }
 
     pub fn is_current(&self, stat: &FileStat) -> bool {
-        self.find(&stat.path)
-            .is_some_and(|file| !file.unverified && (file.modified, file.size) == (stat.modified, stat.size))
+        self.find(&stat.path).is_some_and(|file| {
+            !file.unverified && (file.modified, file.size) == (stat.modified, stat.size)
+        })
     }
 
     /// Takes in a file: a note's text or the reason why there is none, and nothing for an attachment.
-    pub fn store(&mut self, stat: &FileStat, content: Option<Result<String, String>>, unverified: bool) {
+    pub fn store(
+        &mut self,
+        stat: &FileStat,
+        content: Option<Result<String, String>>,
+        unverified: bool,
+    ) {
         self.generation += 1;
         let id = self.id(&stat.path).unwrap_or_else(|| self.add(&stat.path));
-        let Some(mut file) = self.files[id as usize].take() else { return };
+        let Some(mut file) = self.files[id as usize].take() else {
+            return;
+        };
         (file.modified, file.size, file.unverified) = (stat.modified, stat.size, unverified);
-        let json =
-            content.as_ref().filter(|_| is_canvas(&stat.path)).and_then(|text| text.as_deref().ok()).map(Box::from);
-        let content = content.map(|text| if is_canvas(&stat.path) { canvas::to_markdown(&text?) } else { text });
-        let is_same = |text: &String| file.note.as_ref().is_some_and(|note| note.version == xxh3_64(text.as_bytes()));
+        let json = content
+            .as_ref()
+            .filter(|_| is_canvas(&stat.path))
+            .and_then(|text| text.as_deref().ok())
+            .map(Box::from);
+        let content = content.map(|text| {
+            if is_canvas(&stat.path) {
+                canvas::to_markdown(&text?)
+            } else {
+                text
+            }
+        });
+        let is_same = |text: &String| {
+            file.note
+                .as_ref()
+                .is_some_and(|note| note.version == xxh3_64(text.as_bytes()))
+        };
         self.weight -= file.weight();
-        if content.as_ref().map_or(file.note.is_some(), |text| !text.as_ref().is_ok_and(is_same)) {
+        if content.as_ref().map_or(file.note.is_some(), |text| {
+            !text.as_ref().is_ok_and(is_same)
+        }) {
             self.replace_note(id, &mut file, content);
         }
         if let Some(note) = &mut file.note {
@@ -204,61 +261,111 @@ impl Vault {
         }
         self.weight += file.weight();
         // Attachments need no reading, so a cache saves nothing on them.
-        self.uncached += if file.note.is_some() && !unverified { file.weight() } else { 0 };
+        self.uncached += if file.note.is_some() && !unverified {
+            file.weight()
+        } else {
+            0
+        };
         self.files[id as usize] = Some(file);
     }
 
     /// Lets search find an attachment by these words, until it changes. `stat` is the one that they were read under.
     pub fn describe(&mut self, path: &str, stat: Option<(f64, f64)>, words: String) {
         if let Some((modified, size)) = stat.filter(|_| self.stat(path) == stat && !is_note(path)) {
-            self.store(&FileStat { path: path.into(), modified, size }, Some(Ok(words)), false);
+            self.store(
+                &FileStat {
+                    path: path.into(),
+                    modified,
+                    size,
+                },
+                Some(Ok(words)),
+                false,
+            );
         }
     }
 
     pub fn forget(&mut self, path: &str) {
-        let Some(id) = self.ids.remove(path) else { return };
+        let Some(id) = self.ids.remove(path) else {
+            return;
+        };
         self.generation += 1;
         if let Some(mut file) = self.files[id as usize].take() {
             self.weight -= file.weight();
             self.uncached += file.weight();
             self.replace_note(id, &mut file, None);
         }
-        self.by_name.set(Multimap::key(&lowercase(file_name(path))), id, false);
+        self.by_name
+            .set(Multimap::key(&lowercase(file_name(path))), id, false);
         self.free.push(id);
     }
 
     fn add(&mut self, path: &str) -> FileId {
         let id = self.free.pop().unwrap_or(self.files.len() as FileId);
-        self.place(id, File { path: path.into(), modified: 0.0, size: 0.0, unverified: true, note: None });
+        self.place(
+            id,
+            File {
+                path: path.into(),
+                modified: 0.0,
+                size: 0.0,
+                unverified: true,
+                note: None,
+            },
+        );
         id
     }
 
     fn place(&mut self, id: FileId, file: File) {
         self.ids.insert(Rc::clone(&file.path), id);
-        self.by_name.set(Multimap::key(&lowercase(file_name(&file.path))), id, true);
+        self.by_name
+            .set(Multimap::key(&lowercase(file_name(&file.path))), id, true);
         self.set_links(id, &file, true);
         self.weight += file.weight();
         grow(&mut self.files, id as usize + 1);
         self.files[id as usize] = Some(file);
     }
 
-    fn replace_note(&mut self, id: FileId, file: &mut File, content: Option<Result<String, String>>) {
-        let text = content.as_ref().and_then(|text| text.as_deref().ok()).unwrap_or_default();
-        let parsed = parse(&file.path, text);
-        let mut note = content
+    fn replace_note(
+        &mut self,
+        id: FileId,
+        file: &mut File,
+        content: Option<Result<String, String>>,
+    ) {
+        let text = content
             .as_ref()
-            .map(|text| text.as_ref().map_or_else(|why| Note::unreadable(why), |text| Note::new(text, &parsed)));
+            .and_then(|text| text.as_deref().ok())
+            .unwrap_or_default();
+        let parsed = parse(&file.path, text);
+        let mut note = content.as_ref().map(|text| {
+            text.as_ref()
+                .map_or_else(|why| Note::unreadable(why), |text| Note::new(text, &parsed))
+        });
         // Parsing the old text again costs less than keeping a list of every note's terms.
-        let old = file.note.as_ref().map(|note| self.open(note)).map(|note| (parse(&file.path, &note.text), note));
+        let old = file
+            .note
+            .as_ref()
+            .map(|note| self.open(note))
+            .map(|note| (parse(&file.path, &note.text), note));
         self.index.replace(
             id,
             &file.path,
             old,
-            note.as_ref().map(|note| (parsed, OpenNote { note, text: text.into() })),
+            note.as_ref().map(|note| {
+                (
+                    parsed,
+                    OpenNote {
+                        note,
+                        text: text.into(),
+                    },
+                )
+            }),
         );
         if let (Some(note), Some(Ok(text))) = (&mut note, content) {
             // Staged text is read again at once, and must not shape a table that the cache keeps.
-            note.packed = Some(if file.unverified { Packed::Plain(text.into()) } else { self.packer.pack(text) });
+            note.packed = Some(if file.unverified {
+                Packed::Plain(text.into())
+            } else {
+                self.packer.pack(text)
+            });
         }
         self.set_links(id, file, false);
         file.note = note;
@@ -266,12 +373,24 @@ impl Vault {
     }
 
     pub fn open<'a>(&self, note: &'a Note) -> OpenNote<'a> {
-        let text = note.packed.as_ref().map(|packed| self.packer.unpack(packed)).unwrap_or_default();
-        OpenNote { note, text: markdown::with_line_feeds(text) }
+        let text = note
+            .packed
+            .as_ref()
+            .map(|packed| self.packer.unpack(packed))
+            .unwrap_or_default();
+        OpenNote {
+            note,
+            text: markdown::with_line_feeds(text),
+        }
     }
 
     fn set_links(&mut self, id: FileId, file: &File, present: bool) {
-        for link in file.note.iter().flat_map(|note| &note.links).filter(|link| !link.target.is_empty()) {
+        for link in file
+            .note
+            .iter()
+            .flat_map(|note| &note.links)
+            .filter(|link| !link.target.is_empty())
+        {
             self.linking.set(link_key(&link.target), id, present);
         }
     }
@@ -282,11 +401,16 @@ impl Vault {
 
     /// The files that have text, sorted by path.
     pub(crate) fn note_ids(&self) -> impl Iterator<Item = FileId> + '_ {
-        self.ids.values().copied().filter(|&id| self.file(id).note.is_some())
+        self.ids
+            .values()
+            .copied()
+            .filter(|&id| self.file(id).note.is_some())
     }
 
     pub(crate) fn file(&self, id: FileId) -> &File {
-        self.files[id as usize].as_ref().expect("only the ids of present files are kept")
+        self.files[id as usize]
+            .as_ref()
+            .expect("only the ids of present files are kept")
     }
 
     fn find(&self, path: &str) -> Option<&File> {
@@ -306,12 +430,20 @@ impl Vault {
 
 /// A `.txt` file, like an attachment that was described, has words to search, but no links or properties.
 fn parse(path: &str, text: &str) -> Parsed {
-    if is_markdown(path) || is_canvas(path) { markdown::parse(text) } else { Parsed::default() }
+    if is_markdown(path) || is_canvas(path) {
+        markdown::parse(text)
+    } else {
+        Parsed::default()
+    }
 }
 
 /// The form in which Obsidian compares names.
 pub(crate) fn lowercase(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_lowercase().nfc().collect()
+    }
 }
 
 /// Grows a large table by an eighth rather than doubling it, since a wasm's memory never shrinks.

@@ -25,6 +25,8 @@ impl Multimap {
     }
 
     pub fn get(&self, key: u64) -> impl Iterator<Item = FileId> + '_ {
-        self.0.range((key, 0)..=(key, FileId::MAX)).map(|&(_, id)| id)
+        self.0
+            .range((key, 0)..=(key, FileId::MAX))
+            .map(|&(_, id)| id)
     }
 }

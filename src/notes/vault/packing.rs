@@ -40,7 +40,8 @@ impl Packer {
     pub fn pack(&mut self, text: String) -> Packed {
         let bytes = text.as_bytes();
         let opening = &bytes[..bytes.len().min(512)];
-        let number = u8::from(opening.iter().filter(|byte| !byte.is_ascii()).count() * 4 > opening.len());
+        let number =
+            u8::from(opening.iter().filter(|byte| !byte.is_ascii()).count() * 4 > opening.len());
         let table = &mut self.0[usize::from(number)];
         if table.symbols.is_empty() {
             table.learn(&bytes[..bytes.len().min(SAMPLE_BYTES / 8)]);
@@ -48,7 +49,10 @@ impl Packer {
             let codes = table.compressor().compress(bytes);
             if codes.len() < bytes.len() {
                 // A copy, because shrinking in place would leave a hole beside every note.
-                return Packed::Coded { table: number, codes: Codes(codes.as_slice().into()) };
+                return Packed::Coded {
+                    table: number,
+                    codes: Codes(codes.as_slice().into()),
+                };
             }
         }
         Packed::Plain(text.into())
@@ -58,8 +62,13 @@ impl Packer {
         match packed {
             Packed::Plain(text) => Cow::Borrowed(text),
             Packed::Coded { table, codes } => {
-                let bytes = self.0[usize::from(*table)].compressor().decompressor().decompress(&codes.0);
-                String::from_utf8(bytes).expect("what was packed was text").into()
+                let bytes = self.0[usize::from(*table)]
+                    .compressor()
+                    .decompressor()
+                    .decompress(&codes.0);
+                String::from_utf8(bytes)
+                    .expect("what was packed was text")
+                    .into()
             }
         }
     }
@@ -69,15 +78,24 @@ impl Table {
     fn learn(&mut self, bytes: &[u8]) {
         self.sample.extend(bytes);
         if self.sample.len() >= SAMPLE_BYTES {
-            let trained = Compressor::train(&std::mem::take(&mut self.sample).chunks(1024).collect());
+            let trained =
+                Compressor::train(&std::mem::take(&mut self.sample).chunks(1024).collect());
             let symbols = trained.symbol_table().iter().take(trained.n_symbols());
-            self.symbols = symbols.map(|symbol| symbol.to_u64().to_le_bytes()).collect();
+            self.symbols = symbols
+                .map(|symbol| symbol.to_u64().to_le_bytes())
+                .collect();
             self.lengths = trained.symbol_lengths()[..self.symbols.len()].into();
         }
     }
 
     fn compressor(&self) -> &Compressor {
-        let symbols = || self.symbols.iter().map(Symbol::from_slice).collect::<Vec<_>>();
-        self.compressor.get_or_init(|| Compressor::rebuild_from(symbols(), &self.lengths))
+        let symbols = || {
+            self.symbols
+                .iter()
+                .map(Symbol::from_slice)
+                .collect::<Vec<_>>()
+        };
+        self.compressor
+            .get_or_init(|| Compressor::rebuild_from(symbols(), &self.lengths))
     }
 }

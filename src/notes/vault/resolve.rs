@@ -11,7 +11,11 @@ impl Vault {
         }
         let mut link = lowercase(link_path);
         let candidates = |link: &str| self.sorted(self.by_name.get(Multimap::key(file_name(link))));
-        let mut found = if file_name(&link).contains('.') { candidates(&link) } else { Vec::new() };
+        let mut found = if file_name(&link).contains('.') {
+            candidates(&link)
+        } else {
+            Vec::new()
+        };
         if found.is_empty() {
             link.push_str(".md");
             found = candidates(&link);
@@ -25,7 +29,10 @@ impl Vault {
             link = relative_to(&folder, &link);
         }
         let exact = link.strip_prefix('/').unwrap_or(&link);
-        let found: Vec<(&str, String)> = found.into_iter().map(|path| (path, lowercase(path))).collect();
+        let found: Vec<(&str, String)> = found
+            .into_iter()
+            .map(|path| (path, lowercase(path)))
+            .collect();
         if let Some((path, _)) = found.iter().find(|(_, lower)| lower == exact) {
             return Some(path);
         }
@@ -47,5 +54,9 @@ fn relative_to(folder: &str, link: &str) -> String {
         folder = folder.rsplit_once('/').map_or("", |(parent, _)| parent);
         link = rest;
     }
-    if folder.is_empty() { link.into() } else { format!("{folder}/{link}") }
+    if folder.is_empty() {
+        link.into()
+    } else {
+        format!("{folder}/{link}")
+    }
 }

@@ -51,10 +51,25 @@ impl Vault {
                 let (mut files, mut bytes) = (Vec::new(), 0);
                 while let Some(slot) = self.files.get(*next).filter(|_| bytes < PART_BYTES) {
                     if let Some(file) = slot {
-                        let File { path, modified, size, unverified, note } = file;
-                        let note = note.as_ref().map(|note| (note, self.index.entry(*next as FileId)));
+                        let File {
+                            path,
+                            modified,
+                            size,
+                            unverified,
+                            note,
+                        } = file;
+                        let note = note
+                            .as_ref()
+                            .map(|note| (note, self.index.entry(*next as FileId)));
                         let (modified, size, unverified) = (*modified, *size, *unverified);
-                        files.push(Saved { id: *next as FileId, path: &**path, modified, size, unverified, note });
+                        files.push(Saved {
+                            id: *next as FileId,
+                            path: &**path,
+                            modified,
+                            size,
+                            unverified,
+                            note,
+                        });
                         bytes += file.weight();
                     }
                     *next += 1;
@@ -63,9 +78,14 @@ impl Vault {
             }
             Cursor::Files(_) => {
                 *cursor = Cursor::Postings(0);
-                Part::Tables(self.index.used_dictionary().into(), (self.index.names(), &self.packer))
+                Part::Tables(
+                    self.index.used_dictionary().into(),
+                    (self.index.names(), &self.packer),
+                )
             }
-            Cursor::Postings(next) => Part::Postings(self.index.used_postings(next, PART_BYTES / 2)?),
+            Cursor::Postings(next) => {
+                Part::Postings(self.index.used_postings(next, PART_BYTES / 2)?)
+            }
         };
         Some(seal(format, &part))
     }
@@ -90,16 +110,33 @@ impl Loader {
     }
 
     pub fn finish(self) -> Vault {
-        let free = (0..).zip(&self.0.files).filter(|(_, file)| file.is_none()).map(|(id, _)| id).collect();
+        let free = (0..)
+            .zip(&self.0.files)
+            .filter(|(_, file)| file.is_none())
+            .map(|(id, _)| id)
+            .collect();
         Vault { free, ..self.0 }
     }
 
     fn restore(&mut self, saved: Saved<String, Note>) {
-        let Saved { id, path, modified, size, unverified, note } = saved;
+        let Saved {
+            id,
+            path,
+            modified,
+            size,
+            unverified,
+            note,
+        } = saved;
         if let Some((_, entry)) = note {
             self.0.index.restore_note(id, entry);
         }
-        let file = File { path: path.into(), modified, size, unverified, note: note.map(|(note, _)| note) };
+        let file = File {
+            path: path.into(),
+            modified,
+            size,
+            unverified,
+            note: note.map(|(note, _)| note),
+        };
         self.0.place(id, file);
     }
 }

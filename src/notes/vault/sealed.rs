@@ -9,7 +9,8 @@ const HEAD_BYTES: usize = 16;
 
 /// The magic, a checksum that is seeded with `format`, and the value in postcard's encoding.
 pub fn seal(format: &str, value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(value, [*MAGIC, [0; 8]].concat()).expect("plain data serialises");
+    let mut bytes =
+        postcard::to_extend(value, [*MAGIC, [0; 8]].concat()).expect("plain data serialises");
     let sum = checksum(format, &bytes[HEAD_BYTES..]);
     bytes[MAGIC.len()..HEAD_BYTES].copy_from_slice(&sum);
     bytes

@@ -40,10 +40,23 @@ struct Rows {
 impl Rows {
     /// `number` is what a citation calls the row.
     fn push(&mut self, number: usize, cells: Vec<String>) {
-        self.columns.resize_with(self.columns.len().max(cells.len().min(MAX_PROFILED_COLUMNS)), Column::default);
+        self.columns.resize_with(
+            self.columns
+                .len()
+                .max(cells.len().min(MAX_PROFILED_COLUMNS)),
+            Column::default,
+        );
         // A spreadsheet's total would pass for its column's largest value.
-        let first = cells.first().map(|cell| cell.trim_end_matches(':').to_lowercase()).unwrap_or_default();
-        if self.is_large() && matches!(first.as_str(), "total" | "grand total" | "sum" | "summe" | "gesamt") {
+        let first = cells
+            .first()
+            .map(|cell| cell.trim_end_matches(':').to_lowercase())
+            .unwrap_or_default();
+        if self.is_large()
+            && matches!(
+                first.as_str(),
+                "total" | "grand total" | "sum" | "summe" | "gesamt"
+            )
+        {
             self.total = Some((number, cells));
             return;
         }
@@ -55,7 +68,10 @@ impl Rows {
             self.samples.push((number, cells.clone()));
         }
         if self.samples.len() == 2 * SAMPLES {
-            self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
+            self.samples = std::mem::take(&mut self.samples)
+                .into_iter()
+                .step_by(2)
+                .collect();
             self.thinned += 1;
         }
         if !self.is_large() {
@@ -64,7 +80,10 @@ impl Rows {
     }
 
     fn profile(&mut self, cells: &[String]) {
-        self.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
+        self.columns
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(column, cell)| column.push(cell));
         self.count += 1;
         self.bytes += cells.iter().map(String::len).sum::<usize>();
     }
@@ -75,30 +94,62 @@ impl Rows {
 
     fn finish(self, document: &mut Document) {
         if self.is_large() {
-            let (rows, samples) = (count(self.count, "row"), count(self.samples.len(), "sample row"));
-            document.notes.push(format!("Profiled, not read in full: {rows}, given as column ranges and {samples}."));
+            let (rows, samples) = (
+                count(self.count, "row"),
+                count(self.samples.len(), "sample row"),
+            );
+            document.notes.push(format!(
+                "Profiled, not read in full: {rows}, given as column ranges and {samples}."
+            ));
             let width = self.columns.len().max(self.headers.len());
-            document.blocks.push(item("profile", format!("The table has {rows} and {}.", count(width, "column"))));
+            document.blocks.push(item(
+                "profile",
+                format!("The table has {rows} and {}.", count(width, "column")),
+            ));
             for (at, column) in self.columns.iter().enumerate() {
                 let name = self.headers.get(at).filter(|name| !name.is_empty());
                 let name = name.map_or_else(|| (at + 1).to_string(), |name| format!("\"{name}\""));
                 let description = column.describe(self.count, self.prefers_decimal_comma);
-                document.blocks.push(item("profile", format!("Column {name} {description}.")));
+                document
+                    .blocks
+                    .push(item("profile", format!("Column {name} {description}.")));
             }
         }
-        for (number, cells) in (if self.is_large() { &self.samples } else { &self.all }).iter().chain(&self.total) {
-            document.blocks.push(item(&format!("row {number}"), Block::row_text(&self.headers, cells)));
+        for (number, cells) in (if self.is_large() {
+            &self.samples
+        } else {
+            &self.all
+        })
+        .iter()
+        .chain(&self.total)
+        {
+            document.blocks.push(item(
+                &format!("row {number}"),
+                Block::row_text(&self.headers, cells),
+            ));
         }
     }
 }
 
 fn item(label: &str, text: String) -> Block {
-    let label = Some(label).filter(|label| !label.is_empty()).map(String::from);
-    Block { kind: BlockKind::Item, text, place: Rc::new(Place { label, ..Place::default() }) }
+    let label = Some(label)
+        .filter(|label| !label.is_empty())
+        .map(String::from);
+    Block {
+        kind: BlockKind::Item,
+        text,
+        place: Rc::new(Place {
+            label,
+            ..Place::default()
+        }),
+    }
 }
 
 /// Data copied from a chat keeps the fence around it.
 pub fn unfenced(text: &str) -> &str {
-    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let inner = text
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
     inner.unwrap_or(text)
 }

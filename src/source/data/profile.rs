@@ -73,9 +73,15 @@ impl Column {
         } else {
             [(point, "decimal point"), (comma, "decimal comma")]
         };
-        let dates = [(year, "year first"), (day, "day first"), (month, "month first")];
-        let held =
-            (self.range("date", &dates).or_else(|| self.range("number", &numbers))).unwrap_or_else(|| self.commonest());
+        let dates = [
+            (year, "year first"),
+            (day, "day first"),
+            (month, "month first"),
+        ];
+        let held = (self
+            .range("date", &dates)
+            .or_else(|| self.range("number", &numbers)))
+        .unwrap_or_else(|| self.commonest());
         let empty = if rows > self.filled {
             format!(", and is empty in {}", count(rows - self.filled, "row"))
         } else {
@@ -86,17 +92,27 @@ impl Column {
 
     /// Where two readings fit equally and disagree, it gives both.
     fn range(&self, noun: &str, readings: &[(&Range, &str)]) -> Option<String> {
-        let most = readings.iter().map(|(range, _)| range.count).max().filter(|most| most * 10 >= self.filled * 9)?;
+        let most = readings
+            .iter()
+            .map(|(range, _)| range.count)
+            .max()
+            .filter(|most| most * 10 >= self.filled * 9)?;
         let mut fitting = readings.iter().filter(|(range, _)| range.count == most);
         let (range, way) = fitting.next()?;
         let doubt = fitting.find(|(other, _)| other.words() != range.words());
-        let doubt = doubt.map(|(other, other_way)| format!(" ({way}) or {} ({other_way})", other.words()));
+        let doubt =
+            doubt.map(|(other, other_way)| format!(" ({way}) or {} ({other_way})", other.words()));
         let others = if self.filled > most {
             format!(" and {}", count(self.filled - most, "other value"))
         } else {
             String::new()
         };
-        Some(format!("{} {}{}{others}", count(most, noun), range.words(), doubt.unwrap_or_default()))
+        Some(format!(
+            "{} {}{}{others}",
+            count(most, noun),
+            range.words(),
+            doubt.unwrap_or_default()
+        ))
     }
 
     fn commonest(&self) -> String {
@@ -107,12 +123,19 @@ impl Column {
             format!(
                 "\"{}\"{}",
                 clipped(value, 40),
-                if is_complete { format!(" ({})", count(**times, "row")) } else { String::new() }
+                if is_complete {
+                    format!(" ({})", count(**times, "row"))
+                } else {
+                    String::new()
+                }
             )
         });
         let shown = shown.collect::<Vec<_>>().join(", ");
         if is_complete {
-            format!("{}, most often {shown}", count(values.len(), "different value"))
+            format!(
+                "{}, most often {shown}",
+                count(values.len(), "different value")
+            )
         } else {
             format!("over {MAX_DISTINCT} different values, such as {shown}")
         }
@@ -121,7 +144,11 @@ impl Column {
 
 pub fn is_missing(cell: &str) -> bool {
     cell.is_empty()
-        || (cell.len() < 8 && has_word("na n/a #n/a null nan none unknown missing tbd ? . - –", &cell.to_lowercase()))
+        || (cell.len() < 8
+            && has_word(
+                "na n/a #n/a null nan none unknown missing tbd ? . - –",
+                &cell.to_lowercase(),
+            ))
 }
 
 /// A number as a spreadsheet shows it: `1.234,5`, `$1,234.50`, `(12)`, `7 %`.
@@ -143,7 +170,11 @@ pub fn number(cell: &str, decimal: char) -> Option<f64> {
         }
         _ => true,
     };
-    let plain = if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) };
+    let plain = if fraction.is_empty() {
+        groups.concat()
+    } else {
+        format!("{}.{fraction}", groups.concat())
+    };
     let value: f64 = plain.parse().ok().filter(|_| is_grouped)?;
     let is_negative = cell[..cell.find(digits)?].contains(is_sign) || cell.ends_with('-');
     Some(if is_negative { -value } else { value })
@@ -156,14 +187,27 @@ fn date(cell: &str) -> [Option<f64>; 3] {
             .then(|| f64::from(year * 10_000 + month * 100 + day))
     };
     let head = cell.split([' ', 'T']).next().unwrap_or_default();
-    let mut fields = head.split(['-', '/', '.']).map(|field| field.parse::<u32>().ok());
+    let mut fields = head
+        .split(['-', '/', '.'])
+        .map(|field| field.parse::<u32>().ok());
     match [fields.next(), fields.next(), fields.next(), fields.next()] {
-        [Some(Some(a)), Some(Some(b)), Some(Some(c)), None] => {
-            [value(a, b, c), value(c, b, a), value(c, a, b).filter(|_| !head.contains('.'))]
-        }
-        _ if (8..24).contains(&cell.len()) && cell.contains(char::is_alphabetic) && cell.contains(char::is_numeric) => {
-            let whole = crate::dates::find(cell).into_iter().find(|date| date.range.len() == cell.len());
-            [whole.and_then(|date| value(date.year?, date.month, date.day.unwrap_or(1))), None, None]
+        [Some(Some(a)), Some(Some(b)), Some(Some(c)), None] => [
+            value(a, b, c),
+            value(c, b, a),
+            value(c, a, b).filter(|_| !head.contains('.')),
+        ],
+        _ if (8..24).contains(&cell.len())
+            && cell.contains(char::is_alphabetic)
+            && cell.contains(char::is_numeric) =>
+        {
+            let whole = crate::dates::find(cell)
+                .into_iter()
+                .find(|date| date.range.len() == cell.len());
+            [
+                whole.and_then(|date| value(date.year?, date.month, date.day.unwrap_or(1))),
+                None,
+                None,
+            ]
         }
         _ => [None; 3],
     }

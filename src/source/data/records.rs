@@ -30,13 +30,27 @@ pub fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
             match result {
                 ReadFieldResult::End => return None,
                 ReadFieldResult::Field { record_end } => {
-                    cells.push(one_line(&String::from_utf8_lossy(&std::mem::take(&mut cell))));
+                    cells.push(one_line(&String::from_utf8_lossy(&std::mem::take(
+                        &mut cell,
+                    ))));
                     if record_end {
                         let quotes = || raw.iter().filter(|byte| **byte == b'"').count();
-                        let is_open = at_end && raw.trim_ascii_start().starts_with(b"\"") && quotes() % 2 == 1;
+                        let is_open = at_end
+                            && raw.trim_ascii_start().starts_with(b"\"")
+                            && quotes() % 2 == 1;
                         let width = cells.len();
-                        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-                        return Some(Record { number, cells, width, is_open });
+                        cells.truncate(
+                            cells
+                                .iter()
+                                .rposition(|cell| !cell.is_empty())
+                                .map_or(0, |last| last + 1),
+                        );
+                        return Some(Record {
+                            number,
+                            cells,
+                            width,
+                            is_open,
+                        });
                     }
                     // People type a space after the separator, also before a quoted cell.
                     if rest.starts_with(b" \"") {

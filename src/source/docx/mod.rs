@@ -20,19 +20,41 @@ use crate::markdown::inert::one_line;
 
 pub fn read(archive: &Archive) -> Result<Document> {
     let relations = archive.markup("_rels/.rels", Syntax::Xml)?;
-    let main = relations.iter().flat_map(|tree| tree.root().all("relationship")).find_map(|relation| {
-        relation.attribute("type").filter(|kind| kind.ends_with("/officeDocument")).and(relation.attribute("target"))
-    });
-    let body = archive.markup(&zip::resolve("", main.unwrap_or("word/document.xml")), Syntax::Xml)?;
+    let main = relations
+        .iter()
+        .flat_map(|tree| tree.root().all("relationship"))
+        .find_map(|relation| {
+            relation
+                .attribute("type")
+                .filter(|kind| kind.ends_with("/officeDocument"))
+                .and(relation.attribute("target"))
+        });
+    let body = archive.markup(
+        &zip::resolve("", main.unwrap_or("word/document.xml")),
+        Syntax::Xml,
+    )?;
     let body = body.filter(|tree| tree.root().all("body").next().is_some());
-    let body = body.ok_or_else(|| unreadable("is an archive without a Word document. Give it its real extension."))?;
+    let body = body.ok_or_else(|| {
+        unreadable("is an archive without a Word document. Give it its real extension.")
+    })?;
 
-    let mut reader = Reader { styles: styles(archive.markup("word/styles.xml", Syntax::Xml)?), ..Reader::default() };
+    let mut reader = Reader {
+        styles: styles(archive.markup("word/styles.xml", Syntax::Xml)?),
+        ..Reader::default()
+    };
     for kind in ["footnote", "endnote"] {
-        let Some(tree) = archive.markup(&format!("word/{kind}s.xml"), Syntax::Xml)? else { continue };
+        let Some(tree) = archive.markup(&format!("word/{kind}s.xml"), Syntax::Xml)? else {
+            continue;
+        };
         for note in tree.root().all(kind) {
             let text = reader.words(note);
-            reader.notes.insert(format!("w:{kind}reference{}", note.attribute("w:id").unwrap_or_default()), text);
+            reader.notes.insert(
+                format!(
+                    "w:{kind}reference{}",
+                    note.attribute("w:id").unwrap_or_default()
+                ),
+                text,
+            );
         }
     }
     reader.blocks(body.root());
@@ -43,7 +65,10 @@ pub fn read(archive: &Archive) -> Result<Document> {
         title: reader.title.or_else(|| property("title")),
         url: None,
         author: property("creator"),
-        published: property("modified").or_else(|| property("created")).as_deref().and_then(dates::iso),
+        published: property("modified")
+            .or_else(|| property("created"))
+            .as_deref()
+            .and_then(dates::iso),
     };
     Ok(Outline::of(meta.title.as_deref(), reader.parts).finish(meta))
 }
@@ -62,14 +87,23 @@ fn styles(tree: Option<Tree>) -> HashMap<String, Style> {
     let mut styles: HashMap<String, Style> = HashMap::new();
     for style in tree.iter().flat_map(|tree| tree.root().all("style")) {
         let name = value(style, "w:name").unwrap_or_default().to_lowercase();
-        let level = (name.strip_prefix("heading ").and_then(|level| level.parse().ok()))
-            .or_else(|| outline_level(style.child("w:ppr")?))
-            .or_else(|| styles.get(value(style, "w:basedon")?)?.level);
-        let marks_first_row = style.all("tblstylepr").any(|part| part.attribute("w:type") == Some("firstRow"));
+        let level = (name
+            .strip_prefix("heading ")
+            .and_then(|level| level.parse().ok()))
+        .or_else(|| outline_level(style.child("w:ppr")?))
+        .or_else(|| styles.get(value(style, "w:basedon")?)?.level);
+        let marks_first_row = style
+            .all("tblstylepr")
+            .any(|part| part.attribute("w:type") == Some("firstRow"));
         let script = script(style.child("w:rpr"));
         styles.insert(
             style.attribute("w:styleid").unwrap_or_default().into(),
-            Style { name, level, marks_first_row, script },
+            Style {
+                name,
+                level,
+                marks_first_row,
+                script,
+            },
         );
     }
     styles
@@ -94,7 +128,11 @@ fn script(properties: Option<Node>) -> Option<char> {
 
 /// Level 9 is body text.
 fn outline_level(properties: Node) -> Option<usize> {
-    value(properties, "w:outlinelvl")?.parse::<usize>().ok().filter(|level| *level < 9).map(|level| level + 1)
+    value(properties, "w:outlinelvl")?
+        .parse::<usize>()
+        .ok()
+        .filter(|level| *level < 9)
+        .map(|level| level + 1)
 }
 
 #[derive(Default)]
@@ -122,7 +160,8 @@ impl Reader {
 
     fn paragraph(&mut self, paragraph: Node) {
         let properties = paragraph.child("w:ppr");
-        let style = properties.and_then(|properties| self.styles.get(value(properties, "w:pstyle")?));
+        let style =
+            properties.and_then(|properties| self.styles.get(value(properties, "w:pstyle")?));
         let Style { name, level, .. } = style.cloned().unwrap_or_default();
         let text = self.words(paragraph);
         if text.is_empty() || name.starts_with("toc ") {
@@ -134,10 +173,15 @@ impl Reader {
             _ if name == "title" && self.title.is_none() => self.title = Some(text),
             // People set whole paragraphs in a heading's style.
             Some(level) if text.len() < 200 => self.parts.push(Part::Heading { level, text }),
-            _ if is_listed || name.starts_with("list") => {
-                self.parts.push(Part::Item { line, depth: 0, numbered: false })
-            }
-            _ => self.parts.push(Part::Paragraph { line, quoted: false }),
+            _ if is_listed || name.starts_with("list") => self.parts.push(Part::Item {
+                line,
+                depth: 0,
+                numbered: false,
+            }),
+            _ => self.parts.push(Part::Paragraph {
+                line,
+                quoted: false,
+            }),
         }
     }
 
@@ -149,16 +193,30 @@ impl Reader {
 
     fn runs(&mut self, parent: Node, text: &mut String) {
         for node in parent.children() {
-            let aside = |words: &str| Part::Paragraph { line: Line::of(words), quoted: false };
+            let aside = |words: &str| Part::Paragraph {
+                line: Line::of(words),
+                quoted: false,
+            };
             match node.name() {
                 "w:t" => {
-                    let font = parent.child("w:rpr").and_then(|all| all.child("w:rfonts")?.attribute("w:ascii"));
-                    text.extend(node.raw_text().chars().map(|c| symbols::shown(font.unwrap_or_default(), c)));
+                    let font = parent
+                        .child("w:rpr")
+                        .and_then(|all| all.child("w:rfonts")?.attribute("w:ascii"));
+                    text.extend(
+                        node.raw_text()
+                            .chars()
+                            .map(|c| symbols::shown(font.unwrap_or_default(), c)),
+                    );
                 }
                 "w:sym" => {
-                    let code = node.attribute("w:char").and_then(|hex| u32::from_str_radix(hex, 16).ok());
+                    let code = node
+                        .attribute("w:char")
+                        .and_then(|hex| u32::from_str_radix(hex, 16).ok());
                     let font = node.attribute("w:font").unwrap_or_default();
-                    text.extend(code.and_then(char::from_u32).map(|c| symbols::shown(font, c)));
+                    text.extend(
+                        code.and_then(char::from_u32)
+                            .map(|c| symbols::shown(font, c)),
+                    );
                 }
                 "m:omath" => text.push_str(&formula::linear(node)),
                 "w:nobreakhyphen" => text.push('-'),
@@ -166,8 +224,13 @@ impl Reader {
                 "w:br" | "w:cr" => text.push(BREAK),
                 "w:r" => self.run(node, text),
                 "w:footnotereference" | "w:endnotereference" => {
-                    let key = format!("{}{}", node.name(), node.attribute("w:id").unwrap_or_default());
-                    self.asides.extend(self.notes.remove(&key).as_deref().map(aside));
+                    let key = format!(
+                        "{}{}",
+                        node.name(),
+                        node.attribute("w:id").unwrap_or_default()
+                    );
+                    self.asides
+                        .extend(self.notes.remove(&key).as_deref().map(aside));
                 }
                 "w:txbxcontent" => {
                     let words = self.words(node);
@@ -175,7 +238,10 @@ impl Reader {
                 }
                 // Charts, diagrams and embedded objects, such as older equations, count as pictures.
                 "pic:pic" | "c:chart" | "dgm:relids" | "v:imagedata" => {
-                    self.asides.push(Part::Image { address: String::new(), alt: String::new() });
+                    self.asides.push(Part::Image {
+                        address: String::new(),
+                        alt: String::new(),
+                    });
                 }
                 // The fallback repeats a text box for older versions of Word.
                 name if has_word("w:del w:movefrom w:ppr w:rpr w:rt mc:fallback", name) => {}
@@ -189,11 +255,16 @@ impl Reader {
 
     fn run(&mut self, run: Node, text: &mut String) {
         let properties = run.child("w:rpr");
-        if ["w:vanish", "w:strike", "w:dstrike"].iter().any(|name| is_on(properties, name)) {
+        if ["w:vanish", "w:strike", "w:dstrike"]
+            .iter()
+            .any(|name| is_on(properties, name))
+        {
             return;
         }
         let by_style = || self.styles.get(value(properties?, "w:rstyle")?)?.script;
-        let Some(level) = script(properties).or_else(by_style) else { return self.runs(run, text) };
+        let Some(level) = script(properties).or_else(by_style) else {
+            return self.runs(run, text);
+        };
         let mut script = String::new();
         self.runs(run, &mut script);
         text.push_str(&scripts::marked(level, &script));

@@ -24,8 +24,13 @@ pub fn shown(font: &str, character: char) -> char {
     let code = if code >> 8 == 0xf0 { code & 0xff } else { code };
     let known = match font {
         _ if !(0x21..=0xff).contains(&code) => return if code == 0x20 { ' ' } else { character },
-        "Symbol" => (code & 0x7f).checked_sub(0x20).and_then(|at| SYMBOL[code as usize >> 7].chars().nth(at as usize)),
-        "Wingdings" => WINGDINGS.iter().find(|(known, _)| *known == code).map(|(_, shown)| *shown),
+        "Symbol" => (code & 0x7f)
+            .checked_sub(0x20)
+            .and_then(|at| SYMBOL[code as usize >> 7].chars().nth(at as usize)),
+        "Wingdings" => WINGDINGS
+            .iter()
+            .find(|(known, _)| *known == code)
+            .map(|(_, shown)| *shown),
         _ if font.contains("dings") => None,
         _ => char::from_u32(code),
     };

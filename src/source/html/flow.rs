@@ -12,7 +12,13 @@ use crate::source::table::{Cell, Table};
 type Skip<'a> = &'a dyn Fn(Node) -> bool;
 
 pub fn parts(body: Node, skip: Skip) -> Vec<Part> {
-    let mut flow = Flow { skip, parts: Vec::new(), line: Line::default(), pictures: Vec::new(), after_break: false };
+    let mut flow = Flow {
+        skip,
+        parts: Vec::new(),
+        line: Line::default(),
+        pictures: Vec::new(),
+        after_break: false,
+    };
     flow.children(body, Context::default());
     flow.flush(Context::default());
     flow.parts
@@ -37,7 +43,9 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     fn children(&mut self, parent: Node, context: Context) {
-        parent.children().for_each(|child| self.node(child, context));
+        parent
+            .children()
+            .for_each(|child| self.node(child, context));
     }
 
     fn node(&mut self, node: Node, context: Context) {
@@ -52,7 +60,13 @@ impl Flow<'_> {
             // Two line breaks are how old pages and mail end a paragraph.
             "br" if std::mem::replace(&mut self.after_break, true) => self.flush(context),
             "br" => self.line.push(&BREAK.to_string(), context.link),
-            "a" => self.children(node, Context { link: node.attribute("href"), ..context }),
+            "a" => self.children(
+                node,
+                Context {
+                    link: node.attribute("href"),
+                    ..context
+                },
+            ),
             "img" => self.pictures.extend(picture(node)),
             _ if node.local_name() == "math" => self.line.push(&formula(node), context.link),
             "sup" => self.script(node, RAISED, context),
@@ -63,7 +77,10 @@ impl Flow<'_> {
                 let text = unmarked(&text, &['¶', '§']);
                 if !text.is_empty() {
                     let level = usize::from(name.as_bytes()[1] - b'0');
-                    self.parts.push(Part::Heading { level, text: text.into() });
+                    self.parts.push(Part::Heading {
+                        level,
+                        text: text.into(),
+                    });
                 }
             }
             "pre" => {
@@ -77,10 +94,27 @@ impl Flow<'_> {
                 self.table(node);
             }
             name @ ("ul" | "ol") => {
-                self.block(node, context, Context { lists: context.lists + 1, numbered: name == "ol", ..context });
+                self.block(
+                    node,
+                    context,
+                    Context {
+                        lists: context.lists + 1,
+                        numbered: name == "ol",
+                        ..context
+                    },
+                );
             }
-            "blockquote" => self.block(node, context, Context { quoted: true, ..context }),
-            name if has_word(BLOCKS, name) || has_word("tr td th caption", name) => self.block(node, context, context),
+            "blockquote" => self.block(
+                node,
+                context,
+                Context {
+                    quoted: true,
+                    ..context
+                },
+            ),
+            name if has_word(BLOCKS, name) || has_word("tr td th caption", name) => {
+                self.block(node, context, context)
+            }
             _ => match level(node) {
                 Some(level) => self.script(node, level, context),
                 None => self.children(node, context),
@@ -89,12 +123,33 @@ impl Flow<'_> {
     }
 
     fn script(&mut self, node: Node, level: char, context: Context) {
-        let follows_linked_text = self.line.0.last().is_some_and(|(_, link)| link.as_deref() == context.link);
-        let is_link = node.all("a").next().is_some() || (context.link.is_some() && !follows_linked_text);
-        if !is_link && !node.descendants().any(|inner| has_word(BLOCKS, inner.name())) {
-            let space = if node.raw_text().ends_with(char::is_whitespace) { " " } else { "" };
-            self.line.push(&scripts::marked(level, &(self.words(node, " ") + space)), context.link);
-        } else if !(is_link && level == RAISED && node.text().is_some_and(|text| text.starts_with(char::is_numeric))) {
+        let follows_linked_text = self
+            .line
+            .0
+            .last()
+            .is_some_and(|(_, link)| link.as_deref() == context.link);
+        let is_link =
+            node.all("a").next().is_some() || (context.link.is_some() && !follows_linked_text);
+        if !is_link
+            && !node
+                .descendants()
+                .any(|inner| has_word(BLOCKS, inner.name()))
+        {
+            let space = if node.raw_text().ends_with(char::is_whitespace) {
+                " "
+            } else {
+                ""
+            };
+            self.line.push(
+                &scripts::marked(level, &(self.words(node, " ") + space)),
+                context.link,
+            );
+        } else if !(is_link
+            && level == RAISED
+            && node
+                .text()
+                .is_some_and(|text| text.starts_with(char::is_numeric)))
+        {
             // A raised number that links elsewhere is a footnote's mark.
             self.children(node, context);
         }
@@ -106,7 +161,15 @@ impl Flow<'_> {
         self.flush(inside);
     }
 
-    fn flush(&mut self, Context { lists, numbered, quoted, .. }: Context) {
+    fn flush(
+        &mut self,
+        Context {
+            lists,
+            numbered,
+            quoted,
+            ..
+        }: Context,
+    ) {
         let mut line = std::mem::take(&mut self.line);
         let mut before = "";
         for (text, _) in &mut line.0 {
@@ -116,7 +179,11 @@ impl Flow<'_> {
         if line.0.iter().any(|(text, _)| !text.trim().is_empty()) {
             let depth = lists.checked_sub(1);
             self.parts.push(match depth {
-                Some(depth) => Part::Item { line, depth, numbered },
+                Some(depth) => Part::Item {
+                    line,
+                    depth,
+                    numbered,
+                },
                 None => Part::Paragraph { line, quoted },
             });
         }
@@ -128,13 +195,20 @@ impl Flow<'_> {
         let mut outline = Outline::default();
         for part in parts(node, self.skip) {
             outline.push(match part {
-                Part::Heading { text, .. } => Part::Paragraph { line: Line::of(&text), quoted: false },
+                Part::Heading { text, .. } => Part::Paragraph {
+                    line: Line::of(&text),
+                    quoted: false,
+                },
                 other => other,
             });
         }
         let mut words = String::new();
         for block in &outline.blocks {
-            let gap = if words.ends_with(['.', ',', ';', ':', '!', '?']) { " " } else { gap };
+            let gap = if words.ends_with(['.', ',', ';', ':', '!', '?']) {
+                " "
+            } else {
+                gap
+            };
             words.extend([if words.is_empty() { "" } else { gap }, &block.text]);
         }
         one_line(&words)
@@ -157,9 +231,15 @@ impl Flow<'_> {
         if let Some(caption) = table.child("caption") {
             self.block(caption, Context::default(), Context::default());
         }
-        let span = |cell: Node, name| cell.attribute(name).and_then(|number| number.trim().parse().ok()).unwrap_or(1);
+        let span = |cell: Node, name| {
+            cell.attribute(name)
+                .and_then(|number| number.trim().parse().ok())
+                .unwrap_or(1)
+        };
         let cells_of = |(row, in_head): (Node, bool)| {
-            let cells = row.children().filter(|cell| has_word("td th", cell.name()) && !(self.skip)(*cell));
+            let cells = row
+                .children()
+                .filter(|cell| has_word("td th", cell.name()) && !(self.skip)(*cell));
             let cell = |cell: Node| Cell {
                 text: self.words(cell, ", "),
                 is_header: in_head || cell.name() == "th" || is_bold(cell),
@@ -168,7 +248,10 @@ impl Flow<'_> {
             };
             cells.map(cell).collect()
         };
-        let cells = rows(table).filter(|(row, _)| !(self.skip)(*row)).map(cells_of).collect();
+        let cells = rows(table)
+            .filter(|(row, _)| !(self.skip)(*row))
+            .map(cells_of)
+            .collect();
         self.parts.push(Part::Table(Table::of(cells)));
     }
 }
@@ -176,7 +259,9 @@ impl Flow<'_> {
 /// Each row, and whether it is in the table's head.
 fn rows(table: Node<'_>) -> impl Iterator<Item = (Node<'_>, bool)> {
     let groups = table.children().flat_map(|group| {
-        std::iter::once(group).chain(group.children()).map(move |row| (row, group.name() == "thead"))
+        std::iter::once(group)
+            .chain(group.children())
+            .map(move |row| (row, group.name() == "thead"))
     });
     groups.filter(|(row, _)| row.name() == "tr")
 }
@@ -185,20 +270,30 @@ fn rows(table: Node<'_>) -> impl Iterator<Item = (Node<'_>, bool)> {
 fn is_data(table: Node) -> bool {
     let cells = || rows(table).flat_map(|(row, _)| row.children());
     let is_layout = || {
-        table.descendants().any(|inner| has_word("table pre h1 h2 h3", inner.name()))
+        table
+            .descendants()
+            .any(|inner| has_word("table pre h1 h2 h3", inner.name()))
             || cells().any(|cell| cell.all("p").count() > 3 || cell.raw_text().len() > 2000)
     };
-    table.attribute("role") != Some("presentation") && (cells().any(|cell| cell.name() == "th") || !is_layout())
+    table.attribute("role") != Some("presentation")
+        && (cells().any(|cell| cell.name() == "th") || !is_layout())
 }
 
 fn is_bold(cell: Node) -> bool {
-    let bold = cell.descendants().find(|inner| has_word("b strong", inner.name()));
+    let bold = cell
+        .descendants()
+        .find(|inner| has_word("b strong", inner.name()));
     bold.is_some_and(|bold| bold.text() == cell.text())
 }
 
 fn formula(math: Node) -> String {
-    let tex = math.all("annotation").find(|note| note.attribute("encoding") == Some("application/x-tex"));
-    match tex.and_then(Node::text).or_else(|| math.attribute("alttext").map(one_line)) {
+    let tex = math
+        .all("annotation")
+        .find(|note| note.attribute("encoding") == Some("application/x-tex"));
+    match tex
+        .and_then(Node::text)
+        .or_else(|| math.attribute("alttext").map(one_line))
+    {
         Some(tex) => format!("${tex}$"),
         None => linear(math),
     }
@@ -209,17 +304,34 @@ fn level(node: Node) -> Option<char> {
     let (_, alignment) = node.attribute("style")?.split_once("vertical-align:")?;
     [("super", RAISED), ("sub", LOWERED)]
         .into_iter()
-        .find_map(|(word, level)| (alignment.trim_start().starts_with(word) && node.text().is_some()).then_some(level))
+        .find_map(|(word, level)| {
+            (alignment.trim_start().starts_with(word) && node.text().is_some()).then_some(level)
+        })
 }
 
 /// `None` for icons, counters and placeholders.
 fn picture(image: Node) -> Option<Part> {
-    let is_tiny = |side| image.attribute(side).and_then(|size| size.parse::<u32>().ok()).is_some_and(|size| size < 50);
-    let first_of_set = image.attribute("srcset").and_then(|set| set.split_whitespace().next());
+    let is_tiny = |side| {
+        image
+            .attribute(side)
+            .and_then(|size| size.parse::<u32>().ok())
+            .is_some_and(|size| size < 50)
+    };
+    let first_of_set = image
+        .attribute("srcset")
+        .and_then(|set| set.split_whitespace().next());
     // Pages that load pictures late keep the real address in a data attribute.
-    let addresses = ["data-src", "data-original", "data-lazy-src", "src"].map(|name| image.attribute(name));
-    let mut addresses = addresses.into_iter().chain([first_of_set]).flatten().map(str::trim);
+    let addresses =
+        ["data-src", "data-original", "data-lazy-src", "src"].map(|name| image.attribute(name));
+    let mut addresses = addresses
+        .into_iter()
+        .chain([first_of_set])
+        .flatten()
+        .map(str::trim);
     let address = addresses.find(|address| !address.is_empty() && !address.starts_with("data:"))?;
     let alt = one_line(image.attribute("alt").unwrap_or_default());
-    (!is_tiny("width") && !is_tiny("height")).then(|| Part::Image { address: address.into(), alt })
+    (!is_tiny("width") && !is_tiny("height")).then(|| Part::Image {
+        address: address.into(),
+        alt,
+    })
 }

@@ -29,8 +29,15 @@ pub fn article(html: &str) -> Result<Article> {
     let page = tree.root();
     let (body, clutter) = clutter::find_article(page);
     let parts = flow::parts(body, &|node| clutter[node.span().start]);
-    let base = page.all("base").find_map(|base| base.attribute("href")).map(String::from);
-    Ok(Article { meta: meta(page), parts, base })
+    let base = page
+        .all("base")
+        .find_map(|base| base.attribute("href"))
+        .map(String::from);
+    Ok(Article {
+        meta: meta(page),
+        parts,
+        base,
+    })
 }
 
 /// Everything that a reader would see of a chapter, a message or a feed's entry, less what `skip` picks.
@@ -47,8 +54,12 @@ fn meta(page: Node) -> Meta {
     let tag = |names: &[&str]| {
         names.iter().find_map(|name| {
             let is_named = |tag: &&Node| {
-                let given = ["property", "name", "itemprop"].iter().filter_map(|key| tag.attribute(key));
-                given.into_iter().any(|given| given.eq_ignore_ascii_case(name))
+                let given = ["property", "name", "itemprop"]
+                    .iter()
+                    .filter_map(|key| tag.attribute(key));
+                given
+                    .into_iter()
+                    .any(|given| given.eq_ignore_ascii_case(name))
             };
             tags.iter()
                 .filter(is_named)
@@ -57,19 +68,51 @@ fn meta(page: Node) -> Meta {
                 .find(|v| !v.is_empty())
         })
     };
-    let scripts = page.all("script").filter(|script| script.attribute("type") == Some("application/ld+json"));
-    let linked: Vec<Value> = scripts.filter_map(|script| serde_json::from_str(&script.raw_text()).ok()).collect();
+    let scripts = page
+        .all("script")
+        .filter(|script| script.attribute("type") == Some("application/ld+json"));
+    let linked: Vec<Value> = scripts
+        .filter_map(|script| serde_json::from_str(&script.raw_text()).ok())
+        .collect();
     let field = |key: &str| linked.iter().find_map(|data| linked_field(data, key));
 
     let stated = tag(&["citation_title", "og:title"]).or_else(|| page.all("title").next()?.text());
     // A page's title usually ends in the site's name, and its main heading does not.
-    let starts_title = |heading: &String| stated.as_ref().is_none_or(|title| title.starts_with(heading.as_str()));
-    let heading = page.all("h1").filter_map(Node::text).filter(starts_title).max_by_key(String::len);
-    let canonical = page.all("link").find(|link| link.attribute("rel") == Some("canonical"));
-    let url = canonical.and_then(|link| link.attribute("href")).map(String::from).or_else(|| tag(&["og:url"]));
-    let published = tag(&["article:published_time", "citation_publication_date", "datePublished", "date", "dc.date"])
-        .or_else(|| field("datePublished"))
-        .or_else(|| Some(page.all("article").next()?.all("time").next()?.attribute("datetime")?.into()));
+    let starts_title = |heading: &String| {
+        stated
+            .as_ref()
+            .is_none_or(|title| title.starts_with(heading.as_str()))
+    };
+    let heading = page
+        .all("h1")
+        .filter_map(Node::text)
+        .filter(starts_title)
+        .max_by_key(String::len);
+    let canonical = page
+        .all("link")
+        .find(|link| link.attribute("rel") == Some("canonical"));
+    let url = canonical
+        .and_then(|link| link.attribute("href"))
+        .map(String::from)
+        .or_else(|| tag(&["og:url"]));
+    let published = tag(&[
+        "article:published_time",
+        "citation_publication_date",
+        "datePublished",
+        "date",
+        "dc.date",
+    ])
+    .or_else(|| field("datePublished"))
+    .or_else(|| {
+        Some(
+            page.all("article")
+                .next()?
+                .all("time")
+                .next()?
+                .attribute("datetime")?
+                .into(),
+        )
+    });
     Meta {
         title: heading.or(stated),
         url: url.filter(|url| url.starts_with("http")),

@@ -21,16 +21,26 @@ use crate::wording::count;
 
 pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
     // A file that passed through a text editor may have been given a byte order mark, or other line ends.
-    let is_resaved = encoding_rs::Encoding::for_bom(bytes).is_some() || bytes.iter().take(4).any(|byte| *byte == 0);
-    let resaved = (is_resaved || !bytes.contains(&b'\n')).then(|| charset::decode(bytes, None)).transpose()?;
-    let messages = split(resaved.as_ref().map_or(bytes, |text| text.as_bytes()).trim_ascii_start());
+    let is_resaved = encoding_rs::Encoding::for_bom(bytes).is_some()
+        || bytes.iter().take(4).any(|byte| *byte == 0);
+    let resaved = (is_resaved || !bytes.contains(&b'\n'))
+        .then(|| charset::decode(bytes, None))
+        .transpose()?;
+    let messages = split(
+        resaved
+            .as_ref()
+            .map_or(bytes, |text| text.as_bytes())
+            .trim_ascii_start(),
+    );
     let is_alone = messages.len() == 1;
     let mut document = Document::default();
     let (mut seen, mut binned, mut failure) = (HashSet::new(), 0, None);
     for (at, bytes) in messages.into_iter().enumerate() {
-        let mail = parse_mail(bytes)
-            .ok()
-            .filter(|mail| ["From", "Subject", "Date"].iter().any(|key| header(mail, key).is_some()));
+        let mail = parse_mail(bytes).ok().filter(|mail| {
+            ["From", "Subject", "Date"]
+                .iter()
+                .any(|key| header(mail, key).is_some())
+        });
         let message = match &mail {
             Some(mail) if header(mail, "Message-ID").is_some_and(|id| !seen.insert(id)) => continue,
             Some(mail) if !is_alone && is_binned(mail) => {
@@ -38,22 +48,31 @@ pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
                 continue;
             }
             Some(mail) => message(reading, mail, (!is_alone).then_some(at + 1)).await,
-            None => Err(unreadable("has no mail headers. Export it again, or give it its real extension.")),
+            None => Err(unreadable(
+                "has no mail headers. Export it again, or give it its real extension.",
+            )),
         };
         match message {
             Ok(message) if is_alone => return Ok(message),
             Ok(message) => document.absorb("", message),
             Err(error) => {
-                document.notes.push(format!("Not read: message {} {}", at + 1, error.message));
+                document
+                    .notes
+                    .push(format!("Not read: message {} {}", at + 1, error.message));
                 failure = Some(error);
             }
         }
         reading.host.checkpoint().await?;
     }
     if binned > 0 {
-        document.notes.push(format!("Not read: {} in Spam or Trash.", count(binned, "message")));
+        document.notes.push(format!(
+            "Not read: {} in Spam or Trash.",
+            count(binned, "message")
+        ));
     }
-    failure.filter(|_| document.blocks.is_empty()).map_or(Ok(document), Err)
+    failure
+        .filter(|_| document.blocks.is_empty())
+        .map_or(Ok(document), Err)
 }
 
 /// The messages of an mbox.
@@ -61,17 +80,27 @@ fn split(bytes: &[u8]) -> Vec<&[u8]> {
     if !bytes.starts_with(b"From ") {
         return vec![bytes];
     }
-    let later =
-        memchr::memmem::find_iter(bytes, b"\nFrom ").map(|at| at + 1).filter(|at| starts_message(&bytes[*at..]));
+    let later = memchr::memmem::find_iter(bytes, b"\nFrom ")
+        .map(|at| at + 1)
+        .filter(|at| starts_message(&bytes[*at..]));
     let starts: Vec<usize> = [0].into_iter().chain(later).chain([bytes.len()]).collect();
-    starts.windows(2).map(|pair| first_line(&bytes[pair[0]..pair[1]]).1).collect()
+    starts
+        .windows(2)
+        .map(|pair| first_line(&bytes[pair[0]..pair[1]]).1)
+        .collect()
 }
 
 /// A line that starts with "From " is an mbox's separator if it has a time and a year, and a header follows.
 pub fn starts_message(bytes: &[u8]) -> bool {
     let (line, rest) = first_line(bytes);
-    let name = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-').count();
-    let has_time = line.contains(&b':') && line.windows(4).any(|year| year.iter().all(u8::is_ascii_digit));
+    let name = rest
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-')
+        .count();
+    let has_time = line.contains(&b':')
+        && line
+            .windows(4)
+            .any(|year| year.iter().all(u8::is_ascii_digit));
     // Thunderbird may leave the time out.
     let is_bare = matches!(line.trim_ascii_end(), b"From" | b"From -");
     line.starts_with(b"From ") && (has_time || is_bare) && name > 0 && rest.get(name) == Some(&b':')
@@ -82,16 +111,25 @@ fn first_line(bytes: &[u8]) -> (&[u8], &[u8]) {
 }
 
 fn header(mail: &ParsedMail, key: &str) -> Option<String> {
-    mail.headers.get_first_value(key).map(|value| one_line(&value)).filter(|value| !value.is_empty())
+    mail.headers
+        .get_first_value(key)
+        .map(|value| one_line(&value))
+        .filter(|value| !value.is_empty())
 }
 
 fn is_binned(mail: &ParsedMail) -> bool {
-    header(mail, "X-Gmail-Labels")
-        .is_some_and(|all| all.split(',').any(|label| matches!(label.trim(), "Spam" | "Trash")))
+    header(mail, "X-Gmail-Labels").is_some_and(|all| {
+        all.split(',')
+            .any(|label| matches!(label.trim(), "Spam" | "Trash"))
+    })
 }
 
 /// `number` is its place in a mailbox.
-async fn message(reading: Reading<'_>, mail: &ParsedMail<'_>, number: Option<usize>) -> Result<Document> {
+async fn message(
+    reading: Reading<'_>,
+    mail: &ParsedMail<'_>,
+    number: Option<usize>,
+) -> Result<Document> {
     let sender = header(mail, "From").map(|from| match from.split_once('<') {
         Some((name, _)) if !name.trim().is_empty() => name.trim().trim_matches('"').into(),
         _ => from.trim_matches(['<', '>']).to_owned(),
@@ -102,11 +140,25 @@ async fn message(reading: Reading<'_>, mail: &ParsedMail<'_>, number: Option<usi
         author: sender,
         published: header(mail, "Date").as_deref().and_then(dates::iso),
     };
-    let who_and_when = [&meta.author, &meta.published].into_iter().flatten().map(|text| clipped(text, 60));
+    let who_and_when = [&meta.author, &meta.published]
+        .into_iter()
+        .flatten()
+        .map(|text| clipped(text, 60));
     let who_and_when = who_and_when.collect::<Vec<_>>().join(", ");
-    let label = number.map(|number| format!("message {number}, {who_and_when}").trim_end_matches([',', ' ']).into());
-    let headings = format!("{} ({who_and_when})", clipped(meta.title.as_deref().unwrap_or("No subject"), 100));
-    let place = Rc::new(Place { anchor: None, label, headings });
+    let label = number.map(|number| {
+        format!("message {number}, {who_and_when}")
+            .trim_end_matches([',', ' '])
+            .into()
+    });
+    let headings = format!(
+        "{} ({who_and_when})",
+        clipped(meta.title.as_deref().unwrap_or("No subject"), 100)
+    );
+    let place = Rc::new(Place {
+        anchor: None,
+        label,
+        headings,
+    });
 
     let (mut bodies, mut attachments) = (Vec::new(), Vec::new());
     sort_parts(mail, &mut bodies, &mut attachments)?;
@@ -114,12 +166,22 @@ async fn message(reading: Reading<'_>, mail: &ParsedMail<'_>, number: Option<usi
     let mut document = Document::default();
     for body in bodies {
         let blocks = body_blocks(body, meta.author.as_deref().unwrap_or_default(), is_forward)?;
-        document.blocks.extend(blocks.into_iter().map(|block| Block { place: Rc::clone(&place), ..block }));
+        document
+            .blocks
+            .extend(blocks.into_iter().map(|block| Block {
+                place: Rc::clone(&place),
+                ..block
+            }));
     }
     for (name, part) in attachments {
-        let label = number.map_or_else(|| name.clone(), |number| format!("message {number}, {name}"));
+        let label = number.map_or_else(
+            || name.clone(),
+            |number| format!("message {number}, {name}"),
+        );
         let bytes = decoded(part)?;
-        reading.include(&mut document, &label, &name, &bytes).await?;
+        reading
+            .include(&mut document, &label, &name, &bytes)
+            .await?;
     }
     Ok(Document { meta, ..document })
 }
@@ -133,28 +195,42 @@ fn sort_parts<'a>(
 ) -> Result<()> {
     let kind = part.ctype.mimetype.as_str();
     let disposition = part.get_content_disposition();
-    let name =
-        disposition.params.get("filename").or(part.ctype.params.get("name")).map(|name| clipped(&one_line(name), 200));
+    let name = disposition
+        .params
+        .get("filename")
+        .or(part.ctype.params.get("name"))
+        .map(|name| clipped(&one_line(name), 200));
     match kind {
-        "multipart/encrypted" | "application/pkcs7-mime" | "application/x-pkcs7-mime" => return Err(encrypted()),
+        "multipart/encrypted" | "application/pkcs7-mime" | "application/x-pkcs7-mime" => {
+            return Err(encrypted());
+        }
         "multipart/alternative" => {
             // HTML keeps its tables' headers; otherwise the plain version marks quotations more reliably.
             let has = |part: &ParsedMail, mark: &str| {
-                part.parts().any(|inner| inner.get_body().is_ok_and(|body| body.contains(mark)))
+                part.parts()
+                    .any(|inner| inner.get_body().is_ok_and(|body| body.contains(mark)))
             };
             let plain = part.subparts.iter().find(|part| {
-                part.ctype.mimetype == "text/plain" && part.get_body().is_ok_and(|body| !body.trim().is_empty())
+                part.ctype.mimetype == "text/plain"
+                    && part.get_body().is_ok_and(|body| !body.trim().is_empty())
             });
-            let rich = part.subparts.iter().rfind(|part| part.parts().any(|inner| inner.ctype.mimetype == "text/html"));
+            let rich = part.subparts.iter().rfind(|part| {
+                part.parts()
+                    .any(|inner| inner.ctype.mimetype == "text/html")
+            });
             if let Some(chosen) = rich.filter(|rich| has(rich, "</th>")).or(plain).or(rich) {
                 sort_parts(chosen, bodies, attachments)?;
             }
         }
         _ if kind.starts_with("multipart/") && part.subparts.is_empty() => return Err(damaged()),
         _ if kind.starts_with("multipart/") => {
-            part.subparts.iter().try_for_each(|inner| sort_parts(inner, bodies, attachments))?;
+            part.subparts
+                .iter()
+                .try_for_each(|inner| sort_parts(inner, bodies, attachments))?;
         }
-        "text/plain" | "text/html" if name.is_none() && disposition.disposition != DispositionType::Attachment => {
+        "text/plain" | "text/html"
+            if name.is_none() && disposition.disposition != DispositionType::Attachment =>
+        {
             bodies.push(part);
         }
         _ if kind.ends_with("-signature") => {}
@@ -167,10 +243,20 @@ fn sort_parts<'a>(
 fn decoded(part: &ParsedMail) -> Result<Vec<u8>> {
     let body = part.get_body_raw().map_err(|_| damaged())?;
     // The parser takes "base64 " for no encoding at all.
-    match part.headers.get_first_value("Content-Transfer-Encoding").filter(|name| name.trim() != name) {
+    match part
+        .headers
+        .get_first_value("Content-Transfer-Encoding")
+        .filter(|name| name.trim() != name)
+    {
         Some(name) => {
-            let again = [format!("Content-Transfer-Encoding: {}\n\n", name.trim()).as_bytes(), &body].concat();
-            parse_mail(&again).and_then(|part| part.get_body_raw()).map_err(|_| damaged())
+            let again = [
+                format!("Content-Transfer-Encoding: {}\n\n", name.trim()).as_bytes(),
+                &body,
+            ]
+            .concat();
+            parse_mail(&again)
+                .and_then(|part| part.get_body_raw())
+                .map_err(|_| damaged())
         }
         None => Ok(body),
     }
@@ -186,6 +272,9 @@ fn body_blocks(part: &ParsedMail, sender: &str, is_forward: bool) -> Result<Vec<
         return Ok(text::read(&replies::own_words(&body, sender, is_forward)).blocks);
     }
     let tree = Tree::parse(&body, Syntax::Html)?;
-    let outline = Outline::of(None, html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward)));
+    let outline = Outline::of(
+        None,
+        html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward)),
+    );
     Ok(replies::own_blocks(outline.blocks, sender, is_forward))
 }

@@ -45,15 +45,29 @@ impl Page {
         // Text across the page's own direction is a stamp, a watermark or an axis of a chart.
         let turns = |item: &PdfItem| (item.5 / 90.0).round().rem_euclid(4.0) as usize % 4;
         let mut weights = [0; 4];
-        page.items.iter().for_each(|item| weights[turns(item)] += item.0.len());
+        page.items
+            .iter()
+            .for_each(|item| weights[turns(item)] += item.0.len());
         let main = (0..4).rev().max_by_key(|turn| weights[*turn]).unwrap_or(0);
-        let is_level = |item: &PdfItem| turns(item) == main && (item.5 - (item.5 / 90.0).round() * 90.0).abs() < 10.0;
+        let is_level = |item: &PdfItem| {
+            turns(item) == main && (item.5 - (item.5 / 90.0).round() * 90.0).abs() < 10.0
+        };
 
         let mut fragments: Vec<Fragment> = Vec::new();
         for PdfItem(text, x, y, length, size, _) in page.items.into_iter().filter(is_level) {
-            let (left, y) =
-                [(x, y), (y, page.width - x), (page.width - x, page.height - y), (page.height - y, x)][main];
-            let next = Fragment { text: without_ligatures(text), left, right: left + length, y, size: size.max(1.0) };
+            let (left, y) = [
+                (x, y),
+                (y, page.width - x),
+                (page.width - x, page.height - y),
+                (page.height - y, x),
+            ][main];
+            let next = Fragment {
+                text: without_ligatures(text),
+                left,
+                right: left + length,
+                y,
+                size: size.max(1.0),
+            };
             match fragments.last_mut() {
                 _ if next.text.trim().is_empty() => {}
                 // Bold is sometimes made by printing twice.
@@ -67,7 +81,14 @@ impl Page {
             }
         }
         order::best_first(&mut fragments, |fragment| -f64::from(fragment.y));
-        Self { height: if main % 2 == 0 { page.height } else { page.width }, fragments }
+        Self {
+            height: if main % 2 == 0 {
+                page.height
+            } else {
+                page.width
+            },
+            fragments,
+        }
     }
 }
 
@@ -78,19 +99,36 @@ fn without_ligatures(text: String) -> String {
     if !text.contains(is_form) {
         return text;
     }
-    text.chars().map(|c| if is_form(c) { c.to_string().nfkc().collect() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_form(c) {
+                c.to_string().nfkc().collect()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 impl Fragment {
     pub fn shares_line(&self, other: &Self) -> bool {
-        let reach = if self.could_be_script(other) || other.could_be_script(self) { 0.65 } else { 0.5 };
+        let reach = if self.could_be_script(other) || other.could_be_script(self) {
+            0.65
+        } else {
+            0.5
+        };
         (self.y - other.y).abs() < reach * self.size.max(other.size)
     }
 
     /// A denominator starts back under its numerator.
     fn goes_on_with(&self, next: &Self) -> bool {
-        let back = if self.text.ends_with(END) && next.could_be_script(self) { 4.0 } else { 1.0 };
-        self.shares_line(next) && (-back * self.size..COLUMN_GAP * self.size).contains(&(next.left - self.right))
+        let back = if self.text.ends_with(END) && next.could_be_script(self) {
+            4.0
+        } else {
+            1.0
+        };
+        self.shares_line(next)
+            && (-back * self.size..COLUMN_GAP * self.size).contains(&(next.left - self.right))
     }
 
     /// Beside a drop cap, text is smaller still.
@@ -109,7 +147,8 @@ impl Fragment {
 
     fn append(&mut self, next: &Self) {
         let gap = (next.left - self.right).max(self.left - next.right);
-        let is_spaced = gap > WORD_GAP * self.size && !(self.text.ends_with(is_wide) && next.text.starts_with(is_wide));
+        let is_spaced = gap > WORD_GAP * self.size
+            && !(self.text.ends_with(is_wide) && next.text.starts_with(is_wide));
         if let Some(level) = next.level_beside(self) {
             self.append_script(level, &next.text, gap);
             (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
@@ -120,14 +159,27 @@ impl Fragment {
             self.text = scripts::marked(level, &self.text);
         }
         match self.text.chars().next_back() {
-            Some(last) if is_spaced && last != ' ' => self.text.extend([" ", next.text.trim_start()]),
+            Some(last) if is_spaced && last != ' ' => {
+                self.text.extend([" ", next.text.trim_start()])
+            }
             // TeX draws an accent, then moves back to put the letter under it.
-            Some(last) if gap < 0.0 && next.text.starts_with(char::is_alphabetic) && "´`¨ˆ˜ˇ˚".contains(last) => {
-                let marks = ['\u{301}', '\u{300}', '\u{308}', '\u{302}', '\u{303}', '\u{30c}', '\u{30a}'];
-                let mark = "´`¨ˆ˜ˇ˚".chars().zip(marks).find(|(accent, _)| *accent == last).map(|(_, mark)| mark);
+            Some(last)
+                if gap < 0.0
+                    && next.text.starts_with(char::is_alphabetic)
+                    && "´`¨ˆ˜ˇ˚".contains(last) =>
+            {
+                let marks = [
+                    '\u{301}', '\u{300}', '\u{308}', '\u{302}', '\u{303}', '\u{30c}', '\u{30a}',
+                ];
+                let mark = "´`¨ˆ˜ˇ˚"
+                    .chars()
+                    .zip(marks)
+                    .find(|(accent, _)| *accent == last)
+                    .map(|(_, mark)| mark);
                 let mut letters = next.text.chars().map(|c| if c == 'ı' { 'i' } else { c });
                 self.text.pop();
-                self.text.extend(letters.next().into_iter().chain(mark).chain(letters));
+                self.text
+                    .extend(letters.next().into_iter().chain(mark).chain(letters));
             }
             _ => self.text.push_str(&next.text),
         }
@@ -138,7 +190,10 @@ impl Fragment {
     }
 
     fn append_script(&mut self, level: char, text: &str, gap: f32) {
-        let last = self.text.strip_suffix(END).and_then(|text| Some(text.split_at(text.rfind([RAISED, LOWERED])?)));
+        let last = self
+            .text
+            .strip_suffix(END)
+            .and_then(|text| Some(text.split_at(text.rfind([RAISED, LOWERED])?)));
         match last {
             Some((_, script)) if script.starts_with(level) && gap < 0.3 * self.size => {
                 self.text.pop();
@@ -162,9 +217,15 @@ impl Fragment {
 /// The font size of most of the text.
 pub fn usual_size<'a>(fragments: impl Iterator<Item = &'a Fragment>) -> f32 {
     let mut weights: BTreeMap<u32, usize> = BTreeMap::new();
-    fragments
-        .for_each(|fragment| *weights.entry((fragment.size * 2.0).round() as u32).or_default() += fragment.text.len());
-    weights.into_iter().max_by_key(|(_, weight)| *weight).map_or(10.0, |(size, _)| size as f32 / 2.0)
+    fragments.for_each(|fragment| {
+        *weights
+            .entry((fragment.size * 2.0).round() as u32)
+            .or_default() += fragment.text.len()
+    });
+    weights
+        .into_iter()
+        .max_by_key(|(_, weight)| *weight)
+        .map_or(10.0, |(size, _)| size as f32 / 2.0)
 }
 
 pub fn lines(fragments: Vec<Fragment>) -> Vec<Line> {
@@ -175,11 +236,15 @@ pub fn lines(fragments: Vec<Fragment>) -> Vec<Line> {
 
 /// Cuts a region into bands at the lines that cross its gutter, and reads each band's columns in turn.
 fn arrange(region: &[Fragment], depth: usize, lines: &mut Vec<Line>) {
-    let Some(gutter) = gutter(region).filter(|_| depth < 4) else { return push_lines(region, lines) };
+    let Some(gutter) = gutter(region).filter(|_| depth < 4) else {
+        return push_lines(region, lines);
+    };
     let mut done = 0;
     for band in bands(region, gutter) {
-        let (mut first, mut second): (Vec<_>, Vec<_>) =
-            region[band.clone()].iter().cloned().partition(|one| one.left < gutter);
+        let (mut first, mut second): (Vec<_>, Vec<_>) = region[band.clone()]
+            .iter()
+            .cloned()
+            .partition(|one| one.left < gutter);
         if !are_columns(&first, &second) {
             continue;
         }
@@ -205,11 +270,18 @@ fn gutter(region: &[Fragment]) -> Option<f32> {
     let mut candidates: Vec<(i32, usize)> = starts.into_iter().collect();
     order::best_first(&mut candidates, |(_, lines)| *lines as f64);
     let fit = |x: &f32| {
-        let (before, after) =
-            (long().filter(|one| one.right <= *x).count(), long().filter(|one| one.left >= *x).count());
+        let (before, after) = (
+            long().filter(|one| one.right <= *x).count(),
+            long().filter(|one| one.left >= *x).count(),
+        );
         (before.min(after), before + after)
     };
-    candidates.into_iter().take(8).map(|(x, _)| x as f32 - 2.0).max_by_key(fit).filter(|x| fit(x).0 > 0)
+    candidates
+        .into_iter()
+        .take(8)
+        .map(|(x, _)| x as f32 - 2.0)
+        .max_by_key(fit)
+        .filter(|x| fit(x).0 > 0)
 }
 
 fn is_long(fragment: &Fragment) -> bool {
@@ -222,7 +294,10 @@ fn bands(region: &[Fragment], gutter: f32) -> Vec<std::ops::Range<usize>> {
     let mut at = 0;
     for row in rows(region) {
         at += row.len();
-        if row.iter().any(|fragment| fragment.left < gutter && fragment.right > gutter) {
+        if row
+            .iter()
+            .any(|fragment| fragment.left < gutter && fragment.right > gutter)
+        {
             bands.push(at..at);
         } else if let Some(band) = bands.last_mut() {
             band.end = at;
@@ -235,27 +310,52 @@ fn bands(region: &[Fragment], gutter: f32) -> Vec<std::ops::Range<usize>> {
 fn are_columns(left: &[Fragment], right: &[Fragment]) -> bool {
     let is_prose = |side: &[Fragment]| {
         let letters = |long_only: bool| {
-            side.iter().filter(|one| !long_only || is_long(one)).map(|one| one.text.len()).sum::<usize>()
+            side.iter()
+                .filter(|one| !long_only || is_long(one))
+                .map(|one| one.text.len())
+                .sum::<usize>()
         };
         letters(true) * 2 > letters(false)
     };
     // The prose on the left may all stand above and below a table.
-    let (Some(top), Some(bottom)) = (right.first(), right.last()) else { return false };
+    let (Some(top), Some(bottom)) = (right.first(), right.last()) else {
+        return false;
+    };
     let heights = top.y - top.size..bottom.y + bottom.size;
-    let beside: Vec<Fragment> = left.iter().filter(|one| heights.contains(&one.y)).cloned().collect();
-    let is_beside_cells = !beside.iter().any(is_long) && rows(&beside).count() >= rows(right).count().max(2);
+    let beside: Vec<Fragment> = left
+        .iter()
+        .filter(|one| heights.contains(&one.y))
+        .cloned()
+        .collect();
+    let is_beside_cells =
+        !beside.iter().any(is_long) && rows(&beside).count() >= rows(right).count().max(2);
     is_prose(left) && is_prose(right) && left.len().max(right.len()) >= 3 && !is_beside_cells
 }
 
 fn is_right_to_left(fragments: &[Fragment]) -> bool {
-    let letters = || fragments.iter().flat_map(|fragment| fragment.text.chars()).filter(|c| c.is_alphabetic());
-    letters().filter(|c| ('\u{590}'..='\u{8ff}').contains(c)).count() * 2 > letters().count()
+    let letters = || {
+        fragments
+            .iter()
+            .flat_map(|fragment| fragment.text.chars())
+            .filter(|c| c.is_alphabetic())
+    };
+    letters()
+        .filter(|c| ('\u{590}'..='\u{8ff}').contains(c))
+        .count()
+        * 2
+        > letters().count()
 }
 
 pub fn rows(mut region: &[Fragment]) -> impl Iterator<Item = &[Fragment]> {
     std::iter::from_fn(move || {
         let first = region.first()?;
-        let (row, rest) = region.split_at(region.iter().take_while(|other| first.shares_line(other)).count().max(1));
+        let (row, rest) = region.split_at(
+            region
+                .iter()
+                .take_while(|other| first.shares_line(other))
+                .count()
+                .max(1),
+        );
         region = rest;
         Some(row)
     })
@@ -268,8 +368,14 @@ pub fn from_the_left(row: &[Fragment]) -> Vec<Fragment> {
 }
 
 fn push_lines(column: &[Fragment], lines: &mut Vec<Line>) {
-    let left = column.iter().map(|fragment| fragment.left).fold(f32::MAX, f32::min);
-    let right = column.iter().map(|fragment| fragment.right).fold(f32::MIN, f32::max);
+    let left = column
+        .iter()
+        .map(|fragment| fragment.left)
+        .fold(f32::MAX, f32::min);
+    let right = column
+        .iter()
+        .map(|fragment| fragment.right)
+        .fold(f32::MIN, f32::max);
     for (number, row) in rows(column).enumerate() {
         let mut row = from_the_left(row);
         let (mut indent, mut slack) = (row[0].left - left, right - row[row.len() - 1].right);
@@ -281,13 +387,25 @@ fn push_lines(column: &[Fragment], lines: &mut Vec<Line>) {
         let mut cells: Vec<Fragment> = Vec::new();
         for fragment in row {
             match cells.last_mut() {
-                Some(last) if (fragment.left - last.right).max(last.left - fragment.right) < CELL_GAP * size => {
+                Some(last)
+                    if (fragment.left - last.right).max(last.left - fragment.right)
+                        < CELL_GAP * size =>
+                {
                     last.append(&fragment)
                 }
                 _ => cells.push(fragment),
             }
         }
-        cells.iter_mut().for_each(|cell| cell.text = scripts::resolved(&cell.text));
-        lines.push(Line { y: cells[0].y, size, indent, slack, starts_column: number == 0, cells });
+        cells
+            .iter_mut()
+            .for_each(|cell| cell.text = scripts::resolved(&cell.text));
+        lines.push(Line {
+            y: cells[0].y,
+            size,
+            indent,
+            slack,
+            starts_column: number == 0,
+            cells,
+        });
     }
 }

@@ -47,35 +47,67 @@ pub async fn read(host: &dyn Host, bytes: &[u8]) -> Result<Document> {
     }
     let text = host.pdf_text(bytes, PDF_PAGES).await?;
     if text.page_count > PDF_PAGES {
-        return Err(too_large(format!("has over {PDF_PAGES} pages. Split it into smaller files.")));
+        return Err(too_large(format!(
+            "has over {PDF_PAGES} pages. Split it into smaller files."
+        )));
     }
     Ok(document(text, bytes))
 }
 
-pub fn document(PdfText { title, author, pages, .. }: PdfText, bytes: &[u8]) -> Document {
+pub fn document(
+    PdfText {
+        title,
+        author,
+        pages,
+        ..
+    }: PdfText,
+    bytes: &[u8],
+) -> Document {
     let mut pages: Vec<layout::Page> = pages.into_iter().map(layout::Page::of).collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
 
-    let scans = (1..).zip(&pages).filter(|(_, page)| !is_legible(&page.fragments));
+    let scans = (1..)
+        .zip(&pages)
+        .filter(|(_, page)| !is_legible(&page.fragments));
     let pictures: Vec<Picture> = scans.map(|(number, _)| Picture::Page(number)).collect();
     let notes = Vec::from_iter(figures::note(bytes, &pages, pictures.len()));
-    let lines =
-        |page: layout::Page| if is_garbled(&page.fragments) { Vec::new() } else { layout::lines(page.fragments) };
+    let lines = |page: layout::Page| {
+        if is_garbled(&page.fragments) {
+            Vec::new()
+        } else {
+            layout::lines(page.fragments)
+        }
+    };
     let lines: Vec<_> = pages.into_iter().map(lines).collect();
     let (heading, blocks) = prose::blocks(&lines, body_size);
     // Programs put the name of the file, or of themselves, where the title belongs.
     let is_real = |title: &String| {
         title.contains(' ')
             && !title.starts_with("Microsoft ")
-            && title.rsplit_once('.').is_none_or(|(_, end)| !(3..=4).contains(&end.len()))
+            && title
+                .rsplit_once('.')
+                .is_none_or(|(_, end)| !(3..=4).contains(&end.len()))
     };
-    let meta = Meta { title: title.filter(is_real).or(heading), author, ..Meta::default() };
-    Document { meta, blocks, notes, pictures, code: None }
+    let meta = Meta {
+        title: title.filter(is_real).or(heading),
+        author,
+        ..Meta::default()
+    };
+    Document {
+        meta,
+        blocks,
+        notes,
+        pictures,
+        code: None,
+    }
 }
 
 fn is_legible(fragments: &[Fragment]) -> bool {
-    let letters = fragments.iter().flat_map(|fragment| fragment.text.chars()).filter(|c| c.is_alphanumeric());
+    let letters = fragments
+        .iter()
+        .flat_map(|fragment| fragment.text.chars())
+        .filter(|c| c.is_alphanumeric());
     letters.count() >= MIN_LETTERS && !is_garbled(fragments)
 }
 

@@ -20,15 +20,26 @@ fn a_page_gives_its_article_without_what_surrounds_it() {
     ];
     assert_eq!(located("a.html", page), expected);
     let read = source("a.html", page).unwrap();
-    assert_eq!((read.title.as_str(), read.meta.author.as_deref()), ("Tana", Some("Ann Moe")));
+    assert_eq!(
+        (read.title.as_str(), read.meta.author.as_deref()),
+        ("Tana", Some("Ann Moe"))
+    );
 }
 
 #[test]
 fn a_page_is_read_in_its_own_encoding_and_at_any_depth() {
-    let page = encoding_rs::SHIFT_JIS.encode("<meta charset=shift_jis><p>橋は長い。").0;
+    let page = encoding_rs::SHIFT_JIS
+        .encode("<meta charset=shift_jis><p>橋は長い。")
+        .0;
     assert_eq!(located("a.html", page), ["橋は長い。"]);
-    assert_eq!(located("a.html", "<meta charset=iso-8859-1><p>Café"), ["Café"]);
-    assert_eq!(located("a.html", "<div><b>".repeat(5000) + "Deep."), ["Deep."]);
+    assert_eq!(
+        located("a.html", "<meta charset=iso-8859-1><p>Café"),
+        ["Café"]
+    );
+    assert_eq!(
+        located("a.html", "<div><b>".repeat(5000) + "Deep."),
+        ["Deep."]
+    );
 }
 
 #[test]
@@ -47,12 +58,22 @@ fn a_word_file_reads_as_with_its_changes_accepted() {
     );
     let file = zip(&[
         ("word/document.xml", body.as_bytes()),
-        ("word/styles.xml", br#"<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>"#),
-        ("word/footnotes.xml", br#"<w:footnote w:id="2"><w:p><w:r><w:t>In kroner.</w:t></w:r></w:p></w:footnote>"#),
+        (
+            "word/styles.xml",
+            br#"<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>"#,
+        ),
+        (
+            "word/footnotes.xml",
+            br#"<w:footnote w:id="2"><w:p><w:r><w:t>In kroner.</w:t></w:r></w:p></w:footnote>"#,
+        ),
     ]);
     assert_eq!(
         located("a.docx", file),
-        ["[Kosten] The cost is 7.", "[Kosten] In kroner.", "[Kosten] Year: 2020; Cost: 657"]
+        [
+            "[Kosten] The cost is 7.",
+            "[Kosten] In kroner.",
+            "[Kosten] Year: 2020; Cost: 657"
+        ]
     );
 }
 
@@ -64,7 +85,13 @@ pub fn word(body: &str) -> Vec<String> {
     let body = format!("<w:body>{body}</w:body>");
     let styles = br#"<w:style w:styleId="Banded"><w:tblStylePr w:type="firstRow"/></w:style>
         <w:style w:styleId="Power"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>"#;
-    located("a.docx", zip(&[("word/document.xml", body.as_bytes()), ("word/styles.xml", styles)]))
+    located(
+        "a.docx",
+        zip(&[
+            ("word/document.xml", body.as_bytes()),
+            ("word/styles.xml", styles),
+        ]),
+    )
 }
 
 #[test]
@@ -72,25 +99,58 @@ fn a_word_table_has_a_header_only_where_one_shows() {
     let first_row = |style: &str, rows: &str| {
         let cell = |text: &str| {
             let bold = if text.starts_with('*') { "<w:b/>" } else { "" };
-            format!("<w:tc><w:p>{}</w:p></w:tc>", run(bold, text.trim_start_matches('*')))
+            format!(
+                "<w:tc><w:p>{}</w:p></w:tc>",
+                run(bold, text.trim_start_matches('*'))
+            )
         };
-        let row = |row: &str| format!("<w:tr>{}</w:tr>", row.split(',').map(cell).collect::<String>());
+        let row = |row: &str| {
+            format!(
+                "<w:tr>{}</w:tr>",
+                row.split(',').map(cell).collect::<String>()
+            )
+        };
         let rows: String = rows.split(';').map(row).collect();
-        let properties = format!("<w:tblPr><w:tblStyle w:val='{style}'/><w:tblLook w:firstRow='1'/></w:tblPr>");
+        let properties =
+            format!("<w:tblPr><w:tblStyle w:val='{style}'/><w:tblLook w:firstRow='1'/></w:tblPr>");
         word(&format!("<w:tbl>{properties}{rows}</w:tbl>")).remove(0)
     };
-    assert_eq!(first_row("Grid", "Name,Ada Quill;Born,1961;Role,Engineer"), "Name; Ada Quill");
-    assert_eq!(first_row("Grid", "*Name,Ada Quill;*Role,Engineer"), "Name; Ada Quill");
+    assert_eq!(
+        first_row("Grid", "Name,Ada Quill;Born,1961;Role,Engineer"),
+        "Name; Ada Quill"
+    );
+    assert_eq!(
+        first_row("Grid", "*Name,Ada Quill;*Role,Engineer"),
+        "Name; Ada Quill"
+    );
     assert_eq!(first_row("Grid", "*Name,;*Role,Engineer"), "Name");
-    assert_eq!(first_row("Grid", "Tana,2020,657;Alta,2021,12"), "Tana; 2020; 657");
-    assert_eq!(first_row("Grid", "*Town,*Mayor;Tana,Ada"), "Town: Tana; Mayor: Ada");
-    assert_eq!(first_row("Banded", "Town,Mayor;Tana,Ada"), "Town: Tana; Mayor: Ada");
-    assert_eq!(first_row("Grid", "Town,Mayor,Party;Tana,Ada,None"), "Town: Tana; Mayor: Ada; Party: None");
+    assert_eq!(
+        first_row("Grid", "Tana,2020,657;Alta,2021,12"),
+        "Tana; 2020; 657"
+    );
+    assert_eq!(
+        first_row("Grid", "*Town,*Mayor;Tana,Ada"),
+        "Town: Tana; Mayor: Ada"
+    );
+    assert_eq!(
+        first_row("Banded", "Town,Mayor;Tana,Ada"),
+        "Town: Tana; Mayor: Ada"
+    );
+    assert_eq!(
+        first_row("Grid", "Town,Mayor,Party;Tana,Ada,None"),
+        "Town: Tana; Mayor: Ada; Party: None"
+    );
 }
 
 #[test]
 fn an_id_that_names_a_subject_is_no_clutter() {
-    let page = |part: &str| located("a.html", format!("<p>{}</p>{part}", "The firm grew. ".repeat(9))).split_off(9);
+    let page = |part: &str| {
+        located(
+            "a.html",
+            format!("<p>{}</p>{part}", "The firm grew. ".repeat(9)),
+        )
+        .split_off(9)
+    };
     let content = [
         "<table id=market-share><tr><td>Kept.</table>",
         "<table class=share-prices><tr><th>Kept.</table>",
@@ -104,8 +164,19 @@ fn an_id_that_names_a_subject_is_no_clutter() {
     for part in content {
         assert!(page(part).concat().ends_with("Kept."), "{part}");
     }
-    for id in ["share-buttons", "cookie-notice", "ad-slot-2", "blog-sidebar", "comments", "related-posts"] {
-        assert_eq!(page(&format!("<div id={id}><h2>More</h2>Gone.</div>")), [""; 0], "{id}");
+    for id in [
+        "share-buttons",
+        "cookie-notice",
+        "ad-slot-2",
+        "blog-sidebar",
+        "comments",
+        "related-posts",
+    ] {
+        assert_eq!(
+            page(&format!("<div id={id}><h2>More</h2>Gone.</div>")),
+            [""; 0],
+            "{id}"
+        );
     }
 }
 
@@ -123,14 +194,23 @@ pub fn book(more: &[(&str, &[u8])]) -> Vec<u8> {
 
 #[test]
 fn a_book_is_read_in_the_order_of_its_spine() {
-    assert_eq!(located("a.epub", book(&[])), ["[The spring] First.", "[The mouth] Last."]);
+    assert_eq!(
+        located("a.epub", book(&[])),
+        ["[The spring] First.", "[The mouth] Last."]
+    );
 }
 
 #[test]
 fn an_archive_is_read_file_by_file_and_says_what_it_left() {
-    let archive =
-        zip(&[("n/Tana 152bb52ee2b580ba808bed6975159f7c.md", b"Long."), ("n/b.json", b"{"), ("n/c.exe", b"MZ")]);
+    let archive = zip(&[
+        ("n/Tana 152bb52ee2b580ba808bed6975159f7c.md", b"Long."),
+        ("n/b.json", b"{"),
+        ("n/c.exe", b"MZ"),
+    ]);
     assert_eq!(located("a.zip", &archive), ["[Tana] Long."]);
     let notes = source("a.zip", archive).unwrap().notes;
-    assert!(notes[0].starts_with("Not read: b.json is cut off") && notes[1].contains("c.exe"), "{notes:?}");
+    assert!(
+        notes[0].starts_with("Not read: b.json is cut off") && notes[1].contains("c.exe"),
+        "{notes:?}"
+    );
 }

@@ -10,7 +10,12 @@ use super::*;
 use crate::testing::{MemoryHost, block_on};
 
 fn source(path: &str, bytes: impl AsRef<[u8]>) -> Result<Source> {
-    block_on(read(&Session::default(), &MemoryHost::default(), path, bytes.as_ref()))
+    block_on(read(
+        &Session::default(),
+        &MemoryHost::default(),
+        path,
+        bytes.as_ref(),
+    ))
 }
 
 /// Each passage, after its label in brackets.
@@ -27,13 +32,20 @@ fn labelled(source: &Source) -> Vec<String> {
 }
 
 fn texts(markdown: &str) -> Vec<String> {
-    source("raw/A.md", markdown).unwrap().passages.into_iter().map(|passage| passage.text).collect()
+    source("raw/A.md", markdown)
+        .unwrap()
+        .passages
+        .into_iter()
+        .map(|passage| passage.text)
+        .collect()
 }
 
 #[test]
 fn splits_sentences_but_not_abbreviations() {
     assert_eq!(
-        texts("Dr. J. Moe saw the U.S. Navy in St. Olav. Costs rose 3.5%.[4] Am 3. März kam sie. 桥很长。河很宽。"),
+        texts(
+            "Dr. J. Moe saw the U.S. Navy in St. Olav. Costs rose 3.5%.[4] Am 3. März kam sie. 桥很长。河很宽。"
+        ),
         [
             "Dr. J. Moe saw the U.S. Navy in St. Olav.",
             "Costs rose 3.5%.[4]",
@@ -46,14 +58,21 @@ fn splits_sentences_but_not_abbreviations() {
 
 #[test]
 fn a_sentence_that_points_back_stays_with_the_one_before() {
-    assert_eq!(texts("Tana is a river. It is long. Alta is too."), ["Tana is a river. It is long.", "Alta is too."]);
+    assert_eq!(
+        texts("Tana is a river. It is long. Alta is too."),
+        ["Tana is a river. It is long.", "Alta is too."]
+    );
 }
 
 #[test]
 fn text_without_full_stops_is_capped_and_kept_whole() {
     let thai = "สะพานข้ามแม่น้ำ".repeat(200);
     let passages = texts(&thai);
-    assert!(passages.iter().all(|text| sentences::length(text) <= sentences::MAX_LENGTH));
+    assert!(
+        passages
+            .iter()
+            .all(|text| sentences::length(text) <= sentences::MAX_LENGTH)
+    );
     assert_eq!(passages.concat(), thai);
 }
 
@@ -78,7 +97,11 @@ fn reads_what_a_reader_sees() {
 #[test]
 fn a_repeated_heading_is_reached_through_its_parents() {
     let source = source("A.md", "# A: b\n## Cost\nOne.\n# C\n## Cost\nTwo.").unwrap();
-    let anchors: Vec<_> = source.passages.iter().map(|passage| passage.place.anchor.clone().unwrap()).collect();
+    let anchors: Vec<_> = source
+        .passages
+        .iter()
+        .map(|passage| passage.place.anchor.clone().unwrap())
+        .collect();
     assert_eq!(anchors, ["Cost", "C#Cost"]);
     assert_eq!(source.title, "A: b");
 }
@@ -89,46 +112,89 @@ fn carries_over_the_web_clippers_properties() {
         published: 2020-10-01T08:00:00\ncreated: 2026-01-01\n---\nText.";
     let meta = source("A.md", clip).unwrap().meta;
     let fields = [meta.title, meta.url, meta.author, meta.published].map(Option::unwrap);
-    assert_eq!(fields, ["A bridge", "https://example.org/a", "Road agency", "2020-10-01"]);
-
-    let invalid = source("A.md", "---\ntitle: Bridges: a history\ndate: 3 March 2021\n---\nText.").unwrap();
     assert_eq!(
-        (invalid.title.as_str(), invalid.meta.published.unwrap().as_str()),
+        fields,
+        [
+            "A bridge",
+            "https://example.org/a",
+            "Road agency",
+            "2020-10-01"
+        ]
+    );
+
+    let invalid = source(
+        "A.md",
+        "---\ntitle: Bridges: a history\ndate: 3 March 2021\n---\nText.",
+    )
+    .unwrap();
+    assert_eq!(
+        (
+            invalid.title.as_str(),
+            invalid.meta.published.unwrap().as_str()
+        ),
         ("Bridges: a history", "2021-03-03")
     );
-    let concept = source("A.md", "---\ntype: Metric\ntitle: Tolls: daily\ntimestamp: 2026-01-05T10:00:00Z\n---\nText.");
-    assert_eq!(concept.unwrap().meta.published.as_deref(), Some("2026-01-05"));
+    let concept = source(
+        "A.md",
+        "---\ntype: Metric\ntitle: Tolls: daily\ntimestamp: 2026-01-05T10:00:00Z\n---\nText.",
+    );
+    assert_eq!(
+        concept.unwrap().meta.published.as_deref(),
+        Some("2026-01-05")
+    );
 }
 
 #[test]
 fn how_a_file_was_saved_changes_nothing() {
     let clean = "---\ntitle: Café\n---\n# Café\n\nThe café's door is open\nall day. Come in.\n";
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{clean}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let variants = [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
         clean.replace('\n', "\r").into_bytes(),
         clean.replace('é', "e\u{301}").into_bytes(),
-        clean.replace('\'', "’").replace("open\n", "open ").into_bytes(),
+        clean
+            .replace('\'', "’")
+            .replace("open\n", "open ")
+            .into_bytes(),
         clean.chars().map(|c| c as u8).collect(),
         utf16,
     ];
     for bytes in variants {
-        assert_eq!(source("A.md", bytes).unwrap().hash, source("B.md", clean).unwrap().hash);
+        assert_eq!(
+            source("A.md", bytes).unwrap().hash,
+            source("B.md", clean).unwrap().hash
+        );
     }
 }
 
 #[test]
 fn finds_only_whole_sentences() {
-    let source = source("A.txt", "Few say The bridge is safe. Tolls end soon. They were low.").unwrap();
+    let source = source(
+        "A.txt",
+        "Few say The bridge is safe. Tolls end soon. They were low.",
+    )
+    .unwrap();
     assert!(source.find("The bridge is safe.").is_none());
-    assert_eq!(source.find("Tolls  end soon.").unwrap().text, "Tolls end soon. They were low.");
+    assert_eq!(
+        source.find("Tolls  end soon.").unwrap().text,
+        "Tolls end soon. They were low."
+    );
 }
 
 #[test]
 fn refuses_what_is_no_source_by_name() {
     let code = |path, bytes: &[u8]| source(path, bytes).unwrap_err().code;
-    assert_eq!(code("A.md", b"---\ntitle: A\n---\n# A\n%% later %%\n"), ErrorCode::EmptySource);
-    assert_eq!(code("A.md", b"Text.\n\n<!-- catena 1\n-->\n"), ErrorCode::NotASource);
+    assert_eq!(
+        code("A.md", b"---\ntitle: A\n---\n# A\n%% later %%\n"),
+        ErrorCode::EmptySource
+    );
+    assert_eq!(
+        code("A.md", b"Text.\n\n<!-- catena 1\n-->\n"),
+        ErrorCode::NotASource
+    );
     assert_eq!(code("A.exe", b"MZ"), ErrorCode::Unreadable);
 }
 

@@ -7,19 +7,43 @@ use crate::testing::{MemoryHost, block_on};
 /// Each line's text, x and y, in a font whose letters are five points wide.
 pub fn page(lines: &[(&str, u16, u16)]) -> PdfPage {
     let item = |(text, x, y): &(&str, u16, u16)| {
-        PdfItem((*text).into(), (*x).into(), (*y).into(), 5.0 * text.len() as f32, 10.0, 0.0)
+        PdfItem(
+            (*text).into(),
+            (*x).into(),
+            (*y).into(),
+            5.0 * text.len() as f32,
+            10.0,
+            0.0,
+        )
     };
-    PdfPage { width: 600.0, height: 800.0, items: lines.iter().map(item).collect() }
+    PdfPage {
+        width: 600.0,
+        height: 800.0,
+        items: lines.iter().map(item).collect(),
+    }
 }
 
 fn passages(pages: Vec<PdfPage>) -> Vec<String> {
-    labelled(&Source::new("a.pdf", document(PdfText { pages, ..PdfText::default() }, b"")))
+    labelled(&Source::new(
+        "a.pdf",
+        document(
+            PdfText {
+                pages,
+                ..PdfText::default()
+            },
+            b"",
+        ),
+    ))
 }
 
 #[test]
 fn columns_are_read_in_turn_whatever_order_the_file_has() {
     let lines = [
-        ("A heading that runs right across both of the columns on this page.", 50, 200),
+        (
+            "A heading that runs right across both of the columns on this page.",
+            50,
+            200,
+        ),
         ("The bridge over the Tana river", 50, 240),
         ("and was opened in the autumn.", 300, 240),
         ("was built of steel and of con-", 50, 252),
@@ -37,14 +61,21 @@ fn columns_are_read_in_turn_whatever_order_the_file_has() {
 
 #[test]
 fn running_headers_go_and_a_sentence_is_cited_where_it_starts() {
-    let first = page(&[("Audit report 11", 50, 40), ("Costs rose 4% in 2020. Tolls were", 50, 100), ("11", 300, 760)]);
+    let first = page(&[
+        ("Audit report 11", 50, 40),
+        ("Costs rose 4% in 2020. Tolls were", 50, 100),
+        ("11", 300, 760),
+    ]);
     let second = page(&[
         ("12 Audit report", 50, 40),
         ("never raised. Costs rose 9% in 2021.", 50, 100),
         ("Page 2 of 2", 300, 760),
     ]);
-    let expected =
-        ["[p. 1] Costs rose 4% in 2020.", "[p. 1] Tolls were never raised.", "[p. 2] Costs rose 9% in 2021."];
+    let expected = [
+        "[p. 1] Costs rose 4% in 2020.",
+        "[p. 1] Tolls were never raised.",
+        "[p. 2] Costs rose 9% in 2021.",
+    ];
     assert_eq!(passages(vec![first, second]), expected);
 }
 
@@ -62,7 +93,10 @@ fn a_table_is_no_set_of_columns() {
     ];
     assert_eq!(
         passages(vec![page(&cells)]),
-        ["[p. 1] Town: Tana; Year: 2020; Cost: 657", "[p. 1] Town: Alta; Cost: 12"]
+        [
+            "[p. 1] Town: Tana; Year: 2020; Cost: 657",
+            "[p. 1] Town: Alta; Cost: 12"
+        ]
     );
 }
 
@@ -97,13 +131,23 @@ fn names_and_their_values_have_no_header() {
         ("Role", 50, 324),
         ("Chief", 200, 324),
     ];
-    assert_eq!(passages(vec![page(&cells)]), ["[p. 1] Name; Ada", "[p. 1] Born; 1961", "[p. 1] Role; Chief"]);
+    assert_eq!(
+        passages(vec![page(&cells)]),
+        [
+            "[p. 1] Name; Ada",
+            "[p. 1] Born; 1961",
+            "[p. 1] Role; Chief"
+        ]
+    );
 }
 
 #[test]
 fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
     let host = MemoryHost::default();
-    host.pdf.borrow_mut().pages = vec![page(&[("The bridge opened in the autumn.", 50, 300)]), page(&[])];
+    host.pdf.borrow_mut().pages = vec![
+        page(&[("The bridge opened in the autumn.", 50, 300)]),
+        page(&[]),
+    ];
     let read = |bytes: &[u8]| {
         let source = block_on(read(&Session::default(), &host, "a.pdf", bytes)).unwrap();
         (source.hash, source.notes, host.pdfs_opened.get())
@@ -111,7 +155,11 @@ fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
     let (hash, notes, _) = read(b"%PDF-1 %%EOF");
     assert!(notes[0].starts_with("Not read: 1 page without text (2)."));
     assert_eq!(read(b"%PDF-1 %%EOF"), (hash.clone(), notes.clone(), 1));
-    host.disk.borrow_mut().state.values_mut().for_each(|bytes| bytes.truncate(30));
+    host.disk
+        .borrow_mut()
+        .state
+        .values_mut()
+        .for_each(|bytes| bytes.truncate(30));
     assert_eq!(read(b"%PDF-1 %%EOF"), (hash, notes, 2));
     assert_eq!(read(b"%PDF-2 %%EOF").2, 3);
 }
@@ -120,15 +168,40 @@ fn a_file_is_opened_again_only_when_it_changes_or_the_cache_is_torn() {
 fn pictures_and_figures_beside_the_text_are_reported() {
     let notes = |lines: &[(&str, u16, u16)], objects: &str| {
         let host = MemoryHost::default();
-        host.pdf.borrow_mut().pages = vec![page(&[("The bridge opened in the autumn.", 50, 300)]), page(lines)];
-        block_on(read(&Session::default(), &host, "a.pdf", format!("%PDF-1 {objects} %%EOF").as_bytes())).unwrap().notes
+        host.pdf.borrow_mut().pages = vec![
+            page(&[("The bridge opened in the autumn.", 50, 300)]),
+            page(lines),
+        ];
+        block_on(read(
+            &Session::default(),
+            &host,
+            "a.pdf",
+            format!("%PDF-1 {objects} %%EOF").as_bytes(),
+        ))
+        .unwrap()
+        .notes
     };
-    let image = |number: u8, keys: &str| format!("{number} 0 obj\n<</Subtype /Image {keys}>>\nstream\nendobj\n");
+    let image = |number: u8, keys: &str| {
+        format!("{number} 0 obj\n<</Subtype /Image {keys}>>\nstream\nendobj\n")
+    };
     let photo = image(4, "/Width 800/Height 600/SMask 5 0 R") + &image(5, "/Width 800/Height 600");
-    let (icon, prose) = (image(6, "/Width 16 /Height 16"), [("Figure 2 shows the tolls of each year.", 50, 300)]);
+    let (icon, prose) = (
+        image(6, "/Width 16 /Height 16"),
+        [("Figure 2 shows the tolls of each year.", 50, 300)],
+    );
     assert_eq!(notes(&prose, &icon), [""; 0]);
-    assert!(notes(&prose, &(photo.clone() + &icon))[0].starts_with("Not read: 1 picture beside the text."));
+    assert!(
+        notes(&prose, &(photo.clone() + &icon))[0]
+            .starts_with("Not read: 1 picture beside the text.")
+    );
     let drawn = notes(&[("Fig. 2: The tolls of each year", 50, 300)], "");
-    assert!(drawn[0].starts_with("Not read: what the figures on page 2 show."), "{drawn:?}");
-    assert_eq!(notes(&[], &photo).len(), 1, "a scanned page is reported once");
+    assert!(
+        drawn[0].starts_with("Not read: what the figures on page 2 show."),
+        "{drawn:?}"
+    );
+    assert_eq!(
+        notes(&[], &photo).len(),
+        1,
+        "a scanned page is reported once"
+    );
 }

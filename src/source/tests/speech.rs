@@ -17,8 +17,12 @@ fn cues_join_into_sentences_with_their_speakers() {
 #[test]
 fn a_meetings_speakers_may_have_any_name() {
     let said = |cues: &[&str]| {
-        let cue = |(at, text): (usize, &&str)| format!("00:0{at}.000 --> 00:0{}.000\n{text}\n\n", at + 1);
-        located("a.vtt", cues.iter().enumerate().map(cue).collect::<String>())
+        let cue =
+            |(at, text): (usize, &&str)| format!("00:0{at}.000 --> 00:0{}.000\n{text}\n\n", at + 1);
+        located(
+            "a.vtt",
+            cues.iter().enumerate().map(cue).collect::<String>(),
+        )
     };
     assert_eq!(
         said(&[
@@ -27,17 +31,41 @@ fn a_meetings_speakers_may_have_any_name() {
             "María de la Cruz: I say",
             "john smith: it is fine."
         ]),
-        ["[0:00] Ada (she/her): it is too high", "[0:02] María de la Cruz: I say", "[0:03] john smith: it is fine."]
+        [
+            "[0:00] Ada (she/her): it is too high",
+            "[0:02] María de la Cruz: I say",
+            "[0:03] john smith: it is fine."
+        ]
     );
-    assert_eq!(said(&["We have", "one rule: pay", "the toll."]), ["[0:00] We have one rule: pay the toll."]);
+    assert_eq!(
+        said(&["We have", "one rule: pay", "the toll."]),
+        ["[0:00] We have one rule: pay the toll."]
+    );
 }
 
 #[test]
 fn rolling_captions_are_said_once_and_a_real_repeat_twice() {
-    let cues = ["the bridge", "the bridge\nopened in", "opened in", "opened in\nthe autumn"];
-    let cue = |(at, text): (usize, &&str)| format!("{at}\n00:00:0{at},000 --> 00:00:0{},000\n{text}\n\n", at + 1);
-    let srt = cues.iter().enumerate().map(cue).collect::<String>() + "5\n00:00:20,000 --> 00:00:21,000\nthe autumn\n";
-    assert_eq!(located("a.srt", srt), ["[0:00] the bridge opened in the autumn", "[0:20] the autumn"]);
+    let cues = [
+        "the bridge",
+        "the bridge\nopened in",
+        "opened in",
+        "opened in\nthe autumn",
+    ];
+    let cue = |(at, text): (usize, &&str)| {
+        format!(
+            "{at}\n00:00:0{at},000 --> 00:00:0{},000\n{text}\n\n",
+            at + 1
+        )
+    };
+    let srt = cues.iter().enumerate().map(cue).collect::<String>()
+        + "5\n00:00:20,000 --> 00:00:21,000\nthe autumn\n";
+    assert_eq!(
+        located("a.srt", srt),
+        [
+            "[0:00] the bridge opened in the autumn",
+            "[0:20] the autumn"
+        ]
+    );
 }
 
 fn message(subject: &str, more: &str, body: &str) -> String {
@@ -62,42 +90,80 @@ fn a_message_keeps_only_its_senders_words() {
         "Tolls end.\n\n--\nRoad agency\nwww.example.org",
     ];
     for body in bodies {
-        assert_eq!(located("a.eml", message("Re: Tolls", "", body)), ["Tolls end."], "{body}");
+        assert_eq!(
+            located("a.eml", message("Re: Tolls", "", body)),
+            ["Tolls end."],
+            "{body}"
+        );
     }
     let html = "<div>Tolls end.</div><div class=gmail_signature>Ann</div><div class=gmail_quote>When?</div>";
-    assert_eq!(located("a.eml", message("Re: Tolls", "Content-Type: text/html\n", html)), ["Tolls end."]);
-    assert_eq!(located("a.eml", message("Fwd: Tolls", "", "See this.\n\n> Tolls end.")), ["See this.", "Tolls end."]);
+    assert_eq!(
+        located(
+            "a.eml",
+            message("Re: Tolls", "Content-Type: text/html\n", html)
+        ),
+        ["Tolls end."]
+    );
+    assert_eq!(
+        located(
+            "a.eml",
+            message("Fwd: Tolls", "", "See this.\n\n> Tolls end.")
+        ),
+        ["See this.", "Tolls end."]
+    );
 }
 
 #[test]
 fn a_senders_words_stay_though_they_look_like_a_quotation_or_a_signature() {
     let bodies = [
-        ("Two items.\n\n--\n\nThe ferry closes in June.\n\nBye for now.", "The ferry closes in June."),
-        ("Both plans.\n\n--- Original plan ---\n\nIt cost 500.", "It cost 500."),
-        ("In 2022 the auditor wrote:\n\nIt cost 710.", "In 2022 the auditor wrote:"),
-        ("It is 40, and not what you wrote:\n> It is 30.", "It is 40, and not what you wrote:"),
+        (
+            "Two items.\n\n--\n\nThe ferry closes in June.\n\nBye for now.",
+            "The ferry closes in June.",
+        ),
+        (
+            "Both plans.\n\n--- Original plan ---\n\nIt cost 500.",
+            "It cost 500.",
+        ),
+        (
+            "In 2022 the auditor wrote:\n\nIt cost 710.",
+            "In 2022 the auditor wrote:",
+        ),
+        (
+            "It is 40, and not what you wrote:\n> It is 30.",
+            "It is 40, and not what you wrote:",
+        ),
         ("We voted.\n\n>50% agreed.", ">50% agreed."),
         ("Hello Bo,\n\nThanks!\n\nNew toll: 40", "New toll: 40"),
         ("Tolls end.\n\n-- \nAnn\n\nPS: in May", "PS: in May"),
     ];
     for (body, words) in bodies {
-        assert!(located("a.eml", message("Re: Tolls", "", body)).contains(&words.into()), "{body}");
+        assert!(
+            located("a.eml", message("Re: Tolls", "", body)).contains(&words.into()),
+            "{body}"
+        );
     }
 }
 
 #[test]
 fn a_mailbox_is_known_by_its_content() {
     for separator in ["From - Mon Mar 02 10:00:00 2026", "From "] {
-        let mbox =
-            ["One.\n> Quoted.", "Two."].map(|body| format!("{separator}\n{}\n", message("Hi", "", body))).concat();
+        let mbox = ["One.\n> Quoted.", "Two."]
+            .map(|body| format!("{separator}\n{}\n", message("Hi", "", body)))
+            .concat();
         for path in ["Inbox", "2026-March.txt"] {
             assert_eq!(
                 located(path, &mbox),
-                ["[message 1, Ann Moe, 2009-06-01] One.", "[message 2, Ann Moe, 2009-06-01] Two."]
+                [
+                    "[message 1, Ann Moe, 2009-06-01] One.",
+                    "[message 2, Ann Moe, 2009-06-01] Two."
+                ]
             );
         }
     }
-    assert_eq!(located("Hours", "From 9:00 on\nMonday: open"), ["From 9:00 on Monday: open"]);
+    assert_eq!(
+        located("Hours", "From 9:00 on\nMonday: open"),
+        ["From 9:00 on Monday: open"]
+    );
 }
 
 #[test]
@@ -108,8 +174,10 @@ fn a_mailbox_cites_each_message_and_leaves_spam_out() {
         message("Win", "X-Gmail-Labels: Spam,Unread\n", "Buy."),
         message("Two", encoded, "The caf=E9 is op=\nen."),
     ];
-    let mbox: String =
-        messages.iter().map(|text| format!("From 1@xxx Mon Jun 01 04:28:28 +0000 2009\n{text}\n")).collect();
+    let mbox: String = messages
+        .iter()
+        .map(|text| format!("From 1@xxx Mon Jun 01 04:28:28 +0000 2009\n{text}\n"))
+        .collect();
     let expected = [
         "[message 1, Ann Moe, 2009-06-01] Tolls end.",
         "[message 1, Ann Moe, 2009-06-01] From 9:00 on, all is free.",
@@ -118,5 +186,8 @@ fn a_mailbox_cites_each_message_and_leaves_spam_out() {
     for line_end in ["\n", "\r\n", "\r"] {
         assert_eq!(located("a.mbox", mbox.replace('\n', line_end)), expected);
     }
-    assert_eq!(source("a.mbox", mbox).unwrap().notes, ["Not read: 1 message in Spam or Trash."]);
+    assert_eq!(
+        source("a.mbox", mbox).unwrap().notes,
+        ["Not read: 1 message in Spam or Trash."]
+    );
 }

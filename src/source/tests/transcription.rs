@@ -22,11 +22,19 @@ fn see(fixture: &Fixture) {
 }
 
 fn transcription(fixture: &Fixture) -> Option<(String, String)> {
-    fixture.host.files().into_iter().find(|(path, _)| path.starts_with("wiki/sources/transcriptions/"))
+    fixture
+        .host
+        .files()
+        .into_iter()
+        .find(|(path, _)| path.starts_with("wiki/sources/transcriptions/"))
 }
 
 fn pictures_sent(fixture: &Fixture) -> usize {
-    fixture.calls().iter().filter(|call| call.picture.is_some()).count()
+    fixture
+        .calls()
+        .iter()
+        .filter(|call| call.picture.is_some())
+        .count()
 }
 
 #[test]
@@ -34,16 +42,32 @@ fn an_image_is_transcribed_once_and_cited_as_a_transcription() {
     let fixture = seeing("");
     fixture.host.put("raw/Sign.png", PICTURE);
     assert_eq!(fixture.status()["sources"][0]["status"], "new");
-    assert_eq!(fixture.call("estimate", json!({})).unwrap()["sources"], json!(["raw/Sign.png"]));
+    assert_eq!(
+        fixture.call("estimate", json!({})).unwrap()["sources"],
+        json!(["raw/Sign.png"])
+    );
     fixture.call("compile", json!({"dry_run": true})).unwrap();
     assert!(transcription(&fixture).is_none());
     fixture.compile(&[]);
     assert_eq!(pictures_sent(&fixture), 1);
-    assert!(fixture.wiki().contains("[[raw/Sign.png|Sign, transcription]]: “The Tana Bridge opened in 2020.”"));
+    assert!(
+        fixture
+            .wiki()
+            .contains("[[raw/Sign.png|Sign, transcription]]: “The Tana Bridge opened in 2020.”")
+    );
     let (path, text) = transcription(&fixture).unwrap();
-    assert!(text.contains("### Page 9") && !text.contains("![x]") && !text.contains("<%"), "{text}");
+    assert!(
+        text.contains("### Page 9") && !text.contains("![x]") && !text.contains("<%"),
+        "{text}"
+    );
     assert!(!fixture.text("wiki/index.md").contains("Transcription"));
-    assert!(!fixture.call("lint", json!({})).unwrap().to_string().contains("Transcription"));
+    assert!(
+        !fixture
+            .call("lint", json!({}))
+            .unwrap()
+            .to_string()
+            .contains("Transcription")
+    );
 
     fixture.host.disk.borrow_mut().state.clear();
     fixture.host.remove("raw/Sign.png");
@@ -52,19 +76,33 @@ fn an_image_is_transcribed_once_and_cited_as_a_transcription() {
     fixture.host.requests.take();
     fixture.compile(&[]);
     assert_eq!(pictures_sent(&fixture), 0);
-    assert!(fixture.text("wiki/entities/Tana Bridge.md").contains("261 metres"), "{}", fixture.wiki());
+    assert!(
+        fixture
+            .text("wiki/entities/Tana Bridge.md")
+            .contains("261 metres"),
+        "{}",
+        fixture.wiki()
+    );
 }
 
 #[test]
 fn an_embedded_image_belongs_to_its_note_and_goes_with_it() {
-    let fixture =
-        seeing("=== raw/Trip.md\n## Day 1\nWe drove north.\n\n![[Sign.png]] ![[gone.png]] ![a](https://x.test/a.png)");
+    let fixture = seeing(
+        "=== raw/Trip.md\n## Day 1\nWe drove north.\n\n![[Sign.png]] ![[gone.png]] ![a](https://x.test/a.png)",
+    );
     fixture.host.put("raw/Sign.png", PICTURE);
     let report = fixture.compile(&[]);
     assert_eq!(report["sources"].as_array().unwrap().len(), 1);
-    assert!(fixture.wiki().contains("[[raw/Trip#Day 1|Trip, Sign.png, transcription]]"));
+    assert!(
+        fixture
+            .wiki()
+            .contains("[[raw/Trip#Day 1|Trip, Sign.png, transcription]]")
+    );
     let page = fixture.text("wiki/sources/Trip (source).md");
-    assert!(page.contains("gone.png is not in the vault") && page.contains("1 picture on the web"), "{page}");
+    assert!(
+        page.contains("gone.png is not in the vault") && page.contains("1 picture on the web"),
+        "{page}"
+    );
     fixture.retract("raw/Trip.md");
     assert!(!fixture.wiki().contains("260 metres"));
 }
@@ -72,31 +110,62 @@ fn an_embedded_image_belongs_to_its_note_and_goes_with_it() {
 #[test]
 fn only_the_pages_without_text_are_sent() {
     let fixture = seeing("");
-    fixture.host.pdf.borrow_mut().pages = vec![page(&[("The Tana Bridge has no toll.", 50, 300)]), page(&[])];
+    fixture.host.pdf.borrow_mut().pages = vec![
+        page(&[("The Tana Bridge has no toll.", 50, 300)]),
+        page(&[]),
+    ];
     fixture.host.put("raw/Audit.pdf", b"%PDF-1 %%EOF");
     fixture.compile(&[]);
     assert_eq!(pictures_sent(&fixture), 1);
-    assert!(fixture.wiki().contains("[[raw/Audit.pdf#page=1|Audit, p. 1]]"));
-    assert!(fixture.wiki().contains("[[raw/Audit.pdf#page=2|Audit, p. 2, transcription]]"));
+    assert!(
+        fixture
+            .wiki()
+            .contains("[[raw/Audit.pdf#page=1|Audit, p. 1]]")
+    );
+    assert!(
+        fixture
+            .wiki()
+            .contains("[[raw/Audit.pdf#page=2|Audit, p. 2, transcription]]")
+    );
 }
 
 #[test]
 fn a_model_without_eyes_is_asked_twice_and_every_picture_is_reported() {
-    let fixture = Fixture::new("=== raw/Note.md\nThe Tana Bridge is long. The Tana Bridge is new.", &[]);
+    let fixture = Fixture::new(
+        "=== raw/Note.md\nThe Tana Bridge is long. The Tana Bridge is new.",
+        &[],
+    );
     fixture.model(|request| match &request.picture {
         Some(_) => Err(Error::new(ErrorCode::Provider, "No image input.")),
         None => models::says(models::faithful(request, &["Tana Bridge"])),
     });
-    (0..4).for_each(|number| fixture.host.put(&format!("raw/{number}.png"), [PICTURE, &[number]].concat()));
+    (0..4).for_each(|number| {
+        fixture
+            .host
+            .put(&format!("raw/{number}.png"), [PICTURE, &[number]].concat())
+    });
     let report = fixture.compile(&[]);
     assert_eq!(pictures_sent(&fixture), 2);
-    assert_eq!(report["sources"].to_string().matches("model that reads images").count(), 4);
+    assert_eq!(
+        report["sources"]
+            .to_string()
+            .matches("model that reads images")
+            .count(),
+        4
+    );
     assert_eq!(report["sources"][4]["status"], "compiled");
 }
 
 /// The first stretch of the instructions that a model could take for an answer.
 fn instruction(request: &ModelRequest) -> &str {
-    request.system.lines().find(|line| line.starts_with("Copy")).unwrap().split_inclusive('.').next().unwrap()
+    request
+        .system
+        .lines()
+        .find(|line| line.starts_with("Copy"))
+        .unwrap()
+        .split_inclusive('.')
+        .next()
+        .unwrap()
 }
 
 #[test]
@@ -108,7 +177,10 @@ fn a_reply_that_reads_nothing_is_reported_and_leaves_the_picture_for_a_better_mo
         });
         fixture.host.put("raw/Sign.png", PICTURE);
         let report = fixture.compile(&[]).to_string();
-        assert!(report.contains("raw/Sign.png was not transcribed"), "{report}");
+        assert!(
+            report.contains("raw/Sign.png was not transcribed"),
+            "{report}"
+        );
         assert_eq!(transcription(&fixture), None, "{words:?}");
 
         see(&fixture);
@@ -119,9 +191,12 @@ fn a_reply_that_reads_nothing_is_reported_and_leaves_the_picture_for_a_better_mo
 
 #[test]
 fn a_description_that_only_repeats_is_left_out_and_a_blank_picture_is_no_fault() {
-    for (found, words, description) in
-        [("text", "Copy", Some("Copy")), ("text", "Copy", None), ("text", "Copy", Some("…")), ("blank", "", Some(""))]
-    {
+    for (found, words, description) in [
+        ("text", "Copy", Some("Copy")),
+        ("text", "Copy", None),
+        ("text", "Copy", Some("…")),
+        ("blank", "", Some("")),
+    ] {
         let fixture = Fixture::new("", &[]);
         fixture.model(move |request| match &request.picture {
             Some(_) => models::says(
@@ -132,7 +207,10 @@ fn a_description_that_only_repeats_is_left_out_and_a_blank_picture_is_no_fault()
         fixture.host.put("raw/Sign.png", PICTURE);
         let report = fixture.compile(&[]).to_string();
         let (path, text) = transcription(&fixture).unwrap();
-        assert_eq!(report.contains(&format!("blank. If it is not, write its words in {path}")), found == "blank");
+        assert_eq!(
+            report.contains(&format!("blank. If it is not, write its words in {path}")),
+            found == "blank"
+        );
         assert!(fixture.text("wiki/log.md").contains(&path));
         assert_eq!(text.split_once("## Image").unwrap().1.trim(), words);
     }

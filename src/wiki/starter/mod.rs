@@ -11,14 +11,23 @@ pub struct Starter {
     views: [&'static str; 3],
 }
 
-pub const ENGLISH: Starter =
-    Starter { code: "en", schema: include_str!("schema.en.md"), views: ["Pages", "Recently updated", "Sources"] };
+pub const ENGLISH: Starter = Starter {
+    code: "en",
+    schema: include_str!("schema.en.md"),
+    views: ["Pages", "Recently updated", "Sources"],
+};
 
 pub static STARTERS: [Starter; 3] = [
     ENGLISH,
-    Starter { code: "es", schema: include_str!("schema.es.md"), views: ["Páginas", "Cambios recientes", "Fuentes"] },
     Starter {
-        code: "pt", schema: include_str!("schema.pt.md"), views: ["Páginas", "Alterações recentes", "Fontes"]
+        code: "es",
+        schema: include_str!("schema.es.md"),
+        views: ["Páginas", "Cambios recientes", "Fuentes"],
+    },
+    Starter {
+        code: "pt",
+        schema: include_str!("schema.pt.md"),
+        views: ["Páginas", "Alterações recentes", "Fontes"],
     },
 ];
 
@@ -29,7 +38,9 @@ impl Starter {
     /// By a tag such as `es` or `pt-BR`.
     pub fn named(tag: &str) -> Option<&'static Self> {
         let code = tag.trim().split(['-', '_']).next()?;
-        STARTERS.iter().find(|starter| starter.code.eq_ignore_ascii_case(code))
+        STARTERS
+            .iter()
+            .find(|starter| starter.code.eq_ignore_ascii_case(code))
     }
 
     /// English stands in for a language that has no starter.

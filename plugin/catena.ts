@@ -1,6 +1,6 @@
 // What every command and view is given. Creating it starts nothing.
 import { Component, getLanguage, type App, type Plugin } from "obsidian";
-import { Bearings } from "./bearings";
+import { FileRoles } from "./file-roles";
 import { createServices } from "./host";
 import { Holders } from "./host/holders";
 import { Jobs } from "./jobs/jobs";
@@ -15,7 +15,7 @@ export class Catena extends Component {
   /** For operations that only read. Those that write go through `jobs`, one at a time. */
   readonly core: CoreClient;
   readonly jobs: Jobs;
-  readonly bearings: Bearings;
+  readonly fileRoles: FileRoles;
   /** The plugin is being turned off: whatever it put on the screen must go. */
   readonly closing = new Signal();
   isClosed = false;
@@ -33,7 +33,7 @@ export class Catena extends Component {
     const forCore = async () => ({ language: getLanguage(), ...(await this.settings.load()) });
     this.core = new CoreClient(services, holders, forCore);
     this.jobs = new Jobs(this.core);
-    this.bearings = new Bearings(this);
+    this.fileRoles = new FileRoles(this);
   }
 
   /** Hands the saved settings to the core, which fills in their defaults. */

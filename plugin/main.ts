@@ -48,6 +48,6 @@ export default class CatenaPlugin extends Plugin {
     catena.addChild(new LintSchedule(catena));
     // The indexer asks first, so that it is the one to fill the core's vault, from its cache.
     await catena.addChild(new Indexer(catena)).indexed;
-    catena.addChild(catena.bearings);
+    catena.addChild(catena.fileRoles);
   }
 }

@@ -19,7 +19,7 @@ import { at, isEntry, output, root, run, sha256, switches, WASM_TARGET } from ".
 export function compileWasm(folder, { dev = false } = {}) {
   const profile = dev ? "quick" : "release";
   const env = dev ? process.env : { ...process.env, CARGO_ENCODED_RUSTFLAGS: releaseFlags().join("\x1f") };
-  run("cargo", ["build", "--locked", "--lib", "--target", WASM_TARGET, "--profile", profile], { env });
+  run("cargo", ["build", "--locked", "--package", "catena", "--target", WASM_TARGET, "--profile", profile], { env });
 
   const built = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "catena.wasm");
   // The bindings count too, since checking out a release tag replaces them and leaving it deletes them.

@@ -56,7 +56,7 @@ export const showFedPages = {
   name: t.commands.showFed,
   icon: "book-open",
   async runOn(catena, file) {
-    const fed = catena.bearings.fedBy(file.path);
+    const fed = catena.fileRoles.fedBy(file.path);
     if (!fed) return void notify(catena, t.commands.notCompiled);
     const page = await pickFile(catena, t.home.fedPages(nameOf(fed.source)), [...fed.pages, fed.page]);
     if (page) await openFile(catena.app, page);

@@ -30,13 +30,13 @@ export function registerFileMenu(plugin: Plugin, catena: Catena): void {
 }
 
 function itemsFor(catena: Catena, file: TAbstractFile): Item[] {
-  const { bearings } = catena;
+  const { fileRoles } = catena;
   const { path, name } = file;
   const title = t.commands.compileFile;
   if (!(file instanceof TFile)) {
     const run = (): Promise<void> =>
       compileBatch(catena, t.jobs.compile(name), { paths: [path] }, t.compile.nothingNew);
-    return path !== "/" && bearings.isOutside(path) ? [{ title, icon: compileNote.icon, run }] : [];
+    return path !== "/" && fileRoles.isOutside(path) ? [{ title, icon: compileNote.icon, run }] : [];
   }
   const item = (command: FileCommand, title = command.name): Item => ({
     title,
@@ -44,8 +44,8 @@ function itemsFor(catena: Catena, file: TAbstractFile): Item[] {
     run: () => command.runOn(catena, file),
   });
   return [
-    ...(bearings.isOutside(path) ? [item(compileNote, title)] : []),
-    ...(bearings.fedBy(path) ? [item(showFedPages), item(retractSource, t.commands.retractFile)] : []),
-    ...(bearings.isPage(path) ? [item(mergePage), item(splitPage)] : []),
+    ...(fileRoles.isOutside(path) ? [item(compileNote, title)] : []),
+    ...(fileRoles.fedBy(path) ? [item(showFedPages), item(retractSource, t.commands.retractFile)] : []),
+    ...(fileRoles.isPage(path) ? [item(mergePage), item(splitPage)] : []),
   ];
 }

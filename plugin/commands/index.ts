@@ -70,7 +70,7 @@ export function registerCommands(plugin: Plugin, catena: Catena): void {
     // A page of the wiki is never a source.
     start(
       catena,
-      file && catena.bearings.isOutside(file.path) ? compileNote.runOn(catena, file) : openHome.run(catena),
+      file && catena.fileRoles.isOutside(file.path) ? compileNote.runOn(catena, file) : openHome.run(catena),
     );
   });
 }

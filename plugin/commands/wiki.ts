@@ -41,7 +41,7 @@ export const browsePages = {
   name: t.commands.browse,
   icon: "table",
   async run(catena) {
-    const { base } = await catena.core.call("bearings", {});
+    const { base } = await catena.core.call("file_roles", {});
     if (!(await openFile(catena.app, base))) notify(catena, t.commands.noBase(base));
   },
 } satisfies Command;

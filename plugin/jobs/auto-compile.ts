@@ -34,14 +34,14 @@ export class AutoCompile extends Component {
     this.registerEvent(app.vault.on("rename", (file) => this.notice(file)));
     this.registerEvent(app.vault.on("modify", (file) => this.arrived.has(file.path) && this.soon()));
     this.register(() => this.soon.cancel());
-    this.register(this.catena.bearings.changed.on(() => this.follow()));
+    this.register(this.catena.fileRoles.changed.on(() => this.follow()));
   }
 
   /** Takes in what arrived before the core had said where the sources are, as while the app was closed. */
   private follow(): void {
-    const { app, bearings } = this.catena;
-    if (this.folder === bearings.current?.raw) return;
-    this.folder = bearings.current?.raw;
+    const { app, fileRoles } = this.catena;
+    if (this.folder === fileRoles.current?.raw) return;
+    this.folder = fileRoles.current?.raw;
     if (!isAutomatic(app)) return;
     const lookedAt = Number(app.loadLocalStorage(LOOKED_AT));
     for (const file of app.vault.getFiles())

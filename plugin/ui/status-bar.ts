@@ -26,16 +26,16 @@ export class StatusBar extends Component {
     this.registerDomEvent(el, "click", () => void this.press());
     this.registerDomEvent(el, "keydown", ({ key }) => void ((key === "Enter" || key === " ") && this.press()));
     this.register(catena.jobs.changed.on(() => this.update()));
-    this.register(catena.bearings.changed.on(() => this.update()));
+    this.register(catena.fileRoles.changed.on(() => this.update()));
     this.registerEvent(catena.app.workspace.on("file-open", () => this.update()));
     this.update();
   }
 
   private get subject() {
-    const { app, jobs, bearings } = this.catena;
+    const { app, jobs, fileRoles } = this.catena;
     const file = app.workspace.getActiveFile();
     const job = jobs.current?.progress ? jobs.current : undefined;
-    return { job, file, fed: job ? undefined : bearings.fedBy(file?.path) };
+    return { job, file, fed: job ? undefined : fileRoles.fedBy(file?.path) };
   }
 
   private update(): void {

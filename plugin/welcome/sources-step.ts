@@ -55,7 +55,7 @@ export function canCall({ settings }: Catena): boolean {
 }
 
 async function compileChosen(catena: Catena): Promise<void> {
-  const notes = catena.app.vault.getMarkdownFiles().filter(({ path }) => catena.bearings.isOutside(path));
+  const notes = catena.app.vault.getMarkdownFiles().filter(({ path }) => catena.fileRoles.isOutside(path));
   const paths = notes.sort((one, other) => other.stat.mtime - one.stat.mtime).map(({ path }) => path);
   const path = await pickFile(catena, t.welcome.noteToCompile, paths);
   if (path) await compileOne(catena, path);

@@ -56,11 +56,11 @@ export class WelcomeView extends viewOf(WELCOME) {
       button(actions, t.ask.title, () => askWiki.run(catena));
     });
     const update = (): void => {
-      const sources = catena.bearings.current?.sources ?? [];
+      const sources = catena.fileRoles.current?.sources ?? [];
       const fed = new Set([...sources.flatMap((source) => source.pages), ...sources.map((source) => source.page)]);
       draw([...fed].slice(0, PAGES_SHOWN));
     };
-    this.register(catena.bearings.changed.on(update));
+    this.register(catena.fileRoles.changed.on(update));
     update();
   }
 }

@@ -38,7 +38,16 @@ function packagesOf(inputs) {
  */
 function crates() {
   const options = ["--locked", "--target", WASM_TARGET, "--edges", "normal,no-proc-macro", "--prefix", "none"];
-  const tree = output("cargo", ["tree", "--manifest-path", at("Cargo.toml"), "--color", "never", ...options]);
+  const tree = output("cargo", [
+    "tree",
+    "--manifest-path",
+    at("Cargo.toml"),
+    "--package",
+    "catena",
+    "--color",
+    "never",
+    ...options,
+  ]);
   const linked = new Set(tree.match(/^\S+ v\S+/gm));
   return downloadedCrates()
     .filter(({ name, version }) => linked.has(`${name} v${version}`))

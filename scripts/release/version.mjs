@@ -13,8 +13,8 @@ const PLACES = [
   ["package.json", /^ {2}"version": /m],
   ["package-lock.json", /^ {2}"version": /m],
   ["package-lock.json", /^ {4}"": \{\s+"name": "[^"]+",\s+"version": /m],
-  ["Cargo.toml", /^name = "catena"\s+version = /m],
-  ["Cargo.lock", /^name = "catena"\s+version = /m],
+  ["src/store/Cargo.toml", /^name = "catena-store"\s+version = /m],
+  ["Cargo.lock", /^name = "catena-store"\s+version = /m],
 ];
 
 const [version, ...extra] = process.argv.slice(2);

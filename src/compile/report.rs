@@ -1,13 +1,13 @@
 //! What a caller asks of compiling and retracting, and what it gets back.
 
+use catena_notes::error::{Error, ErrorCode};
+use catena_store::change::report::Changed;
+use catena_store::model::usage::Usage;
+use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::selection::Item;
-use crate::change::report::Changed;
-use crate::error::{Error, ErrorCode};
-use crate::model::usage::Usage;
-use crate::wiki::Wiki;
+use crate::select::Item;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct CompileRequest {

@@ -1,11 +1,22 @@
-//! Notes in memory: parsing, sentences, links, search and communities. It knows no host, no model and no wiki.
+//! Text and notes in memory: Markdown, properties, paths, hashes, dates, links, the search index and communities.
 //!
-//! Every byte of a vault passes through here, so this is a crate of its own, optimised for speed while the rest of the
-//! core is optimised for size.
+//! It must never know a host, a model or a wiki. Every byte of a vault passes through here, so this crate is optimised
+//! for speed, and the others for size.
 
+pub mod charset;
+pub mod dates;
+pub mod error;
 pub mod folding;
+pub mod front_matter;
+pub mod generated;
+pub mod hash;
 pub mod markdown;
+pub mod mermaid;
+pub mod meta;
 pub mod network;
+pub mod order;
+pub mod paths;
 pub mod search;
 pub mod sentences;
 pub mod vault;
+pub mod wording;

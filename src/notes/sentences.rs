@@ -135,17 +135,17 @@ pub fn length(text: &str) -> usize {
 }
 
 fn weight(c: char) -> usize {
-    if is_wide(c) { 3 } else { 1 }
+    if is_cjk(c) { 3 } else { 1 }
 }
 
 /// Chinese and Japanese, with their punctuation: written without spaces.
-pub fn is_wide(c: char) -> bool {
+pub fn is_cjk(c: char) -> bool {
     matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// What separates a sentence from the next.
 pub fn gap_after(sentence: &str) -> &'static str {
-    if sentence.ends_with(is_wide) { "" } else { " " }
+    if sentence.ends_with(is_cjk) { "" } else { " " }
 }
 
 /// Whether a sentence makes no sense without the one before it.
@@ -188,9 +188,9 @@ fn next_word<'a>(text: &'a str, at: &mut usize) -> Option<(usize, &'a str)> {
     let rest = &text[start + first.len_utf8()..];
     let in_word = |c: char| {
         c.is_ascii_alphanumeric()
-            || !c.is_ascii() && ((c.is_alphanumeric() && !is_wide(c)) || is_combining_mark(c))
+            || !c.is_ascii() && ((c.is_alphanumeric() && !is_cjk(c)) || is_combining_mark(c))
     };
-    let rest = if is_wide(first) {
+    let rest = if is_cjk(first) {
         rest
     } else {
         rest.trim_start_matches(in_word)

@@ -59,7 +59,7 @@ test("a scheduled deep lint runs when it is due, only under a cap, and not again
   const { obsidian } = await openWiki(t);
   const restarted = async () => {
     await obsidian.restart();
-    await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.bearings.current !== undefined));
+    await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.fileRoles.current !== undefined));
     await obsidian.idle();
     return obsidian.page.evaluate(() => standIn.plugin.catena.jobs.recent.map(({ error }) => error?.message));
   };

@@ -153,7 +153,7 @@ test("the palette upgrades drafts, and leads to a source's pages and to the base
   await obsidian.idle();
   assert.match(obsidian.read(BRIDGE), /All about Halvorsen Bridge/);
 
-  await obsidian.until(() => obsidian.page.evaluate((path) => !!standIn.plugin.catena.bearings.fedBy(path), REPORT));
+  await obsidian.until(() => obsidian.page.evaluate((path) => !!standIn.plugin.catena.fileRoles.fedBy(path), REPORT));
   await obsidian.command("fed-pages");
   await obsidian.page.locator(".prompt").getByText("Halvorsen Bridge").first().click();
   await opened(BRIDGE);

@@ -60,7 +60,7 @@ test("it opens once, not where there are settings already, and again on command"
   for (const data of [obsidian.read(DATA), '{"review_batch": true}']) {
     obsidian.write(DATA, data);
     await obsidian.restart();
-    await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.bearings.current));
+    await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.fileRoles.current));
     assert.deepEqual([await view.count(), obsidian.read(DATA)], [0, data]);
   }
   await obsidian.command("get-started");

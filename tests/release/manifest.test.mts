@@ -13,9 +13,12 @@ test("the manifest and versions.json keep the directory's rules", () => {
 
 test("npm and cargo have the manifest's version", () => {
   const lock = readJson(at("package-lock.json"));
-  const crate = (file: string) => /name = "catena"\nversion = "(.*)"/.exec(readFileSync(at(file), "utf8"))?.[1];
+  const crate = (file: string) => /name = "catena-store"\nversion = "(.*)"/.exec(readFileSync(at(file), "utf8"))?.[1];
   const found = [readJson(at("package.json")).version, lock.version, lock.packages[""].version];
-  assert.deepEqual(new Set([...found, crate("Cargo.toml"), crate("Cargo.lock")]), new Set([manifest.version]));
+  assert.deepEqual(
+    new Set([...found, crate("src/store/Cargo.toml"), crate("Cargo.lock")]),
+    new Set([manifest.version]),
+  );
 });
 
 test("each broken rule of the manifest is named", () => {

@@ -1,5 +1,5 @@
 // Answers as cargo or rustc, whichever it is told to be, in a moment. Its wasm is the smallest that holds a text:
-// the file src/lib.rs and the compiler's version, so that it changes when a real one would.
+// the file src/wasm/lib.rs and the compiler's version, so that it changes when a real one would.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { at, sha256, WASM_TARGET } from "../../scripts/project.mjs";
@@ -12,7 +12,7 @@ if (program === "rustc") {
 } else if (command === "metadata") {
   console.log('{ "packages": [] }');
 } else if (command === "build") {
-  const text = Buffer.from(sha256(readFileSync("src/lib.rs"), version));
+  const text = Buffer.from(sha256(readFileSync("src/wasm/lib.rs"), version));
   const customSection = [0, text.length + 2, 1, 0x78, ...text];
   const folder = join("target", WASM_TARGET, rest.at(-1));
   mkdirSync(folder, { recursive: true });

@@ -11,7 +11,7 @@ import { GIT_ENV, repository } from "../support/git.mts";
 import { copyOfProject } from "./project.mts";
 
 const PROJECT = [
-  ...["scripts", "plugin", "cli", "site", "src/lib.rs", "Cargo.toml", "Cargo.lock", "tsconfig.json", ".gitignore"],
+  ...["scripts", "plugin", "cli", "site", "src/wasm/lib.rs", "Cargo.toml", "Cargo.lock", "tsconfig.json", ".gitignore"],
   "examples",
   ...["package.json", "package-lock.json", "manifest.json", "versions.json", "LICENSE", "THIRD-PARTY-NOTICES.txt"],
 ];
@@ -91,7 +91,7 @@ test("a release tag", { skip: process.platform === "win32" }, async (t) => {
   });
 
   await t.test("does not use a core that no longer fits", () => {
-    for (const path of ["src/lib.rs", "Cargo.lock", "scripts/build-wasm.mjs"]) {
+    for (const path of ["src/wasm/lib.rs", "Cargo.lock", "scripts/build-wasm.mjs"]) {
       project.edit(path, /$/, "\n");
       refuses("build.mjs", withoutRust, /Rust sources have changed.*cargo is not on the PATH/);
       git("restore", path);
@@ -103,7 +103,7 @@ test("a release tag", { skip: process.platform === "win32" }, async (t) => {
 
   await t.test("has its core compiled again once the sources change", () => {
     const before = mainJs();
-    project.edit("src/lib.rs", /$/, "\n");
+    project.edit("src/wasm/lib.rs", /$/, "\n");
     passes("build.mjs", withRust);
     assert.notEqual(mainJs(), before);
   });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { copyOfProject } from "./project.mts";
 
-const HOLDERS = ["Cargo.lock", "Cargo.toml", "manifest.json", "package-lock.json", "package.json"];
+const HOLDERS = ["Cargo.lock", "manifest.json", "package-lock.json", "package.json", "src/store/Cargo.toml"];
 
 function open(t: TestContext) {
   const project = copyOfProject(t, [...HOLDERS, "versions.json", "scripts/project.mjs", "scripts/release"]);
@@ -20,7 +20,7 @@ test("a new version changes the project's own version lines and no other", (t) =
     return [...text.matchAll(/"987\.0\.0"/g)].map(() => path);
   });
   assert.deepEqual(changed, [...HOLDERS, "package-lock.json"].sort());
-  assert.match(project.read("Cargo.lock"), /name = "catena"\nversion = "987\.0\.0"/);
+  assert.match(project.read("Cargo.lock"), /name = "catena-store"\nversion = "987\.0\.0"/);
   assert.equal(JSON.parse(project.read("package-lock.json")).packages[""].version, "987.0.0");
 });
 
@@ -56,7 +56,7 @@ test("a bad version is refused, with the reason", (t) => {
 
 test("if one file cannot be changed, none is", (t) => {
   const { project, set } = open(t);
-  project.edit("Cargo.lock", 'name = "catena"', 'name = "other"');
+  project.edit("Cargo.lock", 'name = "catena-store"', 'name = "other"');
   const before = project.files();
   const { status, stderr } = set("987.0.0");
   assert.match(stderr, /not found in Cargo\.lock/);

@@ -41,7 +41,7 @@ export class HomeView extends viewOf(HOME) {
     const load = (): Promise<Status> => catena.core.call("status", {});
     const refresh = loader(catena, state, load, draw, (status) => status.provisional);
     // The status reads every source, which is too much for each pause in the typing of a diary.
-    const matters = (path: string): boolean => catena.bearings.matters(path);
+    const matters = (path: string): boolean => catena.fileRoles.matters(path);
     keepFresh(this, refresh, { quiet: QUIET_MILLISECONDS, waitsForJobs: false, matters });
   }
 }

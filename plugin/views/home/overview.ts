@@ -17,7 +17,7 @@ export const overview: Section = (el, catena, view) => {
   const draw = redrawer<Figures>(el, (figures) => drawOverview(el, catena, figures));
   let latest: Status | undefined;
   const update = (): void => latest && draw(figuresOf(catena, latest));
-  view.register(catena.bearings.changed.on(update));
+  view.register(catena.fileRoles.changed.on(update));
   return {
     onStatus(status) {
       latest = status;
@@ -29,7 +29,7 @@ export const overview: Section = (el, catena, view) => {
 
 type Figures = ReturnType<typeof figuresOf>;
 
-function figuresOf({ app, bearings, jobs, settings }: Catena, { sources, pages, initialised, queued }: Status) {
+function figuresOf({ app, fileRoles, jobs, settings }: Catena, { sources, pages, initialised, queued }: Status) {
   const count = (...states: SourceState[]): number => sources.filter((source) => states.includes(source.status)).length;
   const used = sources.filter(({ page, status }) => (page ?? status === "covered") && status !== "retracted").length;
   const pending = count("new", "changed", "renamed");
@@ -42,8 +42,8 @@ function figuresOf({ app, bearings, jobs, settings }: Catena, { sources, pages, 
     pending: pending > queued.length ? pending : 0,
     isBusy: jobs.current?.progress !== undefined,
     drafts: model?.provider === "builtin" ? 0 : count("draft"),
-    raw: bearings.current?.raw ?? raw_folder ?? "",
-    hasBase: app.vault.getFileByPath(bearings.current?.base ?? "") !== null,
+    raw: fileRoles.current?.raw ?? raw_folder ?? "",
+    hasBase: app.vault.getFileByPath(fileRoles.current?.base ?? "") !== null,
   };
 }
 

@@ -1,20 +1,21 @@
 //! Commits a batch's finished sources, the last of them with the overview. One that no longer fits the wiki goes back
 //! in the queue.
 
+use catena_notes::error::{ErrorCode, Result};
+use catena_store::host::Step;
+
 use super::{Batch, MAX_CONFLICTS, Started};
-use crate::compile::check::Remarks;
-use crate::compile::draft::Draft;
-use crate::compile::outcome::Outcome;
-use crate::compile::overview;
-use crate::compile::quote::Quote;
-use crate::compile::report::SourceReport;
-use crate::error::{ErrorCode, Result};
-use crate::host::Step;
+use crate::evidence::check::Warnings;
+use crate::evidence::quote::Quote;
+use crate::report::SourceReport;
+use crate::write::draft::Draft;
+use crate::write::outcome::SourceChanges;
+use crate::write::overview;
 
 /// A source that is staged, and not yet committed.
 pub(super) struct Finished<'a> {
     pub started: Started<'a>,
-    pub outcome: Outcome,
+    pub outcome: SourceChanges,
     pub report: SourceReport,
 }
 
@@ -25,11 +26,11 @@ impl Batch<'_> {
             .iter()
             .filter_map(|finished| finished.outcome.for_overview.clone());
         let news: Vec<Vec<Quote>> = self.news.iter().cloned().chain(staged).collect();
-        let mut remarks = Remarks::default();
-        let work = self.work(&self.model, &self.editor.schema.layout.overview, &[]);
-        let draft = overview::refresh(&work, &news, is_first, &mut remarks).await;
+        let mut warnings = Warnings::default();
+        let context = self.context(&self.model, &self.editor.schema.layout.overview, &[]);
+        let draft = overview::refresh(&context, &news, is_first, &mut warnings).await;
         self.report.warnings.extend(
-            remarks
+            warnings
                 .warnings
                 .iter()
                 .map(|warning| format!("Overview: {warning}")),
@@ -53,12 +54,12 @@ impl Batch<'_> {
         if self.pending.len() < group {
             Ok(true)
         } else {
-            self.land(None).await
+            self.commit(None).await
         }
     }
 
     /// Commits what is staged, and says whether all of it landed. What no longer fits goes back in the queue.
-    pub(super) async fn land(&mut self, overview: Option<&Draft>) -> Result<bool> {
+    pub(super) async fn commit(&mut self, overview: Option<&Draft>) -> Result<bool> {
         let mut is_whole = true;
         let mut conflicts = 0;
         loop {
@@ -88,12 +89,12 @@ impl Batch<'_> {
                     outcome,
                     report,
                 } = &mut self.pending[at];
-                if !outcome.fits(&self.editor, &started.job, another_ran) {
+                if !outcome.fits(&self.editor, &started.task, another_ran) {
                     self.requeue_pending(at);
                     is_whole = false;
                     break;
                 }
-                *report = outcome.stage(&mut self.editor, &started.job, &started.model);
+                *report = outcome.stage(&mut self.editor, &started.task, &started.model);
             }
         }
         let is_real = !self.editor.changes.is_dry_run();
@@ -104,7 +105,7 @@ impl Batch<'_> {
         } in std::mem::take(&mut self.pending)
         {
             self.news.extend(outcome.for_overview);
-            self.titles.push(started.job.title().into());
+            self.titles.push(started.task.title().into());
             self.done(report);
             if is_real {
                 started.model.forget().await;
@@ -127,7 +128,7 @@ impl Batch<'_> {
         let staged = self
             .pending
             .iter()
-            .map(|finished| finished.started.job.title());
+            .map(|finished| finished.started.task.title());
         let titles: Vec<&str> = self
             .titles
             .iter()

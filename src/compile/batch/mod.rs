@@ -1,33 +1,34 @@
 //! Works through a queue of sources. Several are planned at once, but they are written one after another, so no
 //! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
 
+pub mod estimate;
 mod landing;
 mod moves;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::order;
+use catena_notes::search::terms;
+use catena_store::host::proposal::Decision;
+use catena_store::host::{Host, Progress, Step};
+use catena_store::model::{self, Model};
+use catena_store::settings::ModelChoice;
+use catena_store::sources::Sources;
+use catena_store::wiki::editor::Editor;
 use futures_util::future::join_all;
 use landing::Finished;
 
-use super::drafts::existing_page;
-use super::job::{Job, Wish, displaced};
-use super::outcome::Outcome;
-use super::plan::{self, Plan};
-use super::proposal::Decision;
-use super::quote::Quote;
-use super::report::{CompileReport, SourceOutcome, SourceReport};
-use super::selection::{self, Item, Selection};
-use super::work::Work;
-use super::{pipeline, retraction, review, transcribe};
-use crate::code;
-use crate::error::{Error, ErrorCode, Result};
-use crate::host::{Host, Progress, Step};
-use crate::model::{self, Model};
-use crate::order;
-use crate::search::terms;
-use crate::settings::ModelChoice;
-use crate::source::Sources;
-use crate::wiki::editor::Editor;
+use crate::context::CompileContext;
+use crate::evidence::quote::Quote;
+use crate::plan::{self, Plan};
+use crate::report::{CompileReport, SourceOutcome, SourceReport};
+use crate::select::task::{SourceOptions, SourceTask, displaced};
+use crate::select::{self, Item, Selection};
+use crate::write::drafts::existing_page;
+use crate::write::outcome::SourceChanges;
+use crate::write::pipeline;
+use crate::{code, retract, review, transcribe};
 
 const MAX_CONFLICTS: usize = 8;
 /// A provider that fails this often in a row is down.
@@ -58,7 +59,7 @@ pub struct Batch<'a> {
 
 struct Started<'a> {
     item: Item,
-    job: Job,
+    task: SourceTask,
     model: Model<'a>,
 }
 
@@ -96,12 +97,12 @@ impl<'a> Batch<'a> {
                 error.code,
                 ErrorCode::Io | ErrorCode::Busy | ErrorCode::Conflict
             );
-            if !can_land || self.land(None).await.is_err() {
+            if !can_land || self.commit(None).await.is_err() {
                 self.requeue_pending(0);
             }
             let waiting: Vec<Item> = self.queue.drain(..).collect();
             for item in waiting {
-                if self.job(&item).await.is_ok() {
+                if self.task(&item).await.is_ok() {
                     self.report
                         .sources
                         .push(SourceReport::new(&item.path, SourceOutcome::Queued));
@@ -117,7 +118,7 @@ impl<'a> Batch<'a> {
                 .map(|item| item.path.as_str())
                 .zip(0..),
         );
-        order::rising(&mut self.report.sources, |report| {
+        order::sort_by_key(&mut self.report.sources, |report| {
             places.get(report.path.as_str()).copied().unwrap_or(0)
         });
         CompileReport {
@@ -141,7 +142,7 @@ impl<'a> Batch<'a> {
             let is_last = wave.is_empty();
             let landed = if is_last {
                 let overview = self.overview(is_first).await;
-                self.land(overview.as_ref()).await?
+                self.commit(overview.as_ref()).await?
             } else {
                 self.compile_wave(wave).await?
             };
@@ -207,13 +208,13 @@ impl<'a> Batch<'a> {
         {
             self.host.checkpoint().await?;
             self.tell(Step::Read, &item.path, "Reading");
-            match self.job(&item).await {
-                Ok(job) if wave.iter().any(|started| started.job.overlaps(&job)) => break,
-                Ok(job) => {
-                    if !self.queue_moved(&job, wave.len()).await {
+            match self.task(&item).await {
+                Ok(task) if wave.iter().any(|started| started.task.overlaps(&task)) => break,
+                Ok(task) => {
+                    if !self.queue_moved(&task, wave.len()).await {
                         wave.push(Started {
                             item,
-                            job,
+                            task,
                             model: self.model.fork(),
                         });
                     }
@@ -231,27 +232,27 @@ impl<'a> Batch<'a> {
         Ok(wave)
     }
 
-    async fn job(&self, item: &Item) -> std::result::Result<Job, SourceReport> {
+    async fn task(&self, item: &Item) -> std::result::Result<SourceTask, SourceReport> {
         if self.retracts || code::is_gone(&self.editor, &item.path) {
-            return retraction::job(&self.editor, &item.path);
+            return retract::task(&self.editor, &item.path);
         }
-        let source = match selection::refusal(&self.editor, &item.path) {
+        let source = match select::refusal(&self.editor, &item.path) {
             Some(error) => Err(error),
             None => self.sources.get(&item.path).await,
         };
-        let wish = Wish {
+        let options = SourceOptions {
             is_named: item.is_named,
             upgrade: self.selection.upgrade,
             topic: self.selection.topic.as_ref(),
         };
         match source {
             Ok(source) => match displaced(&self.editor, self.sources, &source).await {
-                Some(record) => Ok(Job::moved(source, record, wish)),
-                None => Job::compile(&self.editor, source, wish),
+                Some(record) => Ok(SourceTask::moved(source, record, options)),
+                None => SourceTask::compile(&self.editor, source, options),
             },
             Err(error) => {
                 let record = self.editor.catalog.record_of(&item.path);
-                let again = record.and_then(|record| retraction::again(&self.editor, record));
+                let again = record.and_then(|record| retract::again(&self.editor, record));
                 again.ok_or_else(|| SourceReport::unreadable(&self.editor, item, error))
             }
         }
@@ -293,10 +294,10 @@ impl<'a> Batch<'a> {
                             .flat_map(|draft| terms(&draft.title)),
                     );
                     self.provider_failures = 0;
-                    if !outcome.fits(&self.editor, &started.job, false) {
-                        return self.land(None).await.map(|_| false);
+                    if !outcome.fits(&self.editor, &started.task, false) {
+                        return self.commit(None).await.map(|_| false);
                     }
-                    let report = outcome.stage(&mut self.editor, &started.job, &started.model);
+                    let report = outcome.stage(&mut self.editor, &started.task, &started.model);
                     self.pending.push(Finished {
                         started,
                         outcome,
@@ -326,39 +327,45 @@ impl<'a> Batch<'a> {
     }
 
     async fn plan(&self, started: &Started<'_>, notes: &[String]) -> Result<Plan> {
-        let Some(source) = &started.job.source else {
+        let Some(source) = &started.task.source else {
             return Ok(Plan::default());
         };
         plan::plan(
-            &self.work(&started.model, &started.item.path, notes),
+            &self.context(&started.model, &started.item.path, notes),
             source,
-            &started.job.fresh,
+            &started.task.fresh,
         )
         .await
     }
 
     /// `None` if a person rejects it.
-    async fn outcome(&self, started: &Started<'_>, mut plan: Plan) -> Result<Option<Outcome>> {
+    async fn outcome(
+        &self,
+        started: &Started<'_>,
+        mut plan: Plan,
+    ) -> Result<Option<SourceChanges>> {
         let mut notes = Vec::new();
         loop {
-            let work = self.work(&started.model, &started.item.path, &notes);
-            let mut outcome = pipeline::outcome(&work, &started.job, &plan).await?;
+            let context = self.context(&started.model, &started.item.path, &notes);
+            let mut outcome = pipeline::outcome(&context, &started.task, &plan).await?;
             let proposal = self
                 .review
-                .then(|| review::proposal(&self.editor, &started.job, &outcome));
+                .then(|| review::proposal(&self.editor, &started.task, &outcome));
             let Some(proposal) = proposal
-                .filter(|proposal| !proposal.pages.is_empty() || !started.job.fresh.is_empty())
+                .filter(|proposal| !proposal.pages.is_empty() || !started.task.fresh.is_empty())
             else {
                 return Ok(Some(outcome));
             };
-            work.report(Step::Review, "Waiting for your review");
+            context.report(Step::Review, "Waiting for your review");
             match self.host.review(&proposal).await? {
                 Decision::Accept { declined } => {
                     review::decline(&mut outcome, &declined);
                     return Ok(Some(outcome));
                 }
                 Decision::Reject => return Ok(None),
-                Decision::Retry { note } => notes.push(crate::markdown::inert::one_line(&note)),
+                Decision::Retry { note } => {
+                    notes.push(catena_notes::markdown::escape::one_line(&note))
+                }
             }
             plan = self.plan(started, &notes).await?;
         }
@@ -383,8 +390,13 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn work<'w>(&'w self, model: &'w Model<'w>, path: &'w str, notes: &'w [String]) -> Work<'w> {
-        Work {
+    fn context<'w>(
+        &'w self,
+        model: &'w Model<'w>,
+        path: &'w str,
+        notes: &'w [String],
+    ) -> CompileContext<'w> {
+        CompileContext {
             wiki: &self.editor,
             host: self.host,
             sources: self.sources,

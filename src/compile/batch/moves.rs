@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use catena_formats::format::extension;
+use catena_notes::markdown::escape::escape;
+use catena_page::names::name_key;
+use catena_page::record::Record;
+use catena_store::wiki::catalog::{title_of, words_hash};
+use catena_store::wiki::editor::Editor;
+use catena_store::wiki::{Wiki, provenance};
+
 use super::Batch;
-use crate::compile::job::Job;
-use crate::compile::selection::{Item, known_sources};
-use crate::markdown::inert::escape;
-use crate::pages::ledger;
-use crate::source::format::extension;
-use crate::wiki::Wiki;
-use crate::wiki::catalog::{title_of, words_hash};
-use crate::wiki::editor::Editor;
-use crate::wiki::names::name_key;
-use crate::wiki::record::Record;
+use crate::select::task::SourceTask;
+use crate::select::{Item, known_sources};
 
 /// Points the sources' lists at each page that has moved, and keeps its old name as an alias.
 pub(super) fn follow_pages(editor: &mut Editor) {
@@ -50,7 +50,7 @@ pub(super) fn follow_pages(editor: &mut Editor) {
             editor.put_page(&new, &page);
         }
         for record in records {
-            ledger::amend(editor, &record.source, &|record| {
+            provenance::update_record(editor, &record.source, &|record| {
                 let passages = record.sent.remove(&old).unwrap_or_default();
                 record.sent.insert(new.clone(), passages);
             });
@@ -100,20 +100,20 @@ fn moved_page(wiki: &Wiki, old: &str, records: &[Rc<Record>]) -> Option<String> 
 impl Batch<'_> {
     /// If the words that a job would take out have moved to a file that is not compiled, puts that file at `at` in the
     /// queue, and says so. It does that once for a file, so one that fails holds nothing up.
-    pub(super) async fn queue_moved(&mut self, job: &Job, at: usize) -> bool {
-        let is_changed = job
+    pub(super) async fn queue_moved(&mut self, task: &SourceTask, at: usize) -> bool {
+        let is_changed = task
             .source
             .as_ref()
             .is_some_and(|source| source.code.is_none())
-            && job.has_new_words();
-        let Some(old) = job
+            && task.has_new_words();
+        let Some(old) = task
             .old
             .as_ref()
-            .filter(|old| is_changed && old.source == job.path)
+            .filter(|old| is_changed && old.source == task.path)
         else {
             return false;
         };
-        let kind = extension(&job.path);
+        let kind = extension(&task.path);
         if !self.uncompiled.contains_key(&kind) {
             let mut found = BTreeMap::new();
             for path in known_sources(&self.editor) {

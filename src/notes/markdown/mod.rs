@@ -2,7 +2,7 @@
 
 mod blocks;
 mod encoding;
-pub mod inert;
+pub mod escape;
 mod inline;
 pub mod link;
 mod note;

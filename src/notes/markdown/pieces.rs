@@ -1,7 +1,7 @@
 //! Cuts a line of a wiki page into the few inline things that the compiler writes, in the forms that
 //! formatters and Obsidian's renames leave them in. The pieces, joined, are the line.
 
-use super::inert::allowed_span;
+use super::escape::allowed_span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece<'a> {

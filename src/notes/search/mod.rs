@@ -97,7 +97,7 @@ pub fn terms(text: &str) -> Vec<String> {
 }
 
 /// The [`terms`] that say what a text is about: not its language's function words.
-pub fn telling_terms(text: &str) -> Vec<String> {
+pub fn content_terms(text: &str) -> Vec<String> {
     let (language, mut terms) = (Language::of([text].into_iter()), Vec::new());
     tokens::visit_tokens(text, &mut |token, _| {
         let word = token.text();

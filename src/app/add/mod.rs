@@ -1,0 +1,194 @@
+//! Saves new material into the source folder, with its origin and date. It fetches only what was asked for, never
+//! replaces a file, and saves nothing twice.
+
+mod feed;
+mod hacker_news;
+pub mod note;
+mod notion;
+mod page;
+mod source_folder;
+pub mod undo;
+mod web;
+mod x;
+
+use catena_formats::bundle::{is_posts_file, notion_id};
+use catena_formats::format::Format;
+use catena_formats::limits::{FILE_BYTES, named};
+use catena_formats::zip::{Allowance, Archive};
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::vault::file_name;
+use catena_store::change::report::Changed;
+use catena_store::host::{Host, Progress, Step};
+use catena_store::session::Session;
+use catena_store::wiki::editor::Editor;
+use serde::{Deserialize, Serialize};
+use source_folder::SourceFolder;
+use tsify::Tsify;
+use url::Url;
+use web::Web;
+
+const DEFAULT_LIMIT: usize = 20;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct AddRequest {
+    /// Addresses of pages, files or feeds; `hn:` with a thread's number or words to search for; paths for `Host::load`.
+    pub inputs: Vec<String>,
+    /// The most entries of a feed, or threads of a search. By default 20.
+    #[serde(default)]
+    pub limit: Option<usize>,
+    /// Fetches each feed entry's page, for feeds that carry only summaries.
+    #[serde(default)]
+    pub full: bool,
+    /// In place of Hacker News's search API.
+    #[serde(default)]
+    pub hn_api: Option<String>,
+    /// Refuses addresses of this machine and its network, which only a person may name.
+    #[serde(default)]
+    pub public_only: bool,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct AddReport {
+    /// The new sources.
+    pub added: Vec<String>,
+    /// The files that already hold what was asked for.
+    pub duplicates: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The first input that failed. The others went on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "CoreError", optional)]
+    pub error: Option<Error>,
+    #[serde(flatten)]
+    pub changes: Changed,
+}
+
+/// What every connector has at hand.
+struct Adding<'a> {
+    host: &'a dyn Host,
+    request: &'a AddRequest,
+    web: Web<'a>,
+    shelf: SourceFolder<'a>,
+}
+
+pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Result<AddReport> {
+    if request.inputs.iter().all(|input| input.trim().is_empty()) {
+        return Err(Error::new(
+            ErrorCode::Usage,
+            "Name an address, a file, or hn: and words to search for.",
+        ));
+    }
+    let shelf = SourceFolder::new(Editor::open(session, host, "Add", request.dry_run).await?);
+    let mut adding = Adding {
+        host,
+        request: &request,
+        web: Web {
+            host,
+            public_only: request.public_only,
+        },
+        shelf,
+    };
+    let mut first_error = None;
+    for (done, input) in request.inputs.iter().map(|input| input.trim()).enumerate() {
+        let (path, total) = (Some(input.into()), request.inputs.len());
+        host.progress(&Progress {
+            step: Step::Read,
+            path,
+            message: "Adding".into(),
+            done,
+            total,
+        });
+        let taken = adding.take(input).await;
+        // What was fetched before a failure is kept.
+        let Err(error) = adding.shelf.commit().await.and(taken) else {
+            continue;
+        };
+        let is_cancelled = error.code == ErrorCode::Cancelled;
+        match first_error {
+            None => first_error = Some(error),
+            Some(_) => adding.shelf.warn(error.message),
+        }
+        if is_cancelled {
+            break;
+        }
+    }
+    Ok(AddReport {
+        error: first_error,
+        ..adding.shelf.finish().await?
+    })
+}
+
+impl Adding<'_> {
+    async fn take(&mut self, input: &str) -> Result<()> {
+        if let Some(wanted) = hacker_news::Wanted::parse(input) {
+            return hacker_news::add(self, wanted).await;
+        }
+        if !input.contains("://") && !input.starts_with("www.") {
+            return self
+                .take_file(input)
+                .await
+                .map_err(|error| named(file_name(input), error));
+        }
+        let address = if input.starts_with("www.") {
+            format!("https://{input}")
+        } else {
+            input.replacen("feed://", "https://", 1)
+        };
+        let url = Url::parse(&address).map_err(|cause| {
+            Error::new(
+                ErrorCode::Usage,
+                format!("{input} is not a web address ({cause}). Copy it from the browser."),
+            )
+        })?;
+        page::add(self, &url, None).await
+    }
+
+    fn limit(&self) -> usize {
+        self.request.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, 500)
+    }
+
+    async fn take_file(&mut self, path: &str) -> Result<()> {
+        let path = path.trim_end_matches('/');
+        if self.host.browse(path).await?.is_some() {
+            return x::add_folder(self, path).await;
+        }
+        let bytes = self
+            .host
+            .load(path, FILE_BYTES)
+            .await
+            .map_err(|error| match error.code {
+                ErrorCode::TooLarge => Error::new(
+                    error.code,
+                    format!("{error} Split it; for an X archive, unpack it and add its folder."),
+                ),
+                _ => error,
+            })?;
+        let missing = || {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("There is no file {path}. A web address starts with https://."),
+            )
+        };
+        let bytes = bytes.ok_or_else(missing)?;
+        if Format::sniff(&bytes).is_some_and(|(format, _)| format == Format::Zip) {
+            let allowance = Allowance::default();
+            let archive = Archive::open(&bytes, &allowance)?;
+            let has = |is_sign: &dyn Fn(&str) -> bool| {
+                archive.members.iter().any(|member| is_sign(&member.path))
+            };
+            if has(&is_posts_file) {
+                return x::add_archive(self, &archive);
+            }
+            if has(&|path| notion_id(file_name(path)).is_some() || notion::is_part(path)) {
+                return notion::add(self, &archive, &allowance).await;
+            }
+        }
+        self.shelf
+            .save_source(file_name(path), file_name(path), &bytes)
+            .await
+    }
+}
+
+#[cfg(test)]
+mod tests;

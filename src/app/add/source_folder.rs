@@ -1,0 +1,269 @@
+//! The source folder as `add` sees it: what it already holds, and free names for what is new.
+
+use catena_store::sources::HostServices;
+use std::collections::{HashMap, HashSet};
+
+use catena_formats::format::{Format, extension};
+use catena_formats::image;
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::front_matter::FrontMatter;
+use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::meta::Meta;
+use catena_notes::vault::{self};
+use catena_notes::wording::numbered;
+use catena_page::names::file_stem;
+use catena_store::change::Role;
+use catena_store::sources::pictures::PICTURES;
+use catena_store::wiki::editor::Editor;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::AddReport;
+use super::web::identity;
+
+pub struct SourceFolder<'a> {
+    pub editor: Editor<'a>,
+    /// Notes by their origin, and by the hash of their text.
+    origins: HashMap<String, String>,
+    texts: HashMap<u64, String>,
+    /// Every path in the source folder, and those promised, in lower case.
+    taken: HashSet<String>,
+    /// Notes that have not landed yet.
+    notes: Vec<(String, String)>,
+    /// Log lines that have not landed yet.
+    entries: Vec<(String, String)>,
+    /// Sources that were saved as bytes, which land at once.
+    files: Vec<String>,
+    report: AddReport,
+}
+
+impl<'a> SourceFolder<'a> {
+    pub fn new(editor: Editor<'a>) -> Self {
+        let (mut origins, mut texts, mut taken) = (HashMap::new(), HashMap::new(), HashSet::new());
+        let vault = editor.vault();
+        let compiled = editor
+            .catalog
+            .records
+            .values()
+            .map(|record| record.source.as_str());
+        for path in vault.paths_under(&editor.schema.layout.raw).chain(compiled) {
+            taken.insert(path.to_lowercase());
+            let Some(text) = vault.text(path).filter(|_| vault::is_markdown(path)) else {
+                continue;
+            };
+            let (front, body) = FrontMatter::parse(&text);
+            for origin in ["source", "url"].iter().filter_map(|key| front.text(key)) {
+                origins.insert(identity(&origin), path.to_owned());
+            }
+            texts.insert(words_hash(body), path.to_owned());
+        }
+        drop(vault);
+        let (notes, entries, files, report) = Default::default();
+        Self {
+            editor,
+            origins,
+            texts,
+            taken,
+            notes,
+            entries,
+            files,
+            report,
+        }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.report.warnings.push(warning);
+    }
+
+    pub fn note_from(&self, origin: &str) -> Option<&String> {
+        self.origins.get(&identity(origin))
+    }
+
+    /// Whether a note has this origin, which is then reported as a duplicate.
+    pub fn has(&mut self, origin: &str) -> bool {
+        let known = self.note_from(origin).cloned();
+        known.map(|path| self.duplicate(path)).is_some()
+    }
+
+    pub fn duplicate(&mut self, path: String) {
+        if !self.report.duplicates.contains(&path) {
+            self.report.duplicates.push(path);
+        }
+    }
+
+    /// A path that no file has, in any letter case. It is kept free from then on.
+    pub fn reserve(&mut self, folders: &[&str], title: &str, extension: &str) -> String {
+        let folders: String = folders.iter().map(|name| file_stem(name) + "/").collect();
+        let stem = format!(
+            "{}/{folders}{}",
+            self.editor.schema.layout.raw,
+            file_stem(title)
+        );
+        let mut paths = numbered(&stem).map(|stem| format!("{stem}.{extension}"));
+        paths
+            .find(|path| self.taken.insert(path.to_lowercase()))
+            .unwrap_or_default()
+    }
+
+    /// Saves a note under its title, unless one with the same words is there.
+    pub fn save_note(&mut self, folders: &[&str], meta: &Meta, body: &str) {
+        match self.texts.get(&words_hash(body)).cloned() {
+            Some(path) => self.duplicate(path),
+            None => {
+                let path = self.reserve(folders, meta.title.as_deref().unwrap_or_default(), "md");
+                self.save_note_at(path, meta, body);
+            }
+        }
+    }
+
+    /// The properties are the Web Clipper's, so its clips count as duplicates too. `body` is Markdown.
+    pub fn save_note_at(&mut self, path: String, meta: &Meta, body: &str) {
+        let mut front = FrontMatter::default();
+        let origin = meta.url.as_deref().unwrap_or_default();
+        front.set_text("title", meta.title.as_deref().unwrap_or_default());
+        front.set_trusted(
+            "source",
+            &one_line(origin)
+                .replace('<', "%3C")
+                .replace('[', "%5B")
+                .replace('`', "%60"),
+        );
+        front.set_text("author", meta.author.as_deref().unwrap_or_default());
+        front.set_trusted("published", meta.published.as_deref().unwrap_or_default());
+        front.set_trusted("created", &self.editor.host.now().date);
+        self.origins.insert(identity(origin), path.clone());
+        self.texts.insert(words_hash(body), path.clone());
+        self.notes.push((
+            path.clone(),
+            format!("{}{}\n", front.render("\n"), body.trim()),
+        ));
+        self.entries.push((path, origin.into()));
+    }
+
+    /// Saves a file as it is, if it can be a source. Having no properties, it has its origin in the log.
+    pub async fn save_source(&mut self, name: &str, origin: &str, bytes: &[u8]) -> Result<()> {
+        if self.has_file(bytes).await? {
+            return Ok(());
+        }
+        catena_formats::read(&HostServices(self.editor.host), name, bytes).await?;
+        let ending = extension(name);
+        let stem = name
+            .rsplit_once('.')
+            .filter(|_| ending.is_some())
+            .map_or(name, |(stem, _)| stem);
+        let sniffed = || {
+            Format::sniff(bytes)
+                .map_or(if name == "mbox" { name } else { "txt" }, |(_, end)| end)
+                .into()
+        };
+        let path = self.reserve(&[], stem, &ending.unwrap_or_else(sniffed));
+        self.save_file_at(path, origin, bytes).await
+    }
+
+    /// Whether a source has these very bytes, which is then reported as a duplicate.
+    pub async fn has_file(&mut self, bytes: &[u8]) -> Result<bool> {
+        let same_size: Vec<String> = {
+            let vault = self.editor.vault();
+            let paths = vault.paths_under(&self.editor.schema.layout.raw);
+            let fitting = paths.filter(|path| {
+                vault
+                    .stat(path)
+                    .is_some_and(|(_, size)| size as usize == bytes.len())
+            });
+            fitting
+                .map(String::from)
+                .chain(self.files.iter().cloned())
+                .collect()
+        };
+        for path in same_size {
+            if self.editor.host.read_one(&path).await?.as_deref() == Some(bytes) {
+                self.duplicate(path);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub async fn save_file_at(&mut self, path: String, origin: &str, bytes: &[u8]) -> Result<()> {
+        if !self.editor.changes.create_bytes(&path, bytes).await? {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{path} appeared while it was being added. Try again."),
+            ));
+        }
+        self.files.push(path.clone());
+        self.entries.push((path, origin.into()));
+        Ok(())
+    }
+
+    /// A picture is named by its content, so each is kept once. `None` for anything but a whole picture: SVG can hold
+    /// scripts, and is not taken.
+    pub async fn save_picture(&mut self, bytes: &[u8]) -> Result<Option<String>> {
+        let Some(extension) = image::extension(bytes).filter(|_| image::check(bytes).is_ok())
+        else {
+            return Ok(None);
+        };
+        let path = format!(
+            "{}/{PICTURES}/{:016x}.{extension}",
+            self.editor.schema.layout.raw,
+            xxh3_64(bytes)
+        );
+        if self.taken.insert(path.to_lowercase()) {
+            self.editor.changes.create_bytes(&path, bytes).await?;
+        }
+        Ok(Some(path))
+    }
+
+    pub async fn commit(&mut self) -> Result<()> {
+        let (notes, entries) = (
+            std::mem::take(&mut self.notes),
+            std::mem::take(&mut self.entries),
+        );
+        let Some((first, _)) = entries.first() else {
+            return Ok(());
+        };
+        let name = |count: usize| {
+            if count == 1 {
+                vault::title(first).into()
+            } else {
+                format!("{count} sources")
+            }
+        };
+        self.editor.changes.set_title(format!(
+            "Add {}",
+            name(self.report.added.len() + entries.len())
+        ));
+        let lines: Vec<String> = entries
+            .iter()
+            .map(|(path, origin)| format!("{} from {}", escape(path), escape(origin)))
+            .collect();
+        let stage = |editor: &mut Editor| {
+            for (path, text) in &notes {
+                editor
+                    .changes
+                    .put_over(path, None, Some(text.clone()), Role::Page);
+            }
+            editor.log("add", &name(entries.len()), &lines);
+            Ok(())
+        };
+        if let Err(error) = self.editor.apply(stage).await {
+            self.editor.reload().await?;
+            return Err(error);
+        }
+        self.report
+            .added
+            .extend(entries.into_iter().map(|(path, _)| path));
+        Ok(())
+    }
+
+    pub async fn finish(mut self) -> Result<AddReport> {
+        self.editor.changes.sweep().await?;
+        Ok(AddReport {
+            changes: self.editor.finish(),
+            ..self.report
+        })
+    }
+}
+
+fn words_hash(body: &str) -> u64 {
+    xxh3_64(catena_notes::folding::fold(body).as_bytes())
+}

@@ -1,0 +1,140 @@
+//! The table of operations that hosts can call. Requests and results travel as JSON.
+
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_store::host::{Host, NoRequest};
+use catena_store::session::Session;
+use catena_store::settings::Settings;
+
+/// Makes `call`, and the TypeScript interface that types it, from one list.
+macro_rules! operations {
+    ($($name:ident($request:ident) -> $result:literal = $function:path;)*) => {
+        pub const TYPESCRIPT: &str = concat!(
+            "export interface Operations {\n",
+            $("    ", stringify!($name), ": { request: ", stringify!($request), "; result: ", $result, " };\n",)*
+            "}",
+        );
+
+        pub async fn call(session: &Session, host: &dyn Host, name: &str, request: &str) -> Result<String> {
+            match name {
+                $(stringify!($name) => {
+                    let request: $request = serde_json::from_str(request).map_err(|cause| bad_request(name, &cause))?;
+                    let result = Box::pin($function(session, host, request)).await?;
+                    serde_json::to_string(&result).map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))
+                })*
+                _ => Err(Error::new(ErrorCode::Usage, format!("There is no operation called {name}."))),
+            }
+        }
+    };
+}
+
+use catena_compile::report::{CompileRequest, RetractRequest};
+use catena_compile::select::status::{CorrectRequest, ResolveRequest};
+use catena_store::change::report::{UndoRequest, WriteRequest};
+
+use crate::add::AddRequest;
+use crate::adopt::AdoptRequest;
+use crate::adopt::rebuild::RebuildRequest;
+use crate::ask::repair::AddPassagesRequest;
+use crate::ask::report::AskRequest;
+use crate::ask::save::SaveAnswerRequest;
+use crate::eval::report::EvalRequest;
+use crate::export::ExportRequest;
+use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
+use crate::index::{IndexChanges, IndexRequest, LinksRequest};
+use crate::lint::dismissals::DismissRequest;
+use crate::lint::report::LintRequest;
+use crate::memory::MemoryRequest;
+use crate::memory::request::Typed;
+use crate::pages::create::CreateRequest;
+use crate::pages::merge::MergeRequest;
+use crate::pages::rename::RenameRequest;
+use crate::pages::split::{PageRequest, SplitRequest};
+use crate::preview::PassagesRequest;
+use crate::reading::ReadRequest;
+use crate::search::SearchRequest;
+use crate::upkeep::InitRequest;
+
+operations! {
+    configure(Settings) -> "Required<Settings>" = configure;
+
+    index_notes(IndexRequest) -> "Indexed" = crate::index::index;
+    update_index(IndexChanges) -> "null" = crate::index::update_index;
+    index_documents(NoRequest) -> "null" = catena_compile::documents::index_documents;
+    links(LinksRequest) -> "NoteLinks[]" = crate::index::links;
+    read_note(ReadRequest) -> "NoteText" = crate::reading::read_note;
+    places(NoRequest) -> "Places" = crate::reading::places;
+    search(SearchRequest) -> "SearchReport" = crate::search::search;
+    embed(NoRequest) -> "EmbedReport" = crate::search::embed;
+
+    graph(GraphRequest) -> "GraphInsight" = crate::graph::graph;
+    graph_path(GraphPathRequest) -> "GraphPath" = crate::graph::graph_path;
+    graph_report(GraphReportRequest) -> "GraphReport" = crate::graph::note::write;
+    ask(AskRequest) -> "Answer" = crate::ask::ask;
+    save_answer(SaveAnswerRequest) -> "SavedReport" = crate::ask::save::save_answer;
+    add_passages(AddPassagesRequest) -> "SavedReport" = crate::ask::repair::add_passages;
+    memories(NoRequest) -> "MemoryEntry[]" = crate::memory::memories;
+    memory_wish(Typed) -> "MemoryWish | null" = crate::memory::request::memory_wish;
+    remember(MemoryRequest) -> "MemoryReport" = crate::memory::remember;
+    forget(MemoryRequest) -> "MemoryReport" = crate::memory::forget;
+    evaluate(EvalRequest) -> "Evaluation" = crate::eval::evaluate;
+    export(ExportRequest) -> "Export" = crate::export::export;
+
+    lint(LintRequest) -> "LintReport" = crate::lint::lint;
+    dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;
+    adopt(AdoptRequest) -> "AdoptReport" = crate::adopt::adopt;
+    rebuild_page(RebuildRequest) -> "PageReport" = crate::adopt::rebuild::rebuild;
+    create_page(CreateRequest) -> "PageReport" = crate::pages::create::create;
+    rename_page(RenameRequest) -> "PageReport" = crate::pages::rename::rename;
+    merge_pages(MergeRequest) -> "PageReport" = crate::pages::merge::merge;
+    split_page(SplitRequest) -> "PageReport" = crate::pages::split::split;
+    page_choices(PageRequest) -> "PageChoices" = crate::pages::split::choices;
+
+    welcome(NoRequest) -> "Welcome" = crate::home::welcome::welcome;
+    add_examples(WriteRequest) -> "Changed" = crate::home::examples::add_examples;
+    file_roles(NoRequest) -> "FileRoles" = crate::home::file_roles::file_roles;
+    spend(NoRequest) -> "Spend" = crate::home::spend::spend;
+
+    recover(NoRequest) -> "Changed" = catena_store::change::recover;
+    init(InitRequest) -> "Changed" = crate::upkeep::init;
+    rebuild_index(WriteRequest) -> "Changed" = crate::upkeep::rebuild_index;
+    status(NoRequest) -> "Status" = catena_compile::select::scan::status;
+    estimate(CompileRequest) -> "Estimate" = catena_compile::batch::estimate::estimate;
+    compile(CompileRequest) -> "CompileReport" = catena_compile::compile;
+    clear_queue(NoRequest) -> "null" = catena_compile::select::clear_queue;
+    retract(RetractRequest) -> "CompileReport" = catena_compile::retract;
+    resolve(ResolveRequest) -> "Changed" = catena_compile::review::decisions::resolve;
+    correct(CorrectRequest) -> "Changed" = catena_compile::review::decisions::correct;
+    add(AddRequest) -> "AddReport" = crate::add::add;
+    passages(PassagesRequest) -> "Passages" = crate::preview::passages;
+    history(NoRequest) -> "HistoryEntry[]" = catena_store::change::history::list;
+    undo(UndoRequest) -> "UndoReport" = crate::undo::undo;
+}
+
+/// Takes the settings for the operations that follow, and returns them with their defaults filled in.
+async fn configure(
+    session: &Session,
+    _host: &dyn Host,
+    mut settings: Settings,
+) -> Result<Settings> {
+    (settings.wiki_folder, settings.raw_folder) =
+        catena_page::schema::folders(&settings.wiki_folder, &settings.raw_folder)?;
+    session.settings.replace(settings.clone());
+    Ok(settings)
+}
+
+fn bad_request(name: &str, cause: &serde_json::Error) -> Error {
+    if name == "configure" {
+        // The position is one in the request, not in the file.
+        let cause = cause.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        Error::new(
+            ErrorCode::Settings,
+            format!("The settings cannot be read: {cause}. Correct them in data.json."),
+        )
+    } else {
+        Error::new(
+            ErrorCode::Usage,
+            format!("The request for {name} cannot be read: {cause}."),
+        )
+    }
+}

@@ -1,0 +1,209 @@
+//! Lets questions repair what compiling dropped: a passage that an answer needed is offered to the page it belongs on.
+
+use catena_compile::context::CompileContext;
+use catena_compile::write::draft::Draft;
+use catena_compile::write::write;
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::markdown::escape::escape;
+use catena_page::citation::Citation;
+use catena_page::schema::{ANSWER, SOURCE};
+use catena_store::host::Host;
+use catena_store::model::{Model, judge_of};
+use catena_store::session::Session;
+use catena_store::settings::ModelChoice;
+use catena_store::wiki::catalog::title_of;
+use catena_store::wiki::editor::Editor;
+use catena_store::wiki::linker::{self, mentions};
+use catena_store::wiki::provenance;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::library::Library;
+use super::report::{AnswerGap, SavedReport};
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct AddPassagesRequest {
+    pub page: String,
+    pub source: String,
+    pub quotes: Vec<String>,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<AnswerGap> {
+    let wiki = library.wiki;
+    let mut gaps: Vec<AnswerGap> = Vec::new();
+    for citation in cited
+        .iter()
+        .filter(|citation| !wiki.holds(&citation.source) && library.holders(citation).is_empty())
+    {
+        let page = match wiki.catalog.record_of(&citation.source) {
+            // The words are new since the last compile, which will take them.
+            Some(record) if !record.read.contains(&citation.id) => None,
+            Some(record) => {
+                let named = |text: &str, path: &str| {
+                    mentions(text, &wiki.catalog)
+                        .iter()
+                        .any(|(_, pages)| pages.contains(&path))
+                };
+                let fit = |path: &&str| {
+                    let sent = record.sent.get(*path);
+                    4 * usize::from(sent.is_some_and(|ids| ids.contains(&citation.id)))
+                        + 3 * usize::from(named(&citation.quote, path))
+                        + 2 * usize::from(named(question, path))
+                        + usize::from(named(&citation.link.label, path))
+                };
+                let in_quote = mentions(&citation.quote, &wiki.catalog)
+                    .into_iter()
+                    .flat_map(|(_, pages)| pages);
+                let fed = record
+                    .sent
+                    .keys()
+                    .map(String::as_str)
+                    .filter(|path| wiki.catalog.pages.contains_key(*path));
+                let subjects = in_quote
+                    .chain(fed)
+                    .filter(|path| wiki.catalog.pages[*path].kind != ANSWER && fit(path) > 0);
+                let path = subjects.rev().max_by_key(fit).unwrap_or(&record.page);
+                // What a person took out of a page is not offered to it again.
+                if wiki.page(path).is_none_or(|page| {
+                    page.read_only.is_some() || page.removed_passages().contains(&citation.id)
+                }) {
+                    continue;
+                }
+                Some(path.to_owned())
+            }
+            None => None,
+        };
+        match gaps
+            .iter_mut()
+            .find(|gap| gap.source == citation.source && gap.page == page)
+        {
+            Some(gap) => gap.quotes.push(citation.quote.clone()),
+            None => gaps.push(AnswerGap {
+                source: citation.source.clone(),
+                quotes: vec![citation.quote.clone()],
+                page,
+            }),
+        }
+    }
+    gaps
+}
+
+/// Has the compiling model weave passages of a compiled source into a page, as a compile would have.
+pub async fn add_passages(
+    session: &Session,
+    host: &dyn Host,
+    request: AddPassagesRequest,
+) -> Result<SavedReport> {
+    let AddPassagesRequest {
+        page: path,
+        source,
+        quotes,
+        dry_run,
+    } = request;
+    let settings = session.settings.borrow().clone();
+    let model = Model::new(
+        host,
+        &settings,
+        Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
+    )?;
+    let mut editor = Editor::open(session, host, "", dry_run).await?;
+    let title = title_of(&path, &editor.schema).to_owned();
+    editor.changes.set_title(format!("Add passages to {title}"));
+    let gone = |what: String| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{what}. Ask the question again."),
+        )
+    };
+    let page = editor
+        .page(&path)
+        .filter(|page| editor.can_cite(&path) && page.read_only.is_none());
+    let page = page.ok_or_else(|| gone(format!("{path} is not a page that can be written")))?;
+    let kind = editor
+        .catalog
+        .pages
+        .get(&path)
+        .map_or(SOURCE, |info| &info.kind);
+    let mut drafts = [Draft::new(&path, &title, kind, editor.text(&path), page)];
+
+    let library = Library::new(&editor, host, false);
+    let read = library.sources.get(&source).await?;
+    for words in &quotes {
+        let quote = library
+            .quote(&read, words)
+            .filter(|_| editor.catalog.record_of(&source).is_some());
+        drafts[0].offer([quote.ok_or_else(|| {
+            gone(format!(
+                "{source} is not compiled, or no longer has that passage"
+            ))
+        })?]);
+    }
+    let judge = judge_of(&settings);
+    let context = CompileContext {
+        wiki: &editor,
+        host,
+        sources: &library.sources,
+        model: &model,
+        judge,
+        path: &source,
+        count: (0, 1),
+        notes: &[],
+    };
+    let mut warnings = write(&context, &mut drafts).await?.warnings.warnings;
+    let [draft] = drafts;
+
+    if draft.is_changed() {
+        editor
+            .apply(|editor| {
+                stage(editor, &draft, &source)
+                    .ok_or_else(|| gone(format!("{path} or its source is gone")))
+            })
+            .await?;
+    } else {
+        warnings
+            .push(format!("Nothing was added to {title}: it says this already, or the model found no place for it."));
+    }
+    if !dry_run {
+        model.forget().await;
+    }
+    Ok(SavedReport {
+        page: path,
+        changes: editor.finish(),
+        warnings,
+        usage: model.usage(),
+    })
+}
+
+fn stage(editor: &mut Editor, draft: &Draft, source: &str) -> Option<()> {
+    let old = editor
+        .catalog
+        .record_of(source)
+        .filter(|record| record.is_active())?
+        .clone();
+    let mut page = editor.page(&draft.path)?;
+    page.replay(&draft.original, &draft.page);
+    linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
+    editor.put_page(&draft.path, &page);
+    if draft.path != old.page {
+        let added = draft
+            .new_citations()
+            .into_iter()
+            .filter(|citation| citation.source == source);
+        let added: Vec<_> = added.map(|citation| citation.id).collect();
+        provenance::update_record(editor, source, &|record| {
+            record
+                .sent
+                .entry(draft.path.clone())
+                .or_default()
+                .extend(&added)
+        });
+    }
+    editor.log(
+        "query",
+        &format!("Added to {}", draft.title),
+        &[format!("Source: {}", escape(source))],
+    );
+    Some(())
+}

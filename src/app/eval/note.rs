@@ -1,0 +1,174 @@
+//! An evaluation as a note. Its last table can be given back as a file of questions. It holds the right answers, so it
+//! is marked as generated: no page, no source, and never read by a question.
+
+use catena_notes::generated::GENERATED;
+use catena_notes::markdown::escape::escape;
+
+use super::questions::SEPARATOR;
+use super::report::{ArmComparison, ArmScore, Attempt, Evaluation};
+use super::statistics::Interval;
+use crate::ask::report::Arm;
+
+const SIGNIFICANT: f64 = 0.05;
+
+pub fn render(evaluation: &Evaluation, date: &str) -> String {
+    let Evaluation {
+        model,
+        origin,
+        arms,
+        trials,
+        compile,
+        sources,
+        drafts,
+        ..
+    } = evaluation;
+    let limits = match evaluation.budget.zip(evaluation.rounds) {
+        Some((budget, rounds)) => {
+            format!(
+                "at most {budget} tokens of passages a call, and {rounds} of those calls a question"
+            )
+        }
+        None => "five quotes a question".into(),
+    };
+    let mut parts = vec![
+        format!(
+            "---\ncreated: {date}\n---\n{GENERATED}evaluation -->\n\nQuestions: {}, {}.",
+            trials.len(),
+            escape(origin)
+        ) + &format!(" Every arm had {} and {limits}.", escape(model)),
+    ];
+    parts.extend(
+        evaluation
+            .warnings
+            .iter()
+            .map(|warning| format!("> [!warning]\n> {}", escape(warning))),
+    );
+
+    let measure = |name: &str, cell: &dyn Fn(&ArmScore) -> String| {
+        row([name.into()].into_iter().chain(arms.iter().map(cell)))
+    };
+    let tokens = |Interval {
+                      value, low, high, ..
+                  }: Interval| format!("{value:.0} ({low:.0}–{high:.0})");
+    let table = [
+        measure("With 95% intervals", &|score| name(score.arm).into()),
+        row(vec!["---".into(); arms.len() + 1]),
+        measure("Correct", &|score| percent(score.correct)),
+        measure("Evidence found", &|score| percent(score.evidence)),
+        measure("Unsupported sentences", &|score| percent(score.unsupported)),
+        measure("Abstained", &|score| percent(score.abstained)),
+        measure("Tokens a question", &|score| tokens(score.tokens)),
+    ];
+    parts.push(format!("## Results\n\n{}", table.join("\n")));
+    parts.extend(evaluation.comparisons.iter().map(verdict));
+
+    let mut bars = Vec::new();
+    for score in arms {
+        let shares = [
+            ("correct", score.correct),
+            ("evidence found", score.evidence),
+        ];
+        bars.extend(shares.map(|(what, share)| {
+            (
+                format!("{}, {what}", name(score.arm)),
+                (share.value * 100.0).round(),
+            )
+        }));
+    }
+    parts.push(format!(
+        "In percent of the questions:\n\n```mermaid\n{}\n```",
+        catena_notes::mermaid::bars(&bars, 100.0)
+    ));
+    parts.push(format!(
+        "## Cost\n\n- Compiling, by the log: {compile}. Sources: {sources}, of which builtin drafted {drafts}.\n- This evaluation: {}.",
+        evaluation.usage
+    ));
+    parts.push(
+        "## How to read it\n\nAn answer counts as correct if it holds the expected words, so a right answer in other words is \
+         missed and a wrong one that mentions them is not. A sentence is unsupported if it failed the check of its citations; \
+         one that passed may still not follow from its quotes. Questions that are written from a passage share its words, \
+         which favours raw retrieval."
+            .into(),
+    );
+
+    let headers = ["Question", "Answer", "Evidence"]
+        .into_iter()
+        .chain(arms.iter().map(|score| name(score.arm)));
+    let mut lines = vec![
+        row(headers.map(String::from)),
+        row(vec!["---".into(); arms.len() + 3]),
+    ];
+    for trial in trials {
+        let cells = [
+            trial.question.question.clone(),
+            trial.question.answers.join(SEPARATOR),
+            trial.question.evidence.join(SEPARATOR),
+        ];
+        lines.push(row(cells
+            .iter()
+            .map(|cell| escape(cell))
+            .chain(trial.attempts.iter().map(outcome))));
+    }
+    parts.push(format!("## Questions\n\n{}\n", lines.join("\n")));
+    parts.join("\n\n")
+}
+
+fn verdict(
+    ArmComparison {
+        arm,
+        wins,
+        losses,
+        p,
+    }: &ArmComparison,
+) -> String {
+    let meaning = match (*p < SIGNIFICANT, wins > losses) {
+        (false, _) => "Chance could explain that",
+        (true, true) => "It is better on these questions",
+        (true, false) => "It is worse on these questions",
+    };
+    format!(
+        "**{} against Raw:** it won {wins} and lost {losses}. {meaning} (sign test, p = {p:.3}).",
+        name(*arm)
+    )
+}
+
+fn outcome(attempt: &Attempt) -> String {
+    match (attempt.correct, attempt.abstained) {
+        (true, _) => "right",
+        (_, true) => "abstained",
+        _ => "wrong",
+    }
+    .into()
+}
+
+fn name(arm: Arm) -> &'static str {
+    match arm {
+        Arm::Wiki => "Wiki",
+        Arm::Raw => "Raw",
+        Arm::Both => "Both",
+    }
+}
+
+fn percent(
+    Interval {
+        value,
+        low,
+        high,
+        count,
+    }: Interval,
+) -> String {
+    if count == 0 {
+        "none".into()
+    } else {
+        format!(
+            "{:.0}% ({:.0}–{:.0})",
+            value * 100.0,
+            low * 100.0,
+            high * 100.0
+        )
+    }
+}
+
+fn row(cells: impl IntoIterator<Item = String>) -> String {
+    format!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "))
+}

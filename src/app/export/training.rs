@@ -1,0 +1,253 @@
+//! A fine-tuning set: a question and an answer for each section, from sentences that are cited, current and undisputed.
+
+use std::collections::BTreeSet;
+
+use catena_compile::select::scan::SourceScan;
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::hash::PassageId;
+use catena_notes::order::ranked;
+use catena_notes::sentences::gap_after;
+use catena_notes::wording::count;
+use catena_page::content::{Content, Sentence};
+use catena_page::page::Page;
+use catena_page::schema::ANSWER;
+use catena_store::host::Host;
+use catena_store::sources::Sources;
+use catena_store::wiki::Wiki;
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Contents, Export, ExportFile, ExportRequest};
+use crate::graph::types::CitedWords;
+
+const DEFAULT_HELD_OUT: u32 = 10;
+const SPLITS: [&str; 2] = ["train", "held-out"];
+
+struct Example<'a> {
+    page: usize,
+    section: Option<String>,
+    sentences: Vec<&'a Sentence>,
+}
+
+pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -> Result<Export> {
+    let percent = request.held_out.unwrap_or(DEFAULT_HELD_OUT);
+    if percent > 50 {
+        return Err(Error::new(
+            ErrorCode::Usage,
+            format!("{percent}% is too much to hold out. Choose from 0 to 50."),
+        ));
+    }
+    let paths = Contents::new(wiki, request)?.pages;
+    let paths: Vec<&String> = paths
+        .iter()
+        .filter(|path| wiki.catalog.pages.contains_key(*path))
+        .collect();
+    let survey = SourceScan::take(wiki, host, &Sources::new(wiki.session, host)).await?;
+    let pages: Vec<Page> = paths
+        .iter()
+        .map(|path| wiki.page(path).unwrap_or_default())
+        .collect();
+
+    let doubted = doubted(&pages);
+    let (mut disputed, mut stale) = (0, 0);
+    let mut examples = examples(&pages);
+    retain(&mut examples, &mut |_, sentence| {
+        let is_disputed = sentence.struck
+            || sentence
+                .citations
+                .iter()
+                .any(|cited| doubted.contains(&cited.id));
+        let is_stale = !is_disputed && sentence.citations.iter().any(|cited| survey.is_lost(cited));
+        (disputed, stale) = (
+            disputed + usize::from(is_disputed),
+            stale + usize::from(is_stale),
+        );
+        !is_disputed && !is_stale
+    });
+    if examples.is_empty() {
+        let message = "No page has a cited sentence that is undisputed and still in its source. Compile a source first.";
+        return Err(Error::new(ErrorCode::NotFound, message));
+    }
+
+    // One passage often feeds several pages. Training on it would give the held-out answers away.
+    let is_held = held_out(&examples, &paths, percent);
+    let held = examples
+        .iter()
+        .filter(|example| is_held[example.page])
+        .flat_map(|example| &example.sentences);
+    let held: BTreeSet<PassageId> = held
+        .flat_map(|sentence| &sentence.citations)
+        .map(|cited| cited.id)
+        .collect();
+    let mut leaking = 0;
+    retain(&mut examples, &mut |page, sentence| {
+        let leaks = !is_held[page]
+            && sentence
+                .citations
+                .iter()
+                .any(|cited| held.contains(&cited.id));
+        leaking += usize::from(leaks);
+        !leaks
+    });
+
+    let (mut texts, mut counts) = ([String::new(), String::new(), String::new()], [0, 0]);
+    for example in &examples {
+        let (split, path) = (usize::from(is_held[example.page]), paths[example.page]);
+        let (question, answer) = (
+            question(wiki, path, &pages[example.page], example),
+            answer(example),
+        );
+        let messages = json!([{"role": "user", "content": question}, {"role": "assistant", "content": answer}]);
+        texts[split] += &format!("{}\n", json!({"messages": messages}));
+        counts[split] += 1;
+        let cited = |sentence: &&Sentence| {
+            let citations: Vec<CitedWords> =
+                sentence.citations.iter().map(CitedWords::from).collect();
+            json!({"text": sentence.plain(), "citations": citations})
+        };
+        let sentences: Vec<_> = example.sentences.iter().map(cited).collect();
+        let file = format!("{}.jsonl", SPLITS[split]);
+        let origin = json!({"file": file, "line": counts[split], "page": path, "section": example.section, "sentences": sentences});
+        texts[2] += &format!("{origin}\n");
+    }
+    let mut notes = vec![format!(
+        "{} to train on, and {} held out.",
+        count(counts[0], "example"),
+        counts[1]
+    )];
+    let reasons = [
+        (disputed, "disputed or withdrawn"),
+        (stale, "no longer found in the source"),
+        (leaking, "resting on a passage that a held-out page cites"),
+    ];
+    for (number, reason) in reasons.into_iter().filter(|(number, _)| *number > 0) {
+        notes.push(format!(
+            "Left out as {reason}: {}.",
+            count(number, "sentence")
+        ));
+    }
+    let file = |(name, text)| ExportFile {
+        path: format!("{name}.jsonl"),
+        text,
+    };
+    let files = [SPLITS[0], SPLITS[1], "provenance"]
+        .into_iter()
+        .zip(texts)
+        .map(file)
+        .collect();
+    Ok(Export {
+        files,
+        pages: page_numbers(&examples).len(),
+        notes,
+        ..Export::default()
+    })
+}
+
+/// The passages behind an open dispute or a withdrawn sentence on any page. Another page may state them as plain fact.
+fn doubted(pages: &[Page]) -> BTreeSet<PassageId> {
+    let mut doubted = BTreeSet::new();
+    for (_, content) in pages.iter().flat_map(Page::contents) {
+        let is_open = matches!(content, Content::Dispute(dispute) if !dispute.resolved);
+        let sentences = content
+            .sentences()
+            .into_iter()
+            .filter(|sentence| is_open || sentence.struck);
+        doubted.extend(
+            sentences
+                .flat_map(|sentence| &sentence.citations)
+                .map(|cited| cited.id),
+        );
+    }
+    doubted
+}
+
+/// Only the compiler's paragraphs count: nothing checked what a person wrote against its quotes.
+fn examples(pages: &[Page]) -> Vec<Example<'_>> {
+    let mut examples = Vec::new();
+    for (page, blocks) in pages.iter().map(|page| &page.blocks).enumerate() {
+        let mut open = Example {
+            page,
+            section: None,
+            sentences: Vec::new(),
+        };
+        for block in blocks {
+            if let section @ Some(_) = block.section() {
+                examples.push(std::mem::replace(
+                    &mut open,
+                    Example {
+                        page,
+                        section,
+                        sentences: Vec::new(),
+                    },
+                ));
+            } else if let Some(Content::Paragraph(sentences)) = &block.content {
+                open.sentences.extend(sentences);
+            }
+        }
+        examples.push(open);
+    }
+    examples
+}
+
+fn retain(examples: &mut Vec<Example>, keeps: &mut dyn FnMut(usize, &Sentence) -> bool) {
+    for example in examples.iter_mut() {
+        example
+            .sentences
+            .retain(|sentence| keeps(example.page, sentence));
+    }
+    examples.retain(|example| !example.sentences.is_empty());
+}
+
+fn page_numbers(examples: &[Example]) -> Vec<usize> {
+    let mut pages: Vec<usize> = examples.iter().map(|example| example.page).collect();
+    pages.dedup();
+    pages
+}
+
+/// A page's name decides its side, so it stays there as the wiki grows. A small wiki still gets a page on each side.
+fn held_out(examples: &[Example], paths: &[&String], percent: u32) -> Vec<bool> {
+    let pages = page_numbers(examples);
+    let lots: Vec<f64> = pages
+        .iter()
+        .map(|&page| (xxh3_64(paths[page].as_bytes()) % 10_000) as f64)
+        .collect();
+    let drawn = lots
+        .iter()
+        .filter(|lot| **lot < f64::from(percent * 100))
+        .count();
+    let count = drawn.max(usize::from(percent > 0)).min(pages.len() - 1);
+    let mut is_held = vec![false; paths.len()];
+    ranked(lots)
+        .into_iter()
+        .rev()
+        .take(count)
+        .for_each(|at| is_held[pages[at]] = true);
+    is_held
+}
+
+/// A wiki in another language gets the bare title and heading, which are in that language.
+fn question(wiki: &Wiki, path: &str, page: &Page, example: &Example) -> String {
+    let info = &wiki.catalog.pages[path];
+    let title = page
+        .front
+        .text("question")
+        .filter(|_| info.kind == ANSWER)
+        .unwrap_or_else(|| info.title.clone());
+    let asks = info.kind != ANSWER && wiki.schema.language.to_lowercase().starts_with("en");
+    match (&example.section, asks) {
+        (None, true) => format!("What do you know about {title}?"),
+        (Some(section), true) => {
+            format!("What do you know about {title}, on the subject of “{section}”?")
+        }
+        (None, false) => title,
+        (Some(section), false) => format!("{title}: {section}"),
+    }
+}
+
+fn answer(example: &Example) -> String {
+    let spaced = example
+        .sentences
+        .iter()
+        .map(|sentence| sentence.plain() + gap_after(&sentence.markdown));
+    spaced.collect::<String>().trim_end().into()
+}

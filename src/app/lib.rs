@@ -1,0 +1,26 @@
+//! The operations that people use: ask, search, lint, the page commands, adopt, add, graph, export and eval. [`api`] is
+//! the table of them all, and the only way in.
+//!
+//! It must never do I/O of its own or know JavaScript: files, the model and the clock come from the host.
+
+pub mod add;
+pub mod adopt;
+pub mod api;
+pub mod ask;
+pub mod eval;
+pub mod export;
+pub mod graph;
+pub mod home;
+pub mod index;
+pub mod lint;
+pub mod memory;
+pub mod pages;
+pub mod preview;
+pub mod reading;
+pub mod search;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+pub mod undo;
+pub mod upkeep;

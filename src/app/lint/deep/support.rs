@@ -1,0 +1,108 @@
+//! Sentences that their quotes do not support. It asks what the judge asks during a compile.
+
+use catena_compile::evidence::judge;
+use catena_compile::evidence::quote::Quote;
+use catena_compile::review::evidence;
+use catena_notes::folding::fold;
+use catena_notes::vault::title;
+use catena_notes::wording::truncate;
+use catena_store::model::prompt::Shape;
+use catena_store::wiki::Wiki;
+use catena_store::wiki::editor::Editor;
+
+use super::statements::{self, Pages, Statement};
+use super::{Case, Task, Verdict};
+use crate::lint::hashing::{chained, hash};
+use crate::lint::report::Severity;
+use crate::lint::rule::{Action, Check, Report, Rule};
+
+pub const UNSUPPORTED: Rule = Rule {
+    name: "unsupported-sentence",
+    title: "Unsupported sentences",
+    severity: Severity::Warning,
+    why: "The sentence says more than its quotes do.",
+    details: "A sentence that is its quote, word for word, is not sent to the model. Removing the sentence is a guess.",
+    check: Check::Deep,
+};
+
+pub(super) const TASK: Task = Task {
+    name: "judge",
+    template: judge::SYSTEM,
+    rules: &[&UNSUPPORTED],
+    noun: "sentence",
+    list: "unsupported",
+    fields: || vec![("reason", Shape::Text)],
+    read: |_, item, about| Some(about.with(&UNSUPPORTED, &item["reason"])),
+};
+
+pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (path, statement) in pages
+        .iter()
+        .flat_map(|(path, found)| found.iter().map(move |statement| (path, statement)))
+    {
+        let (citations, words) = (&statement.sentence.citations, fold(&statement.words));
+        if citations.is_empty()
+            || citations
+                .iter()
+                .any(|citation| fold(&citation.quote) == words)
+        {
+            continue;
+        }
+        let quotes: String = citations
+            .iter()
+            .map(|citation| judge::quote_line(&Quote::from_page(wiki, citation)))
+            .collect();
+        let key = key(path, statement);
+        let about = Verdict {
+            path: path.clone(),
+            words: statement.words.clone(),
+            case: Some(key),
+            ..Verdict::default()
+        };
+        cases.push(Case {
+            key,
+            text: format!("(page: {}) {}{quotes}", title(path), statement.words),
+            about,
+        });
+    }
+    cases
+}
+
+fn key(path: &str, statement: &Statement) -> u64 {
+    let start = chained(hash(path), hash(&statement.words));
+    statement
+        .sentence
+        .citations
+        .iter()
+        .fold(start, |key, citation| {
+            chained(key, hash(citation.id.as_str()))
+        })
+}
+
+pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Option<()> {
+    let statement = verdict
+        .statement(wiki)
+        .filter(|statement| Some(key(&verdict.path, statement)) == verdict.case)?;
+    let message = format!(
+        "“{}” does not follow from its quotes. {}",
+        truncate(&verdict.words, 160),
+        verdict.remark
+    );
+    let found = report.add(&verdict.path, statement.offset, &verdict.words, message);
+    found.finding.quotes = statement
+        .sentence
+        .citations
+        .iter()
+        .map(|citation| evidence(wiki, citation))
+        .collect();
+    let Verdict { path, words, .. } = verdict.clone();
+    let remove =
+        move |editor: &mut Editor| statements::stage(editor, &path, &words, |_| Vec::new());
+    found.fix(
+        false,
+        "Remove the sentence",
+        Action::Stage(Box::new(remove)),
+    );
+    Some(())
+}

@@ -1,0 +1,448 @@
+//! Tests of search by words.
+
+use catena_notes::search::{Hit, Query, terms};
+use catena_notes::vault::Vault;
+use catena_store::session::Session;
+
+use crate::testing::{MemoryHost, block_on};
+
+fn vault(fixture: &str) -> Vault {
+    let session = Session::default();
+    block_on(session.refresh(&MemoryHost::with(fixture))).unwrap();
+    session.vault.into_inner()
+}
+
+fn query(text: &str) -> Query {
+    Query {
+        text: text.into(),
+        ..Query::default()
+    }
+}
+
+/// The titles found, in order.
+fn run(vault: &Vault, query: Query) -> String {
+    vault
+        .search(&query)
+        .iter()
+        .map(|hit| catena_notes::vault::title(&hit.path))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn found(vault: &Vault, text: &str) -> String {
+    run(vault, query(text))
+}
+
+fn marked(hit: &Hit) -> String {
+    let mut units: Vec<u16> = hit.snippet.encode_utf16().collect();
+    for &(start, end) in hit.highlights.iter().rev() {
+        units.insert(end as usize, '»' as u16);
+        units.insert(start as usize, '«' as u16);
+    }
+    String::from_utf16(&units).unwrap()
+}
+
+#[test]
+fn a_name_beats_a_heading_and_a_heading_the_body() {
+    let vault = vault(
+        "=== A.md\nsalmon x\n=== B.md\n## Salmon\nx\n=== Salmon.md\nx y\n=== C.md\n---\naliases: [Laks]\n---\nx\n=== D.md\nlaks laks",
+    );
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                follow_links: false,
+                ..query("salmon")
+            }
+        ),
+        "Salmon B A"
+    );
+    assert_eq!(found(&vault, "laks"), "C D");
+}
+
+#[test]
+fn finds_words_in_any_inflection_accent_and_script() {
+    let notes = [
+        (
+            "en",
+            "The bridges were connected to the cafe\u{301} and the o\u{FB03}ce.",
+            "connecting|CAFÉ|office",
+        ),
+        (
+            "es",
+            "Las canciones de los niños son para la escuela y el pueblo.",
+            "canción|nino",
+        ),
+        (
+            "de",
+            "Die Häuser an der Straße sind mit dem Zug nicht zu erreichen.",
+            "Haus|strasse",
+        ),
+        (
+            "fr",
+            "Les chevaux sont dans le pré avec une jument et des poulains.",
+            "cheval",
+        ),
+        (
+            "ru",
+            "Это книги о больших ёлках и Bitcoin.",
+            "книга|елка|bitcoin",
+        ),
+        ("el", "Οι άνθρωποι διαβάζουν στους δρόμους.", "ΔΡΟΜΟΣ"),
+        ("ar", "ذهب الطالبُ إلى المَدرسة", "مدرسة"),
+        ("he", "שָׁלוֹם עולם", "שלום"),
+        ("hi", "लड़कियों ने किताबें पढ़ीं", "किताब"),
+        ("zh", "北京大学的猫很有名", "大学|猫"),
+        ("ja", "東京でコーヒーをのみました", "コーヒー|ｺｰﾋｰ|東京"),
+        (
+            "ko",
+            "서울에서 책을 읽었다",
+            "서울|책|\u{1109}\u{1165}\u{110B}\u{116E}\u{11AF}",
+        ),
+        ("th", "ฉันชอบกินข้าวผัดมาก", "ข้าวผัด|ชอบ"),
+    ];
+    let vault = vault(
+        &notes
+            .map(|(name, text, _)| format!("=== {name}.md\n{text}\n"))
+            .concat(),
+    );
+    for (name, _, words) in notes {
+        for word in words.split('|') {
+            let hits = vault.search(&Query {
+                plain: true,
+                ..query(word)
+            });
+            assert_eq!(
+                hits.first().map(|hit| hit.path.clone()),
+                Some(format!("{name}.md")),
+                "{word}"
+            );
+            assert!(!hits[0].highlights.is_empty(), "{word}");
+        }
+    }
+    assert_eq!(
+        terms("Running CAFÉS 北京"),
+        ["run", "cafe", "北", "北京", "京"]
+    );
+}
+
+#[test]
+fn a_letter_with_a_sign_is_a_name_of_its_own() {
+    let vault = vault(
+        "=== P.md\nWritten in C, with Notepad++ at hand.\n=== Q.md\nIt needs C++20 or a later standard.\n=== R.md\n用C#写\n=== F＃.md\nSee [[P]].\n=== S.md\nAt x#top of the page, or near it.",
+    );
+    let found = |text| {
+        run(
+            &vault,
+            Query {
+                follow_links: false,
+                ..query(text)
+            },
+        )
+    };
+    assert_eq!(
+        ["c", "C++", "C＋＋", "c#", "F#", "notepad", "x"].map(found),
+        ["P", "Q", "Q", "R", "F＃", "P", "S"]
+    );
+    assert_eq!(
+        marked(&vault.search(&query("c++"))[0]),
+        "It needs «C++»20 or a later standard."
+    );
+}
+
+#[test]
+fn an_escaped_sign_counts_and_one_that_starts_a_heading_or_adds_one_does_not() {
+    let words = |text| {
+        terms(&format!("{text}, and then some more"))
+            .join(" ")
+            .replace(" and then some more", "")
+    };
+    for (text, expected) in [
+        ("C\\# or C\\+\\+", "c# or c++"),
+        ("[[Vitamin C#2024]]", "vitamin c 2024"),
+        ("[[C#Über|it]] [[C#^a1]] [[C#作]]", "c uber it c a1 c 作"),
+        ("[[C#]] C#10 [[F＃]]", "c# c# 10 f#"),
+        ("x++; Plan B#2", "x plan b 2"),
+    ] {
+        assert_eq!(words(text), expected);
+    }
+}
+
+#[test]
+fn the_asking_part_of_a_chinese_question_finds_nothing() {
+    let vault = vault("=== Cat.md\n猫吃鱼。\n=== Other.md\n他不知道那是什么。");
+    assert_eq!(found(&vault, "猫是什么"), "Cat");
+    assert_eq!(found(&vault, "是什么"), "Other");
+}
+
+#[test]
+fn phrases_and_exclusions_are_strict() {
+    let vault = vault(
+        "=== X.md\nThe river **piers** stand.\n=== Y.md\nPiers by the river.\n=== Z.md\nA river.",
+    );
+    assert_eq!(found(&vault, "\"river pier\""), "X");
+    assert_eq!(found(&vault, "“piers river” stand"), "");
+    assert_eq!(found(&vault, "river -pier"), "Z");
+    assert_eq!(found(&vault, "piers -\"river piers\""), "Y");
+    assert_eq!(found(&vault, "Which \"piers river\" stand?"), "X Y Z");
+    assert_eq!(found(&vault, "\"stand"), "X");
+}
+
+#[test]
+fn completes_and_forgives_only_what_a_person_typed() {
+    let vault = vault("=== X.md\nsuspension 1948\n=== Y.md\nsuspect cart\n=== Z.md\ncar");
+    assert_eq!(found(&vault, "susp*"), "X Y");
+    assert_eq!(
+        [
+            found(&vault, "suspnesion"),
+            found(&vault, "zuspension"),
+            found(&vault, "suspenss")
+        ],
+        ["X", "X", ""]
+    );
+    assert_eq!([found(&vault, "1949"), found(&vault, "car")], ["", "Z"]);
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                as_you_type: true,
+                ..query("car")
+            }
+        ),
+        "Z Y"
+    );
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                as_you_type: true,
+                ..query("car ")
+            }
+        ),
+        "Z"
+    );
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                plain: true,
+                ..query("suspnesion susp* -car")
+            }
+        ),
+        "Z"
+    );
+}
+
+#[test]
+fn filters_by_tag_type_and_folder() {
+    let vault = vault(
+        "=== my wiki/X.md\n---\ntype: Entity\ntags: [Road/Bridge]\n---\ntea\n=== my wiki2/Y.md\n---\ntype: concept\n---\ntea #road\n=== Z.txt\ntea #road",
+    );
+    assert_eq!(
+        [
+            found(&vault, "tea #road/bridge"),
+            found(&vault, "tag:road"),
+            found(&vault, "tag:roa")
+        ],
+        ["X", "X Y", ""]
+    );
+    assert_eq!(
+        [
+            found(&vault, "tea type:entity"),
+            found(&vault, "type:entity type:concept")
+        ],
+        ["X", "X Y"]
+    );
+    assert_eq!(
+        [
+            found(&vault, "tea folder:\"My Wiki\""),
+            found(&vault, "tea -#road")
+        ],
+        ["X", "Z"]
+    );
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                folder: Some("my wiki/".into()),
+                ..query("tea")
+            }
+        ),
+        "X"
+    );
+    assert_eq!([found(&vault, ""), found(&vault, "?! tag:")], ["", ""]);
+}
+
+#[test]
+fn follows_links_and_names_one_hop() {
+    let filler: String = (0..8)
+        .map(|n| format!("=== f{n}.md\nThe architect was born here.\n"))
+        .collect();
+    let vault = vault(&format!(
+        "=== Span.md\nThe Halvorsen bridge was designed by Ada Lind for [[Firm|a firm]].\n\
+         === Ada Lind (engineer).md\nA native of [[Oslo]].\n=== Firm.md\nBuilders.\n=== Oslo.md\nA city.\n{filler}"
+    ));
+    let question = "Where was the architect of the Halvorsen bridge born?";
+    let hits = vault.search(&Query {
+        limit: 99,
+        ..query(question)
+    });
+    let summary: Vec<_> = hits
+        .iter()
+        .map(|hit| (hit.path.as_str(), hit.via.as_deref()))
+        .collect();
+    assert_eq!(
+        summary[..2],
+        [
+            ("Span.md", None),
+            ("Ada Lind (engineer).md", Some("Span.md"))
+        ]
+    );
+    assert_eq!(
+        summary.last(),
+        Some(&("Firm.md", Some("Span.md"))),
+        "it has none of the words"
+    );
+    assert!(
+        !run(
+            &vault,
+            Query {
+                follow_links: false,
+                limit: 99,
+                ..query(question)
+            }
+        )
+        .contains("Firm")
+    );
+    assert!(!found(&vault, "halvorsen").contains("Oslo"));
+}
+
+#[test]
+fn citations_and_comments_stay_out_of_everything() {
+    let vault = vault(
+        "=== Page.md\nPiers stand on [land](https://example.com/soil).[^c-7k2m9q] More.\n\n\
+         [^c-7k2m9q]: [[Report#Design|Report]]: “To protect the salmon.”\n\n<!-- catena 1\n0be277\n-->\n=== Report.md\nText.",
+    );
+    assert_eq!(found(&vault, "salmon 7k2m9q catena 0be277 design soil"), "");
+    let hits = vault.search(&query("piers stand land"));
+    assert_eq!(
+        hits.iter().map(marked).collect::<Vec<_>>(),
+        ["«Piers» «stand» on «land». More."]
+    );
+    assert_eq!(
+        vault.passages(&query("piers"))[0].text,
+        "Piers stand on land. More."
+    );
+}
+
+#[test]
+fn a_snippet_is_the_densest_sentence_as_plain_text() {
+    let filler =
+        "A salmon swam by. Nothing else happened on that long and quiet day by the water. "
+            .repeat(9);
+    let text = format!(
+        "=== N.md\n# Title\n{filler}\n\n> - 😀 The **[[Fish|salmon]]** \\*avoid\u{1B} `piers`.\n\n{filler}"
+    );
+    let hit = &vault(&text).search(&query("the salmon pier"))[0];
+    assert!(
+        marked(hit).starts_with("😀 The «salmon» *avoid «piers». A «salmon» swam"),
+        "{}",
+        marked(hit)
+    );
+    assert!(hit.snippet.len() < 250);
+    assert_eq!(hit.line, 4);
+    assert_eq!(
+        vault("=== N.md\n---\na: b\n---\n# Title\n\nA &lt; B.").search(&query("title"))[0].snippet,
+        "A < B."
+    );
+}
+
+#[test]
+fn ranks_the_passages_of_long_notes() {
+    let filler = "The river runs north through the valley. ".repeat(200);
+    let vault = vault(&format!(
+        "=== A.md\n{filler}The bridge cost 657 million. {filler}\n\nA bridge.\n=== B.md\nRiver."
+    ));
+    let passages = vault.passages(&Query {
+        limit: 2,
+        ..query("What did the bridge cost?")
+    });
+    assert!(
+        passages[0].text.contains("cost 657")
+            && passages[0].text.len() <= 1000
+            && passages[0].text.ends_with('.')
+    );
+    assert_eq!(
+        &vault.text("A.md").unwrap()[passages[1].range.clone()],
+        "A bridge."
+    );
+}
+
+#[test]
+fn equal_scores_go_by_path() {
+    let mut vault = Vault::default();
+    ["c", "x", "b"]
+        .iter()
+        .for_each(|name| vault.put(&format!("{name}.md"), "tea".into()));
+    assert_eq!(
+        run(
+            &vault,
+            Query {
+                limit: 2,
+                ..query("tea")
+            }
+        ),
+        "b c"
+    );
+}
+
+#[test]
+fn a_compound_and_its_parts_find_each_other() {
+    let vault = vault(
+        "=== X.md\nDie Hängebrücke ist nicht mit dem Zug zu erreichen.\n=== Y.md\nDas ist die Brücke, und sie ist aus Stahl.",
+    );
+    assert_eq!(
+        [found(&vault, "Brücken"), found(&vault, "Stahlwerk")],
+        ["Y X", "Y"]
+    );
+}
+
+#[test]
+fn function_words_find_notes_only_by_themselves() {
+    let vault = vault("=== X.md\nThe Who played.\n=== Y.md\nA band.\n=== Z.md\nSilence.");
+    assert_eq!(
+        [
+            found(&vault, "the who"),
+            found(&vault, "the band"),
+            found(&vault, "the zebra")
+        ],
+        ["X", "Y", ""]
+    );
+}
+
+#[test]
+fn invalid_properties_are_still_searched() {
+    assert_eq!(
+        found(
+            &vault("=== X.md\n---\ntitle: Tea: a history\n---\nBody."),
+            "history"
+        ),
+        "X"
+    );
+}
+
+#[test]
+fn line_ends_change_no_hit() {
+    let hits = |end: &str| {
+        let mut vault = Vault::default();
+        vault.put(
+            "N.md",
+            "# Title\n\nFirst.\n\nThe piers.\n".replace('\n', end),
+        );
+        (
+            vault.search(&query("title piers")),
+            vault.passages(&query("piers")).remove(0).text,
+        )
+    };
+    assert_eq!((hits("\r"), hits("\r\n")), (hits("\n"), hits("\n")));
+}

@@ -1,0 +1,9 @@
+//! Whole operations, run through the API on a vault in memory.
+
+mod code;
+mod compile;
+mod documents;
+mod index;
+mod sources;
+mod starter;
+mod transcription;

@@ -1,0 +1,57 @@
+//! The operations that need no model: setting a wiki up, and rebuilding its index.
+
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::markdown::escape::one_line;
+use catena_page::starter::{STARTERS, Starter};
+use catena_store::change::report::{Changed, WriteRequest};
+use catena_store::host::Host;
+use catena_store::session::Session;
+use catena_store::wiki::editor::Editor;
+use serde::Deserialize;
+use tsify::Tsify;
+
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct InitRequest {
+    /// The schema's language, in place of that of the settings.
+    pub language: Option<String>,
+    pub dry_run: bool,
+}
+
+/// Writes the schema, the index, the log, the overview and the base, and leaves alone those that exist.
+pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> Result<Changed> {
+    let starter = request
+        .language
+        .map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag)))
+        .transpose()?;
+    let mut editor = Editor::open(session, host, "Set up the wiki", request.dry_run).await?;
+    editor.starter = starter.unwrap_or(editor.starter);
+    editor.set_up().await?;
+    editor.stage_index();
+    editor.commit().await?;
+    Ok(editor.finish())
+}
+
+pub async fn rebuild_index(
+    session: &Session,
+    host: &dyn Host,
+    request: WriteRequest,
+) -> Result<Changed> {
+    let mut editor = Editor::open(session, host, "Rebuild the index", request.dry_run).await?;
+    let stage = |editor: &mut Editor| {
+        editor.tidy_merged();
+        editor.stage_index();
+        Ok(())
+    };
+    editor.apply(stage).await?;
+    Ok(editor.finish())
+}
+
+fn no_starter(tag: &str) -> Error {
+    let codes = STARTERS.each_ref().map(|starter| starter.code).join(", ");
+    let message = format!(
+        "There is no default schema in \"{}\". Choose one of {codes}, and then set `language` in the schema to any language.",
+        one_line(tag)
+    );
+    Error::new(ErrorCode::Usage, message)
+}

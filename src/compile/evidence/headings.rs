@@ -1,0 +1,184 @@
+//! The text that cites nothing and may still make a claim: headings, the questions of disputes, and the headers of
+//! tables and charts. A label that its page does not bear out gives way to a neutral one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use catena_notes::markdown::escape::plain;
+use catena_notes::search::terms;
+use catena_page::canvas;
+use catena_page::content::Content;
+use catena_page::listing::Layout;
+use catena_page::page::Page;
+use catena_store::wiki::Wiki;
+use catena_store::wiki::catalog::title_of;
+
+use super::check::Warnings;
+use super::numbers::{self, Verdict};
+use super::quote::Quote;
+
+const NEUTRAL_HEADING: &str = "Details";
+pub const NEUTRAL_QUESTION: &str = "Sources disagree";
+/// The words of the labels that the core itself gives.
+const OWN_WORDS: &str = "Details. Sources disagree. In dispute. What it says. Subjects.";
+
+/// Checks the figures of the labels that `before` did not have. `known` is what else they may come from.
+pub fn check(
+    wiki: &Wiki,
+    path: &str,
+    page: &mut Page,
+    before: &Page,
+    known: &str,
+    warnings: &mut Warnings,
+) {
+    let old = all(before);
+    if all(page).is_subset(&old) {
+        return;
+    }
+    let (evidence, frame) = (evidence(page), frame(wiki, path, page) + known);
+    neutralise(page, &mut |label| {
+        let verdict = if old.contains(label) {
+            Verdict::Found
+        } else {
+            numbers::check(label, &evidence, &frame)
+        };
+        match &verdict {
+            Verdict::Absent(figure) => warnings.warn(format!(
+                "Left out: the heading “{label}” gives {figure}, which is not on its page."
+            )),
+            Verdict::Unsure(figure) => warnings.warn(format!(
+                "The heading “{label}” gives {figure}, which its page does not spell so. Check it."
+            )),
+            Verdict::Found => {}
+        }
+        matches!(verdict, Verdict::Absent(_))
+    });
+}
+
+/// After sentences have gone from `before`: a label goes too if it has a figure that the page now lacks, or a word that
+/// only they had. `coming` is text that is about to be written in.
+pub fn follow(wiki: &Wiki, path: &str, page: &mut Page, before: &Page, coming: &str) {
+    // The headings of a canvas's page only number its cards.
+    if !wiki.catalog.pages.contains_key(path)
+        || page.front.has(canvas::PROPERTY)
+        || all(page).is_empty()
+    {
+        return;
+    }
+    let (left, frame) = (evidence(page) + coming, frame(wiki, path, page));
+    let held: BTreeSet<String> = terms(&left).into_iter().chain(terms(&frame)).collect();
+    let is_weighty =
+        |term: &String| term.len() > 3 || term.starts_with(|c: char| c.is_ascii_digit());
+    let lost: BTreeSet<String> = terms(&evidence(before))
+        .into_iter()
+        .filter(|term| is_weighty(term) && !held.contains(term))
+        .collect();
+    neutralise(page, &mut |label| {
+        // A heading that runs over several slides counts them.
+        let counted = label
+            .strip_suffix(')')
+            .and_then(|label| label.rsplit_once(" ("));
+        let label = counted
+            .filter(|(_, count)| count.len() == 1)
+            .map_or(label, |(label, _)| label);
+        terms(label).iter().any(|term| lost.contains(term))
+            || matches!(numbers::check(label, &left, &frame), Verdict::Absent(_))
+    });
+}
+
+fn neutralise(page: &mut Page, goes: &mut dyn FnMut(&str) -> bool) {
+    for (id, mut content) in labelled(page) {
+        let mut is_changed = false;
+        for (label, neutral) in labels_mut(&mut content)
+            .into_iter()
+            .filter(|(label, _)| goes(label))
+        {
+            (*label, is_changed) = (neutral.into(), true);
+        }
+        let above = page.section_of(id).map(Content::Heading);
+        if is_changed {
+            page.set(
+                id,
+                Some(content).filter(|content| above.as_ref() != Some(content)),
+            );
+        }
+    }
+}
+
+fn labelled(page: &Page) -> Vec<(usize, Content)> {
+    let contents = page
+        .contents()
+        .filter(|(_, content)| !matches!(content, Content::Paragraph(_)));
+    contents
+        .map(|(id, content)| (id, content.clone()))
+        .collect()
+}
+
+/// Each label, with the neutral one for its place.
+fn labels_mut(content: &mut Content) -> Vec<(&mut String, &'static str)> {
+    match content {
+        Content::Heading(text) => vec![(text, NEUTRAL_HEADING)],
+        Content::Dispute(dispute) => vec![(&mut dispute.topic, NEUTRAL_QUESTION)],
+        Content::Listing(listing) => match &mut listing.layout {
+            Layout::Table(headers) => headers.iter_mut().map(|header| (header, "")).collect(),
+            Layout::Chart(title) => vec![(title, "")],
+            Layout::List => Vec::new(),
+        },
+        Content::Paragraph(_) => Vec::new(),
+    }
+}
+
+fn all(page: &Page) -> BTreeSet<String> {
+    let mut all = BTreeSet::new();
+    for (_, mut content) in labelled(page) {
+        all.extend(
+            labels_mut(&mut content)
+                .into_iter()
+                .map(|(label, _)| std::mem::take(label)),
+        );
+    }
+    all
+}
+
+/// What the page says and quotes, without its labels.
+fn evidence(page: &Page) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for block in &page.blocks {
+        match &block.content {
+            Some(content) => {
+                lines.extend(content.sentences().iter().map(|sentence| sentence.plain()))
+            }
+            None if block.section().is_none() => lines.push(plain(&block.text)),
+            None => {}
+        }
+    }
+    for citation in page.citations() {
+        lines.extend([
+            citation.quote.clone(),
+            citation.link.anchor.clone().unwrap_or_default(),
+        ]);
+    }
+    lines.join("\n") + "\n"
+}
+
+/// What a label may say whatever the sentences do.
+fn frame(wiki: &Wiki, path: &str, page: &Page) -> String {
+    let sources: BTreeMap<_, _> = page
+        .citations()
+        .map(|citation| (&citation.source, citation))
+        .collect();
+    let mut lines = vec![OWN_WORDS.into(), title_of(path, &wiki.schema).into()];
+    lines.extend(page.front.text("question"));
+    lines.extend(
+        wiki.schema
+            .types
+            .iter()
+            .flat_map(|kind| &kind.sections)
+            .cloned(),
+    );
+    lines.extend(
+        sources
+            .values()
+            .map(|citation| Quote::from_page(wiki, citation).origin()),
+    );
+    lines.join("\n") + "\n"
+}

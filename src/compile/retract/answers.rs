@@ -1,0 +1,65 @@
+//! Keeps saved answers in step with what the pages strike through.
+
+use catena_page::citation::Citation;
+use catena_page::content::Content;
+use catena_page::page::Page;
+use catena_store::wiki::Wiki;
+use catena_store::wiki::editor::Editor;
+
+/// The pages on which the compiler's text may cite one of these passages.
+pub fn citing(wiki: &Wiki, citations: &[&Citation]) -> Vec<(String, Page)> {
+    let cites = |text: String| {
+        citations
+            .iter()
+            .any(|citation| text.contains(citation.id.as_str()))
+    };
+    let paths = wiki
+        .catalog
+        .pages
+        .keys()
+        .filter(|path| !citations.is_empty() && wiki.text(path).is_some_and(cites));
+    paths
+        .filter_map(|path| Some((path.clone(), wiki.page(path)?)))
+        .collect()
+}
+
+/// Strikes what answers say on passages that the page at `path` has set aside since `before`, and lets stand again what
+/// it has restored.
+pub fn follow(editor: &mut Editor, path: &str, before: &Page, after: &Page) {
+    let has =
+        |list: &[&Citation], citation: &Citation| list.iter().any(|other| other.is_same(citation));
+    let (was, is) = (before.set_aside(), after.set_aside());
+    let changed: Vec<&Citation> = was
+        .iter()
+        .chain(&is)
+        .copied()
+        .filter(|citation| has(&was, citation) != has(&is, citation))
+        .collect();
+    if changed.is_empty() || editor.is_answer(path) {
+        return;
+    }
+    for (path, old) in citing(editor, &changed) {
+        if !editor.is_answer(&path) {
+            continue;
+        }
+        let mut page = old.clone();
+        for (id, content) in old
+            .contents()
+            .filter(|(_, content)| !matches!(content, Content::Dispute(_)))
+        {
+            let mut content = content.clone();
+            for sentence in content.sentences_mut() {
+                if sentence
+                    .citations
+                    .iter()
+                    .any(|citation| has(&changed, citation))
+                {
+                    sentence.struck = sentence.citations.iter().all(|citation| has(&is, citation));
+                }
+            }
+            page.set(id, Some(content));
+        }
+        page.follow_lead(&old);
+        editor.put_page(&path, &page);
+    }
+}

@@ -1,0 +1,189 @@
+//! What format a file has. Its extension decides, and a file whose content is something else is refused as such.
+
+use catena_notes::error::Result;
+use catena_notes::sentences::has_word;
+
+use crate::limits::{
+    self, FILE_BYTES, TABLE_BYTES, TEXT_BYTES, check_size, damaged, encrypted, unreadable,
+};
+use crate::{image, mail};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Markdown,
+    Text,
+    Html,
+    Subtitles,
+    Csv,
+    Json,
+    Mail,
+    Pdf,
+    Docx,
+    Epub,
+    Zip,
+    Image,
+}
+
+const EXTENSIONS: [(Format, &str); 12] = [
+    (Format::Markdown, "md markdown mdx"),
+    (Format::Text, "txt text rst org adoc"),
+    (Format::Html, "html htm xhtml"),
+    (Format::Subtitles, "vtt srt"),
+    (Format::Csv, "csv tsv tab psv"),
+    (Format::Json, "json jsonl ndjson"),
+    (Format::Mail, "eml mbox mbx"),
+    (Format::Pdf, "pdf"),
+    (Format::Docx, "docx docm dotx"),
+    (Format::Epub, "epub"),
+    (Format::Zip, "zip"),
+    (Format::Image, "png jpg jpeg gif webp"),
+];
+
+/// What to do with a kind of file that cannot be read.
+const ADVICE: [(&str, &str); 6] = [
+    ("doc odt rtf pages", "Save it as .docx or PDF."),
+    ("xls xlsx ods numbers", "Save each sheet as CSV."),
+    ("ppt pptx odp key", "Save it as PDF."),
+    ("heic heif avif tif tiff bmp svg", "Save it as PNG or JPEG."),
+    (
+        "mp3 m4a wav ogg flac mp4 mov mkv webm",
+        "Add its subtitles or transcript instead.",
+    ),
+    (
+        "rs ts tsx js jsx py go",
+        "To compile code, give its folder to the code command.",
+    ),
+];
+
+pub fn extension(path: &str) -> Option<String> {
+    let (_, end) = catena_notes::vault::file_name(path).rsplit_once('.')?;
+    // "Minutes 3. March" has none.
+    Some(end.to_lowercase()).filter(|end| !end.contains(' '))
+}
+
+impl Format {
+    pub fn of(path: &str) -> Result<Self> {
+        let Some(extension) = extension(path) else {
+            return Ok(Self::Text);
+        };
+        let known = EXTENSIONS
+            .iter()
+            .find(|(_, extensions)| has_word(extensions, &extension));
+        known.map(|(format, _)| *format).ok_or_else(|| {
+            let advice = ADVICE
+                .iter()
+                .find(|(extensions, _)| has_word(extensions, &extension));
+            let advice = advice.map_or("Save it as Markdown, text or PDF.", |(_, advice)| advice);
+            unreadable(format!(
+                "is a .{extension} file, which cannot be read. {advice}"
+            ))
+        })
+    }
+
+    /// The content decides for a file without an extension, and for a mailbox saved as text.
+    pub fn of_file(path: &str, bytes: &[u8]) -> Result<Self> {
+        let named = Self::of(path)?;
+        Ok(
+            match (named == Self::Text).then(|| Self::sniff(bytes)).flatten() {
+                Some((found, _)) if found == Self::Mail || extension(path).is_none() => found,
+                // Apple Mail's export.
+                None if catena_notes::vault::file_name(path) == "mbox" => Self::Mail,
+                _ => named,
+            },
+        )
+    }
+
+    /// The format that a file's first bytes prove, and the extension for it.
+    pub fn sniff(bytes: &[u8]) -> Option<(Self, &'static str)> {
+        let head = &bytes[..bytes.len().min(1024)];
+        let has = |bytes: &[u8], mark: &[u8]| memchr::memmem::find(bytes, mark).is_some();
+        let start = head
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(head)
+            .trim_ascii_start()
+            .to_ascii_lowercase();
+        match head {
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]
+                if has(head, b"application/epub+zip") =>
+            {
+                Some((Self::Epub, "epub"))
+            }
+            [b'P', b'K', 3, 4, ..]
+                if has(bytes, b"word/document.xml") && has(bytes, b"[Content_Types].xml") =>
+            {
+                Some((Self::Docx, "docx"))
+            }
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some((Self::Zip, "zip")),
+            _ if start.starts_with(b"%pdf-") => Some((Self::Pdf, "pdf")),
+            _ if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") => {
+                Some((Self::Html, "html"))
+            }
+            _ if mail::starts_message(head.trim_ascii_start()) => Some((Self::Mail, "mbox")),
+            _ => image::extension(bytes).map(|extension| (Self::Image, extension)),
+        }
+    }
+
+    /// Checks a file's size, which is known before it is read.
+    pub fn check_size(self, bytes: usize) -> Result<()> {
+        match self {
+            Self::Image => check_size(bytes, limits::IMAGE_BYTES, "an image").map_err(|_| {
+                limits::too_large("is over 7 MB, the limit for an image. Save a smaller copy.")
+            }),
+            Self::Csv => check_size(bytes, TABLE_BYTES, "a table"),
+            Self::Mail | Self::Pdf | Self::Docx | Self::Epub | Self::Zip => {
+                check_size(bytes, FILE_BYTES, "a file")
+            }
+            _ => check_size(bytes, TEXT_BYTES, "text"),
+        }
+    }
+
+    pub(super) fn check_label(self, bytes: &[u8]) -> Result<()> {
+        let is_zipped = |format| matches!(format, Self::Docx | Self::Epub | Self::Zip);
+        match Self::sniff(bytes) {
+            Some((found, _)) if found == self => Ok(()),
+            // Their own readers look closer. A note may be written in HTML.
+            Some((found, _))
+                if is_zipped(self)
+                    && (found == Self::Zip || (self == Self::Zip && is_zipped(found))) =>
+            {
+                Ok(())
+            }
+            Some((Self::Html | Self::Mail, _)) if self == Self::Markdown => Ok(()),
+            Some((_, real)) => Err(unreadable(format!(
+                "is mislabelled: it is really a .{real} file. Rename it, or download it again."
+            ))),
+            // Office wraps an encrypted file in the container of its older formats.
+            None if bytes.starts_with(b"\xd0\xcf\x11\xe0") => {
+                let mark: Vec<u8> = "EncryptedPackage"
+                    .bytes()
+                    .flat_map(|byte| [byte, 0])
+                    .collect();
+                let older = || {
+                    unreadable(
+                        "is mislabelled: it is in an older Office format. Save it as .docx, CSV or PDF.",
+                    )
+                };
+                Err(if memchr::memmem::find(bytes, &mark).is_some() {
+                    encrypted()
+                } else {
+                    older()
+                })
+            }
+            // PDF readers allow junk before the header.
+            None if self == Self::Pdf
+                && memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-").is_some() =>
+            {
+                Ok(())
+            }
+            None if is_zipped(self) || matches!(self, Self::Pdf | Self::Image) => {
+                Err(match bytes.len() {
+                    0..8 => damaged(),
+                    _ => unreadable(
+                        "is mislabelled or damaged: it is not what its extension says. Give it its real extension.",
+                    ),
+                })
+            }
+            None => Ok(()),
+        }
+    }
+}

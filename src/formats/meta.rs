@@ -1,0 +1,77 @@
+//! What a Markdown note says about itself: its title, address, author and date.
+
+use catena_notes::dates;
+use catena_notes::markdown::properties::{self, Properties, Value};
+use catena_notes::meta::Meta;
+
+/// That, and the rest of the note.
+pub fn split(text: &str) -> (Meta, &str) {
+    let (yaml, body_start) = properties::split(text);
+    let (extracted, body) =
+        extractor_meta(&text[body_start..]).unwrap_or((Meta::default(), &text[body_start..]));
+    let mut properties = Properties::parse(text);
+    if properties.problem.is_some() {
+        properties.entries = yaml.unwrap_or_default().lines().filter_map(entry).collect();
+    }
+    let mut meta = if yaml.is_some() {
+        meta(&properties)
+    } else {
+        extracted
+    };
+    crate::okf::describe(&properties, &mut meta);
+    (meta, body)
+}
+
+/// A line of properties that are not valid YAML. An unquoted colon in the title is common, and need not cost the source
+/// its date.
+fn entry(line: &str) -> Option<(String, Value)> {
+    let (key, value) = line.split_once(':')?;
+    Some((
+        key.into(),
+        Value::Scalar {
+            text: value.trim().trim_matches(['"', '\'']).into(),
+            quoted: true,
+            line: 0,
+        },
+    ))
+}
+
+/// The Web Clipper's extractor, used alone, puts a page's properties in a block of JSON before its text.
+fn extractor_meta(body: &str) -> Option<(Meta, &str)> {
+    let (json, rest) = body.strip_prefix("```json\n")?.split_once("\n```")?;
+    let fields: serde_json::Value = serde_json::from_str(json).ok()?;
+    let field = |key: &str| Some(fields.get(key)?.as_str()?.to_owned());
+    let published = dates::iso(&field("published")?);
+    let title = Some(field("title")?).filter(|title| !title.is_empty());
+    Some((
+        Meta {
+            title,
+            url: None,
+            author: Some(field("author")?),
+            published,
+        },
+        rest,
+    ))
+}
+
+/// The Web Clipper's properties, and the usual other names for them.
+fn meta(properties: &Properties) -> Meta {
+    let values = |key: &str| -> Vec<String> {
+        let values = properties
+            .list(key)
+            .into_iter()
+            .map(|value| value.replace("[[", "").replace("]]", ""));
+        values.filter(|value| !value.trim().is_empty()).collect()
+    };
+    let all = |keys: &[&str]| keys.iter().flat_map(|key| values(key)).collect::<Vec<_>>();
+    Meta {
+        title: values("title").into_iter().next(),
+        url: all(&["source", "url", "link"])
+            .into_iter()
+            .find(|url| url.starts_with("http")),
+        author: Some(all(&["author", "authors"]).join(", ")),
+        published: all(&["published", "date"])
+            .iter()
+            .find_map(|value| dates::iso(value)),
+    }
+}

@@ -1,9 +1,0 @@
-//! What the plugin's first screen, home view and menus need to know besides the status. Only the examples are written.
-
-pub mod bearings;
-pub mod examples;
-pub mod spend;
-pub mod welcome;
-
-#[cfg(test)]
-mod tests;

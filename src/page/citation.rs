@@ -1,0 +1,146 @@
+//! The citation line: a link to a source, then its words in curly quotes. It is recognised by that shape alone,
+//! because formatters renumber footnotes, straighten quotes and re-wrap lines.
+
+use std::collections::BTreeSet;
+
+use catena_notes::hash::PassageId;
+use catena_notes::markdown::escape::{escape, link_label, one_line, unescape};
+use catena_notes::markdown::pieces::leading_link;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Citation {
+    /// The source's path, or the link's target where no file answers to it.
+    pub source: String,
+    pub link: SourceLink,
+    /// Plain text.
+    pub quote: String,
+    pub id: PassageId,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceLink {
+    pub target: String,
+    pub anchor: Option<String>,
+    pub label: String,
+}
+
+impl SourceLink {
+    pub fn render(&self) -> String {
+        let anchor = self
+            .anchor
+            .as_ref()
+            .map(|anchor| format!("#{anchor}"))
+            .unwrap_or_default();
+        format!("[[{}{anchor}|{}]]", self.target, self.label)
+    }
+}
+
+impl Citation {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.id == other.id && self.source == other.source
+    }
+}
+
+/// A footnote's definition that has the shape of a citation.
+#[derive(Clone, Debug)]
+pub struct Footnote {
+    /// In lower case, as Obsidian compares it.
+    pub label: String,
+    pub citation: Citation,
+    /// As it stands in the page.
+    pub text: String,
+    /// A person added words after the quote.
+    pub annotated: bool,
+}
+
+impl Footnote {
+    pub fn new(label: String, citation: Citation) -> Self {
+        let text = format!(
+            "[^{label}]: {}: “{}”",
+            citation.link.render(),
+            escape(&citation.quote)
+        );
+        Self {
+            label,
+            citation,
+            text,
+            annotated: false,
+        }
+    }
+
+    /// `source_of` turns a link's target into a source's path.
+    pub fn parse(text: &str, source_of: &dyn Fn(&str) -> String) -> Option<Self> {
+        let (label, rest) = text.strip_prefix("[^")?.split_once("]:")?;
+        let (link, rest) = leading_link(rest.trim_start())?;
+        let quoted = rest
+            .strip_prefix(':')?
+            .trim_start()
+            .strip_prefix(['“', '"'])?;
+        let (quote, remark) = quoted.rsplit_once(['”', '"'])?;
+        let quote = one_line(&unescape(quote));
+        let citation = Citation {
+            source: source_of(&link.target),
+            id: PassageId::of(&quote),
+            link: SourceLink {
+                label: link.shown().into(),
+                target: link.target,
+                anchor: link.anchor,
+            },
+            quote,
+        };
+        Some(Self {
+            label: label.to_lowercase(),
+            citation,
+            text: text.into(),
+            annotated: !remark.trim().is_empty(),
+        })
+    }
+
+    /// A person's remark may end in a quotation mark too. The quote is then the shorter one that the page knows.
+    pub fn recognise(&mut self, known: &BTreeSet<PassageId>) {
+        let whole = &self.citation.quote;
+        if known.contains(&self.citation.id) {
+            return;
+        }
+        let mut shorter = whole
+            .match_indices(['”', '"'])
+            .map(|(end, _)| &whole[..end]);
+        if let Some(quote) = shorter
+            .find(|quote| known.contains(&PassageId::of(quote)))
+            .map(String::from)
+        {
+            (self.citation.id, self.citation.quote, self.annotated) =
+                (PassageId::of(&quote), quote, true);
+        }
+    }
+
+    /// Points the line at a new place, and leaves the rest of it alone.
+    pub fn relink(&mut self, link: SourceLink) {
+        let Some((label, rest)) = self.text.split_once("]:") else {
+            return;
+        };
+        let Some((_, after)) = leading_link(rest.trim_start()) else {
+            return;
+        };
+        self.text = format!("{label}]: {}{after}", link.render());
+        self.citation.link = link;
+    }
+}
+
+/// A link by full path, which no new note can capture.
+pub fn link_to(path: &str, words: &str) -> String {
+    format!("[[{}|{}]]", link_target(path), link_label(words))
+}
+
+pub fn link_target(path: &str) -> &str {
+    path.strip_suffix(".md").unwrap_or(path)
+}
+
+/// Whether a wikilink can name this file, and stay inert.
+pub fn is_linkable(path: &str) -> bool {
+    let name = catena_notes::vault::file_name(path);
+    name.contains('.')
+        && !path.contains(['#', '|', '^', '[', ']', '<', '`', '\\'])
+        && !path.contains("%%")
+        && one_line(link_target(path)) == link_target(path)
+}

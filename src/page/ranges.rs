@@ -1,0 +1,167 @@
+//! Edits by byte range. They leave every other byte alone, and a block that was the compiler's stays the compiler's.
+
+use std::ops::Range;
+
+use catena_notes::generated::TRAILER;
+use catena_notes::markdown::escape::link_label;
+use catena_notes::markdown::{Link, properties};
+use catena_notes::order;
+use catena_notes::paths::parent;
+
+use crate::citation::{is_linkable, link_target};
+use crate::fingerprint::fingerprint;
+use crate::page::Page;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self {
+            range,
+            text: text.into(),
+        }
+    }
+
+    /// Points a link in the note `from` at `path`, in the link's own syntax. A reader sees the same words, unless they
+    /// were the old path with the same name. `None` where the link cannot be written so.
+    pub fn retarget(
+        text: &str,
+        from: &str,
+        link: &Link,
+        path: &str,
+        subpath: Option<&str>,
+    ) -> Option<Self> {
+        let (start, written) = (link.range.start, &text[link.range.clone()]);
+        let anchor = subpath
+            .map(|subpath| format!("#{subpath}"))
+            .unwrap_or_default();
+        let is_own = link.target.is_empty() && path == from;
+        if link.markdown {
+            let open = written.strip_suffix(')')?.rfind("](")? + 2;
+            let end = written[open..]
+                .find(" \"")
+                .map_or(written.len() - 1, |title| open + title);
+            let file = if is_own {
+                String::new()
+            } else {
+                relative(from, path)
+            };
+            let encoded = format!("{file}{anchor}")
+                .replace('%', "%25")
+                .replace(' ', "%20");
+            return Some(Self::new(
+                start + open..start + end,
+                encoded.replace('(', "%28").replace(')', "%29"),
+            ));
+        }
+        let inner = written
+            .trim_start_matches('!')
+            .strip_prefix("[[")?
+            .strip_suffix("]]")?;
+        let old = inner
+            .split_once('|')
+            .map_or(inner, |(target, _)| target.trim_end_matches('\\'));
+        let mut new = format!("{}{anchor}", if is_own { "" } else { link_target(path) });
+        let spells_path = link.target.contains('/')
+            && catena_notes::vault::file_name(link_target(path))
+                == catena_notes::vault::file_name(link_target(&link.target));
+        if link.display.is_none()
+            && !link.embed
+            && !is_own
+            && !spells_path
+            && link.property.is_none()
+            && new != old
+        {
+            let line = &text[text[..start].rfind('\n').map_or(0, |at| at + 1)..start];
+            let pipe = if line.trim_start_matches(['>', ' ']).starts_with('|') {
+                "\\|"
+            } else {
+                "|"
+            };
+            new.extend([pipe, &link_label(&link.shown())]);
+        }
+        let breaks_yaml = link.property.is_some() && new.contains(['"', '\'']);
+        let at = link.range.end - 2 - inner.len();
+        ((is_own || is_linkable(path)) && !breaks_yaml).then(|| Self::new(at..at + old.len(), new))
+    }
+}
+
+/// A path that other Markdown readers resolve too.
+fn relative(from: &str, to: &str) -> String {
+    let mut folder = parent(from);
+    let mut ups = String::new();
+    while !folder.is_empty() && !catena_notes::paths::is_inside(to, folder) {
+        folder = parent(folder);
+        ups.push_str("../");
+    }
+    format!(
+        "{}{}",
+        if ups.is_empty() { "./" } else { &ups },
+        to[folder.len()..].trim_start_matches('/')
+    )
+}
+
+/// The edits must not overlap.
+pub fn edited(text: &str, mut edits: Vec<Edit>) -> String {
+    order::sort_by_key(&mut edits, |edit| edit.range.end);
+    order::sort_by_key(&mut edits, |edit| edit.range.start);
+    let mut new = spliced(text, 0..text.len(), &edits);
+    if !text.contains(TRAILER) {
+        return new;
+    }
+    let page = Page::parse(text, &|target| target.into());
+    let mut at = properties::split(text).1;
+    for block in &page.blocks {
+        let Some(start) = text[at..].find(&block.text).map(|offset| at + offset) else {
+            continue;
+        };
+        at = start + block.text.len();
+        let changed = spliced(text, start..at, &edits);
+        if block.content.is_some() && changed != block.text && page.read_only.is_none() {
+            replace_mark(&mut new, &fingerprint(&block.text), &fingerprint(&changed));
+        }
+    }
+    new
+}
+
+fn spliced(text: &str, within: Range<usize>, edits: &[Edit]) -> String {
+    let (mut new, mut done) = (String::new(), within.start);
+    for edit in edits
+        .iter()
+        .filter(|edit| within.start <= edit.range.start && edit.range.end <= within.end)
+    {
+        new.extend([&text[done..edit.range.start], &edit.text]);
+        done = edit.range.end;
+    }
+    new + &text[done..within.end]
+}
+
+fn replace_mark(text: &mut String, old: &str, new: &str) {
+    let Some(start) = text
+        .rfind(TRAILER)
+        .and_then(|at| Some(at + text[at..].find('\n')? + 1))
+    else {
+        return;
+    };
+    let Some(end) = text[start..]
+        .find("\n-->")
+        .map(|length| start + length + 1)
+        .filter(|_| old != new)
+    else {
+        return;
+    };
+    let renamed = |line: &str| {
+        line.strip_prefix(old)
+            .map_or_else(|| line.into(), |rest| format!("{new}{rest}"))
+    };
+    let mut lines: Vec<String> = text[start..end]
+        .split_inclusive('\n')
+        .map(renamed)
+        .collect();
+    lines.sort();
+    text.replace_range(start..end, &lines.concat());
+}

@@ -1,0 +1,304 @@
+//! `schema.md`: the user's say in what the wiki is for, its language, its page types and where its files go.
+
+use catena_notes::front_matter::FrontMatter;
+use catena_notes::paths::is_inside;
+
+use crate::content::heading;
+use crate::covered::AlreadyIngested;
+pub use crate::layout::Layout;
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::markdown::escape::one_line;
+use catena_notes::paths::join;
+use catena_notes::vault::Vault;
+
+use crate::layout::{HERE, ROOT_SCHEMA};
+use crate::names::{file_stem, name_key};
+use crate::starter::{self, Starter};
+
+pub const DEFAULT: &str = starter::ENGLISH.schema;
+
+/// The schema's headings and settings in the languages of the starters, by the name that the parser knows.
+const TRANSLATIONS: [(&str, &[&str]); 5] = [
+    ("purpose", &["Propósito"]),
+    ("houserule", &["Normas de estilo"]),
+    ("pagetype", &["Tipos de página"]),
+    ("folder", &["Carpeta", "Pasta"]),
+    ("section", &["Secciones", "Seções", "Secções"]),
+];
+
+/// Pages of these types are made by other means than from a source's subjects.
+pub const ANSWER: &str = "answer";
+pub const OVERVIEW: &str = "overview";
+pub const SOURCE: &str = "source";
+
+#[derive(Clone, Debug)]
+pub struct Schema {
+    pub layout: Layout,
+    pub language: String,
+    pub purpose: String,
+    pub rules: String,
+    pub types: Vec<PageType>,
+    /// What the pages call `type` and `description`.
+    pub type_property: String,
+    pub description_property: String,
+    /// Types that pages may have, and that compiling never gives.
+    pub other_types: Vec<String>,
+    pub required_properties: Option<Vec<String>>,
+    /// In lower case. None listed allows any.
+    pub allowed_tags: Vec<String>,
+    /// A lint rule's name and its severity, as written.
+    pub severities: Vec<(String, String)>,
+    pub covered: AlreadyIngested,
+}
+
+#[derive(Clone, Debug)]
+pub struct PageType {
+    pub name: String,
+    pub description: String,
+    /// Relative to the wiki's folder, or to a topic's.
+    pub folder: String,
+    pub sections: Vec<String>,
+}
+
+impl Schema {
+    /// The vault's schema, or the default one where it has none yet.
+    pub fn load(
+        vault: &Vault,
+        wiki_folder: &str,
+        raw_folder: &str,
+        language: &str,
+    ) -> Result<Self> {
+        let (wiki, raw) = folders(wiki_folder, raw_folder)?;
+        let mut layout = Layout::standard(wiki, raw);
+        if vault.contains(ROOT_SCHEMA) {
+            layout.schema = ROOT_SCHEMA.into();
+        }
+        let text = vault
+            .text(&layout.schema)
+            .unwrap_or_else(|| Starter::nearest(language).schema.into());
+        Self::parse(&text.replace("\r\n", "\n").replace('\r', "\n"), layout)
+    }
+
+    /// `layout` holds wherever the text does not say otherwise.
+    pub fn parse(text: &str, layout: Layout) -> Result<Self> {
+        let (front, body) = FrontMatter::parse(text);
+        let language = front
+            .text("language")
+            .or_else(|| front.text("Language"))
+            .unwrap_or_else(|| "English".into());
+        let tag = |tag: &String| tag.trim_start_matches('#').to_lowercase();
+        let mut schema = Self {
+            layout: layout.described_by(&front)?,
+            language,
+            purpose: String::new(),
+            rules: String::new(),
+            types: Vec::new(),
+            type_property: front.text("type-property").unwrap_or_else(|| "type".into()),
+            description_property: front
+                .text("description-property")
+                .unwrap_or_else(|| "description".into()),
+            other_types: front.list("other-types"),
+            required_properties: front
+                .has("required-properties")
+                .then(|| front.list("required-properties")),
+            allowed_tags: front.list("allowed-tags").iter().map(tag).collect(),
+            severities: Vec::new(),
+            covered: AlreadyIngested::default(),
+        };
+        let (mut section, mut in_list) = (String::new(), false);
+        for line in body.lines().map(str::trim_end) {
+            in_list &= heading(line).is_none();
+            match (heading(line), section.as_str()) {
+                (Some((1 | 2, title)), _) => section = keyword(&title),
+                (Some((3, name)), "pagetype") => {
+                    let name = name.to_lowercase();
+                    let folder = file_stem(&name);
+                    schema.types.push(PageType {
+                        name,
+                        description: String::new(),
+                        folder,
+                        sections: Vec::new(),
+                    });
+                }
+                (_, "pagetype") => in_list = schema.read_type_line(line, in_list)?,
+                (_, "purpose") => schema.purpose.extend([line, "\n"]),
+                (_, "houserule") => schema.rules.extend([line, "\n"]),
+                (_, "lint") => schema.severities.extend(severity(line)),
+                (_, "coveredsource") => schema.covered.read_line(line),
+                _ => {}
+            }
+        }
+        if schema.subject_types().next().is_none() {
+            schema.types = Self::parse(DEFAULT, schema.layout.clone())?.types;
+        }
+        let layout = &schema.layout;
+        if let Some(kind) = schema.types.iter().find(|kind| {
+            !layout.holds(&catena_notes::paths::join(
+                &layout.join(&kind.folder),
+                "page.md",
+            ))
+        }) {
+            let message = format!(
+                "{} puts the type {} among sources or ignored files. Give it another folder.",
+                layout.schema, kind.name
+            );
+            return Err(Error::new(ErrorCode::Settings, message));
+        }
+        Ok(schema)
+    }
+
+    /// `in_list` says that the line follows `Sections:` or an item of its list. Returns that for the next line.
+    fn read_type_line(&mut self, line: &str, in_list: bool) -> Result<bool> {
+        let Some(kind) = self.types.last_mut().filter(|_| !line.is_empty()) else {
+            return Ok(in_list);
+        };
+        let setting = line
+            .trim_start_matches(['-', '*', ' '])
+            .replace(['*', '`'], "");
+        match setting
+            .split_once(':')
+            .map(|(key, value)| (keyword(key), value.trim()))
+        {
+            Some((key, "")) if key == "folder" => {}
+            Some((key, HERE)) if key == "folder" => kind.folder.clear(),
+            Some((key, value)) if key == "folder" => {
+                let value = value
+                    .strip_prefix(&format!("{}/", self.layout.wiki))
+                    .unwrap_or(value);
+                kind.folder = folder(
+                    &format!(
+                        "The folder of the type {} in {}",
+                        kind.name, self.layout.schema
+                    ),
+                    value,
+                )?;
+            }
+            Some((key, value)) if key == "section" => {
+                kind.sections = value
+                    .split([',', ';', '，', '、'])
+                    .map(one_line)
+                    .filter(|name| !name.is_empty())
+                    .collect();
+                return Ok(value.is_empty());
+            }
+            _ => {
+                let item = list_item(line)
+                    .filter(|_| in_list)
+                    .map(|item| item.replace(['*', '`'], ""));
+                let name = item.as_ref().and_then(|item| item.split(": ").next());
+                kind.sections.extend(name.map(one_line));
+                // What an item says about its section is for the model to read.
+                if name.is_none() || name != item.as_deref() {
+                    kind.description = one_line(&format!("{} {line}", kind.description));
+                }
+                return Ok(item.is_some());
+            }
+        }
+        Ok(false)
+    }
+
+    /// The folder for a new page of this type, within a topic's folder if `topic` is not empty.
+    pub fn folder_for(&self, kind: &PageType, topic: &str) -> String {
+        self.layout.join(&join(topic, &kind.folder))
+    }
+
+    /// The type whose folder a page is in.
+    pub fn type_at(&self, path: &str) -> Option<&PageType> {
+        let path = &path[self.layout.folder_of(path).len()..];
+        let is_at = |folder: &str| {
+            path.match_indices(folder).any(|(at, _)| {
+                (at == 0 || path[..at].ends_with('/')) && path[at + folder.len()..].starts_with('/')
+            })
+        };
+        self.types
+            .iter()
+            .find(|kind| !kind.folder.is_empty() && is_at(&kind.folder))
+    }
+
+    /// The types that a source's subjects can have.
+    pub fn subject_types(&self) -> impl Iterator<Item = &PageType> {
+        self.types
+            .iter()
+            .filter(|kind| ![ANSWER, OVERVIEW, SOURCE].contains(&kind.name.as_str()))
+    }
+
+    pub fn page_type(&self, name: &str) -> Option<&PageType> {
+        self.types
+            .iter()
+            .find(|kind| name_key(&kind.name) == name_key(name))
+    }
+
+    /// The subject type with this name, or else the first.
+    pub fn subject_type(&self, name: &str) -> &PageType {
+        let named = self
+            .subject_types()
+            .find(|kind| name_key(&kind.name) == name_key(name));
+        named
+            .or_else(|| self.subject_types().next())
+            .expect("parsing leaves at least one subject type")
+    }
+}
+
+fn keyword(written: &str) -> String {
+    let key = name_key(written);
+    let translated = TRANSLATIONS
+        .iter()
+        .find(|(_, words)| words.iter().any(|word| name_key(word) == key));
+    translated.map_or(key, |(known, _)| (*known).into())
+}
+
+/// The text after a bullet or a number.
+fn list_item(line: &str) -> Option<&str> {
+    let (mark, text) = line.trim_start().split_once(' ')?;
+    let is_number = mark
+        .strip_suffix(['.', ')'])
+        .is_some_and(|number| number.parse::<u8>().is_ok());
+    (is_number || matches!(mark, "-" | "*" | "+")).then_some(text)
+}
+
+/// Reads `- orphan: off`. Prose in the section is no setting.
+fn severity(line: &str) -> Option<(String, String)> {
+    let item = line
+        .trim_start()
+        .strip_prefix(['-', '*', '+'])?
+        .replace(['*', '`'], "")
+        .to_lowercase();
+    let (rule, level) = item.split_once(':')?;
+    Some((
+        rule.trim().into(),
+        level
+            .split([' ', '.', ','])
+            .find(|word| !word.is_empty())?
+            .into(),
+    ))
+}
+
+/// The wiki's folder and the sources', tidied, or why they cannot be used.
+pub fn folders(wiki_folder: &str, raw_folder: &str) -> Result<(String, String)> {
+    let wiki = folder("The wiki folder in the settings", wiki_folder)?;
+    let raw = folder("The source folder in the settings", raw_folder)?;
+    if is_inside(&raw, &wiki) || is_inside(&wiki, &raw) || raw == wiki {
+        let message = format!(
+            "The source folder {raw} and the wiki folder {wiki} overlap. Neither may be inside the other."
+        );
+        return Err(Error::new(ErrorCode::Settings, message));
+    }
+    Ok((wiki, raw))
+}
+
+/// A folder's path, if it stays inside the vault and every system takes it.
+pub fn folder(what: &str, value: &str) -> Result<String> {
+    let path = value.trim().replace('\\', "/");
+    let path = path.strip_prefix("./").unwrap_or(&path).trim_matches('/');
+    let is_safe = |part: &str| {
+        !part.is_empty() && !part.starts_with('.') && !part.contains([':', '*', '?', '"', '>'])
+    };
+    if path.split('/').all(is_safe) && crate::citation::is_linkable(&format!("{path}/page.md")) {
+        return Ok(unicode_normalization::UnicodeNormalization::nfc(path).collect());
+    }
+    let message = format!(
+        "{what} is \"{}\". Name a folder inside the vault, without dots or symbols.",
+        one_line(value)
+    );
+    Err(Error::new(ErrorCode::Settings, message))
+}

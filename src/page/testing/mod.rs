@@ -1,0 +1,5 @@
+//! Test support.
+
+mod formatter;
+
+pub use formatter::format;

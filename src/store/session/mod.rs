@@ -1,0 +1,48 @@
+//! What the core remembers between operations. All of it can be rebuilt from the vault.
+//!
+//! Operations overlap (a search during a compile), so no borrow may be held across an `await`.
+
+pub mod cache;
+pub mod embeddings;
+pub mod refresh;
+
+use std::cell::{Cell, RefCell};
+
+use catena_notes::error::Result;
+use catena_notes::vault::Vault;
+use catena_page::schema::Schema;
+
+use crate::host::Host;
+use crate::session::embeddings::Embeddings;
+use crate::session::refresh::Freshness;
+use crate::settings::Settings;
+
+#[derive(Default)]
+pub struct Session {
+    pub settings: RefCell<Settings>,
+    pub vault: RefCell<Vault>,
+    /// An operation that writes is running. There is one at a time.
+    pub writing: Cell<bool>,
+    /// `vault` holds changes that are not on disk yet, so it must be neither refreshed nor cached.
+    pub staged: Cell<bool>,
+    pub freshness: Freshness,
+    pub embeddings: Embeddings,
+}
+
+impl Session {
+    /// The vault's schema, or the default one for the settings.
+    pub fn schema(&self) -> Result<Schema> {
+        let settings = self.settings.borrow();
+        Schema::load(
+            &self.vault.borrow(),
+            &settings.wiki_folder,
+            &settings.raw_folder,
+            &settings.language,
+        )
+    }
+
+    /// Brings `vault` up to date with the files. Does nothing while `staged` is set.
+    pub async fn refresh(&self, host: &dyn Host) -> Result<()> {
+        refresh::everything(self, host).await
+    }
+}

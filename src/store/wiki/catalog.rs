@@ -1,0 +1,239 @@
+//! The wiki's pages and source records, found by path and by name. It is derived from the Markdown alone.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use catena_notes::front_matter::FrontMatter;
+use catena_notes::paths::is_inside;
+use catena_notes::vault::{self, Vault};
+use catena_page::names::name_key;
+use catena_page::record::Record;
+use catena_page::schema::{ANSWER, SOURCE, Schema};
+use catena_page::segments::is_interleaved;
+
+use super::index;
+
+#[derive(Default)]
+pub struct Catalog {
+    /// Subject pages and saved answers.
+    pub pages: BTreeMap<String, PageInfo>,
+    /// By the path of the source's page.
+    pub records: BTreeMap<String, Rc<Record>>,
+    /// The pages of sources whose file was gone when the catalog was built.
+    missing: Vec<String>,
+    /// Pages that a merge has left untidy.
+    pub interleaved: BTreeSet<String>,
+    /// The names of pages that a person removed.
+    removed: BTreeSet<String>,
+    titles: Names,
+    aliases: Names,
+    /// Source pages by their source's path, by its file name, by its words, and by the subjects it wants.
+    sources: Names,
+    file_names: Names,
+    hashes: Names,
+    wanted: Names,
+}
+
+#[derive(Clone, Debug)]
+pub struct PageInfo {
+    pub title: String,
+    pub kind: String,
+    pub description: String,
+    pub aliases: Vec<String>,
+    /// It is in one of the layout's other folders, so no name leads to it.
+    pub is_aside: bool,
+}
+
+#[derive(Default)]
+struct Names(HashMap<String, BTreeSet<String>>);
+
+impl Names {
+    fn set(&mut self, key: String, path: &str, present: bool) {
+        let paths = self.0.entry(key).or_default();
+        if present {
+            paths.insert(path.into())
+        } else {
+            paths.remove(path)
+        };
+    }
+
+    fn get<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.0.get(key).into_iter().flatten().map(String::as_str)
+    }
+}
+
+impl Catalog {
+    pub fn build(vault: &Vault, schema: &Schema) -> Self {
+        let mut catalog = Self::default();
+        for path in schema
+            .layout
+            .folders()
+            .flat_map(|folder| vault.paths_under(folder))
+        {
+            catalog.update(path, vault, schema);
+        }
+        let missing = catalog
+            .records
+            .values()
+            .filter(|record| !vault.contains(&record.source));
+        catalog.missing = missing.map(|record| record.page.clone()).collect();
+        let fed = catalog
+            .records
+            .values()
+            .flat_map(|record| record.sent.keys());
+        let gone = fed.filter(|path| !vault.contains(path));
+        catalog.removed = gone.map(|path| name_key(title_of(path, schema))).collect();
+        catalog
+    }
+
+    /// Takes in a file's new state.
+    pub fn update(&mut self, path: &str, vault: &Vault, schema: &Schema) {
+        self.register(path, false);
+        self.pages.remove(path);
+        self.records.remove(path);
+        self.interleaved.remove(path);
+        let layout = &schema.layout;
+        let is_page = layout.can_be_page(path)
+            && !catena_formats::transcription::is_transcription(path)
+            && !catena_formats::okf::is_reserved(vault, path);
+        let is_written =
+            |text: &str| !index::is_index(text) && !catena_notes::generated::is_generated(text);
+        let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else {
+            return;
+        };
+        if is_interleaved(&text) {
+            self.interleaved.insert(path.into());
+        }
+        let (front, body) = FrontMatter::parse(&text);
+        if let Some(record) = Record::parse(path, &front, body, vault) {
+            self.records.insert(path.into(), Rc::new(record));
+        } else {
+            let by_folder = schema.type_at(path).map(|kind| kind.name.clone());
+            // Other tools have their own words for a saved answer and for a source's summary.
+            let by_place = match &by_folder {
+                _ if !layout.adopted => None,
+                Some(kind) if kind == ANSWER => by_folder.clone(),
+                _ => is_inside(path, &layout.sources).then(|| SOURCE.into()),
+            };
+            let property =
+                |theirs: &str, ours: &str| front.text(theirs).or_else(|| front.text(ours));
+            let kind = by_place
+                .or_else(|| property(&schema.type_property, "type"))
+                .or(by_folder);
+            let mut aliases = front.list("aliases");
+            // Where files are named by slug, the title is the page's real name.
+            aliases.extend(layout.adopted.then(|| front.text("title")).flatten());
+            let info = PageInfo {
+                title: title_of(path, schema).into(),
+                kind: type_name(kind.as_deref().unwrap_or("other")),
+                description: property(&schema.description_property, "description")
+                    .unwrap_or_default(),
+                aliases,
+                is_aside: layout.folder_of(path) != layout.wiki,
+            };
+            self.pages.insert(path.into(), info);
+        }
+        self.register(path, true);
+    }
+
+    fn register(&mut self, path: &str, present: bool) {
+        if let Some(info) = self
+            .pages
+            .get(path)
+            .filter(|info| info.kind != ANSWER && info.kind != SOURCE && !info.is_aside)
+        {
+            self.titles.set(name_key(&info.title), path, present);
+            for alias in &info.aliases {
+                self.aliases.set(name_key(alias), path, present);
+            }
+        }
+        if let Some(record) = self.records.get(path) {
+            self.sources.set(record.source.clone(), path, present);
+            self.file_names.set(file_key(&record.source), path, present);
+            self.hashes
+                .set(words_hash(&record.hash).into(), path, present);
+            for name in &record.wanted {
+                self.wanted.set(name_key(name), path, present);
+            }
+        }
+    }
+
+    /// The pages with this [`name_key`] as their title, or failing that as an alias.
+    pub fn with_key(&self, key: &str) -> Vec<&str> {
+        let titled: Vec<&str> = self.titles.get(key).collect();
+        if titled.is_empty() {
+            self.aliases.get(key).collect()
+        } else {
+            titled
+        }
+    }
+
+    pub fn was_removed(&self, name: &str) -> bool {
+        self.removed.contains(&name_key(name))
+    }
+
+    pub fn record_of(&self, source: &str) -> Option<&Rc<Record>> {
+        self.sources
+            .get(source)
+            .next()
+            .map(|page| &self.records[page])
+    }
+
+    /// The records of sources whose file is gone.
+    pub fn missing<'a>(&'a self, vault: &Vault) -> Vec<&'a Rc<Record>> {
+        let records = self
+            .missing
+            .iter()
+            .filter_map(|page| self.records.get(page));
+        records
+            .filter(|record| !vault.contains(&record.source))
+            .collect()
+    }
+
+    /// The records of sources with the same words.
+    pub fn records_with_words(&self, hash: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.hashes
+            .get(words_hash(hash))
+            .map(|page| &self.records[page])
+    }
+
+    /// The records of sources that a link with this target could have meant.
+    pub fn records_named(&self, target: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.file_names
+            .get(&file_key(target))
+            .map(|page| &self.records[page])
+    }
+
+    pub fn records_wanting(&self, name: &str) -> impl Iterator<Item = &Rc<Record>> {
+        self.wanted
+            .get(&name_key(name))
+            .map(|page| &self.records[page])
+    }
+}
+
+/// The part of a source's hash that stands for its words alone.
+pub fn words_hash(hash: &str) -> &str {
+    hash.split('-').next().unwrap_or(hash)
+}
+
+/// A type as a property gives it, which in some vaults is a link.
+pub fn type_name(value: &str) -> String {
+    value.trim_matches(['[', ']']).to_lowercase()
+}
+
+fn file_key(path: &str) -> String {
+    vault::file_name(path)
+        .trim_end_matches(".md")
+        .to_lowercase()
+}
+
+/// A page's title is its file's name, less the "(entity)" that keeps it from capturing another note's links.
+pub fn title_of<'a>(path: &'a str, schema: &Schema) -> &'a str {
+    let name = vault::title(path);
+    let parts = name
+        .strip_suffix(')')
+        .and_then(|name| name.rsplit_once(" ("));
+    parts
+        .filter(|(_, kind)| schema.types.iter().any(|known| known.name == *kind))
+        .map_or(name, |(title, _)| title)
+}

@@ -1,0 +1,121 @@
+//! Turns first mentions of other pages into links, and takes out links to pages that are gone.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use catena_notes::markdown::escape::{escape, link_label};
+use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::sentences::is_cjk;
+use catena_notes::vault::Vault;
+use catena_page::citation::{is_linkable, link_to};
+use catena_page::content::Content;
+use catena_page::names::{fold_word, key_of, words};
+use catena_page::page::Page;
+
+use super::catalog::Catalog;
+
+/// The longest name that is looked for, in words or Chinese characters.
+const MAX_WORDS: usize = 10;
+
+/// Where `text` names a page, longest names first and without overlap. It costs the same in a wiki of any size.
+pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<&'a str>)> {
+    let found: Vec<(usize, &str)> = words(text).collect();
+    let folded: Vec<String> = found.iter().map(|(_, word)| fold_word(word)).collect();
+    let end_of = |at: usize| found[at].0 + found[at].1.len();
+    let joins_next = |at: &usize| {
+        let gap = found
+            .get(at + 1)
+            .map(|(start, _)| &text[end_of(*at)..*start]);
+        gap.is_some_and(|gap| matches!(gap, "" | " " | "-" | "’" | "'" | "." | " & " | "·" | "/"))
+    };
+    let mut mentions = Vec::new();
+    let mut at = 0;
+    while at < found.len() {
+        let longest = 1 + (at..).take(MAX_WORDS - 1).take_while(joins_next).count();
+        let lengths = (1..=longest).rev().filter(|_| folded[at] != "the");
+        let mut named =
+            lengths.map(|length| (length, catalog.with_key(&key_of(&folded[at..at + length]))));
+        // "Tana" in "the Tana Bridge" is the start of another name.
+        let is_capital =
+            |at: usize| found[at].1.starts_with(char::is_uppercase) && found[at].1.len() > 1;
+        let runs_on = |at: usize| {
+            found
+                .get(at + 1)
+                .is_some_and(|(start, _)| &text[end_of(at)..*start] == " ")
+                && is_capital(at)
+                && is_capital(at + 1)
+        };
+        match named.find(|(length, pages)| !pages.is_empty() && !runs_on(at + length - 1)) {
+            Some((length, pages)) => {
+                mentions.push((found[at].0..end_of(at + length - 1), pages));
+                at += length;
+            }
+            None => at += 1,
+        }
+    }
+    mentions
+}
+
+/// Links each other page once, in the compiler's paragraphs.
+pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
+    let mut linked: BTreeSet<String> = [path.to_owned()].into();
+    for (piece, _) in page.blocks.iter().flat_map(|block| pieces(&block.text)) {
+        if let Piece::Link(link) = piece {
+            linked.extend(vault.resolve(&link.target, path).map(String::from));
+        }
+    }
+    rewrite(page, &mut |piece, raw| {
+        if *piece != Piece::Text {
+            return raw.into();
+        }
+        let (mut text, mut done) = (String::new(), 0);
+        for (range, pages) in mentions(raw, catalog) {
+            let (before, words) = (&raw[..range.start], &raw[range.clone()]);
+            let [target] = pages[..] else { continue };
+            let info = &catalog.pages[target];
+            // "apple" is not the company, and neither the "amp" of `&amp;` nor the "Orb" of `\text{Orb}` is a word.
+            let is_common_word = info.kind == "entity"
+                && !words.contains([' '])
+                && words == words.to_lowercase()
+                && !words.starts_with(is_cjk)
+                && words.starts_with(char::is_lowercase)
+                && !info.title.starts_with(char::is_lowercase);
+            let is_safe = !before.ends_with(['&', '!', '\\', '{'])
+                && link_label(words) == words
+                && is_linkable(target);
+            if is_safe
+                && !is_common_word
+                && words.chars().count() > 1
+                && linked.insert(target.into())
+            {
+                text.extend([&raw[done..range.start], &link_to(target, words)]);
+                done = range.end;
+            }
+        }
+        text + &raw[done..]
+    });
+}
+
+/// Turns the compiler's links that lead nowhere into plain text.
+pub fn unlink_dead(page: &mut Page, path: &str, vault: &Vault) {
+    rewrite(page, &mut |piece, raw| match piece {
+        Piece::Link(link) if vault.resolve(&link.target, path).is_none() => escape(link.shown()),
+        _ => raw.into(),
+    });
+}
+
+fn rewrite(page: &mut Page, change: &mut dyn FnMut(&Piece, &str) -> String) {
+    let contents: Vec<(usize, Content)> = page
+        .contents()
+        .map(|(id, content)| (id, content.clone()))
+        .collect();
+    for (id, mut content) in contents {
+        for sentence in content.sentences_mut() {
+            sentence.markdown = pieces(&sentence.markdown)
+                .iter()
+                .map(|(piece, raw)| change(piece, raw))
+                .collect();
+        }
+        page.set(id, Some(content));
+    }
+}

@@ -1,0 +1,248 @@
+//! The wiki as it stands in the vault: its schema, its pages and their citations. [`Wiki`] reads it, and
+//! [`editor::Editor`] changes it.
+
+pub mod catalog;
+pub mod editor;
+pub mod external_index;
+pub mod index;
+pub mod linker;
+pub mod provenance;
+
+use std::cell::Ref;
+
+use catalog::Catalog;
+use catena_formats::{Passage, Source};
+use catena_notes::error::Result;
+use catena_notes::markdown::escape::link_label;
+use catena_notes::search::Query;
+use catena_notes::vault::{self, Vault};
+use catena_notes::wording::truncate;
+use catena_page::citation::{Citation, SourceLink, is_linkable, link_target};
+use catena_page::names::file_stem;
+use catena_page::page::Page;
+use catena_page::schema::Schema;
+
+use crate::host::Host;
+use crate::session::Session;
+
+pub struct Wiki<'a> {
+    pub session: &'a Session,
+    pub schema: Schema,
+    pub catalog: Catalog,
+}
+
+impl<'a> Wiki<'a> {
+    pub async fn open(session: &'a Session, host: &dyn Host) -> Result<Self> {
+        session.refresh(host).await?;
+        Self::in_memory(session)
+    }
+
+    /// Without a look at the files.
+    pub fn in_memory(session: &'a Session) -> Result<Self> {
+        let schema = session.schema()?;
+        Ok(Self::under(session, schema))
+    }
+
+    /// The vault as it is in memory, seen through this schema.
+    pub fn under(session: &'a Session, schema: Schema) -> Self {
+        Self {
+            session,
+            catalog: Catalog::build(&session.vault.borrow(), &schema),
+            schema,
+        }
+    }
+
+    /// Do not hold this across an `await`.
+    pub fn vault(&self) -> Ref<'a, Vault> {
+        self.session.vault.borrow()
+    }
+
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.vault().exact_text(path).map(String::from)
+    }
+
+    pub fn is_answer(&self, path: &str) -> bool {
+        self.catalog
+            .pages
+            .get(path)
+            .is_some_and(|page| page.kind == catena_page::schema::ANSWER)
+    }
+
+    pub fn page(&self, path: &str) -> Option<Page> {
+        self.vault()
+            .text(path)
+            .map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
+    }
+
+    /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.
+    pub fn related(&self, text: String, folder: &str, limit: usize) -> Vec<String> {
+        let folder = (!folder.is_empty()).then(|| folder.into());
+        let query = Query {
+            text,
+            limit,
+            folder,
+            follow_links: false,
+            snippets: false,
+            plain: true,
+            ..Query::default()
+        };
+        self.vault()
+            .search(&query)
+            .into_iter()
+            .map(|hit| hit.path)
+            .collect()
+    }
+
+    /// The source that a citation's link stands for, even if the file is gone.
+    pub fn source_of(&self, target: &str, from: &str) -> String {
+        let vault = self.vault();
+        if let Some(path) = vault.resolve(target, from) {
+            return self
+                .catalog
+                .records
+                .get(path)
+                .map_or(path, |record| &record.source)
+                .into();
+        }
+        let missing = self
+            .catalog
+            .records_named(target)
+            .filter(|record| !vault.contains(&record.source));
+        let record =
+            missing.max_by_key(|record| link_target(&record.source) == link_target(target));
+        record.map_or(target, |record| &record.source).into()
+    }
+
+    /// Whether a file is the wiki's own, and so never a source.
+    pub fn holds(&self, path: &str) -> bool {
+        self.schema.layout.holds(path)
+    }
+
+    /// Whether this is a wiki of ours: set up, compiled into or adopted. Other tools have a `schema.md` too.
+    pub fn is_declared(&self) -> bool {
+        // A wiki in several languages gives every note a `language`, and then a title or tags as well.
+        let is_ours = |text: String| {
+            let front = catena_notes::front_matter::FrontMatter::parse(&text).0;
+            let has_any = |keys: &[&str]| keys.iter().any(|key| front.has(key));
+            front.has("adopted")
+                || (has_any(&["language", "Language"]) && !has_any(&["title", "tags"]))
+        };
+        !self.catalog.records.is_empty()
+            || self.text(&self.schema.layout.schema).is_some_and(is_ours)
+            || self
+                .text(&self.schema.layout.index)
+                .is_some_and(|text| index::is_index(&text))
+    }
+
+    /// Whether a file is a source, compiled or waiting. Nothing ever edits one.
+    pub fn is_source(&self, path: &str) -> bool {
+        catena_notes::paths::is_inside(path, &self.schema.layout.raw)
+            || self.catalog.record_of(path).is_some()
+            || self.schema.covered.paths.contains(path)
+    }
+
+    /// Every file that can hold citations: subject pages, answers, source pages and the overview.
+    pub fn citing_files(&self) -> Vec<String> {
+        let overview =
+            Some(&self.schema.layout.overview).filter(|path| self.vault().contains(path));
+        self.catalog
+            .pages
+            .keys()
+            .chain(self.catalog.records.keys())
+            .chain(overview)
+            .cloned()
+            .collect()
+    }
+
+    pub fn can_cite(&self, path: &str) -> bool {
+        self.catalog.pages.contains_key(path)
+            || self.catalog.records.contains_key(path)
+            || path == self.schema.layout.overview
+    }
+
+    /// The citation of a passage. A file whose name no link can hold is reached through its page.
+    pub fn cite(&self, source: &Source, passage: &Passage) -> Citation {
+        let title =
+            Some(link_label(&truncate(&source.title, 80))).filter(|title| !title.is_empty());
+        let title = title.unwrap_or_else(|| "Source".into());
+        let label = passage.place.label.as_ref().map_or_else(
+            || title.clone(),
+            |label| format!("{title}, {}", link_label(label)),
+        );
+        let link = if is_linkable(&source.path) {
+            SourceLink {
+                target: link_target(&source.path).into(),
+                anchor: passage.place.anchor.clone(),
+                label,
+            }
+        } else {
+            SourceLink {
+                target: link_target(&self.source_page(source)).into(),
+                anchor: None,
+                label,
+            }
+        };
+        Citation {
+            source: source.path.clone(),
+            link,
+            quote: passage.text.clone(),
+            id: passage.id,
+        }
+    }
+
+    /// The path that a source's page has, or will have.
+    pub fn source_page(&self, source: &Source) -> String {
+        match self.catalog.record_of(&source.path) {
+            Some(record) => record.page.clone(),
+            // The suffix keeps the page from sharing a name with the source, or with a page on its subject.
+            None => self.free_path(
+                &self.schema.layout.sources,
+                &format!("{} (source)", file_stem(&source.title)),
+                "page",
+            ),
+        }
+    }
+
+    /// A path for a new page that takes no file's place, in any letter case, and captures no link.
+    pub fn free_path(&self, folder: &str, title: &str, kind: &str) -> String {
+        let vault = self.vault();
+        let stem = if title.ends_with(" (source)") {
+            title.into()
+        } else {
+            file_stem(title)
+        };
+        let is_free = |name: &String| {
+            let path = catena_notes::paths::join(folder, &format!("{name}.md")).to_lowercase();
+            let captures = |from: &str, link: &str| {
+                let written = link.to_lowercase();
+                let written = link_target(&written);
+                vault::file_name(written) == name.to_lowercase()
+                    && link_target(&path).ends_with(written.trim_start_matches(['.', '/']))
+                    && vault
+                        .resolve(link, from)
+                        .is_some_and(|now| link_target(&now.to_lowercase()) != written)
+            };
+            let is_taken = vault
+                .named(&format!("{name}.md"))
+                .iter()
+                .any(|other| other.to_lowercase() == path);
+            // In any folder, other tools and an adopted wiki take this name for an index.
+            !is_taken
+                && !name.eq_ignore_ascii_case("index")
+                && !vault
+                    .linking_to_name(name)
+                    .iter()
+                    .any(|from| vault.links(from).iter().any(|link| captures(from, link)))
+        };
+        let qualified =
+            (!stem.ends_with(" (source)")).then(|| format!("{stem} ({})", file_stem(kind)));
+        let names = [stem.clone()]
+            .into_iter()
+            .chain(qualified)
+            .chain((2..).map(|number| format!("{stem} {number}")));
+        catena_notes::paths::join(
+            folder,
+            &format!("{}.md", names.into_iter().find(is_free).unwrap_or_default()),
+        )
+    }
+}

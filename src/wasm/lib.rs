@@ -1,0 +1,297 @@
+//! The core as a wasm module: it turns a JavaScript object into a host, and calls the API.
+//!
+//! This is the only crate that knows JavaScript, and it must never decide anything.
+
+#![cfg(target_arch = "wasm32")]
+
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use catena_formats::pdf::PdfText;
+use catena_notes::error::{Error, ErrorCode, Result};
+use catena_store::host::proposal::{Decision, Proposal};
+use catena_store::host::{
+    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest,
+    Now, Progress,
+};
+use catena_store::session::Session;
+use js_sys::{Array, Float32Array, JSON, Promise, Reflect, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+#[wasm_bindgen(typescript_custom_section)]
+const OPERATIONS: &str = catena_app::api::TYPESCRIPT;
+
+#[wasm_bindgen(typescript_custom_section)]
+const HOST: &str = r#"
+/** `src/host.rs` describes each method. To fail with a code, throw an error that has a `code` and a `message`. */
+export interface Host {
+    list(): Promise<FileStat[]>;
+    read(paths: string[]): Promise<(Uint8Array | null)[]>;
+    write(path: string, expected: Uint8Array | undefined, text: Uint8Array | undefined): Promise<boolean>;
+    readState(name: string): Promise<Uint8Array | null>;
+    writeState(name: string, bytes: Uint8Array | undefined): Promise<void>;
+    listState(folder: string): Promise<string[]>;
+    holder(): string;
+    isAlive(holder: string): Promise<boolean>;
+    complete(request: ModelRequest): Promise<ModelReply>;
+    embed(request: EmbedRequest): Promise<Float32Array[]>;
+    now(): Now;
+    sleep(milliseconds: number): Promise<void>;
+    progress(progress: Progress): void;
+    checkpoint(): Promise<void>;
+    review(proposal: Proposal): Promise<Decision>;
+    pdfText(bytes: Uint8Array, maxPages: number): Promise<PdfText>;
+    pdfPictures(bytes: Uint8Array, pages: number[]): Promise<(Uint8Array | null)[]>;
+    lookUp(name: string): Promise<string[]>;
+    fetch(request: FetchRequest): Promise<[FetchReply, Uint8Array]>;
+    browse(folder: string): Promise<FolderEntry[] | null>;
+    load(path: string, maxBytes: number): Promise<Uint8Array | null>;
+}
+"#;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Core {
+    session: Rc<Session>,
+}
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        console_error_panic_hook::set_once();
+        Self::default()
+    }
+
+    /// Resolves to the result as JSON, or rejects with a `CoreError`.
+    #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
+    pub fn call(&self, host: JsHost, name: String, request: String) -> Promise {
+        let session = Rc::clone(&self.session);
+        future_to_promise(async move {
+            let result = catena_app::api::call(&session, &host, &name, &request).await;
+            result.map(JsValue::from).map_err(|error| to_js(&error))
+        })
+    }
+}
+
+type Thrown<T> = std::result::Result<T, JsValue>;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Host")]
+    pub type JsHost;
+
+    #[wasm_bindgen(method, catch, js_name = list)]
+    async fn js_list(this: &JsHost) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = read)]
+    async fn js_read(this: &JsHost, paths: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = write)]
+    async fn js_write(
+        this: &JsHost,
+        path: &str,
+        expected: Option<Uint8Array>,
+        text: Option<Uint8Array>,
+    ) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readState)]
+    async fn js_read_state(this: &JsHost, name: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = writeState)]
+    async fn js_write_state(
+        this: &JsHost,
+        name: &str,
+        bytes: Option<Uint8Array>,
+    ) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = listState)]
+    async fn js_list_state(this: &JsHost, folder: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, js_name = holder)]
+    fn js_holder(this: &JsHost) -> String;
+    #[wasm_bindgen(method, catch, js_name = isAlive)]
+    async fn js_is_alive(this: &JsHost, holder: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = complete)]
+    async fn js_complete(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = embed)]
+    async fn js_embed(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, js_name = now)]
+    fn js_now(this: &JsHost) -> JsValue;
+    #[wasm_bindgen(method, catch, js_name = sleep)]
+    async fn js_sleep(this: &JsHost, milliseconds: u32) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = progress)]
+    fn js_progress(this: &JsHost, progress: JsValue) -> Thrown<()>;
+    #[wasm_bindgen(method, catch, js_name = checkpoint)]
+    async fn js_checkpoint(this: &JsHost) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = review)]
+    async fn js_review(this: &JsHost, proposal: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = pdfText)]
+    async fn js_pdf_text(this: &JsHost, bytes: Uint8Array, max_pages: usize) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = pdfPictures)]
+    async fn js_pdf_pictures(this: &JsHost, bytes: Uint8Array, pages: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = lookUp)]
+    async fn js_look_up(this: &JsHost, name: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = fetch)]
+    async fn js_fetch(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = browse)]
+    async fn js_browse(this: &JsHost, folder: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = load)]
+    async fn js_load(this: &JsHost, path: &str, max_bytes: usize) -> Thrown<JsValue>;
+}
+
+#[async_trait(?Send)]
+impl Host for JsHost {
+    async fn list(&self) -> Result<Vec<FileStat>> {
+        from_js(&self.js_list().await?)
+    }
+
+    async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        let files: Array = self.js_read(to_js(&paths)).await?.unchecked_into();
+        Ok(files.iter().map(bytes_from_js).collect())
+    }
+
+    async fn write(
+        &self,
+        path: &str,
+        expected: Option<&[u8]>,
+        text: Option<&[u8]>,
+    ) -> Result<bool> {
+        Ok(self
+            .js_write(
+                path,
+                expected.map(Uint8Array::from),
+                text.map(Uint8Array::from),
+            )
+            .await?
+            .is_truthy())
+    }
+
+    async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        Ok(bytes_from_js(self.js_read_state(name).await?))
+    }
+
+    async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
+        self.js_write_state(name, bytes.map(Uint8Array::from))
+            .await?;
+        Ok(())
+    }
+
+    async fn list_state(&self, folder: &str) -> Result<Vec<String>> {
+        from_js(&self.js_list_state(folder).await?)
+    }
+
+    fn holder(&self) -> String {
+        self.js_holder()
+    }
+
+    async fn is_alive(&self, holder: &str) -> bool {
+        // When in doubt, leave the lock with its holder.
+        self.js_is_alive(holder)
+            .await
+            .map_or(true, |alive| alive.is_truthy())
+    }
+
+    async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
+        from_js(&self.js_complete(to_js(request)).await?)
+    }
+
+    async fn embed(&self, request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
+        let vectors: Array = self.js_embed(to_js(request)).await?.unchecked_into();
+        Ok(vectors
+            .iter()
+            .map(|vector| vector.unchecked_into::<Float32Array>().to_vec())
+            .collect())
+    }
+
+    fn now(&self) -> Now {
+        from_js(&self.js_now()).expect("the host tells the time")
+    }
+
+    async fn sleep(&self, milliseconds: u32) {
+        // A sleep that ends early only means an earlier look at the lock.
+        let _ = self.js_sleep(milliseconds).await;
+    }
+
+    fn progress(&self, progress: &Progress) {
+        // A view that fails to draw must not fail the operation.
+        let _ = self.js_progress(to_js(progress));
+    }
+
+    async fn checkpoint(&self) -> Result<()> {
+        self.js_checkpoint().await?;
+        Ok(())
+    }
+
+    async fn review(&self, proposal: &Proposal) -> Result<Decision> {
+        from_js(&self.js_review(to_js(proposal)).await?)
+    }
+
+    async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText> {
+        from_js(&self.js_pdf_text(bytes.into(), max_pages).await?)
+    }
+
+    async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
+        let pictures: Array = self
+            .js_pdf_pictures(bytes.into(), to_js(&pages))
+            .await?
+            .unchecked_into();
+        Ok(pictures.iter().map(bytes_from_js).collect())
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Vec<String>> {
+        from_js(&self.js_look_up(name).await?)
+    }
+
+    async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
+        let reply: Array = self.js_fetch(to_js(request)).await?.unchecked_into();
+        Ok((
+            from_js(&reply.get(0))?,
+            bytes_from_js(reply.get(1)).unwrap_or_default(),
+        ))
+    }
+
+    async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
+        from_js(&self.js_browse(folder).await?)
+    }
+
+    async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
+        Ok(bytes_from_js(self.js_load(path, max_bytes).await?))
+    }
+}
+
+/// Anything thrown without one of our codes is a failure of the file system.
+impl From<JsValue> for Error {
+    fn from(thrown: JsValue) -> Self {
+        let field = |name: &str| {
+            Reflect::get(&thrown, &name.into())
+                .ok()
+                .and_then(|value| value.as_string())
+        };
+        let code = field("code").and_then(|code| serde_json::from_value(code.into()).ok());
+        let message = field("message").or_else(|| thrown.as_string());
+        Self::new(
+            code.unwrap_or(ErrorCode::Io),
+            message.unwrap_or_else(|| "The host failed without a reason.".into()),
+        )
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    serde_json::to_string(value)
+        .ok()
+        .and_then(|json| JSON::parse(&json).ok())
+        .unwrap_or(JsValue::NULL)
+}
+
+fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
+    let json = JSON::stringify(value)?.as_string().unwrap_or_default();
+    serde_json::from_str(&json).map_err(|cause| {
+        Error::new(
+            ErrorCode::Internal,
+            format!("The host's answer cannot be read: {cause}."),
+        )
+    })
+}
+
+fn bytes_from_js(value: JsValue) -> Option<Vec<u8>> {
+    (!value.is_null() && !value.is_undefined())
+        .then(|| value.unchecked_into::<Uint8Array>().to_vec())
+}

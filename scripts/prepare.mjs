@@ -1,9 +1,9 @@
 // npm's `prepare`: builds dist/ when the package is packed, linked, or installed from git or from a folder.
 // npm also runs it after installing the checkout's own packages, where it must do nothing.
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { whyNotBuilt } from "./build/record.mjs";
-import { at, root, run } from "./project.mjs";
-import { installPackages, installRust } from "./setup.mjs";
+import { root, run } from "./project.mjs";
+import { installRust } from "./setup.mjs";
 
 const { env } = process;
 const project = env.npm_config_local_prefix ?? env.INIT_CWD ?? root;
@@ -17,6 +17,5 @@ if (isWanted && env.npm_config_ignore_scripts !== "true") {
   // These describe the install that asked for the build, and would send the checkout's packages there.
   for (const name of ["global", "location", "prefix", "local_prefix"]) delete env[`npm_config_${name}`];
   if (whyNotBuilt()) installRust();
-  if (!existsSync(at("node_modules", "esbuild"))) installPackages();
   run(process.execPath, ["scripts/build.mjs"]);
 }

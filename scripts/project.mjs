@@ -15,6 +15,9 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 /** All that Obsidian's installer downloads. */
 export const PLUGIN_FILES = ["main.js", "manifest.json", "styles.css"];
 
+/** The public data sets that some tests and benchmarks read. They are no part of the project. */
+export const PUBLIC_DATA = process.env.CATENA_DATA ?? join(root, "..", "shared", "data");
+
 /** @param {...string} parts */
 export const at = (...parts) => join(root, ...parts);
 

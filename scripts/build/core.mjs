@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileWasm } from "../build-wasm.mjs";
 import { at, fail, isInstalled, output } from "../project.mjs";
+import { installRust } from "../setup.mjs";
 import { hashSources, RELEASE_WASM, whyNotBuilt, writeRecord } from "./record.mjs";
 
 /**
@@ -15,6 +16,7 @@ export function prepareCore({ dev, cargo }) {
   const compiles = cargo && (dev || problem !== undefined);
   if (!compiles && !problem) return readFileSync(at("pkg", RELEASE_WASM));
 
+  if (compiles && isInstalled("rustup")) installRust();
   if (compiles && !isInstalled("cargo")) {
     fail(
       `The core must be compiled, because ${problem ?? "--dev was given"}, but cargo is not on the PATH.\n` +

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hasModel, startOllama } from "../../scripts/ollama.mjs";
 import { temporaryVault } from "../support/cli.mts";
-import { assertValidWiki, pagesOf } from "../support/valid-wiki.mts";
+import { assertUndamaged, assertValidWiki, pagesOf } from "../support/valid-wiki.mts";
 import { REPORT } from "./harness.mts";
 
 const MODEL = "smollm2-135m";
@@ -19,15 +19,16 @@ test("SmolLM2-135M cannot damage a vault", { skip, timeout: 600_000 }, async (t)
   t.diagnostic(`${status}, ${pagesOf(vault.files()).length} pages, ${JSON.stringify(json.usage)}`);
 
   assert.ok(json.usage.calls > 0 && json.usage.output_tokens > 0, stdout);
-  assertValidWiki(vault.files(), REPORT);
-  if (exit === 0) {
-    assert.match(status, /^(compiled|partial)$/);
+  assertUndamaged(vault.files(), REPORT);
+  if (exit !== 0) assert.match(error.code, /^(bad_reply|cut_off)$/, stdout);
+
+  const cited = () => pagesOf(vault.files()).filter(([, text]) => text.includes("[^"));
+  const nothingUsable = cited().length === 0 && `the model wrote nothing usable (${error?.code ?? status})`;
+  await t.test("and its pages are valid and can be undone", { skip: nothingUsable }, async () => {
+    assert.equal(exit, 0, stdout);
+    assertValidWiki(vault.files(), REPORT);
     assert.equal((await vault.run(["undo"])).exit, 0);
-  } else {
-    assert.match(error.code, /^(bad_reply|cut_off)$/, stdout);
-  }
-  // The log is never shortened, and the files that set the wiki up stay.
-  const left = pagesOf(vault.files()).filter(([, text]) => text.includes("[^"));
-  assert.deepEqual(left, []);
-  assertValidWiki(vault.files(), REPORT);
+    assert.deepEqual(cited(), []);
+    assertUndamaged(vault.files(), REPORT);
+  });
 });

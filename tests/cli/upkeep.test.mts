@@ -46,8 +46,8 @@ test("--watch compiles what arrives and what changes, until it is stopped", asyn
   t.after(() => child.kill("SIGKILL"));
   const until = async (pattern) => {
     for (let tries = 0; !pattern.test(vault.files()[BRIDGE] ?? ""); tries++) {
-      assert.ok(tries < 600 && child.exitCode === null, `The page never matched ${pattern}`);
-      await sleep(200);
+      assert.ok(tries < 2400 && child.exitCode === null, `The page never matched ${pattern}`);
+      await sleep(50);
     }
   };
   await until(/657 million/);
@@ -80,18 +80,18 @@ test("the workflow passes actionlint, and its steps compile, push and lint", asy
   const write = (...args) => startCli(["workflow", "--json", "--vault", join(root, folder), ...args]).done;
   const actionlint = () => {
     const { error, status, stdout } = spawnSync("actionlint", [], { cwd: root, encoding: "utf8" });
-    if (error && !process.env.CI) return t.diagnostic("actionlint is not installed, so it was not run");
-    assert.equal(status, 0, error?.message ?? stdout);
+    const skip = error && !process.env.CI && "actionlint is not installed";
+    return t.test("actionlint", { skip }, () => assert.equal(status, 0, error?.message ?? stdout));
   };
 
   const hosted = await write("--model", "anthropic:claude", "--max-tokens", "9000", "--package", "./catena.tgz");
   assert.match(hosted.json.workflow, /ANTHROPIC_API_KEY: \$\{\{ secrets\.ANTHROPIC_API_KEY \}\}/);
   assert.equal(existsSync(join(root, ".github/catena.mjs")), false);
-  actionlint();
+  await actionlint();
   assert.match((await write("--model", "ollama:gemma3")).json.error.message, /cannot reach/);
   assert.equal((await write("--model", "builtin")).json.error.code, "conflict");
   assert.equal((await write("--model", "builtin", "--force")).exit, 0);
-  actionlint();
+  await actionlint();
 
   const remote = temporaryVault(t).root;
   git("init", "--quiet", "--bare", remote);

@@ -3,15 +3,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { executablePath, skip } from "../obsidian/index.mts";
+import { launchBrowser, skip } from "../support/browser.mts";
 import { temporaryVault } from "../support/cli.mts";
 import { MARKUP, WIKI } from "./wiki.mts";
 
 test("the site", { skip }, async (t) => {
   const [vault, out] = [temporaryVault(t, WIKI), temporaryVault(t)];
   assert.equal((await vault.run(["export", "site", out.root])).exit, 0);
-  const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"] });
+  const browser = await launchBrowser();
   t.after(() => browser.close());
   const page = await browser.newPage({ offline: true, viewport: { width: 1200, height: 750 } });
   const mishaps: string[] = [];
@@ -62,9 +61,11 @@ test("the site", { skip }, async (t) => {
     await shot("map");
     await page.getByRole("button", { name: /\(3\)/ }).click();
     assert.equal(await page.locator("aside h2").count(), 0);
+    await page.clock.install();
     await page.getByRole("img").click();
     await heading("Seal");
-    await page.waitForTimeout(400);
+    // Past the time in which a second click would make the first a double click.
+    await page.clock.fastForward(400);
     await page.getByRole("img").dblclick();
     await page.locator("article", { hasText: "It hunts" }).waitFor();
   });

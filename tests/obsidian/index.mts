@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "../support/browser.mts";
 import { startMachine, visible } from "./machine.mts";
 import { Network } from "./network.mts";
 
@@ -15,15 +15,7 @@ const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 800 };
 const PATIENCE = 30_000;
 
-export const executablePath =
-  process.env.CHROMIUM ??
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-    .find((path) => fs.existsSync(path));
-
-/** For the `skip` option of a test. */
-export const skip = executablePath ? false : "Chromium is not on the PATH, and CHROMIUM does not name it.";
+export { skip } from "../support/browser.mts";
 
 let browser;
 let open = 0;
@@ -60,12 +52,12 @@ class Obsidian {
   async launch() {
     clearTimeout(closing);
     open++;
-    const args = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-    browser ??= chromium.launch({ executablePath, args });
+    browser ??= launchBrowser();
     this.machine = await startMachine(this.vault, this.network);
     const proxy = { server: await this.network.start(), bypass: "<-loopback>" };
     this.page = await (await browser).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP, proxy });
     this.page.setDefaultTimeout(PATIENCE);
+    await this.page.exposeFunction("askMachine", this.machine.ask);
     this.page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
     // The browser's own lines about failed requests have no arguments.
     this.page.on(

@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
@@ -20,6 +20,8 @@ export async function startMachine(root, network) {
     beforeWrite: undefined,
     /** Gets the paths that changed on disk. */
     onChange: undefined,
+    /** Answers a list of calls, each a function's name and its arguments. Both lists are JSON. */
+    ask: async (calls: string) => JSON.stringify(await Promise.all(JSON.parse(calls).map(answer))),
     close() {
       watcher.close();
       server.closeAllConnections();
@@ -47,9 +49,9 @@ export async function startMachine(root, network) {
     }
     if (incoming.url.startsWith("/nothing/")) return response.writeHead(404).end();
     if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end((page ??= buildPage()));
-    const calls = await json(incoming).catch(() => []);
+    const calls = await text(incoming).catch(() => "[]");
     response.setHeader("content-type", "application/octet-stream");
-    response.end(JSON.stringify(await Promise.all(calls.map(answer))));
+    response.end(await machine.ask(calls));
   });
   const watcher = watch(root, (paths) => machine.onChange?.(paths));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

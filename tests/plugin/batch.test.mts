@@ -1,7 +1,6 @@
 // Batches: the estimate, the queue, and compiling what arrives.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { skip } from "../obsidian/index.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, SURVEY, gated, openWiki } from "./setup.mts";
@@ -29,7 +28,7 @@ test("a batch starts after its estimate, and can be paused", { skip }, async (t)
   await obsidian.click("Pause");
   await obsidian.screenshots("queue");
   gate.release();
-  await sleep(1000);
+  await obsidian.until(() => obsidian.page.evaluate(() => standIn.plugin.catena.jobs.current.waiting.length > 0));
   assert.ok(!server.calls.some(plans("freezes over")));
 
   await obsidian.click("Resume");

@@ -1,10 +1,10 @@
 // Unloading, traps, crashes, and another program at work in the same vault.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { watch } from "node:fs";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { PLUGIN_FOLDER, skip } from "../obsidian/index.mts";
 import { startCli } from "../support/cli.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
@@ -111,6 +111,15 @@ test("a wasm trap fails only its own operation", { skip }, async (t) => {
   });
 });
 
+/** Resolves once the process has claimed the lock again and again, and so has been refused it. */
+async function triesForLock(obsidian, pid) {
+  let claims = 0;
+  const locks = watch(`${obsidian.vault}/${PLUGIN_FOLDER}/locks`, (_, name) => {
+    if (name?.startsWith(`pid-${pid}-`)) claims++;
+  });
+  await obsidian.until(() => claims >= 12).finally(() => locks.close());
+}
+
 test("the plugin and the command line never interleave their writes", { skip }, async (t) => {
   const more = "raw/Tolls.md";
   const files = {
@@ -128,7 +137,7 @@ test("the plugin and the command line never interleave their writes", { skip }, 
     const letThrough = await held;
     const halfway = obsidian.files();
     const { child, done } = cli(more);
-    await sleep(2500);
+    await triesForLock(obsidian, child.pid);
     assert.deepEqual([child.exitCode, obsidian.files()], [null, halfway]);
     letThrough();
     assert.equal((await done).exit, 0);
@@ -145,7 +154,7 @@ test("the plugin and the command line never interleave their writes", { skip }, 
     const before = obsidian.files();
     await press(SURVEY);
     await obsidian.until(() => server.calls.some((call) => call.prompt.includes("freezes over")));
-    await sleep(1500);
+    await triesForLock(obsidian, process.pid);
     assert.deepEqual(obsidian.files(), before);
     holder.stdin.end();
     await obsidian.idle();

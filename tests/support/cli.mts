@@ -1,4 +1,5 @@
 // Runs the built command line on a temporary vault.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
@@ -9,6 +10,9 @@ import { fileURLToPath } from "node:url";
 
 export const CLI = fileURLToPath(new URL("../../dist/catena.mjs", import.meta.url));
 export const STATE = ".obsidian/plugins/catena-wiki";
+
+/** Most runs last under a second, which is too short to repay optimising any but the hottest wasm. */
+const SHORT_RUN = "--wasm-tiering-budget=200000000";
 
 interface RunOptions {
   env?: Record<string, string>;
@@ -21,7 +25,7 @@ interface RunOptions {
 /** Starts the CLI without the keys of whoever runs the tests. */
 export function startCli(args: string[], { env, wrapper = [], nodeOptions = [], cwd }: RunOptions = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.endsWith("_API_KEY"));
-  const [command, ...rest] = [...wrapper, process.execPath, ...nodeOptions, CLI, ...args];
+  const [command, ...rest] = [...wrapper, process.execPath, SHORT_RUN, ...nodeOptions, CLI, ...args];
   const child = spawn(command, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   const done = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
     ([[exit, signal], stdout, stderr]) => ({
@@ -37,11 +41,30 @@ export function startCli(args: string[], { env, wrapper = [], nodeOptions = [], 
   return { child, done };
 }
 
-/** A vault that is deleted when the test `t` ends. */
+/** A vault that is deleted when the test `t` ends. The test fails if a command failed and it never looked at the result. */
 export function temporaryVault(t, files: Record<string, string | Uint8Array> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "catena-")));
-  t.after(() => rmSync(root, { recursive: true, force: true }));
-  const start = (args: string[], options?: RunOptions) => startCli([...args, "--vault", root], options);
+  const unseenFailures = new Set<string>();
+  t.after(() => {
+    rmSync(root, { recursive: true, force: true });
+    // Thrown from here, it would keep the test's later hooks from closing their servers.
+    t.after(() => assert.deepEqual([...unseenFailures], []));
+  });
+  const start = (args: string[], options?: RunOptions) => {
+    const { child, done } = startCli([...args, "--vault", root], options);
+    const watched = done.then((result) => {
+      if (!result.exit) return result;
+      const failure = `catena ${args.join(" ")}: ${result.stderr}${result.stdout}`;
+      unseenFailures.add(failure);
+      return new Proxy(result, {
+        get(_, name) {
+          if (name in result) unseenFailures.delete(failure);
+          return Reflect.get(result, name);
+        },
+      });
+    });
+    return { child, done: watched };
+  };
   const vault = {
     root,
     start,

@@ -15,7 +15,17 @@ export function pagesOf(files: Record<string, string>): [string, string][] {
   );
 }
 
+/** A wiki that cites something, and is undamaged. */
 export function assertValidWiki(files: Record<string, string>, sources: Record<string, string>) {
+  assert.ok(
+    pagesOf(files).some(([, text]) => text.search(CITATION) >= 0),
+    "No page cites anything",
+  );
+  assertUndamaged(files, sources);
+}
+
+/** Holds of a vault that has no pages, too. */
+export function assertUndamaged(files: Record<string, string>, sources: Record<string, string>) {
   for (const [path, text] of Object.entries(sources)) assert.equal(files[path], text, `${path} was altered`);
   const strays = Object.keys(files).filter(
     (path) => !(path in sources) && !/^wiki\/(\.gitattributes|pages\.base|[^.].*\.md)$/.test(path),

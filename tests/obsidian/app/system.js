@@ -1,5 +1,4 @@
 // What the app gets from its machine: the disk, requests without CORS, and processes. The test's server provides them.
-const { fetch } = window;
 let batch = [];
 
 /** Calls a function of ../machine.mts. Calls made together travel together. */
@@ -11,11 +10,8 @@ export function machine(name, ...args) {
 async function flush() {
   const calls = batch;
   batch = [];
-  const response = await fetch("/machine", {
-    method: "POST",
-    body: new Blob([JSON.stringify(calls.map(({ call }) => call))]),
-  });
-  (await response.json()).forEach(({ value, error }, index) => {
+  const answers = await window.askMachine(JSON.stringify(calls.map(({ call }) => call)));
+  JSON.parse(answers).forEach(({ value, error }, index) => {
     if (error) calls[index].reject(Object.assign(new Error(error.message), { code: error.code }));
     else calls[index].resolve(value);
   });

@@ -16,6 +16,11 @@ declare module "catena:worker" {
   export default function script(): string;
 }
 
+/** The files of strings/languages by name: each compressed, then in base64. */
+declare module "catena:languages" {
+  export default function byLanguage(): Record<string, string>;
+}
+
 /** PDF.js and its character maps, for the command line: a zip archive in base64. */
 declare module "catena:pdfjs" {
   const base64: string;

@@ -26,7 +26,13 @@ function describe(content: HTMLElement, found: AdoptReport): void {
   hint(content, words.explanation(found.schema));
   facts(content, [
     [words.layout, found.tool],
-    [words.pages, words.pagesIn(found.pages, found.folders)],
+    [
+      words.pages,
+      words.pagesIn(
+        found.pages,
+        found.folders.map((folder) => folder || t.adoption.root),
+      ),
+    ],
     [words.types, found.types.join(", ")],
     [words.language, found.language],
     [words.sources, words.covered(found.covered, found.raw_folder)],

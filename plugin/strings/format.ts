@@ -15,7 +15,7 @@ export function number(value: number, options: Intl.NumberFormatOptions = {}): s
   return format.format(value);
 }
 
-/** The form that agrees with a number, without the number. In each of our languages only 1 takes the singular. */
+/** The English form that agrees with a number, without the number. */
 export function plural(value: number, one: string, other: string): string {
   return value === 1 ? one : other;
 }

@@ -1,7 +1,7 @@
 // Puts into the interface's language what the core says in English, as far as it comes from a closed set.
 import type { CoreError, Progress, RuleInfo } from "../../pkg/catena";
 import { toCoreError } from "../worker/protocol";
-import { isEnglish, t } from ".";
+import { isEnglish, t, translation } from ".";
 
 export function progressText({ step, message }: Progress): string {
   return isEnglish ? message : t.core.steps[step];
@@ -18,7 +18,8 @@ export function failureText(thrown: unknown): string {
 }
 
 export function ruleText(rule: RuleInfo): { title: string; why: string } {
-  return t.core.rules[rule.name] ?? rule;
+  const texts = translation?.rules ?? {};
+  return { title: texts[`${rule.name}.title`] ?? rule.title, why: texts[`${rule.name}.why`] ?? rule.why };
 }
 
 /** The history stores its titles in English, and the command line writes to it too. One that is not known stays. */

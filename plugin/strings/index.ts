@@ -1,22 +1,22 @@
-// Every word of the interface. A translation is one more folder like en/, and one more entry in `TABLES`.
+// Every word of the interface. English is the table in en/, and each file in languages/ translates it.
+import packedLanguages from "catena:languages";
 import { getLanguage } from "obsidian";
+import { unpack } from "../core/unpack";
 import { en } from "./en";
-import { es } from "./es";
 import { useLocale } from "./format";
-import { pt } from "./pt";
-
-export type Strings = typeof en;
-
-/** By language, without the region: one table serves `pt` and `pt-BR`. A translation is built only if it is chosen. */
-const TABLES: Record<string, () => Strings> = { en: () => en, es, pt };
+import { translateTable, type Translation } from "./translation";
 
 const tag = getLanguage();
-const table = TABLES[tag.split("-")[0] ?? ""]?.();
+// One file serves every region of a language. Only the chosen one is unpacked.
+const packed = packedLanguages()[tag.split("-")[0] ?? ""];
 
-export const t = table ?? en;
-
-/** The core speaks English, and says more than its codes do. In another language, the codes are translated. */
-export const isEnglish = t === en;
+/** The app's language, unless that is English or has no file. */
+export const translation = packed ? (JSON.parse(new TextDecoder().decode(unpack(packed))) as Translation) : undefined;
 
 // To Obsidian a bare `pt` is Portugal's, and to Intl it is Brazil's.
-useLocale(!table ? "en" : tag === "pt" ? "pt-PT" : tag);
+const appLocale = tag === "pt" ? "pt-PT" : tag;
+export const locale = translation ? appLocale : "en";
+useLocale(locale);
+
+export const t = translation ? translateTable(en, translation.interface, locale) : en;
+export const isEnglish = !translation;

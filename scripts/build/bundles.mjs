@@ -14,10 +14,10 @@ export function bundleSite() {
 }
 
 /**
- * @param {{ packedWasm: Uint8Array, packedSite: Uint8Array, minify: boolean }} parts
+ * @param {{ packedWasm: Uint8Array, packedSite: Uint8Array, languages?: Record<string, string>, minify: boolean }} parts
  * @returns {Promise<Bundle>}
  */
-export async function bundlePlugin({ packedWasm, packedSite, minify }) {
+export async function bundlePlugin({ packedWasm, packedSite, languages = {}, minify }) {
   /** @type {import("esbuild").BuildOptions} */
   const browser = { platform: "browser", target: ["chrome120", "safari15"], minify };
   // Code that the worker shares with the window names its timers and `fetch` through `window`.
@@ -26,11 +26,13 @@ export async function bundlePlugin({ packedWasm, packedSite, minify }) {
     ...browser,
     minify: false,
     format: "cjs",
-    external: ["obsidian"],
+    // The app lends its own CodeMirror, and an extension made with another copy would not work in its editor.
+    external: ["obsidian", "@codemirror/*"],
     plugins: [
       embedOnDemand("worker", worker.code),
       embedOnDemand("packed-wasm", Buffer.from(packedWasm).toString("base64")),
       embed("packed-site", packedSite, "base64"),
+      embed("languages", `export default () => (${JSON.stringify(languages)});`, "js"),
     ],
   });
   return {

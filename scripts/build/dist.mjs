@@ -1,5 +1,6 @@
 // Writes the files of dist/ from the core and the bundles.
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { Zstd } from "@hpcc-js/wasm-zstd";
 import { bundleCommandLine, bundlePlugin, bundleSite } from "./bundles.mjs";
 import { prepareCore } from "./core.mjs";
@@ -24,7 +25,8 @@ export async function buildDist({ dev, cargo }) {
 
 /** @param {Parts} parts */
 async function buildPlugin({ wasm, packedSite, dev }) {
-  const { code } = await bundlePlugin({ packedWasm: pack(wasm, dev), packedSite, minify: !dev });
+  const languages = packLanguages(dev);
+  const { code } = await bundlePlugin({ packedWasm: pack(wasm, dev), packedSite, languages, minify: !dev });
   const main = code + noticesComment("plugin");
   const bytes = Buffer.byteLength(main);
   if (!dev && bytes > MAX_MAIN_BYTES) {
@@ -43,6 +45,14 @@ async function buildCommandLine({ wasm, packedSite, dev }) {
   const { code } = await bundleCommandLine({ wasm, packedSite, pdfJs: packPdfJs(dev ? 1 : 9), minify: !dev });
   writeFileSync(at("dist", "catena.mjs"), `#!/usr/bin/env node\n${code}${noticesComment("cli")}`);
   chmodSync(at("dist", "catena.mjs"), 0o755);
+}
+
+/** @param {boolean} dev */
+function packLanguages(dev) {
+  const folder = at("plugin", "strings", "languages");
+  const names = readdirSync(folder).filter((name) => /^[a-z]+\.json$/.test(name));
+  const packed = (name) => Buffer.from(pack(readFileSync(join(folder, name)), dev)).toString("base64");
+  return Object.fromEntries(names.sort().map((name) => [basename(name, ".json"), packed(name)]));
 }
 
 /**

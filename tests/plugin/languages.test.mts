@@ -1,17 +1,13 @@
-// The interface in the app's language, through the built main.js, and the translations against the English table.
+// The interface in the app's language, through the built main.js.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
-import ts from "typescript";
 import { openObsidian, skip } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
 import { passagesOf, taskOf } from "../support/scripted-model.mts";
+import { entriesOf, tableOf } from "../support/strings.mts";
 import { BRIDGE, SOURCES, script } from "./setup.mts";
 
-const STRINGS = fileURLToPath(new URL("../../plugin/strings", import.meta.url));
-
-/** What an app in each language shows. There is no Japanese table. */
+/** What an app in each language shows. There is no Korean file. */
 const SHOWN = {
   es: {
     heading: "Descubre Catena Wiki",
@@ -29,7 +25,7 @@ const SHOWN = {
     rule: "Links quebrados",
     schema: "Português",
   },
-  ja: {
+  ko: {
     heading: "Welcome to Catena Wiki",
     command: "Compile the current note",
     accept: "Accept all",
@@ -39,59 +35,11 @@ const SHOWN = {
   },
 };
 
-function tableOf(language: string) {
-  const [{ text }] = buildSync({
-    entryPoints: [`${STRINGS}/index.ts`],
-    bundle: true,
-    write: false,
-    external: ["obsidian"],
-    format: "cjs",
-  }).outputFiles;
-  const module = { exports: {} };
-  new Function("require", "module", text)(() => ({ getLanguage: () => language }), module);
-  return module.exports.t;
-}
-
-/** Every text and function of a table, by its dotted path. */
-function entriesOf(table, prefix = "") {
-  return Object.entries(table).flatMap(([key, entry]) =>
-    typeof entry === "object" ? entriesOf(entry, `${prefix}${key}.`) : [[prefix + key, entry]],
-  );
-}
-
-/** The names that a function's parameters bind and its body never reads. */
-function unread(entry): string[] {
-  const { parameters, body } = ts.createSourceFile("entry.js", String(entry), ts.ScriptTarget.Latest).statements[0]
-    .expression;
-  const bound = ({ name }) => (ts.isIdentifier(name) ? [name.text] : name.elements.flatMap(bound));
-  const read = new Set();
-  const visit = (node) => void (ts.isIdentifier(node) ? read.add(node.text) : ts.forEachChild(node, visit));
-  visit(body);
-  return parameters.flatMap(bound).filter((name) => !read.has(name));
-}
-
 /** Answers a question with the passage that holds the cost. */
 function model(call): string {
   if (taskOf(call) !== "other") return script(call);
   const [number] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("657 million"));
   return `The bridge cost 657 million kroner [${number}].`;
-}
-
-test("an argument counts as unread even where its name is a word of the text", () => {
-  assert.deepEqual(unread('(model, tokens) => `${model}: tokens ${plural(2, "token", "tokens")}`'), ["tokens"]);
-});
-
-// The compiler accepts a function that takes fewer arguments than its type has.
-for (const language of ["es", "pt"]) {
-  test(`every function in ${language} takes the English one's arguments, and reads them all`, () => {
-    const translated = new Map(entriesOf(tableOf(language)));
-    const functions = entriesOf(tableOf("en")).filter(([, entry]) => typeof entry === "function");
-    assert.ok(functions.length > 100);
-    for (const [path, english] of functions) {
-      const entry = translated.get(path);
-      assert.deepEqual([path, entry.length, unread(entry)], [path, english.length, []]);
-    }
-  });
 }
 
 for (const [language, shown] of Object.entries(SHOWN)) {

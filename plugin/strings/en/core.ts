@@ -42,13 +42,9 @@ const errors: Record<ErrorCode, string> = {
   internal: "Something went wrong inside the plugin.",
 };
 
-/** By the name of a lint rule. The English ones are in the rules themselves, and docs/rules.md lists them. */
-const rules: Record<string, { title: string; why: string }> = {};
-
 export const core = {
   steps,
   errors,
-  rules,
   /** Titles in the history. */
   operations: {
     sources: (sources: number) => count(sources, "source", "sources"),

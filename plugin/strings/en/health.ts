@@ -49,8 +49,9 @@ export const adoption = {
   explanation: (schema: string) => `Adopting writes ${schema}, which describes the wiki, and changes no other file.`,
   layout: "Layout",
   pages: "Pages",
-  pagesIn: (pages: number, folders: string[]) =>
-    `${number(pages)} in ${list(folders.map((folder) => folder || "the vault's root"))}`,
+  pagesIn: (pages: number, folders: string[]) => `${number(pages)} in ${list(folders)}`,
+  /** One of those folders. */
+  root: "the vault's root",
   types: "Types",
   language: "Language",
   sources: "Sources",

@@ -66,7 +66,7 @@ function lintSteps() {
     { name: "rustfmt", command: ["cargo", "fmt", "--all", "--check"] },
     // Cargo lets one command at a time build in a folder, and the tests should be the first.
     { name: "Clippy", command: clippy("--all-targets"), needs: ["Rust tests"] },
-    { name: "Clippy for wasm", command: clippy("--lib", "--target", WASM_TARGET), needs: ["Clippy"] },
+    { name: "Clippy for wasm", command: clippy("--package", "catena", "--target", WASM_TARGET), needs: ["Clippy"] },
     // Both read the types that the build generates.
     { name: "TypeScript", command: ["npm", "run", "--silent", "typecheck"], needs: ["build"] },
     { name: "ESLint and Prettier", command: ["npm", "run", "--silent", "lint"], needs: ["build"] },

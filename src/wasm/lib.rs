@@ -26,7 +26,7 @@ const OPERATIONS: &str = catena_app::api::TYPESCRIPT;
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = r#"
-/** `src/host.rs` describes each method. To fail with a code, throw an error that has a `code` and a `message`. */
+/** `src/store/host` describes each method. To fail with a code, throw an error that has a `code` and a `message`. */
 export interface Host {
     list(): Promise<FileStat[]>;
     read(paths: string[]): Promise<(Uint8Array | null)[]>;
@@ -140,11 +140,15 @@ extern "C" {
 #[async_trait(?Send)]
 impl Host for JsHost {
     async fn list(&self) -> Result<Vec<FileStat>> {
-        from_js(&self.js_list().await?)
+        from_js(&self.js_list().await.map_err(from_thrown)?)
     }
 
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
-        let files: Array = self.js_read(to_js(&paths)).await?.unchecked_into();
+        let files: Array = self
+            .js_read(to_js(&paths))
+            .await
+            .map_err(from_thrown)?
+            .unchecked_into();
         Ok(files.iter().map(bytes_from_js).collect())
     }
 
@@ -160,22 +164,26 @@ impl Host for JsHost {
                 expected.map(Uint8Array::from),
                 text.map(Uint8Array::from),
             )
-            .await?
+            .await
+            .map_err(from_thrown)?
             .is_truthy())
     }
 
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        Ok(bytes_from_js(self.js_read_state(name).await?))
+        Ok(bytes_from_js(
+            self.js_read_state(name).await.map_err(from_thrown)?,
+        ))
     }
 
     async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
         self.js_write_state(name, bytes.map(Uint8Array::from))
-            .await?;
+            .await
+            .map_err(from_thrown)?;
         Ok(())
     }
 
     async fn list_state(&self, folder: &str) -> Result<Vec<String>> {
-        from_js(&self.js_list_state(folder).await?)
+        from_js(&self.js_list_state(folder).await.map_err(from_thrown)?)
     }
 
     fn holder(&self) -> String {
@@ -190,11 +198,20 @@ impl Host for JsHost {
     }
 
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
-        from_js(&self.js_complete(to_js(request)).await?)
+        from_js(
+            &self
+                .js_complete(to_js(request))
+                .await
+                .map_err(from_thrown)?,
+        )
     }
 
     async fn embed(&self, request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
-        let vectors: Array = self.js_embed(to_js(request)).await?.unchecked_into();
+        let vectors: Array = self
+            .js_embed(to_js(request))
+            .await
+            .map_err(from_thrown)?
+            .unchecked_into();
         Ok(vectors
             .iter()
             .map(|vector| vector.unchecked_into::<Float32Array>().to_vec())
@@ -216,32 +233,42 @@ impl Host for JsHost {
     }
 
     async fn checkpoint(&self) -> Result<()> {
-        self.js_checkpoint().await?;
+        self.js_checkpoint().await.map_err(from_thrown)?;
         Ok(())
     }
 
     async fn review(&self, proposal: &Proposal) -> Result<Decision> {
-        from_js(&self.js_review(to_js(proposal)).await?)
+        from_js(&self.js_review(to_js(proposal)).await.map_err(from_thrown)?)
     }
 
     async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText> {
-        from_js(&self.js_pdf_text(bytes.into(), max_pages).await?)
+        from_js(
+            &self
+                .js_pdf_text(bytes.into(), max_pages)
+                .await
+                .map_err(from_thrown)?,
+        )
     }
 
     async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
         let pictures: Array = self
             .js_pdf_pictures(bytes.into(), to_js(&pages))
-            .await?
+            .await
+            .map_err(from_thrown)?
             .unchecked_into();
         Ok(pictures.iter().map(bytes_from_js).collect())
     }
 
     async fn look_up(&self, name: &str) -> Result<Vec<String>> {
-        from_js(&self.js_look_up(name).await?)
+        from_js(&self.js_look_up(name).await.map_err(from_thrown)?)
     }
 
     async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
-        let reply: Array = self.js_fetch(to_js(request)).await?.unchecked_into();
+        let reply: Array = self
+            .js_fetch(to_js(request))
+            .await
+            .map_err(from_thrown)?
+            .unchecked_into();
         Ok((
             from_js(&reply.get(0))?,
             bytes_from_js(reply.get(1)).unwrap_or_default(),
@@ -249,29 +276,29 @@ impl Host for JsHost {
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {
-        from_js(&self.js_browse(folder).await?)
+        from_js(&self.js_browse(folder).await.map_err(from_thrown)?)
     }
 
     async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
-        Ok(bytes_from_js(self.js_load(path, max_bytes).await?))
+        Ok(bytes_from_js(
+            self.js_load(path, max_bytes).await.map_err(from_thrown)?,
+        ))
     }
 }
 
 /// Anything thrown without one of our codes is a failure of the file system.
-impl From<JsValue> for Error {
-    fn from(thrown: JsValue) -> Self {
-        let field = |name: &str| {
-            Reflect::get(&thrown, &name.into())
-                .ok()
-                .and_then(|value| value.as_string())
-        };
-        let code = field("code").and_then(|code| serde_json::from_value(code.into()).ok());
-        let message = field("message").or_else(|| thrown.as_string());
-        Self::new(
-            code.unwrap_or(ErrorCode::Io),
-            message.unwrap_or_else(|| "The host failed without a reason.".into()),
-        )
-    }
+fn from_thrown(thrown: JsValue) -> Error {
+    let field = |name: &str| {
+        Reflect::get(&thrown, &name.into())
+            .ok()
+            .and_then(|value| value.as_string())
+    };
+    let code = field("code").and_then(|code| serde_json::from_value(code.into()).ok());
+    let message = field("message").or_else(|| thrown.as_string());
+    Error::new(
+        code.unwrap_or(ErrorCode::Io),
+        message.unwrap_or_else(|| "The host failed without a reason.".into()),
+    )
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {
@@ -282,7 +309,10 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
-    let json = JSON::stringify(value)?.as_string().unwrap_or_default();
+    let json = JSON::stringify(value)
+        .map_err(from_thrown)?
+        .as_string()
+        .unwrap_or_default();
     serde_json::from_str(&json).map_err(|cause| {
         Error::new(
             ErrorCode::Internal,

@@ -1,5 +1,12 @@
 // Loads the wasm and types its calls. The worker and the command line both start here.
-import init, { Core, type CoreError, type Host, type Operations } from "../../pkg/catena";
+import init, {
+  Core,
+  setTranslator,
+  type CodedMessage,
+  type CoreError,
+  type Host,
+  type Operations,
+} from "../../pkg/catena";
 import { CatenaError } from "./errors";
 
 export type Operation = keyof Operations;
@@ -7,12 +14,17 @@ export type Request<Name extends Operation> = Operations[Name]["request"];
 export type Result<Name extends Operation> = Operations[Name]["result"];
 export type Call = <Name extends Operation>(host: Host, name: Name, request: Request<Name>) => Promise<Result<Name>>;
 
-export async function loadCore(wasm: BufferSource | WebAssembly.Module): Promise<Call> {
+/** Without `translate`, the core's messages are in English. */
+export async function loadCore(
+  wasm: BufferSource | WebAssembly.Module,
+  translate?: (message: CodedMessage) => string | undefined,
+): Promise<Call> {
   await init({ module_or_path: wasm });
+  if (translate) setTranslator(translate);
   const core = new Core();
   return async (host, name, request) => {
     try {
-      return JSON.parse(await core.call(host, name, JSON.stringify(request))) as Result<typeof name>;
+      return (await core.call(host, name, request)) as Result<typeof name>;
     } catch (thrown) {
       if (thrown instanceof Error) throw thrown;
       const { code, message } = thrown as CoreError;

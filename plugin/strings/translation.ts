@@ -1,5 +1,6 @@
 // Applies a language's data file. Its texts are ICU messages; docs/dev/languages.md describes the file.
 import { IntlMessageFormat, type PrimitiveType } from "intl-messageformat";
+import type { CodedMessage } from "../../pkg/catena";
 
 export interface Translation {
   /** The language, and who wrote the file. */
@@ -34,6 +35,19 @@ export function translateTable<Table>(english: Table, texts: Record<string, stri
       fill(text, { ...args }, locale) ?? (entry as (...args: unknown[]) => string)(...args);
   };
   return translate(english, "") as Table;
+}
+
+/** One of the core's messages in the words of `texts`, if they have it. A message inside it may still be English. */
+export function translateMessage(
+  { code, args }: CodedMessage,
+  texts: Translation["messages"],
+  locale: string,
+): string | undefined {
+  const values = Object.entries(args).map(([name, value]) => [
+    name,
+    typeof value === "object" ? (translateMessage(value, texts, locale) ?? value.text) : value,
+  ]);
+  return fill(texts[code], Object.fromEntries(values) as object, locale);
 }
 
 /** The text with its arguments in place. Nothing if it is missing, malformed or names an argument that is not given. */

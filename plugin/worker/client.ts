@@ -4,7 +4,7 @@ import script from "catena:worker";
 import type { Decision, Progress, Proposal, Settings } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import type { Holders } from "../host/holders";
-import { t } from "../strings";
+import { locale, t, translation } from "../strings";
 import { settle, toCoreError } from "./protocol";
 import type { Calls, FromWorker, Outcome, Services, ToWorker, Waiter } from "./protocol";
 
@@ -107,7 +107,8 @@ export class CoreClient {
       for (const [, pending] of this.stop()) pending.reject(crashed(message));
     };
     const holder = this.holders.next();
-    worker.postMessage({ type: "start", packedWasm: packedWasm(), holder } satisfies ToWorker);
+    const language = translation && { locale, messages: translation.messages };
+    worker.postMessage({ type: "start", packedWasm: packedWasm(), holder, language } satisfies ToWorker);
     return { worker, url, holder, claims: new Set() };
   }
 

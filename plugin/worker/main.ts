@@ -4,8 +4,17 @@ import { loadCore, type Call } from "../core/core";
 import { CatenaError } from "../core/errors";
 import { unpack } from "../core/unpack";
 import { listModels, testConnection, type ModelInfo } from "../model";
+import { translateMessage } from "../strings/translation";
 import { BridgedHost, type Bridge } from "./bridged-host";
-import { settle, toCoreError, type Calls, type FromWorker, type ToWorker, type Waiter } from "./protocol";
+import {
+  settle,
+  toCoreError,
+  type Calls,
+  type FromWorker,
+  type Language,
+  type ToWorker,
+  type Waiter,
+} from "./protocol";
 
 /** A server on this computer that has not listed its models after this many milliseconds is not there. */
 const SERVER_PATIENCE = 8000;
@@ -23,7 +32,7 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if (trapped) return;
   if (data.type === "start") {
     holder = data.holder;
-    core = start(data.packedWasm);
+    core = start(data.packedWasm, data.language);
   } else if (data.type === "call") {
     void answer(data.call, data.name, data.request);
   } else if (data.type === "abort") {
@@ -44,8 +53,11 @@ self.addEventListener("unhandledrejection", ({ reason }) => {
   if (isTrap(reason)) trap(reason.message);
 });
 
-async function start(packedWasm: string): Promise<Call> {
-  return loadCore(unpack(packedWasm));
+async function start(packedWasm: string, language: Language | undefined): Promise<Call> {
+  return loadCore(
+    unpack(packedWasm),
+    language && ((message) => translateMessage(message, language.messages, language.locale)),
+  );
 }
 
 async function answer(call: number, name: keyof Calls, request: unknown): Promise<void> {

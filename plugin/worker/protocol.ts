@@ -32,8 +32,14 @@ export interface HttpResponse {
 
 export type Outcome = { value: unknown } | { error: CoreError };
 
+/** The translations of the core's messages, by code. */
+export interface Language {
+  locale: string;
+  messages: Record<string, string>;
+}
+
 export type ToWorker =
-  | { type: "start"; packedWasm: string; holder: string }
+  | { type: "start"; packedWasm: string; holder: string; language: Language | undefined }
   | { type: "call"; call: number; name: keyof Calls; request: unknown }
   | { type: "abort"; call: number }
   | { type: "answer"; question: number; outcome: Outcome };

@@ -1,11 +1,14 @@
-//! The table of operations that hosts can call. Requests and results travel as JSON.
+//! The table of operations that hosts can call.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::settings::Settings;
+use erased_serde::Serialize;
+use serde_json::Value;
 
-/// Makes `call`, and the TypeScript interface that types it, from one list.
+/// Makes `perform`, and the TypeScript interface that types it, from one list.
 macro_rules! operations {
     ($($name:ident($request:ident) -> $result:literal = $function:path;)*) => {
         pub const TYPESCRIPT: &str = concat!(
@@ -14,14 +17,14 @@ macro_rules! operations {
             "}",
         );
 
-        pub async fn call(session: &Session, host: &dyn Host, name: &str, request: &str) -> Result<String> {
+        /// Runs an operation. Its result can be serialised into any form.
+        pub async fn perform(session: &Session, host: &dyn Host, name: &str, request: Value) -> Result<Box<dyn Serialize>> {
             match name {
                 $(stringify!($name) => {
-                    let request: $request = serde_json::from_str(request).map_err(|cause| bad_request(name, &cause))?;
-                    let result = Box::pin($function(session, host, request)).await?;
-                    serde_json::to_string(&result).map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))
+                    let request: $request = serde_json::from_value(request).map_err(|cause| bad_request(name, &cause))?;
+                    Ok(Box::new(Box::pin($function(session, host, request)).await?))
                 })*
-                _ => Err(Error::new(ErrorCode::Usage, format!("There is no operation called {name}."))),
+                _ => Err(Error::new(ErrorCode::Usage, message!(no_such_operation, "There is no operation called {name}.", name))),
             }
         }
     };
@@ -110,6 +113,14 @@ operations! {
     undo(UndoRequest) -> "UndoReport" = crate::undo::undo;
 }
 
+/// Runs an operation whose request and result are JSON.
+pub async fn call(session: &Session, host: &dyn Host, name: &str, request: &str) -> Result<String> {
+    let request = serde_json::from_str(request).map_err(|cause| bad_request(name, &cause))?;
+    let result = perform(session, host, name, request).await?;
+    serde_json::to_string(&result)
+        .map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))
+}
+
 /// Takes the settings for the operations that follow, and returns them with their defaults filled in.
 async fn configure(
     session: &Session,
@@ -124,17 +135,23 @@ async fn configure(
 
 fn bad_request(name: &str, cause: &serde_json::Error) -> Error {
     if name == "configure" {
-        // The position is one in the request, not in the file.
-        let cause = cause.to_string();
-        let cause = cause.split(" at line ").next().unwrap_or_default();
         Error::new(
             ErrorCode::Settings,
-            format!("The settings cannot be read: {cause}. Correct them in data.json."),
+            message!(
+                settings_unreadable,
+                "The settings cannot be read: {cause}. Correct them in data.json.",
+                cause = cause.to_string()
+            ),
         )
     } else {
         Error::new(
             ErrorCode::Usage,
-            format!("The request for {name} cannot be read: {cause}."),
+            message!(
+                request_unreadable,
+                "The request for {name} cannot be read: {cause}.",
+                name,
+                cause = cause.to_string()
+            ),
         )
     }
 }

@@ -1,6 +1,7 @@
 //! The operations that keep the index current and list links.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::vault::{Vault, is_text};
 use catena_store::host::{FileStat, Host};
 use catena_store::session::{Session, refresh};
@@ -105,8 +106,10 @@ pub async fn links(
                 .chain(vault.paths_under(path)),
         );
         if paths.len() == before {
-            let message = format!(
-                "The vault has no note or folder called {path}. Give a path from the vault's root."
+            let message = message!(
+                no_note_or_folder,
+                "The vault has no note or folder called {path}. Give a path from the vault's root.",
+                path
             );
             return Err(Error::new(ErrorCode::NotFound, message));
         }

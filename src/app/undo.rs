@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_store::change::history::{self, Reversal};
 use catena_store::change::report::{UndoReport, UndoRequest};
 use catena_store::host::Host;
@@ -15,7 +16,8 @@ use catena_store::wiki::linker;
 const MAX_NAMED: usize = 5;
 
 pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> Result<UndoReport> {
-    let mut editor = Editor::open(session, host, "Undo", request.dry_run).await?;
+    let mut editor =
+        Editor::open(session, host, message!(title_undo, "Undo"), request.dry_run).await?;
     let mut entries = history::entries(host)
         .await?
         .into_iter()
@@ -25,10 +27,12 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
         entries.find(|(_, entry)| request.id.as_ref().is_none_or(|id| *id == entry.summary.id))
     else {
         let message = match request.id {
-            Some(id) => format!(
-                "The history has no operation {id} that is still in effect. List it to see the ids."
+            Some(id) => message!(
+                no_such_history_entry,
+                "The history has no operation {id} that is still in effect. List it to see the ids.",
+                id
             ),
-            None => "There is nothing to undo.".into(),
+            None => message!(nothing_to_undo, "There is nothing to undo."),
         };
         return Err(Error::new(ErrorCode::NotFound, message));
     };

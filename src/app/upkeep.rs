@@ -2,6 +2,7 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_page::starter::{STARTERS, Starter};
 use catena_store::change::report::{Changed, WriteRequest};
 use catena_store::host::Host;
@@ -24,7 +25,13 @@ pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> R
         .language
         .map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag)))
         .transpose()?;
-    let mut editor = Editor::open(session, host, "Set up the wiki", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_set_up, "Set up the wiki"),
+        request.dry_run,
+    )
+    .await?;
     editor.starter = starter.unwrap_or(editor.starter);
     editor.set_up().await?;
     editor.stage_index();
@@ -37,7 +44,13 @@ pub async fn rebuild_index(
     host: &dyn Host,
     request: WriteRequest,
 ) -> Result<Changed> {
-    let mut editor = Editor::open(session, host, "Rebuild the index", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_rebuild_index, "Rebuild the index"),
+        request.dry_run,
+    )
+    .await?;
     let stage = |editor: &mut Editor| {
         editor.tidy_merged();
         editor.stage_index();

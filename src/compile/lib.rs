@@ -72,10 +72,13 @@ pub async fn compile(
             .iter()
             .any(|source| source.page.as_ref() == Some(&record.page))
         {
-            report.warnings.push(format!(
-                "{} is missing. If it is gone for good, retract it.",
-                record.source
-            ));
+            report.warnings.push(
+                format!(
+                    "{} is missing. If it is gone for good, retract it.",
+                    record.source
+                )
+                .into(),
+            );
         }
     }
     Ok(report)

@@ -1,6 +1,8 @@
 //! What a caller asks of compiling and retracting, and what it gets back.
 
 use catena_notes::error::{Error, ErrorCode};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_store::change::report::Changed;
 use catena_store::model::usage::Usage;
 use catena_store::wiki::Wiki;
@@ -49,7 +51,7 @@ pub struct CompileReport {
     pub changes: Changed,
     pub usage: Usage,
     /// Remarks on the batch as a whole.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// What stopped the batch: a wrong key, the cap, a cancellation. Sources finished before it stay.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]
@@ -63,7 +65,7 @@ pub struct SourceReport {
     /// The source's page in the wiki.
     pub page: Option<String>,
     /// What was left out or deserves a look.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]
     pub error: Option<Error>,
@@ -91,7 +93,11 @@ impl SourceReport {
     pub fn unreadable(wiki: &Wiki, item: &Item, mut error: Error) -> Self {
         let record = wiki.catalog.record_of(&item.path);
         if record.is_some_and(|record| record.is_active()) {
-            error.message += " The wiki still cites it; if it is gone for good, retract it.";
+            error.message = message!(
+                unreadable_but_cited,
+                "{error} The wiki still cites it; if it is gone for good, retract it.",
+                error
+            );
         }
         match error.code {
             _ if item.is_named => Self::failed(&item.path, error),

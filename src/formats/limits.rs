@@ -2,6 +2,7 @@
 //! [`named`] puts the file's name before it.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 
 /// Any one file. A phone must hold it in memory twice.
 pub const FILE_BYTES: usize = 100_000_000;
@@ -30,11 +31,11 @@ pub fn check_size(bytes: usize, limit: usize, what: &str) -> Result<()> {
     )))
 }
 
-pub fn too_large(message: impl Into<String>) -> Error {
+pub fn too_large(message: impl Into<Message>) -> Error {
     Error::new(ErrorCode::TooLarge, message)
 }
 
-pub fn unreadable(message: impl Into<String>) -> Error {
+pub fn unreadable(message: impl Into<Message>) -> Error {
     Error::new(ErrorCode::Unreadable, message)
 }
 

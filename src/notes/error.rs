@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::message::{Argument, Message};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[tsify(rename = "CoreError")]
 pub struct Error {
     pub code: ErrorCode,
-    pub message: String,
+    pub message: Message,
 }
 
 /// Programs match on these, so a released code keeps its name.
@@ -55,7 +57,7 @@ pub enum ErrorCode {
 }
 
 impl Error {
-    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+    pub fn new(code: ErrorCode, message: impl Into<Message>) -> Self {
         Self {
             code,
             message: message.into(),
@@ -70,3 +72,9 @@ impl std::fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl Argument for Error {
+    fn value(&self) -> serde_json::Value {
+        self.message.value()
+    }
+}

@@ -12,6 +12,7 @@ pub mod generated;
 pub mod hash;
 pub mod markdown;
 pub mod mermaid;
+pub mod message;
 pub mod meta;
 pub mod network;
 pub mod order;

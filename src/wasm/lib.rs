@@ -4,6 +4,8 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod values;
+
 use std::rc::Rc;
 
 use async_trait::async_trait;
@@ -15,11 +17,11 @@ use catena_store::host::{
     Now, Progress,
 };
 use catena_store::session::Session;
-use js_sys::{Array, Float32Array, JSON, Promise, Reflect, Uint8Array};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use js_sys::{Array, Float32Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
+
+use crate::values::{bytes_from_js, from_js, plain_from_js, request_from_js, to_js};
 
 #[wasm_bindgen(typescript_custom_section)]
 const OPERATIONS: &str = catena_app::api::TYPESCRIPT;
@@ -66,13 +68,17 @@ impl Core {
         Self::default()
     }
 
-    /// Resolves to the result as JSON, or rejects with a `CoreError`.
-    #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
-    pub fn call(&self, host: JsHost, name: String, request: String) -> Promise {
+    /// Resolves to the operation's result, or rejects with a `CoreError`.
+    #[wasm_bindgen(unchecked_return_type = "Promise<unknown>")]
+    pub fn call(&self, host: JsHost, name: String, request: JsValue) -> Promise {
         let session = Rc::clone(&self.session);
+        let operation = async move {
+            let request = request_from_js(request)?;
+            to_js(&catena_app::api::perform(&session, &host, &name, request).await?)
+        };
         future_to_promise(async move {
-            let result = catena_app::api::call(&session, &host, &name, &request).await;
-            result.map(JsValue::from).map_err(|error| to_js(&error))
+            let result = operation.await;
+            result.map_err(|error| to_js(&error).expect("an error is two strings"))
         })
     }
 }
@@ -140,12 +146,12 @@ extern "C" {
 #[async_trait(?Send)]
 impl Host for JsHost {
     async fn list(&self) -> Result<Vec<FileStat>> {
-        from_js(&self.js_list().await.map_err(from_thrown)?)
+        plain_from_js(&self.js_list().await.map_err(from_thrown)?)
     }
 
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
         let files: Array = self
-            .js_read(to_js(&paths))
+            .js_read(to_js(&paths)?)
             .await
             .map_err(from_thrown)?
             .unchecked_into();
@@ -200,7 +206,7 @@ impl Host for JsHost {
     async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
         from_js(
             &self
-                .js_complete(to_js(request))
+                .js_complete(to_js(&request.for_the_wire())?)
                 .await
                 .map_err(from_thrown)?,
         )
@@ -208,7 +214,7 @@ impl Host for JsHost {
 
     async fn embed(&self, request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
         let vectors: Array = self
-            .js_embed(to_js(request))
+            .js_embed(to_js(request)?)
             .await
             .map_err(from_thrown)?
             .unchecked_into();
@@ -229,7 +235,9 @@ impl Host for JsHost {
 
     fn progress(&self, progress: &Progress) {
         // A view that fails to draw must not fail the operation.
-        let _ = self.js_progress(to_js(progress));
+        if let Ok(progress) = to_js(progress) {
+            let _ = self.js_progress(progress);
+        }
     }
 
     async fn checkpoint(&self) -> Result<()> {
@@ -238,11 +246,16 @@ impl Host for JsHost {
     }
 
     async fn review(&self, proposal: &Proposal) -> Result<Decision> {
-        from_js(&self.js_review(to_js(proposal)).await.map_err(from_thrown)?)
+        from_js(
+            &self
+                .js_review(to_js(proposal)?)
+                .await
+                .map_err(from_thrown)?,
+        )
     }
 
     async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText> {
-        from_js(
+        plain_from_js(
             &self
                 .js_pdf_text(bytes.into(), max_pages)
                 .await
@@ -252,7 +265,7 @@ impl Host for JsHost {
 
     async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
         let pictures: Array = self
-            .js_pdf_pictures(bytes.into(), to_js(&pages))
+            .js_pdf_pictures(bytes.into(), to_js(&pages)?)
             .await
             .map_err(from_thrown)?
             .unchecked_into();
@@ -265,7 +278,7 @@ impl Host for JsHost {
 
     async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)> {
         let reply: Array = self
-            .js_fetch(to_js(request))
+            .js_fetch(to_js(request)?)
             .await
             .map_err(from_thrown)?
             .unchecked_into();
@@ -299,29 +312,4 @@ fn from_thrown(thrown: JsValue) -> Error {
         code.unwrap_or(ErrorCode::Io),
         message.unwrap_or_else(|| "The host failed without a reason.".into()),
     )
-}
-
-fn to_js(value: &impl Serialize) -> JsValue {
-    serde_json::to_string(value)
-        .ok()
-        .and_then(|json| JSON::parse(&json).ok())
-        .unwrap_or(JsValue::NULL)
-}
-
-fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
-    let json = JSON::stringify(value)
-        .map_err(from_thrown)?
-        .as_string()
-        .unwrap_or_default();
-    serde_json::from_str(&json).map_err(|cause| {
-        Error::new(
-            ErrorCode::Internal,
-            format!("The host's answer cannot be read: {cause}."),
-        )
-    })
-}
-
-fn bytes_from_js(value: JsValue) -> Option<Vec<u8>> {
-    (!value.is_null() && !value.is_undefined())
-        .then(|| value.unchecked_into::<Uint8Array>().to_vec())
 }

@@ -1,7 +1,7 @@
 // A vault, a loopback model and the built CLI, as the end-to-end tests set them up.
 import { temporaryVault } from "../support/cli.mts";
 import { startModelServer } from "../support/model-server.mts";
-import { scriptedReply } from "../support/scripted-model.mts";
+import { scriptedReply, textOf } from "../support/scripted-model.mts";
 
 export const KEY = "sk-test-0123456789";
 export const REPORT = {
@@ -23,7 +23,7 @@ export async function withModel(t, files, tamper?, provider = "compatible") {
   const vault = temporaryVault(t, files);
   const script = async (call) => {
     const reply = scriptedReply(call, ["Halvorsen Bridge", "Tana River"]);
-    return (await tamper?.(call, reply)) ?? JSON.stringify(reply);
+    return (await tamper?.(call, reply)) ?? textOf(reply);
   };
   const server = await startModelServer(script, { key: KEY });
   t.after(() => server.close());

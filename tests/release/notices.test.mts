@@ -9,7 +9,7 @@ import { copyOfProject } from "./project.mts";
 const MIT = readFileSync(at("scripts/notices/texts/MIT.txt"), "utf8");
 
 test("the notices are those of what ships, and the check fails once they are not", (t) => {
-  const code = ["scripts", "plugin", "cli", "site", "src", "pkg/catena.js"];
+  const code = ["scripts", "plugin", "cli", "site", "src", "tests/scripted-model", "pkg/catena.js"];
   const project = copyOfProject(t, [...code, "Cargo.toml", "Cargo.lock", "package.json", "tsconfig.json", NOTICES]);
   project.linkPackages();
   const check = () => project.script(["scripts/notices.mjs", "--check"]);

@@ -8,8 +8,10 @@ import { FORMATS, listing } from "./wire-formats.mts";
 export interface ModelCall {
   /** Counts from 0. */
   index: number;
-  /** The prompt's name, such as `plan`. Only the Chat Completions format carries it. */
+  /** The prompt's name, such as `plan`. A model that is not named `scripted` gets it only in Chat Completions. */
   task?: string;
+  /** The data that the prompt was rendered from. Only a model named `scripted` gets it. */
+  input?: ReturnType<typeof JSON.parse>;
   system: string;
   prompt: string;
   schema?: Record<string, unknown>;
@@ -81,6 +83,7 @@ export async function startModelServer(
       closed,
       ...format.read(body, request.url),
     };
+    takeScriptedInput(call);
     calls.push(call);
     await sendReply(response, format, call, await reply(call));
   }
@@ -102,6 +105,14 @@ export async function startModelServer(
       await new Promise((resolve) => server.close(resolve));
     },
   };
+}
+
+/** The core sends it as one more line of the instructions, which every wire format has. */
+function takeScriptedInput(call: ModelCall) {
+  call.system = call.system?.replace(/\nScripted input: ([^\n]*)/, (_, json) => {
+    Object.assign(call, JSON.parse(json));
+    return "";
+  });
 }
 
 function sendWhole(response, { status, body = "", headers = {} }) {

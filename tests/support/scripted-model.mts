@@ -1,9 +1,38 @@
-// Stands in for a language model behind the loopback server: it gives each subject the passages that name it, and
-// writes those passages back word for word. It proves the pipeline, and nothing about the quality of pages.
+// The scripted model of tests/scripted-model, for the loopback server. It proves the pipeline, and nothing about the
+// quality of pages.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, renameSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { at, root, sha256 } from "../../scripts/project.mjs";
+import type { ModelCall } from "./model-server.mts";
 
-/** The numbered passages of a prompt. */
-export function passagesOf(prompt: string): Map<number, string> {
-  const found = prompt.matchAll(/(?:^| )\[(\d+)\] (.+?)(?= \[\d+\] |$)/gm);
+type Call = Pick<ModelCall, "task" | "input" | "system" | "prompt">;
+
+let program: string | undefined;
+
+/** Builds the model, unless these very sources were built before. */
+function buildProgram(): string {
+  const sources = readdirSync(at("tests/scripted-model")).map((name) => readFileSync(at("tests/scripted-model", name)));
+  const extension = process.platform === "win32" ? ".exe" : "";
+  const kept = at(".cache", "scripted-model", sha256(...sources) + extension);
+  if (existsSync(kept)) return kept;
+  // A folder of its own, so that it need not wait for the Rust tests to compile.
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "scripted-model");
+  const build = ["build", "--locked", "--quiet", "--package", "scripted-model", "--target-dir", target];
+  execFileSync("cargo", build, { cwd: root });
+  mkdirSync(dirname(kept), { recursive: true });
+  // Test files run side by side, and none may find half a program.
+  copyFileSync(resolve(target, "debug", `scripted-model${extension}`), `${kept}.${process.pid}`);
+  renameSync(`${kept}.${process.pid}`, kept);
+  return kept;
+}
+
+/** The text of each passage that a call shows, by its number. */
+export function passagesOf(call: Call | string): Map<number, string> {
+  if (typeof call !== "string" && call.input) {
+    return new Map(call.input.passages?.map(({ number, text }) => [number, text]));
+  }
+  const found = (typeof call === "string" ? call : call.prompt).matchAll(/(?:^| )\[(\d+)\] (.+?)(?= \[\d+\] |$)/gm);
   return new Map([...found].map(([, number, text]) => [Number(number), text ?? ""]));
 }
 
@@ -13,8 +42,12 @@ export function taskOf({ system }: { system: string }): string {
   return Object.entries(fields).find(([, field]) => system.includes(field))?.[0] ?? "other";
 }
 
-/** The reply to a call, as an object that a test may still tamper with. */
-export function scriptedReply(call: { system: string; prompt: string }, subjects: string[]): object {
+/** The reply to a call, as an object or a plain text that a test may still tamper with. */
+export function scriptedReply(call: Call, subjects: string[]): object | string {
+  if (call.input) {
+    const input = JSON.stringify({ task: call.task, input: call.input, subjects });
+    return JSON.parse(execFileSync((program ??= buildProgram()), { input, encoding: "utf8", maxBuffer: Infinity }));
+  }
   const passages = passagesOf(call.prompt);
   const numbers = [...passages.keys()];
   const sentence = (number: number): object => ({ text: passages.get(number), passages: [number] });
@@ -50,7 +83,12 @@ export function scriptedReply(call: { system: string; prompt: string }, subjects
   }
 }
 
+/** A reply as it is sent: a string as it is, anything else as JSON. */
+export function textOf(reply: object | string): string {
+  return typeof reply === "string" ? reply : JSON.stringify(reply);
+}
+
 /** For `startModelServer`. */
-export function scriptedModel(subjects: string[]): (call: { system: string; prompt: string }) => string {
-  return (call) => JSON.stringify(scriptedReply(call, subjects));
+export function scriptedModel(subjects: string[]): (call: Call) => string {
+  return (call) => textOf(scriptedReply(call, subjects));
 }

@@ -16,6 +16,7 @@ use catena_formats::format::Format;
 use catena_formats::limits::{FILE_BYTES, named};
 use catena_formats::zip::{Allowance, Archive};
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_notes::vault::file_name;
 use catena_store::change::report::Changed;
 use catena_store::host::{Host, Progress, Step};
@@ -55,7 +56,7 @@ pub struct AddReport {
     pub added: Vec<String>,
     /// The files that already hold what was asked for.
     pub duplicates: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// The first input that failed. The others went on.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]

@@ -167,7 +167,7 @@ pub async fn save_article(
                         .map(|path| ((*address).clone(), path)),
                 ),
                 Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-                Err(error) => reason = error.message,
+                Err(error) => reason = error.message.into(),
             }
         }
     }

@@ -8,6 +8,7 @@ use catena_formats::image;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::message::Message;
 use catena_notes::meta::Meta;
 use catena_notes::vault::{self};
 use catena_notes::wording::numbered;
@@ -70,8 +71,8 @@ impl<'a> SourceFolder<'a> {
         }
     }
 
-    pub fn warn(&mut self, warning: String) {
-        self.report.warnings.push(warning);
+    pub fn warn(&mut self, warning: impl Into<Message>) {
+        self.report.warnings.push(warning.into());
     }
 
     pub fn note_from(&self, origin: &str) -> Option<&String> {

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::properties;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::paths::{is_inside, is_within, join, parent};
 use catena_notes::vault::{self, Vault, file_name, title};
 use catena_page::layout::{Layout, ROOT_SCHEMA};
@@ -16,7 +18,7 @@ use super::vocabulary::{INDEX, LOG, NO_PAGES, OVERVIEW, RAW, SOURCES, TYPE, WIKI
 pub struct Found {
     pub layout: Layout,
     pub tool: Option<&'static str>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// The vault's folders down to the second level, with how many notes each holds at any depth.
@@ -32,7 +34,11 @@ pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<F
         path if vault.paths_under(&path).next().is_some() => Ok(path),
         path => Err(Error::new(
             ErrorCode::NotFound,
-            format!("There is no folder {path} in the vault. Check the path."),
+            message!(
+                no_such_folder,
+                "There is no folder {path} in the vault. Check the path.",
+                path
+            ),
         )),
     };
     let (wiki, others) = match request
@@ -53,8 +59,11 @@ pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<F
             .into(),
     };
     if is_within(&wiki, &raw) {
-        let message = format!(
-            "The pages in {wiki} would be among the sources in {raw}. Name another folder for one of them."
+        let message = message!(
+            pages_among_sources,
+            "The pages in {wiki} would be among the sources in {raw}. Name another folder for one of them.",
+            wiki,
+            raw
         );
         return Err(Error::new(ErrorCode::Usage, message));
     }
@@ -386,10 +395,12 @@ fn entry_dates(log: &str) -> Vec<String> {
         .collect()
 }
 
-fn hidden_sources(vault: &Vault) -> Option<String> {
+fn hidden_sources(vault: &Vault) -> Option<Message> {
     let names_it = |path: &&str| vault.text(path).is_some_and(|text| text.contains(".raw/"));
     let rules = ["CLAUDE.md", "AGENTS.md"].into_iter().find(names_it)?;
-    Some(format!(
-        "{rules} keeps sources in .raw, and Obsidian hides folders that start with a dot. Copy the ones that you want cited into the source folder."
+    Some(message!(
+        hidden_sources,
+        "{rules} keeps sources in .raw, and Obsidian hides folders that start with a dot. Copy the ones that you want cited into the source folder.",
+        rules
     ))
 }

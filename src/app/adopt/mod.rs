@@ -8,6 +8,8 @@ pub mod rebuild;
 mod vocabulary;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_page::layout::Layout;
 use catena_page::schema::Schema;
 use catena_store::change::Role;
@@ -49,7 +51,7 @@ pub struct AdoptReport {
     pub covered: usize,
     /// The sources that the next compile would take.
     pub uncovered: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     #[serde(flatten)]
     pub changes: Changed,
 }
@@ -59,8 +61,14 @@ pub async fn adopt(
     host: &dyn Host,
     request: AdoptRequest,
 ) -> Result<AdoptReport> {
-    let mut editor = Editor::open(session, host, "Adopt the wiki", request.dry_run).await?;
-    let mut warnings: Vec<String> = rival_plugin(host).await.into_iter().collect();
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_adopt, "Adopt the wiki"),
+        request.dry_run,
+    )
+    .await?;
+    let mut warnings: Vec<Message> = rival_plugin(host).await.into_iter().collect();
     if editor.is_declared() {
         return Ok(AdoptReport {
             already: true,
@@ -73,13 +81,17 @@ pub async fn adopt(
     let path = found.layout.schema.clone();
     editor.visit(Schema::parse(&text, found.layout)?);
     if editor.catalog.pages.is_empty() {
-        let message =
-            "There are no pages to adopt. Name the wiki's folder, or set up a new wiki instead.";
+        let message = message!(
+            nothing_to_adopt,
+            "There are no pages to adopt. Name the wiki's folder, or set up a new wiki instead."
+        );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
     if editor.vault().contains(&path) {
-        let message = format!(
-            "{path} exists and does not describe a wiki. Rename or delete it, and adopt again."
+        let message = message!(
+            schema_in_the_way,
+            "{path} exists and does not describe a wiki. Rename or delete it, and adopt again.",
+            path
         );
         return Err(Error::new(ErrorCode::Conflict, message));
     }
@@ -107,7 +119,7 @@ pub async fn view<'a>(session: &'a Session, host: &dyn Host) -> Result<Wiki<'a>>
 pub async fn editor<'a>(
     session: &'a Session,
     host: &'a dyn Host,
-    title: &str,
+    title: impl Into<Message>,
     dry_run: bool,
 ) -> Result<Editor<'a>> {
     let mut editor = Editor::open(session, host, title, dry_run).await?;
@@ -169,7 +181,7 @@ fn report(wiki: &Wiki) -> AdoptReport {
     }
 }
 
-async fn rival_plugin(host: &dyn Host) -> Option<String> {
+async fn rival_plugin(host: &dyn Host) -> Option<Message> {
     let bytes = host
         .read(&[".obsidian/community-plugins.json".into()])
         .await
@@ -177,12 +189,12 @@ async fn rival_plugin(host: &dyn Host) -> Option<String> {
         .pop()??;
     let enabled: Vec<String> =
         serde_json::from_str(&catena_notes::markdown::decode(&bytes).ok()?).ok()?;
-    let warning = "The plugin llm-wiki is on. It deletes pages that it did not write under wiki/entities, wiki/concepts \
-        and wiki/sources. Turn it off before you compile.";
-    enabled
-        .iter()
-        .any(|id| id == "llm-wiki")
-        .then(|| warning.into())
+    let warning = message!(
+        rival_plugin,
+        "The plugin llm-wiki is on. It deletes pages that it did not write under wiki/entities, wiki/concepts \
+        and wiki/sources. Turn it off before you compile."
+    );
+    enabled.iter().any(|id| id == "llm-wiki").then_some(warning)
 }
 
 #[cfg(test)]

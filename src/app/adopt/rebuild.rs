@@ -248,6 +248,7 @@ async fn cite(
         let reply = match model
             .json(&Prompt {
                 task: "rebuild",
+                input: serde_json::Value::Null,
                 system: system.clone(),
                 text,
                 shape,

@@ -118,9 +118,12 @@ pub fn complete(
         } = pick.quote.citation.clone();
         if shown.is_set_aside(&pick.quote.citation) {
             let number = answer.citations.len() + 1;
-            answer.warnings.push(format!(
-                "The wiki has struck quote {number} through, as outdated or decided against."
-            ));
+            answer.warnings.push(
+                format!(
+                    "The wiki has struck quote {number} through, as outdated or decided against."
+                )
+                .into(),
+            );
         }
         answer.citations.push(AnswerCitation {
             line: line_of(wiki, &source, &quote),

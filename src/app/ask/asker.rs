@@ -149,6 +149,7 @@ impl Asker<'_> {
             );
             let prompt = Prompt {
                 task: "ask",
+                input: serde_json::Value::Null,
                 system: SYSTEM.trim_end().into(),
                 text,
                 shape: None,
@@ -255,7 +256,7 @@ impl Asker<'_> {
             }
         }
         if attributed > 0 && !paragraphs.is_empty() {
-            warnings.warn("The model left out citations. They were matched by their words, so read the quotes.".into());
+            warnings.warn("The model left out citations. They were matched by their words, so read the quotes.");
         }
         answer.warnings = warnings.warnings;
         Ok(paragraphs)

@@ -205,6 +205,7 @@ impl Material<'_> {
         let laid_out = model
             .json(&Prompt {
                 task: "form",
+                input: serde_json::Value::Null,
                 system,
                 text,
                 shape: Some(shape(form)),

@@ -9,6 +9,7 @@ use catena_compile::documents;
 use catena_compile::select::{known_sources, refusal};
 use catena_formats::transcription::is_transcription;
 use catena_notes::error::{ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_notes::paths::is_inside;
 use catena_notes::search::{Hit, Query};
 use catena_notes::{order, vault};
@@ -35,7 +36,7 @@ pub struct Library<'a> {
     pub known: BTreeSet<String>,
     all_notes: bool,
     shelves: RefCell<HashMap<String, Rc<Shelf>>>,
-    pub warnings: RefCell<BTreeSet<String>>,
+    pub warnings: RefCell<BTreeSet<Message>>,
 }
 
 pub struct Finding {

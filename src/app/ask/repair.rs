@@ -163,7 +163,7 @@ pub async fn add_passages(
             .await?;
     } else {
         warnings
-            .push(format!("Nothing was added to {title}: it says this already, or the model found no place for it."));
+            .push(format!("Nothing was added to {title}: it says this already, or the model found no place for it.").into());
     }
     if !dry_run {
         model.forget().await;

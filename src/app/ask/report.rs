@@ -1,6 +1,7 @@
 //! What asking takes and gives. All text is plain, unless its field says otherwise.
 
 use catena_compile::select::status::{Dispute, StalePage};
+use catena_notes::message::Message;
 use catena_store::change::report::Changed;
 use catena_store::model::usage::Usage;
 use serde::{Deserialize, Serialize};
@@ -59,7 +60,7 @@ pub struct Answer {
     pub remembered: Vec<String>,
     /// The model's sentences that failed the check.
     pub left_out: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     pub model: String,
     pub usage: Usage,
 }
@@ -129,6 +130,6 @@ pub struct SavedReport {
     pub page: String,
     #[serde(flatten)]
     pub changes: Changed,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     pub usage: Usage,
 }

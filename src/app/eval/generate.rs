@@ -145,6 +145,7 @@ async fn by_model(model: &Model<'_>, shown: &Numbered) -> Result<Option<EvalQues
     let written = model
         .json(&Prompt {
             task: "questions",
+            input: serde_json::Value::Null,
             system,
             text,
             shape: Some(shape),

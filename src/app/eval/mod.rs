@@ -9,6 +9,7 @@ mod scoring;
 mod statistics;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_page::record::RecordStatus;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::memory::Memory;
@@ -96,9 +97,9 @@ pub async fn evaluate(
             Ok(trial) => evaluation.trials.push(trial),
             Err(error) if done == 0 => return Err(error),
             Err(error) => {
-                evaluation.warnings.push(format!(
-                    "It stopped after {done} of {total} questions. {error}"
-                ));
+                evaluation
+                    .warnings
+                    .push(format!("It stopped after {done} of {total} questions. {error}").into());
                 evaluation.error = Some(error);
                 break;
             }
@@ -110,7 +111,11 @@ pub async fn evaluate(
         .filter(|path| wiki.catalog.record_of(path).is_none())
         .count();
     evaluation.warnings.extend((waiting > 0).then(|| {
-        format!("Sources that are not compiled, which the wiki alone cannot know: {waiting}.")
+        message!(
+            eval_uncompiled,
+            "Sources that are not compiled, which the wiki alone cannot know: {waiting}.",
+            waiting
+        )
     }));
     evaluation.usage = model.total_usage();
     score(&mut evaluation, &arms);

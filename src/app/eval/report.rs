@@ -1,6 +1,7 @@
 //! What an evaluation takes and gives.
 
 use catena_notes::error::Error;
+use catena_notes::message::Message;
 use catena_store::change::report::Changed;
 use catena_store::model::usage::Usage;
 use serde::{Deserialize, Serialize};
@@ -60,7 +61,7 @@ pub struct Evaluation {
     pub note: Option<String>,
     #[serde(flatten)]
     pub changes: Changed,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// Why it stopped early. The questions that every arm had answered by then are reported.
     #[tsify(type = "CoreError | null")]
     pub error: Option<Error>,

@@ -11,6 +11,7 @@ mod training;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::paths::is_within;
 use catena_notes::vault::{self, Vault};
 use catena_store::host::Host;
@@ -187,8 +188,10 @@ impl Contents {
         };
         let pages: Vec<String> = files.iter().filter(is_page).cloned().collect();
         if pages.is_empty() {
-            let message =
-                "There are no pages to export. Compile a source first, or name a folder of notes.";
+            let message = message!(
+                nothing_to_export,
+                "There are no pages to export. Compile a source first, or name a folder of notes."
+            );
             return Err(Error::new(ErrorCode::NotFound, message));
         }
         Ok(Self {

@@ -7,6 +7,7 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::generated::GENERATED;
 use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message;
 use catena_notes::order::ranked;
 use catena_notes::search::{Query, terms};
 use catena_notes::sentences;
@@ -56,8 +57,10 @@ pub fn export(
     let topic = one_line(request.topic.as_deref().unwrap_or_default());
     let budget = request.tokens.unwrap_or(DEFAULT_TOKENS);
     if topic.is_empty() || budget < LEAST_TOKENS {
-        let message = format!(
-            "A pack needs a topic and a budget of {LEAST_TOKENS} tokens or more. Give both."
+        let message = message!(
+            pack_needs_topic,
+            "A pack needs a topic and a budget of {least_tokens} tokens or more. Give both.",
+            least_tokens = LEAST_TOKENS
         );
         return Err(Error::new(ErrorCode::Usage, message));
     }
@@ -65,7 +68,11 @@ pub fn export(
     if paths.is_empty() {
         return Err(Error::new(
             ErrorCode::NotFound,
-            format!("No page is about “{topic}”. Try other words."),
+            message!(
+                no_page_about,
+                "No page is about “{topic}”. Try other words.",
+                topic
+            ),
         ));
     }
     let mut text = format!(
@@ -97,7 +104,12 @@ pub fn export(
     if pages == 0 {
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("Nothing about “{topic}” fits {budget} tokens. Allow more."),
+            message!(
+                pack_too_small,
+                "Nothing about “{topic}” fits {budget} tokens. Allow more.",
+                topic,
+                budget
+            ),
         ));
     }
     if !pack.references.is_empty() {

@@ -4,6 +4,7 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::properties::Properties;
+use catena_notes::message;
 use catena_notes::vault;
 use catena_page::names::capitalised;
 use catena_store::wiki::Wiki;
@@ -43,8 +44,15 @@ pub struct SitePage {
 }
 
 pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<Export> {
-    let script = script
-        .ok_or_else(|| Error::new(ErrorCode::Usage, "The request for a site lacks its script."))?;
+    let script = script.ok_or_else(|| {
+        Error::new(
+            ErrorCode::Usage,
+            message!(
+                site_lacks_script,
+                "The request for a site lacks its script."
+            ),
+        )
+    })?;
     let mut paths = contents.pages.clone();
     let mut pages = Vec::new();
     while let Some(path) = paths.get(pages.len()).cloned() {

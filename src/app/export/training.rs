@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use catena_compile::select::scan::SourceScan;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::hash::PassageId;
+use catena_notes::message;
 use catena_notes::order::ranked;
 use catena_notes::sentences::gap_after;
 use catena_notes::wording::count;
@@ -34,7 +35,11 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
     if percent > 50 {
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("{percent}% is too much to hold out. Choose from 0 to 50."),
+            message!(
+                holdout_too_large,
+                "{percent}% is too much to hold out. Choose from 0 to 50.",
+                percent
+            ),
         ));
     }
     let paths = Contents::new(wiki, request)?.pages;
@@ -65,7 +70,10 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
         !is_disputed && !is_stale
     });
     if examples.is_empty() {
-        let message = "No page has a cited sentence that is undisputed and still in its source. Compile a source first.";
+        let message = message!(
+            nothing_to_train_on,
+            "No page has a cited sentence that is undisputed and still in its source. Compile a source first."
+        );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
 

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{one_line, plain};
+use catena_notes::message;
 use catena_notes::search::Query;
 use catena_notes::wording::truncate;
 use catena_page::citation::Citation;
@@ -91,9 +92,11 @@ pub fn node_named(wiki: &Wiki, graph: &Graph, name: &str) -> Result<usize> {
                 .take(5)
                 .map(|&node| graph.nodes[node].path.as_str())
                 .collect();
-            let message = format!(
-                "Several pages are called “{name}”. Give one's path: {}.",
-                paths.join(" or ")
+            let message = message!(
+                several_pages_called,
+                "Several pages are called “{name}”. Give one's path: {paths}.",
+                name,
+                paths = paths.join(" or ")
             );
             Err(Error::new(ErrorCode::Usage, message))
         }

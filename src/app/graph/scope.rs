@@ -4,6 +4,7 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::generated::is_generated;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::markdown::properties::{self, Properties};
+use catena_notes::message;
 use catena_notes::vault::{self, Vault};
 use catena_page::layout::DISMISSED;
 use catena_page::names::is_conflicted_copy;
@@ -31,8 +32,11 @@ impl Scope {
             };
         };
         if !asked.is_empty() && wiki.vault().paths_under(asked).next().is_none() {
-            let message =
-                format!("There is no folder {asked} with notes in the vault. Check the path.");
+            let message = message!(
+                no_folder_with_notes,
+                "There is no folder {asked} with notes in the vault. Check the path.",
+                asked
+            );
             return Err(Error::new(ErrorCode::NotFound, message));
         }
         Ok(Self {

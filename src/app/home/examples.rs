@@ -1,6 +1,7 @@
 //! Five short sources about an invented island, for trying the plugin in an empty vault.
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::paths::join;
 use catena_store::change::Role;
 use catena_store::change::report::{Changed, WriteRequest};
@@ -26,8 +27,13 @@ pub async fn add_examples(
     host: &dyn Host,
     request: WriteRequest,
 ) -> Result<Changed> {
-    let mut editor =
-        Editor::open(session, host, "Add the example sources", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_add_examples, "Add the example sources"),
+        request.dry_run,
+    )
+    .await?;
     editor.skip_bookkeeping = true;
     for (name, text) in EXAMPLES {
         let path = join(&editor.schema.layout.raw, name);

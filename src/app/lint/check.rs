@@ -1,6 +1,7 @@
 //! Runs the rules. One note is in memory at a time, and what the rules for the whole wiki need of it is kept as facts.
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::order;
 use catena_page::page::Page;
 use catena_store::host::{Host, Progress, Step};
@@ -36,7 +37,7 @@ pub async fn all(
             host.progress(&Progress {
                 step: Step::Check,
                 path: None,
-                message: "Checking pages".into(),
+                message: message!(checking_pages, "Checking pages"),
                 done: number * BATCH,
                 total: notes.len(),
             });

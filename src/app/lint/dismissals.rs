@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::wording::truncate;
 use catena_page::layout::DISMISSED;
 use catena_store::change::report::Changed;
@@ -34,18 +36,13 @@ pub async fn dismiss(
     host: &dyn Host,
     request: DismissRequest,
 ) -> Result<Changed> {
-    let verb = if request.restore {
-        "Restore"
+    let findings = counted(request.ids.len(), "finding");
+    let title = if request.restore {
+        message!(title_restore, "Restore {findings}", findings)
     } else {
-        "Dismiss"
+        message!(title_dismiss, "Dismiss {findings}", findings)
     };
-    let what = if request.ids.len() == 1 {
-        "a finding".into()
-    } else {
-        format!("{} findings", request.ids.len())
-    };
-    let mut editor =
-        crate::adopt::editor(session, host, &format!("{verb} {what}"), request.dry_run).await?;
+    let mut editor = crate::adopt::editor(session, host, title, request.dry_run).await?;
     editor.changes.hold();
     let path = path(&editor);
     let mut text = editor.text(&path).unwrap_or_else(|| OPENING.into());
@@ -63,9 +60,10 @@ pub async fn dismiss(
             let missing = || {
                 Error::new(
                     ErrorCode::NotFound,
-                    format!(
-                        "There is no finding {}. Lint again to see the ids.",
-                        one_line(id)
+                    message!(
+                        no_such_finding,
+                        "There is no finding {id}. Lint again to see the ids.",
+                        id = one_line(id)
                     ),
                 )
             };

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
+use catena_notes::message::{Message, counted};
 use catena_notes::paths::parent;
 use catena_page::ranges::{Edit, edited};
 use catena_store::wiki::editor::Editor;
@@ -35,9 +37,10 @@ pub async fn apply(
                 .any(|found| found.finding.id == name && found.action.is_some())
     };
     if let Some(name) = accepted.iter().find(|name| !is_known(name)) {
-        let message = format!(
-            "{} is neither a rule nor a finding with a fix. The note may have changed; lint again.",
-            one_line(name)
+        let message = message!(
+            no_such_fix,
+            "{name} is neither a rule nor a finding with a fix. The note may have changed; lint again.",
+            name = one_line(name)
         );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
@@ -76,7 +79,11 @@ pub async fn apply(
         } else {
             format!("{} findings", report.fixed)
         };
-        editor.changes.set_title(format!("Fix {title}"));
+        editor.changes.set_title(message!(
+            title_fix,
+            "Fix {findings}",
+            findings = counted(report.fixed, "finding")
+        ));
         editor.log(
             "lint",
             &format!("Fixed {title}"),
@@ -93,7 +100,7 @@ pub async fn apply(
 fn stage<'a>(
     editor: &mut Editor,
     chosen: impl Iterator<Item = &'a Found>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Vec<&'static str> {
     let (mut applied, mut later) = (Vec::new(), Vec::new());
     let mut notes: BTreeMap<&str, Vec<Edit>> = BTreeMap::new();
@@ -143,7 +150,12 @@ fn stage<'a>(
                 warnings.extend(more);
                 applied.extend((editor.vault().generation() != generation).then_some(finding.rule));
             }
-            Err(error) => warnings.push(format!("{} was not fixed: {error}", finding.path)),
+            Err(error) => warnings.push(message!(
+                not_fixed,
+                "{path} was not fixed: {error}",
+                error,
+                path = finding.path
+            )),
         }
     }
     applied

@@ -1,6 +1,7 @@
 //! What lint is asked, and what it says. All text here is plain text.
 
 use catena_notes::error::Error;
+use catena_notes::message::Message;
 use catena_store::change::report::Changed;
 use catena_store::host::proposal::Evidence;
 use catena_store::model::usage::Usage;
@@ -40,7 +41,7 @@ pub struct LintReport {
     /// How many findings were fixed.
     pub fixed: usize,
     pub usage: Usage,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// Why a deep lint stopped early. What it found until then is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]
@@ -58,7 +59,7 @@ pub struct Finding {
     pub severity: Severity,
     pub path: String,
     pub line: usize,
-    pub message: String,
+    pub message: Message,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,7 +81,7 @@ pub enum Severity {
 pub struct Fix {
     /// It keeps the meaning, so it is applied in bulk. Any other is a guess, which a person has to accept.
     pub safe: bool,
-    pub label: String,
+    pub label: Message,
 }
 
 /// Another operation that would settle a finding.

@@ -2,6 +2,7 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message::Message;
 use catena_page::ranges::Edit;
 use catena_page::schema::Schema;
 use catena_store::wiki::editor::Editor;
@@ -41,7 +42,7 @@ pub enum Check {
     Deep,
 }
 
-pub type Stage = Box<dyn Fn(&mut Editor) -> Result<Vec<String>>>;
+pub type Stage = Box<dyn Fn(&mut Editor) -> Result<Vec<Message>>>;
 
 pub enum Action {
     /// Changes the finding's note.
@@ -67,7 +68,13 @@ pub struct Report {
 
 impl Report {
     /// `subject` tells the finding from the rule's others in the note, and must not depend on its position.
-    pub fn add(&mut self, path: &str, offset: usize, subject: &str, message: String) -> &mut Found {
+    pub fn add(
+        &mut self,
+        path: &str,
+        offset: usize,
+        subject: &str,
+        message: impl Into<Message>,
+    ) -> &mut Found {
         let (rule, severity) = self.rule;
         let id = format!(
             "{:010x}",
@@ -79,7 +86,7 @@ impl Report {
             severity,
             path: path.into(),
             line: 1,
-            message,
+            message: message.into(),
             fix: None,
             next: None,
             quotes: Vec::new(),
@@ -94,7 +101,7 @@ impl Report {
 }
 
 impl Found {
-    pub fn fix(&mut self, safe: bool, label: impl Into<String>, action: Action) -> &mut Self {
+    pub fn fix(&mut self, safe: bool, label: impl Into<Message>, action: Action) -> &mut Self {
         self.finding.fix = Some(Fix {
             safe,
             label: label.into(),
@@ -103,7 +110,7 @@ impl Found {
         self
     }
 
-    pub fn edit(&mut self, safe: bool, label: impl Into<String>, edit: Option<Edit>) {
+    pub fn edit(&mut self, safe: bool, label: impl Into<Message>, edit: Option<Edit>) {
         if let Some(edit) = edit {
             self.fix(safe, label, Action::Edit(vec![edit]));
         }

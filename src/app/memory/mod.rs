@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::search::content_terms;
 use catena_notes::sentences::has_word;
 use catena_page::names::{name_key, words};
@@ -50,7 +52,7 @@ pub struct MemoryReport {
     pub removed: Vec<MemoryEntry>,
     #[serde(flatten)]
     pub changes: Changed,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 pub async fn memories(
@@ -77,14 +79,14 @@ pub async fn remember(
         editor.schema.layout.memory.clone(),
         Memory::of(&editor).entries,
     );
-    let mut warnings = Vec::new();
+    let mut warnings: Vec<Message> = Vec::new();
     let mut verdict = None;
     if !model.is_builtin() {
         match weigh(&model, &old, &text).await {
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-            Err(error) => warnings.push(format!(
-                "It was compared with the other entries by its words only. {error}"
-            )),
+            Err(error) => warnings.push(
+                format!("It was compared with the other entries by its words only. {error}").into(),
+            ),
             Ok(weighed) => verdict = Some(weighed),
         }
     }
@@ -98,10 +100,14 @@ pub async fn remember(
                 .collect()
         };
         let kept: Vec<MemoryEntry> = those(Likeness::Resembles);
-        warnings.extend(
-            kept.iter()
-                .map(|entry| format!("“{}” stays. Forget it if it no longer holds.", entry.text)),
-        );
+        warnings.extend(kept.iter().map(|entry| {
+            message!(
+                memory_stays,
+                "“{entry}” stays. Forget it if it no longer holds.",
+                entry = entry.text
+            )
+            .into()
+        }));
         (those(Likeness::Clashes), always)
     });
     let same = old
@@ -244,6 +250,7 @@ async fn weigh(
     let verdict = model
         .json(&Prompt {
             task: "remember",
+            input: serde_json::Value::Null,
             system: SYSTEM.trim_end().into(),
             text,
             shape: Some(shape),

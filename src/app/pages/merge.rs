@@ -3,6 +3,7 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Link};
+use catena_notes::message::Message;
 use catena_notes::vault::title;
 use catena_page::content::heading;
 use catena_page::page::Page;
@@ -42,7 +43,7 @@ pub async fn merge(
 }
 
 /// Returns the path of the page that stays, and warnings.
-pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec<String>)> {
+pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec<Message>)> {
     let ((from, _), (into, _)) = (find(editor, from)?, find(editor, into)?);
     if from == into {
         return Err(Error::new(
@@ -135,8 +136,8 @@ fn relabelled(text: &str, other: &str) -> String {
 }
 
 /// Lists are joined, and a property that only the other page has is copied. Returns what had to give way.
-fn merge_properties(page: &mut Page, other: &Page) -> Vec<String> {
-    let mut warnings = Vec::new();
+fn merge_properties(page: &mut Page, other: &Page) -> Vec<Message> {
+    let mut warnings: Vec<Message> = Vec::new();
     if other.front.has("") {
         warnings.push("A comment among the merged page's properties was not kept.".into());
     }
@@ -161,10 +162,13 @@ fn merge_properties(page: &mut Page, other: &Page) -> Vec<String> {
             own.extend(more);
             page.front.set_trusted_list(key, &own);
         } else if !more.is_empty() && !other.owns(key) {
-            warnings.push(format!(
-                "The pages differ in {key}. The value “{}” was not kept.",
-                more.join(", ")
-            ));
+            warnings.push(
+                format!(
+                    "The pages differ in {key}. The value “{}” was not kept.",
+                    more.join(", ")
+                )
+                .into(),
+            );
         }
     }
     warnings

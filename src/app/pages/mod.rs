@@ -10,6 +10,7 @@ use catena_compile::select::tidy_path;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message::Message;
 use catena_page::names::name_key;
 use catena_page::page::Page;
 use catena_store::change::report::Changed;
@@ -27,7 +28,7 @@ use tsify::Tsify;
 pub struct PageReport {
     /// The page that came of it.
     pub page: String,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     pub usage: Usage,
     #[serde(flatten)]
     pub changes: Changed,
@@ -80,7 +81,7 @@ pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
 pub async fn finish(
     mut editor: Editor<'_>,
     page: String,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
     model: Option<&Model<'_>>,
 ) -> Result<PageReport> {
     editor.commit().await?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::markdown::{self, Link, Parsed};
+use catena_notes::message::Message;
 use catena_notes::vault::{self, file_name};
 use catena_page::ranges::{Edit, edited};
 use catena_store::wiki::editor::Editor;
@@ -37,8 +38,8 @@ impl Snapshot {
     }
 
     /// `moved` says where a file, or a place in it, is now. Returns what could not be mended.
-    pub fn restore(self, editor: &mut Editor, moved: &dyn Fn(Aim) -> Aim) -> Vec<String> {
-        let mut warnings = Vec::new();
+    pub fn restore(self, editor: &mut Editor, moved: &dyn Fn(Aim) -> Aim) -> Vec<Message> {
+        let mut warnings: Vec<Message> = Vec::new();
         for (note, before) in self.0 {
             let Some(text) = editor
                 .text(&note)
@@ -67,9 +68,9 @@ impl Snapshot {
                 } else {
                     "could not be updated"
                 };
-                warnings.push(format!(
-                    "{note} {why}. A link in it no longer leads where it did."
-                ));
+                warnings.push(
+                    format!("{note} {why}. A link in it no longer leads where it did.").into(),
+                );
             }
             if !is_locked && new != text {
                 editor.put_note(&note, Some(new));

@@ -7,6 +7,7 @@ mod tests;
 
 use catena_compile::documents;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_notes::search::{Hit, Query};
 use catena_notes::vault::Vault;
 use catena_store::host::{Host, NoRequest};
@@ -45,7 +46,7 @@ impl Default for SearchRequest {
 #[derive(Debug, Serialize, Tsify)]
 pub struct SearchReport {
     pub results: Vec<SearchResult>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -165,7 +166,7 @@ async fn rerank_all(
 }
 
 /// Names the first few notes whose text was not searched.
-fn unread(vault: &Vault) -> Vec<String> {
+fn unread(vault: &Vault) -> Vec<Message> {
     let mut unread = vault
         .problems()
         .filter(|(path, _)| vault.version(path).is_none());
@@ -179,13 +180,13 @@ fn unread(vault: &Vault) -> Vec<String> {
             .filter(|&more| more > 0)
             .map(|more| format!("{more} more cannot be read either.")),
     );
-    lines
+    lines.into_iter().map(Message::from).collect()
 }
 
 fn or_warn<T>(
     outcome: Result<T>,
     consequence: &str,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Option<T>> {
     match outcome {
         Ok(value) => Ok(Some(value)),
@@ -196,7 +197,7 @@ fn or_warn<T>(
             },
         ) => Err(error),
         Err(error) => {
-            warnings.push(format!("{consequence}. {error}"));
+            warnings.push(format!("{consequence}. {error}").into());
             Ok(None)
         }
     }

@@ -1,6 +1,7 @@
 //! Has the language model grade the best hits. It can only reorder them, and equal grades keep their order.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::search::{Hit, Query};
 use catena_notes::vault::{Vault, title};
 use catena_notes::wording::truncate;
@@ -23,7 +24,10 @@ pub async fn rerank(
     if model.is_builtin() {
         return Err(Error::new(
             ErrorCode::Settings,
-            "Reranking needs a language model. Choose one.",
+            message!(
+                rerank_needs_model,
+                "Reranking needs a language model. Choose one."
+            ),
         ));
     }
     let (text, count) = listing(&session.vault.borrow(), query, hits, model.room(SYSTEM));
@@ -35,6 +39,7 @@ pub async fn rerank(
     let answer = model
         .text(&Prompt {
             task: "rerank",
+            input: serde_json::Value::Null,
             system: SYSTEM.trim_end().into(),
             text,
             shape,
@@ -43,7 +48,10 @@ pub async fn rerank(
     let answer = reply::json(&answer.text, "grades").ok_or_else(|| {
         Error::new(
             ErrorCode::BadReply,
-            "The model did not reply with grades. Choose another, or turn reranking off.",
+            message!(
+                rerank_bad_reply,
+                "The model did not reply with grades. Choose another, or turn reranking off."
+            ),
         )
     })?;
 

@@ -18,7 +18,7 @@ impl Fixture {
     /// With a model that is faithful about these subjects.
     pub fn new(files: &str, subjects: &'static [&'static str]) -> Self {
         let fixture = Self::on(MemoryHost::with(files));
-        fixture.model(move |request| models::says(models::faithful(request, subjects)));
+        fixture.model(move |request| models::sends(models::faithful(request, subjects)));
         fixture
     }
 

@@ -15,6 +15,14 @@ pub fn says(text: impl ToString) -> Result<ModelReply> {
     })
 }
 
+/// A reply of the scripted model as it is sent: a string as plain text, anything else as JSON.
+pub fn sends(reply: Value) -> Result<ModelReply> {
+    match reply {
+        Value::String(text) => says(text),
+        other => says(other),
+    }
+}
+
 /// A prompt's numbered passages.
 pub fn passages(prompt: &str) -> BTreeMap<usize, String> {
     let lines = prompt.lines().filter(|line| line.starts_with('['));
@@ -28,6 +36,9 @@ pub fn passages(prompt: &str) -> BTreeMap<usize, String> {
 
 /// The number of the passage that holds these words.
 pub fn number(request: &ModelRequest, words: &str) -> usize {
+    if !request.input.is_null() {
+        return scripted_model::number(&request.input, words);
+    }
     let found = passages(&request.prompt)
         .into_iter()
         .find(|(_, text)| text.contains(words));
@@ -51,6 +62,10 @@ pub fn edit(
 /// Sends each subject the passages that name it, and writes them back word for word. Where it may rewrite a short
 /// paragraph, it joins an old passage and a new one in a single sentence, as a real model does.
 pub fn faithful(request: &ModelRequest, subjects: &[&str]) -> Value {
+    if !request.input.is_null() {
+        let reply = scripted_model::reply(&request.task, &request.input, subjects);
+        return reply.unwrap_or_else(|| panic!("the task {} has no script", request.task));
+    }
     let passages = passages(&request.prompt);
     let sentence = |number: &usize| json!({"text": passages[number], "passages": [number]});
     match request.task.as_str() {

@@ -2,6 +2,7 @@
 //! in the queue.
 
 use catena_notes::error::{ErrorCode, Result};
+use catena_notes::message;
 use catena_store::host::Step;
 
 use super::{Batch, MAX_CONFLICTS, Started};
@@ -33,12 +34,12 @@ impl Batch<'_> {
             warnings
                 .warnings
                 .iter()
-                .map(|warning| format!("Overview: {warning}")),
+                .map(|warning| message!(about_overview, "Overview: {warning}", warning)),
         );
         draft.unwrap_or_else(|error| {
             self.report
                 .warnings
-                .push(format!("The overview was not refreshed: {error}"));
+                .push(format!("The overview was not refreshed: {error}").into());
             None
         })
     }

@@ -26,6 +26,7 @@ pub use repository::Repository;
 use catena_formats::limits::named;
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::message::Message;
 use catena_notes::paths::{is_inside, is_within, parent};
 use catena_notes::vault::file_name;
 use catena_page::names::file_stem;
@@ -65,7 +66,7 @@ pub async fn repositories(
     wiki: &Wiki<'_>,
     host: &dyn Host,
     request: &CompileRequest,
-) -> Result<(Vec<Repository>, Vec<String>)> {
+) -> Result<(Vec<Repository>, Vec<Message>)> {
     let is_everything = request.paths.is_empty() && request.code.is_empty();
     let mut found = BTreeSet::new();
     for scope in request

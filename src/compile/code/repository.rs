@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use catena_formats::code;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::file_name;
 use catena_notes::wording::numbered;
@@ -30,7 +32,7 @@ pub struct Repository {
     pub(super) imports: BTreeSet<(usize, usize)>,
     /// Files that belong to no module.
     pub(super) others: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Repository {
@@ -71,7 +73,14 @@ impl Repository {
             warnings: tree
                 .warnings
                 .iter()
-                .map(|warning| format!("{name}: {warning}"))
+                .map(|warning| {
+                    message!(
+                        about,
+                        "{subject}: {message}",
+                        subject = name,
+                        message = warning
+                    )
+                })
                 .collect(),
             modules,
             name,

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use catena_formats::limits::too_large;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_notes::paths::join;
 use catena_notes::sentences::has_word;
 use catena_notes::wording::{count, first_of};
@@ -35,7 +36,7 @@ pub struct Tree {
     pub paths: Vec<String>,
     /// The text of code, and of the files that tell the structure.
     pub files: BTreeMap<String, String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// The patterns of one file, and the folder that they are relative to.
@@ -158,11 +159,14 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
     ];
     for (mut paths, reason) in reasons.into_iter().filter(|(paths, _)| !paths.is_empty()) {
         paths.sort_unstable();
-        tree.warnings.push(format!(
-            "{} {reason} ({}).",
-            count(paths.len(), "file"),
-            first_of(&paths, 5)
-        ));
+        tree.warnings.push(
+            format!(
+                "{} {reason} ({}).",
+                count(paths.len(), "file"),
+                first_of(&paths, 5)
+            )
+            .into(),
+        );
     }
     Ok(tree)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::sentences::{is_cjk, length};
 use catena_notes::wording::truncate;
@@ -20,13 +21,14 @@ const MAX_LENGTH: usize = 1200;
 /// What deserves a person's look, though it stopped nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// Names that the model linked or asked a page for.
     pub wanted: Vec<String>,
 }
 
 impl Warnings {
-    pub fn warn(&mut self, warning: String) {
+    pub fn warn(&mut self, warning: impl Into<Message>) {
+        let warning = warning.into();
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

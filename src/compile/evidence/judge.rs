@@ -42,6 +42,7 @@ pub async fn unsupported(
         let reply = judge
             .json(&Prompt {
                 task: "judge",
+                input: serde_json::Value::Null,
                 system: SYSTEM.trim_end().into(),
                 text,
                 shape: Some(shape),

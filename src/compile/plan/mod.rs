@@ -286,6 +286,7 @@ fn prompt(
     (
         Prompt {
             task: "plan",
+            input: serde_json::Value::Null,
             system: system.into(),
             text,
             shape: Some(shape),

@@ -11,6 +11,7 @@ use catena_formats::Source;
 use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message::Message;
 use catena_notes::paths::is_inside;
 use catena_notes::search::terms;
 use catena_page::names::{file_stem, is_conflicted_copy, name_key};
@@ -37,7 +38,7 @@ pub struct Selection {
     #[serde(skip)]
     pub repositories: Rc<Vec<Repository>>,
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

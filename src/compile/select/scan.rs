@@ -201,7 +201,7 @@ impl SourceScan {
             }
             let detail = match (state, &record, &source) {
                 (SourceState::Retracted, ..) => None,
-                (.., Err(error)) => Some(error.message.clone()),
+                (.., Err(error)) => Some(error.message.to_string()),
                 (SourceState::Duplicate, Some(twin), _) => {
                     Some(format!("It has the same text as {}.", twin.source))
                 }

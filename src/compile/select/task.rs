@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use catena_formats::Source;
 use catena_notes::error::{Error, ErrorCode};
+use catena_notes::message::Message;
 use catena_page::citation::Citation;
 use catena_page::record::{Record, RecordStatus};
 use catena_store::sources::Sources;
@@ -123,7 +124,7 @@ impl SourceTask {
         options: SourceOptions,
     ) -> Result<Self, SourceReport> {
         let (state, old) = classify(wiki, &source);
-        let done = |status, warning: Option<String>| {
+        let done = |status, warning: Option<Message>| {
             let mut report = SourceReport::new(&source.path, status);
             report.page = old.as_ref().map(|record| record.page.clone());
             report.warnings.extend(warning);
@@ -147,14 +148,14 @@ impl SourceTask {
         match state {
             SourceState::Duplicate => done(
                 SourceOutcome::Duplicate,
-                Some(format!("It has the same text as {}.", record.source)),
+                Some(format!("It has the same text as {}.", record.source).into()),
             ),
             SourceState::Retracted if options.is_named => {
                 let warning = format!(
                     "It is retracted. To bring it back, undo the retraction or delete {}.",
                     record.page
                 );
-                done(SourceOutcome::Retracted, Some(warning))
+                done(SourceOutcome::Retracted, Some(warning.into()))
             }
             SourceState::Changed | SourceState::Renamed => {
                 let reads = record.is_active()

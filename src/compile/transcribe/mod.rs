@@ -8,6 +8,7 @@ use catena_formats::Source;
 use catena_formats::format::Format;
 use catena_formats::transcription::Scan;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_notes::vault::file_name;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::prompt::Prompt;
@@ -33,7 +34,7 @@ pub async fn run(
     sources: &Sources<'_>,
     model: &Model<'_>,
     selection: &Selection,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Message>> {
     let mut transcriber = Transcriber {
         host: editor.host,
         model: model.fork(),
@@ -62,7 +63,7 @@ pub async fn run(
             editor.host.progress(&Progress {
                 step: Step::Transcribe,
                 path,
-                message,
+                message: message.into(),
                 done,
                 total,
             });
@@ -130,7 +131,7 @@ pub fn estimate(model: &Model, scans: usize) -> Usage {
 struct Transcriber<'a> {
     host: &'a dyn Host,
     model: Model<'a>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
     has_read: bool,
 }
 
@@ -153,7 +154,7 @@ impl Transcriber<'_> {
         } {
             Ok(pictures) => pictures,
             Err(error) if error.code == ErrorCode::Unreadable => {
-                self.warnings.push(format!("{file} {error}"));
+                self.warnings.push(format!("{file} {error}").into());
                 return Ok(());
             }
             Err(error) => return Err(error),
@@ -184,7 +185,7 @@ impl Transcriber<'_> {
                             .map(|page| format!(", page {page},"))
                             .unwrap_or_default();
                         self.warnings
-                            .push(format!("{file}{page} was not transcribed: {error}"));
+                            .push(format!("{file}{page} was not transcribed: {error}").into());
                     }
                     Err(error) => return Err(error),
                 }

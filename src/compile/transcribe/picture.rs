@@ -16,6 +16,7 @@ pub fn prompt(schema: &Schema) -> Prompt {
     );
     Prompt {
         task: "transcribe",
+        input: serde_json::Value::Null,
         system: instructions(include_str!("../prompts/transcribe.md"), schema),
         text: "Transcribe this picture.".into(),
         shape: Some(Shape::Object(vec![

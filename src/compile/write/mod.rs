@@ -302,6 +302,7 @@ impl Writer<'_> {
         let reply = model
             .json(&Prompt {
                 task: "write",
+                input: serde_json::Value::Null,
                 system: self.system.clone(),
                 text,
                 shape: Some(shape(&titles, most)),

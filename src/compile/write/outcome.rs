@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use catena_notes::hash::PassageId;
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message::Message;
 use catena_page::names::name_key;
 use catena_page::page::Page;
 use catena_page::record::{Record, RecordStatus};
@@ -127,7 +128,12 @@ impl SourceChanges {
         );
         SourceReport {
             page: Some(record.page),
-            warnings: [record.reading, self.warnings.warnings.clone()].concat(),
+            warnings: record
+                .reading
+                .into_iter()
+                .map(Message::from)
+                .chain(self.warnings.warnings.clone())
+                .collect(),
             ..SourceReport::new(&task.path, status)
         }
     }

@@ -109,6 +109,7 @@ pub async fn refresh(
             .model
             .json(&Prompt {
                 task: "overview",
+                input: serde_json::Value::Null,
                 system,
                 text,
                 shape: Some(shape),

@@ -38,7 +38,7 @@ pub async fn outcome(
     {
         drafts
             .warnings
-            .warn("No subject was found in it, so it feeds no page.".into());
+            .warn("No subject was found in it, so it feeds no page.");
     }
     let mut source_page = source_page(context, task, &mut drafts)?;
     summarise(context, task, plan, &mut source_page);

@@ -1,6 +1,8 @@
 //! The operations that can be undone. Each has an entry, and a file of reversals for each of its commits.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::{CodedMessage, Message};
 use catena_notes::order;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -16,6 +18,9 @@ const KEPT: usize = 100;
 pub struct Entry {
     pub summary: HistoryEntry,
     commits: usize,
+    /// The title's code and arguments. Without them, as the first release stored it, the title stays English.
+    #[serde(default)]
+    coded_title: Option<CodedMessage>,
 }
 
 /// How to take back one change to one file.
@@ -31,17 +36,18 @@ pub struct Reversal {
 }
 
 impl Entry {
-    pub fn new(title: &str, time: f64) -> Self {
+    pub fn new(title: Message, time: f64) -> Self {
         let summary = HistoryEntry {
             id: String::new(),
             time,
-            title: title.into(),
+            title,
             files: Vec::new(),
             undone: false,
         };
         Self {
             summary,
             commits: 0,
+            coded_title: None,
         }
     }
 }
@@ -97,7 +103,10 @@ pub async fn list(
 pub async fn entries(host: &dyn Host) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for id in ids(host).await? {
-        entries.extend(read::<Entry>(host, &entry_name(id)).await?);
+        if let Some(mut entry) = read::<Entry>(host, &entry_name(id)).await? {
+            entry.summary.title.set_coded(entry.coded_title.clone());
+            entries.push(entry);
+        }
     }
     Ok(entries)
 }
@@ -109,9 +118,10 @@ pub async fn reversals(host: &dyn Host, entry: &Entry) -> Result<Vec<Reversal>> 
         let Some(more) =
             read::<Vec<Reversal>>(host, &commit_name(&entry.summary.id, commit)).await?
         else {
-            let message = format!(
-                "“{}” cannot be undone, because its record is damaged. Retract the source instead.",
-                entry.summary.title
+            let message = message!(
+                undo_record_damaged,
+                "“{title}” cannot be undone, because its record is damaged. Retract the source instead.",
+                title = entry.summary.title
             );
             return Err(Error::new(ErrorCode::NotFound, message));
         };
@@ -127,6 +137,7 @@ pub(super) async fn record(
     reversals: Vec<Reversal>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
     let mut state = Vec::new();
+    entry.coded_title = entry.summary.title.coded().cloned();
     if !entry.summary.undone {
         if reversals.is_empty() {
             return Ok(state);
@@ -162,7 +173,10 @@ pub(super) async fn prune(host: &dyn Host) {
 
 /// Forgets the operations that changed a file, and with them its earlier texts.
 pub async fn purge(host: &dyn Host, path: &str) -> Result<()> {
-    for Entry { summary, commits } in entries(host).await? {
+    for Entry {
+        summary, commits, ..
+    } in entries(host).await?
+    {
         if summary.files.iter().any(|file| file.path == path) {
             remove(host, &summary.id, commits).await?;
         }

@@ -2,6 +2,7 @@
 //! not happened, and whoever holds the lock puts every file back.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use serde::{Deserialize, Serialize};
 
 use super::report::FileChange;
@@ -56,7 +57,11 @@ impl File {
 pub fn conflict(path: &str) -> Error {
     Error::new(
         ErrorCode::Conflict,
-        format!("{path} changed while this ran, so nothing was written. Try again."),
+        message!(
+            changed_meanwhile,
+            "{path} changed while this ran, so nothing was written. Try again.",
+            path
+        ),
     )
 }
 
@@ -87,8 +92,11 @@ impl Journal {
             return Ok(());
         };
         let outcome = match self.roll_back(host).await {
-            Ok(_) => "The wiki is as it was",
-            Err(_) => "The wiki will be put back as it was at the next start",
+            Ok(_) => message!(wiki_as_it_was, "The wiki is as it was"),
+            Err(_) => message!(
+                wiki_put_back_later,
+                "The wiki will be put back as it was at the next start"
+            ),
         };
         if error.code != ErrorCode::Io {
             return Err(error);
@@ -96,7 +104,12 @@ impl Journal {
         let cause = error.message.trim_end_matches('.');
         Err(Error::new(
             ErrorCode::Io,
-            format!("The changes could not be written: {cause}. {outcome}."),
+            message!(
+                write_failed,
+                "The changes could not be written: {cause}. {outcome}.",
+                cause,
+                outcome
+            ),
         ))
     }
 

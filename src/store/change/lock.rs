@@ -4,6 +4,7 @@
 //! Whoever finds only their own holds the lock; of two that see each other, the later name steps back.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 
 use crate::host::Host;
 
@@ -66,7 +67,10 @@ async fn contend(host: &dyn Host) -> Result<()> {
     }
     Err(Error::new(
         ErrorCode::Busy,
-        "Another program has been writing to this wiki for a while. Try again when it is done.",
+        message!(
+            lock_held,
+            "Another program has been writing to this wiki for a while. Try again when it is done."
+        ),
     ))
 }
 

@@ -11,6 +11,8 @@ pub mod report;
 use std::collections::BTreeMap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::{charset, order};
 use history::{Entry, Reversal};
 use journal::Journal;
@@ -78,17 +80,20 @@ impl<'a> ChangeSet<'a> {
     pub async fn begin(
         session: &'a Session,
         host: &'a dyn Host,
-        title: &str,
+        title: impl Into<Message>,
         dry_run: bool,
     ) -> Result<Self> {
         recover(session, host, NoRequest {}).await?;
         if session.writing.replace(true) {
             return Err(Error::new(
                 ErrorCode::Busy,
-                "Another operation is changing the wiki. Wait for it, or cancel it.",
+                message!(
+                    busy,
+                    "Another operation is changing the wiki. Wait for it, or cancel it."
+                ),
             ));
         }
-        let entry = Entry::new(title, host.now().milliseconds);
+        let entry = Entry::new(title.into(), host.now().milliseconds);
         let (staged, committed, written, unrecorded, doomed) = Default::default();
         Ok(Self {
             session,
@@ -113,8 +118,8 @@ impl<'a> ChangeSet<'a> {
             .all(|change| change.before == change.after)
     }
 
-    pub fn set_title(&mut self, title: String) {
-        self.entry.summary.title = title;
+    pub fn set_title(&mut self, title: impl Into<Message>) {
+        self.entry.summary.title = title.into();
     }
 
     /// Makes this the undoing of an earlier operation: the history marks that one, and gets no new entry.

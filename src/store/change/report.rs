@@ -1,5 +1,6 @@
 //! What operations say about the files they changed.
 
+use catena_notes::message::Message;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -48,7 +49,7 @@ pub struct UndoRequest {
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct UndoReport {
     /// The title of the operation that was undone.
-    pub undone: String,
+    pub undone: Message,
     #[serde(flatten)]
     pub changes: Changed,
 }
@@ -60,7 +61,7 @@ pub struct HistoryEntry {
     /// Milliseconds since 1970.
     pub time: f64,
     /// Such as "Compile Road agency report".
-    pub title: String,
+    pub title: Message,
     pub files: Vec<FileChange>,
     pub undone: bool,
 }

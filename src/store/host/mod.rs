@@ -7,6 +7,7 @@ pub mod proposal;
 use async_trait::async_trait;
 use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -114,6 +115,9 @@ pub struct ModelRequest {
     pub model: ModelChoice,
     /// The prompt's name, such as `plan`. It also names the schema.
     pub task: String,
+    /// The data that the prompt was rendered from. Only the scripted model of the tests gets it.
+    #[serde(skip)]
+    pub input: serde_json::Value,
     /// The same for every call of a task in a vault, so that providers can cache it.
     pub system: String,
     pub prompt: String,
@@ -126,6 +130,19 @@ pub struct ModelRequest {
     /// Shown to the model with the prompt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<ModelPicture>,
+}
+
+impl ModelRequest {
+    /// As a host sends it. The model named `scripted` finds the task and its input in one more line of the instructions,
+    /// since no wire format has a field for them.
+    pub fn for_the_wire(&self) -> std::borrow::Cow<'_, Self> {
+        let mut request = std::borrow::Cow::Borrowed(self);
+        if self.model.name == "scripted" {
+            let input = serde_json::json!({"task": self.task, "input": self.input});
+            request.to_mut().system += &format!("\nScripted input: {input}");
+        }
+        request
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -160,7 +177,7 @@ pub struct Progress {
     /// The source or page at hand.
     pub path: Option<String>,
     /// A line for people, such as "Planning part 2 of 3".
-    pub message: String,
+    pub message: Message,
     /// Sources or notes finished, out of `total`.
     pub done: usize,
     pub total: usize,

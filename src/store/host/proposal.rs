@@ -1,5 +1,6 @@
 //! What a person sees before a change lands, and what they answer. All text here is plain text, never Markdown.
 
+use catena_notes::message::Message;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -10,7 +11,7 @@ pub struct Proposal {
     /// The source's summary, a sentence each.
     pub takeaways: Vec<String>,
     pub pages: Vec<PageProposal>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -277,6 +277,7 @@ impl<'a> Model<'a> {
         ModelRequest {
             model: self.choice.clone(),
             task: prompt.task.into(),
+            input: prompt.input.clone(),
             system: prompt.system.clone(),
             prompt: prompt.text.clone(),
             schema: prompt.shape.as_ref().map(|shape| shape.schema(bounded)),

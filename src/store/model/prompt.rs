@@ -6,6 +6,8 @@ use serde_json::{Map, Value, json};
 
 pub struct Prompt {
     pub task: &'static str,
+    /// The data that `text` was rendered from, for the scripted model of the tests. Null where nothing is scripted.
+    pub input: Value,
     pub system: String,
     pub text: String,
     /// `None` asks for plain text.

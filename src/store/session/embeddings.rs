@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::search::{Hit, Query, Vector, is_within};
 use catena_notes::vault::{Vault, sealed};
 use futures_util::lock::Mutex;
@@ -132,7 +133,7 @@ pub async fn update(
     let mut outcome = Ok(());
     let mut saved = 0;
     while report.notes < stale.len() && outcome.is_ok() && !session.staged.get() {
-        let message = "Embedding notes".into();
+        let message = message!(embedding_notes, "Embedding notes");
         host.progress(&Progress {
             step: Step::Index,
             path: None,
@@ -259,9 +260,10 @@ pub async fn embed(
                 && values.iter().all(|value| value.is_finite())
         };
         if reply.len() != texts.len() || !reply.iter().all(is_sound) {
-            let message = format!(
-                "{} did not return one vector for each text. Choose an embedding model.",
-                model.name
+            let message = message!(
+                bad_embeddings,
+                "{model} did not return one vector for each text. Choose an embedding model.",
+                model = model.name
             );
             return Err(Error::new(ErrorCode::BadReply, message));
         }

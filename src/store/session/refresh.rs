@@ -242,7 +242,7 @@ async fn read_batch(watch: &Watch<'_>, host: &dyn Host, batch: &[FileStat]) -> R
             Some(Ok(Some(bytes))) => vault.store(stat, Some(into_text(bytes)), false),
             Some(Ok(None)) | None => vault.forget(&stat.path),
             // Permissions and cloud placeholders change without a new stat, so the next refresh tries again.
-            Some(Err(error)) => vault.store(stat, Some(Err(error.message)), true),
+            Some(Err(error)) => vault.store(stat, Some(Err(error.message.into())), true),
         }
     }
     Ok(())

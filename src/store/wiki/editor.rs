@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
+use catena_notes::message::Message;
 use catena_page::page::Page;
 use catena_page::segments::is_interleaved;
 use catena_page::starter::{self, STARTERS, Starter};
@@ -42,7 +43,7 @@ impl<'a> Editor<'a> {
     pub async fn open(
         session: &'a Session,
         host: &'a dyn Host,
-        title: &str,
+        title: impl Into<Message>,
         dry_run: bool,
     ) -> Result<Self> {
         let changes = ChangeSet::begin(session, host, title, dry_run).await?;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use catena_compile::evidence::quote::most_informative;
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
+use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
@@ -173,7 +174,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     Some(())
 }
 
-fn add(editor: &mut Editor, path: &str, citation: &Citation) -> Result<Vec<String>> {
+fn add(editor: &mut Editor, path: &str, citation: &Citation) -> Result<Vec<Message>> {
     let (_, mut page) = pages::find(editor, path)?;
     page.append("", &[], Content::Paragraph(Sentence::quoting(citation)));
     editor.put_page(path, &page);

@@ -10,6 +10,7 @@ pub mod support;
 use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message::Message;
 use catena_page::names::capitalised;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::prompt::{Prompt, Shape, instructions};
@@ -181,7 +182,7 @@ async fn judge(
     task: &Task,
     cases: &[Case],
     memory: &mut Memory,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<()> {
     let mut seen = BTreeSet::new();
     let new: Vec<&Case> = cases
@@ -210,6 +211,7 @@ async fn judge(
         model
             .json(&Prompt {
                 task: task.name,
+                input: serde_json::Value::Null,
                 system: system.clone(),
                 text,
                 shape: Some(shape),
@@ -224,7 +226,7 @@ async fn judge(
         host.progress(&Progress {
             step: Step::Plan,
             path: None,
-            message,
+            message: message.into(),
             done,
             total: batches.len(),
         });
@@ -232,7 +234,7 @@ async fn judge(
             Some(Ok(reply)) => reply,
             Some(Err(error)) if model::is_bad_reply(&error) && bad + 1 < MAX_BAD_REPLIES => {
                 bad += 1;
-                warnings.push(format!("{} cases were not judged: {error}", batch.len()));
+                warnings.push(format!("{} cases were not judged: {error}", batch.len()).into());
                 continue;
             }
             Some(Err(error)) => return Err(error),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_compile::evidence::quote::Quote;
 use catena_notes::error::Result;
+use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
@@ -332,7 +333,7 @@ fn dispute(
     editor: &mut Editor,
     verdict: &Verdict,
     sentences: &[Sentence; 2],
-) -> Result<Vec<String>> {
+) -> Result<Vec<Message>> {
     let side = |sentence: &Sentence| Side {
         origin: Quote::from_page(editor, &sentence.citations[0]).origin(),
         sentences: unlinked(sentence),
@@ -370,7 +371,7 @@ fn dispute(
     Ok(Vec::new())
 }
 
-fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Sentence) -> Result<Vec<String>> {
+fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Sentence) -> Result<Vec<Message>> {
     let struck = |old| {
         [Sentence {
             struck: true,

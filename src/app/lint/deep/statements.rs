@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use catena_compile::review::evidence;
 use catena_notes::error::Result;
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::vault::title;
 use catena_page::content::{Content, Sentence};
 use catena_page::page::Page;
@@ -108,11 +110,13 @@ pub fn stage(
     path: &str,
     words: &str,
     change: impl FnOnce(Sentence) -> Vec<Sentence>,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Message>> {
     let (_, mut page) = pages::find(editor, path)?;
     if replace(&mut page, words, change).is_none() {
-        return Ok(vec![format!(
-            "The sentence in {path} is your own, so it was left for you to change."
+        return Ok(vec![message!(
+            sentence_is_yours,
+            "The sentence in {path} is your own, so it was left for you to change.",
+            path
         )]);
     }
     page.remove_empty_sections();

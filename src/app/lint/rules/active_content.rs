@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use catena_notes::message;
 use catena_page::ranges::Edit;
 
 use crate::lint::context::Context;
@@ -49,7 +50,11 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
             line,
             format!("This line has {what}."),
         );
-        found.edit(false, "Make it inert", Some(Edit::new(range, inert)));
+        found.edit(
+            false,
+            message!(fix_make_inert, "Make it inert"),
+            Some(Edit::new(range, inert)),
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! A link that several files answer to.
 
+use catena_notes::message;
 use catena_notes::paths::{is_inside, parent};
 use catena_notes::vault::file_name;
 use catena_page::citation::link_target;
@@ -54,14 +55,17 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         .iter()
         .find(|file| **file != target)
         .unwrap_or(&target);
-    let message = format!(
-        "“{}” leads to {target}, but could mean {other}.",
-        link.target
+    let message = message!(
+        link_ambiguous,
+        "“{link}” leads to {target}, but could mean {other}.",
+        target,
+        other,
+        link = link.target
     );
     let found = report.add(note.path, link.range.start, &link.target, message);
     found.edit(
         false,
-        format!("Link to {}", link_target(meant)),
+        message!(fix_link_to, "Link to {page}", page = link_target(meant)),
         note.retarget(link, meant, link.subpath.as_deref()),
     );
 }

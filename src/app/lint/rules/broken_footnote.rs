@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_page::ranges::Edit;
 use memchr::memmem::Finder;
 
@@ -56,7 +57,7 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
         let found = report.add(note.path, range.start, text, format!("[^{text}] {fault}."));
         found.edit(
             false,
-            "Remove the marker",
+            message!(fix_remove_marker, "Remove the marker"),
             words.is_none().then(|| Edit::new(range, "")),
         );
     }

@@ -1,6 +1,7 @@
 //! A source that changed or moved since it was compiled.
 
 use catena_compile::select::status::SourceState;
+use catena_notes::message;
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
@@ -19,14 +20,21 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context, facts: &Facts, report: &mut Report) {
     for (path, state, record) in &facts.sources {
         let message = match (state, record) {
-            (SourceState::Changed, _) => "This source has changed since it was compiled.".into(),
+            (SourceState::Changed, _) => message!(
+                source_changed,
+                "This source has changed since it was compiled."
+            ),
             (SourceState::New, _) if context.wiki.schema.covered.paths.contains(path) => {
-                "This source has changed since the wiki was adopted.".into()
+                message!(
+                    source_changed_since_adopted,
+                    "This source has changed since the wiki was adopted."
+                )
             }
             (SourceState::Renamed, Some(record)) => {
-                format!(
-                    "This source used to be {}. Compiling follows it.",
-                    record.source
+                message!(
+                    source_moved,
+                    "This source used to be {source}. Compiling follows it.",
+                    source = record.source
                 )
             }
             _ => continue,

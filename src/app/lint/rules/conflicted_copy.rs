@@ -1,5 +1,6 @@
 //! What a sync service or git leaves when two devices changed one file.
 
+use catena_notes::message;
 use catena_notes::paths::is_inside;
 use catena_page::names::is_conflicted_copy;
 
@@ -31,7 +32,10 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
                 path,
                 0,
                 "",
-                "This is a sync conflict's copy. Merge it into the original, and delete it.".into(),
+                message!(
+                    conflicted_copy,
+                    "This is a sync conflict's copy. Merge it into the original, and delete it."
+                ),
             );
             continue;
         }
@@ -49,7 +53,10 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
                 path,
                 at,
                 "",
-                "This note holds a merge conflict. Keep what you want of each side.".into(),
+                message!(
+                    merge_conflict,
+                    "This note holds a merge conflict. Keep what you want of each side."
+                ),
             );
         }
     }

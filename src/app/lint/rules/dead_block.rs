@@ -1,5 +1,6 @@
 //! A link to a block id that its note lacks.
 
+use catena_notes::message;
 use catena_notes::vault::title;
 
 use crate::lint::context::Context;
@@ -33,11 +34,16 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
             note.path,
             link.range.start,
             &format!("{target}#{place}"),
-            format!("{} has no block {place}.", title(target)),
+            message!(
+                no_such_block,
+                "{note} has no block {place}.",
+                place,
+                note = title(target)
+            ),
         );
         found.edit(
             false,
-            "Link to the whole note",
+            message!(fix_link_whole_note, "Link to the whole note"),
             note.retarget(link, target, None)
                 .filter(|_| target != note.path),
         );

@@ -1,5 +1,7 @@
 //! A page that links to no other page.
 
+use catena_notes::message;
+
 use crate::lint::context::Context;
 use crate::lint::names::is_subject;
 use crate::lint::note::Note;
@@ -24,7 +26,12 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             .is_some_and(|page| is_subject(note.path, page));
     let leads_on = |target: &str| target != note.path && pages.contains_key(target);
     if is_checked && !note.outlinks().any(|out| out.target.is_some_and(leads_on)) {
-        report.add(note.path, 0, "", "This page links to no other page.".into());
+        report.add(
+            note.path,
+            0,
+            "",
+            message!(dead_end, "This page links to no other page."),
+        );
     }
 }
 

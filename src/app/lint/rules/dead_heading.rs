@@ -1,6 +1,7 @@
 //! A link to a heading that its note lacks.
 
 use catena_notes::markdown::heading_key;
+use catena_notes::message;
 use catena_notes::order;
 use catena_notes::vault::title;
 use catena_page::names::{fold_word, words};
@@ -35,7 +36,12 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
     else {
         return;
     };
-    let message = format!("{} has no heading “{place}”.", title(target));
+    let message = message!(
+        no_such_heading,
+        "{note} has no heading “{place}”.",
+        place,
+        note = title(target)
+    );
     let found = report.add(
         note.path,
         link.range.start,
@@ -68,14 +74,14 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
             // On the web, a Markdown link's anchor is right as it is.
             found.edit(
                 is_sure && !link.markdown,
-                format!("Link to “{heading}”"),
+                message!(fix_link_to_heading, "Link to “{heading}”", heading),
                 note.retarget(link, target, Some(&anchor)),
             );
         }
         None if target == note.path => {}
         None => found.edit(
             false,
-            "Link to the whole note",
+            message!(fix_link_whole_note, "Link to the whole note"),
             note.retarget(link, target, None),
         ),
     }

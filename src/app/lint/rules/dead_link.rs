@@ -1,6 +1,7 @@
 //! A link that leads to no file.
 
 use catena_notes::markdown::Link;
+use catena_notes::message;
 use catena_page::citation::link_target;
 use catena_page::ranges::Edit;
 use catena_page::record::Record;
@@ -34,12 +35,16 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         note.path,
         link.range.start,
         &link.target,
-        format!("No file answers to “{}”.", link.target),
+        message!(
+            dead_link,
+            "No file answers to “{link}”.",
+            link = link.target
+        ),
     );
     if !propose(context, note, link, found) && !link.embed && link.property.is_none() {
         found.edit(
             false,
-            "Keep the words and remove the link",
+            message!(fix_remove_link, "Keep the words and remove the link"),
             Some(Edit::new(link.range.clone(), link.shown())),
         );
     }
@@ -53,7 +58,11 @@ pub fn propose(context: &Context, note: &Note, link: &Link, found: &mut Found) -
     let edit = note.retarget(link, &guess.path, link.subpath.as_deref());
     found.edit(
         guess.is_sure,
-        format!("Link to {}", link_target(&guess.path)),
+        message!(
+            fix_link_to,
+            "Link to {page}",
+            page = link_target(&guess.path)
+        ),
         edit,
     );
     true

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::message;
 use catena_notes::paths::parent;
 use catena_notes::vault::title;
 use catena_page::names::name_key;
@@ -114,7 +115,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         } else {
             (one, other)
         };
-        let label = format!("Merge {from} into {into}");
+        let label = message!(fix_merge, "Merge {from} into {into}", from, into);
         let (from, into) = (from.to_owned(), into.to_owned());
         let stage = Action::Stage(Box::new(move |editor| {
             Ok(merge::stage(editor, &from, &into)?.1)

@@ -1,6 +1,7 @@
 //! A page with nothing to read.
 
 use catena_notes::markdown::ProblemKind;
+use catena_notes::message;
 
 use crate::lint::context::Context;
 use crate::lint::note::{Kind, Note};
@@ -45,7 +46,12 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
             .all(|word| is_in_heading(word.range.start))
         && !has_other
     {
-        report.add(note.path, 0, "", "This page has no text.".into());
+        report.add(
+            note.path,
+            0,
+            "",
+            message!(empty_page, "This page has no text."),
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 use catena_notes::markdown::Link;
 use catena_notes::markdown::properties::{self, Properties};
+use catena_notes::message;
 use catena_page::ranges::Edit;
 
 use crate::lint::context::Context;
@@ -46,7 +47,11 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             && targets
                 .into_iter()
                 .all(|link| is_exact(&link) || is_plain(link));
-        found.fix(is_safe, "Quote the values", Action::Edit(edits.clone()));
+        found.fix(
+            is_safe,
+            message!(fix_quote_values, "Quote the values"),
+            Action::Edit(edits.clone()),
+        );
     }
 }
 

@@ -1,5 +1,7 @@
 //! A page without a property that the schema requires.
 
+use catena_notes::message;
+
 use crate::lint::context::Context;
 use crate::lint::names::is_subject;
 use crate::lint::note::Note;
@@ -46,7 +48,11 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             note.path,
             0,
             "",
-            format!("This page's properties lack {}.", names.join(", ")),
+            message!(
+                properties_lack,
+                "This page's properties lack {key}.",
+                key = names.join(", ")
+            ),
         );
     }
     for key in types {
@@ -54,12 +60,17 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             note.path,
             0,
             key,
-            format!("This page's properties lack {key}."),
+            message!(properties_lack, "This page's properties lack {key}.", key),
         );
         if let Some(kind) = schema.type_at(note.path).filter(|_| note.repair.is_none()) {
             found.edit(
                 true,
-                format!("Set {key} to {}", kind.name),
+                message!(
+                    fix_set_property,
+                    "Set {key} to {value}",
+                    key,
+                    value = kind.name
+                ),
                 Some(note.with_property(key, &kind.name)),
             );
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_compile::select::status::SourceState;
+use catena_notes::message;
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
@@ -31,7 +32,11 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                 page,
                 0,
                 path,
-                format!("{path} is missing. Restore it, or retract it."),
+                message!(
+                    source_missing,
+                    "{path} is missing. Restore it, or retract it.",
+                    path
+                ),
             )
             .next(NextAction::Retract, path);
     }
@@ -50,9 +55,10 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
             &lost.page,
             offset,
             &lost.citation.source,
-            format!(
-                "This page cites {}, which does not exist.",
-                lost.citation.source
+            message!(
+                cites_missing,
+                "This page cites {source}, which does not exist.",
+                source = lost.citation.source
             ),
         );
     }

@@ -1,5 +1,6 @@
 //! A page that no index lists.
 
+use catena_notes::message;
 use catena_notes::vault::title;
 use catena_page::citation::is_linkable;
 
@@ -31,11 +32,16 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         .keys()
         .filter(|path| !is_listed(path) && !title(path).eq_ignore_ascii_case("readme"))
     {
-        let found = report.add(path, 0, "", "No index lists this page.".into());
+        let found = report.add(
+            path,
+            0,
+            "",
+            message!(not_in_index, "No index lists this page."),
+        );
         if is_linkable(path) && context.vault.text(&layout.index).is_some() {
             found.fix(
                 true,
-                "Add it to the index",
+                message!(fix_add_to_index, "Add it to the index"),
                 Action::Index(Some(path.clone())),
             );
         }

@@ -1,6 +1,7 @@
 //! A dispute that nobody has resolved.
 
 use catena_notes::markdown::escape::plain;
+use catena_notes::message;
 
 use crate::lint::context::Context;
 use crate::lint::note::Note;
@@ -27,7 +28,12 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
         if note.text[line.start..at].trim() == ">" {
             let topic = plain(&note.text[at + CALLOUT.len()..line.end]);
             report
-                .add(note.path, at, &topic, format!("Sources disagree: {topic}"))
+                .add(
+                    note.path,
+                    at,
+                    &topic,
+                    message!(sources_disagree, "Sources disagree: {topic}", topic),
+                )
                 .next(NextAction::Resolve, note.path);
         }
     }
@@ -40,7 +46,7 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
             note.path,
             note.property_offset("contested"),
             "",
-            "This page is marked as contested.".into(),
+            message!(contested, "This page is marked as contested."),
         );
     }
 }

@@ -1,5 +1,7 @@
 //! A page that no other page links to.
 
+use catena_notes::message;
+
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
 use crate::lint::hashing::hash;
@@ -21,7 +23,12 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
     let pages = &context.wiki.catalog.pages;
     for (path, page) in pages.iter().filter(|_| pages.len() > 1) {
         if is_subject(path, page) && !facts.linked.contains_key(&hash(path)) {
-            report.add(path, 0, "", "No other page links to this one.".into());
+            report.add(
+                path,
+                0,
+                "",
+                message!(orphan, "No other page links to this one."),
+            );
         }
     }
 }

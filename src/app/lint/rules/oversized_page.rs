@@ -1,5 +1,6 @@
 //! A page that has outgrown one reading.
 
+use catena_notes::message;
 use catena_notes::sentences::is_cjk;
 
 use crate::lint::context::Context;
@@ -35,7 +36,11 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
                 note.path,
                 0,
                 "",
-                format!("This page has {words} words. Split a section off."),
+                message!(
+                    oversized_page,
+                    "This page has {words} words. Split a section off.",
+                    words
+                ),
             )
             .next(NextAction::Split, note.path);
     }

@@ -1,5 +1,6 @@
 //! An index entry whose page is gone.
 
+use catena_notes::message;
 use catena_page::ranges::Edit;
 use catena_store::wiki::index::generated_part;
 
@@ -27,7 +28,11 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         note.path,
         link.range.start,
         &link.target,
-        format!("The index lists “{}”, which does not exist.", link.target),
+        message!(
+            index_lists_missing,
+            "The index lists “{link}”, which does not exist.",
+            link = link.target
+        ),
     );
     let line = note.line_at(link.range.start);
     let is_entry = note.text[line.start..link.range.start]
@@ -36,9 +41,17 @@ fn check(context: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         <= 1
         && note.text[line.clone()].matches("[[").count() <= 1;
     if link.display.is_some() && is_entry && generated_part(note.text).contains(&line.start) {
-        found.fix(true, "Write the index again", Action::Index(None));
+        found.fix(
+            true,
+            message!(fix_rewrite_index, "Write the index again"),
+            Action::Index(None),
+        );
     } else if !super::dead_link::propose(context, note, link, found) && is_entry {
-        found.edit(false, "Remove the entry", Some(Edit::new(line, "")));
+        found.edit(
+            false,
+            message!(fix_remove_entry, "Remove the entry"),
+            Some(Edit::new(line, "")),
+        );
     }
 }
 

@@ -2,6 +2,8 @@
 
 use catena_compile::review::evidence;
 use catena_compile::select::status::SourceState;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::wording::truncate;
 use catena_page::citation::Citation;
 use catena_store::wiki::editor::Editor;
@@ -32,16 +34,18 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         let message = match state {
             None | Some(SourceState::Missing) => continue,
             Some(SourceState::Retracted) => {
-                format!(
-                    "“{}” is from {}, which was retracted.",
-                    truncate(&citation.quote, 100),
-                    citation.source
+                message!(
+                    quote_retracted,
+                    "“{quote}” is from {source}, which was retracted.",
+                    quote = truncate(&citation.quote, 100),
+                    source = citation.source
                 )
             }
-            _ => format!(
-                "{} does not say “{}”.",
-                citation.source,
-                truncate(&citation.quote, 100)
+            _ => message!(
+                quote_not_in_source,
+                "{source} does not say “{quote}”.",
+                source = citation.source,
+                quote = truncate(&citation.quote, 100)
             ),
         };
         let offset = context
@@ -57,14 +61,14 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
             let (path, lost) = (page.to_string(), citation.clone());
             found.fix(
                 false,
-                "Remove the sentences that cite it",
+                message!(fix_remove_citing, "Remove the sentences that cite it"),
                 Action::Stage(Box::new(move |editor| Ok(remove(editor, &path, &lost)))),
             );
         }
     }
 }
 
-fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<String> {
+fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<Message> {
     let mut page = editor.page(path).unwrap_or_default();
     let before = page.clone();
     let is_lost = |citation: &Citation| citation.is_same(lost);
@@ -82,7 +86,14 @@ fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<String> {
         .retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);
     editor.put_page(path, &page);
     page.read_only
-        .map(|reason| format!("{path} was left alone, because {reason}."))
+        .map(|reason| {
+            message!(
+                page_left_alone,
+                "{path} was left alone, because {reason}.",
+                path,
+                reason
+            )
+        })
         .into_iter()
         .collect()
 }

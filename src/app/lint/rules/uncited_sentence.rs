@@ -2,6 +2,7 @@
 
 use catena_notes::markdown::escape::plain;
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message;
 use catena_notes::sentences;
 use catena_notes::wording::truncate;
 
@@ -60,7 +61,11 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
                 note.path,
                 note.offset_of(&block.text),
                 sentence,
-                format!("“{}” has lost its citation.", truncate(sentence, 120)),
+                message!(
+                    citation_lost,
+                    "“{sentence}” has lost its citation.",
+                    sentence = truncate(sentence, 120)
+                ),
             );
         }
     }

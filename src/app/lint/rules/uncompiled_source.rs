@@ -1,6 +1,7 @@
 //! A source that the wiki has not taken in.
 
 use catena_compile::select::status::SourceState;
+use catena_notes::message;
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
@@ -22,14 +23,17 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         let message = match state {
             SourceState::New if context.wiki.schema.covered.paths.contains(path) => continue,
             SourceState::New if context.wiki.schema.layout.adopted => {
-                "No page or log entry names this source."
+                message!(source_not_named, "No page or log entry names this source.")
             }
-            SourceState::New => "This source has not been compiled.",
-            SourceState::Partial => "Part of this source was left out when it was compiled.",
+            SourceState::New => message!(source_not_compiled, "This source has not been compiled."),
+            SourceState::Partial => message!(
+                source_partial,
+                "Part of this source was left out when it was compiled."
+            ),
             _ => continue,
         };
         report
-            .add(path, 0, "", message.into())
+            .add(path, 0, "", message)
             .next(NextAction::Compile, path);
     }
 }

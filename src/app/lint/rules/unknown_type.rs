@@ -1,5 +1,6 @@
 //! A page whose type the schema does not have.
 
+use catena_notes::message;
 use catena_page::names::name_key;
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
 
@@ -44,12 +45,17 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
         note.path,
         note.property_offset(key),
         kind,
-        format!("The schema has no type “{kind}”."),
+        message!(unknown_type, "The schema has no type “{kind}”.", kind),
     );
     if let Some(usual) = schema.type_at(note.path) {
         found.edit(
             false,
-            format!("Set {key} to {}", usual.name),
+            message!(
+                fix_set_property,
+                "Set {key} to {value}",
+                key,
+                value = usual.name
+            ),
             Some(note.with_property(key, &usual.name)),
         );
     }

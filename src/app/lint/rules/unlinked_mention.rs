@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use catena_notes::markdown::escape::link_label;
+use catena_notes::message;
 use catena_notes::sentences::is_cjk;
 use catena_page::citation::{is_linkable, link_target, link_to};
 use catena_page::ranges::Edit;
@@ -70,7 +71,11 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             note.path,
             range.start,
             page,
-            format!("“{words}” has a page, which this one never links to."),
+            message!(
+                unlinked_mention,
+                "“{words}” has a page, which this one never links to.",
+                words
+            ),
         );
         let in_table = note.text[note.line_at(range.start)]
             .trim_start()
@@ -78,7 +83,11 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
         let link = link_to(page, words).replace('|', if in_table { "\\|" } else { "|" });
         let edit =
             (is_linkable(page) && link_label(words) == words).then(|| Edit::new(range, link));
-        found.edit(false, format!("Link to {}", link_target(page)), edit);
+        found.edit(
+            false,
+            message!(fix_link_to, "Link to {page}", page = link_target(page)),
+            edit,
+        );
     }
 }
 

@@ -29,7 +29,7 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
                 .iter()
                 .find(|problem| problem.message == message)
                 .map_or(0, |problem| problem.offset);
-            report.add(path, offset, "", message.into());
+            report.add(path, offset, "", message.to_string());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use catena_notes::message;
 use catena_page::names::name_key;
 
 use crate::lint::context::Context;
@@ -55,7 +56,12 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                     path,
                     offset,
                     &key,
-                    format!("“{name}” has no page, and {} pages want one.", wishes.len()),
+                    message!(
+                        page_wanted,
+                        "“{name}” has no page, and {pages} pages want one.",
+                        name,
+                        pages = wishes.len()
+                    ),
                 )
                 .next(NextAction::Create, name);
         }

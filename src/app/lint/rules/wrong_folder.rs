@@ -1,5 +1,6 @@
 //! A link that resolves only because its folder is the end of another's name.
 
+use catena_notes::message;
 use catena_page::citation::link_target;
 
 use crate::lint::context::Context;
@@ -31,14 +32,17 @@ fn check(_: &Context, note: &Note, out: &Outlink, report: &mut Report) {
         written == real || written.to_lowercase() == real.to_lowercase()
     };
     if let Some((written, real)) = pairs.find(|(written, real)| !is_same(written, real)) {
-        let message = format!(
-            "“{}” names the folder {written}, which is really {real}.",
-            link.target
+        let message = message!(
+            wrong_folder,
+            "“{link}” names the folder {written}, which is really {real}.",
+            written,
+            real,
+            link = link.target
         );
         let found = report.add(note.path, link.range.start, &link.target, message);
         found.edit(
             true,
-            format!("Link to {}", link_target(target)),
+            message!(fix_link_to, "Link to {page}", page = link_target(target)),
             note.retarget(link, target, link.subpath.as_deref()),
         );
     }

@@ -1,0 +1,38 @@
+//! Stands in for a language model in every test. It proves the pipeline, and nothing about the quality of pages.
+//!
+//! It reads the data that a prompt was rendered from, never the prompt's text, so a prompt can be reworded freely.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+/// A faithful reply, which gives each of `subjects` the passages that name it. A string is a reply in plain text.
+/// `None` for a task that has no script.
+pub fn reply(task: &str, _input: &Value, _subjects: &[&str]) -> Option<Value> {
+    match task {
+        "judge" => Some(json!({"unsupported": []})),
+        _ => None,
+    }
+}
+
+/// The text of each passage that the prompt shows, by its number.
+pub fn passages(input: &Value) -> BTreeMap<usize, String> {
+    let mut passages = BTreeMap::new();
+    for passage in input["passages"].as_array().into_iter().flatten() {
+        let number = passage["number"].as_u64().expect("a passage has a number");
+        let text = passage["text"].as_str().expect("a passage has a text");
+        passages.insert(number as usize, text.into());
+    }
+    passages
+}
+
+/// The number of the first passage that holds these words.
+pub fn number(input: &Value, words: &str) -> usize {
+    match passages(input)
+        .into_iter()
+        .find(|(_, text)| text.contains(words))
+    {
+        Some((number, _)) => number,
+        None => panic!("no passage says {words}:\n{input:#}"),
+    }
+}

@@ -9,7 +9,8 @@ use catena_compile::documents;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message::Message;
 use catena_notes::search::{Hit, Query};
-use catena_notes::vault::Vault;
+use catena_notes::vault::{Vault, title};
+use catena_page::layout::Layout;
 use catena_store::host::{Host, NoRequest};
 use catena_store::model::Model;
 use catena_store::session::embeddings::{self, EmbedReport};
@@ -73,11 +74,16 @@ pub async fn search(
         words_only,
     } = request;
     let reranks = session.settings.borrow().rerank && !words_only;
-    let depth = if reranks {
+    let layout = layout_with_log(session);
+    let mut depth = if reranks {
         limit.max(rerank::CANDIDATES)
     } else {
         limit
     };
+    if layout.is_some() {
+        // Pages move up into the places of the log and the index.
+        depth = depth.saturating_add(2);
+    }
     let query = |text: String| Query {
         text,
         limit: depth,
@@ -110,7 +116,12 @@ pub async fn search(
             &mut warnings,
         )?;
     }
-    hits.iter_mut().for_each(|hits| hits.truncate(limit));
+    for (query, hits) in queries.iter().zip(&mut hits) {
+        if let Some(layout) = &layout {
+            put_listings_below_pages(layout, query, hits);
+        }
+        hits.truncate(limit);
+    }
     let results = queries
         .into_iter()
         .zip(hits)
@@ -122,6 +133,31 @@ pub async fn search(
         results: results.collect(),
         warnings,
     })
+}
+
+/// The wiki's layout, if it has a log. A schema that cannot be read stops no search.
+fn layout_with_log(session: &Session) -> Option<Layout> {
+    let layout = session.schema().ok()?.layout;
+    session
+        .vault
+        .borrow()
+        .contains(&layout.log)
+        .then_some(layout)
+}
+
+/// The log and the index name every page, often many times. Unless a query is their name, they follow the pages.
+fn put_listings_below_pages(layout: &Layout, query: &Query, hits: &mut [Hit]) {
+    for listing in [&layout.index, &layout.log] {
+        let at = hits.iter().position(|hit| hit.path == *listing);
+        let last_page = hits.iter().rposition(|hit| layout.can_be_page(&hit.path));
+        if let (Some(at), Some(last_page)) = (at, last_page)
+            && at < last_page
+            && !query.text.trim().eq_ignore_ascii_case(title(listing))
+        {
+            hits[at].score = hits[last_page].score;
+            hits[at..=last_page].rotate_left(1);
+        }
+    }
 }
 
 /// Brings the embeddings up to date, if the settings name an embedding model.

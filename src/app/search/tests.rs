@@ -446,3 +446,66 @@ fn line_ends_change_no_hit() {
     };
     assert_eq!((hits("\r"), hits("\r\n")), (hits("\n"), hits("\n")));
 }
+
+#[test]
+fn a_phrases_hit_opens_at_the_phrase() {
+    let filler = "Piers by the river, and a river by the pier.\n".repeat(4000);
+    let vault = vault(&format!(
+        "=== A.md\n{filler}A river pier.\nHere stand the river piers.\n=== B.md\n# To be or not\n\nNot to be, or so.\n\
+         === C.md\nSalmon, not trout.\n\nIt is trout not salmon."
+    ));
+    let hit = |text| vault.search(&query(text)).remove(0);
+    assert_eq!(hit("\"river piers\"").line, 4002);
+    assert_eq!(
+        marked(&hit("\"river piers\"")),
+        "Here stand the «river» «piers»."
+    );
+    assert_eq!(hit("\"be or not\"").line, 1);
+    assert_eq!(hit("trout not salmon").line, 3);
+}
+
+#[test]
+fn finds_parts_of_names_symbols_and_arabic_typed_in_persian() {
+    let vault = vault(
+        "=== Code.md\nFirst line.\n\nCall refreshDashboards, then HTMLParser.\n=== Book.md\nهذا الكتاب جيد جدا\n\
+         === 🦆.md\nThey nest.\n=== Pond.md\nA duck 🦆 swims, as LoRA does.",
+    );
+    let found = |text| {
+        run(
+            &vault,
+            Query {
+                follow_links: false,
+                ..query(text)
+            },
+        )
+    };
+    assert_eq!(
+        ["dashboard", "parser", "html", "refreshDashboards"].map(found),
+        ["Code"; 4]
+    );
+    assert_eq!(
+        ["\u{6A9}تاب", "ج\u{6CC}د", "🦆", "\"duck swims\"", "ra"].map(found),
+        ["Book", "Book", "🦆 Pond", "Pond", ""]
+    );
+    let hit = &vault.search(&query("dashboards"))[0];
+    assert_eq!(hit.line, 3);
+}
+
+#[test]
+fn the_log_does_not_outrank_a_page() {
+    let entries = "## Compiled salmon\n- Salmon\n".repeat(9);
+    let vault = crate::testing::Fixture::new(
+        &format!(
+            "=== wiki/log.md\n{entries}=== wiki/entities/River.md\nIt has a log, and once had a salmon in it too."
+        ),
+        &[],
+    );
+    let first = |text: &str| {
+        let found = vault.call("search", serde_json::json!({"queries": [text], "limit": 1}));
+        found.unwrap()["results"][0]["hits"][0]["path"].clone()
+    };
+    assert_eq!(
+        [first("salmon"), first("log")],
+        ["wiki/entities/River.md", "wiki/log.md"]
+    );
+}

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::dictionary::{Dictionary, TermId};
+use super::extra_tokens::visit_extra_tokens;
 use super::language::Language;
 use super::names::Names;
 use super::postings::{Counts, Field, MAX_NOTES, Postings};
-use super::tokens::each_token;
+use super::tokens::{Token, each_token};
 use crate::markdown::Parsed;
 use crate::vault::{FileId, OpenNote, grow, other_names, title};
 
@@ -115,17 +116,11 @@ impl Index {
         let (mut terms, mut found, mut length) = (vec![0; 256], 0, 0);
         let mut read = |text: &str, field: Field| {
             each_token(text, &mut |token, _| {
-                let term = self.dictionary.intern(language, token);
-                if self.counts.len() <= term as usize || terms.len() == found {
-                    grow(&mut self.counts, self.dictionary.stems.len());
-                    grow(&mut terms, 2 * found);
-                }
-                // Whether a term is new to the note is a coin toss, which a branch would keep mispredicting.
-                let counts = &mut self.counts[term as usize];
-                terms[found] = term;
-                found += usize::from(*counts == Counts::default());
-                counts.add(field);
+                self.count(language, token, field, &mut terms, &mut found);
                 length += 1;
+            });
+            visit_extra_tokens(text, &mut |token, _| {
+                self.count(language, Token::new(token), field, &mut terms, &mut found);
             });
         };
 
@@ -161,6 +156,28 @@ impl Index {
         grow(&mut self.postings, self.dictionary.stems.len());
         terms.truncate(found);
         (terms, Entry { length, language })
+    }
+
+    /// Counts one use of a token. The first `found` of `terms` are the note's terms so far.
+    #[inline(always)]
+    fn count(
+        &mut self,
+        language: Language,
+        token: Token,
+        field: Field,
+        terms: &mut Vec<TermId>,
+        found: &mut usize,
+    ) {
+        let term = self.dictionary.intern(language, token);
+        if self.counts.len() <= term as usize || terms.len() == *found {
+            grow(&mut self.counts, self.dictionary.stems.len());
+            grow(terms, 2 * *found);
+        }
+        // Whether a term is new to the note is a coin toss, which a branch would keep mispredicting.
+        let counts = &mut self.counts[term as usize];
+        terms[*found] = term;
+        *found += usize::from(*counts == Counts::default());
+        counts.add(field);
     }
 
     pub(super) fn note_count(&self) -> u32 {

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use super::dictionary::TermId;
+use super::extra_tokens::visit_extra_tokens;
 use super::rank::{Search, TERM_BITS};
-use super::tokens::{each_token, visit_tokens};
-use crate::markdown::properties::Properties;
-use crate::vault::{FileId, OpenNote, title};
+use super::tokens::{Token, each_token};
+use crate::vault::{FileId, OpenNote};
 
 /// A long note is read only this far past its first match.
 const MAX_SCAN_BYTES: usize = 128 << 10;
 /// About a sentence.
 pub const WINDOW_BYTES: usize = 200;
+/// The position of an extra token, which is no token's neighbour.
+const NO_POSITION: u32 = u32::MAX - 1;
 
 #[derive(Clone)]
 pub struct Match {
@@ -57,6 +59,22 @@ impl Search<'_> {
                 }
                 position += 1;
             });
+            visit_extra_tokens(&note.text[stretch.clone()], &mut |token, range| {
+                let term = index.dictionary.known(language, Token::new(token));
+                let Some(word) = term.and_then(|term| self.word_of(term)) else {
+                    return;
+                };
+                let range = stretch.start + range.start..stretch.start + range.end;
+                let at = matches.partition_point(|found| found.range.start <= range.start);
+                matches.insert(
+                    at,
+                    Match {
+                        word,
+                        position: NO_POSITION,
+                        range,
+                    },
+                );
+            });
         }
         (matches, position)
     }
@@ -101,6 +119,22 @@ impl Search<'_> {
         (best, most)
     }
 
+    /// The first place where all of the query's words stand side by side, as they were typed.
+    pub(super) fn whole_query(&self, matches: &[Match]) -> Option<Range<usize>> {
+        let order = &self.words.order;
+        if order.len() < 2 {
+            return None;
+        }
+        let is_query = |run: &&[Match]| {
+            let mut places = run.iter().zip(order).zip(0..);
+            places.all(|((found, word), at)| {
+                found.word == *word && found.position == run[0].position.wrapping_add(at)
+            })
+        };
+        let run = matches.windows(order.len()).find(is_query)?;
+        Some(run[0].range.start..run[run.len() - 1].range.end)
+    }
+
     /// The weight of the query's neighbouring words that are neighbours in the note too.
     pub(super) fn pairs(&self, matches: &[Match]) -> f32 {
         let words = &self.words.distinct;
@@ -118,36 +152,6 @@ impl Search<'_> {
         shared
             .map(|pair| words[pair[0]].weight.min(words[pair[1]].weight))
             .sum()
-    }
-
-    /// Whether a note has these tokens in this order, in any inflection.
-    pub(super) fn has_phrase(&self, id: FileId, phrase: &[String]) -> bool {
-        let index = &self.vault.index;
-        let language = index.entries[id as usize].language;
-        let used = |token: &String| {
-            index
-                .dictionary
-                .term(language, token)
-                .filter(|&term| index.postings[term as usize].has(id))
-        };
-        let wanted: Vec<Option<TermId>> = phrase.iter().map(used).collect();
-        if wanted.contains(&None) || wanted.len() == 1 {
-            return !wanted.contains(&None);
-        }
-        let (note, mut terms) = (self.note(id), Vec::new());
-        let mut read = |text: &str, is_apart: bool| {
-            terms.extend(is_apart.then_some(None));
-            visit_tokens(text, &mut |token, _| {
-                terms.push(index.dictionary.known(language, token))
-            });
-        };
-        note.visible(0..usize::MAX)
-            .for_each(|stretch| read(&note.text[stretch], false));
-        read(title(&self.vault.file(id).path), true);
-        for (_, value) in &Properties::parse(&note.text).entries {
-            value.each_scalar(&mut |value, _| read(value, true));
-        }
-        terms.windows(wanted.len()).any(|window| window == wanted)
     }
 }
 

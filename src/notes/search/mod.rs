@@ -1,7 +1,9 @@
 //! Ranked search over notes and their passages. Equal vaults give equal results, whatever their history.
 
+mod bm25;
 mod compounds;
 mod dictionary;
+mod extra_tokens;
 mod fusion;
 mod hop;
 pub(crate) mod index;
@@ -9,12 +11,14 @@ mod language;
 mod matches;
 mod names;
 mod passages;
+mod phrase;
 mod postings;
 mod rank;
 mod saved;
 mod snippet;
 mod syntax;
 mod table;
+mod texts;
 mod tokens;
 mod vector;
 mod words;
@@ -22,6 +26,7 @@ mod words;
 use serde::Serialize;
 use tsify::Tsify;
 
+pub use bm25::score_texts;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use index::Index;
 use language::Language;
@@ -29,6 +34,7 @@ pub(crate) use names::Names;
 pub use passages::RankedPassage;
 pub(crate) use postings::Postings;
 pub use syntax::is_within;
+pub use texts::{TermSet, TextScorer};
 pub use vector::Vector;
 
 #[derive(Clone, Debug)]

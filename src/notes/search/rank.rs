@@ -320,6 +320,7 @@ impl<'a> Search<'a> {
         if self.query.snippets {
             let note = self.note(id);
             self.add_snippet(
+                id,
                 &note,
                 &matches.unwrap_or_else(|| self.matches(id, &note, 0..usize::MAX).0),
                 &mut hit,

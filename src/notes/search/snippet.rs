@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Hit;
 use super::matches::{Match, WINDOW_BYTES};
 use super::rank::Search;
-use crate::vault::{OpenNote, PAGE_BREAK, is_note};
+use crate::vault::{FileId, OpenNote, PAGE_BREAK, is_note};
 
 /// How far a snippet reaches back for the start of its sentence.
 const LEAD_BYTES: usize = 80;
@@ -20,16 +20,44 @@ const ENTITIES: [(&str, char); 5] = [
 ];
 
 impl Search<'_> {
-    pub(super) fn add_snippet(&self, note: &OpenNote, matches: &[Match], hit: &mut Hit) {
+    pub(super) fn add_snippet(
+        &self,
+        id: FileId,
+        note: &OpenNote,
+        matches: &[Match],
+        hit: &mut Hit,
+    ) {
         let text = &*note.text;
-        let prose = prose_start(note);
+        let mut prose = prose_start(note);
+        let longest = self.syntax.phrases.iter().max_by_key(|phrase| phrase.len());
+        let quoted = longest.and_then(|phrase| self.find_phrase(id, phrase, prose));
+        let around_quoted;
+        let mut matches = matches;
+        if let Some(quoted) = &quoted {
+            // It may be the opening heading, or lie past the matches that were read.
+            prose = prose.min(quoted.start);
+            let line = text[..quoted.start].rfind('\n').unwrap_or(0);
+            let start = line.max(text.ceil_char_boundary(quoted.start.saturating_sub(LEAD_BYTES)));
+            around_quoted = self
+                .matches(
+                    id,
+                    note,
+                    start..text.floor_char_boundary(quoted.end + MAX_BYTES),
+                )
+                .0;
+            matches = &around_quoted;
+        }
+        let matches = &matches[matches.partition_point(|found| found.range.start < prose)..];
+        let phrase = quoted.or_else(|| self.whole_query(matches));
         let shows_function_words = self.words.distinct.iter().all(|word| word.is_function_word);
         let is_shown = |found: &&Match| {
-            found.range.start >= prose
-                && (shows_function_words || !self.words.distinct[found.word].is_function_word)
+            shows_function_words || !self.words.distinct[found.word].is_function_word
         };
         let matches: Vec<Match> = matches.iter().filter(is_shown).cloned().collect();
-        let (window, _) = self.densest(&matches);
+        let window = phrase.or_else(|| {
+            let (densest, _) = self.densest(&matches);
+            Some(densest.first()?.range.start..densest.last()?.range.end)
+        });
         let first_words = || {
             note.visible(prose..text.len()).find_map(|stretch| {
                 text[stretch.clone()]
@@ -38,8 +66,8 @@ impl Search<'_> {
             })
         };
         let anchor = window
-            .first()
-            .map(|first| first.range.start)
+            .as_ref()
+            .map(|window| window.start)
             .or_else(first_words)
             .unwrap_or(prose);
         let (start, is_cut) = sentence_start(text, prose, anchor);
@@ -47,7 +75,7 @@ impl Search<'_> {
         if is_cut {
             hit.snippet.push('…');
         }
-        let needed = window.last().map_or(start, |last| last.range.end);
+        let needed = window.map_or(start, |window| window.end);
         let from = matches.partition_point(|found| found.range.end <= start);
         write(note, start..needed, &matches[from..], hit);
         let count =

@@ -3,6 +3,7 @@
 //! No query is an error. What is not an operator is words.
 
 use super::Query;
+use super::extra_tokens::is_symbol;
 use super::tokens::visit_tokens;
 use crate::vault::{Note, lowercase};
 
@@ -119,6 +120,11 @@ impl Syntax {
                 .into_iter()
                 .map(|text| Typed { text, matching }),
         );
+        self.tokens
+            .extend(text.matches(is_symbol).map(|symbol| Typed {
+                text: symbol.into(),
+                matching: Matching::Exact,
+            }));
         self.text
             .extend([if self.text.is_empty() { "" } else { " " }, text]);
     }

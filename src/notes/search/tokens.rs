@@ -361,6 +361,9 @@ fn push_folded(character: char, folded: &mut String) {
         'ł' => folded.push('l'),
         'ı' => folded.push('i'),
         'ς' => folded.push('σ'),
+        // A Persian keyboard has its own kaf and yeh for these Arabic letters.
+        '\u{6A9}' => folded.push('\u{643}'),
+        '\u{6CC}' => folded.push('\u{64A}'),
         // Arabic, Persian and Devanagari digits.
         '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' => {
             folded.push(char::from(b'0' + (character as u8 & 15)))

@@ -9,7 +9,7 @@ use crate::search::index::Entry;
 use crate::search::{Dictionary, Names, Postings};
 
 /// Raise it with any change to parsing, tokens, stems or the structures below.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 const PART_BYTES: usize = 1 << 20;
 
 /// Generic so that saving borrows what loading owns.

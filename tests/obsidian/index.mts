@@ -55,7 +55,9 @@ class Obsidian {
     browser ??= launchBrowser();
     this.machine = await startMachine(this.vault, this.network);
     const proxy = { server: await this.network.start(), bypass: "<-loopback>" };
-    this.page = await (await browser).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP, proxy });
+    this.page = await (
+      await browser
+    ).newPage({ viewport: this.options.mobile ? PHONE : DESKTOP, hasTouch: this.options.mobile, proxy });
     this.page.setDefaultTimeout(PATIENCE);
     await this.page.exposeFunction("askMachine", this.machine.ask);
     this.page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
@@ -126,7 +128,7 @@ class Obsidian {
 
   /** Keeps what is typed into the active note unsaved, however slow the test is. */
   holdAutosave() {
-    return this.page.evaluate(() => void (app.workspace.activeEditor.editor.area.oninput = null));
+    return this.page.evaluate(() => void (app.workspace.activeEditor.editor.onChange = null));
   }
 
   /** Takes the command's id without the plugin's. */
@@ -160,8 +162,34 @@ class Obsidian {
   get statusBar() {
     return this.page.locator(".status-bar-item");
   }
+  /** The editor that is on screen. CodeMirror draws only part of a note, so its text is asked of the editor itself. */
   get editor() {
-    return this.page.locator(".stand-in-editor:visible");
+    const content = this.page.locator(".cm-content:visible");
+    const run = (work, argument) => content.waitFor().then(() => this.page.evaluate(work, argument));
+    return {
+      content,
+      inputValue: () => run(() => app.workspace.rootSplit.shown.view.editor.getValue()),
+      /** Replaces the whole text, as if it was typed. */
+      fill: (insert) =>
+        run((insert) => {
+          const { cm } = app.workspace.rootSplit.shown.view.editor;
+          cm.dispatch({ changes: { from: 0, to: cm.state.doc.length, insert } });
+          cm.focus();
+        }, insert),
+      /** Puts the cursor after the first place where these words stand. */
+      goAfter: (words) =>
+        run((words) => {
+          const { editor } = app.workspace.rootSplit.shown.view;
+          if (!editor.getValue().includes(words)) throw new Error(`The note lacks ${words}`);
+          editor.setCursor(editor.offsetToPos(editor.getValue().indexOf(words) + words.length));
+          editor.focus();
+        }, words),
+    };
+  }
+
+  /** Switches the note on screen: `{ mode: "preview" }`, `{ mode: "source" }` or `{ mode: "source", source: true }`. */
+  setMode(state) {
+    return this.page.evaluate((state) => app.workspace.rootSplit.shown.view.setState(state), state);
   }
 
   view(type) {
@@ -194,7 +222,7 @@ class Obsidian {
       if (process.env.SCREENSHOTS)
         await this.page.screenshot({ path: join(PROJECT, "screenshots", `${name}-${look}.png`) });
       const spilling = await this.page
-        .locator(".catena-view, .catena-scroll, .modal, .prompt, .notice")
+        .locator(".view-content, .catena-scroll, .modal, .prompt, .notice")
         .evaluateAll((all) => all.filter((el) => el.scrollWidth > el.clientWidth + 1).map((el) => el.className));
       assert.deepEqual(spilling, [], `${name} spills sideways (${look})`);
     }

@@ -9,7 +9,7 @@ import { buildSync } from "esbuild";
 const APP = fileURLToPath(new URL("app", import.meta.url));
 /** A real watcher is not instant either. */
 const WATCHER_DELAY = 50;
-let page;
+let script;
 
 export async function startMachine(root, network) {
   const machine = {
@@ -48,7 +48,9 @@ export async function startMachine(root, network) {
       );
     }
     if (incoming.url.startsWith("/nothing/")) return response.writeHead(404).end();
-    if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end((page ??= buildPage()));
+    if (incoming.url === "/app.js")
+      return response.setHeader("content-type", "text/javascript").end((script ??= buildScript()));
+    if (incoming.url !== "/machine") return response.setHeader("content-type", "text/html").end(buildPage());
     const calls = await text(incoming).catch(() => "[]");
     response.setHeader("content-type", "application/octet-stream");
     response.end(await machine.ask(calls));
@@ -59,10 +61,13 @@ export async function startMachine(root, network) {
   return machine;
 }
 
+function buildScript() {
+  return buildSync({ entryPoints: [join(APP, "main.js")], bundle: true, write: false }).outputFiles[0].text;
+}
+
 function buildPage() {
-  const script = buildSync({ entryPoints: [join(APP, "main.js")], bundle: true, write: false }).outputFiles[0].text;
-  const theme = fs.readFileSync(join(APP, "theme.css"), "utf8");
-  return `<!doctype html><html lang="en"><meta charset="utf-8"><style>${theme}</style><body><script>${script}</script>`;
+  const theme = ["theme.css", "note.css"].map((name) => fs.readFileSync(join(APP, name), "utf8")).join("");
+  return `<!doctype html><html lang="en"><meta charset="utf-8"><style>${theme}</style><body><script src="app.js"></script>`;
 }
 
 function disk(root, machine) {

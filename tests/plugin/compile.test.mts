@@ -107,11 +107,7 @@ test("unsaved typing survives, in a source and in a page that is being enriched"
   await obsidian.until(() => gate.held.length > 0);
   await obsidian.openNote(BRIDGE);
   await obsidian.holdAutosave();
-  await obsidian.editor.evaluate((area) => {
-    const end = area.value.indexOf("\n\n[^");
-    area.focus();
-    area.setSelectionRange(end, end);
-  });
+  await obsidian.editor.goAfter(obsidian.read(BRIDGE).split("\n\n[^")[0]);
   await page.keyboard.insertText("\n\nI drove over it");
   gate.release();
   await obsidian.idle();

@@ -94,7 +94,7 @@ test("the vault host", { skip }, async (t) => {
     await obsidian.openNote("Typed.md");
     await obsidian.holdAutosave();
     const saved = await host.stat("Typed.md");
-    await obsidian.editor.evaluate((area) => (area.focus(), area.setSelectionRange(8, 8)));
+    await obsidian.editor.goAfter("Two");
     await obsidian.page.keyboard.type(" or so");
     const typed = "One.\nTwo or so.\nThree.\n";
 

@@ -11,8 +11,8 @@ import { fileURLToPath } from "node:url";
 export const CLI = fileURLToPath(new URL("../../dist/catena.mjs", import.meta.url));
 export const STATE = ".obsidian/plugins/catena-wiki";
 
-/** Most runs last under a second, which is too short to repay optimising any but the hottest wasm. */
-const SHORT_RUN = "--wasm-tiering-budget=200000000";
+/** Most runs last under a second, which is too short to repay checking the wasm that is not run, or optimising the rest. */
+const SHORT_RUN = ["--wasm-tiering-budget=200000000", "--wasm-lazy-validation"];
 
 interface RunOptions {
   env?: Record<string, string>;
@@ -25,7 +25,7 @@ interface RunOptions {
 /** Starts the CLI without the keys of whoever runs the tests. */
 export function startCli(args: string[], { env, wrapper = [], nodeOptions = [], cwd }: RunOptions = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.endsWith("_API_KEY"));
-  const [command, ...rest] = [...wrapper, process.execPath, SHORT_RUN, ...nodeOptions, CLI, ...args];
+  const [command, ...rest] = [...wrapper, process.execPath, ...SHORT_RUN, ...nodeOptions, CLI, ...args];
   const child = spawn(command, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   const done = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
     ([[exit, signal], stdout, stderr]) => ({

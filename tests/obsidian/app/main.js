@@ -1,7 +1,11 @@
 // Starts the stand-in in the app's own order: plugins first, then the vault's files, then the layout.
+import * as editorState from "@codemirror/state";
+import * as editorView from "@codemirror/view";
 import * as controls from "./controls.js";
 import { setIcon, setTooltip } from "./dom.js";
+import { editorInfoField, editorLivePreviewField } from "./editor.js";
 import { Component, Events, debounce, subscriptions } from "./events.js";
+import { MarkdownRenderChild, MarkdownRenderer } from "./markdown.js";
 import { Plugin } from "./plugin.js";
 import * as popups from "./popups.js";
 import { PluginSettingTab, Setting, SettingsWindow } from "./settings.js";
@@ -33,6 +37,10 @@ function createModule({ mobile, language }) {
     FileView,
     ItemView,
     MarkdownView,
+    MarkdownRenderer,
+    MarkdownRenderChild,
+    editorInfoField,
+    editorLivePreviewField,
     View,
     WorkspaceLeaf,
     Platform: {
@@ -61,6 +69,8 @@ function createApp() {
     vault,
     commands: new Map(),
     cliHandlers: new Map(),
+    editorExtensions: new Set(),
+    postProcessors: [],
     fileManager: { trashFile: (file) => vault.adapter.trashLocal(file.path) },
     loadLocalStorage: (key) => stored(`vault-${key}`),
     saveLocalStorage: (key, value) => localStorage.setItem(`vault-${key}`, JSON.stringify(value)),
@@ -116,13 +126,14 @@ window.standIn = {
     app.workspace.finishLayout();
   },
 
-  /** Evaluates main.js as text, with `obsidian` as the only module that it can require. */
+  /** Evaluates main.js as text, with only the modules that the app lends it. */
   async enable() {
     const read = (name) => app.vault.adapter.read(`${PLUGIN_FOLDER}/${name}`);
     const [code, manifest, styles] = await Promise.all(["main.js", "manifest.json", "styles.css"].map(read));
     const require = (name) => {
-      if (name !== "obsidian") throw new Error(`A phone has no module ${name}.`);
-      return obsidian;
+      const lent = { obsidian, "@codemirror/state": editorState, "@codemirror/view": editorView }[name];
+      if (!lent) throw new Error(`A phone has no module ${name}.`);
+      return lent;
     };
     const module = { exports: {} };
     const started = performance.now();

@@ -32,6 +32,7 @@ export class Plugin extends Component {
   }
 
   registerCliHandler(command, description, flags, handler) {
+    if (document.body.hasClass("is-mobile")) throw new Error("A phone has no command line.");
     if (command.split(":")[0] !== this.manifest.id) throw new Error(`${command} lacks the plugin's id.`);
     this.#enter(this.app.cliHandlers, command, { description, flags, handler });
   }
@@ -45,6 +46,19 @@ export class Plugin extends Component {
     const { workspace } = this.app;
     this.#enter(workspace.viewTypes, type, create);
     this.register(() => workspace.getLeavesOfType(type).forEach((leaf) => leaf.detach()));
+  }
+
+  registerEditorExtension(extension) {
+    const { editorExtensions, workspace } = this.app;
+    const reconfigure = () => workspace.getLeavesOfType("markdown").forEach(({ view }) => view.editor.reconfigure());
+    editorExtensions.add(extension);
+    reconfigure();
+    this.register(() => (editorExtensions.delete(extension), reconfigure()));
+  }
+
+  registerMarkdownPostProcessor(process) {
+    this.app.postProcessors.push(process);
+    this.register(() => this.app.postProcessors.splice(this.app.postProcessors.indexOf(process), 1));
   }
 
   async loadData() {

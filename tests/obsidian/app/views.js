@@ -1,5 +1,7 @@
 // Views, and a note's editor: it holds LF and no byte order mark, and saves two seconds after a change.
+import { Editor } from "./editor.js";
 import { Component, debounce } from "./events.js";
+import { MarkdownRenderer } from "./markdown.js";
 
 const SAVE_DELAY = 2000;
 
@@ -49,46 +51,12 @@ export class FileView extends ItemView {
   }
 }
 
-class Editor {
-  constructor(area) {
-    this.area = area;
-  }
-  getValue() {
-    return this.area.value;
-  }
-  hasFocus() {
-    return document.activeElement === this.area;
-  }
-  focus() {
-    this.area.focus();
-  }
-  getCursor() {
-    return this.offsetToPos(this.area.selectionStart);
-  }
-
-  offsetToPos(offset) {
-    const lines = this.area.value.slice(0, offset).split("\n");
-    return { line: lines.length - 1, ch: lines.at(-1).length };
-  }
-
-  posToOffset({ line, ch }) {
-    return this.area.value
-      .split("\n")
-      .slice(0, line)
-      .reduce((offset, text) => offset + text.length + 1, ch);
-  }
-
-  /** Every position is one in the text before the transaction. */
-  transaction({ changes }) {
-    const ranges = changes.map(({ from, to = from, text }) => [text, this.posToOffset(from), this.posToOffset(to)]);
-    for (const range of ranges.reverse()) this.area.setRangeText(...range, "preserve");
-    this.area.dispatchEvent(new Event("input"));
-  }
-}
-
 export class MarkdownView extends FileView {
   mode = "source";
-  editor = new Editor(this.contentEl.createEl("textarea", { cls: "stand-in-editor", attr: { "aria-label": "Note" } }));
+  #sourceEl = this.contentEl.createDiv("markdown-source-view");
+  #readingEl = this.contentEl.createDiv("markdown-reading-view markdown-rendered");
+  #rendered = new Component();
+  editor = new Editor(this, this.#sourceEl);
   requestSave = debounce(() => this.save(), SAVE_DELAY, true);
   #saved = "";
 
@@ -99,10 +67,33 @@ export class MarkdownView extends FileView {
     return this.mode;
   }
 
+  /** As in the app: `{ mode: "preview" }` is Reading view, and `{ mode: "source", source: true }` is Source mode. */
+  async setState({ mode, source = false }) {
+    this.mode = mode;
+    this.editor.setLivePreview(!source);
+    await this.#render();
+  }
+
   async onOpen() {
-    this.editor.area.oninput = () => this.requestSave();
+    this.editor.onChange = () => this.requestSave();
     this.registerEvent(this.app.vault.on("modify", (file) => file === this.file && this.#reload()));
-    await this.#reload();
+    this.register(() => this.editor.cm.destroy());
+    this.editor.open((this.#saved = await this.#read()));
+    await this.#render();
+  }
+
+  async #render() {
+    this.removeChild(this.#rendered);
+    this.#rendered = this.addChild(new Component());
+    this.#sourceEl.toggle(this.mode === "source");
+    this.#readingEl.toggle(this.mode === "preview");
+    this.#readingEl.empty();
+    if (this.mode !== "preview") return;
+    await MarkdownRenderer.render(this.app, this.editor.getValue(), this.#readingEl, this.file.path, this.#rendered);
+  }
+
+  async #read() {
+    return (await this.app.vault.read(this.file).catch(() => this.#saved)).replace(/\r\n?/g, "\n");
   }
 
   async onClose() {
@@ -119,10 +110,11 @@ export class MarkdownView extends FileView {
 
   /** Where the app would merge an outside change with unsaved typing, this fails the test. */
   async #reload() {
-    const text = (await this.app.vault.read(this.file).catch(() => this.#saved)).replace(/\r\n?/g, "\n");
+    const text = await this.#read();
     if (text === this.#saved) return;
     if (this.editor.getValue() !== this.#saved)
       throw new Error(`${this.file.path} was written behind its unsaved editor.`);
-    this.editor.area.value = this.#saved = text;
+    this.editor.setValue((this.#saved = text));
+    await this.#render();
   }
 }

@@ -25,7 +25,7 @@ export default class CatenaPlugin extends Plugin {
     registerViews(this, catena);
     registerCommands(this, catena);
     registerFileMenu(this, catena);
-    registerTerminalCommands(this, catena);
+    if (Platform.isDesktopApp) registerTerminalCommands(this, catena);
     this.addSettingTab(this.tab);
     // Obsidian calls this at once when the plugin is turned on in a running app, hence the timer.
     this.app.workspace.onLayoutReady(() => {

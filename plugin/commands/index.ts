@@ -2,6 +2,7 @@
 import type { Plugin } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
+import { isSecondClick } from "../ui/elements";
 import { askWiki, evaluate, forget, remember } from "./ask";
 import { start, type Command } from "./command";
 import { compileAll, compileNote, compileTopic, retractSource, showFedPages, upgradeDrafts } from "./compile";
@@ -65,7 +66,8 @@ export function registerCommands(plugin: Plugin, catena: Catena): void {
     plugin.addCommand({ id, name, icon, checkCallback });
   }
 
-  plugin.addRibbonIcon(compileNote.icon, t.commands.ribbon, () => {
+  plugin.addRibbonIcon(compileNote.icon, t.commands.ribbon, (event) => {
+    if (isSecondClick(event)) return;
     const file = workspace.getActiveFile();
     // A page of the wiki is never a source.
     start(

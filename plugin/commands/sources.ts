@@ -27,7 +27,12 @@ export const addSource = {
       const { duplicates } = report;
       const repeats = duplicates.length > 3 ? [t.add.duplicates(duplicates.length)] : duplicates.map(t.add.duplicate);
       const warnings = [...repeats, ...report.warnings];
-      return { ...report, warnings, title: first ? t.add.added(report.added.length) : t.add.nothing };
+      return {
+        ...report,
+        warnings,
+        isAboutTheWeb: true,
+        title: first ? t.add.added(report.added.length) : t.add.nothing,
+      };
     });
   },
 } satisfies Command;

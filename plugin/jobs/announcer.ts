@@ -89,18 +89,23 @@ export class Announcer extends Component {
     if (isShown(catena.app, HOME)) return;
     const { files = [], sources = [], warnings = [] } = summary;
     const error = mainError(summary);
-    const remarks = warnings.length + sources.flatMap((source) => source.warnings).length;
+    const remarks = [...warnings, ...sources.flatMap((source) => source.warnings)];
+    // Where nothing was written, a lone remark is the reason, such as which source this one repeats.
+    const reason = files.length === 0 && remarks.length === 1 ? remarks[0] : undefined;
     const draw = (el: HTMLElement): void => {
       el.createDiv({ text: summary.title, cls: "catena-strong" });
-      if (error) drawError(catena, el, error);
-      hint(el, `${headline(summary)} ${remarks > 0 ? t.summary.remarks(remarks) : ""}`.trim());
+      if (error) drawError(catena, el, error, summary.isAboutTheWeb);
+      hint(
+        el,
+        `${headline(summary)} ${reason ?? (remarks.length > 0 ? t.summary.remarks(remarks.length) : "")}`.trim(),
+      );
       const present = pagesFirst(files).filter((file) => file.kind !== "deleted");
       fileLinks(
         catena.app,
         el,
         present.slice(0, LINKS_IN_NOTICE).map(({ path }) => path),
       );
-      if (files.length === 0 && remarks === 0 && sources.length < 2) return;
+      if (files.length === 0 && (remarks.length === 0 || reason) && sources.length < 2) return;
       button(el.createDiv("catena-actions"), t.summary.details, () => openView(catena.app, HOME));
     };
     const failed = error !== undefined && error.code !== "cancelled";

@@ -9,6 +9,8 @@ import { Job } from "./job";
 export interface Report extends Partial<CompileReport> {
   /** In place of the title of the job. */
   title?: string;
+  /** It fetched web pages, and called no model. */
+  isAboutTheWeb?: boolean;
 }
 
 export interface Summary extends Report {

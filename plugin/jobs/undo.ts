@@ -3,7 +3,7 @@ import type { UndoReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { CatenaError } from "../core/errors";
 import { t } from "../strings";
-import { errorText, operationText } from "../strings/from-core";
+import { errorText } from "../strings/from-core";
 import { diffList } from "../ui/changes";
 import { ask } from "../ui/dialogs";
 import { problem } from "../ui/elements";
@@ -20,10 +20,10 @@ export async function undo(catena: Catena, id?: string): Promise<void> {
       const draw = (content: HTMLElement): void => void problem(content, errorText(thrown));
       return ask<never>(catena, { title: t.history.refused, draw, choices: {}, cancel: t.common.close });
     }
-    const title = t.history.confirm(operationText(preview.undone));
+    const title = t.history.confirm(preview.undone);
     const draw = (content: HTMLElement): void => diffList(content, pagesFirst(preview.files), t.history.will);
     if (!(await ask(catena, { title, draw, choices: { yes: t.history.undo } }))) return undefined;
     const report = await job.call("undo", { id });
-    return { ...report, title: t.summary.undone(operationText(report.undone)) };
+    return { ...report, title: t.summary.undone(report.undone) };
   });
 }

@@ -27,6 +27,7 @@ export class MapDrawing {
   private theme = { text: "#222222", ground: "#ffffff" };
   private marked: Set<number> | undefined;
   private centre: number | undefined;
+  private stopDrag: AbortController | undefined;
 
   /** Throws where there is no WebGL. The container's `color` and `background-color` are the theme. */
   constructor(
@@ -65,7 +66,21 @@ export class MapDrawing {
       event.preventSigmaDefault();
       events.open(Number(event.node));
     });
+    container.addEventListener("pointerdown", () => this.followDrag(container.ownerDocument));
     this.restyle();
+  }
+
+  /** Sigma follows a drag only in the document that loaded it. A pop-out window has a document of its own. */
+  private followDrag(owner: Document): void {
+    this.stopDrag?.abort();
+    if (owner === window.document) return;
+    this.stopDrag = new AbortController();
+    const [mouse, touch] = [this.sigma.getMouseCaptor(), this.sigma.getTouchCaptor()];
+    const options = { signal: this.stopDrag.signal, passive: false };
+    owner.addEventListener("mousemove", (event) => mouse.handleMove(event), options);
+    owner.addEventListener("mouseup", (event) => mouse.handleUp(event), options);
+    owner.addEventListener("touchmove", (event) => touch.handleMove(event), options);
+    owner.addEventListener("touchend", (event) => touch.handleLeave(event), options);
   }
 
   /** Fades all but these pages; `undefined` shows all again. With a `centre`, only its edges stand out. */
@@ -106,6 +121,7 @@ export class MapDrawing {
 
   close(): void {
     this.stopLayout();
+    this.stopDrag?.abort();
     this.sigma.kill();
   }
 

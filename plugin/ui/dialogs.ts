@@ -25,6 +25,11 @@ export function ask<Choice extends string>(catena: Catena, question: Question<Ch
       button.setCta();
       if (question.destructive) button.setDestructive();
       else button.setInitialFocus();
+      modal.contentEl.addEventListener("keydown", (event) => {
+        if (event.key !== "Enter" || event.isComposing || !(event.target as Element).matches("input")) return;
+        event.preventDefault();
+        button.buttonEl.click();
+      });
     });
   }
   return untilClosed(catena, modal.addCancelButton(question.cancel ?? t.common.cancel)).then(() => chosen);

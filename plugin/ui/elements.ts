@@ -7,8 +7,13 @@ export const PAGE = 50;
 
 export type Tone = "plain" | "accent" | "good" | "warning" | "bad";
 
+/** The second half of a double click, which must not act again. The first may have put another button in its place. */
+export function isSecondClick(event: MouseEvent): boolean {
+  return event.detail > 1;
+}
+
 export function button(parent: HTMLElement, text: string, onClick: () => unknown): ButtonComponent {
-  return new ButtonComponent(parent).setButtonText(text).onClick(() => void onClick());
+  return new ButtonComponent(parent).setButtonText(text).onClick((event) => void (isSecondClick(event) || onClick()));
 }
 
 /** A flat button with an icon. Unlike Obsidian's `ExtraButtonComponent`, it is a button to a screen reader too. */
@@ -16,7 +21,7 @@ export function tool(parent: HTMLElement, icon: string, text: string, onClick: (
   const element = parent.createEl("button", "clickable-icon catena-tool");
   setIcon(element, icon);
   if (text) element.createSpan({ text });
-  element.addEventListener("click", () => void onClick());
+  element.addEventListener("click", (event) => void (isSecondClick(event) || onClick()));
   return element;
 }
 
@@ -101,12 +106,16 @@ export function pagedList<Item>(
     for (const item of items.slice(drawn, drawn + PAGE)) draw(list.createEl("li"), item);
     const left = items.length - list.childElementCount;
     if (left === 0) return;
-    const more = button(parent, t.common.showMore(left), () => {
-      const first = list.childElementCount;
-      more.remove();
-      drawMore();
-      list.children[first]?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
-    }).setClass("catena-more").buttonEl;
+    // Not `button`, since this one may well be clicked twice in quick succession.
+    const more = new ButtonComponent(parent)
+      .setButtonText(t.common.showMore(left))
+      .onClick(() => {
+        const first = list.childElementCount;
+        more.remove();
+        drawMore();
+        list.children[first]?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
+      })
+      .setClass("catena-more").buttonEl;
     list.after(more);
   };
   drawMore();

@@ -8,8 +8,10 @@ import { button, hint, problem } from "./elements";
 
 const MENDED_IN_SETTINGS: ErrorCode[] = ["settings", "auth", "unknown_model", "unreachable", "budget"];
 
-export function drawError(catena: Catena, parent: HTMLElement, error: CoreError): void {
+/** No setting mends a web page that cannot be reached, although a model's server fails with the same code. */
+export function drawError(catena: Catena, parent: HTMLElement, error: CoreError, isAboutTheWeb = false): void {
   if (error.code === "cancelled") return void hint(parent, errorText(error));
   const box = problem(parent, errorText(error));
+  if (isAboutTheWeb && error.code === "unreachable") return;
   if (MENDED_IN_SETTINGS.includes(error.code)) button(box, t.common.openSettings, () => openSettings(catena));
 }

@@ -54,7 +54,7 @@ export function drawSummary(catena: Catena, parent: HTMLElement, summary: Summar
   const { files = [], sources = [], warnings = [], usage } = summary;
   const error = mainError(summary);
   parent.createDiv({ text: summary.title, cls: "catena-strong" });
-  if (error) drawError(catena, parent, error);
+  if (error) drawError(catena, parent, error, summary.isAboutTheWeb);
   const spent = usage?.calls ? t.summary.usage(usage.calls, usage.input_tokens, usage.output_tokens, usage.cost) : "";
   hint(parent, `${headline(summary)} ${spent}`.trim());
   for (const text of warnings) warning(parent, text);

@@ -3,7 +3,6 @@ import type { HistoryEntry } from "../../pkg/catena";
 import { undo } from "../jobs/undo";
 import { t } from "../strings";
 import { dateAndTime } from "../strings/format";
-import { operationText } from "../strings/from-core";
 import { badge, button, disclosure, emptyState, pagedList } from "../ui/elements";
 import { redraw } from "../ui/redraw";
 import { fileList } from "../ui/summary";
@@ -30,7 +29,7 @@ export class HistoryView extends viewOf(HISTORY) {
       const head = row.createDiv("catena-row");
       const text = head.createDiv();
       const title = text.createDiv({
-        text: operationText(entry.title),
+        text: entry.title,
         cls: "catena-strong",
         attr: { id: `catena-entry-${entry.id}` },
       });

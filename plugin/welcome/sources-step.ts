@@ -40,9 +40,10 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
   const next = first && compiling(words.compileFirst(nameOf(first)), () => compileOne(catena, first));
   if (next && !adoptable) next.setCta();
   if (second) compiling(words.compileAll, () => compileAll.run(catena));
-  if (!found.is_empty) compiling(words.chooseNote, () => compileChosen(catena));
+  const hasNotes = catena.app.vault.getMarkdownFiles().some(({ path }) => catena.fileRoles.isOutside(path));
+  if (hasNotes) compiling(words.chooseNote, () => compileChosen(catena));
   button(actions, words.addSource, () => addSource.run(catena));
-  if (!isReady && !found.is_empty) hint(el, words.needsModel);
+  if (!isReady && (hasNotes || first)) hint(el, words.needsModel);
 }
 
 /** Whether nothing that a call needs is plainly missing. */

@@ -29,7 +29,7 @@ async function serve(t, options) {
 test("an empty vault gets from the examples to its first pages without a model", { skip }, async (t) => {
   const { obsidian, view, sent, choose } = await firstRun(t);
   await view.getByText("Neither Ollama nor LM Studio answers").waitFor();
-  await view.getByText("This vault is empty").waitFor();
+  await view.getByText("No sources at hand?").waitFor();
   await obsidian.screenshots("welcome-empty");
   await obsidian.click("Add the example sources");
   await view.getByText("5 sources are waiting").waitFor();
@@ -64,7 +64,7 @@ test("it opens once, not where there are settings already, and again on command"
     assert.deepEqual([await view.count(), obsidian.read(DATA)], [0, data]);
   }
   await obsidian.command("get-started");
-  await view.getByText("This vault is empty").waitFor();
+  await view.getByText("No sources at hand?").waitFor();
   await obsidian.page.evaluate(() => standIn.disable());
   await obsidian.until(() => obsidian.page.workers().length === 0);
   assert.deepEqual(await obsidian.page.evaluate(() => standIn.held()), { subscriptions: 1, timers: 0 });

@@ -38,7 +38,7 @@ export const welcome = {
   adopt: "Adopt it…",
   clippings: (notes: number, folder: string) => `The folder “${folder}” holds ${count(notes, "note", "notes")}.`,
   useFolder: "Use it as the sources folder",
-  empty: "This vault is empty. Try five short sources about an invented island, two of which disagree.",
+  empty: "No sources at hand? Try five short sources about an invented island, two of which disagree.",
   addExamples: "Add the example sources",
   waiting: (sources: number, folder: string) =>
     `${count(sources, "source", "sources")} ${plural(sources, "is", "are")} waiting in the folder “${folder}”.`,

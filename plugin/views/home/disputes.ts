@@ -21,16 +21,23 @@ export const disputes = sectionOf(
   },
 );
 
-function drawDispute(catena: Catena, row: HTMLElement, { page, id, topic, sides, resolved }: Dispute): void {
-  const resolve = (side?: number): Promise<unknown> =>
-    catena.jobs.run(t.jobs.resolve(topic), (job) => job.call("resolve", { page, id, side }));
+let sidesDrawn = 0;
+
+export function drawDispute(catena: Catena, row: HTMLElement, { page, id, topic, sides, resolved }: Dispute): void {
+  const resolve = async (side?: number): Promise<void> => {
+    // The job may wait behind another, and a dispute is settled only once.
+    const buttons = [...row.querySelectorAll("button")];
+    for (const choice of buttons) choice.disabled = true;
+    const summary = await catena.jobs.run(t.jobs.resolve(topic), (job) => job.call("resolve", { page, id, side }));
+    if (!summary || summary.error) for (const choice of buttons) choice.disabled = false;
+  };
   row.dataset.key = `${page}#${id}`;
   row.createEl("h3", { text: topic, attr: { dir: "auto" } });
   fileLink(catena.app, row, page);
   const cards = row.createDiv("catena-sides");
   sides.forEach((side, index) => {
     const card = cards.createDiv("catena-card");
-    const claim = card.createEl("p", { text: side.text, attr: { dir: "auto", id: `catena-side-${id}-${index}` } });
+    const claim = card.createEl("p", { text: side.text, attr: { dir: "auto", id: `catena-side-${++sidesDrawn}` } });
     evidenceList(catena.app, card, side.evidence, true);
     if (side.rejected) badge(card, t.home.notChosen);
     if (!resolved) button(card, t.home.choose, () => resolve(index + 1)).buttonEl.setAttr("aria-describedby", claim.id);

@@ -17,6 +17,8 @@ const QUIET_MILLISECONDS = 3000;
 export class MapView extends viewOf(MAP) {
   private drawing: MapDrawing | undefined;
   private map: GraphMap = { nodes: [], edges: [] };
+  /** The path of each name that the fields suggest. */
+  private suggested = new Map<string, string>();
   private panel: Panel | undefined;
   private inferred = true;
   /** What is drawn, to tell whether an operation changed it. */
@@ -40,7 +42,8 @@ export class MapView extends viewOf(MAP) {
     form.createEl("button", { text: t.map.show, cls: "mod-cta", attr: { type: "submit" } });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      void this.find(this.from.value.trim(), this.to.value.trim());
+      const named = ({ value }: HTMLInputElement): string => this.suggested.get(value.trim()) ?? value.trim();
+      void this.find(named(this.from), named(this.to));
     });
     button(form, t.map.whole, () => this.showAll(true)).buttonEl.type = "button";
     const inferred = checkbox(form, t.map.inferredEdges);
@@ -76,9 +79,8 @@ export class MapView extends viewOf(MAP) {
     this.bodyEl.empty();
     this.titles.empty();
     if (map.nodes.length === 0) return void emptyState(this.bodyEl, MAP.icon, t.map.empty);
-    for (const { title } of [...map.nodes].sort((one, other) => other.degree - one.degree).slice(0, SUGGESTED)) {
-      this.titles.createEl("option", { value: title });
-    }
+    this.suggested = suggestionsFor(map);
+    for (const value of this.suggested.keys()) this.titles.createEl("option", { value });
     const stage = this.bodyEl.createDiv({ cls: "catena-map-stage", attr: { role: "img", "aria-label": t.map.title } });
     this.panel = new Panel(this.app, this.bodyEl.createDiv("catena-map-panel catena-scroll"), insight, map, {
       select: (node) => this.select(node, true),
@@ -128,7 +130,17 @@ export class MapView extends viewOf(MAP) {
       this.drawing?.mark(this.panel.showPath(path));
       this.drawing?.lookAt();
     } catch (thrown) {
-      if (asked === this.asked && this.panel) problem(this.panel.restart(), failureText(thrown));
+      if (asked !== this.asked || !this.panel) return;
+      this.drawing?.mark(undefined);
+      problem(this.panel.restart(), failureText(thrown));
     }
   }
+}
+
+/** A name for each of the best-linked pages, with its path: its title, or the path itself where two share a title. */
+function suggestionsFor({ nodes }: GraphMap): Map<string, string> {
+  const uses = new Map<string, number>();
+  for (const { title } of nodes) uses.set(title.toLowerCase(), (uses.get(title.toLowerCase()) ?? 0) + 1);
+  const best = [...nodes].sort((one, other) => other.degree - one.degree).slice(0, SUGGESTED);
+  return new Map(best.map(({ title, path }) => [uses.get(title.toLowerCase()) === 1 ? title : path, path]));
 }

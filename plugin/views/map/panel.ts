@@ -41,6 +41,11 @@ export class Panel {
         const wasPressed = name.ariaPressed === "true";
         for (const other of this.el.querySelectorAll("[aria-pressed]")) other.ariaPressed = "false";
         name.ariaPressed = String(!wasPressed);
+        this.el.querySelector(".catena-members")?.remove();
+        if (!wasPressed) {
+          const members = row.createDiv("catena-members");
+          pagedList(members, community.pages, (member, path) => this.page(member, path)).addClass("mod-compact");
+        }
         this.actions.mark(wasPressed ? undefined : community.pages.map((path) => this.nodeOf(path)));
       });
       name.ariaPressed = "false";

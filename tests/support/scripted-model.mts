@@ -1,12 +1,20 @@
 // The scripted model of tests/scripted-model, for the loopback server. It proves the pipeline, and nothing about the
 // quality of pages.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, renameSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { at, root, sha256 } from "../../scripts/project.mjs";
-import type { ModelCall } from "./model-server.mts";
+import { fileURLToPath } from "node:url";
 
-type Call = Pick<ModelCall, "task" | "input" | "system" | "prompt">;
+interface Call {
+  task?: string;
+  input?: { passages?: { number: number; text: string }[] };
+  system: string;
+  prompt: string;
+}
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const at = (...parts: string[]): string => resolve(root, ...parts);
 
 let program: string | undefined;
 
@@ -14,7 +22,11 @@ let program: string | undefined;
 function buildProgram(): string {
   const sources = readdirSync(at("tests/scripted-model")).map((name) => readFileSync(at("tests/scripted-model", name)));
   const extension = process.platform === "win32" ? ".exe" : "";
-  const kept = at(".cache", "scripted-model", sha256(...sources) + extension);
+  const kept = at(
+    ".cache",
+    "scripted-model",
+    createHash("sha256").update(Buffer.concat(sources)).digest("hex") + extension,
+  );
   if (existsSync(kept)) return kept;
   // A folder of its own, so that it need not wait for the Rust tests to compile.
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "scripted-model");

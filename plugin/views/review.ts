@@ -13,12 +13,18 @@ import { viewOf } from "./view";
 /** The ids that are declined so far. They outlast the tab, which may be closed and opened again. */
 const declinedIn = new WeakMap<Review, Set<string>>();
 
+/** Picks the changes that are declined together with one of these. */
+function isInGroupOf(changes: ProposedChange[]): (change: ProposedChange) => boolean {
+  return (change) => !change.required && changes.some((own) => !own.required && own.group === change.group);
+}
+
 export class ReviewView extends viewOf(REVIEW) {
   private shown: Review | "progress" | "nothing" | undefined;
   private job: Job | undefined;
   private panel: JobPanel | undefined;
   /** Each brings one control up to date with what is declined. */
   private syncs: (() => void)[] = [];
+  private pages: PageProposal[] = [];
 
   override async onOpen(): Promise<void> {
     this.register(this.catena.jobs.changed.on(() => this.update()));
@@ -45,6 +51,7 @@ export class ReviewView extends viewOf(REVIEW) {
     const declined = declinedIn.get(review) ?? new Set<string>();
     declinedIn.set(review, declined);
     this.syncs = [];
+    this.pages = proposal.pages;
     const body = this.contentEl.createDiv("catena-scroll").createDiv("catena-column mod-wide");
     const heading = body.createEl("h1", { attr: { tabindex: -1 } });
     fileLink(this.app, heading, proposal.source, { text: proposal.title });
@@ -81,6 +88,8 @@ export class ReviewView extends viewOf(REVIEW) {
       const label = text.createDiv("catena-change-label");
       this.checkbox(label, change.section ?? t.review.lead, [change], declined);
       if (change.required) badge(label, t.review.required, "warning");
+      const others = this.pages.filter((other) => other !== page && other.changes.some(isInGroupOf([change])));
+      if (others.length > 0) badge(label, t.review.together(others.map((other) => other.title).join(", ")));
       wordDiff(text, change.diff);
       evidenceList(this.app, row, change.evidence);
       this.syncs.push(() => row.toggleClass("is-declined", declined.has(change.id)));
@@ -94,7 +103,8 @@ export class ReviewView extends viewOf(REVIEW) {
     label.appendText(text);
     box.disabled = optional.length === 0;
     box.addEventListener("change", () => {
-      for (const id of optional) declined[box.checked ? "delete" : "add"](id);
+      const together = this.pages.flatMap((page) => page.changes).filter(isInGroupOf(changes));
+      for (const { id } of together) declined[box.checked ? "delete" : "add"](id);
       this.sync();
     });
     this.syncs.push(() => {

@@ -3,7 +3,7 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_page::citation::Footnote;
-use catena_page::segments::{Kind, Segment, segments};
+use catena_page::{Segment, SegmentKind as Kind, segments};
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;

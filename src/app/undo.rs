@@ -120,10 +120,11 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
         }
     }
     if let Some(mut page) = editor.page(&overview).filter(|_| has_later) {
-        page.strip(&|citation| {
+        let is_lost = |citation: &catena_page::Citation| {
             let record = editor.catalog.record_of(&citation.source);
             !record.is_some_and(|record| record.is_active() && record.read.contains(&citation.id))
-        });
+        };
+        page.strip(&|claim| claim.citations.iter().any(is_lost));
         editor.put_page(&overview, &page);
     }
     linking.retain(|path| has_later && editor.can_cite(path));

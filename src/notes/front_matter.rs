@@ -107,7 +107,7 @@ impl FrontMatter {
     }
 
     /// Sets a switch or a number of the core's own.
-    pub fn set_literal(&mut self, key: &str, value: &'static str) {
+    pub fn set_literal(&mut self, key: &str, value: &str) {
         self.set_lines(key, Some(format!("{key}: {value}\n")));
     }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use catena_notes::hash::PassageId;
 use catena_notes::markdown::escape::{escape, link_label, one_line, unescape};
 use catena_notes::markdown::pieces::leading_link;
+use catena_notes::sentences::gap_after;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Citation {
@@ -15,6 +16,10 @@ pub struct Citation {
     /// Plain text.
     pub quote: String,
     pub id: PassageId,
+    /// The passages that a joined quote is made of. Empty for a single one.
+    pub parts: Vec<PassageId>,
+    /// What the quote leaned on: the headings above it, and the passage that it points back to. Empty if unknown.
+    pub context: Vec<PassageId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +41,50 @@ impl SourceLink {
 }
 
 impl Citation {
+    pub fn new(source: &str, link: SourceLink, quote: &str) -> Self {
+        Self {
+            source: source.into(),
+            link,
+            quote: quote.into(),
+            id: PassageId::of(quote),
+            parts: Vec::new(),
+            context: Vec::new(),
+        }
+    }
+
+    /// One citation for passages that follow each other in a source. `None` if there are none.
+    pub fn joined(run: &[Self]) -> Option<Self> {
+        let (first, rest) = run.split_first()?;
+        if rest.is_empty() {
+            return Some(first.clone());
+        }
+        let mut quote = first.quote.clone();
+        for next in rest {
+            quote.extend([gap_after(&quote), &next.quote]);
+        }
+        let parts = run.iter().flat_map(Self::passages).collect();
+        Some(Self {
+            id: PassageId::of(&quote),
+            quote,
+            parts,
+            ..first.clone()
+        })
+    }
+
+    /// The passages that it quotes.
+    pub fn passages(&self) -> impl Iterator<Item = PassageId> + use<'_> {
+        let whole = self.parts.is_empty().then_some(self.id);
+        self.parts.iter().copied().chain(whole)
+    }
+
+    /// Whether both quote one of the same passages of the same source.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.source == other.source
+            && self
+                .passages()
+                .any(|own| other.passages().any(|theirs| own == theirs))
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         self.id == other.id && self.source == other.source
     }
@@ -87,6 +136,8 @@ impl Footnote {
                 anchor: link.anchor,
             },
             quote,
+            parts: Vec::new(),
+            context: Vec::new(),
         };
         Some(Self {
             label: label.to_lowercase(),
@@ -112,6 +163,30 @@ impl Footnote {
             (self.citation.id, self.citation.quote, self.annotated) =
                 (PassageId::of(&quote), quote, true);
         }
+    }
+
+    /// Puts other words between the quotation marks, and leaves the rest of the line alone.
+    pub(crate) fn requote(&mut self, quote: &str) {
+        let Some((label, rest)) = self.text.split_once("]:") else {
+            return;
+        };
+        let Some((_, after)) = leading_link(rest.trim_start()) else {
+            return;
+        };
+        let link = &rest[..rest.len() - after.len()];
+        // A remark of the person's may hold quotation marks too.
+        let ends = after
+            .match_indices(['”', '"'])
+            .map(|(at, mark)| (&after[..at], &after[at + mark.len()..]));
+        let is_quote = |(quoted, _): &(&str, &str)| {
+            let words = quoted.split_once(['“', '"']).map_or("", |(_, words)| words);
+            PassageId::of(&one_line(&unescape(words))) == self.citation.id
+        };
+        let remark = ends
+            .into_iter()
+            .find(is_quote)
+            .map_or("", |(_, remark)| remark);
+        self.text = format!("{label}]:{link}: “{}”{remark}", escape(quote));
     }
 
     /// Points the line at a new place, and leaves the rest of it alone.
@@ -143,4 +218,9 @@ pub fn is_linkable(path: &str) -> bool {
         && !path.contains(['#', '|', '^', '[', ']', '<', '`', '\\'])
         && !path.contains("%%")
         && one_line(link_target(path)) == link_target(path)
+}
+
+/// The name of the note that a link's target stands for, without its folders.
+pub(crate) fn link_name(target: &str) -> &str {
+    catena_notes::vault::file_name(link_target(target))
 }

@@ -2,28 +2,41 @@
 //!
 //! It works on text in memory. It must never know a host or a model, and nothing in it is `async`.
 
+mod body;
 pub mod canvas;
 pub mod citation;
-pub mod content;
 pub mod covered;
-pub mod editing;
-pub mod fingerprint;
 pub mod layout;
-pub mod likeness;
-pub mod listing;
-pub mod moving;
 pub mod names;
-pub mod page;
+mod page;
 pub mod prose;
 pub mod ranges;
 pub mod record;
 pub mod region;
+mod reply;
 pub mod schema;
-pub mod segments;
 pub mod starter;
-pub mod stripping;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
-pub mod withdrawn;
+
+pub use body::block::{Block, Cell, Kind, List, Table};
+pub use body::callout::{ARROW, Callout};
+pub use body::claim::{Basis, Claim, Owner};
+pub use body::excerpt::Excerpt;
+pub use body::marks::INFERENCE_WORDS;
+pub use body::outline::{heading, list_marker_length};
+pub use body::pruning::{remove_empty_sections, retain};
+pub use body::runs::{Run, RunKind, Style, runs};
+pub use body::traversal::{Placed, Role, claims, claims_mut, placed};
+pub use citation::Citation;
+pub use page::Page;
+pub use page::file::hashing::{entry_has_hash, entry_hash};
+pub use page::file::reading::{AsWritten, Resolver};
+pub use page::file::segments::{Segment, SegmentKind, is_interleaved, segments};
+pub use page::file::trailer::Taken;
+pub use page::prompts::numbered;
+pub use page::properties::PropertyValue;
+pub use page::replacing::Replaced;
+pub use reply::{Problem, ProblemKind, REPLY_SYNTAX, References, Reply, parse_reply};

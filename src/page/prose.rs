@@ -6,6 +6,8 @@ use catena_notes::markdown::escape::plain;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::sentences;
 
+use crate::body::outline::list_marker_length;
+
 /// Where the sentences of a block's prose and list items are, each with its footnote markers.
 pub fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
     if text
@@ -20,7 +22,7 @@ pub fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
     let item_starts = text
         .match_indices('\n')
         .map(|(at, _)| at + 1)
-        .filter(|at| bullet(&text[*at..]) > 0);
+        .filter(|at| list_marker_length(&text[*at..]) > 0);
     let bounds: Vec<usize> = [0]
         .into_iter()
         .chain(item_starts)
@@ -28,7 +30,7 @@ pub fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
         .collect();
     let mut ranges = Vec::new();
     for item in bounds.windows(2) {
-        let start = item[0] + bullet(&text[item[0]..]);
+        let start = item[0] + list_marker_length(&text[item[0]..]);
         // Offsets stay the same with spaces for line ends and markers.
         let blanked = |(piece, raw): (Piece, &str)| {
             if let Piece::Marker(_) = piece {
@@ -81,18 +83,4 @@ pub fn readable(markdown: &str) -> String {
         words.replace_range(range, "");
     }
     words.replace(['[', ']'], "")
-}
-
-/// The length of a list item's bullet or number, with its spaces.
-pub fn bullet(line: &str) -> usize {
-    let rest = line.trim_start_matches([' ', '\t']);
-    let number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after = if number.len() < rest.len() {
-        number.strip_prefix(['.', ')'])
-    } else {
-        rest.strip_prefix(['-', '*', '+'])
-    };
-    after
-        .and_then(|after| after.strip_prefix(' '))
-        .map_or(0, |after| line.len() - after.len())
 }

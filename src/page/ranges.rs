@@ -1,16 +1,16 @@
-//! Edits by byte range. They leave every other byte alone, and a block that was the compiler's stays the compiler's.
+//! Edits by byte range. They leave every other byte alone, and a claim that was the compiler's stays the compiler's.
 
 use std::ops::Range;
 
 use catena_notes::generated::TRAILER;
+use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::link_label;
-use catena_notes::markdown::{Link, properties};
 use catena_notes::order;
 use catena_notes::paths::parent;
 
 use crate::citation::{is_linkable, link_target};
-use crate::fingerprint::fingerprint;
-use crate::page::Page;
+
+use crate::page::file::restamping::restamped;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -109,23 +109,12 @@ fn relative(from: &str, to: &str) -> String {
 pub fn edited(text: &str, mut edits: Vec<Edit>) -> String {
     order::sort_by_key(&mut edits, |edit| edit.range.end);
     order::sort_by_key(&mut edits, |edit| edit.range.start);
-    let mut new = spliced(text, 0..text.len(), &edits);
-    if !text.contains(TRAILER) {
-        return new;
+    let new = spliced(text, 0..text.len(), &edits);
+    if text.contains(TRAILER) {
+        restamped(text, new)
+    } else {
+        new
     }
-    let page = Page::parse(text, &|target| target.into());
-    let mut at = properties::split(text).1;
-    for block in &page.blocks {
-        let Some(start) = text[at..].find(&block.text).map(|offset| at + offset) else {
-            continue;
-        };
-        at = start + block.text.len();
-        let changed = spliced(text, start..at, &edits);
-        if block.content.is_some() && changed != block.text && page.read_only.is_none() {
-            replace_mark(&mut new, &fingerprint(&block.text), &fingerprint(&changed));
-        }
-    }
-    new
 }
 
 fn spliced(text: &str, within: Range<usize>, edits: &[Edit]) -> String {
@@ -138,30 +127,4 @@ fn spliced(text: &str, within: Range<usize>, edits: &[Edit]) -> String {
         done = edit.range.end;
     }
     new + &text[done..within.end]
-}
-
-fn replace_mark(text: &mut String, old: &str, new: &str) {
-    let Some(start) = text
-        .rfind(TRAILER)
-        .and_then(|at| Some(at + text[at..].find('\n')? + 1))
-    else {
-        return;
-    };
-    let Some(end) = text[start..]
-        .find("\n-->")
-        .map(|length| start + length + 1)
-        .filter(|_| old != new)
-    else {
-        return;
-    };
-    let renamed = |line: &str| {
-        line.strip_prefix(old)
-            .map_or_else(|| line.into(), |rest| format!("{new}{rest}"))
-    };
-    let mut lines: Vec<String> = text[start..end]
-        .split_inclusive('\n')
-        .map(renamed)
-        .collect();
-    lines.sort();
-    text.replace_range(start..end, &lines.concat());
 }

@@ -8,8 +8,9 @@ use catena_notes::markdown::pieces::leading_link;
 use catena_notes::meta::Meta;
 use catena_notes::vault::{self, Vault};
 
+use crate::body::block::{Block, Kind};
+use crate::body::outline::list_marker_length;
 use crate::citation::{is_linkable, link_target, link_to};
-use crate::content::Content;
 use crate::page::Page;
 use crate::schema::SOURCE;
 
@@ -189,7 +190,9 @@ impl Record {
         let mut shown: BTreeMap<String, String> = BTreeMap::new();
         let mut position = None;
         for at in (0..page.blocks.len()).rev() {
-            let mut text = page.blocks[at].text.clone();
+            let Kind::Other(mut text) = page.blocks[at].kind.clone() else {
+                continue;
+            };
             if !text.contains(SENT) && !text.contains(READ) {
                 continue;
             }
@@ -216,7 +219,7 @@ impl Record {
                         let line = format!("{}{after}", text[start..comment].trim_end());
                         let path = path_of(&target, &self.page, vault);
                         // A person's remark on the line outlives the entry.
-                        let is_bare = leading_link(line[2..].trim_start())
+                        let is_bare = leading_link(&line[list_marker_length(&line)..])
                             .is_some_and(|(_, rest)| rest.is_empty());
                         let kept = if is_bare || self.sent.contains_key(&path) {
                             String::new()
@@ -230,22 +233,17 @@ impl Record {
                 };
                 text.replace_range(
                     start..end,
-                    &if kept.is_empty() {
-                        kept
-                    } else {
-                        kept + page.line_end()
-                    },
+                    &if kept.is_empty() { kept } else { kept + "\n" },
                 );
             }
             position = Some(at);
             if text.trim().is_empty() {
-                page.remove_at(at);
+                page.blocks.remove(at);
             } else {
-                page.blocks[at].text = text.trim_end_matches(['\r', '\n']).into();
+                page.blocks[at] = Block::verbatim(text.trim_end_matches('\n'));
             }
         }
 
-        let line_end = page.line_end();
         let words = |ids: &BTreeSet<PassageId>| {
             ids.iter()
                 .flat_map(|id| [" ", id.as_str()])
@@ -261,26 +259,16 @@ impl Record {
         let mut at = position.unwrap_or(page.blocks.len());
         if !self.sent.is_empty() {
             if shown.is_empty() {
-                page.insert(at, Content::Heading(HEADING.into()));
+                page.blocks.insert(at, Block::heading(2, HEADING));
                 at += 1;
             }
-            page.insert_text(
-                at,
-                self.sent
-                    .iter()
-                    .map(line)
-                    .collect::<Vec<_>>()
-                    .join(line_end),
-                None,
-            );
+            let lines: Vec<String> = self.sent.iter().map(line).collect();
+            page.blocks.insert(at, Block::verbatim(&lines.join("\n")));
             at += 1;
         }
         page.remove_empty_sections();
-        page.insert_text(
-            at.min(page.blocks.len()),
-            format!("{READ}{} -->", words(&self.read)),
-            None,
-        );
+        let read = Block::verbatim(&format!("{READ}{} -->", words(&self.read)));
+        page.blocks.insert(at.min(page.blocks.len()), read);
     }
 }
 
@@ -307,14 +295,12 @@ fn item_start(text: &str, at: usize) -> Option<usize> {
         .trim_end()
         .rfind('\n')
         .map_or(0, |line_end| line_end + 1);
-    ["- ", "* ", "+ "]
-        .iter()
-        .any(|bullet| text[start..].starts_with(bullet))
-        .then_some(start)
+    (list_marker_length(&text[start..]) > 0).then_some(start)
 }
 
 fn item_before(text: &str, at: usize) -> Option<String> {
-    leading_link(text[item_start(text, at)? + 2..].trim_start()).map(|(link, _)| link.target)
+    let item = &text[item_start(text, at)?..];
+    leading_link(&item[list_marker_length(item)..]).map(|(link, _)| link.target)
 }
 
 fn ids(comment: &str) -> impl Iterator<Item = PassageId> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use catena_notes::markdown::pieces::leading_link;
 
-use crate::segments::{Kind, segments};
+use crate::page::file::segments::fence_length;
 
 const START: &str = "<!-- catena-index -->";
 const END: &str = "<!-- /catena-index -->";
@@ -19,19 +19,22 @@ pub fn generated_part(text: &str) -> Range<usize> {
     if !text.contains(START) {
         return 0..0;
     }
-    let (opening, segments) = segments(text);
-    let (mut at, mut part) = (opening.len(), 0..0);
-    for segment in segments {
-        for line in segment.text.split_inclusive('\n') {
-            match line.trim_end() {
-                _ if segment.kind == Kind::Fence => {}
-                START if part.is_empty() => part = at..at + START.len(),
-                END if !part.is_empty() => part.end = at + END.len(),
-                _ => {}
-            }
-            at += line.len();
+    let (mut at, mut part) = (0, 0..0);
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let mut fenced = 0;
+    for (index, line) in lines.iter().enumerate() {
+        fenced = if fenced > 1 {
+            fenced - 1
+        } else {
+            fence_length(&lines[index..]).unwrap_or(0)
+        };
+        match line.trim_end() {
+            _ if fenced > 0 => {}
+            START if part.is_empty() => part = at..at + START.len(),
+            END if !part.is_empty() => part.end = at + END.len(),
+            _ => {}
         }
-        at += segment.gap.len();
+        at += line.len();
     }
     part
 }

@@ -3,7 +3,7 @@
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::paths::is_inside;
 
-use crate::content::heading;
+use crate::body::outline::heading;
 use crate::covered::AlreadyIngested;
 pub use crate::layout::Layout;
 use catena_notes::error::{Error, ErrorCode, Result};

@@ -8,7 +8,7 @@ use catena_notes::markdown::escape::{escape, one_line, plain};
 use catena_notes::order;
 use catena_notes::search::content_terms;
 use catena_notes::wording::truncate;
-use catena_page::content::heading;
+use catena_page::heading;
 use catena_page::names::name_key;
 use serde::Serialize;
 use tsify::Tsify;

@@ -58,7 +58,7 @@ test("pages survive a git merge of two devices' compiles", async (t) => {
 
   await run("compile");
   for (const path of [PAGE, "wiki/overview.md"]) {
-    assert.equal(vault.read(path).match(/^(updated:|<!-- catena 1)/gm).length, 2, vault.read(path));
+    assert.equal(vault.read(path).match(/^(updated:|<!-- catena 2)/gm).length, 2, vault.read(path));
   }
 
   // Both devices' blocks are still the compiler's: one device's go, the other's stay.

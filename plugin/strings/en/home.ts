@@ -56,10 +56,12 @@ export const home = {
   keepBoth: "Keep both",
   keepAll: "Keep all",
   resolved: (disputes: number) => `${number(disputes)} resolved`,
+  reopen: "Reopen",
+  reopening: (topic: string) => `Reopening “${topic}”`,
   notChosen: "Not chosen",
   corrections: "Corrections to your text",
   correctionsHelp:
-    "You edited these paragraphs, so they change only if you say so. A source behind them no longer holds.",
+    "You edited these sentences, so they change only if you say so. A source behind them no longer holds.",
   line: (line: number) => `line ${number(line)}`,
   applyCorrection: "Apply",
   editCorrection: "Edit it myself",

@@ -11,6 +11,7 @@ export const review = {
   kinds: { created: "New page", updated: "Changed", deleted: "Removed" } satisfies Record<ChangeKind, string>,
   lead: "Introduction",
   required: "Lost its source, so it cannot stay",
+  together: (pages: string) => `One choice with the change to ${pages}`,
   acceptAll: "Accept all",
   acceptSome: (accepted: number, total: number) => `Accept ${number(accepted)} of ${number(total)}`,
   reject: "Reject",

@@ -42,5 +42,9 @@ export function drawDispute(catena: Catena, row: HTMLElement, { page, id, topic,
     if (side.rejected) badge(card, t.home.notChosen);
     if (!resolved) button(card, t.home.choose, () => resolve(index + 1)).buttonEl.setAttr("aria-describedby", claim.id);
   });
-  if (!resolved) button(row.createDiv("catena-actions"), sides.length > 2 ? t.home.keepAll : t.home.keepBoth, resolve);
+  const actions = row.createDiv("catena-actions");
+  const reopen = (): Promise<unknown> =>
+    catena.jobs.run(t.home.reopening(topic), (job) => job.call("resolve", { page, id, reopen: true }));
+  if (resolved) button(actions, t.home.reopen, reopen);
+  else button(actions, sides.length > 2 ? t.home.keepAll : t.home.keepBoth, resolve);
 }

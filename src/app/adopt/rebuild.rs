@@ -11,8 +11,9 @@ use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_page::citation::Citation;
-use catena_page::page::{Block, Page};
-use catena_page::prose::{bullet, readable, sentence_ranges};
+use catena_page::list_marker_length;
+use catena_page::prose::{readable, sentence_ranges};
+use catena_page::{Block, Page};
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::prompt::{Prompt, Shape, instructions};
 use catena_store::model::{self, Model, reply, tokens};
@@ -67,7 +68,8 @@ pub async fn rebuild(
     let mut lines: Vec<Line> = page
         .blocks
         .iter()
-        .filter(|block| block.content.is_none())
+        .enumerate()
+        .filter(|(_, block)| block.is_persons())
         .flat_map(uncited)
         .collect();
     if lines.is_empty() {
@@ -137,14 +139,14 @@ async fn stage(
 }
 
 /// A block's sentences that have no footnote.
-fn uncited(block: &Block) -> Vec<Line> {
-    let ranges = sentence_ranges(&block.text)
+fn uncited((at, block): (usize, &Block)) -> Vec<Line> {
+    let ranges = sentence_ranges(block.as_read())
         .into_iter()
-        .filter(|range| !block.text[range.clone()].contains("[^"));
+        .filter(|range| !block.as_read()[range.clone()].contains("[^"));
     ranges
         .map(|range| Line {
-            block: block.id,
-            words: readable(&block.text[range.clone()]),
+            block: at,
+            words: readable(&block.as_read()[range.clone()]),
             range,
             corrected: None,
             citations: Vec::new(),
@@ -285,7 +287,7 @@ async fn cite(
                         line.corrected = Some(
                             checked
                                 .iter()
-                                .map(|sentence| sentence.markdown.as_str())
+                                .map(|sentence| sentence.text.as_str())
                                 .collect::<Vec<_>>()
                                 .join(" "),
                         );
@@ -349,11 +351,9 @@ fn write(page: &mut Page, lines: &[Line]) {
     lines
         .iter()
         .for_each(|line| blocks.entry(line.block).or_default().push(line));
-    for (id, lines) in blocks {
-        let Some(old) = page.block(id).map(|block| block.text.clone()) else {
-            continue;
-        };
-        let (mut text, mut done, mut is_whole) = (String::new(), 0, bullet(&old) == 0);
+    for (id, lines) in blocks.into_iter().rev() {
+        let old = page.blocks[id].as_read().to_owned();
+        let (mut text, mut done, mut is_whole) = (String::new(), 0, list_marker_length(&old) == 0);
         for line in lines.into_iter().filter(|line| !line.citations.is_empty()) {
             let gap = &old[done..line.range.start];
             is_whole &= gap.trim().is_empty();
@@ -361,7 +361,7 @@ fn write(page: &mut Page, lines: &[Line]) {
             text.extend(line.citations.iter().map(|citation| page.marker(citation)));
             done = line.range.end;
         }
-        page.accept_correction(id, &(text + &old[done..]));
+        page.accept_text(id, &(text + &old[done..]));
         if is_whole && old[done..].trim().is_empty() {
             page.take_over(id);
         }

@@ -4,8 +4,8 @@ use catena_compile::review::decisions::disputes;
 use catena_compile::select::status::StalePage;
 use catena_notes::markdown::escape::{escape, escape_prose};
 use catena_notes::sentences::is_cjk;
+use catena_page::Claim as Sentence;
 use catena_page::citation::Citation;
-use catena_page::content::Sentence;
 use catena_page::names::words;
 use catena_store::wiki::Wiki;
 
@@ -38,9 +38,9 @@ pub fn quotes(question: &str, shown: &Shown) -> Paragraphs {
         .take(QUOTES)
         .map(|pick| &pick.quote.citation);
     let sentence = |citation: &Citation| Sentence {
-        markdown: escape_prose(&citation.quote),
+        text: escape_prose(&citation.quote),
         citations: vec![citation.clone()],
-        struck: false,
+        ..Sentence::default()
     };
     citations
         .map(|citation| (None, vec![sentence(citation)]))

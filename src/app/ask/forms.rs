@@ -6,9 +6,9 @@ use catena_notes::error::Result;
 use catena_notes::markdown::escape::{escape, escape_prose};
 use catena_notes::wording::truncate;
 use catena_notes::{dates, order};
+use catena_page::Claim as Sentence;
 use catena_page::citation::Citation;
-use catena_page::content::{Content, Sentence};
-use catena_page::listing::{ARROW, Layout, Listing, Row};
+use catena_page::{ARROW, Block, Kind, Table};
 use catena_store::model::prompt::{Prompt, Shape};
 use catena_store::model::{self, Model, reply};
 use catena_store::wiki::Wiki;
@@ -37,6 +37,81 @@ pub enum Form {
     Canvas,
 }
 
+/// Labelled rows of cited sentences.
+struct Listing {
+    layout: Layout,
+    rows: Vec<Row>,
+}
+
+enum Layout {
+    List,
+    /// The headers, that of the labels first.
+    Table(Vec<String>),
+    /// With its title.
+    Chart(String),
+}
+
+struct Row {
+    label: String,
+    /// One, unless it is a table.
+    cells: Vec<Vec<Sentence>>,
+}
+
+impl Listing {
+    /// Without empty rows and columns; `None` if nothing is left.
+    fn tidied(mut self) -> Option<Self> {
+        self.rows
+            .retain(|row| row.cells.iter().any(|cell| !cell.is_empty()));
+        if let Layout::Table(headers) = &mut self.layout {
+            for column in (1..headers.len()).rev() {
+                if self.rows.iter().all(|row| row.cells[column - 1].is_empty()) {
+                    headers.remove(column);
+                    self.rows
+                        .iter_mut()
+                        .for_each(|row| drop(row.cells.remove(column - 1)));
+                }
+            }
+        }
+        (!self.rows.is_empty()).then_some(self)
+    }
+
+    fn block(self) -> Block {
+        let rows = self.rows.into_iter();
+        match self.layout {
+            Layout::Chart(title) => Block::chart(
+                &title,
+                rows.map(|row| (row.label, row.cells.concat())).collect(),
+            ),
+            Layout::Table(headers) => {
+                let label = |text: &String| {
+                    Vec::from_iter((!text.is_empty()).then(|| Sentence::label(text)))
+                };
+                let rows = rows
+                    .map(|row| [vec![label(&row.label)], row.cells].concat())
+                    .collect();
+                Block::new(Kind::Table(Table::new(
+                    headers.iter().map(label).collect(),
+                    rows,
+                )))
+            }
+            Layout::List => {
+                let label = |row: &Row| Sentence {
+                    text: format!("**{}:**", escape(&row.label)),
+                    ..Sentence::default()
+                };
+                let item = |row: Row| {
+                    (!row.label.is_empty())
+                        .then(|| label(&row))
+                        .into_iter()
+                        .chain(row.cells.concat())
+                        .collect()
+                };
+                Block::list(rows.map(item).collect())
+            }
+        }
+    }
+}
+
 /// An answer whose quotes have been found in their sources again.
 pub struct Material<'a> {
     pub wiki: &'a Wiki<'a>,
@@ -52,7 +127,7 @@ impl Material<'_> {
         form: Form,
         model: &Model<'_>,
         warnings: &mut Warnings,
-    ) -> Result<Vec<Content>> {
+    ) -> Result<Vec<Block>> {
         let name = match form {
             Form::Article => return Ok(self.article()),
             Form::Slides => return Ok(self.slides()),
@@ -83,7 +158,7 @@ impl Material<'_> {
             });
         }
         // A sentence that the listing does not cover stays, above it.
-        let listing = Content::Listing(listing);
+        let listing = listing.block();
         let is_covered = |sentence: &Sentence| {
             sentence
                 .citations
@@ -96,9 +171,9 @@ impl Material<'_> {
             .filter(|(at, sentence)| !is_covered(sentence) || (*at == 0 && !model.is_builtin()));
         let lead: Vec<Sentence> = lead.map(|(_, sentence)| sentence.clone()).collect();
         Ok((!lead.is_empty())
-            .then_some(Content::Paragraph(lead))
+            .then_some(Block::paragraph(lead))
             .into_iter()
-            .chain([listing])
+            .chain([listing.clone()])
             .collect())
     }
 
@@ -108,7 +183,7 @@ impl Material<'_> {
 
     fn is_set_aside(&self, citation: &Citation) -> bool {
         self.sentences()
-            .any(|sentence| sentence.struck && sentence.cites(citation))
+            .any(|sentence| sentence.superseded && sentence.cites(citation))
     }
 
     fn origin(&self, sentence: &Sentence) -> String {
@@ -119,26 +194,24 @@ impl Material<'_> {
         quote.map_or_else(String::new, |quote| truncate(&quote.title, 60))
     }
 
-    fn article(&self) -> Vec<Content> {
+    fn article(&self) -> Vec<Block> {
         let mut contents = Vec::new();
         for (heading, sentences) in &self.paragraphs {
-            contents.extend(heading.clone().map(Content::Heading));
-            contents.push(Content::Paragraph(sentences.clone()));
+            contents.extend(heading.clone().map(|text| Block::heading(2, &text)));
+            contents.push(Block::paragraph(sentences.clone()));
         }
         contents
     }
 
     /// Marp starts a slide at each heading. The footnotes follow the last one, which lists the sources.
-    fn slides(&self) -> Vec<Content> {
+    fn slides(&self) -> Vec<Block> {
         let list = |sentences: &[Sentence]| {
-            let rows = sentences.iter().map(|sentence| Row {
-                label: String::new(),
-                cells: vec![vec![sentence.clone()]],
-            });
-            Content::Listing(Listing {
-                layout: Layout::List,
-                rows: rows.collect(),
-            })
+            Block::list(
+                sentences
+                    .iter()
+                    .map(|sentence| vec![sentence.clone()])
+                    .collect(),
+            )
         };
         let mut sections: Vec<(&str, Vec<Sentence>)> = vec![(self.title, Vec::new())];
         for (heading, sentences) in &self.paragraphs {
@@ -151,12 +224,12 @@ impl Material<'_> {
         let mut contents = Vec::new();
         for (heading, sentences) in &sections {
             for (number, bullets) in (1..).zip(sentences.chunks(BULLETS_PER_SLIDE)) {
-                let heading = if number == 1 {
+                let heading: String = if number == 1 {
                     (*heading).into()
                 } else {
                     format!("{heading} ({number})")
                 };
-                contents.extend([Content::Heading(heading), list(bullets)]);
+                contents.extend([Block::heading(2, &heading), list(bullets)]);
             }
         }
         let mut sources: Vec<Sentence> = Vec::new();
@@ -166,22 +239,22 @@ impl Material<'_> {
                 .any(|known| known.citations[0].source == quote.citation.source)
             {
                 sources.push(Sentence {
-                    markdown: escape(&quote.origin()),
+                    text: escape(&quote.origin()),
                     citations: vec![quote.citation.clone()],
-                    struck: false,
+                    ..Sentence::default()
                 });
             }
         }
-        contents.extend([Content::Heading("Sources".into()), list(&sources)]);
+        contents.extend([Block::heading(2, "Sources"), list(&sources)]);
         contents
     }
 
     /// A section for each sentence, which the canvas shows as a card.
-    fn cards(&self) -> Vec<Content> {
+    fn cards(&self) -> Vec<Block> {
         let card = |(number, sentence): (usize, &Sentence)| {
             [
-                Content::Heading(format!("Point {number}")),
-                Content::Paragraph(vec![sentence.clone()]),
+                Block::heading(2, &format!("Point {number}")),
+                Block::paragraph(vec![sentence.clone()]),
             ]
         };
         (1..).zip(self.sentences()).flat_map(card).collect()
@@ -265,9 +338,10 @@ impl Material<'_> {
                         let citations = checked[0].citations.clone();
                         let struck = citations.iter().all(|citation| self.is_set_aside(citation));
                         cell.push(Sentence {
-                            markdown: escape_prose(&claim.text),
+                            text: escape_prose(&claim.text),
                             citations,
-                            struck,
+                            superseded: struck,
+                            ..Sentence::default()
                         });
                     }
                     Ok(_) => warnings.warn(format!(

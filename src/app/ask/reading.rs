@@ -6,8 +6,8 @@ use catena_compile::evidence::quote::{Numbered, Quote};
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::wording::truncate;
+use catena_page::Callout;
 use catena_page::citation::Citation;
-use catena_page::content::{Content, Dispute};
 use catena_page::names::name_key;
 use catena_store::model::tokens;
 
@@ -40,7 +40,7 @@ pub struct Shown {
     /// Best first.
     pub picks: Vec<Pick>,
     pub numbered: Numbered,
-    pub disputes: Vec<(String, Dispute)>,
+    pub disputes: Vec<(String, Callout)>,
     index: Vec<String>,
     /// Passages whose sentence is struck through on its page.
     set_aside: Vec<Citation>,
@@ -145,9 +145,9 @@ impl<'a> Reading<'a> {
             let mut group = vec![first];
             for (page, dispute) in &disputes {
                 let sides = dispute
-                    .sides
-                    .iter()
-                    .filter_map(|side| side.sentences.first()?.citations.first());
+                    .sides()
+                    .into_iter()
+                    .filter_map(|side| side.into_iter().next()?.citations.first());
                 for citation in sides.filter(|citation| !citation.is_same(lead.citation())) {
                     group.extend(self.pick(citation, Some(page), &shown).await);
                 }
@@ -209,18 +209,19 @@ impl<'a> Reading<'a> {
         &self,
         citation: &Citation,
         holders: &[String],
-    ) -> (Vec<(String, Dispute)>, Vec<Citation>) {
+    ) -> (Vec<(String, Callout)>, Vec<Citation>) {
         let (mut disputes, mut set_aside) = (Vec::new(), Vec::new());
         for (path, page) in holders
             .iter()
             .filter_map(|path| Some((path, self.library.wiki.page(path)?)))
         {
             let citing = page
-                .contents()
-                .filter(|(_, content)| content.citations().any(|other| other.is_same(citation)));
-            for (_, content) in citing {
+                .blocks
+                .iter()
+                .filter(|content| content.citations().any(|other| other.is_same(citation)));
+            for content in citing {
                 let (struck, standing): (Vec<_>, Vec<_>) =
-                    content.sentences().into_iter().partition(|one| one.struck);
+                    content.claims().into_iter().partition(|one| one.superseded);
                 let only_struck = |citation: &&Citation| {
                     !standing.iter().any(|sentence| sentence.cites(citation))
                 };
@@ -231,7 +232,7 @@ impl<'a> Reading<'a> {
                         .filter(only_struck)
                         .cloned(),
                 );
-                if let Content::Dispute(dispute) = content {
+                if let Some(dispute) = content.as_dispute() {
                     disputes.push((path.clone(), dispute.clone()));
                 }
             }
@@ -329,14 +330,14 @@ impl Shown {
         let mut notes = String::new();
         for (_, dispute) in &self.disputes {
             let sides = dispute
-                .sides
-                .iter()
-                .map(|side| marks(&mut side.sentences.iter().flat_map(|one| &one.citations)));
+                .sides()
+                .into_iter()
+                .map(|side| marks(&mut side.iter().flat_map(|one| &one.citations)));
             let sides: Vec<String> = sides.filter(|side| !side.is_empty()).collect();
             if sides.len() > 1 {
                 notes += &format!(
                     "\n- In dispute ({}): {}",
-                    truncate(&dispute.topic, 60),
+                    truncate(&dispute.title.plain(), 60),
                     sides.join(" against ")
                 );
             }

@@ -6,7 +6,7 @@ use catena_compile::evidence::quote::Quote;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences::{self, has_word};
 use catena_notes::wording::truncate;
-use catena_page::content::heading;
+use catena_page::heading;
 use catena_page::names::words;
 use catena_store::model::reply::{numbers, without_reasoning};
 use serde_json::Value;

@@ -5,10 +5,11 @@ use catena_compile::evidence::quote::Quote;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, escape_prose, one_line};
 use catena_notes::wording::truncate;
+use catena_page::Block;
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::canvas;
 use catena_page::citation::{Citation, link_to};
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
 use catena_page::schema::ANSWER;
 use catena_store::host::Host;
 use catena_store::session::Session;
@@ -87,7 +88,7 @@ pub async fn save_answer(
     contents.splice(
         at..at,
         heading
-            .then(|| Content::Heading("In dispute".into()))
+            .then(|| Block::heading(2, "In dispute"))
             .into_iter()
             .chain(disputes),
     );
@@ -147,10 +148,11 @@ async fn verified(
             let struck = quotes
                 .iter()
                 .all(|quote| is_set_aside(library, &quote.citation));
-            sentences.push(Sentence {
-                markdown: escape_prose(&sentence.text),
+            sentences.push(Claim {
+                text: escape_prose(&sentence.text),
                 citations,
-                struck,
+                superseded: struck,
+                ..Claim::default()
             });
             for quote in quotes {
                 if !used
@@ -181,27 +183,27 @@ fn is_set_aside(library: &Library, citation: &Citation) -> bool {
 
 /// The open disputes of which the answer cites only a part, and the resolved ones of which it cites a side that lost.
 /// A saved answer must neither settle one by silence nor hide how it was settled.
-async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Content> {
-    let mut found: Vec<Content> = Vec::new();
-    let is_cited = |sentence: &Sentence| quotes.iter().any(|quote| sentence.cites(&quote.citation));
+async fn disputes(library: &Library<'_>, quotes: &[Quote]) -> Vec<Block> {
+    let mut found: Vec<Block> = Vec::new();
+    let is_cited = |sentence: &Claim| quotes.iter().any(|quote| sentence.cites(&quote.citation));
     let holders = quotes
         .iter()
         .flat_map(|quote| library.holders(&quote.citation));
     for page in holders.filter_map(|path| library.wiki.page(&path)) {
-        for (_, content) in page.contents() {
-            let Content::Dispute(dispute) = content else {
+        for content in page.blocks.iter().filter(|block| !block.has_persons_text()) {
+            let Some(dispute) = content.as_dispute() else {
                 continue;
             };
             let cited = dispute
-                .sides
+                .sides()
                 .iter()
-                .filter(|side| side.sentences.iter().any(is_cited))
+                .filter(|side| side.iter().copied().any(is_cited))
                 .count();
             let cites_loser = content
-                .sentences()
+                .claims()
                 .into_iter()
-                .any(|sentence| sentence.struck && is_cited(sentence));
-            let is_partial = !dispute.resolved && (1..dispute.sides.len()).contains(&cited);
+                .any(|sentence| sentence.superseded && is_cited(sentence));
+            let is_partial = !dispute.is_resolved() && (1..dispute.sides().len()).contains(&cited);
             let mut is_wanted = (is_partial || cites_loser) && !found.contains(content);
             for citation in content.citations() {
                 is_wanted =
@@ -217,7 +219,7 @@ fn stage(
     editor: &mut Editor,
     request: &SaveAnswerRequest,
     title: &str,
-    contents: &[Content],
+    contents: &[Block],
 ) -> String {
     let folder = editor
         .schema
@@ -236,8 +238,8 @@ fn stage(
     let mut kept = first.filter(|text| {
         contents
             .iter()
-            .flat_map(Content::sentences)
-            .any(|kept| !kept.struck && kept.plain() == *text)
+            .flat_map(Block::claims)
+            .any(|kept| !kept.superseded && kept.plain() == *text)
     });
     page.set_description(&truncate(&kept.next().unwrap_or_default(), 160));
     if request.form == Form::Slides {
@@ -250,7 +252,7 @@ fn stage(
         }
     }
     for content in contents {
-        page.insert(page.blocks.len(), content.clone());
+        page.blocks.push(content.clone());
     }
     // Marp would show a link's brackets.
     if request.form != Form::Slides {

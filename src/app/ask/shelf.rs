@@ -97,14 +97,14 @@ impl Library<'_> {
                 };
                 shelf.items.extend(citations.iter().map(item));
             };
-            match (&block.content, page.citations_in(block)) {
-                (None, cited) if cited.is_empty() => own_words.extend([&block.text, "\n\n"]),
-                (None, cited) => add(
-                    &plain(&block.text),
+            match (block.is_persons(), page.citations_in(block)) {
+                (true, cited) if cited.is_empty() => own_words.extend([block.as_read(), "\n\n"]),
+                (true, cited) => add(
+                    &plain(block.as_read()),
                     &Vec::from_iter(cited.into_iter().cloned()),
                 ),
-                (Some(content), _) => {
-                    for sentence in content.sentences() {
+                (false, _) => {
+                    for sentence in block.claims() {
                         add(&sentence.plain(), &sentence.citations);
                     }
                 }

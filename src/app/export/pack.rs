@@ -12,10 +12,10 @@ use catena_notes::order::ranked;
 use catena_notes::search::{Query, terms};
 use catena_notes::sentences;
 use catena_notes::wording::{count, truncate};
+use catena_page::Page;
 use catena_page::citation::Citation;
-use catena_page::content::heading;
+use catena_page::heading;
 use catena_page::names::file_stem;
-use catena_page::page::Page;
 use catena_store::model::tokens::estimate;
 use catena_store::wiki::Wiki;
 
@@ -305,11 +305,7 @@ fn reference_line(at: usize, line: &str) -> String {
 
 /// A page without links, comments or citations' footnotes.
 fn parts(wiki: &Wiki, path: &str, text: &str) -> Vec<Part> {
-    let prose: Vec<String> = Page::parse(text, &|target| target.into())
-        .blocks
-        .into_iter()
-        .map(|block| block.text)
-        .collect();
+    let prose = Page::parse(text, &catena_page::AsWritten).block_texts();
     let prose = portable::body(
         &wiki.vault(),
         path,
@@ -317,27 +313,27 @@ fn parts(wiki: &Wiki, path: &str, text: &str) -> Vec<Part> {
         &mut |_, _| Fate::Words,
     );
     let (mut parts, mut above) = (Vec::new(), None);
-    for block in Page::parse(&format!("\n{prose}"), &|target| target.into()).blocks {
-        match heading(&block.text) {
+    for block in Page::parse(&format!("\n{prose}"), &catena_page::AsWritten).block_texts() {
+        match heading(&block) {
             Some((1, _)) if parts.is_empty() => {}
             Some((level, _)) => {
                 above = Some(format!(
                     "\n{}{}\n",
                     "#".repeat((level + 1).clamp(3, 6)),
-                    &block.text[level..]
+                    &block[level..]
                 ))
             }
-            None if block.text.trim_matches(['-', '*', ' ']).is_empty() => {}
+            None if block.trim_matches(['-', '*', ' ']).is_empty() => {}
             // A fence that is never closed would swallow the pages after it.
-            None if block.text.starts_with("```") && block.text.matches("```").count() == 1 => {
+            None if block.starts_with("```") && block.matches("```").count() == 1 => {
                 parts.push(Part {
                     heading: above.clone(),
-                    text: block.text + "\n```",
+                    text: block + "\n```",
                 });
             }
             None => parts.push(Part {
                 heading: above.clone(),
-                text: block.text,
+                text: block,
             }),
         }
     }

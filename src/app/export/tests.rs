@@ -332,27 +332,18 @@ fn a_fine_tuning_set_holds_only_cited_current_text_and_no_passage_on_both_sides(
 
 #[test]
 fn a_disputed_passage_is_left_out_wherever_it_is_cited() {
-    use catena_page::content::{Content, Dispute, Side};
     let fixture = compiled();
     let path = "wiki/entities/Orbis.md";
-    let mut page = catena_page::page::Page::parse(&fixture.text(path), &|target| target.into());
-    let all = page.contents().flat_map(|(_, content)| content.sentences());
-    let sentences = all
-        .filter(|sentence| sentence.markdown.contains("built by"))
+    let mut page = catena_page::Page::parse(&fixture.text(path), &catena_page::AsWritten);
+    let claims = page
+        .own_claims()
+        .filter(|claim| claim.text.contains("built by"))
         .cloned()
         .collect();
-    let sides = vec![Side {
-        origin: "Report".into(),
-        sentences,
-    }];
-    page.insert(
-        page.blocks.len(),
-        Content::Dispute(Dispute {
-            topic: "Builder".into(),
-            resolved: false,
-            sides,
-        }),
-    );
+    page.blocks.push(catena_page::Block::dispute(
+        "Builder",
+        vec![("Report".into(), claims)],
+    ));
     fixture.host.put(path, page.render());
 
     let set = &export(&fixture, json!({"format": "training", "held_out": 0}))["train.jsonl"];

@@ -9,9 +9,10 @@ use catena_notes::message;
 use catena_notes::order::ranked;
 use catena_notes::sentences::gap_after;
 use catena_notes::wording::count;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::schema::ANSWER;
+use catena_page::{Basis, Placed, Role, placed};
 use catena_store::host::Host;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
@@ -27,7 +28,7 @@ const SPLITS: [&str; 2] = ["train", "held-out"];
 struct Example<'a> {
     page: usize,
     section: Option<String>,
-    sentences: Vec<&'a Sentence>,
+    sentences: Vec<&'a Claim>,
 }
 
 pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -> Result<Export> {
@@ -57,11 +58,8 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
     let (mut disputed, mut stale) = (0, 0);
     let mut examples = examples(&pages);
     retain(&mut examples, &mut |_, sentence| {
-        let is_disputed = sentence.struck
-            || sentence
-                .citations
-                .iter()
-                .any(|cited| doubted.contains(&cited.id));
+        let is_disputed =
+            sentence.superseded || sentence.passages().any(|id| doubted.contains(&id));
         let is_stale = !is_disputed && sentence.citations.iter().any(|cited| survey.is_lost(cited));
         (disputed, stale) = (
             disputed + usize::from(is_disputed),
@@ -83,17 +81,10 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
         .iter()
         .filter(|example| is_held[example.page])
         .flat_map(|example| &example.sentences);
-    let held: BTreeSet<PassageId> = held
-        .flat_map(|sentence| &sentence.citations)
-        .map(|cited| cited.id)
-        .collect();
+    let held: BTreeSet<PassageId> = held.flat_map(|sentence| sentence.passages()).collect();
     let mut leaking = 0;
     retain(&mut examples, &mut |page, sentence| {
-        let leaks = !is_held[page]
-            && sentence
-                .citations
-                .iter()
-                .any(|cited| held.contains(&cited.id));
+        let leaks = !is_held[page] && sentence.passages().any(|id| held.contains(&id));
         leaking += usize::from(leaks);
         !leaks
     });
@@ -108,7 +99,7 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
         let messages = json!([{"role": "user", "content": question}, {"role": "assistant", "content": answer}]);
         texts[split] += &format!("{}\n", json!({"messages": messages}));
         counts[split] += 1;
-        let cited = |sentence: &&Sentence| {
+        let cited = |sentence: &&Claim| {
             let citations: Vec<CitedWords> =
                 sentence.citations.iter().map(CitedWords::from).collect();
             json!({"text": sentence.plain(), "citations": citations})
@@ -154,22 +145,27 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
 /// The passages behind an open dispute or a withdrawn sentence on any page. Another page may state them as plain fact.
 fn doubted(pages: &[Page]) -> BTreeSet<PassageId> {
     let mut doubted = BTreeSet::new();
-    for (_, content) in pages.iter().flat_map(Page::contents) {
-        let is_open = matches!(content, Content::Dispute(dispute) if !dispute.resolved);
-        let sentences = content
-            .sentences()
+    for block in pages.iter().flat_map(|page| &page.blocks) {
+        let is_open = block
+            .as_dispute()
+            .is_some_and(|dispute| !dispute.is_resolved());
+        let claims = block
+            .claims()
             .into_iter()
-            .filter(|sentence| is_open || sentence.struck);
-        doubted.extend(
-            sentences
-                .flat_map(|sentence| &sentence.citations)
-                .map(|cited| cited.id),
-        );
+            .filter(|claim| is_open || claim.superseded);
+        doubted.extend(claims.flat_map(Claim::passages));
     }
     doubted
 }
 
-/// Only the compiler's paragraphs count: nothing checked what a person wrote against its quotes.
+/// Whether it is a sentence that a source states. Nothing checked the person's against its quotes, and a cell or an
+/// excerpt says nothing by itself.
+fn is_statement(at: &Placed) -> bool {
+    let is_stated =
+        at.claim.is_cited() && !at.claim.is_persons() && at.claim.basis == Basis::Stated;
+    is_stated && matches!(at.role, Role::Sentence | Role::Item) && !at.is_disputed
+}
+
 fn examples(pages: &[Page]) -> Vec<Example<'_>> {
     let mut examples = Vec::new();
     for (page, blocks) in pages.iter().map(|page| &page.blocks).enumerate() {
@@ -188,8 +184,11 @@ fn examples(pages: &[Page]) -> Vec<Example<'_>> {
                         sentences: Vec::new(),
                     },
                 ));
-            } else if let Some(Content::Paragraph(sentences)) = &block.content {
-                open.sentences.extend(sentences);
+            } else {
+                let statements = placed(std::slice::from_ref(block))
+                    .into_iter()
+                    .filter(is_statement);
+                open.sentences.extend(statements.map(|at| at.claim));
             }
         }
         examples.push(open);
@@ -197,7 +196,7 @@ fn examples(pages: &[Page]) -> Vec<Example<'_>> {
     examples
 }
 
-fn retain(examples: &mut Vec<Example>, keeps: &mut dyn FnMut(usize, &Sentence) -> bool) {
+fn retain(examples: &mut Vec<Example>, keeps: &mut dyn FnMut(usize, &Claim) -> bool) {
     for example in examples.iter_mut() {
         example
             .sentences
@@ -256,6 +255,6 @@ fn answer(example: &Example) -> String {
     let spaced = example
         .sentences
         .iter()
-        .map(|sentence| sentence.plain() + gap_after(&sentence.markdown));
+        .map(|sentence| sentence.plain() + gap_after(&sentence.text));
     spaced.collect::<String>().trim_end().into()
 }

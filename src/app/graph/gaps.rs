@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::network::Tally;
 use catena_notes::order::ranked;
-use catena_page::content::Content;
 use catena_page::names::name_key;
 use catena_store::wiki::Wiki;
 
@@ -85,19 +84,17 @@ impl Finder<'_> {
             .filter(is_disputed)
             .take(self.limit)
         {
-            for (_, content) in self
+            for dispute in self
                 .wiki
                 .page(self.path(node))
                 .unwrap_or_default()
-                .contents()
+                .disputes()
             {
-                if let Content::Dispute(dispute) = content
-                    && !dispute.resolved
-                {
+                if !dispute.is_resolved() {
                     let question = format!(
                         "{}: which source is right about “{}”?",
                         self.title(node),
-                        dispute.topic
+                        dispute.title.plain()
                     );
                     gaps.push(self.gap(
                         GapKind::Dispute,

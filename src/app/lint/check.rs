@@ -3,7 +3,7 @@
 use catena_notes::error::Result;
 use catena_notes::message;
 use catena_notes::order;
-use catena_page::page::Page;
+use catena_page::Page;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::wiki::{Wiki, external_index, index};
 

@@ -213,15 +213,11 @@ impl Facts {
             let Some(page) = wiki.page(&on_page[0].0) else {
                 continue;
             };
-            let used: BTreeSet<String> = page
-                .blocks
-                .iter()
-                .flat_map(|block| block.labels())
-                .collect();
+            let used: BTreeSet<PassageId> = page.citations().map(|citation| citation.id).collect();
             for footnote in page
                 .footnotes
                 .into_iter()
-                .filter(|footnote| used.contains(&footnote.label))
+                .filter(|footnote| used.contains(&footnote.citation.id))
             {
                 let citation = footnote.citation;
                 let is_meant =

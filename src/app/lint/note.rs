@@ -7,10 +7,10 @@ use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::properties::Properties;
 use catena_notes::markdown::{self, Link, Parsed};
 use catena_notes::{order, vault};
+use catena_page::Page;
 use catena_page::citation::Footnote;
 use catena_page::layout::DISMISSED;
 use catena_page::names::{is_conflicted_copy, words};
-use catena_page::page::Page;
 use catena_page::ranges::Edit;
 use catena_page::region::line_end;
 use catena_store::wiki::{Wiki, index};
@@ -120,7 +120,7 @@ impl<'a> Note<'a> {
         self.page
             .get_or_init(|| {
                 self.is_compiled()
-                    .then(|| Page::parse(self.text, &|target| target.into()))
+                    .then(|| Page::parse(self.text, &catena_page::AsWritten))
             })
             .as_ref()
     }

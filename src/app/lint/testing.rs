@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use catena_notes::hash::PassageId;
+use catena_page::Block;
+use catena_page::Claim;
+
+use catena_page::Page;
 use catena_page::citation::{Citation, SourceLink};
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
 use serde_json::{Value, json};
 
 use super::rule::Rule;
@@ -110,7 +111,7 @@ pub fn page(sentences: &[(&str, &str)]) -> String {
     let mut page = Page::new("entity", "2026-03-01");
     for (words, source) in sentences {
         if let Some(heading) = words.strip_prefix("## ") {
-            page.insert(page.blocks.len(), Content::Heading(heading.into()));
+            page.blocks.push(Block::heading(2, heading));
             continue;
         }
         let link = SourceLink {
@@ -118,24 +119,17 @@ pub fn page(sentences: &[(&str, &str)]) -> String {
             anchor: None,
             label: catena_notes::vault::file_name(source).into(),
         };
-        let citation = Citation {
-            source: format!("{source}.md"),
-            link,
-            quote: (*words).into(),
-            id: PassageId::of(words),
-        };
-        page.insert(
-            page.blocks.len(),
-            Content::Paragraph(Sentence::all(words, &[citation])),
-        );
+        let citation = Citation::new(&format!("{source}.md"), link, words);
+        page.blocks
+            .push(Block::paragraph(Claim::sentences(words, &[citation])));
     }
     page.render()
 }
 
 /// Whether every block of a page is still the compiler's.
 pub fn is_all_compiled(text: &str) -> bool {
-    Page::parse(text, &|target| target.into())
+    Page::parse(text, &catena_page::AsWritten)
         .blocks
         .iter()
-        .all(|block| block.content.is_some())
+        .all(|block| !block.has_persons_text())
 }

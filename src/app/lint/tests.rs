@@ -89,7 +89,7 @@ fn one_finding_is_accepted_by_its_id_and_logged() {
 
 #[test]
 fn a_page_of_a_newer_version_is_reported_and_not_edited() {
-    let vault = Fixture::with("=== a/Tea.md\n=== B.md\n[[old/Tea]]\n\n<!-- catena 2\n-->");
+    let vault = Fixture::with("=== a/Tea.md\n=== B.md\n[[old/Tea]]\n\n<!-- catena 3\n-->");
     assert_eq!(vault.findings(&["dead-link"])[0].get("fix"), None);
 }
 

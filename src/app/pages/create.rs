@@ -9,8 +9,8 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::vault::file_name;
+use catena_page::Page;
 use catena_page::names::{file_stem, holds_name, name_key};
-use catena_page::page::Page;
 use catena_store::host::Host;
 use catena_store::model::{self, Model};
 use catena_store::session::Session;
@@ -183,8 +183,7 @@ fn link_to_it(editor: &mut Editor, name: &str, path: &str) {
             continue;
         };
         if page
-            .contents()
-            .flat_map(|(_, content)| content.sentences())
+            .own_claims()
             .any(|sentence| holds_name(&sentence.plain(), name))
         {
             linker::link(&mut page, other, &editor.catalog, &editor.vault());

@@ -5,8 +5,8 @@ use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Link};
 use catena_notes::message::Message;
 use catena_notes::vault::title;
-use catena_page::content::heading;
-use catena_page::page::Page;
+use catena_page::Page;
+use catena_page::heading;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::catalog::title_of;
@@ -61,11 +61,11 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     let (text, _) = aimed(editor, &relabelled(&old, &kept), &into, &|link: &Link| {
         aims(link).map(moved)
     });
-    let mut other = Page::parse(&text, &|target| editor.source_of(target, &into));
+    let mut other = editor.parse_page(&into, &text);
     let has_title = other
         .blocks
         .first()
-        .and_then(|block| heading(&block.text))
+        .and_then(|block| heading(block.as_read()))
         .filter(|(level, _)| *level == 1);
     other.blocks.drain(..usize::from(has_title.is_some()));
 

@@ -5,9 +5,9 @@ use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, heading_key};
 use catena_notes::paths::parent;
 use catena_notes::vault::title;
+use catena_page::Block;
+use catena_page::Page;
 use catena_page::citation::{Citation, link_to};
-use catena_page::content::heading;
-use catena_page::page::Page;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::provenance;
@@ -87,10 +87,8 @@ pub async fn split(
             .section()
             .is_some_and(|text| heading_key(&text) == key)
     });
-    let found = at.and_then(|at| Some((at, heading(&page.blocks[at].text)?)));
-    let Some((at, (level, words))) =
-        found.filter(|(at, (level, _))| !page.section(at + 1, *level).is_empty())
-    else {
+    let found = at.and_then(|at| Some((at, page.blocks[at].section()?)));
+    let Some((at, words)) = found.filter(|(at, _)| page.section(*at).len() > 1) else {
         let message = match sections(&page).join("; ") {
             all if all.is_empty() => {
                 format!("{old} has no sections. Put a heading above the text that should move.")
@@ -139,11 +137,9 @@ pub async fn split(
         part.front
             .set_text(key, if page.front.has(key) { value } else { "" });
     }
-    page.move_blocks(page.section(at + 1, level), &mut part);
-    page.insert_personal(
-        page.section(at + 1, level).start.min(page.blocks.len()),
-        format!("→ {}", link_to(&new, title(&new))),
-    );
+    page.move_blocks(at + 1..page.section(at).end, &mut part);
+    let link = Block::verbatim(&format!("→ {}", link_to(&new, title(&new))));
+    page.blocks.insert((at + 1).min(page.blocks.len()), link);
     if page.front.has("updated") {
         page.front.set_trusted("updated", &today);
     }

@@ -290,7 +290,7 @@ fn a_canvas_follows_a_renamed_page_and_undo_takes_that_back() {
 #[test]
 fn a_description_goes_with_its_source_after_a_merge_or_a_split() {
     let described = |sentences: &[(&str, &str)]| {
-        let mut page = catena_page::page::Page::parse(&page(sentences), &|target| target.into());
+        let mut page = catena_page::Page::parse(&page(sentences), &catena_page::AsWritten);
         page.set_description("A drink from China.");
         page.render()
     };

@@ -2,7 +2,7 @@
 
 use catena_notes::folding::fold;
 use catena_notes::markdown;
-use catena_notes::markdown::pieces::Piece;
+
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 
@@ -48,19 +48,14 @@ pub fn assert_promises(fixture: &Fixture, may_be_dead: &dyn Fn(&str) -> bool) {
             continue;
         };
         assert_eq!(page.read_only, None, "{path}:\n{text}");
-        for block in page
-            .blocks
+        for at in catena_page::placed(&page.blocks)
             .iter()
-            .filter(|block| block.content.is_some() && block.section().is_none())
+            .filter(|at| !at.claim.is_persons())
         {
-            let last = markdown::pieces::pieces(block.text.trim_end())
-                .pop()
-                .unwrap()
-                .0;
             assert!(
-                matches!(last, Piece::Marker(_)),
+                at.claim.is_cited() || at.asserts_nothing(),
                 "{path} has an uncited sentence:\n{}",
-                block.text
+                at.claim.text
             );
         }
         let is_stale = status["stale"]

@@ -7,7 +7,7 @@ use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::sentences::{is_cjk, length};
 use catena_notes::wording::truncate;
-use catena_page::content::Sentence;
+use catena_page::Claim as Sentence;
 use catena_store::model::reply;
 use serde_json::Value;
 
@@ -177,7 +177,10 @@ impl Claim {
             _ => "",
         };
         let citations: Vec<_> = quotes.iter().map(|quote| quote.citation.clone()).collect();
-        Ok(Sentence::all(&format!("{}{stop}", self.text), &citations))
+        Ok(Sentence::sentences(
+            &format!("{}{stop}", self.text),
+            &citations,
+        ))
     }
 
     /// Small models miscount. A sentence that has little of its passages' wording, and most of one other's, came from that one.
@@ -216,10 +219,7 @@ pub fn passing(list: &Value, shown: &Numbered, warnings: &mut Warnings) -> Vec<S
     let mut sentences: Vec<Sentence> = Vec::new();
     for claim in reply::items(list).iter().map(Claim::read) {
         match claim.check(shown, "", warnings) {
-            Ok(checked)
-                if sentences
-                    .iter()
-                    .any(|known| known.markdown == checked[0].markdown) => {}
+            Ok(checked) if sentences.iter().any(|known| known.text == checked[0].text) => {}
             Ok(checked) => sentences.extend(checked),
             Err(fault) => warnings.warn(format!("Left out: {fault}")),
         }

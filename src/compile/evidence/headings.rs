@@ -3,12 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catena_notes::markdown::escape::plain;
+use catena_page::{Claim, Placed, Role, claims_mut, placed};
+
 use catena_notes::search::terms;
+use catena_page::Page;
 use catena_page::canvas;
-use catena_page::content::Content;
-use catena_page::listing::Layout;
-use catena_page::page::Page;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 
@@ -86,71 +85,57 @@ pub fn follow(wiki: &Wiki, path: &str, page: &mut Page, before: &Page, coming: &
 }
 
 fn neutralise(page: &mut Page, goes: &mut dyn FnMut(&str) -> bool) {
-    for (id, mut content) in labelled(page) {
-        let mut is_changed = false;
-        for (label, neutral) in labels_mut(&mut content)
-            .into_iter()
-            .filter(|(label, _)| goes(label))
-        {
-            (*label, is_changed) = (neutral.into(), true);
+    let neutral: Vec<Option<&str>> = placed(&page.blocks)
+        .iter()
+        .map(|at| neutral_for(at).filter(|_| goes(&at.claim.plain())))
+        .collect();
+    if neutral.iter().all(Option::is_none) {
+        return;
+    }
+    for (claim, neutral) in claims_mut(&mut page.blocks).into_iter().zip(neutral) {
+        if let Some(neutral) = neutral {
+            *claim = Claim::label(neutral);
         }
-        let above = page.section_of(id).map(Content::Heading);
-        if is_changed {
-            page.set(
-                id,
-                Some(content).filter(|content| above.as_ref() != Some(content)),
-            );
+    }
+    let is_neutral = |text: Option<String>| text.as_deref() == Some(NEUTRAL_HEADING);
+    for at in page.all().rev() {
+        if is_neutral(page.blocks[at].section())
+            && is_neutral(page.section_of(at))
+            && !page.blocks[at].is_persons()
+        {
+            page.blocks.remove(at);
         }
     }
 }
 
-fn labelled(page: &Page) -> Vec<(usize, Content)> {
-    let contents = page
-        .contents()
-        .filter(|(_, content)| !matches!(content, Content::Paragraph(_)));
-    contents
-        .map(|(id, content)| (id, content.clone()))
-        .collect()
-}
-
-/// Each label, with the neutral one for its place.
-fn labels_mut(content: &mut Content) -> Vec<(&mut String, &'static str)> {
-    match content {
-        Content::Heading(text) => vec![(text, NEUTRAL_HEADING)],
-        Content::Dispute(dispute) => vec![(&mut dispute.topic, NEUTRAL_QUESTION)],
-        Content::Listing(listing) => match &mut listing.layout {
-            Layout::Table(headers) => headers.iter_mut().map(|header| (header, "")).collect(),
-            Layout::Chart(title) => vec![(title, "")],
-            Layout::List => Vec::new(),
-        },
-        Content::Paragraph(_) => Vec::new(),
+/// The neutral label for the place of one of the compiler's.
+fn neutral_for(at: &Placed) -> Option<&'static str> {
+    match at.role {
+        _ if at.claim.is_persons() || at.claim.is_cited() || at.claim.text.is_empty() => None,
+        Role::Heading => Some(NEUTRAL_HEADING),
+        Role::Title if at.is_disputed => Some(NEUTRAL_QUESTION),
+        Role::Title | Role::Header => Some(""),
+        _ => None,
     }
 }
 
 fn all(page: &Page) -> BTreeSet<String> {
-    let mut all = BTreeSet::new();
-    for (_, mut content) in labelled(page) {
-        all.extend(
-            labels_mut(&mut content)
-                .into_iter()
-                .map(|(label, _)| std::mem::take(label)),
-        );
-    }
-    all
+    placed(&page.blocks)
+        .iter()
+        .filter(|at| neutral_for(at).is_some())
+        .map(|at| at.claim.plain())
+        .collect()
 }
 
 /// What the page says and quotes, without its labels.
 fn evidence(page: &Page) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for block in &page.blocks {
-        match &block.content {
-            Some(content) => {
-                lines.extend(content.sentences().iter().map(|sentence| sentence.plain()))
-            }
-            None if block.section().is_none() => lines.push(plain(&block.text)),
-            None => {}
-        }
-    }
+    let is_statement =
+        |at: &Placed| at.claim.is_cited() || (at.claim.is_persons() && at.role != Role::Heading);
+    let mut lines: Vec<String> = placed(&page.blocks)
+        .into_iter()
+        .filter(is_statement)
+        .map(|at| at.claim.plain())
+        .collect();
     for citation in page.citations() {
         lines.extend([
             citation.quote.clone(),

@@ -6,7 +6,8 @@ use catena_formats::{BlockKind, Source};
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::sentences::{has_word, is_cjk, length};
-use catena_page::content::{Content, Sentence};
+use catena_page::Block;
+use catena_page::Claim;
 use catena_page::names::{capitalised, name_key, words};
 use catena_store::wiki::{Wiki, linker};
 
@@ -237,7 +238,7 @@ fn is_content_word(word: &str) -> bool {
 }
 
 /// The first full sentence, and the two that share the most with the title and the opening.
-fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
+fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Claim> {
     let text = |index: &usize| source.passages[*index].text.as_str();
     let mut full: Vec<usize> = prose
         .iter()
@@ -273,8 +274,8 @@ fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Sentence> {
         .collect()
 }
 
-pub fn verbatim(quote: &Quote) -> Vec<Sentence> {
-    Sentence::quoting(&quote.citation)
+pub fn verbatim(quote: &Quote) -> Vec<Claim> {
+    Claim::quoting(&quote.citation)
 }
 
 /// Adds the most informative of the incoming passages as they stand, a paragraph for each source.
@@ -313,7 +314,7 @@ pub fn write(draft: &mut Draft) {
         draft.page.append(
             "",
             &[],
-            Content::Paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()),
+            Block::paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()),
         );
     }
 }

@@ -9,7 +9,7 @@ use catena_notes::error::{Error, Result};
 use catena_notes::order;
 use catena_notes::sentences::unmarked;
 use catena_notes::wording::truncate;
-use catena_page::content::Sentence;
+use catena_page::Claim;
 use catena_page::names::{holds_name, name_key};
 use catena_page::schema::{ANSWER, SOURCE};
 use catena_store::host::Step;
@@ -34,7 +34,7 @@ pub const MAX_HALVINGS: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// A chunk's summary each.
-    pub summaries: Vec<Vec<Sentence>>,
+    pub summaries: Vec<Vec<Claim>>,
     pub subjects: Vec<Subject>,
     /// Passages of chunks that failed.
     pub unread: BTreeSet<usize>,

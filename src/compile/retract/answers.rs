@@ -1,8 +1,8 @@
 //! Keeps saved answers in step with what the pages strike through.
 
+use catena_page::Page;
 use catena_page::citation::Citation;
-use catena_page::content::Content;
-use catena_page::page::Page;
+use catena_page::claims_mut;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 
@@ -43,21 +43,19 @@ pub fn follow(editor: &mut Editor, path: &str, before: &Page, after: &Page) {
             continue;
         }
         let mut page = old.clone();
-        for (id, content) in old
-            .contents()
-            .filter(|(_, content)| !matches!(content, Content::Dispute(_)))
-        {
-            let mut content = content.clone();
-            for sentence in content.sentences_mut() {
-                if sentence
+        let outside_disputes = page
+            .blocks
+            .iter_mut()
+            .filter(|block| block.as_dispute().is_none());
+        for claim in outside_disputes.flat_map(|block| claims_mut(std::slice::from_mut(block))) {
+            if !claim.is_persons()
+                && claim
                     .citations
                     .iter()
                     .any(|citation| has(&changed, citation))
-                {
-                    sentence.struck = sentence.citations.iter().all(|citation| has(&is, citation));
-                }
+            {
+                claim.superseded = claim.citations.iter().all(|citation| has(&is, citation));
             }
-            page.set(id, Some(content));
         }
         page.follow_lead(&old);
         editor.put_page(&path, &page);

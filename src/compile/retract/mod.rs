@@ -3,7 +3,6 @@
 
 pub mod answers;
 pub mod relinking;
-pub mod rewording;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -12,9 +11,9 @@ use catena_notes::error::{Error, ErrorCode};
 use catena_notes::hash::PassageId;
 use catena_notes::search::terms;
 use catena_notes::{order, vault};
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::citation::Citation;
-use catena_page::content::Sentence;
-use catena_page::page::Page;
 use catena_page::record::Record;
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
 use catena_store::wiki::Wiki;
@@ -83,11 +82,6 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
         };
         if let Some(source) = &task.source {
             relinking::follow(context.wiki, task, source, draft);
-            if rewording::carry(context.wiki, task, source, draft) {
-                warnings.push(format!(
-                    "It rewords what {path} disputes, strikes through or had deleted. The new words keep that standing."
-                ));
-            }
         }
         let title = draft.title.clone();
         // An upgrade redoes what a compile wrote. A saved answer's quotes hold as long as the source has them.
@@ -96,9 +90,20 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             task.loses(citation)
                 && keeps.is_none_or(|source| source.find(&citation.quote).is_none())
         };
-        let stripped = draft
-            .page
-            .strip_also(&loses, &|sentence| is_outdated(task, sentence, &title));
+        let gone = draft.page.strip(&|claim| {
+            claim.citations.iter().any(loses)
+                || (claim.is_cited() && is_outdated(task, claim, &title))
+        });
+        draft.page.strip_properties(&loses);
+        let mut orphans: Vec<&Citation> = Vec::new();
+        for citation in gone.iter().flat_map(|claim| &claim.citations) {
+            if !loses(citation) && !orphans.iter().any(|orphan| orphan.is_same(citation)) {
+                orphans.push(citation);
+            }
+        }
+        warnings.extend(draft.page.lost_migrated(&draft.original).iter().map(|claim| {
+            format!("{path} no longer says “{}” An earlier release wrote that, and may have missed a small edit of yours in it.", claim.plain())
+        }));
         let removed = draft.page.removed_passages();
         let loses_removed = loses_any(task, &path, &removed);
         if loses_removed {
@@ -106,8 +111,7 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             draft.page.set_description("");
         }
         if loses_removed || draft.page.blocks != draft.original.blocks {
-            let orphans: String = stripped
-                .orphans
+            let coming: String = orphans
                 .iter()
                 .flat_map(|orphan| [&orphan.quote, "\n"])
                 .collect();
@@ -116,23 +120,20 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
                 &path,
                 &mut draft.page,
                 &draft.original,
-                &(orphans + &fresh),
+                &(coming + &fresh),
             );
-            draft.page.note_withdrawn(&draft.original, &loses);
+            draft.page.note_withdrawn(&loses);
         }
         draft.stripped = draft.page.clone();
-        draft.gaps = stripped.gaps;
-        let orphans = stripped
-            .orphans
+
+        let orphans = orphans
             .iter()
             .filter(|orphan| !removed.contains(&orphan.id));
         draft
             .incoming
             .extend(orphans.map(|orphan| Quote::from_page(context.wiki, orphan)));
-        if !stripped.sentences.is_empty()
-            && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str())
-        {
-            let backfill = backfill(context, task, draft, &stripped.sentences).await;
+        if !gone.is_empty() && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str()) {
+            let backfill = backfill(context, task, draft, &gone).await;
             draft.offer(backfill);
         }
         // An upgrade redoes the compiler's text, and a person's quotes still hold.
@@ -236,7 +237,7 @@ fn loses_any(task: &SourceTask, page: &str, passages: &BTreeSet<PassageId>) -> b
 }
 
 /// Whether a sentence took a figure from beside its quotes or from the source's date, and the source no longer has it there.
-fn is_outdated(task: &SourceTask, sentence: &Sentence, subject: &str) -> bool {
+fn is_outdated(task: &SourceTask, sentence: &Claim, subject: &str) -> bool {
     let (Some(source), Some(old)) = (&task.source, &task.old) else {
         return false;
     };
@@ -276,7 +277,7 @@ async fn backfill(
     context: &CompileContext<'_>,
     task: &SourceTask,
     draft: &Draft,
-    gone: &[Sentence],
+    gone: &[Claim],
 ) -> Vec<Quote> {
     let wiki = context.wiki;
     let cited: BTreeSet<_> = draft.page.citations().map(|citation| citation.id).collect();

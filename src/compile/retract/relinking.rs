@@ -4,7 +4,7 @@ use catena_formats::Source;
 use catena_notes::markdown::escape::{escape, link_label};
 use catena_notes::wording::truncate;
 use catena_page::citation::{Citation, SourceLink};
-use catena_page::content::{Content, Side};
+use catena_page::claims_mut;
 use catena_store::wiki::Wiki;
 
 use crate::evidence::quote::Quote;
@@ -35,37 +35,26 @@ fn rename(wiki: &Wiki, task: &SourceTask, source: &Source, draft: &mut Draft) {
             Quote::from_page(wiki, citation).origin()
         }
     };
-    for (id, content) in draft
-        .original
-        .contents()
-        .filter(|(_, content)| content.citations().any(is_own))
+    for block in draft
+        .page
+        .blocks
+        .iter_mut()
+        .filter(|block| block.citations().any(is_own))
     {
-        let mut content = content.clone();
-        match &mut content {
-            Content::Dispute(dispute) => {
-                for side in &mut dispute.sides {
-                    *side = Side::new(std::mem::take(&mut side.sentences), &origin_of);
-                }
-            }
-            Content::Listing(listing) => {
-                for row in listing
-                    .rows
-                    .iter_mut()
-                    .filter(|row| row.label == truncate(&old.title, 60))
-                {
-                    row.label = truncate(&source.title, 60);
-                }
-                for sentence in content
-                    .sentences_mut()
-                    .into_iter()
-                    .filter(|sentence| sentence.plain() == old.origin())
-                {
-                    sentence.markdown = escape(&origin);
-                }
-            }
-            _ => continue,
+        if let Some(dispute) = block.as_dispute_mut() {
+            dispute.name_sides(&origin_of);
+            continue;
         }
-        draft.page.set(id, Some(content));
+        for claim in claims_mut(std::slice::from_mut(block))
+            .into_iter()
+            .filter(|claim| !claim.is_persons())
+        {
+            if claim.is_cited() && claim.plain() == old.origin() {
+                claim.text = escape(&origin);
+            } else if !claim.is_cited() && claim.plain() == truncate(&old.title, 60) {
+                claim.text = escape(&truncate(&source.title, 60));
+            }
+        }
     }
 }
 

@@ -1,189 +1,192 @@
 //! Shows a person what a source would change, and takes out what they decline.
 
+mod changes;
 pub mod decisions;
 
 use std::collections::BTreeSet;
 
-use catena_notes::sentences::gap_after;
+use catena_notes::hash::PassageId;
+use catena_page::Claim;
 use catena_page::citation::Citation;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
+use catena_page::{Basis, Block, retain};
+
 use catena_store::change::diff;
 use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, Proposal, ProposedChange};
 use catena_store::wiki::Wiki;
 
+use self::changes::{Change, PageEdit};
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
 use crate::write::outcome::SourceChanges;
 
 pub fn proposal(wiki: &Wiki, task: &SourceTask, outcome: &SourceChanges) -> Proposal {
-    let page = |(number, draft): (usize, &Draft)| {
-        let change = |id: usize| {
-            let (old, new) = (content(&draft.original, id), content(&draft.page, id));
-            let cited = |content: Option<&Content>| {
-                content
-                    .into_iter()
-                    .flat_map(Content::citations)
-                    .cloned()
-                    .collect::<Vec<_>>()
-            };
-            let (was, is) = (cited(old), cited(new));
-            let mut shown: Vec<&Citation> = is
-                .iter()
-                .filter(|citation| !was.iter().any(|old| old.is_same(citation)))
-                .collect();
-            shown.extend(
-                was.iter()
-                    .filter(|citation| !is.iter().any(|new| new.is_same(citation))),
-            );
-            let mut seen = BTreeSet::new();
-            shown.retain(|citation| seen.insert((&citation.source, citation.id)));
-            ProposedChange {
-                id: format!("{number}-{id}"),
-                section: draft
-                    .page
-                    .section_of(id)
-                    .or_else(|| draft.original.section_of(id)),
-                diff: diff::by_words(&words(old), &words(new)),
-                evidence: shown
-                    .into_iter()
-                    .map(|citation| evidence_in(wiki, task, citation))
-                    .collect(),
-                required: content(&draft.stripped, id) == new,
-            }
-        };
-        let changes: Vec<ProposedChange> = changed_blocks(draft).into_iter().map(change).collect();
-        let kind = ChangeKind::of(draft.base.is_some(), !draft.page.blocks.is_empty());
-        (!changes.is_empty()).then(|| PageProposal {
-            path: draft.path.clone(),
-            title: draft.title.clone(),
-            kind,
-            changes,
-        })
-    };
-    let summary = outcome.source_page.page.own_sentences();
+    let evidence = |citation: &Citation| evidence_in(wiki, task, citation);
     Proposal {
         source: task.path.clone(),
         title: task.title().into(),
-        takeaways: summary.map(Sentence::plain).collect(),
-        pages: outcome.drafts.iter().enumerate().filter_map(page).collect(),
+        takeaways: outcome
+            .source_page
+            .page
+            .own_claims()
+            .map(Claim::plain)
+            .collect(),
+        pages: page_proposals(&outcome.drafts, &evidence),
         warnings: outcome.warnings.warnings.clone(),
     }
 }
 
-/// Puts back what the declined changes replaced. Their passages are then kept out, as if a person had deleted them.
-pub fn decline(outcome: &mut SourceChanges, declined: &[String]) {
-    for (number, draft) in outcome.drafts.iter_mut().enumerate() {
-        for id in changed_blocks(draft)
-            .into_iter()
-            .filter(|id| declined.contains(&format!("{number}-{id}")))
-        {
-            let (before, proposed) = (
-                content(&draft.stripped, id).cloned(),
-                draft.page.block(id).cloned(),
-            );
-            if before.as_ref() == content(&draft.page, id) {
-                continue;
-            }
-            match (before, proposed) {
-                (before, Some(proposed)) => {
-                    draft.page.set(id, before);
-                    draft.page.decline(&proposed);
-                }
-                (Some(before), None) => {
-                    let earlier = draft
-                        .stripped
-                        .blocks
-                        .iter()
-                        .take_while(|block| block.id != id);
-                    let position = earlier
-                        .filter_map(|block| draft.page.position(block.id))
-                        .last()
-                        .map_or(0, |at| at + 1);
-                    draft.page.insert(position, before);
-                }
-                (None, None) => {}
-            }
-            draft.page.remove_empty_sections();
-            draft
-                .page
-                .set_description(&draft.stripped.front.text("description").unwrap_or_default());
-            draft.page.describe();
+/// What a person is shown of each draft that has a change.
+pub fn page_proposals(
+    drafts: &[Draft],
+    evidence: &dyn Fn(&Citation) -> Evidence,
+) -> Vec<PageProposal> {
+    let changes = changes_of(drafts);
+    let page = |changes: &[Change]| {
+        let draft = &drafts[changes[0].page];
+        PageProposal {
+            path: draft.path.clone(),
+            title: draft.title.clone(),
+            kind: ChangeKind::of(draft.base.is_some(), !draft.page.blocks.is_empty()),
+            changes: changes
+                .iter()
+                .map(|change| proposed(draft, change, evidence))
+                .collect(),
         }
-    }
-    let (kept, dropped): (Vec<_>, Vec<_>) = outcome
-        .drafts
-        .drain(..)
-        .partition(|draft| draft.base.is_some() || draft.sentence_count() > 0);
-    outcome.drafts = kept;
-    // What a person turned down does not come in through the overview.
-    let removed: BTreeSet<_> = outcome
-        .drafts
-        .iter()
-        .chain(&dropped)
-        .flat_map(|draft| draft.page.removed_passages())
-        .collect();
-    outcome
-        .for_overview
-        .iter_mut()
-        .for_each(|quotes| quotes.retain(|quote| !removed.contains(&quote.citation.id)));
-}
-
-fn content(page: &Page, id: usize) -> Option<&Content> {
-    page.block(id)?.content.as_ref()
-}
-
-/// Paragraphs and disputes that differ from the file's, in the page's order, with those that went at the end.
-fn changed_blocks(draft: &Draft) -> Vec<usize> {
-    let gone = draft
-        .original
-        .blocks
-        .iter()
-        .filter(|block| draft.page.block(block.id).is_none());
-    let blocks = draft
-        .page
-        .blocks
-        .iter()
-        .chain(gone)
-        .filter(|block| !matches!(block.content, None | Some(Content::Heading(_))));
-    blocks
-        .map(|block| block.id)
-        .filter(|id| content(&draft.original, *id) != content(&draft.page, *id))
+    };
+    changes
+        .chunk_by(|one, other| one.page == other.page)
+        .map(page)
         .collect()
 }
 
-fn words(content: Option<&Content>) -> String {
-    let joined = |sentences: &[Sentence]| {
-        let mut text = String::new();
-        for sentence in sentences {
-            text.push_str(if text.is_empty() {
-                ""
-            } else {
-                gap_after(&text)
-            });
-            text.extend([
-                sentence.plain().as_str(),
-                if sentence.struck { " (set aside)" } else { "" },
-            ]);
-        }
-        text
-    };
-    match content {
-        Some(Content::Paragraph(sentences)) => joined(sentences),
-        Some(Content::Dispute(dispute)) => {
-            let sides = dispute
-                .sides
+fn changes_of(drafts: &[Draft]) -> Vec<Change> {
+    let edits = drafts.iter().map(|draft| PageEdit {
+        original: &draft.original,
+        stripped: &draft.stripped,
+        proposed: &draft.page,
+    });
+    changes::changes(&edits.collect::<Vec<_>>())
+}
+
+fn proposed(
+    draft: &Draft,
+    change: &Change,
+    evidence: &dyn Fn(&Citation) -> Evidence,
+) -> ProposedChange {
+    let old: Vec<&Block> = change
+        .original
+        .iter()
+        .map(|at| &draft.original.blocks[*at])
+        .collect();
+    let new: Vec<&Block> = change
+        .proposed
+        .iter()
+        .map(|at| &draft.page.blocks[*at])
+        .collect();
+    let mut shown: Vec<&Citation> = Vec::new();
+    for (blocks, others) in [(&new, &old), (&old, &new)] {
+        for citation in blocks.iter().flat_map(|block| block.citations()) {
+            let mut known = others
                 .iter()
-                .map(|side| format!("\n{}: {}", side.origin, joined(&side.sentences)));
-            format!("Dispute: {}{}", dispute.topic, sides.collect::<String>())
+                .flat_map(|block| block.citations())
+                .chain(shown.iter().copied());
+            if !known.any(|other| other.is_same(citation)) {
+                drop(known);
+                shown.push(citation);
+            }
         }
-        Some(Content::Listing(listing)) => listing
-            .rows
-            .iter()
-            .map(|row| format!("{} {}\n", row.label, joined(&row.cells.concat())))
-            .collect(),
-        _ => String::new(),
     }
+    let words = |blocks: &[&Block]| {
+        blocks
+            .iter()
+            .map(|block| block.plain())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let section = match (change.proposed.first(), change.original.first()) {
+        (Some(at), _) => draft.page.section_of(*at),
+        (None, at) => at.and_then(|at| draft.original.section_of(*at)),
+    };
+    ProposedChange {
+        id: change.id(),
+        group: change.group.to_string(),
+        section,
+        diff: diff::by_words(&words(&old), &words(&new)),
+        evidence: shown.into_iter().map(evidence).collect(),
+        required: change.is_required(),
+    }
+}
+
+/// Takes the declined changes out of a source's outcome, and their passages out of its summary and the overview.
+pub fn decline(outcome: &mut SourceChanges, declined: &[String]) {
+    let refused = decline_in(&mut outcome.drafts, declined);
+    keep_off(&mut outcome.source_page, &refused);
+    let passages: BTreeSet<PassageId> = refused.iter().flat_map(Claim::passages).collect();
+    if let Some(quotes) = &mut outcome.for_overview {
+        quotes.retain(|quote| !passages.contains(&quote.citation.id));
+    }
+}
+
+/// Puts back what the changes with these ids replaced, and all that is one choice with them. A new page that is left
+/// empty goes. Returns the claims that were turned down: give them to [`keep_off`] for each source's page.
+pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
+    let changes = changes_of(drafts);
+    let groups: BTreeSet<usize> = changes
+        .iter()
+        .filter(|change| declined.contains(&change.id()))
+        .map(|change| change.group)
+        .collect();
+    let mut refused = Vec::new();
+    for of_page in changes.chunk_by(|one, other| one.page == other.page) {
+        let choices = of_page.iter().filter(|change| !change.is_required());
+        let (reverted, kept): (Vec<&Change>, Vec<&Change>) =
+            choices.partition(|change| groups.contains(&change.group));
+        if reverted.is_empty() {
+            continue;
+        }
+        let draft = &mut drafts[of_page[0].page];
+        let claims = changes::revert(&mut draft.page, &draft.stripped, &reverted, kept.is_empty());
+        draft.page.decline(&claims);
+        draft.page.strip_properties(&|citation| {
+            claims
+                .iter()
+                .any(|claim| claim.basis == Basis::Stated && claim.cites(citation))
+        });
+        draft
+            .page
+            .set_description(&draft.stripped.front.text("description").unwrap_or_default());
+        draft.page.describe();
+        refused.extend(
+            claims
+                .into_iter()
+                .filter(|claim| claim.basis == Basis::Stated),
+        );
+    }
+    drafts.retain(|draft| draft.base.is_some() || draft.sentence_count() > 0);
+    refused
+}
+
+/// Keeps declined claims off a source's page, which is not shown as a change, and on its record: the page that they
+/// were meant for may never be made.
+pub fn keep_off(source_page: &mut Draft, refused: &[Claim]) {
+    let old = source_page.stripped.claims();
+    let is_refused = |claim: &Claim| {
+        !old.contains(&claim) && refused.iter().any(|other| other.shares_evidence(claim))
+    };
+    if !retain(&mut source_page.page.blocks, &mut |claim| {
+        !is_refused(claim)
+    })
+    .is_empty()
+    {
+        source_page.page.set_description(
+            &source_page
+                .stripped
+                .front
+                .text("description")
+                .unwrap_or_default(),
+        );
+    }
+    source_page.page.decline(refused);
 }
 
 pub fn evidence(wiki: &Wiki, citation: &Citation) -> Evidence {

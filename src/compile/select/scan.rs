@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::Result;
 use catena_notes::hash::{PassageId, short_hash};
-use catena_notes::markdown::escape::plain;
+
 use catena_page::citation::Citation;
-use catena_page::page::{Block, Page};
 use catena_page::record::Record;
+use catena_page::{Block, Page};
 use catena_store::change::diff;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
@@ -300,7 +300,7 @@ impl SourceScan {
     }
 
     /// A person's block without the sentences whose source has changed for good or was retracted.
-    pub fn corrected(&self, page: &Page, block: &Block) -> Option<String> {
+    pub fn corrected(&self, page: &Page, block: &Block) -> Option<Vec<Block>> {
         page.corrected(block, &|citation| {
             self.is_lost(citation) && !self.unsettled.contains(&citation.source)
         })
@@ -316,11 +316,18 @@ impl SourceScan {
                 .filter(|citation| self.is_lost(citation));
             Some(Correction {
                 page: path.into(),
-                id: short_hash(&block.text),
-                line: 1 + text[..text.find(&block.text).unwrap_or(0)]
+                id: short_hash(block.as_read()),
+                line: 1 + text[..text.find(block.as_read()).unwrap_or(0)]
                     .matches('\n')
                     .count(),
-                diff: diff::by_words(&plain(&block.text), &plain(&corrected)),
+                diff: diff::by_words(
+                    &block.plain(),
+                    &corrected
+                        .iter()
+                        .map(Block::plain)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
                 evidence: lost.map(|citation| evidence(wiki, citation)).collect(),
             })
         };

@@ -95,6 +95,9 @@ pub struct ResolveRequest {
     /// The side to keep, counted from 1; without it, all are kept.
     #[serde(default)]
     pub side: Option<usize>,
+    /// Opens a settled dispute again.
+    #[serde(default)]
+    pub reopen: bool,
     #[serde(default)]
     pub dry_run: bool,
 }

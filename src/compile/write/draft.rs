@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use catena_notes::hash::PassageId;
+use catena_page::Block;
+use catena_page::Page;
 use catena_page::citation::Citation;
-use catena_page::content::Content;
-use catena_page::page::Page;
 
 use crate::evidence::quote::Quote;
 
@@ -21,8 +21,6 @@ pub struct Draft {
     pub page: Page,
     /// The passages that are still to be written into it.
     pub incoming: Vec<Quote>,
-    /// Paragraphs that lost a sentence.
-    pub gaps: Vec<usize>,
     /// The passages of the source at hand that were sent here, used or not.
     pub sent: BTreeSet<PassageId>,
 }
@@ -38,7 +36,7 @@ impl Draft {
             stripped: page.clone(),
             page,
             incoming: Vec::new(),
-            gaps: Vec::new(),
+
             sent: BTreeSet::new(),
         }
     }
@@ -62,11 +60,11 @@ impl Draft {
             .page
             .blocks
             .iter()
-            .filter(|block| self.stripped.block(block.id) != Some(block));
-        changed
-            .filter_map(|block| block.content.as_ref())
-            .flat_map(Content::citations)
-            .collect()
+            .filter(|block| !self.stripped.blocks.contains(block));
+        let own = changed
+            .flat_map(Block::claims)
+            .filter(|claim| !claim.is_persons());
+        own.flat_map(|claim| &claim.citations).collect()
     }
 
     /// Lets go of a page that stays as it is. A group of hundreds of sources would otherwise hold each popular page
@@ -78,10 +76,7 @@ impl Draft {
     }
 
     pub fn sentence_count(&self) -> usize {
-        self.page
-            .contents()
-            .map(|(_, content)| content.sentences().len())
-            .sum()
+        self.page.own_claims().count()
     }
 
     /// Adds the quotes that the page does not cite yet, and that no person took out of it.

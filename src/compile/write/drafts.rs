@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use catena_formats::Source;
+use catena_page::Citation;
+use catena_page::Page;
 use catena_page::names::{file_stem, holds_name, name_key};
-use catena_page::page::Page;
 use catena_page::record::Record;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_store::wiki::Wiki;
@@ -33,16 +34,18 @@ pub struct Drafts {
 
 /// Reads a page as a job sees it: citations of the source's old path are citations of its new one.
 pub fn read_page(wiki: &Wiki, task: &SourceTask, path: &str, text: &str) -> Page {
-    Page::parse(text, &|target| {
-        let source = wiki.source_of(target, path);
+    let mut page = wiki.parse_page(path, text);
+    page.update_citations(&mut |citation| {
         // Without a file or a record, a link cannot tell that its source ended in `.md`.
-        let is_unrecorded = task.old.is_none() && task.path.strip_suffix(".md") == Some(&source);
-        if is_unrecorded || task.old_path() == Some(&source) {
-            task.path.clone()
-        } else {
-            source
-        }
-    })
+        let is_unrecorded =
+            task.old.is_none() && task.path.strip_suffix(".md") == Some(&citation.source);
+        let is_moved = is_unrecorded || task.old_path() == Some(&citation.source);
+        is_moved.then(|| Citation {
+            source: task.path.clone(),
+            ..citation.clone()
+        })
+    });
+    page
 }
 
 impl Drafts {

@@ -6,8 +6,8 @@ use catena_notes::hash::PassageId;
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message::Message;
+use catena_page::Page;
 use catena_page::names::name_key;
-use catena_page::page::Page;
 use catena_page::record::{Record, RecordStatus};
 use catena_page::schema::OVERVIEW;
 use catena_store::model::Model;
@@ -74,8 +74,7 @@ impl SourceChanges {
             if page.blocks != draft.original.blocks {
                 linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
             }
-            let is_empty =
-                page.contents().next().is_none() && draft.original.contents().next().is_some();
+            let is_empty = !page.has_own_text() && draft.original.has_own_text();
             if is_empty && draft.kind != OVERVIEW && !page.has_personal_touch() {
                 emptied.push(&draft.path);
             }
@@ -334,8 +333,13 @@ fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
         let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
             return !vault.text(from).is_some_and(|text| index::is_index(&text));
         };
-        let theirs = page.blocks.iter().filter(|block| block.content.is_none() && !Record::is_ledger(&block.text));
-        let mut all = theirs.flat_map(|block| pieces(&block.text));
+        let texts = page.block_texts();
+        let theirs = page.blocks.iter().zip(&texts).filter(|(block, _)| block.has_persons_text() && !block.is_ledger());
+        let theirs = theirs.flat_map(|(block, text)| match block.is_persons() {
+            true => vec![text],
+            false => block.claims().into_iter().filter(|claim| claim.is_persons()).map(|claim| &claim.text).collect(),
+        });
+        let mut all = theirs.flat_map(|text| pieces(text));
         page.read_only.is_some()
             || all
                 .any(|(piece, _)| matches!(piece, Piece::Link(link) if vault.resolve(&link.target, from) == Some(path)))

@@ -1,8 +1,9 @@
 //! The overview: written again from quotes once a batch, in one call of bounded size.
 
 use catena_notes::error::Result;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
+use catena_page::Block;
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::schema::OVERVIEW;
 use catena_store::host::Step;
 use catena_store::model::prompt::{Prompt, Shape, instructions};
@@ -40,14 +41,7 @@ pub async fn refresh(
         return Ok(None);
     };
     let mut draft = Draft::new(path, "Overview", OVERVIEW, wiki.text(path), page);
-    let removed = draft.page.removed_passages();
-    let holds = |quote: &Quote| {
-        let record = wiki.catalog.record_of(&quote.citation.source);
-        !removed.contains(&quote.citation.id)
-            && record.is_some_and(|record| {
-                record.is_active() && record.read.contains(&quote.citation.id)
-            })
-    };
+    let mut removed = draft.page.removed_passages();
 
     let active: Vec<_> = wiki
         .catalog
@@ -56,12 +50,24 @@ pub async fn refresh(
         .filter(|record| record.is_active())
         .take(8)
         .collect();
-    let summaries: Vec<Vec<Sentence>> = active
+    removed.extend(
+        active
+            .iter()
+            .flat_map(|record| wiki.removed_passages(&record.source)),
+    );
+    let holds = |quote: &Quote| {
+        let record = wiki.catalog.record_of(&quote.citation.source);
+        !removed.contains(&quote.citation.id)
+            && record.is_some_and(|record| {
+                record.is_active() && record.read.contains(&quote.citation.id)
+            })
+    };
+    let summaries: Vec<Vec<Claim>> = active
         .iter()
         .map(|record| sentences_of(wiki, &record.page))
         .collect();
     if let ([summary], 0) = (&summaries[..], draft.sentence_count()) {
-        let is_allowed = |sentence: &&Sentence| quotes_of(wiki, &[sentence]).iter().all(holds);
+        let is_allowed = |sentence: &&Claim| quotes_of(wiki, &[sentence]).iter().all(holds);
         replace(
             &mut draft.page,
             vec![summary.iter().filter(is_allowed).cloned().collect()],
@@ -77,7 +83,7 @@ pub async fn refresh(
         for quote in std::mem::take(&mut draft.incoming) {
             draft
                 .page
-                .append("", &[], Content::Paragraph(verbatim(&quote)));
+                .append("", &[], Block::paragraph(verbatim(&quote)));
         }
     } else {
         let system = instructions(include_str!("../prompts/overview.md"), &wiki.schema);
@@ -138,9 +144,9 @@ pub fn stage(editor: &mut Editor, draft: &Draft) {
     }
 }
 
-fn sentences_of(wiki: &Wiki, path: &str) -> Vec<Sentence> {
+fn sentences_of(wiki: &Wiki, path: &str) -> Vec<Claim> {
     let page = wiki.page(path).unwrap_or_default();
-    page.own_sentences().cloned().collect()
+    page.own_claims().cloned().collect()
 }
 
 fn fill(quotes: &mut Vec<Quote>, more: impl Iterator<Item = Quote>, budget: usize) {
@@ -159,23 +165,18 @@ fn fill(quotes: &mut Vec<Quote>, more: impl Iterator<Item = Quote>, budget: usiz
 }
 
 /// Puts the paragraphs where the compiler's old ones stood. With none to put, the old ones stay.
-fn replace(page: &mut Page, mut paragraphs: Vec<Vec<Sentence>>) {
+fn replace(page: &mut Page, mut paragraphs: Vec<Vec<Claim>>) {
     let mut said = std::collections::BTreeSet::new();
     for sentences in &mut paragraphs {
-        sentences.retain(|sentence| said.insert(sentence.markdown.clone()));
+        sentences.retain(|sentence| said.insert(sentence.text.clone()));
         sentences.truncate(MAX_SENTENCES + 1);
     }
     paragraphs.retain(|sentences| !sentences.is_empty());
     if paragraphs.is_empty() {
         return;
     }
-    let mut paragraphs = paragraphs.into_iter().map(Content::Paragraph);
-    let mut position = page.blocks.len();
-    for id in page.contents().map(|(id, _)| id).collect::<Vec<_>>() {
-        position = page.position(id).map_or(position, |at| at + 1);
-        page.set(id, paragraphs.next());
-    }
-    for (offset, paragraph) in paragraphs.enumerate() {
-        page.insert(position + offset, paragraph);
-    }
+    page.replace(
+        page.all(),
+        paragraphs.into_iter().map(Block::paragraph).collect(),
+    );
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use catena_formats::{Document, Source};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::order;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::schema::{OVERVIEW, SOURCE};
+use catena_page::{Block, Kind};
 
 use super::draft::Draft;
 use super::drafts::{Drafts, MIN_SENTENCES};
@@ -141,10 +142,9 @@ fn source_page(context: &CompileContext, task: &SourceTask, drafts: &mut Drafts)
 fn summarise(context: &CompileContext, task: &SourceTask, plan: &Plan, draft: &mut Draft) {
     let lost = draft
         .original
-        .contents()
-        .map(|(_, content)| content.sentences().len())
-        .sum::<usize>()
-        - draft.sentence_count();
+        .own_claims()
+        .count()
+        .saturating_sub(draft.sentence_count());
     let room = if task.old.is_none() || task.starts_over {
         MAX_SUMMARY_SENTENCES
     } else {
@@ -174,7 +174,7 @@ fn summarise(context: &CompileContext, task: &SourceTask, plan: &Plan, draft: &m
     order::sort_by_key(&mut chosen, |(rank, ..)| *rank);
     chosen.truncate(room);
     order::sort_by_key(&mut chosen, |(_, chunk, _)| *chunk);
-    let mut sentences: Vec<Sentence> = chosen
+    let mut sentences: Vec<Claim> = chosen
         .into_iter()
         .map(|(.., sentence)| sentence.clone())
         .collect();
@@ -188,19 +188,13 @@ fn summarise(context: &CompileContext, task: &SourceTask, plan: &Plan, draft: &m
     draft.incoming.clear();
     let first = draft
         .page
-        .contents()
-        .find_map(|(id, content)| match content {
-            Content::Paragraph(old) => Some((id, old.clone())),
-            _ => None,
-        });
-    match first {
+        .blocks
+        .iter_mut()
+        .find(|block| matches!(block.kind, Kind::Paragraph(_)) && !block.is_persons());
+    match first.map(|block| &mut block.kind) {
         _ if sentences.is_empty() => {}
-        Some((id, old)) => draft
-            .page
-            .set(id, Some(Content::Paragraph([old, sentences].concat()))),
-        None => {
-            draft.page.insert(0, Content::Paragraph(sentences));
-        }
+        Some(Kind::Paragraph(claims)) => claims.extend(sentences),
+        _ => draft.page.blocks.insert(0, Block::paragraph(sentences)),
     }
 }
 

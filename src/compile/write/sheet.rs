@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use catena_notes::markdown::escape::plain;
+use catena_page::Claim;
+use catena_page::Kind;
+
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::wording::truncate;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Block;
+use catena_page::Block;
 use catena_store::model::tokens;
 use catena_store::wiki::Wiki;
 
@@ -25,6 +26,8 @@ pub struct Sheet {
 
 pub struct Shown {
     pub block: Block,
+    /// Its index in the page.
+    pub at: usize,
     pub open: bool,
 }
 
@@ -44,17 +47,15 @@ impl Sheet {
             .flat_map(|quote| terms(&quote.citation.quote))
             .filter(|term| !title.contains(term))
             .collect();
-        let blocks = draft
-            .page
-            .blocks
-            .iter()
-            .filter(|block| !block.text.starts_with('#') && !block.text.starts_with("<!--"));
+        let blocks = draft.page.blocks.iter().enumerate().filter(|(_, block)| {
+            block.heading_level().is_none() && !block.as_read().starts_with("<!--")
+        });
         let mut ranked: Vec<(f32, usize, &Block, String)> = Vec::new();
-        for (position, block) in blocks.enumerate() {
+        for (position, block) in blocks {
             let text = prose(block);
-            let bonus = if draft.gaps.contains(&block.id) {
+            let bonus = if has_gap(draft, block) {
                 2000.0
-            } else if position == 0 {
+            } else if ranked.is_empty() {
                 1000.0
             } else {
                 0.0
@@ -66,11 +67,7 @@ impl Sheet {
         let (mut paragraphs, mut quotes) = (Vec::new(), Vec::new());
         let (mut prose_used, mut quotes_used) = (0, 0);
         for (_, position, block, text) in ranked {
-            let sentences = block
-                .content
-                .as_ref()
-                .map(Content::sentences)
-                .unwrap_or_default();
+            let sentences = statements(block);
             let size = tokens::estimate(&text) + 5 * sentences.len() + 10;
             if prose_used + size > allowance.prose {
                 continue;
@@ -83,8 +80,9 @@ impl Sheet {
                     .any(|listed: &Quote| listed.citation.is_same(&quote.citation))
             });
             let size: usize = unlisted.map(|quote| quote.tokens() + 3).sum();
-            let can_open = matches!(block.content, Some(Content::Paragraph(_)))
-                && sentences.iter().all(|sentence| !sentence.struck);
+            let can_open = matches!(block.kind, Kind::Paragraph(_))
+                && !block.is_persons()
+                && sentences.iter().all(|sentence| !sentence.superseded);
             let open = can_open && quotes_used + size <= allowance.quotes;
             if open {
                 quotes_used += size;
@@ -94,6 +92,7 @@ impl Sheet {
                 position,
                 Shown {
                     block: block.clone(),
+                    at: position,
                     open,
                 },
             ));
@@ -140,8 +139,8 @@ impl Sheet {
             ));
         }
         let mut section = None;
-        for (number, Shown { block, open }) in (1..).zip(&self.paragraphs) {
-            let above = draft.page.section_of(block.id);
+        for (number, Shown { block, at, open }) in (1..).zip(&self.paragraphs) {
+            let above = draft.page.section_of(*at);
             if above != section {
                 lines.extend(
                     above
@@ -150,24 +149,28 @@ impl Sheet {
                 );
                 section = above;
             }
-            let state = match &block.content {
-                None => format!(" (fixed, by the owner) {}", prose(block)),
-                Some(Content::Dispute(dispute)) => format!(" (dispute: {})", dispute.topic),
-                Some(_) if !open => " (fixed)".into(),
-                Some(_) if draft.gaps.contains(&block.id) => {
+            let state = match block.as_dispute() {
+                _ if block.is_persons() => format!(" (fixed, by the owner) {}", prose(block)),
+                Some(dispute) => format!(" (dispute: {})", dispute.title.plain()),
+                None if !open => " (fixed)".into(),
+                None if has_gap(draft, block) => {
                     " (lost a sentence; rewrite it so that it reads well)".into()
                 }
-                Some(_) => String::new(),
+                None => String::new(),
             };
             lines.push(format!("P{number}{state}"));
-            for (place, sentence) in (1..).zip(block.content.iter().flat_map(Content::sentences)) {
+            for (place, sentence) in (1..).zip(statements(block)) {
                 let numbers = sentence
                     .citations
                     .iter()
                     .filter(|_| *open)
                     .filter_map(|citation| shown.number_of(citation));
                 let numbers: String = numbers.map(|number| format!("[{number}]")).collect();
-                let state = if sentence.struck { "(set aside) " } else { "" };
+                let state = if sentence.superseded {
+                    "(set aside) "
+                } else {
+                    ""
+                };
                 lines.push(format!(
                     "{number}.{place} {state}{}{numbers}",
                     sentence.plain()
@@ -190,17 +193,12 @@ impl Sheet {
     }
 
     /// The paragraph that `P2` or `2.1` names, and the sentence if it names one.
-    pub fn target(&self, target: &str) -> Option<(&Shown, Option<&Sentence>)> {
+    pub fn target(&self, target: &str) -> Option<(&Shown, Option<&Claim>)> {
         let mut numbers = target
             .split(|c: char| !c.is_ascii_digit())
             .filter_map(|part| part.parse::<usize>().ok()?.checked_sub(1));
         let shown = self.paragraphs.get(numbers.next()?)?;
-        let sentences = shown
-            .block
-            .content
-            .as_ref()
-            .map(Content::sentences)
-            .unwrap_or_default();
+        let sentences = statements(&shown.block);
         Some((
             shown,
             numbers
@@ -212,19 +210,31 @@ impl Sheet {
 }
 
 fn prose(block: &Block) -> String {
-    match &block.content {
-        Some(content) => content
-            .sentences()
-            .iter()
-            .map(|sentence| sentence.plain())
-            .collect::<Vec<_>>()
-            .join(" "),
-        None => truncate(&plain(&block.text), 600),
+    if block.is_persons() {
+        return truncate(&block.plain().replace('\n', " "), 600);
     }
+    statements(block)
+        .iter()
+        .map(|claim| claim.plain())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The compiler's cited claims.
+pub fn statements(block: &Block) -> Vec<&Claim> {
+    block
+        .claims()
+        .into_iter()
+        .filter(|claim| claim.is_cited() && !claim.is_persons())
+        .collect()
+}
+
+fn has_gap(draft: &Draft, block: &Block) -> bool {
+    draft.stripped.blocks.contains(block) && !draft.original.blocks.contains(block)
 }
 
 /// A rewrite may keep a figure that a sentence took from beside its quote, since that passed the check once.
-pub fn quotes_of(wiki: &Wiki, sentences: &[&Sentence]) -> Vec<Quote> {
+pub fn quotes_of(wiki: &Wiki, sentences: &[&Claim]) -> Vec<Quote> {
     let mut quotes = Vec::new();
     for sentence in sentences {
         for citation in &sentence.citations {

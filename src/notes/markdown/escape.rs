@@ -75,7 +75,7 @@ pub fn escape_prose(text: &str) -> String {
 }
 
 /// The length of the code or math span at the start of `text`, if it is one that prose may hold.
-pub(super) fn allowed_span(text: &str) -> Option<usize> {
+fn allowed_span(text: &str) -> Option<usize> {
     let fence = text.chars().next()?;
     let (inner, after) = text[1..].split_once(fence)?;
     let harmless = !inner.is_empty()

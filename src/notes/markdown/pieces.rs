@@ -1,8 +1,6 @@
 //! Cuts a line of a wiki page into the few inline things that the compiler writes, in the forms that
 //! formatters and Obsidian's renames leave them in. The pieces, joined, are the line.
 
-use super::escape::allowed_span;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece<'a> {
     Text,
@@ -38,7 +36,17 @@ pub fn pieces(markdown: &str) -> Vec<(Piece<'_>, &str)> {
                 at += 1;
                 None
             }
-            b'`' | b'$' => allowed_span(&markdown[at..]).map(|length| (Piece::Verbatim, length)),
+            b'`' => {
+                let fence = markdown[at..]
+                    .bytes()
+                    .take_while(|byte| *byte == b'`')
+                    .count();
+                let span = code_span(&markdown[at..], fence);
+                // A fence that never closes is text, all of it.
+                at += if span.is_some() { 0 } else { fence - 1 };
+                span.map(|length| (Piece::Verbatim, length))
+            }
+            b'$' => math_span(&markdown[at..]).map(|length| (Piece::Verbatim, length)),
             b'[' => bracketed(&markdown[at..]),
             _ => None,
         };
@@ -57,6 +65,33 @@ pub fn pieces(markdown: &str) -> Vec<(Piece<'_>, &str)> {
         found.push((Piece::Text, &markdown[done..]));
     }
     found
+}
+
+/// The length of the code span that `text` opens with this many backticks.
+fn code_span(text: &str, fence: usize) -> Option<usize> {
+    let mut at = fence;
+    loop {
+        at += text[at..].find('`')?;
+        let run = text[at..].bytes().take_while(|byte| *byte == b'`').count();
+        at += run;
+        if run == fence {
+            return Some(at);
+        }
+    }
+}
+
+/// The length of the inline math with which `text` starts. Two amounts of money make none.
+fn math_span(text: &str) -> Option<usize> {
+    let (end, _) = text
+        .match_indices('$')
+        .skip(1)
+        .find(|(at, _)| !text[..*at].ends_with('\\'))?;
+    let (inner, after) = (&text[1..end], &text[end + 1..]);
+    let is_math = !inner.is_empty()
+        && inner.trim() == inner
+        && !after.starts_with(|c: char| c.is_ascii_digit())
+        && !["[^", "[[", "\n"].iter().any(|other| inner.contains(other));
+    is_math.then_some(end + 1)
 }
 
 /// The link at the very start of `markdown`, and what follows it.

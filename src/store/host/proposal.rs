@@ -22,11 +22,13 @@ pub struct PageProposal {
     pub changes: Vec<ProposedChange>,
 }
 
-/// A paragraph or dispute that is added, rewritten or removed.
+/// Blocks of one page that are added, rewritten or removed together.
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct ProposedChange {
     /// Unique within the proposal.
     pub id: String,
+    /// Changes with the same group are one choice: declining one declines them all.
+    pub group: String,
     /// The heading above it, if any.
     pub section: Option<String>,
     pub diff: Vec<DiffSpan>,

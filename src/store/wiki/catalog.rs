@@ -6,12 +6,13 @@ use std::rc::Rc;
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
+use catena_page::is_interleaved;
 use catena_page::names::name_key;
 use catena_page::record::Record;
 use catena_page::schema::{ANSWER, SOURCE, Schema};
-use catena_page::segments::is_interleaved;
 
 use super::index;
+use super::overruled::Ruling;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -23,6 +24,8 @@ pub struct Catalog {
     missing: Vec<String>,
     /// Pages that a merge has left untidy.
     pub interleaved: BTreeSet<String>,
+    /// By page, the disputes that the person has settled.
+    pub rulings: BTreeMap<String, Vec<Ruling>>,
     /// The names of pages that a person removed.
     removed: BTreeSet<String>,
     titles: Names,
@@ -92,6 +95,7 @@ impl Catalog {
         self.pages.remove(path);
         self.records.remove(path);
         self.interleaved.remove(path);
+        self.rulings.remove(path);
         let layout = &schema.layout;
         let is_page = layout.can_be_page(path)
             && !catena_formats::transcription::is_transcription(path)
@@ -101,6 +105,10 @@ impl Catalog {
         let Some(text) = vault.text(path).filter(|text| is_page && is_written(text)) else {
             return;
         };
+        let rulings = Ruling::all_in(&text);
+        if !rulings.is_empty() {
+            self.rulings.insert(path.into(), rulings);
+        }
         if is_interleaved(&text) {
             self.interleaved.insert(path.into());
         }

@@ -5,11 +5,13 @@ use std::ops::Deref;
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::message::Message;
-use catena_page::page::Page;
-use catena_page::segments::is_interleaved;
+use catena_page::is_interleaved;
 use catena_page::starter::{self, STARTERS, Starter};
+use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
+use super::overruled::Ruling;
+use super::section_links;
 use super::{Wiki, external_index, index, linker};
 use crate::change::report::Changed;
 use crate::change::{ChangeSet, Role};
@@ -121,16 +123,23 @@ impl<'a> Editor<'a> {
 
     /// Stages a page, unless it says what the file already says.
     pub fn put_page(&mut self, path: &str, page: &Page) {
-        if page.read_only.is_some()
-            || self
-                .page(path)
-                .is_some_and(|old| old.render() == page.render())
+        if page.read_only.is_some() {
+            return;
+        }
+        let (old, mut page) = (self.page(path), page.clone());
+        page.language.clone_from(&self.schema.language);
+        self.strike_overruled(path, &mut page);
+        if let Some(old) = old.as_ref().filter(|_| page.is_restructured()) {
+            section_links::keep_linked_headings(self, path, old, &mut page);
+        }
+        if old
+            .as_ref()
+            .is_some_and(|old| old.render() == page.render())
         {
             return;
         }
-        let mut page = page.clone();
         let key = &self.schema.type_property;
-        if key != "type" && self.page(path).is_none_or(|old| !old.front.has("type")) {
+        if key != "type" && old.as_ref().is_none_or(|old| !old.front.has("type")) {
             page.rename_type(key);
         }
         if page.front.has("updated") {
@@ -140,6 +149,36 @@ impl<'a> Editor<'a> {
         let board = canvas::path_of(&page, path, &self.vault()).filter(|board| self.holds(board));
         if let Some((text, board)) = board.and_then(|board| Some((self.text(&board)?, board))) {
             self.put(&board, canvas::pruned(&text, &page));
+        }
+        let has_lost_heading = |old: &Page| {
+            old.blocks
+                .iter()
+                .filter_map(Block::section)
+                .any(|name| page.heading_named(&name).is_none())
+        };
+        if let Some(old) = old.filter(has_lost_heading) {
+            self.follow_sections(path, &old, &[]);
+        }
+    }
+
+    /// Strikes through what the person decided against on another page, and takes it out of the description.
+    fn strike_overruled(&self, path: &str, page: &mut Page) {
+        let elsewhere = self
+            .catalog
+            .rulings
+            .iter()
+            .filter(|(other, _)| *other != path && !self.is_answer(other));
+        let own: Vec<Ruling> = page
+            .disputes()
+            .into_iter()
+            .filter(|dispute| dispute.is_resolved())
+            .map(Ruling::of)
+            .collect();
+        for ruling in elsewhere.flat_map(|(_, rulings)| rulings).chain(&own) {
+            if ruling.mark(page, true) && page.front.has("description") {
+                page.set_description("");
+                page.describe();
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use catena_notes::markdown::pieces::leading_link;
 use catena_notes::paths::parent;
 use catena_notes::vault::{self, Vault};
 use catena_page::citation::{is_linkable, link_target};
-use catena_page::fingerprint::fingerprint;
+use catena_page::{entry_has_hash, entry_hash};
 
 use super::Wiki;
 
@@ -54,7 +54,7 @@ pub(super) fn index(wiki: &Wiki) -> Option<String> {
             let (at, line) = insertion(
                 &text,
                 path,
-                &format!("{entry}{MARK}{} -->", fingerprint(&entry)),
+                &format!("{entry}{MARK}{} -->", entry_hash(&entry)),
             );
             text.insert_str(at, &line);
         }
@@ -71,7 +71,7 @@ fn is_obsolete(line: &str, index: &str, vault: &Vault) -> bool {
         return false;
     };
     let link = entry.strip_prefix("- ").and_then(leading_link);
-    fingerprint(entry) == mark
+    entry_has_hash(entry, mark)
         && link.is_some_and(|(link, _)| vault.resolve(&link.target, index).is_none())
 }
 

@@ -8,9 +8,8 @@ use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::sentences::is_cjk;
 use catena_notes::vault::Vault;
 use catena_page::citation::{is_linkable, link_to};
-use catena_page::content::Content;
 use catena_page::names::{fold_word, key_of, words};
-use catena_page::page::Page;
+use catena_page::{Claim, Page};
 
 use super::catalog::Catalog;
 
@@ -59,13 +58,18 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
 /// Links each other page once, in the compiler's paragraphs.
 pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
     let mut linked: BTreeSet<String> = [path.to_owned()].into();
-    for (piece, _) in page.blocks.iter().flat_map(|block| pieces(&block.text)) {
+    for (piece, _) in page
+        .claims()
+        .into_iter()
+        .flat_map(|claim| pieces(&claim.text))
+    {
         if let Piece::Link(link) = piece {
             linked.extend(vault.resolve(&link.target, path).map(String::from));
         }
     }
-    rewrite(page, &mut |piece, raw| {
-        if *piece != Piece::Text {
+    rewrite(page, &mut |claim, piece, raw| {
+        // A label in italics names the source of a side of a dispute.
+        if *piece != Piece::Text || (!claim.is_cited() && claim.text.starts_with(['*', '_'])) {
             return raw.into();
         }
         let (mut text, mut done) = (String::new(), 0);
@@ -81,6 +85,7 @@ pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
                 && words.starts_with(char::is_lowercase)
                 && !info.title.starts_with(char::is_lowercase);
             let is_safe = !before.ends_with(['&', '!', '\\', '{'])
+                && !is_in_longer_name(before, &raw[range.end..])
                 && link_label(words) == words
                 && is_linkable(target);
             if is_safe
@@ -96,26 +101,31 @@ pub fn link(page: &mut Page, path: &str, catalog: &Catalog, vault: &Vault) {
     });
 }
 
+/// Whether the text on either side makes a name part of a longer one: `LoRA-FA`, `Q-LoRA`, `Node.js`, `lora_alpha`.
+fn is_in_longer_name(before: &str, after: &str) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() && !is_cjk(c);
+    let joiners = ['-', '‐', '‑', '_', '.', '@'];
+    before
+        .strip_suffix(joiners)
+        .is_some_and(|rest| rest.ends_with(is_word))
+        || after
+            .strip_prefix(joiners)
+            .is_some_and(|rest| rest.starts_with(is_word))
+}
+
 /// Turns the compiler's links that lead nowhere into plain text.
 pub fn unlink_dead(page: &mut Page, path: &str, vault: &Vault) {
-    rewrite(page, &mut |piece, raw| match piece {
+    rewrite(page, &mut |_, piece, raw| match piece {
         Piece::Link(link) if vault.resolve(&link.target, path).is_none() => escape(link.shown()),
         _ => raw.into(),
     });
 }
 
-fn rewrite(page: &mut Page, change: &mut dyn FnMut(&Piece, &str) -> String) {
-    let contents: Vec<(usize, Content)> = page
-        .contents()
-        .map(|(id, content)| (id, content.clone()))
-        .collect();
-    for (id, mut content) in contents {
-        for sentence in content.sentences_mut() {
-            sentence.markdown = pieces(&sentence.markdown)
-                .iter()
-                .map(|(piece, raw)| change(piece, raw))
-                .collect();
-        }
-        page.set(id, Some(content));
-    }
+fn rewrite(page: &mut Page, change: &mut dyn FnMut(&Claim, &Piece, &str) -> String) {
+    page.rewrite_prose(&mut |claim| {
+        pieces(&claim.text)
+            .iter()
+            .map(|(piece, raw)| change(claim, piece, raw))
+            .collect()
+    });
 }

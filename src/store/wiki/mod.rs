@@ -6,9 +6,16 @@ pub mod editor;
 pub mod external_index;
 pub mod index;
 pub mod linker;
+pub mod overruled;
 pub mod provenance;
+mod section_links;
 
 use std::cell::Ref;
+use std::collections::BTreeSet;
+
+use catena_notes::hash::PassageId;
+use catena_notes::sentences::leans_back;
+use catena_page::Resolver;
 
 use catalog::Catalog;
 use catena_formats::{Passage, Source};
@@ -17,9 +24,9 @@ use catena_notes::markdown::escape::link_label;
 use catena_notes::search::Query;
 use catena_notes::vault::{self, Vault};
 use catena_notes::wording::truncate;
+use catena_page::Page;
 use catena_page::citation::{Citation, SourceLink, is_linkable, link_target};
 use catena_page::names::file_stem;
-use catena_page::page::Page;
 use catena_page::schema::Schema;
 
 use crate::host::Host;
@@ -29,6 +36,38 @@ pub struct Wiki<'a> {
     pub session: &'a Session,
     pub schema: Schema,
     pub catalog: Catalog,
+}
+
+/// Resolves the links of one page.
+pub struct PageLinks<'a> {
+    pub wiki: &'a Wiki<'a>,
+    pub from: &'a str,
+}
+
+impl Resolver for PageLinks<'_> {
+    fn source_of(&self, target: &str) -> String {
+        self.wiki.source_of(target, self.from)
+    }
+
+    fn resolve(&self, target: &str) -> Option<String> {
+        self.wiki
+            .vault()
+            .resolve(target, self.from)
+            .map(String::from)
+    }
+}
+
+/// What a passage leans on: the headings above it, and the passage before it if it points back.
+fn context_of(source: &Source, passage: &Passage) -> Vec<PassageId> {
+    let mut context = vec![PassageId::of(&passage.place.headings)];
+    if leans_back(&passage.text) {
+        let pair = source
+            .passages
+            .windows(2)
+            .find(|pair| pair[1].id == passage.id);
+        context.extend(pair.map(|pair| pair[0].id));
+    }
+    context
 }
 
 impl<'a> Wiki<'a> {
@@ -71,7 +110,32 @@ impl<'a> Wiki<'a> {
     pub fn page(&self, path: &str) -> Option<Page> {
         self.vault()
             .text(path)
-            .map(|text| Page::parse(&text, &|target| self.source_of(target, path)))
+            .map(|text| self.parse_page(path, &text))
+    }
+
+    /// Reads text as the page at `path`.
+    pub fn parse_page(&self, path: &str, text: &str) -> Page {
+        let mut page = Page::parse(
+            text,
+            &PageLinks {
+                wiki: self,
+                from: path,
+            },
+        );
+        page.language.clone_from(&self.schema.language);
+        page
+    }
+
+    /// The passages of a source that the person removed from any page, or declined. They stay out of the whole wiki.
+    pub fn removed_passages(&self, source: &str) -> BTreeSet<PassageId> {
+        let Some(record) = self.catalog.record_of(source) else {
+            return BTreeSet::new();
+        };
+        let paths = record.sent.keys().chain([&record.page]);
+        paths
+            .filter_map(|path| self.page(path))
+            .flat_map(|page| page.removed_passages())
+            .collect()
     }
 
     /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.
@@ -187,6 +251,8 @@ impl<'a> Wiki<'a> {
             link,
             quote: passage.text.clone(),
             id: passage.id,
+            parts: Vec::new(),
+            context: context_of(source, passage),
         }
     }
 

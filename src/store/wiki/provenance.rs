@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
+use catena_page::Page;
 use catena_page::names::name_key;
-use catena_page::page::Page;
 use catena_page::record::Record;
 use catena_page::schema::SOURCE;
 

@@ -5,8 +5,7 @@ use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::markdown::properties::{self, Properties, Value};
 use catena_notes::paths::parent;
-use catena_page::content::Content;
-use catena_page::page::Page;
+use catena_page::Page;
 use catena_page::record::{Record, RecordStatus};
 
 use super::Writer;
@@ -220,7 +219,7 @@ impl Writer<'_> {
 
 /// Who wrote the page, and what it disputes. A page that the compiler never touched says what it said before.
 fn add_provenance(entries: &mut Entries, page: &Page) {
-    if page.contents().next().is_none() {
+    if !page.has_own_text() {
         return;
     }
     let day = yaml::get(entries, "updated")
@@ -238,7 +237,7 @@ fn add_provenance(entries: &mut Entries, page: &Page) {
     if page
         .blocks
         .iter()
-        .any(|block| block.content.is_none() && !block.text.contains("<!-- catena"))
+        .any(|block| block.has_persons_text() && !block.is_ledger())
     {
         yaml::set(
             entries,
@@ -250,11 +249,13 @@ fn add_provenance(entries: &mut Entries, page: &Page) {
             },
         );
     }
-    let open = page.contents().filter_map(|(_, content)| match content {
-        Content::Dispute(dispute) if !dispute.resolved => Some(yaml::text(&dispute.topic)),
-        _ => None,
-    });
-    let open: Vec<Value> = open.collect();
+    let open = page
+        .disputes()
+        .into_iter()
+        .filter(|dispute| !dispute.is_resolved());
+    let open: Vec<Value> = open
+        .map(|dispute| yaml::text(&dispute.title.plain()))
+        .collect();
     if !open.is_empty() {
         yaml::set(entries, "x-catena-disputes", Value::List(open));
     }

@@ -9,9 +9,10 @@ use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
+use catena_page::Block;
+use catena_page::Claim;
+use catena_page::Page;
 use catena_page::citation::{Citation, Footnote};
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
 use catena_store::host::Host;
 use catena_store::host::proposal::Evidence;
 use catena_store::model::prompt::Shape;
@@ -176,7 +177,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
 
 fn add(editor: &mut Editor, path: &str, citation: &Citation) -> Result<Vec<Message>> {
     let (_, mut page) = pages::find(editor, path)?;
-    page.append("", &[], Content::Paragraph(Sentence::quoting(citation)));
+    page.append("", &[], Block::paragraph(Claim::quoting(citation)));
     editor.put_page(path, &page);
     provenance::record_citations(editor, path, None);
     Ok(Vec::new())

@@ -10,7 +10,8 @@ use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
 use catena_notes::{dates, order};
-use catena_page::content::{Content, Dispute, Sentence, Side};
+use catena_page::Block;
+use catena_page::Claim;
 use catena_store::model::prompt::Shape;
 use catena_store::model::reply;
 use catena_store::wiki::editor::Editor;
@@ -263,20 +264,10 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
         .zip(own.date.as_ref())
         .is_some_and(|(new, old)| dates::is_before(new, old));
     // A person's sentence stays where it is beside the dispute that was opened about it.
-    let disputed = |content: &Content| {
-        matches!(content, Content::Dispute(_))
-            && other
-                .sentence
-                .citations
-                .iter()
-                .any(|cited| content.citations().any(|own| own.is_same(cited)))
+    let is_disputed = |block: &Block| {
+        block.as_dispute().is_some() && block.citations().any(|own| other.sentence.cites(own))
     };
-    if (!is_dispute && is_older)
-        || wiki
-            .page(&verdict.path)?
-            .contents()
-            .any(|(_, content)| disputed(content))
-    {
+    if (!is_dispute && is_older) || wiki.page(&verdict.path)?.blocks.iter().any(is_disputed) {
         return None;
     }
     let verb = if is_dispute {
@@ -325,18 +316,16 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
 }
 
 /// Another page's sentence, without links that may not suit this one.
-fn unlinked(sentence: &Sentence) -> Vec<Sentence> {
-    Sentence::all(&sentence.plain(), &sentence.citations)
+fn unlinked(sentence: &Claim) -> Vec<Claim> {
+    Claim::sentences(&sentence.plain(), &sentence.citations)
 }
 
-fn dispute(
-    editor: &mut Editor,
-    verdict: &Verdict,
-    sentences: &[Sentence; 2],
-) -> Result<Vec<Message>> {
-    let side = |sentence: &Sentence| Side {
-        origin: Quote::from_page(editor, &sentence.citations[0]).origin(),
-        sentences: unlinked(sentence),
+fn dispute(editor: &mut Editor, verdict: &Verdict, sentences: &[Claim; 2]) -> Result<Vec<Message>> {
+    let side = |claim: &Claim| {
+        (
+            Quote::from_page(editor, &claim.citations[0]).origin(),
+            unlinked(claim),
+        )
     };
     // The topic is the model's own text, so it may hold no figure that the sides lack.
     let is_sound = !matches!(
@@ -352,11 +341,7 @@ fn dispute(
     } else {
         "Sources disagree".into()
     };
-    let dispute = Dispute {
-        topic,
-        resolved: false,
-        sides: sentences.iter().map(side).collect(),
-    };
+    let dispute = Block::dispute(&topic, sentences.iter().map(side).collect());
     for (path, words) in [
         (&verdict.path, &verdict.words),
         (&verdict.other_path, &verdict.other_words),
@@ -364,17 +349,17 @@ fn dispute(
         let (_, mut page) = pages::find(editor, path)?;
         let position =
             statements::replace(&mut page, words, |_| Vec::new()).unwrap_or(page.blocks.len());
-        page.insert(position, Content::Dispute(dispute.clone()));
+        page.blocks.insert(position, dispute.clone());
         editor.put_page(path, &page);
         provenance::record_citations(editor, path, None);
     }
     Ok(Vec::new())
 }
 
-fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Sentence) -> Result<Vec<Message>> {
+fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Claim) -> Result<Vec<Message>> {
     let struck = |old| {
-        [Sentence {
-            struck: true,
+        [Claim {
+            superseded: true,
             ..old
         }]
         .into_iter()

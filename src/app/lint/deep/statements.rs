@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use catena_compile::review::evidence;
 use catena_notes::error::Result;
-use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message;
 use catena_notes::message::Message;
+use catena_notes::sentences::length;
 use catena_notes::vault::title;
-use catena_page::content::{Content, Sentence};
-use catena_page::page::Page;
-use catena_page::prose::{readable, sentence_ranges};
+use catena_page::Claim;
+use catena_page::Page;
+use catena_page::{Basis, Block, Kind, Placed, Role, placed, retain};
 use catena_store::host::proposal::Evidence;
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, provenance};
@@ -25,7 +25,7 @@ pub struct Statement {
     /// Plain text.
     pub words: String,
     /// With its citations, which a person's sentence may lack.
-    pub sentence: Sentence,
+    pub sentence: Claim,
     /// The latest date of its sources.
     pub date: Option<String>,
     /// Where its block starts.
@@ -51,51 +51,35 @@ fn of_page(wiki: &Wiki, path: &str) -> Vec<Statement> {
         wiki.page(path).unwrap_or_default(),
     );
     let mut found = Vec::new();
-    for block in &page.blocks {
-        let start = text.find(&block.text).unwrap_or(0);
-        let sentences: Vec<(usize, Sentence)> = match &block.content {
-            Some(Content::Paragraph(sentences)) => sentences
-                .iter()
-                .filter(|sentence| !sentence.struck)
-                .map(|sentence| (0, sentence.clone()))
-                .collect(),
-            Some(_) => Vec::new(),
-            None => sentence_ranges(&block.text)
-                .into_iter()
-                .map(|range| (range.start, personal(&page, &block.text[range])))
-                .collect(),
-        };
-        for (offset, sentence) in sentences {
-            let date = sentence
-                .citations
-                .iter()
-                .filter_map(|citation| evidence(wiki, citation).date)
-                .max();
-            found.push(Statement {
-                words: sentence.plain(),
-                sentence,
-                date,
-                offset: start + offset,
-            });
-        }
+    for at in placed(&page.blocks).iter().filter(|at| is_statement(at)) {
+        let block = page.blocks[at.block].as_read();
+        let offset = text.find(block).unwrap_or(0) + block.find(&at.claim.text).unwrap_or(0);
+        let date = at
+            .claim
+            .citations
+            .iter()
+            .filter_map(|citation| evidence(wiki, citation).date)
+            .max();
+        found.push(Statement {
+            words: at.claim.plain(),
+            sentence: at.claim.clone(),
+            date,
+            offset,
+        });
     }
     found
 }
 
-fn personal(page: &Page, markdown: &str) -> Sentence {
-    let cited = |(piece, _): (Piece, &str)| {
-        if let Piece::Marker(label) = piece {
-            page.citation(label).cloned()
-        } else {
-            None
-        }
-    };
-    let citations = pieces(markdown).into_iter().filter_map(cited).collect();
-    Sentence {
-        markdown: catena_notes::markdown::escape::escape(&readable(markdown)),
-        citations,
-        struck: false,
-    }
+/// Whether it is a sentence or list item that states something by itself. An inference goes beyond its quotes on purpose.
+fn is_statement(at: &Placed) -> bool {
+    let claim = at.claim;
+    let says_something = claim.is_cited()
+        || (claim.is_persons() && !at.asserts_nothing() && length(&claim.plain()) > 10);
+    let is_settled = at.is_disputed || claim.superseded;
+    matches!(at.role, Role::Sentence | Role::Item)
+        && says_something
+        && !is_settled
+        && claim.basis == Basis::Stated
 }
 
 pub fn find(wiki: &Wiki, path: &str, words: &str) -> Option<Statement> {
@@ -109,7 +93,7 @@ pub fn stage(
     editor: &mut Editor,
     path: &str,
     words: &str,
-    change: impl FnOnce(Sentence) -> Vec<Sentence>,
+    change: impl FnOnce(Claim) -> Vec<Claim>,
 ) -> Result<Vec<Message>> {
     let (_, mut page) = pages::find(editor, path)?;
     if replace(&mut page, words, change).is_none() {
@@ -125,27 +109,44 @@ pub fn stage(
     Ok(Vec::new())
 }
 
-/// Replaces one of the compiler's sentences with what `change` makes of it, and returns the position of its paragraph.
+/// Replaces one of the compiler's sentences with what `change` makes of it, and returns the position after its block.
 pub fn replace(
     page: &mut Page,
     words: &str,
-    change: impl FnOnce(Sentence) -> Vec<Sentence>,
+    change: impl FnOnce(Claim) -> Vec<Claim>,
 ) -> Option<usize> {
-    let (id, mut sentences, at) = page.contents().find_map(|(id, content)| match content {
-        Content::Paragraph(sentences) => Some((
-            id,
-            sentences.clone(),
-            sentences.iter().position(|own| own.plain() == words)?,
-        )),
-        _ => None,
-    })?;
-    let (position, new) = (page.position(id)?, change(sentences.remove(at)));
-    sentences.splice(at..at, new);
-    let is_left = !sentences.is_empty();
-    let old = page.clone();
-    page.set(id, is_left.then_some(Content::Paragraph(sentences)));
+    let is_meant =
+        |at: &Placed| is_statement(at) && !at.claim.is_persons() && at.claim.plain() == words;
+    let (block, claim) = placed(&page.blocks)
+        .into_iter()
+        .find(is_meant)
+        .map(|at| (at.block, at.claim.clone()))?;
+    let (old, new) = (page.clone(), change(claim.clone()));
+    let mut blocks = vec![page.blocks[block].clone()];
+    if new.is_empty() {
+        retain(&mut blocks, &mut |other| *other != claim);
+    } else {
+        splice(&mut blocks, &claim, &new);
+    }
+    let position = block + blocks.len();
+    page.blocks.splice(block..=block, blocks);
     page.follow_lead(&old);
-    Some(position + usize::from(is_left))
+    Some(position)
+}
+
+/// Puts claims in the place of one, in whichever paragraph holds it.
+fn splice(blocks: &mut [Block], old: &Claim, new: &[Claim]) {
+    for block in blocks {
+        if let Kind::Paragraph(claims) = &mut block.kind
+            && let Some(at) = claims.iter().position(|claim| claim == old)
+        {
+            claims.splice(at..=at, new.iter().cloned());
+        }
+        block
+            .children_mut()
+            .iter_mut()
+            .for_each(|children| splice(children, old, new));
+    }
 }
 
 impl Statement {

@@ -145,11 +145,12 @@ fn only_a_reworded_sentence_is_judged_against_its_quote() {
             .then(|| json!({"unsupported": [{"sentence": 1, "reason": "It names no fish."}]}))
     });
     assert!(deep(&vault, "unsupported-sentence").is_empty());
-    vault.replace_all(
-        "wiki/Bridge.md",
-        "“Salmon pass under it.”",
-        "“Boats pass under it.”",
-    );
+    let mut page = catena_page::Page::parse(&vault.text("wiki/Bridge.md"), &catena_page::AsWritten);
+    page.update_citations(&mut |old| {
+        let new = catena_page::Citation::new(&old.source, old.link.clone(), "Boats pass under it.");
+        old.quote.starts_with("Salmon").then_some(new)
+    });
+    vault.host.put("wiki/Bridge.md", page.render());
     let found = deep(&vault, "unsupported-sentence");
     assert_eq!(found[0]["quotes"][0]["quote"], "Boats pass under it.");
     assert!(
@@ -276,7 +277,7 @@ fn a_description_does_not_outlive_the_sentence_that_it_repeats() {
     ] {
         let vault = conflict(kind);
         let mut page =
-            catena_page::page::Page::parse(&vault.text("wiki/Bridge.md"), &|target| target.into());
+            catena_page::Page::parse(&vault.text("wiki/Bridge.md"), &catena_page::AsWritten);
         page.describe();
         vault.host.put("wiki/Bridge.md", page.render());
         deep(&vault, "");

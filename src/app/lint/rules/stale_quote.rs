@@ -5,6 +5,7 @@ use catena_compile::select::status::SourceState;
 use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::wording::truncate;
+use catena_page::Block;
 use catena_page::citation::Citation;
 use catena_store::wiki::editor::Editor;
 
@@ -72,15 +73,14 @@ fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<Message> {
     let mut page = editor.page(path).unwrap_or_default();
     let before = page.clone();
     let is_lost = |citation: &Citation| citation.is_same(lost);
-    let corrections: Vec<(usize, String)> = page
-        .blocks
-        .iter()
-        .filter_map(|block| Some((block.id, page.corrected(block, &is_lost)?)))
-        .collect();
-    corrections
-        .iter()
-        .for_each(|(id, text)| page.accept_correction(*id, text));
-    page.strip(&is_lost);
+    let corrected = |block: &Block| {
+        before
+            .corrected(block, &is_lost)
+            .unwrap_or_else(|| vec![block.clone()])
+    };
+    page.blocks = before.blocks.iter().flat_map(corrected).collect();
+    page.strip(&|claim| claim.citations.iter().any(is_lost));
+    page.strip_properties(&is_lost);
     catena_compile::evidence::headings::follow(editor, path, &mut page, &before, "");
     page.footnotes
         .retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);

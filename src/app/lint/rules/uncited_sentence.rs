@@ -1,7 +1,5 @@
 //! A sentence of the compiler's that lost its citation.
 
-use catena_notes::markdown::escape::plain;
-use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message;
 use catena_notes::sentences;
 use catena_notes::wording::truncate;
@@ -17,7 +15,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     why: "A model wrote the sentence and its citation is gone, so nothing shows where it came from and a \
         retraction would miss it.",
-    details: "A paragraph whose words a person changed is theirs, and needs no citation. Undo the edit, or have \
+    details: "A sentence whose words a person changed is theirs, and needs no citation. Undo the edit, or have \
         `catena rebuild PAGE` find the quote again.",
     check: Check::Note(check),
 };
@@ -28,46 +26,14 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
     let Some(page) = is_suspect.then(|| note.page()).flatten() else {
         return;
     };
-    for block in page
-        .blocks
-        .iter()
-        .filter(|block| page.lost_citations(block))
-    {
-        let (mut words, mut uncited) = (String::new(), Vec::new());
-        for (piece, raw) in pieces(&block.text)
-            .into_iter()
-            .chain([(Piece::Marker(""), "")])
-        {
-            match piece {
-                Piece::Marker(label) if page.citation(label).is_none() && !label.is_empty() => {}
-                // A marker covers only the sentence before it.
-                Piece::Marker(label) => {
-                    let text = plain(&std::mem::take(&mut words));
-                    let all = sentences::whole(&text);
-                    uncited.extend(
-                        all[..all.len().saturating_sub(usize::from(!label.is_empty()))]
-                            .iter()
-                            .map(|sentence| (*sentence).to_owned()),
-                    );
-                }
-                _ => words.push_str(raw),
-            }
-        }
-        for sentence in uncited
-            .iter()
-            .filter(|sentence| sentence.contains(char::is_alphabetic))
-        {
-            report.add(
-                note.path,
-                note.offset_of(&block.text),
-                sentence,
-                message!(
-                    citation_lost,
-                    "“{sentence}” has lost its citation.",
-                    sentence = truncate(sentence, 120)
-                ),
-            );
-        }
+    for claim in page.lost_citations() {
+        let sentence = claim.plain();
+        let message = message!(
+            citation_lost,
+            "“{sentence}” has lost its citation.",
+            sentence = truncate(&sentence, 120)
+        );
+        report.add(note.path, note.offset_of(&claim.text), &sentence, message);
     }
 }
 

@@ -219,7 +219,7 @@ fn folders_that_leave_the_wiki_are_refused_by_name() {
 fn a_page_of_a_newer_format_is_left_alone_and_its_passages_wait() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.replace(BRIDGE, "<!-- catena 1", "<!-- catena 2");
+    vault.replace(BRIDGE, "<!-- catena 2", "<!-- catena 3");
     let before = vault.text(BRIDGE);
     let report = vault.compile(&["raw/B.md"]);
     assert!(statuses(&report) == ["partial"] && report.to_string().contains("newer version"));

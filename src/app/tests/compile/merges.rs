@@ -26,7 +26,7 @@ fn the_next_compile_takes_out_retracted_text_that_came_back() {
         vault.retract("raw/B.md");
         let new = vault.text(BRIDGE);
         let marks = if has_fingerprints {
-            old.split_once("<!-- catena 1\n").unwrap().1
+            old.split_once("<!-- catena 2\n").unwrap().1
         } else {
             "-->\n"
         };

@@ -13,7 +13,6 @@ mod omissions;
 mod pages;
 mod people;
 mod random_walk;
-mod rewording;
 
 use catena_notes::error::Result;
 use catena_store::host::{ModelReply, ModelRequest};

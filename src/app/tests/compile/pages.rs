@@ -258,8 +258,8 @@ fn a_sentence_can_join_a_paragraph_and_a_passage_can_support_one() {
         ]
     }));
     vault.compile(&["raw/B.md"]);
-    let page = catena_page::page::Page::parse(&vault.text(BRIDGE), &|target| target.into());
-    let sentences = page.contents().flat_map(|(_, content)| content.sentences());
+    let page = catena_page::Page::parse(&vault.text(BRIDGE), &catena_page::AsWritten);
+    let sentences = page.own_claims();
     let found: Vec<(String, usize)> = sentences
         .map(|sentence| (sentence.plain(), sentence.citations.len()))
         .collect();

@@ -240,11 +240,11 @@ impl Walk {
             .iter()
             .filter(|(path, _)| path.starts_with("wiki/"))
         {
-            let page = catena_page::page::Page::parse(file, &|target| target.into());
-            let ours = page.blocks.iter().filter(|block| block.content.is_some());
+            let page = catena_page::Page::parse(file, &catena_page::AsWritten);
+
             // A hostile model may put one source's words under another's passage, which no check of ours can know.
-            let cited = ours
-                .flat_map(|block| page.citations_in(block))
+            let cited = page
+                .own_citations()
                 .map(|citation| citation.quote.as_str())
                 .collect::<String>();
             assert!(
@@ -292,8 +292,7 @@ impl Walk {
             }
         }
         for (path, fact) in &self.deleted {
-            let page =
-                catena_page::page::Page::parse(&self.vault.text(path), &|target| target.into());
+            let page = catena_page::Page::parse(&self.vault.text(path), &catena_page::AsWritten);
             assert!(
                 !page
                     .citations()

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use catena_notes::dates;
+use catena_page::Claim as Sentence;
 use catena_page::citation::Citation;
-use catena_page::content::{Content, Dispute, Sentence, Side};
 use catena_page::names::name_key;
+use catena_page::{Block, Kind};
 
 use super::{Edit, Pass};
 use crate::evidence::check::Claim;
@@ -19,7 +20,7 @@ impl Pass<'_> {
         new: Vec<Sentence>,
         claims: &[Claim],
     ) {
-        let Some(Content::Paragraph(mut sentences)) = self.content(id) else {
+        let Some(mut sentences) = self.paragraph(id) else {
             return self.add("", Some(id), new);
         };
         let latest = |sentences: &[Sentence]| {
@@ -41,9 +42,9 @@ impl Pass<'_> {
             .into_iter()
             .filter(|sentence| self.locate(sentence).is_none())
             .collect();
-        sentences[at].struck |= !new.is_empty();
+        sentences[at].superseded |= !new.is_empty();
         sentences.splice(at + 1..at + 1, new);
-        self.page.set(id, Some(Content::Paragraph(sentences)));
+        self.set_paragraph(id, sentences);
         self.last = Some(id);
     }
 
@@ -56,8 +57,15 @@ impl Pass<'_> {
             .unwrap_or_else(|| Quote::from_page(self.checks.wiki, citation))
     }
 
-    fn side(&self, sentences: Vec<Sentence>) -> Side {
-        Side::new(sentences, &|citation| self.quote(citation).origin())
+    fn with_sides(&self, mut dispute: Block, sides: Vec<Vec<Sentence>>) -> Block {
+        if let Some(dispute) = dispute.as_dispute_mut() {
+            if let Some(Kind::List(list)) = dispute.blocks.last_mut().map(|block| &mut block.kind) {
+                list.items
+                    .extend(sides.into_iter().map(|side| vec![Block::paragraph(side)]));
+            }
+            dispute.name_sides(&|citation| self.quote(citation).origin());
+        }
+        dispute
     }
 
     /// Opens a dispute or joins one, and returns the sentence that moved into it.
@@ -76,34 +84,38 @@ impl Pass<'_> {
         };
         let open = self
             .page
-            .contents()
-            .find_map(|(id, content)| match content {
-                Content::Dispute(dispute)
-                    if block == Some(id) || name_key(&dispute.topic) == name_key(&edit.heading) =>
-                {
-                    Some((id, dispute.clone()))
-                }
-                _ => None,
+            .blocks
+            .iter()
+            .zip(&self.ids)
+            .position(|(own, id)| {
+                own.as_dispute().is_some_and(|dispute| {
+                    block == Some(*id)
+                        || name_key(&dispute.title.plain()) == name_key(&edit.heading)
+                })
             });
-        if let Some((id, mut dispute)) = open {
+        if let Some(at) = open {
+            let mut dispute = self.page.blocks[at].clone();
             groups.retain(|group| {
                 !dispute
-                    .sides
+                    .claims()
                     .iter()
-                    .any(|side| shares(group, &side.sentences))
+                    .any(|claim| group.iter().any(|own| own.shares_evidence(claim)))
             });
             // Only new evidence opens what a person resolved.
-            dispute.resolved &= groups.is_empty();
-            dispute
-                .sides
-                .extend(groups.into_iter().map(|group| self.side(group)));
-            self.page.set(id, Some(Content::Dispute(dispute)));
+            if let Some(callout) = dispute.as_dispute_mut().filter(|_| !groups.is_empty()) {
+                callout.kind = "dispute".into();
+                self.page.blocks[at] = self.with_sides(dispute, groups);
+            }
             return Vec::new();
         }
 
-        let paragraph = aimed.and_then(|(id, at)| match self.content(id)? {
-            Content::Paragraph(sentences) if !sentences[at].struck => Some((id, at, sentences)),
-            _ => None,
+        let paragraph = aimed.and_then(|(id, at)| {
+            Some((
+                id,
+                at,
+                self.paragraph(id)
+                    .filter(|sentences| !sentences[at].superseded)?,
+            ))
         });
         let proposed = groups.clone();
         if let Some((_, at, sentences)) = &paragraph
@@ -128,28 +140,18 @@ impl Pass<'_> {
         } else {
             &edit.heading
         };
-        let dispute = Dispute {
-            topic: topic.into(),
-            resolved: false,
-            sides: groups.into_iter().map(|group| self.side(group)).collect(),
-        };
+        let dispute = self.with_sides(Block::dispute(topic, Vec::new()), groups);
         let after = aimed
             .map(|(id, _)| id)
             .or(block)
             .or(self.last)
-            .and_then(|id| self.page.position(id));
-        self.last = Some(self.page.insert(
-            after.map_or(self.page.blocks.len(), |at| at + 1),
-            Content::Dispute(dispute),
-        ));
+            .and_then(|id| self.position(id));
+        self.last = Some(self.insert(after.map_or(self.page.blocks.len(), |at| at + 1), dispute));
         let Some((id, at, mut sentences)) = paragraph.filter(|_| may_take) else {
             return Vec::new();
         };
         let taken = sentences.remove(at);
-        self.page.set(
-            id,
-            (!sentences.is_empty()).then_some(Content::Paragraph(sentences)),
-        );
+        self.set_paragraph(id, sentences);
         vec![taken]
     }
 }

@@ -8,10 +8,11 @@ use catena_notes::folding::fold;
 use catena_notes::hash::PassageId;
 use catena_notes::sentences::unmarked;
 use catena_notes::wording::truncate;
+use catena_page::Claim as Sentence;
+use catena_page::Page;
 use catena_page::citation::Citation;
-use catena_page::content::{Content, Sentence};
 use catena_page::names::name_key;
-use catena_page::page::Page;
+use catena_page::{Block, Kind, claims_mut};
 use catena_store::model::reply;
 use catena_store::wiki::Wiki;
 use serde_json::Value;
@@ -82,6 +83,8 @@ pub fn apply(
             checks,
             draft,
             page: draft.page.clone(),
+            ids: draft.page.all().collect(),
+            next_id: draft.page.blocks.len(),
             removed: draft.page.removed_passages(),
             faults: Vec::new(),
             warnings: Warnings::default(),
@@ -135,6 +138,9 @@ struct Pass<'a> {
     checks: &'a Checks<'a>,
     draft: &'a Draft,
     page: Page,
+    /// For each block, the index that it had in the sheet, or a new number.
+    ids: Vec<usize>,
+    next_id: usize,
     removed: BTreeSet<PassageId>,
     faults: Vec<String>,
     warnings: Warnings,
@@ -147,8 +153,8 @@ impl Pass<'_> {
     fn make(&mut self, edit: &Edit, loss: Option<&String>) -> Vec<Sentence> {
         let target = self.checks.sheet.target(&edit.target);
         let block = target
-            .map(|(shown, _)| shown.block.id)
-            .filter(|id| self.page.block(*id).is_some());
+            .map(|(shown, _)| shown.at)
+            .filter(|id| self.position(*id).is_some());
         let aimed = target.and_then(|(_, sentence)| self.locate(sentence?));
         if let (Some(place), "support") = (aimed, edit.op.as_str()) {
             for claim in &edit.claims {
@@ -168,13 +174,7 @@ impl Pass<'_> {
             .filter(|claim| edit.op != "support" || !claim.text.is_empty());
         let groups: Vec<Vec<Sentence>> = claims.filter_map(|claim| self.check(claim)).collect();
         let is_sound = self.faults.len() == faults_before;
-        let untouched = |shown: &Shown| {
-            shown.open
-                && self
-                    .page
-                    .block(shown.block.id)
-                    .is_some_and(|now| now.text == shown.block.text)
-        };
+        let untouched = |shown: &Shown| shown.open && self.block(shown.at) == Some(&shown.block);
         match (edit.op.as_str(), block, aimed) {
             ("rewrite", Some(id), _) if target.is_some_and(|(shown, _)| untouched(shown)) => {
                 self.faults.extend(loss.cloned());
@@ -230,19 +230,50 @@ impl Pass<'_> {
     /// The block and position of a sentence with the same words.
     fn locate(&self, sentence: &Sentence) -> Option<(usize, usize)> {
         let words = fold(&sentence.plain()).to_lowercase();
-        self.page.contents().find_map(|(id, content)| {
-            Some((
-                id,
-                content
-                    .sentences()
-                    .iter()
-                    .position(|other| fold(&other.plain()).to_lowercase() == words)?,
-            ))
-        })
+        let is_same = |other: &&Sentence| {
+            other.is_cited() && !other.is_persons() && fold(&other.plain()).to_lowercase() == words
+        };
+        self.page
+            .blocks
+            .iter()
+            .zip(&self.ids)
+            .find_map(|(block, id)| Some((*id, block.claims().iter().position(is_same)?)))
     }
 
-    fn content(&self, id: usize) -> Option<Content> {
-        self.page.block(id)?.content.clone()
+    fn position(&self, id: usize) -> Option<usize> {
+        self.ids.iter().position(|own| *own == id)
+    }
+
+    fn block(&self, id: usize) -> Option<&Block> {
+        Some(&self.page.blocks[self.position(id)?])
+    }
+
+    fn paragraph(&self, id: usize) -> Option<Vec<Sentence>> {
+        match &self.block(id)?.kind {
+            Kind::Paragraph(sentences) => Some(sentences.clone()),
+            _ => None,
+        }
+    }
+
+    fn set_paragraph(&mut self, id: usize, sentences: Vec<Sentence>) {
+        let Some(at) = self.position(id) else { return };
+        if sentences.is_empty() {
+            self.page.blocks.remove(at);
+            self.ids.remove(at);
+        } else {
+            self.page.blocks[at].kind = Kind::Paragraph(sentences);
+        }
+    }
+
+    fn insert(&mut self, at: usize, block: Block) -> usize {
+        self.page.blocks.insert(at, block);
+        self.new_id(at)
+    }
+
+    fn new_id(&mut self, at: usize) -> usize {
+        self.next_id += 1;
+        self.ids.insert(at, self.next_id);
+        self.next_id
     }
 
     /// A sentence that has enough support already gets no more; the source's page still lists the passage.
@@ -251,10 +282,10 @@ impl Pass<'_> {
         (id, at): (usize, usize),
         citations: impl Iterator<Item = &'c Citation>,
     ) {
-        let Some(mut content) = self.content(id) else {
+        let Some(position) = self.position(id) else {
             return;
         };
-        let sentence = content.sentences_mut().swap_remove(at);
+        let sentence = claims_mut(&mut self.page.blocks[position..=position]).swap_remove(at);
         for citation in citations.filter(|citation| !self.removed.contains(&citation.id)) {
             let sources: BTreeSet<&String> = sentence
                 .citations
@@ -269,7 +300,6 @@ impl Pass<'_> {
                 sentence.citations.push(citation.clone());
             }
         }
-        self.page.set(id, Some(content));
     }
 
     /// The sentences that the page does not have. One that it has becomes support for it.
@@ -278,9 +308,7 @@ impl Pass<'_> {
         for sentence in sentences {
             match self.locate(&sentence) {
                 Some(place) => self.support(place, sentence.citations.iter()),
-                None if fresh
-                    .iter()
-                    .any(|known| known.markdown == sentence.markdown) => {}
+                None if fresh.iter().any(|known| known.text == sentence.text) => {}
                 None => fresh.push(sentence),
             }
         }
@@ -299,16 +327,14 @@ impl Pass<'_> {
         let same_section = |id: &usize| {
             is_lead
                 || self
-                    .page
-                    .section_of(*id)
+                    .position(*id)
+                    .and_then(|at| self.page.section_of(at))
                     .is_some_and(|section| name_key(&section) == key)
         };
-        let after = after
-            .filter(same_section)
-            .and_then(|id| self.page.position(id));
-        let paragraph = Content::Paragraph(sentences);
+        let after = after.filter(same_section).and_then(|id| self.position(id));
+        let paragraph = Block::paragraph(sentences);
         self.last = Some(match after {
-            Some(position) => self.page.insert(position + 1, paragraph),
+            Some(position) => self.insert(position + 1, paragraph),
             None => {
                 let order = self
                     .checks
@@ -318,15 +344,21 @@ impl Pass<'_> {
                     .map_or(&[][..], |kind| &kind.sections);
                 // A page whose type has sections may start with one.
                 let is_lead = is_lead && !order.iter().any(|section| name_key(section) == key);
-                self.page
-                    .append(if is_lead { "" } else { heading }, order, paragraph)
+                let at = self
+                    .page
+                    .append(if is_lead { "" } else { heading }, order, paragraph);
+                let added = self.page.blocks.len() - self.ids.len();
+                (at + 1 - added..=at)
+                    .map(|at| self.new_id(at))
+                    .last()
+                    .unwrap_or_default()
             }
         });
     }
 
     fn continue_after(&mut self, (id, at): (usize, usize), new: Vec<Sentence>) {
         let new = self.unsaid(new);
-        let Some(Content::Paragraph(mut sentences)) = self.content(id) else {
+        let Some(mut sentences) = self.paragraph(id) else {
             return self.add("", Some(id), new);
         };
         // What superseded a sentence has to stay next to it.
@@ -334,22 +366,22 @@ impl Pass<'_> {
             + 1
             + sentences[at..]
                 .iter()
-                .take_while(|sentence| sentence.struck)
+                .take_while(|sentence| sentence.superseded)
                 .count();
         let at = at.min(sentences.len());
         sentences.splice(at..at, new);
-        self.page.set(id, Some(Content::Paragraph(sentences)));
+        self.set_paragraph(id, sentences);
         self.last = Some(id);
     }
 
     fn rewrite(&mut self, id: usize, sentences: Vec<Sentence>) -> Vec<Sentence> {
-        let Some(Content::Paragraph(old)) = self.content(id) else {
+        let Some(mut old) = self.paragraph(id) else {
             return Vec::new();
         };
-        self.page.set(
-            id,
-            (!sentences.is_empty()).then_some(Content::Paragraph(sentences)),
-        );
+        let theirs: Vec<Sentence> = old
+            .extract_if(.., |sentence| sentence.is_persons())
+            .collect();
+        self.set_paragraph(id, [sentences, theirs].concat());
         self.last = Some(id);
         old
     }
@@ -390,7 +422,7 @@ impl Pass<'_> {
     }
 
     fn prose(&self) -> String {
-        let sentences = self.page.own_sentences();
+        let sentences = self.page.own_claims();
         sentences
             .map(Sentence::plain)
             .collect::<Vec<_>>()
@@ -399,16 +431,10 @@ impl Pass<'_> {
 
     /// The sources' dates, as the sides of disputes give them.
     fn origins(&self) -> String {
-        let disputes = self.page.contents().filter_map(|(_, content)| {
-            if let Content::Dispute(dispute) = content {
-                Some(dispute)
-            } else {
-                None
-            }
-        });
-        disputes
-            .flat_map(|dispute| &dispute.sides)
-            .map(|side| side.origin.as_str())
+        self.page
+            .disputes()
+            .iter()
+            .flat_map(|dispute| dispute.origins())
             .collect::<Vec<_>>()
             .join("\n")
     }

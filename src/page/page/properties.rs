@@ -1,0 +1,211 @@
+//! The properties that the compiler sets. Each is its own until the person changes or deletes it, and theirs from then on.
+
+use catena_notes::front_matter::FrontMatter;
+use catena_notes::hash::short_hash;
+use catena_notes::wording::truncate;
+
+use crate::body::claim::{Basis, Claim};
+use crate::body::traversal::{Placed, Role, placed};
+use crate::citation::{Citation, is_linkable, link_target};
+use crate::names::name_key;
+use crate::page::Page;
+use crate::page::file::trailer::PropertyRecord;
+
+const DESCRIPTION: &str = "description";
+
+/// The value of a typed property. Text is made inert, and empty text or an empty list removes the property.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PropertyValue {
+    Text(String),
+    Number(f64),
+    Switch(bool),
+    List(Vec<String>),
+}
+
+/// The hash of a property's exact values, whatever the style of their YAML.
+pub(crate) fn value_hash(front: &FrontMatter, key: &str) -> String {
+    short_hash(&format!("{key}\n{}", front.exact(key).join("\n")))
+}
+
+impl Page {
+    /// Whether a property is still as the compiler left it, or was never set by anyone.
+    pub fn owns(&self, key: &str) -> bool {
+        let mut records = self
+            .trailer
+            .properties
+            .iter()
+            .filter(|record| record.key == key);
+        if self.front.has(key) {
+            let hash = value_hash(&self.front, key);
+            records.any(|record| record.hash == hash)
+        } else {
+            records.next().is_none()
+        }
+    }
+
+    /// Sets a property with `set`, unless it is the person's.
+    pub fn set_shared(&mut self, key: &str, set: impl FnOnce(&mut Self)) {
+        if self.owns(key) {
+            set(self);
+            self.record_property(key, &[]);
+        }
+    }
+
+    /// Sets a property that rests on quotes and goes with them, unless it is the person's.
+    pub fn set_property(&mut self, key: &str, value: &PropertyValue, citations: &[Citation]) {
+        if !self.owns(key) {
+            return;
+        }
+        match value {
+            PropertyValue::Text(text) => self.front.set_text(key, text),
+            PropertyValue::Number(number) if number.is_finite() => {
+                self.front.set_literal(key, &number.to_string())
+            }
+            PropertyValue::Number(_) => return,
+            PropertyValue::Switch(is_on) => self.front.set_literal(key, &is_on.to_string()),
+            PropertyValue::List(items) => self.front.set_list(key, items),
+        }
+        self.record_property(key, citations);
+    }
+
+    /// Sets a property to links by full path, unless it is the person's. One path gives one link, and none removes it.
+    pub fn set_links(&mut self, key: &str, paths: &[String]) {
+        let links: Vec<String> = paths
+            .iter()
+            .filter(|path| is_linkable(path))
+            .map(|path| format!("[[{}]]", link_target(path)))
+            .collect();
+        self.set_shared(key, |page| match &links[..] {
+            [link] => page.front.set_trusted(key, link),
+            _ => page.front.set_trusted_list(key, &links),
+        });
+    }
+
+    fn record_property(&mut self, key: &str, citations: &[Citation]) {
+        self.trailer.properties.retain(|record| record.key != key);
+        if !self.front.has(key) {
+            return;
+        }
+        for citation in citations {
+            self.marker(citation);
+        }
+        let cited = citations.iter().map(|citation| citation.id).collect();
+        self.trailer.properties.insert(PropertyRecord {
+            key: key.into(),
+            hash: value_hash(&self.front, key),
+            cited,
+        });
+    }
+
+    /// The quotes that the compiler's properties rest on.
+    pub fn property_citations(&self) -> impl Iterator<Item = &Citation> {
+        let own = self
+            .trailer
+            .properties
+            .iter()
+            .filter(|record| !record.cited.is_empty() && self.owns(&record.key));
+        own.flat_map(|record| self.quotes_of(record))
+    }
+
+    fn quotes_of<'a>(&'a self, record: &'a PropertyRecord) -> impl Iterator<Item = &'a Citation> {
+        let citations = self.footnotes.iter().map(|footnote| &footnote.citation);
+        citations.filter(|citation| record.cited.contains(&citation.id))
+    }
+
+    /// Removes the compiler's properties that rest on a lost quote. The person's stay, without the quote.
+    pub fn strip_properties(&mut self, is_lost: &dyn Fn(&Citation) -> bool) {
+        let hit = self
+            .trailer
+            .properties
+            .iter()
+            .filter(|record| self.quotes_of(record).any(is_lost));
+        for record in hit.cloned().collect::<Vec<_>>() {
+            let is_own = self.owns(&record.key);
+            self.trailer.properties.remove(&record);
+            if is_own {
+                self.front.set_text(&record.key, "");
+            } else {
+                self.trailer.properties.insert(PropertyRecord {
+                    cited: Vec::new(),
+                    ..record
+                });
+            }
+        }
+    }
+
+    /// Gives a property the value and record that it has on another page, unless it is the person's here.
+    pub(crate) fn copy_property(&mut self, key: &str, other: &Self) {
+        if !self.owns(key) {
+            return;
+        }
+        self.front.copy(key, &other.front);
+        let records = other
+            .trailer
+            .properties
+            .iter()
+            .filter(|record| record.key == key);
+        let citations: Vec<Citation> = records
+            .flat_map(|record| other.quotes_of(record))
+            .cloned()
+            .collect();
+        self.record_property(key, &citations);
+    }
+
+    pub fn set_description(&mut self, description: &str) {
+        self.set_shared(DESCRIPTION, |page| {
+            page.front.set_text(DESCRIPTION, description)
+        });
+    }
+
+    pub fn set_aliases(&mut self, aliases: &[String]) {
+        self.set_shared("aliases", |page| page.front.set_list("aliases", aliases));
+    }
+
+    /// Gives a page without a description its first sentence.
+    pub fn describe(&mut self) {
+        if !self.front.has(DESCRIPTION)
+            && let Some(lead) = self.lead()
+        {
+            self.set_description(&lead);
+        }
+    }
+
+    /// Makes a description that repeats the first sentence of `old` follow the first sentence of this page, so that it
+    /// does not go on saying what was disputed, superseded or removed.
+    pub fn follow_lead(&mut self, old: &Self) {
+        let words = |text: Option<String>| text.map(|text| name_key(&text));
+        if old.lead().is_some() && words(old.lead()) == words(self.front.text(DESCRIPTION)) {
+            self.set_description(&self.lead().unwrap_or_default());
+        }
+    }
+
+    /// The compiler's first sentence that a source states and nothing disputes.
+    fn lead(&self) -> Option<String> {
+        let stands = |claim: &Claim| {
+            claim.is_cited()
+                && !claim.is_persons()
+                && !claim.superseded
+                && claim.basis == Basis::Stated
+        };
+        let is_lead =
+            |at: &&Placed| at.role == Role::Sentence && !at.is_disputed && stands(at.claim);
+        placed(&self.blocks)
+            .iter()
+            .find(is_lead)
+            .map(|at| truncate(&at.claim.plain(), 160))
+    }
+
+    /// Puts a new page's type under the name that the wiki's other pages use.
+    pub fn rename_type(&mut self, key: &str) {
+        let is_name = key
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        if let Some(kind) = self.front.text("type")
+            && is_name
+            && !self.front.has(key)
+        {
+            self.front.set_text("type", "");
+            self.set_shared(key, |page| page.front.set_text(key, &kind));
+        }
+    }
+}

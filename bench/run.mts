@@ -5,6 +5,7 @@ import type { Suite } from "./suite.mts";
 
 /** A new suite is a module that exports `run`, and a line here. */
 const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
+  "compile-check": () => import("./compile/check.mts"),
   "compile-cost": () => import("./compile/cost.mts"),
   "compile-disputes": () => import("./compile/disputes.mts"),
   "lint-speed": () => import("./lint/speed.mts"),

@@ -40,6 +40,7 @@ use crate::adopt::rebuild::RebuildRequest;
 use crate::ask::repair::AddPassagesRequest;
 use crate::ask::report::AskRequest;
 use crate::ask::save::SaveAnswerRequest;
+use crate::check_claims::CheckClaimsRequest;
 use crate::eval::report::EvalRequest;
 use crate::export::ExportRequest;
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
@@ -108,6 +109,7 @@ operations! {
     resolve(ResolveRequest) -> "Changed" = catena_compile::review::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = catena_compile::review::decisions::correct;
     add(AddRequest) -> "AddReport" = crate::add::add;
+    check_claims(CheckClaimsRequest) -> "Verdict[]" = crate::check_claims::check_claims;
     passages(PassagesRequest) -> "Passages" = crate::preview::passages;
     history(NoRequest) -> "HistoryEntry[]" = catena_store::change::history::list;
     undo(UndoRequest) -> "UndoReport" = crate::undo::undo;

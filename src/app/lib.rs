@@ -7,6 +7,7 @@ pub mod add;
 pub mod adopt;
 pub mod api;
 pub mod ask;
+pub mod check_claims;
 pub mod eval;
 pub mod export;
 pub mod graph;

@@ -15,6 +15,10 @@ const POINTERS: &str = "it its he his she her they their this these that those s
     er ihr sein seine dies diese dieser dieses él ella ellos ellas su sus esto este esta estos eso \
     ele ela eles elas isso isto il elle ils elles cela ces dette den det han hun он она оно они это его её их";
 
+/// Words that deny, in those languages. `t` is the end of "isn't".
+const NEGATIONS: &str = "no not never none nor neither nothing nobody cannot t without nicht kein keine keinen nie \
+    ohne nunca ni sin ne pas jamais sans não sem не нет ни без 不 没 未 无";
+
 /// The sentences of one line of text. None is longer than [`MAX_LENGTH`].
 pub fn split(text: &str) -> Vec<&str> {
     whole(text).into_iter().flat_map(capped).collect()
@@ -156,6 +160,16 @@ pub fn leans_back(sentence: &str) -> bool {
         .unwrap_or_default();
     sentence.starts_with(['它', '他', '她', '这', '這', '该', '其'])
         || has_word(POINTERS, &first.to_lowercase())
+}
+
+/// Whether a word, in lower case, denies what follows it.
+pub fn is_negation(word: &str) -> bool {
+    has_word(NEGATIONS, word)
+}
+
+/// Whether a text has a negation.
+pub fn negates(text: &str) -> bool {
+    words(text).any(|(_, word)| is_negation(&word.to_lowercase()))
 }
 
 /// Whether a list of words with spaces between them holds `word`.

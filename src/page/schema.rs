@@ -12,7 +12,7 @@ use catena_notes::paths::join;
 use catena_notes::vault::Vault;
 
 use crate::layout::{HERE, ROOT_SCHEMA};
-use crate::names::{file_stem, name_key};
+use crate::names::{file_stem, spelling_key};
 use crate::starter::{self, Starter};
 
 pub const DEFAULT: &str = starter::ENGLISH.schema;
@@ -225,14 +225,14 @@ impl Schema {
     pub fn page_type(&self, name: &str) -> Option<&PageType> {
         self.types
             .iter()
-            .find(|kind| name_key(&kind.name) == name_key(name))
+            .find(|kind| spelling_key(&kind.name) == spelling_key(name))
     }
 
     /// The subject type with this name, or else the first.
     pub fn subject_type(&self, name: &str) -> &PageType {
         let named = self
             .subject_types()
-            .find(|kind| name_key(&kind.name) == name_key(name));
+            .find(|kind| spelling_key(&kind.name) == spelling_key(name));
         named
             .or_else(|| self.subject_types().next())
             .expect("parsing leaves at least one subject type")
@@ -240,10 +240,10 @@ impl Schema {
 }
 
 fn keyword(written: &str) -> String {
-    let key = name_key(written);
+    let key = spelling_key(written);
     let translated = TRANSLATIONS
         .iter()
-        .find(|(_, words)| words.iter().any(|word| name_key(word) == key));
+        .find(|(_, words)| words.iter().any(|word| spelling_key(word) == key));
     translated.map_or(key, |(known, _)| (*known).into())
 }
 

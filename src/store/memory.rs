@@ -9,7 +9,7 @@ use catena_notes::order;
 use catena_notes::search::content_terms;
 use catena_notes::wording::truncate;
 use catena_page::heading;
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -56,7 +56,7 @@ impl Memory {
             let range = at..at + line.len();
             at = range.end;
             if let Some((_, title)) = heading(line.trim_end()) {
-                (always, goes_on) = (name_key(&title) == name_key(ALWAYS), false);
+                (always, goes_on) = (spelling_key(&title) == spelling_key(ALWAYS), false);
             } else if item(line).is_some() {
                 items.push((range, always));
                 goes_on = true;
@@ -165,7 +165,8 @@ impl Memory {
         }
         let title = if new.always { ALWAYS } else { ON_TOPIC };
         let is_title = |line: &str| {
-            heading(line.trim_end()).is_some_and(|(_, found)| name_key(&found) == name_key(title))
+            heading(line.trim_end())
+                .is_some_and(|(_, found)| spelling_key(&found) == spelling_key(title))
         };
         if !text.lines().any(is_title) {
             text += &format!("{line_end}## {title}{line_end}");

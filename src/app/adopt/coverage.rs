@@ -7,7 +7,7 @@ use catena_notes::markdown::properties;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
 use catena_page::layout::Layout;
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 
 /// The sources by each way of naming them. A name that several share names none.
 #[derive(Default)]
@@ -59,13 +59,13 @@ fn on_pages<'a>(
                 covered.extend(
                     names
                         .file(value)
-                        .or_else(|| only(&names.titles, &name_key(value))),
+                        .or_else(|| only(&names.titles, &spelling_key(value))),
                 );
                 covered.extend(names.below(value));
             }
         }
         if is_inside(path, &layout.sources) {
-            covered.extend(only(&names.titles, &name_key(vault::title(path))));
+            covered.extend(only(&names.titles, &spelling_key(vault::title(path))));
         }
         covered.extend(names.in_text(head).chain(names.in_text(body)));
     }
@@ -95,7 +95,7 @@ pub fn covered<'a>(
             .any(|other| verb.contains(other))
         {
             covered.extend(
-                only(&names.titles, &name_key(subject))
+                only(&names.titles, &spelling_key(subject))
                     .into_iter()
                     .chain(names.in_text(entry)),
             );
@@ -158,7 +158,7 @@ impl<'a> Names<'a> {
                 .into_iter()
                 .chain([vault::title(path)])
             {
-                add(&mut names.titles, name_key(title));
+                add(&mut names.titles, spelling_key(title));
             }
             for url in ["url", "source", "source_url"]
                 .into_iter()

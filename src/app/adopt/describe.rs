@@ -10,7 +10,7 @@ use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
 use catena_page::covered::AlreadyIngested;
 use catena_page::layout::{HERE, Layout};
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use catena_page::schema::{self, ANSWER, OVERVIEW, SOURCE};
 use catena_store::wiki::catalog::type_name;
 
@@ -162,7 +162,7 @@ fn types(layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, 
         let is_taken = |name: &String| {
             types
                 .iter()
-                .any(|(known, ..)| name_key(known) == name_key(name))
+                .any(|(known, ..)| spelling_key(known) == spelling_key(name))
         };
         let names = match *folder {
             _ if !is_open || layout.join(folder) == layout.sources => Vec::new(),
@@ -233,7 +233,7 @@ fn types(layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, 
 fn singular(folder: &str) -> String {
     let usual = ["entity", "concept", "comparison"]
         .into_iter()
-        .find(|kind| name_key(kind) == name_key(folder));
+        .find(|kind| spelling_key(kind) == spelling_key(folder));
     usual.map_or_else(|| folder.to_lowercase(), String::from)
 }
 

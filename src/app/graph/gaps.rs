@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::network::Tally;
 use catena_notes::order::ranked;
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use catena_store::wiki::Wiki;
 
 use super::insight::Shape;
@@ -126,7 +126,7 @@ impl Finder<'_> {
         });
         for (name, path) in by_pages.chain(by_sources) {
             wanted
-                .entry(name_key(name))
+                .entry(spelling_key(name))
                 .or_insert((name, BTreeSet::new()))
                 .1
                 .insert(path);

@@ -9,7 +9,7 @@ use catena_notes::message;
 use catena_notes::search::Query;
 use catena_notes::wording::truncate;
 use catena_page::citation::Citation;
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use catena_store::wiki::Wiki;
 
 use super::build::{Edge, Graph};
@@ -33,7 +33,7 @@ pub fn node_named(wiki: &Wiki, graph: &Graph, name: &str) -> Result<usize> {
     }
     let (stem, key) = (
         name.trim_end_matches(".md"),
-        name_key(name.trim_end_matches(".md")),
+        spelling_key(name.trim_end_matches(".md")),
     );
     let own_names = |node: usize| {
         [
@@ -43,12 +43,12 @@ pub fn node_named(wiki: &Wiki, graph: &Graph, name: &str) -> Result<usize> {
     };
     let tests: [&dyn Fn(usize) -> bool; 3] = [
         &|node| own_names(node).contains(&stem),
-        &|node| own_names(node).iter().any(|own| name_key(own) == key),
+        &|node| own_names(node).iter().any(|own| spelling_key(own) == key),
         &|node| {
             graph.nodes[node]
                 .aliases
                 .iter()
-                .any(|alias| name_key(alias) == key)
+                .any(|alias| spelling_key(alias) == key)
         },
     ];
     let matching = tests.iter().map(|test| {

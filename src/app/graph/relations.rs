@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use catena_notes::sentences::{has_word, is_cjk};
+use catena_notes::sentences::{has_word, is_cjk, is_negation};
 use catena_notes::vault::OpenNote;
 
 use super::statement::{Statement, words};
@@ -14,9 +14,9 @@ const ARTICLES: &str = "the a an der die das dem den el la los las le les";
 const FILLERS: &str = "is was are were has have had been a an the also now still later then currently first originally \
     which who ist war ein eine es está fue un una est fait forma";
 const PRONOUNS: &str = "it he she they er sie él ella il elle он она оно 它 他 她";
-/// A sentence with one of these before its object reports a claim, a wish or a condition.
-const HEDGES: &str = "if whether unless not no never neither nor denied denies claim claims claimed alleged rumour \
-    rumor rumours rumors false falsely myth doubt doubts nicht kein ob si ne не если";
+/// A sentence with one of these, or a negation, before its object reports a claim, a wish or a condition.
+const HEDGES: &str = "if whether unless denied denies claim claims claimed alleged rumour rumor rumours rumors false \
+    falsely myth doubt doubts ob si если";
 
 struct Cue {
     words: &'static str,
@@ -72,7 +72,9 @@ impl Cues {
             return None;
         }
         let lead = words(note, statement.range.start..start).to_lowercase();
-        if lead.split([' ', ',']).any(|word| has_word(HEDGES, word))
+        if lead
+            .split([' ', ','])
+            .any(|word| has_word(HEDGES, word) || is_negation(word))
             || statement.text.ends_with(['?', '？'])
         {
             return None;

@@ -12,7 +12,7 @@ use catena_notes::hash::PassageId;
 use catena_notes::sentences::has_word;
 use catena_notes::vault::{file_name, is_text};
 use catena_page::citation::{Citation, link_target};
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use catena_page::record::Record;
 use catena_store::host::Host;
 use catena_store::sources::Sources;
@@ -81,7 +81,10 @@ impl Facts {
                         path: note.path.into(),
                         offset: out.link.range.start,
                     };
-                    self.wanted.entry(name_key(name)).or_default().push(wish);
+                    self.wanted
+                        .entry(spelling_key(name))
+                        .or_default()
+                        .push(wish);
                 }
                 _ => {}
             }

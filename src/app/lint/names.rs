@@ -3,7 +3,7 @@
 
 use catena_notes::vault::{self, file_name};
 use catena_page::citation::link_target;
-use catena_page::names::{fold_word, is_conflicted_copy, name_key, words};
+use catena_page::names::{is_conflicted_copy, name_key, spelling_key, words};
 use catena_page::schema::{ANSWER, SOURCE};
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::PageInfo;
@@ -90,7 +90,8 @@ pub struct Guess {
     pub is_sure: bool,
 }
 
-/// Pages by their names: as spelled but for case and punctuation, by [`name_key`], and by that less any one letter.
+/// Pages by their names: as spelled but for case and hyphens, by [`spelling_key`], and by that less any one letter.
+/// "Flow Meter (FM)" also has the spelling keys of its two parts.
 pub struct Spellings {
     paths: Vec<String>,
     tiers: [Hashed<Vec<u32>>; 3],
@@ -105,6 +106,18 @@ impl Spellings {
                     for key in keys {
                         let pages = tier.entry(key).or_default();
                         pages.extend((pages.last() != Some(&number)).then_some(number));
+                    }
+                }
+                let parts = name
+                    .strip_suffix(')')
+                    .and_then(|name| name.rsplit_once(" ("));
+                for part in parts.into_iter().flat_map(|(long, short)| [long, short]) {
+                    // The "planet" of "Mercury (planet)" is no name for it.
+                    if name.starts_with(part) || part.contains(char::is_uppercase) {
+                        tiers[1]
+                            .entry(hash(&spelling_key(part)))
+                            .or_default()
+                            .push(number);
                     }
                 }
             }
@@ -164,11 +177,11 @@ impl Spellings {
 
 /// A name's keys in each tier. Two names a slip of the finger apart share one in the last.
 fn keys(name: &str) -> [Vec<u64>; 3] {
-    let spelled: String = words(name).map(|(_, word)| fold_word(word)).collect();
+    let spelled = name_key(&name.replace(['-', '_'], " "));
     if spelled.is_empty() {
         return Default::default();
     }
-    let key = name_key(name);
+    let key = spelling_key(name);
     // In a short name or a number, one character makes another subject.
     let letters = key
         .char_indices()

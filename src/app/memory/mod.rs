@@ -11,8 +11,8 @@ use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::search::content_terms;
-use catena_notes::sentences::has_word;
-use catena_page::names::{name_key, words};
+use catena_notes::sentences::{has_word, is_negation};
+use catena_page::names::{spelling_key, words};
 use catena_store::change::history;
 use catena_store::change::report::Changed;
 use catena_store::host::{Host, NoRequest};
@@ -32,7 +32,8 @@ const MAX_REPLACED: usize = 3;
 /// Without a model, these words mark a wish about how to write.
 const STYLE_WORDS: &str = "always never prefer answer answers reply write spell spelling use units language brief briefly \
     short concise tone immer nie antworte schreibe siempre nunca responde toujours jamais";
-const NEGATIONS: &str = "no not never always don t do longer stop";
+/// Words that, like a negation, turn a wish on or off.
+const SWITCHES: &str = "always don do longer stop";
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 pub struct MemoryRequest {
@@ -112,7 +113,7 @@ pub async fn remember(
     });
     let same = old
         .iter()
-        .find(|entry| name_key(&entry.text) == name_key(&text) && !removed.contains(entry));
+        .find(|entry| spelling_key(&entry.text) == spelling_key(&text) && !removed.contains(entry));
     removed.extend(same.cloned());
 
     let origin = Some(request.origin.as_deref().map_or("request".into(), one_line));
@@ -280,7 +281,8 @@ fn likeness(old: &str, new: &str) -> Likeness {
     let core = |text| {
         words(text)
             .map(|(_, word)| word)
-            .filter(|word| !has_word(NEGATIONS, &word.to_lowercase()))
+            .filter(|word| !has_word(SWITCHES, &word.to_lowercase()))
+            .filter(|word| !is_negation(&word.to_lowercase()))
     };
     let (old, new): (Vec<&str>, Vec<&str>) = (core(old).collect(), core(new).collect());
     let differing: Vec<usize> = (0..old.len().min(new.len()))

@@ -10,7 +10,7 @@ use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::vault::file_name;
 use catena_page::Page;
-use catena_page::names::{file_stem, holds_name, name_key};
+use catena_page::names::{file_stem, holds_name, holds_spelling, name_key};
 use catena_store::host::Host;
 use catena_store::model::{self, Model};
 use catena_store::session::Session;
@@ -125,7 +125,7 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
         };
         let is_about = |index: &usize| {
             let passage = &source.passages[*index];
-            holds_name(&passage.text, name)
+            holds_spelling(&passage.text, name)
                 || passage
                     .place
                     .headings

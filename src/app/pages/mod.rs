@@ -62,9 +62,13 @@ pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
         _ if wiki.catalog.pages.contains_key(&path) => path,
         [only] => only.into(),
         [] => {
+            let hint = match wiki.catalog.spelled_like(name).first() {
+                Some(near) => format!("Did you mean {near}?"),
+                None => "Check the path.".into(),
+            };
             return Err(Error::new(
                 ErrorCode::NotFound,
-                format!("{name} is not a page of the wiki about a subject. Check the path."),
+                format!("{name} is not a page of the wiki about a subject. {hint}"),
             ));
         }
         _ => {

@@ -237,7 +237,7 @@ fn a_wanted_page_is_written_from_compiled_sources_only() {
             .code,
         ErrorCode::NotFound
     );
-    vault.host.put("wiki/Mine.md", "See [[camellias]].\n");
+    vault.host.put("wiki/Mine.md", "See [[old/camellia|it]].\n");
     vault.script(|task, _| match task {
         "write" => json!({"pages": [{"edits": [{"op": "add", "sentences": [{"text": "It is a plant.", "passages": [1]}, {"text": "It has a season.", "passages": [2]}]}]}]}),
         _ => json!({"summary": [], "paragraphs": []}),
@@ -252,7 +252,7 @@ fn a_wanted_page_is_written_from_compiled_sources_only() {
     );
     assert_eq!(
         vault.text("wiki/Mine.md"),
-        "See [[wiki/concepts/Camellia|camellias]].\n"
+        "See [[wiki/concepts/Camellia|it]].\n"
     );
     assert!(
         vault

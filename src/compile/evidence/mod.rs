@@ -1,7 +1,23 @@
 //! Checks what a model wrote against the quotes that it was shown. Compiling, Ask and lint share it.
+//!
+//! The core rejects what it can prove wrong and passes what it finds in the passages. The rest goes to a model.
 
+mod candidate;
 pub mod check;
+mod figures;
 pub mod headings;
 pub mod judge;
+mod names;
 pub mod numbers;
 pub mod quote;
+mod repetition;
+mod support;
+#[cfg(test)]
+mod tests;
+mod text;
+mod wording;
+
+pub use candidate::{Candidate, Cited, Role, Shown, Verdict};
+pub use judge::verify;
+pub use repetition::looping;
+pub use support::{check, check_figures};

@@ -192,6 +192,22 @@ impl Language {
     }
 }
 
+/// What [`language_of`] gives for English.
+pub const ENGLISH: u8 = 0;
+
+/// A number for a text's language, unless it has no function word to tell by.
+pub fn language_of(text: &str) -> Option<u8> {
+    let Language(position) = Language::of([text].into_iter());
+    let mut is_known = false;
+    visit_tokens(
+        &text[..text.floor_char_boundary(SAMPLE_BYTES)],
+        &mut |token, _| {
+            is_known |= languages_of(token) >> position & 1 == 1;
+        },
+    );
+    is_known.then_some(position)
+}
+
 fn languages_of(token: Token) -> u32 {
     FUNCTION_WORDS.get(&token.hash).copied().unwrap_or(0)
 }

@@ -30,6 +30,7 @@ pub use bm25::score_texts;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use index::Index;
 use language::Language;
+pub use language::{ENGLISH, language_of};
 pub(crate) use names::Names;
 pub use passages::RankedPassage;
 pub(crate) use postings::Postings;

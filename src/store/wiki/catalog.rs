@@ -7,7 +7,7 @@ use catena_notes::front_matter::FrontMatter;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
 use catena_page::is_interleaved;
-use catena_page::names::name_key;
+use catena_page::names::{name_key, spelling_key};
 use catena_page::record::Record;
 use catena_page::schema::{ANSWER, SOURCE, Schema};
 
@@ -30,6 +30,8 @@ pub struct Catalog {
     removed: BTreeSet<String>,
     titles: Names,
     aliases: Names,
+    /// Titles and aliases by their [`spelling_key`].
+    spellings: Names,
     /// Source pages by their source's path, by its file name, by its words, and by the subjects it wants.
     sources: Names,
     file_names: Names,
@@ -45,6 +47,8 @@ pub struct PageInfo {
     pub aliases: Vec<String>,
     /// It is in one of the layout's other folders, so no name leads to it.
     pub is_aside: bool,
+    /// Its file is named as other tools name theirs, with hyphens for spaces.
+    is_slug: bool,
 }
 
 #[derive(Default)]
@@ -137,6 +141,7 @@ impl Catalog {
                 description: property(&schema.description_property, "description")
                     .unwrap_or_default(),
                 aliases,
+                is_slug: layout.adopted && !vault::title(path).contains(' '),
                 is_aside: layout.folder_of(path) != layout.wiki,
             };
             self.pages.insert(path.into(), info);
@@ -153,6 +158,16 @@ impl Catalog {
             self.titles.set(name_key(&info.title), path, present);
             for alias in &info.aliases {
                 self.aliases.set(name_key(alias), path, present);
+            }
+            for name in info.aliases.iter().chain([&info.title]) {
+                self.spellings.set(spelling_key(name), path, present);
+            }
+            if info.is_slug {
+                self.aliases.set(
+                    name_key(&info.title.replace(['-', '_'], " ")),
+                    path,
+                    present,
+                );
             }
         }
         if let Some(record) = self.records.get(path) {
@@ -174,6 +189,11 @@ impl Catalog {
         } else {
             titled
         }
+    }
+
+    /// The pages with a name that is spelled much like this one. They may be about something else.
+    pub fn spelled_like(&self, name: &str) -> Vec<&str> {
+        self.spellings.get(&spelling_key(name)).collect()
     }
 
     pub fn was_removed(&self, name: &str) -> bool {

@@ -8,7 +8,7 @@ use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::sentences::is_cjk;
 use catena_notes::vault::Vault;
 use catena_page::citation::{is_linkable, link_to};
-use catena_page::names::{fold_word, key_of, words};
+use catena_page::names::{continues_number, name_key, words};
 use catena_page::{Claim, Page};
 
 use super::catalog::Catalog;
@@ -19,7 +19,6 @@ const MAX_WORDS: usize = 10;
 /// Where `text` names a page, longest names first and without overlap. It costs the same in a wiki of any size.
 pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<&'a str>)> {
     let found: Vec<(usize, &str)> = words(text).collect();
-    let folded: Vec<String> = found.iter().map(|(_, word)| fold_word(word)).collect();
     let end_of = |at: usize| found[at].0 + found[at].1.len();
     let joins_next = |at: &usize| {
         let gap = found
@@ -31,18 +30,23 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
     let mut at = 0;
     while at < found.len() {
         let longest = 1 + (at..).take(MAX_WORDS - 1).take_while(joins_next).count();
-        let lengths = (1..=longest).rev().filter(|_| folded[at] != "the");
-        let mut named =
-            lengths.map(|length| (length, catalog.with_key(&key_of(&folded[at..at + length]))));
+        let mut named = (1..=longest).rev().map(|length| {
+            let name = &text[found[at].0..end_of(at + length - 1)];
+            (length, catalog.with_key(&name_key(name)))
+        });
         // "Tana" in "the Tana Bridge" is the start of another name.
         let is_capital =
             |at: usize| found[at].1.starts_with(char::is_uppercase) && found[at].1.len() > 1;
         let runs_on = |at: usize| {
-            found
-                .get(at + 1)
-                .is_some_and(|(start, _)| &text[end_of(at)..*start] == " ")
-                && is_capital(at)
-                && is_capital(at + 1)
+            let Some((start, next)) = found.get(at + 1) else {
+                return false;
+            };
+            match &text[end_of(at)..*start] {
+                " " => is_capital(at) && is_capital(at + 1),
+                // LoRA-FA and GPT-4
+                "-" => !next.starts_with(char::is_lowercase),
+                _ => continues_number(&text[end_of(at)..]),
+            }
         };
         match named.find(|(length, pages)| !pages.is_empty() && !runs_on(at + length - 1)) {
             Some((length, pages)) => {

@@ -120,6 +120,26 @@ aliases: [Sencha]
     }
 
     #[test]
+    fn either_part_of_a_name_with_its_short_form_is_a_guess() {
+        let files = "=== Flow Meter (FM).md\n=== Weir.md\n«[[Flow Meter]]»\n=== Gate.md\n«[[FM]]»";
+        let vault = check(&RULE, files);
+        assert_eq!(
+            vault.accepted(RULE.name, "Weir.md"),
+            "[[Flow Meter (FM)|Flow Meter]]\n"
+        );
+        assert_eq!(vault.text("Gate.md"), "[[Flow Meter (FM)|FM]]\n");
+    }
+
+    #[test]
+    fn a_name_with_other_punctuation_is_never_mended_in_bulk() {
+        let vault = check(
+            &RULE,
+            "=== Python 3.11.md\n=== Re-sign.md\n=== A.md\n«[[Python 3.1.1]]» «[[Resign]]»",
+        );
+        assert_eq!(vault.text("A.md"), "[[Python 3.1.1]] [[Resign]]\n");
+    }
+
+    #[test]
     fn stays_out_of_sources_and_the_log() {
         check(
             &RULE,

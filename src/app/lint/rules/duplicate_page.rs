@@ -6,7 +6,7 @@ use catena_notes::front_matter::FrontMatter;
 use catena_notes::message;
 use catena_notes::paths::parent;
 use catena_notes::vault::title;
-use catena_page::names::name_key;
+use catena_page::names::{name_key, spelling_key};
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
@@ -36,7 +36,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
     let (pages, layout) = (&context.wiki.catalog.pages, &context.wiki.schema.layout);
     let subjects = || pages.iter().filter(|(path, page)| is_subject(path, page));
     let key = |path: &str, name: &str| {
-        Some(name_key(name))
+        Some(spelling_key(name))
             .filter(|key| !key.is_empty())
             .map(|key| chained(hash(layout.folder_of(path)), hash(&key)))
     };
@@ -46,7 +46,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         let fronts = [front(one), front(other)];
         let [own, theirs] = fronts
             .each_ref()
-            .map(|front| front.text("title").map(|title| name_key(&title)));
+            .map(|front| front.text("title").map(|title| spelling_key(&title)));
         parent(parent(one)) == parent(parent(other))
             && fronts
                 .iter()
@@ -61,16 +61,16 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         };
         // "Mercury (concept)" is set apart from "Mercury" on purpose.
         let is_peer = |other: &&&str| {
-            name_key(title(other)) == name_key(title(path))
+            spelling_key(title(other)) == spelling_key(title(path))
                 && (parent(other) == parent(path) || are_peers(other, path))
         };
-        pairs.extend(
-            same.iter()
-                .rev()
-                .take(8)
-                .find(is_peer)
-                .map(|other| (path.as_str(), *other, "has the same name".into())),
-        );
+        pairs.extend(same.iter().rev().take(8).find(is_peer).map(|other| {
+            (
+                path.as_str(),
+                *other,
+                likeness(&page.title, &pages[*other].title).into(),
+            )
+        }));
         same.push(path);
     }
     for (path, page) in subjects().filter(|(path, _)| !title(path).ends_with(')')) {
@@ -123,6 +123,14 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         report
             .add(one, 0, other, format!("{other} {why}."))
             .fix(false, label, stage);
+    }
+}
+
+fn likeness(one: &str, other: &str) -> &'static str {
+    if name_key(one) == name_key(other) {
+        "has the same name"
+    } else {
+        "has nearly the same name"
     }
 }
 
@@ -180,7 +188,7 @@ aliases: [green-tea]
     fn is_quiet_for_translations_and_names_that_only_look_alike() {
         check(
             &RULE,
-            "=== wiki-en/Tea.md\n=== wiki-ru/Tea.md\n=== wiki-en/C.md\n=== wiki-en/C++.md\n=== wiki-en/2023/Notes.md\n=== wiki-en/2024/Notes.md",
+            "=== wiki-en/Tea.md\n=== wiki-ru/Tea.md\n=== wiki-en/HTTP.md\n=== wiki-en/HTTPS.md\n=== wiki-en/Python 3.11.md\n=== wiki-en/Python 3.1.1.md\n=== wiki-en/C.md\n=== wiki-en/C++.md\n=== wiki-en/2023/Notes.md\n=== wiki-en/2024/Notes.md",
         );
     }
 }

@@ -1,7 +1,7 @@
 //! A page whose type the schema does not have.
 
 use catena_notes::message;
-use catena_page::names::name_key;
+use catena_page::names::spelling_key;
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
 
 use crate::lint::context::Context;
@@ -37,7 +37,8 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             .chain([ANSWER, OVERVIEW, SOURCE])
             .chain(catena_compile::code::PAGE_TYPES)
     };
-    if known().any(|known| known == kind) || known().any(|known| name_key(known) == name_key(kind))
+    if known().any(|known| known == kind)
+        || known().any(|known| spelling_key(known) == spelling_key(kind))
     {
         return;
     }

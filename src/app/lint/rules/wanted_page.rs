@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use catena_notes::message;
-use catena_page::names::name_key;
+use catena_page::names::{name_key, spelling_key};
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
@@ -38,7 +38,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
     for record in catalog.records.values() {
         record.wanted.iter().for_each(|name| {
             wanted
-                .entry(name_key(name))
+                .entry(spelling_key(name))
                 .or_default()
                 .push((name, &record.page, 0))
         });
@@ -48,7 +48,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
         let (name, path, offset) = wishes[0];
         if wishes.len() >= LEAST
             && !key.is_empty()
-            && catalog.with_key(&key).is_empty()
+            && catalog.with_key(&name_key(name)).is_empty()
             && !catalog.was_removed(name)
         {
             report

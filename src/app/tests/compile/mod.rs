@@ -7,12 +7,14 @@ mod changes;
 mod disputes;
 mod durability;
 mod headings;
+mod judge;
 mod merges;
 mod moves;
 mod omissions;
 mod pages;
 mod people;
 mod random_walk;
+mod subjects;
 
 use catena_notes::error::Result;
 use catena_store::host::{ModelReply, ModelRequest};

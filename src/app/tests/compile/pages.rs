@@ -39,14 +39,14 @@ fn a_first_source_sets_up_the_wiki_in_two_calls() {
 }
 
 #[test]
-fn a_second_source_deepens_pages_whatever_it_calls_them() {
+fn a_second_source_deepens_pages_in_whatever_case_it_names_them() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
     vault.model(|request| {
         says(
             faithful(request, SUBJECTS)
                 .to_string()
-                .replace("\"name\":\"Bridge\"", "\"name\":\"the bridges\""),
+                .replace("\"name\":\"Bridge\"", "\"name\":\"BRIDGE\""),
         )
     });
     vault.compile(&["raw/B.md"]);
@@ -161,10 +161,7 @@ fn a_wrong_figure_gets_one_repair_and_is_then_left_out() {
     for (repairs, status) in [(true, "compiled"), (false, "partial")] {
         let vault = two_sources();
         vault.model(editing(move |request| {
-            let is_mended = repairs
-                && request
-                    .prompt
-                    .contains("gives 999, which is not in its passages");
+            let is_mended = repairs && request.prompt.contains("gives 999 million");
             let cost = if is_mended {
                 "It cost 657 million."
             } else {

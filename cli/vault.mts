@@ -28,14 +28,17 @@ export class VaultFolder {
     const files = new Map<string, FileStat>();
     this.listed = new Map();
     const visit = (folder: string, prefix: string): void => {
-      for (const entry of this.orSkip(prefix || "the vault", () => visibleEntries(folder)) ?? []) {
-        const name = entry.name.normalize();
+      const entries = this.orSkip(prefix || "the vault", () => visibleEntries(folder)) ?? [];
+      const taken = new Set(entries.map(({ name }) => name));
+      for (const entry of entries) {
+        // Names are given in NFC, as Obsidian gives them, unless another file has that spelling.
+        const name = taken.has(entry.name.normalize()) ? entry.name : entry.name.normalize();
+        taken.add(name);
         const path = prefix + name;
         const file = folder + sep + entry.name;
         if (entry.isDirectory()) visit(file, `${path}/`);
         else if (entry.isSymbolicLink()) this.warn(`${path} is a symbolic link, and was left out.`);
-        // Of two spellings of one name, the NFC one counts.
-        else if (entry.isFile() && (name === entry.name || !files.has(path))) {
+        else if (entry.isFile()) {
           const stat = this.orSkip(path, () => fs.statSync(file, { throwIfNoEntry: false }));
           if (!stat) continue;
           files.set(path, { path, modified: Math.round(stat.mtimeMs), size: stat.size });
@@ -89,6 +92,9 @@ export class VaultFolder {
   /** The vault path of what a person typed: relative to the vault, or else as their shell completed it. */
   pathOf(typed: string): string {
     const inVault = pathWithin(this.root, resolve(this.root, typed));
+    // Of two files whose names differ only in how accents are encoded, it is the one that was typed.
+    const spelt = relative(this.root, resolve(this.root, typed)).replaceAll(sep, "/");
+    if (inVault && spelt !== inVault && this.list().some(({ path }) => path === spelt)) return spelt;
     if (inVault === "" || (inVault && fs.existsSync(this.locate(inVault)))) return inVault;
     const path = pathWithin(this.root, quietly(() => fs.realpathSync(typed)) ?? resolve(this.root, typed)) ?? inVault;
     if (path !== undefined) return path;

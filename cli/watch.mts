@@ -41,9 +41,9 @@ async function rounds(context: Context, request: CompileRequest, settle: number)
     if (error) return failedOutcome(error);
     const retries = errors.some(({ code }) => PASSING.includes(code));
     if (retries) note("Trying again in a minute.");
-    const isSource = await sourceTest(context, request.paths ?? []);
+
     if (round === 0) note("Watching for new and changed sources. Ctrl-C stops.");
-    await untilDue(context, before, isSource, settle, retries ? Date.now() + RETRY_MILLISECONDS : Infinity);
+    await untilDue(context, request.paths ?? [], before, settle, retries ? Date.now() + RETRY_MILLISECONDS : Infinity);
   }
   return { json: [], lines: [] };
 }
@@ -67,31 +67,25 @@ async function compileOnce({ call, flags }: Context, request: CompileRequest): P
   }
 }
 
-/** What was named, or else the source folder and the notes elsewhere that were compiled. */
-async function sourceTest({ call }: Context, named: string[]): Promise<(path: string) => boolean> {
-  const { raw, wiki } = await call("places", {});
-  const elsewhere = new Set(named.length > 0 ? [] : (await call("status", {})).sources.map(({ path }) => path));
-  const within = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);
-  const places = named.length > 0 ? named : [raw];
-  return (path) =>
-    elsewhere.has(path) || places.some((place) => (place === "" ? !within(path, wiki) : within(path, place)));
-}
-
 async function untilDue(
   context: Context,
+  paths: string[],
   before: Listing,
-  isSource: (path: string) => boolean,
   settle: number,
   retryAt: number,
 ): Promise<void> {
-  const { signal } = context;
-  const state = (files: Listing): string => JSON.stringify([...files].filter(([path]) => isSource(path)));
-  let [last, due] = [state(before), retryAt];
+  const { call, signal } = context;
+  const everything = (files: Listing): string => JSON.stringify([...files]);
+  let [last, due] = [before, retryAt];
   while (!signal.aborted) {
     const started = Date.now();
-    const now = state(listing(context));
-    if (now !== last) [last, due] = [now, started + settle];
-    else if (started >= due) return;
+    const now = listing(context);
+    if (everything(now) !== everything(last)) {
+      const sources = await call("source_files", { paths });
+      if (sources.some((path) => now.get(path) !== last.get(path))) due = started + settle;
+      last = now;
+    }
+    if (started >= due) return;
     // However large the vault, listing it takes a fiftieth of the time at most.
     await sleep(Math.max(500, (Date.now() - started) * 50), undefined, { signal }).catch(() => undefined);
   }

@@ -1,7 +1,7 @@
 // What each file is to the wiki, as the core last said. A menu is built at once, and cannot wait for the worker.
 import { Component, debounce, type App, type TAbstractFile } from "obsidian";
 import type { FileRoles as Answer, FedPages } from "../pkg/catena";
-import { parentOf } from "./host/bytes";
+
 import type { Jobs } from "./jobs/jobs";
 import type { SettingsStore } from "./settings/store";
 import { Signal } from "./signal";
@@ -16,6 +16,7 @@ export class FileRoles extends Component {
   current: Answer | undefined;
   private pages = new Set<string>();
   private own = new Set<string>();
+  private sourceFiles = new Set<string>();
   private fed = new Map<string, FedPages>();
   private outdated = true;
 
@@ -34,7 +35,7 @@ export class FileRoles extends Component {
 
   /** Whether a file is in the wiki, a source of it, or waiting to be one. Until the core has said, any may be. */
   matters(path: string): boolean {
-    return !this.current || !this.isOutside(path) || this.fed.has(path) || path.startsWith(`${this.current.raw}/`);
+    return !this.current || !this.isOutside(path) || this.sourceFiles.has(path);
   }
 
   /** By the path of a source, or of its page. */
@@ -50,16 +51,14 @@ export class FileRoles extends Component {
     };
     const soon = debounce(outdate, QUIET_MILLISECONDS, true);
     const notice = ({ path }: TAbstractFile): unknown => this.current?.watched.includes(path) && soon();
-    const noticeMove = (path: string): unknown =>
-      (this.own.has(parentOf(path)) || !this.isOutside(path) || this.fed.has(path)) && soon();
     this.register(() => soon.cancel());
     this.register(settings.changed.on(soon));
     this.register(jobs.finished.on(() => (soon.cancel(), outdate())));
     this.register(jobs.changed.on(() => void this.catchUp()));
-    this.registerEvent(app.vault.on("create", (file) => notice(file) || noticeMove(file.path)));
+    this.registerEvent(app.vault.on("create", () => soon()));
     this.registerEvent(app.vault.on("modify", notice));
-    this.registerEvent(app.vault.on("delete", ({ path }) => noticeMove(path)));
-    this.registerEvent(app.vault.on("rename", ({ path }, oldPath) => noticeMove(oldPath) || noticeMove(path)));
+    this.registerEvent(app.vault.on("delete", () => soon()));
+    this.registerEvent(app.vault.on("rename", () => soon()));
     void this.catchUp();
   }
 
@@ -73,6 +72,7 @@ export class FileRoles extends Component {
     this.current = answer;
     this.pages = new Set(answer.pages);
     this.own = new Set(answer.own);
+    this.sourceFiles = new Set(answer.source_files);
     this.fed = new Map(answer.sources.flatMap((fed) => [fed.source, fed.page].map((path) => [path, fed] as const)));
     this.changed.emit();
   }

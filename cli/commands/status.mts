@@ -6,10 +6,12 @@ import { count, evidenceText, section, shellWord, wordDiff } from "../format.mts
 const STEPS: Partial<Record<SourceStatus["status"], string>> = {
   new: 'New ("catena compile" adds them)',
   changed: 'Changed ("catena compile" updates their pages)',
+  incomplete: 'Incomplete ("catena compile" writes what their pages lost)',
   renamed: 'Renamed ("catena compile" follows them, at no cost)',
   missing: 'Missing (restore them, or "catena retract PATH")',
   partial: "Partial (some of their sentences were left out)",
   draft: 'Drafts ("catena compile --upgrade" has a language model redo them)',
+  held: "Held (they wait for you)",
   duplicate: "Duplicates",
   unreadable: "Unreadable",
 };
@@ -22,7 +24,8 @@ export const status: Command = {
   },
 };
 
-function statusLines({ initialised, sources, pages, stale, disputes, corrections, queued }: Status): string[] {
+function statusLines(status: Status): string[] {
+  const { initialised, sources, pages, stale, missing_pages, doubled, disputes, corrections, queued } = status;
   const tally = new Map<string, number>();
   for (const source of sources) tally.set(source.status, (tally.get(source.status) ?? 0) + 1);
   const states = [...tally].map(([state, number]) => `${number} ${state}`).join(", ");
@@ -40,8 +43,23 @@ function statusLines({ initialised, sources, pages, stale, disputes, corrections
       "Stale pages (they quote words that their sources no longer hold):",
       stale.map((page) => `${page.path}: ${page.sources.join(", ")}`),
     ),
+    ...section("Missing pages (to have one written again, make an empty note at its path):", missing_pages),
+    ...section(
+      'Doubled by a merge ("catena compile" takes out claims; your own properties are yours to mend):',
+      doubled.map(
+        ({ path, claims, properties }) =>
+          `${path}: ${[...(claims > 0 ? [count(claims, "claim")] : []), ...properties].join(", ")}`,
+      ),
+    ),
     ...section("Open disputes:", disputes.filter(({ resolved }) => !resolved).flatMap(disputeLines)),
-    ...section("Proposed corrections to your own text:", corrections.flatMap(correctionLines)),
+    ...section(
+      "Proposed corrections to your own text:",
+      corrections.filter(({ offered_by }) => !offered_by).flatMap(correctionLines),
+    ),
+    ...section(
+      "Changed passages in the place of words that you removed or overruled:",
+      corrections.filter(({ offered_by }) => offered_by).flatMap(offerLines),
+    ),
   ];
 }
 
@@ -58,4 +76,11 @@ function disputeLines({ page, id, topic, sides }: Dispute): string[] {
 
 function correctionLines({ page, id, line, diff }: Correction): string[] {
   return [`${page}:${line}: ${wordDiff(diff)}`, `  catena correct ${shellWord(page)} ${shellWord(id)}`];
+}
+
+function offerLines({ page, id, evidence }: Correction): string[] {
+  return [
+    ...evidence.map(evidenceText),
+    `  catena correct ${shellWord(page)} ${id} && catena compile   (or --decline)`,
+  ];
 }

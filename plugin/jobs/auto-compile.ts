@@ -19,8 +19,9 @@ export function setAutomatic(app: App, on: boolean): void {
 
 /** Load it after the layout is ready: before that, Obsidian reports every file as created. */
 export class AutoCompile extends Component {
-  /** The sources' folder, which in an adopted wiki is not that of the settings. */
-  private folder: string | undefined;
+  private hasCaughtUp = false;
+  /** Files that are new at their path. The core says which of them are sources. */
+  private readonly created = new Set<string>();
   private readonly arrived = new Set<string>();
   private readonly soon = debounce(() => void this.compile(), QUIET_MILLISECONDS, true);
 
@@ -37,21 +38,22 @@ export class AutoCompile extends Component {
     this.register(this.catena.fileRoles.changed.on(() => this.follow()));
   }
 
-  /** Takes in what arrived before the core had said where the sources are, as while the app was closed. */
+  /** The first time, it also takes in what arrived while the app was closed. */
   private follow(): void {
     const { app, fileRoles } = this.catena;
-    if (this.folder === fileRoles.current?.raw) return;
-    this.folder = fileRoles.current?.raw;
+    const since = this.hasCaughtUp ? Infinity : Number(app.loadLocalStorage(LOOKED_AT));
+    this.hasCaughtUp = true;
     if (!isAutomatic(app)) return;
-    const lookedAt = Number(app.loadLocalStorage(LOOKED_AT));
-    for (const file of app.vault.getFiles())
-      if (Math.max(file.stat.ctime, file.stat.mtime) > lookedAt) this.notice(file);
+    for (const path of fileRoles.current?.source_files ?? []) {
+      const { ctime = 0, mtime = 0 } = app.vault.getFileByPath(path)?.stat ?? {};
+      if (!this.created.delete(path) && Math.max(ctime, mtime) <= since) continue;
+      this.arrived.add(path);
+      this.soon();
+    }
   }
 
   private notice({ path }: TAbstractFile): void {
-    if (!this.folder || !path.startsWith(`${this.folder}/`) || !isAutomatic(this.catena.app)) return;
-    this.arrived.add(path);
-    this.soon();
+    if (isAutomatic(this.catena.app)) this.created.add(path);
   }
 
   private async compile(): Promise<void> {

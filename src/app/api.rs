@@ -31,6 +31,7 @@ macro_rules! operations {
 }
 
 use catena_compile::report::{CompileRequest, RetractRequest};
+use catena_compile::select::SourceFilesRequest;
 use catena_compile::select::status::{CorrectRequest, ResolveRequest};
 use catena_store::change::report::{UndoRequest, WriteRequest};
 
@@ -101,11 +102,12 @@ operations! {
     recover(NoRequest) -> "Changed" = catena_store::change::recover;
     init(InitRequest) -> "Changed" = crate::upkeep::init;
     rebuild_index(WriteRequest) -> "Changed" = crate::upkeep::rebuild_index;
-    status(NoRequest) -> "Status" = catena_compile::select::scan::status;
+    status(NoRequest) -> "Status" = catena_compile::status::status;
     estimate(CompileRequest) -> "Estimate" = catena_compile::batch::estimate::estimate;
     compile(CompileRequest) -> "CompileReport" = catena_compile::compile;
+    source_files(SourceFilesRequest) -> "string[]" = catena_compile::select::source_files;
     clear_queue(NoRequest) -> "null" = catena_compile::select::clear_queue;
-    retract(RetractRequest) -> "CompileReport" = catena_compile::retract;
+    retract(RetractRequest) -> "CompileReport" = crate::retract::retract;
     resolve(ResolveRequest) -> "Changed" = catena_compile::review::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = catena_compile::review::decisions::correct;
     add(AddRequest) -> "AddReport" = crate::add::add;

@@ -18,6 +18,7 @@ pub mod memory;
 pub mod pages;
 pub mod preview;
 pub mod reading;
+mod retract;
 pub mod search;
 #[cfg(test)]
 mod testing;

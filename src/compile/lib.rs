@@ -13,6 +13,7 @@ pub mod report;
 mod retract;
 pub mod review;
 pub mod select;
+pub mod status;
 mod transcribe;
 pub mod write;
 
@@ -41,11 +42,13 @@ pub async fn compile(
         Model::new(host, &settings, settings.model.as_ref())?
     };
     let sources = Sources::new(session, host);
-    let editor = Editor::open(session, host, "Compile", request.dry_run).await?;
+    let mut editor = Editor::open(session, host, "Compile", request.dry_run).await?;
     crate::documents::index_compiled(&editor, host).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
     let is_queued = !request.dry_run && (selection.items.len() > 1 || request.resume);
+    let following = selection.narrow(&editor, host, &sources).await?;
+    let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {
         selection.save(host).await?;
     }
@@ -62,20 +65,23 @@ pub async fn compile(
 
     batch.review = request.review;
     let mut report = batch.run().await;
+    report.add_moves(moved);
     if is_queued && report.error.is_none() {
         // A queue that stays behind has nothing left to do, and is never shown.
         let _ = select::clear_queue(session, host, NoRequest {}).await;
     }
     for record in missing.iter().filter(|_| request.paths.is_empty()) {
+        // The note of a module that is gone has just been retracted.
         if !report
             .sources
             .iter()
-            .any(|source| source.page.as_ref() == Some(&record.page))
+            .any(|source| source.path == record.source)
         {
             report.warnings.push(
-                format!(
-                    "{} is missing. If it is gone for good, retract it.",
-                    record.source
+                catena_notes::message!(
+                    source_missing,
+                    "{path} is missing. If it is gone for good, retract it.",
+                    path = record.source
                 )
                 .into(),
             );
@@ -100,10 +106,25 @@ pub async fn retract(
         Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
     )?;
     let sources = Sources::new(session, host);
-    let editor = Editor::open(session, host, "Retract", request.dry_run).await?;
-    let selection = Selection::to_retract(&editor, &sources, &request.paths).await;
+    let mut editor = Editor::open(session, host, "Retract", request.dry_run).await?;
+    let (selection, following) =
+        Selection::to_retract(&editor, host, &sources, &request.paths).await?;
+    select::follow_files(&mut editor, &following).await?;
     let mut batch = Batch::new(editor, &sources, model, selection);
 
     (batch.review, batch.retracts) = (request.review, true);
-    Ok(batch.run().await)
+    let report = batch.run().await;
+    let retracted = report
+        .sources
+        .iter()
+        .filter(|source| source.status == report::SourceOutcome::Retracted);
+    let retracted: Vec<&str> = retracted.map(|source| source.path.as_str()).collect();
+    if !request.dry_run && !retracted.is_empty() {
+        // A reply does not say which sources it was written from, so none is kept.
+        model::prune_cache(host, true).await;
+        for path in retracted {
+            catena_store::sources::forget_extracted(host, path).await;
+        }
+    }
+    Ok(report)
 }

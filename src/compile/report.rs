@@ -9,7 +9,13 @@ use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::select::Item;
+/// A file that a request means.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub path: String,
+    /// Named by its own path, and not found in a folder.
+    pub is_named: bool,
+}
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct CompileRequest {
@@ -56,6 +62,17 @@ pub struct CompileReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "CoreError", optional)]
     pub error: Option<Error>,
+}
+
+impl CompileReport {
+    /// Adds the sources that only moved, which no batch reports, before the others.
+    pub(crate) fn add_moves(&mut self, mut moved: Vec<SourceReport>) {
+        let has_moved = |path: &str| moved.iter().any(|report| report.path == path);
+        self.sources
+            .retain(|report| report.status != SourceOutcome::Unchanged || !has_moved(&report.path));
+        moved.retain(|report| self.sources.iter().all(|other| other.path != report.path));
+        self.sources.splice(0..0, moved);
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -123,6 +140,8 @@ pub enum SourceOutcome {
     Unchanged,
     Renamed,
     Duplicate,
+    /// It waits for a person; see `warnings`.
+    Held,
     /// A person rejected the proposal.
     Rejected,
     /// Found by a scan of a folder, but empty or of a kind that cannot be read; see `warnings`.

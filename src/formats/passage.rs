@@ -24,6 +24,8 @@ pub struct Source {
     pub passages: Vec<Passage>,
     /// A hash of the words, a dash, and a hash of their places and the metadata.
     pub hash: String,
+    /// A hash of the file's bytes and its transcriptions, a dash, and its size. No reader changes it.
+    pub file: String,
     /// What was left out or only profiled, as sentences for people.
     pub notes: Vec<String>,
     pub scans: Vec<Scan>,
@@ -75,6 +77,7 @@ impl Source {
             meta,
             passages: Vec::new(),
             hash: String::new(),
+            file: String::new(),
             notes: document
                 .notes
                 .iter()

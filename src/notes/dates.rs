@@ -72,6 +72,30 @@ pub fn is_before(date: &str, other: &str) -> bool {
     date < other && !other.starts_with(date)
 }
 
+/// The day in UTC, in the form `2026-03-09`, of a time in milliseconds since 1970.
+pub fn day_of(milliseconds: f64) -> String {
+    let is_leap = |year: u32| {
+        year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400))
+    };
+    let (mut year, mut month, mut days) = (
+        1970,
+        1,
+        (milliseconds / 86_400_000.0).clamp(0.0, 1e6) as u32,
+    );
+    loop {
+        let length = match month {
+            2 => 28 + u32::from(is_leap(year)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        if days < length {
+            return format!("{year}-{month:02}-{:02}", days + 1);
+        }
+        days -= length;
+        (year, month) = (year + month / 12, month % 12 + 1);
+    }
+}
+
 pub fn find(text: &str) -> Vec<Date> {
     let words = words(text);
     let mut dates = Vec::new();

@@ -9,12 +9,14 @@ pub mod covered;
 pub mod layout;
 pub mod names;
 mod page;
+mod passage_list;
 pub mod prose;
 pub mod ranges;
 pub mod record;
 pub mod region;
 mod reply;
 pub mod schema;
+pub mod source_file;
 pub mod starter;
 #[cfg(test)]
 mod testing;

@@ -10,9 +10,11 @@ use catena_notes::vault::{self, Vault};
 
 use crate::body::block::{Block, Kind};
 use crate::body::outline::list_marker_length;
-use crate::citation::{is_linkable, link_target, link_to};
+use crate::citation::link_to;
 use crate::page::Page;
+
 use crate::schema::SOURCE;
+use crate::source_file::{SourceFile, exact_path, files_ending_in};
 
 const SENT: &str = "<!-- catena-passages";
 const READ: &str = "<!-- catena-read";
@@ -24,8 +26,10 @@ pub struct Record {
     pub page: String,
     /// The source's path, or where it was last seen.
     pub source: String,
+    pub file: SourceFile,
     pub title: String,
     pub meta: Meta,
+    /// Of the words, and of their places and the metadata, as they were read.
     pub hash: String,
     pub model: String,
     pub status: RecordStatus,
@@ -36,8 +40,17 @@ pub struct Record {
     pub reading: Vec<String>,
     /// The passages sent to each page, cited there or not. A page that is gone was removed by a person.
     pub sent: BTreeMap<String, BTreeSet<PassageId>>,
-    /// The passages that a model has seen.
+    /// The passages that a model has seen. Of a retracted source, all that it had.
     pub read: BTreeSet<PassageId>,
+    /// What only one of two readings of the same file has: passages that no model saw in these words, and quotes
+    /// that today's reader does not give.
+    pub carried: BTreeSet<PassageId>,
+    /// New passages that wait for the person, each with the removed or overruled one that it replaces.
+    pub offered: BTreeMap<PassageId, PassageId>,
+    /// All the passages, in the source's order. Format 1 kept none.
+    pub order: Vec<PassageId>,
+    /// By page, the version of this source that the page took in. The page holds the same word.
+    pub receipts: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,16 +74,25 @@ impl RecordStatus {
 }
 
 impl Record {
-    /// `None` unless the note is a source's page that we wrote.
-    pub fn parse(page: &str, front: &FrontMatter, body: &str, vault: &Vault) -> Option<Self> {
-        let hash = front
+    /// `None` unless the note is a source's page that we wrote. `is_free` says whether a file lies in the source folder
+    /// and is no other page's source.
+    pub fn parse(
+        page: &str,
+        front: &FrontMatter,
+        body: &str,
+        vault: &Vault,
+        is_free: &dyn Fn(&str) -> bool,
+    ) -> Option<Self> {
+        let mut hash = front
             .text("hash")
             .filter(|_| body.contains(READ) || front.text("type").as_deref() == Some(SOURCE))?;
-        let source = front.exact("source").into_iter().next()?;
-        let source = match leading_link(&source) {
-            Some((link, "")) => path_of(&link.target, page, vault),
-            _ => source.replace('\u{2060}', ""),
-        };
+        let suffix = hash
+            .match_indices('-')
+            .nth(1)
+            .map(|(at, _)| at)
+            .map(|at| hash.split_off(at));
+        let suffix = suffix.as_deref().map(|suffix| &suffix[1..]);
+        let (source, file) = SourceFile::read(page, front, suffix, vault, is_free)?;
         let statuses = [
             RecordStatus::Draft,
             RecordStatus::Partial,
@@ -91,6 +113,7 @@ impl Record {
                 published: front.text("published"),
             },
             source,
+            file,
             hash,
             model: front.text("model").unwrap_or_default(),
             status: status.unwrap_or_default(),
@@ -101,17 +124,26 @@ impl Record {
         };
         for (at, _) in body.match_indices(SENT) {
             if let Some(target) = item_before(body, at) {
-                record
-                    .sent
-                    .entry(path_of(&target, page, vault))
-                    .or_default()
-                    .extend(ids(&body[at + SENT.len()..]));
+                let (path, comment) = (path_of(&target, page, vault), &body[at + SENT.len()..]);
+                let mut words = comment
+                    .split("-->")
+                    .next()
+                    .unwrap_or_default()
+                    .split_whitespace();
+                if let Some(receipt) = words.find_map(|word| word.strip_prefix('@')) {
+                    record.receipts.insert(path.clone(), receipt.into());
+                }
+                record.sent.entry(path).or_default().extend(ids(comment));
             }
         }
-        record.read = body
-            .match_indices(READ)
-            .flat_map(|(at, _)| ids(&body[at + READ.len()..]))
+        let comments: Vec<&str> = body
+            .split(READ)
+            .skip(1)
+            .filter_map(|rest| rest.split("-->").next())
             .collect();
+        for comment in &comments {
+            record.read_passages(comment, comments.len() == 1);
+        }
         Some(record)
     }
 
@@ -122,6 +154,20 @@ impl Record {
 
     pub fn is_active(&self) -> bool {
         self.status != RecordStatus::Retracted
+    }
+
+    /// Whether the passage was paid for, in these words or under an earlier reading.
+    pub fn knows(&self, passage: PassageId) -> bool {
+        self.read.contains(&passage) || self.carried.contains(&passage)
+    }
+
+    /// The passages that were read, carried over or offered.
+    pub fn passages(&self) -> impl Iterator<Item = PassageId> {
+        self.read
+            .iter()
+            .chain(&self.carried)
+            .chain(self.offered.keys())
+            .copied()
     }
 
     /// The title, and the date if there is one.
@@ -137,19 +183,8 @@ impl Record {
         let blank = Self::default();
         let was = old.unwrap_or(&blank);
         let front = &mut page.front;
-        if self.source != was.source || !vault.contains(&self.source) {
-            if is_linkable(&self.source) && vault.contains(&self.source) {
-                front.set_trusted("source", &format!("[[{}]]", link_target(&self.source)));
-            } else {
-                front.set_trusted(
-                    "source",
-                    &self
-                        .source
-                        .replace('<', "<\u{2060}")
-                        .replace("[[", "[\u{2060}["),
-                );
-            }
-        }
+        self.file
+            .write(&self.source, (&was.source, &was.file), front, vault);
         if self.title != was.title {
             front.set_text("title", &self.title);
         }
@@ -170,7 +205,13 @@ impl Record {
         for (key, value, _) in texts.into_iter().filter(|(_, value, old)| value != old) {
             front.set_text(key, value.as_deref().unwrap_or_default());
         }
-        front.set_trusted("hash", &self.hash);
+        // A retraction of what was never compiled has a hash of one part in format 1.
+        let suffix = if self.hash.contains('-') {
+            self.file.version.suffix()
+        } else {
+            String::new()
+        };
+        front.set_trusted("hash", &format!("{}{suffix}", self.hash));
         front.set_text("model", &self.model);
         front.set_trusted("status", self.status.name());
         for (key, value, old) in [
@@ -254,7 +295,12 @@ impl Record {
                 .get(path)
                 .cloned()
                 .unwrap_or_else(|| format!("- {}", link_to(path, vault::title(path))));
-            format!("{item} {SENT}{} -->", words(ids))
+            let receipt = self
+                .receipts
+                .get(path)
+                .map(|receipt| format!(" @{receipt}"))
+                .unwrap_or_default();
+            format!("{item} {SENT}{receipt}{} -->", words(ids))
         };
         let mut at = position.unwrap_or(page.blocks.len());
         if !self.sent.is_empty() {
@@ -267,26 +313,27 @@ impl Record {
             at += 1;
         }
         page.remove_empty_sections();
-        let read = Block::verbatim(&format!("{READ}{} -->", words(&self.read)));
+        let read = Block::verbatim(&format!("{READ}{} -->", self.passage_words()));
         page.blocks.insert(at.min(page.blocks.len()), read);
     }
 }
 
-/// The file that a link leads to, or where it would be.
+/// The page that a link of the list means, or where it would be. Obsidian shortens a link when it renames the page.
 fn path_of(target: &str, from: &str, vault: &Vault) -> String {
-    let extension = vault::file_name(target)
-        .rsplit_once('.')
-        .map(|(_, end)| end);
-    let has_extension = extension.is_some_and(|end| {
-        (2..=5).contains(&end.len())
-            && end.starts_with(|c: char| c.is_ascii_lowercase())
-            && !end.contains(' ')
-    });
-    match vault.resolve(target, from) {
-        Some(path) => path.into(),
-        None if has_extension => target.into(),
-        None => format!("{target}.md"),
+    let exact = exact_path(target, from, vault);
+    let is_short = !target.contains('/');
+    if vault.contains(&exact) && !is_short {
+        return exact;
     }
+    let is_page = |path: &&str| {
+        vault
+            .text(path)
+            .is_some_and(|text| catena_notes::generated::is_compiled(&text))
+    };
+    files_ending_in(target, from, vault)
+        .into_iter()
+        .find(is_page)
+        .map_or(exact, String::from)
 }
 
 /// Where the list item starts whose comment stands at `at`. A formatter may have wrapped the comment onto its own line.

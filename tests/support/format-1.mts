@@ -5,7 +5,7 @@ import type { TestContext } from "node:test";
 import { temporaryVault } from "./cli.mts";
 
 /** A checkout dates each file anew. This puts back that the sources were there before the wiki was written. */
-const SOURCES_WRITTEN = new Date("2026-12-29T12:00:00Z");
+const SOURCES_WRITTEN = new Date("2020-01-01T12:00:00Z");
 
 export function format1Vault(t: TestContext, name: "vault" | "adopted" = "vault") {
   const vault = temporaryVault(t);

@@ -14,6 +14,8 @@ export const states: Record<SourceState | SourceOutcome, string> = {
   partial: "Partial",
   retracted: "Retracted",
   covered: "Covered",
+  held: "Held",
+  incomplete: "Incomplete",
   unchanged: "Unchanged",
   rejected: "Rejected",
   skipped: "Skipped",

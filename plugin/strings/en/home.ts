@@ -63,6 +63,16 @@ export const home = {
   correctionsHelp:
     "You edited these sentences, so they change only if you say so. A source behind them no longer holds.",
   line: (line: number) => `line ${number(line)}`,
+  offers: "Changed passages",
+  offersHelp: "Each stands where a source had words that you removed or overruled. It stays out until you let it in.",
+  acceptOffer: "Let it in",
+  declineOffer: "Keep it out",
+  missingPages: "Missing pages",
+  missingPagesHelp: "Sources fed these pages, and they are gone. They stay so, unless you ask for one.",
+  writeAgain: "Write it again",
+  doubled: "Doubled by a merge",
+  doubledHelp: "The next compile takes out doubled claims. A property of yours that stands twice is yours to mend.",
+  doubledClaims: (claims: number) => count(claims, "claim"),
   applyCorrection: "Apply",
   editCorrection: "Edit it myself",
 };

@@ -41,6 +41,7 @@ export const summary = {
   outcomes: {
     unchanged: "This source has not changed since it was compiled.",
     duplicate: "This source repeats another one.",
+    held: "This source waits for you.",
     rejected: "You rejected the changes.",
     draft: "This is a draft, made without a language model.",
     partial: "Part of this source was left out.",

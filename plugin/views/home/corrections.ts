@@ -6,7 +6,7 @@ import { fileLink, nameOf, openFile } from "../../ui/links";
 import { heading, sectionOf } from "./section";
 
 export const corrections = sectionOf(
-  (status) => status.corrections,
+  (status) => status.corrections.filter(({ offered_by }) => !offered_by),
   (el, { app, jobs }, all) => {
     if (all.length === 0) return;
     heading(el, t.home.corrections, all.length);

@@ -5,6 +5,8 @@ import { keepFresh, loader, viewOf } from "../view";
 import { corrections } from "./corrections";
 import { disputes } from "./disputes";
 import { health } from "./health";
+import { doubledPages, missingPages } from "./lost-work";
+import { offers } from "./offers";
 import { overview } from "./overview";
 import { lastOperation, queue } from "./queue";
 import { reviews } from "./reviews";
@@ -22,7 +24,10 @@ const SECTIONS: Section[] = [
   spend,
   disputes,
   corrections,
+  offers,
   stalePages,
+  doubledPages,
+  missingPages,
   sources,
 ];
 

@@ -14,6 +14,8 @@ import { heading, type Section } from "./section";
 
 const ORDER: SourceState[] = [
   "missing",
+  "held",
+  "incomplete",
   "changed",
   "new",
   "renamed",
@@ -82,7 +84,7 @@ function drawSource(catena: Catena, row: HTMLElement, { path, status, page, page
     button(parent, text, run).setClass("mod-small").buttonEl.setAttr("aria-describedby", link.id);
   stateBadge(head, status);
   if (detail) hint(row, detail);
-  if (["new", "changed", "renamed", "partial"].includes(status)) {
+  if (["new", "changed", "renamed", "partial", "held", "incomplete"].includes(status)) {
     action(head, t.home.compile, () => compileOne(catena, path));
   }
   if (status === "missing") action(head, t.home.retract, () => retract(catena, path));

@@ -85,7 +85,7 @@ impl Library<'_> {
     /// A copy of a retracted source, under whatever name, is retracted too.
     pub fn is_withdrawn(&self, source: &Source) -> bool {
         match self.wiki.catalog.record_of(&source.path) {
-            Some(record) => !record.is_active(),
+            Some(_) => !self.wiki.may_send(source),
             None => self
                 .wiki
                 .catalog

@@ -14,6 +14,8 @@ use tsify::Tsify;
 pub struct FileRoles {
     /// The folder of the sources, which in an adopted wiki is not what the settings say.
     pub raw: String,
+    /// The files whose change would give a compile work.
+    pub source_files: Vec<String>,
     pub index: String,
     /// The Bases file, which a person may have removed.
     pub base: String,
@@ -58,6 +60,7 @@ pub async fn file_roles(session: &Session, host: &dyn Host, _: NoRequest) -> Res
     }
     Ok(FileRoles {
         raw: layout.raw.clone(),
+        source_files: catena_compile::select::watched_files(&wiki, &[]),
         index: layout.index.clone(),
         base: starter::base_path(layout),
         pages: wiki.catalog.pages.keys().cloned().collect(),

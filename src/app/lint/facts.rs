@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use catena_compile::select::known_sources;
+use catena_compile::select::follow::{Classified, Following};
 use catena_compile::select::status::SourceState;
-use catena_compile::select::task::{classify, classify_unread};
-use catena_formats::Source;
+use catena_compile::select::{Item, known_sources};
+
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
 use catena_notes::sentences::has_word;
@@ -122,63 +122,53 @@ impl Facts {
             .filter(|path| wiki.vault().contains(path) && !listed.contains(*path))
             .cloned()
             .collect();
-        let has_missing = !wiki.catalog.missing(&wiki.vault()).is_empty();
-        for (number, path) in listed.iter().chain(&others).enumerate() {
-            if number % 32 == 0 {
-                host.checkpoint().await?;
-            }
+        let mut items = Vec::new();
+        for path in listed.iter().chain(&others) {
             // Extracting a document is slow and leaves a cache, and a new one has nothing to be compared with.
-            if !has_missing
-                && !is_text(path)
-                && !cited.contains_key(path)
-                && wiki.catalog.record_of(path).is_none()
+            if is_text(path) || cited.contains_key(path) || wiki.catalog.record_of(path).is_some() {
+                items.push(Item {
+                    path: path.clone(),
+                    is_named: false,
+                });
+            } else if path
+                .rsplit_once('.')
+                .is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()))
             {
-                let is_document = path
-                    .rsplit_once('.')
-                    .is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()));
-                self.sources
-                    .extend(is_document.then(|| (path.clone(), SourceState::New, None)));
-                continue;
-            }
-            let source = reader.get(path).await;
-            let (state, record) = match &source {
-                Ok(source) => classify(wiki, source),
-                Err(error) => classify_unread(wiki, path, error),
-            };
-            let known_as = record
-                .as_ref()
-                .filter(|_| state == SourceState::Renamed)
-                .map_or(path, |record| &record.source);
-            let passages = cited.remove(known_as).unwrap_or_default();
-            // Nothing is known about the quotes of a file that cannot be read just now.
-            if state != SourceState::Unreadable {
-                let source = source
-                    .as_deref()
-                    .ok()
-                    .filter(|_| state != SourceState::Retracted);
-                self.compare(wiki, known_as, source, passages, Some(state));
-            }
-            if number < listed.len() {
-                self.sources.push((path.clone(), state, record));
+                self.sources.push((path.clone(), SourceState::New, None));
             }
         }
-        let renamed: BTreeSet<String> = self
-            .sources
-            .iter()
-            .filter_map(|(.., record)| Some(record.as_ref()?.page.clone()))
-            .collect();
-        let missing = wiki
-            .catalog
-            .missing(&wiki.vault())
-            .into_iter()
-            .filter(|record| record.is_active() && !renamed.contains(&record.page));
-        self.sources.extend(missing.map(|record| {
-            (
-                record.source.clone(),
-                SourceState::Missing,
-                Some(Rc::clone(record)),
-            )
-        }));
+        let visit = &mut |file: Classified| {
+            if let Some(path) = file.cited_as {
+                let passages = cited.remove(path).unwrap_or_default();
+                // Nothing is known about the quotes of a file that cannot be read just now.
+                if file.state != SourceState::Unreadable {
+                    self.compare(wiki, path, Some(&file), passages, Some(file.state));
+                }
+            }
+            if let Some(followed) = file.followed {
+                let source = followed.old_path().unwrap_or(file.path).to_owned();
+                let before = Record {
+                    source,
+                    ..(*followed.old).clone()
+                };
+                self.sources.retain(|(path, ..)| path != file.path);
+                self.sources
+                    .push((file.path.into(), file.state, Some(Rc::new(before))));
+            } else if listed.contains(file.path) && file.wiki.is_source(file.path) {
+                self.sources
+                    .push((file.path.into(), file.state, file.record));
+            }
+        };
+        let following = Following::find(wiki, host, &reader, &items, visit).await?;
+        for record in wiki.catalog.missing(&wiki.vault()) {
+            if record.is_active() && !following.changes.contains_key(&record.page) {
+                self.sources.push((
+                    record.source.clone(),
+                    SourceState::Missing,
+                    Some(Rc::clone(record)),
+                ));
+            }
+        }
         for (source, passages) in cited {
             let state = |record: &Rc<Record>| {
                 if record.is_active() {
@@ -203,13 +193,14 @@ impl Facts {
         &mut self,
         wiki: &Wiki,
         path: &str,
-        source: Option<&Source>,
+        file: Option<&Classified>,
         mut cited: Vec<(Rc<str>, PassageId)>,
         state: Option<SourceState>,
     ) {
-        let held = source
-            .filter(|_| !cited.is_empty())
-            .map(Source::ids)
+        let active = file.filter(|file| !cited.is_empty() && file.state != SourceState::Retracted);
+        let held = active
+            .and_then(|file| file.source.as_ref().ok())
+            .map(|source| source.ids())
             .unwrap_or_default();
         cited.retain(|(_, id)| !held.contains(id));
         for on_page in cited.chunk_by(|one, other| one.0 == other.0) {
@@ -225,7 +216,7 @@ impl Facts {
                 let citation = footnote.citation;
                 let is_meant =
                     citation.source == path && on_page.iter().any(|(_, id)| *id == citation.id);
-                if is_meant && source.is_none_or(|source| source.find(&citation.quote).is_none()) {
+                if is_meant && !file.is_some_and(|file| file.holds(&citation)) {
                     self.lost.push(Lost {
                         page: Rc::clone(&on_page[0].0),
                         citation,

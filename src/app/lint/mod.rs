@@ -5,7 +5,7 @@
 
 mod check;
 mod context;
-mod deep;
+pub(crate) mod deep;
 pub mod dismissals;
 mod facts;
 mod fix;

@@ -23,7 +23,7 @@ pub struct Disk {
     pub files: BTreeMap<String, (Vec<u8>, u64)>,
     pub state: BTreeMap<String, Vec<u8>>,
     pub dead_holders: Vec<String>,
-    ticks: u64,
+    pub(super) ticks: u64,
 }
 
 impl Disk {

@@ -83,7 +83,7 @@ pub fn assert_promises(fixture: &Fixture, may_be_dead: &dyn Fn(&str) -> bool) {
                 .map(|passage| fold(&passage.text))
                 .collect();
             assert!(
-                words.contains(&fold(&citation.quote)),
+                is_renamed || words.contains(&fold(&citation.quote)),
                 "{path} misquotes {}: {}",
                 citation.source,
                 citation.quote

@@ -28,7 +28,9 @@ pub async fn estimate(
     let model = Model::new(host, &settings, settings.model.as_ref())?;
     let wiki = Wiki::open(session, host).await?;
     let sources = Sources::new(session, host);
-    let selection = Selection::of(&wiki, host, &sources, &request).await?;
+    let mut selection = Selection::of(&wiki, host, &sources, &request).await?;
+    let following = selection.narrow(&wiki, host, &sources).await?;
+    let wiki = following.assumed(&wiki).unwrap_or(wiki);
     let (plan_system, write_system) = (plan::system(&wiki), write::system(&wiki));
     let calls = |calls: usize, input: usize, output: usize| Usage {
         calls: calls as u32,

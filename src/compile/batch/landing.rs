@@ -92,6 +92,8 @@ impl Batch<'_> {
                 } = &mut self.pending[at];
                 if !outcome.fits(&self.editor, &started.task, another_ran) {
                     self.requeue_pending(at);
+                    // The page that no longer fits may only have been renamed.
+                    crate::select::follow_pages(&mut self.editor);
                     is_whole = false;
                     break;
                 }

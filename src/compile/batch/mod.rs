@@ -3,7 +3,6 @@
 
 pub mod estimate;
 mod landing;
-mod moves;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -23,7 +22,7 @@ use crate::context::CompileContext;
 use crate::evidence::quote::Quote;
 use crate::plan::{self, Plan};
 use crate::report::{CompileReport, SourceOutcome, SourceReport};
-use crate::select::task::{SourceOptions, SourceTask, displaced};
+use crate::select::task::{SourceOptions, SourceTask};
 use crate::select::{self, Item, Selection};
 use crate::write::drafts::existing_page;
 use crate::write::outcome::SourceChanges;
@@ -51,8 +50,6 @@ pub struct Batch<'a> {
     titles: Vec<String>,
     /// Files that were passed over without a report.
     unchanged: usize,
-    /// By extension, and read only when needed: the files that are not compiled, by the hash of their words.
-    uncompiled: BTreeMap<Option<String>, BTreeMap<String, String>>,
     provider_failures: usize,
     report: CompileReport,
 }
@@ -84,7 +81,7 @@ impl<'a> Batch<'a> {
             news: Vec::new(),
             titles: Vec::new(),
             unchanged: 0,
-            uncompiled: BTreeMap::new(),
+
             provider_failures: 0,
             report: CompileReport::default(),
         }
@@ -130,11 +127,6 @@ impl<'a> Batch<'a> {
 
     async fn work_through(&mut self) -> Result<()> {
         let is_first = self.editor.catalog.records.is_empty();
-        let follow_pages = |editor: &mut Editor| {
-            moves::follow_pages(editor);
-            Ok(())
-        };
-        self.editor.apply(follow_pages).await?;
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
@@ -211,13 +203,11 @@ impl<'a> Batch<'a> {
             match self.task(&item).await {
                 Ok(task) if wave.iter().any(|started| started.task.overlaps(&task)) => break,
                 Ok(task) => {
-                    if !self.queue_moved(&task, wave.len()).await {
-                        wave.push(Started {
-                            item,
-                            task,
-                            model: self.model.fork(),
-                        });
-                    }
+                    wave.push(Started {
+                        item,
+                        task,
+                        model: self.model.fork(),
+                    });
                 }
                 Err(report) => {
                     self.queue.remove(wave.len());
@@ -246,13 +236,11 @@ impl<'a> Batch<'a> {
             topic: self.selection.topic.as_ref(),
         };
         match source {
-            Ok(source) => match displaced(&self.editor, self.sources, &source).await {
-                Some(record) => Ok(SourceTask::moved(source, record, options)),
-                None => SourceTask::compile(&self.editor, source, options),
-            },
+            Ok(source) => SourceTask::compile(&self.editor, source, options),
             Err(error) => {
                 let record = self.editor.catalog.record_of(&item.path);
-                let again = record.and_then(|record| retract::again(&self.editor, record));
+                let again =
+                    record.and_then(|record| SourceTask::retract_again(&self.editor, record));
                 again.ok_or_else(|| SourceReport::unreadable(&self.editor, item, error))
             }
         }

@@ -33,8 +33,6 @@ use catena_page::names::file_stem;
 use catena_store::host::Host;
 use catena_store::wiki::Wiki;
 
-use crate::report::CompileRequest;
-
 /// A folder with one of these is a repository.
 const MANIFESTS: [&str; 8] = [
     "Cargo.toml",
@@ -65,12 +63,12 @@ pub struct CodeFolder {
 pub async fn repositories(
     wiki: &Wiki<'_>,
     host: &dyn Host,
-    request: &CompileRequest,
+    paths: &[String],
+    folders: &[CodeFolder],
 ) -> Result<(Vec<Repository>, Vec<Message>)> {
-    let is_everything = request.paths.is_empty() && request.code.is_empty();
+    let is_everything = paths.is_empty() && folders.is_empty();
     let mut found = BTreeSet::new();
-    for scope in request
-        .paths
+    for scope in paths
         .iter()
         .map(|path| path.trim_start_matches("./").trim_matches('/'))
     {
@@ -88,18 +86,18 @@ pub async fn repositories(
     }
     let found = found
         .into_iter()
-        .filter(|folder| request.code.iter().all(|named| named.folder != *folder));
+        .filter(|folder| folders.iter().all(|named| named.folder != *folder));
     let found: Vec<CodeFolder> = found
         .map(|folder| CodeFolder { folder, name: None })
         .collect();
     let (mut repositories, mut warnings) = (Vec::new(), Vec::new());
-    for (at, folder) in request.code.iter().chain(&found).enumerate() {
+    for (at, folder) in folders.iter().chain(&found).enumerate() {
         match Repository::read(wiki, host, folder, &repositories)
             .await
             .map_err(|error| named(&folder.folder, error))
         {
             Ok(repository) => repositories.push(repository),
-            Err(error) if at < request.code.len() || error.code == ErrorCode::Cancelled => {
+            Err(error) if at < folders.len() || error.code == ErrorCode::Cancelled => {
                 return Err(error);
             }
             Err(error) => warnings.push(error.message),
@@ -164,7 +162,7 @@ fn with_manifest(wiki: &Wiki, folder: &str) -> BTreeSet<String> {
 }
 
 /// The [`origins`] that are folders of the vault.
-fn in_vault(wiki: &Wiki) -> BTreeMap<String, String> {
+pub(crate) fn in_vault(wiki: &Wiki) -> BTreeMap<String, String> {
     let mut origins = origins(wiki);
     origins.retain(|_, origin| {
         !origin.is_empty() && wiki.vault().paths_under(origin).next().is_some()

@@ -220,6 +220,22 @@ pub async fn correct(
     )
     .await?;
     let path = tidy_path(&editor, &request.page);
+    if crate::select::offers::is_offer(&editor, &path, &request.id) {
+        let stage = |editor: &mut Editor| {
+            crate::select::offers::answer(editor, &path, &request.id, !request.decline)?;
+            editor.log("correct", title(&path), &[]);
+            Ok(())
+        };
+        editor.apply(stage).await?;
+        return Ok(editor.finish());
+    }
+    if request.decline {
+        let message = catena_notes::message!(
+            only_offers_decline,
+            "Only an offered passage can be declined. To keep your own text, take its footnote marker out."
+        );
+        return Err(Error::new(ErrorCode::Usage, message));
+    }
     let survey = SourceScan::take(&editor, host, &Sources::new(session, host)).await?;
     let stage = |editor: &mut Editor| {
         let mut page = writable(editor, &path)?;

@@ -15,6 +15,7 @@ use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, Proposal,
 use catena_store::wiki::Wiki;
 
 use self::changes::{Change, PageEdit};
+pub use crate::select::status::evidence;
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
 use crate::write::outcome::SourceChanges;
@@ -187,17 +188,6 @@ pub fn keep_off(source_page: &mut Draft, refused: &[Claim]) {
         );
     }
     source_page.page.decline(refused);
-}
-
-pub fn evidence(wiki: &Wiki, citation: &Citation) -> Evidence {
-    let record = wiki.catalog.record_of(&citation.source);
-    Evidence {
-        source: citation.source.clone(),
-        location: citation.link.anchor.clone(),
-        title: citation.link.label.clone(),
-        date: record.and_then(|record| record.meta.published.clone()),
-        quote: citation.quote.clone(),
-    }
 }
 
 fn evidence_in(wiki: &Wiki, task: &SourceTask, citation: &Citation) -> Evidence {

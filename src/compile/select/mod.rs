@@ -1,6 +1,14 @@
-//! Which sources a request means, and the queue that lets an interrupted batch go on.
+//! Which sources a request means, what has changed in them, and the queue that lets an interrupted batch go on.
 
+mod files;
+pub mod follow;
+mod moved_pages;
+mod moves;
+pub mod offers;
+pub mod record;
+pub mod relinking;
 pub mod scan;
+mod state;
 pub mod status;
 pub mod task;
 
@@ -8,24 +16,32 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use catena_formats::Source;
-use catena_formats::format::Format;
+
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::paths::is_inside;
 use catena_notes::search::terms;
-use catena_page::names::{file_stem, is_conflicted_copy, name_key};
+use catena_page::names::{file_stem, name_key};
+use catena_page::record::RecordStatus;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
+use catena_store::wiki::editor::Editor;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::code::{self, Repository};
-use crate::report::CompileRequest;
-use crate::select::status::SourceState;
-use crate::select::task::classify;
+pub use crate::report::Item;
+use crate::report::{CompileRequest, SourceOutcome, SourceReport};
+use files::could_be_source;
+pub use files::{SourceFilesRequest, known_sources, refusal, source_files, watched_files};
+use follow::Following;
+pub use moved_pages::{follow_pages, missing_pages};
+pub use state::classify;
+use task::{SourceOptions, SourceTask};
 
 const QUEUE: &str = "queue.json";
 
@@ -39,13 +55,6 @@ pub struct Selection {
     pub repositories: Rc<Vec<Repository>>,
     #[serde(skip)]
     pub warnings: Vec<Message>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Item {
-    pub path: String,
-    /// Named by its own path, and not found in a folder.
-    pub is_named: bool,
 }
 
 impl Selection {
@@ -68,18 +77,26 @@ impl Selection {
             path,
             is_named: false,
         };
-        let mut items: Vec<Item> = if request.paths.is_empty() && request.code.is_empty() {
+        let mut items: Vec<Item> = if !request.paths.is_empty() || !request.code.is_empty() {
+            Vec::new()
+        } else if request.upgrade {
+            let drafts = wiki
+                .catalog
+                .records
+                .values()
+                .filter(|record| record.status == RecordStatus::Draft);
+            let paths: BTreeSet<String> = drafts.map(|record| record.source.clone()).collect();
+            paths.into_iter().map(found).collect()
+        } else {
             let missing = wiki.catalog.missing(&wiki.vault());
             let returned = missing
                 .into_iter()
-                .filter_map(|record| crate::retract::again(wiki, record));
+                .filter_map(|record| SourceTask::retract_again(wiki, record));
             known_sources(wiki)
                 .into_iter()
                 .chain(returned.map(|task| task.path))
                 .map(found)
                 .collect()
-        } else {
-            Vec::new()
         };
         for path in request.paths.iter().map(|path| tidy_path(wiki, path)) {
             let vault = wiki.vault();
@@ -98,7 +115,13 @@ impl Selection {
                 );
             }
         }
-        let (repositories, mut warnings) = code::repositories(wiki, host, request).await?;
+        // The drafts of a repository are redone from its copy, so that nothing new is sent.
+        let (repositories, mut warnings) =
+            if request.upgrade && request.paths.is_empty() && request.code.is_empty() {
+                Default::default()
+            } else {
+                code::repositories(wiki, host, &request.paths, &request.code).await?
+            };
         for repository in &repositories {
             repository
                 .notes
@@ -144,44 +167,127 @@ impl Selection {
         })
     }
 
-    /// The compiled sources that these files or folders mean.
-    pub async fn to_retract(wiki: &Wiki<'_>, sources: &Sources<'_>, paths: &[String]) -> Self {
+    /// Finds what the selected files' records have to follow, and drops the items that have nothing left to do.
+    pub async fn narrow(
+        &mut self,
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        sources: &Sources<'_>,
+    ) -> Result<Following> {
+        let has_record =
+            |item: &&Item| item.is_named || wiki.catalog.record_of(&item.path).is_some();
+        let known = self
+            .items
+            .iter()
+            .filter(has_record)
+            .filter(|item| refusal(wiki, &item.path).is_none());
+        let known: Vec<Item> = known.cloned().collect();
+        let options = SourceOptions {
+            is_named: false,
+            upgrade: self.upgrade,
+            topic: self.topic.as_ref(),
+        };
+        let mut idle = BTreeSet::new();
+        let following = Following::find(wiki, host, sources, &known, &mut |file| {
+            let is_unchanged = |source: &Rc<Source>| {
+                let task = SourceTask::compile(file.wiki, Rc::clone(source), options);
+                task.is_err_and(|report| report.status == SourceOutcome::Unchanged)
+            };
+            // Pictures that wait for a transcription are work too.
+            let is_whole =
+                |source: &Rc<Source>| source.scans.iter().all(|scan| scan.is_transcribed);
+            // What stands at a path that its source has left is no source, outside the source folder.
+            if !file.wiki.is_source(file.path)
+                || file
+                    .source
+                    .as_ref()
+                    .is_ok_and(|source| is_whole(source) && is_unchanged(source))
+            {
+                idle.insert(file.path.to_owned());
+            }
+        })
+        .await?;
+        for followed in following
+            .changes
+            .values()
+            .filter(|followed| followed.old.source != followed.new.source)
+        {
+            // A name that a person gave follows the source, unless another file has taken it.
+            let is_gone = !wiki.vault().contains(&followed.old.source);
+            for item in self
+                .items
+                .iter_mut()
+                .filter(|item| is_gone && item.path == followed.old.source)
+            {
+                *item = Item {
+                    path: followed.new.source.clone(),
+                    is_named: false,
+                };
+            }
+        }
+        let mut seen = BTreeSet::new();
+        // A repository's copy is yet to be written.
+        idle.retain(|path| !code::is_copy(wiki, path));
+        self.items.retain(|item| {
+            (item.is_named || !idle.contains(&item.path)) && seen.insert(item.path.clone())
+        });
+        Ok(following)
+    }
+
+    /// The compiled sources that these files or folders mean, and what their records have to follow first.
+    pub async fn to_retract(
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        sources: &Sources<'_>,
+        paths: &[String],
+    ) -> Result<(Self, Following)> {
+        let paths: Vec<String> = paths.iter().map(|path| tidy_path(wiki, path)).collect();
+        let named = |path: String| Item {
+            path,
+            is_named: true,
+        };
+        let files = paths
+            .iter()
+            .filter(|path| wiki.vault().contains(path) && refusal(wiki, path).is_none());
+        let files: Vec<Item> = files.cloned().map(named).collect();
+        let mut following = Following::find(wiki, host, sources, &files, &mut |_| {}).await?;
+        // A path that has a record means that source, wherever its words went.
+        following.changes.retain(|_, followed| {
+            let (from, to) = (&followed.old.source, &followed.new.source);
+            let has_moved = !wiki.vault().contains(from) && wiki.catalog.record_of(to).is_none();
+            followed.old.is_active() && paths.contains(to) && (from == to || has_moved)
+        });
+        let assumed = following.assumed(wiki);
+        let catalog = &assumed.as_ref().unwrap_or(wiki).catalog;
         let mut items: Vec<Item> = Vec::new();
-        for path in paths.iter().map(|path| tidy_path(wiki, path)) {
-            let inside = wiki
-                .catalog
+        for path in paths {
+            let inside = catalog
                 .records
                 .values()
                 .filter(|record| is_inside(&record.source, &path));
-            let mut paths: Vec<String> = inside.map(|record| record.source.clone()).collect();
-            if paths.is_empty() {
-                // A source's page names it too, and so does the file that it was renamed to.
-                let renamed = sources
-                    .get(&path)
-                    .await
-                    .ok()
-                    .map(|source| classify(wiki, &source));
-                let renamed = renamed
-                    .filter(|(state, _)| *state == SourceState::Renamed)
-                    .and_then(|(_, record)| record);
-                paths.push(
-                    wiki.catalog
+            let mut found: Vec<String> = inside.map(|record| record.source.clone()).collect();
+            if found.is_empty() {
+                // A source's page names it too.
+                found.push(
+                    catalog
                         .records
                         .get(&path)
-                        .or(renamed.as_ref())
                         .map_or(path, |record| record.source.clone()),
                 );
             }
-            paths.retain(|path| !items.iter().any(|item| item.path == *path));
-            items.extend(paths.into_iter().map(|path| Item {
-                path,
-                is_named: true,
-            }));
+            for path in found {
+                if items.iter().all(|item| item.path != path) {
+                    items.push(named(path));
+                }
+            }
         }
-        Self {
-            items,
-            ..Self::default()
-        }
+        Ok((
+            Self {
+                items,
+                ..Self::default()
+            },
+            following,
+        ))
     }
 
     pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {
@@ -198,90 +304,55 @@ impl Selection {
     }
 }
 
+/// Commits what the records have to follow, and the moves of pages. It reports each source that moved.
+pub async fn follow_files(
+    editor: &mut Editor<'_>,
+    following: &Following,
+) -> Result<Vec<SourceReport>> {
+    let stage = |editor: &mut Editor| {
+        if !following.changes.is_empty() {
+            editor
+                .changes
+                .set_title(message!(follow_sources, "Follow the sources"));
+        }
+        following.stage(editor);
+        follow_pages(editor);
+        Ok(())
+    };
+    editor.apply(stage).await?;
+    let mut reports = Vec::new();
+    for followed in following.changes.values() {
+        let Some(old_path) = followed.old_path() else {
+            continue;
+        };
+        let mut report = SourceReport::new(&followed.new.source, SourceOutcome::Renamed);
+        report.page = Some(followed.new.page.clone());
+        if !followed.new.is_active() {
+            report.status = SourceOutcome::Retracted;
+            report.warnings.push(message!(
+                retracted_text_moved,
+                "It has the text of {old_path}, which is retracted.",
+                old_path
+            ));
+        }
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
 pub async fn clear_queue(_session: &Session, host: &dyn Host, _request: NoRequest) -> Result<()> {
     host.write_state(QUEUE, None).await
 }
 
-/// Whatever is in the source folder, and the notes elsewhere that were compiled before. Sorted.
-pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
-    let vault = wiki.vault();
-    let compiled = wiki
-        .catalog
-        .records
-        .values()
-        .map(|record| record.source.as_str())
-        .filter(|path| vault.contains(path));
-    vault
-        .paths_under(&wiki.schema.layout.raw)
-        .chain(compiled)
-        .filter(|path| could_be_source(wiki, path, &wiki.schema.layout.raw))
-        .map(String::from)
-        .collect()
-}
-
-/// `folder` is the one being scanned. A repository in it is compiled whole, and not file by file.
-fn could_be_source(wiki: &Wiki, path: &str, folder: &str) -> bool {
-    let is_aside = || {
-        catena_formats::okf::is_aside(&wiki.vault(), path)
-            || is_attachment(wiki, path)
-            || code::root_of(wiki, path).is_some_and(|root| root.len() >= folder.len())
-    };
-    refusal(wiki, path).is_none() && (wiki.catalog.record_of(path).is_some() || !is_aside())
-}
-
-/// Whether a scan of folders passes a file over, because it is read as part of another source.
-fn is_attachment(wiki: &Wiki, path: &str) -> bool {
-    let vault = wiki.vault();
-    // A browser saves a page's scripts, styles and pictures beside it.
-    let of_saved_page = path.split_once("_files/").is_some_and(|(page, _)| {
-        [".html", ".htm"]
-            .iter()
-            .any(|end| vault.contains(&format!("{page}{end}")))
-    });
-    let embeds = |note: &str| {
-        let links = vault
-            .text(note)
-            .map(|text| catena_notes::markdown::parse(&text).links)
-            .unwrap_or_default();
-        wiki.is_source(note)
-            && links
-                .iter()
-                .any(|link| link.embed && vault.resolve(&link.target, note) == Some(path))
-    };
-    let is_embedded = || {
-        catena_store::sources::pictures::is_saved_picture(path)
-            || vault.backlinks(path).into_iter().any(embeds)
-    };
-    of_saved_page || (Format::of(path) == Ok(Format::Image) && is_embedded())
-}
-
-/// Why a file is never a source, whatever it holds.
-pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
-    let layout = &wiki.schema.layout;
-    let message = if wiki.holds(&format!("{path}/")) {
-        let step = match layout.wiki.as_str() {
-            "" => format!(
-                "Move it to {}, or list its folder under ignore in {}",
-                layout.raw, layout.schema
-            ),
-            folder => format!("Pick a note outside {folder}"),
-        };
-        format!("{path} is part of the wiki, and the wiki is never its own source. {step}.")
-    } else if is_conflicted_copy(path) {
-        format!("{path} is a sync conflict's copy. Merge it into the original, and compile that.")
-    } else {
-        return None;
-    };
-    Some(Error::new(ErrorCode::NotASource, message))
-}
-
 /// A path as the vault has it. A note may be named without its `.md`.
 pub fn tidy_path(wiki: &Wiki, path: &str) -> String {
-    let path: String = path
-        .trim_start_matches("./")
-        .trim_matches('/')
-        .nfc()
-        .collect();
+    let path = path.trim_start_matches("./").trim_matches('/');
+    // Two files may differ only in how their accents are encoded.
+    let path: String = if wiki.vault().contains(path) {
+        path.into()
+    } else {
+        path.nfc().collect()
+    };
     let note = format!("{path}.md");
     let is_known =
         |path: &str| wiki.vault().contains(path) || wiki.catalog.record_of(path).is_some();

@@ -1,6 +1,9 @@
 //! Where the wiki stands.
 
+use catena_notes::message::Message;
+use catena_page::Citation;
 use catena_store::host::proposal::{DiffSpan, Evidence};
+use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -14,6 +17,9 @@ pub struct Status {
     /// How many subject pages there are.
     pub pages: usize,
     pub stale: Vec<StalePage>,
+    /// Pages that sources list and that are gone. None is made again unasked.
+    pub missing_pages: Vec<String>,
+    pub doubled: Vec<DoubledPage>,
     pub disputes: Vec<Dispute>,
     pub corrections: Vec<Correction>,
     /// What is left of a batch that was interrupted.
@@ -33,7 +39,7 @@ pub struct SourceStatus {
     /// The pages that it fed.
     pub pages: Vec<String>,
     /// Why it cannot be read, or which source it repeats or used to be.
-    pub detail: Option<String>,
+    pub detail: Option<Message>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -41,9 +47,13 @@ pub struct SourceStatus {
 pub enum SourceState {
     New,
     Changed,
+    /// A page lacks what the source gave it, as after a sync conflict. Compiling gives it again.
+    Incomplete,
     Renamed,
     Missing,
     Duplicate,
+    /// It waits for a person: it repeats a retracted source, or changed after it left the source folder.
+    Held,
     Unreadable,
     Compiled,
     Draft,
@@ -51,6 +61,16 @@ pub enum SourceState {
     Retracted,
     /// The wiki had taken it in before it was adopted.
     Covered,
+}
+
+/// A page on which a merge has left things twice.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct DoubledPage {
+    pub path: String,
+    /// The next compile takes these out.
+    pub claims: usize,
+    /// It mends its own, and leaves the person's to them.
+    pub properties: Vec<String>,
 }
 
 /// A page that quotes words which its sources no longer hold.
@@ -77,13 +97,15 @@ pub struct DisputeSide {
     pub evidence: Vec<Evidence>,
 }
 
-/// A proposal to take out of a person's text the sentences that lost their source.
+/// A proposal to take out of a person's text the claims that lost their source, or to let a changed passage in.
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Correction {
     pub page: String,
     pub id: String,
     pub line: usize,
     pub diff: Vec<DiffSpan>,
+    /// The source, if this offers its passage in the place of one that the person removed or overruled.
+    pub offered_by: Option<String>,
     /// The quotes that no longer hold.
     pub evidence: Vec<Evidence>,
 }
@@ -106,6 +128,21 @@ pub struct ResolveRequest {
 pub struct CorrectRequest {
     pub page: String,
     pub id: String,
+    /// Keeps an offered passage out.
+    #[serde(default)]
+    pub decline: bool,
     #[serde(default)]
     pub dry_run: bool,
+}
+
+/// A citation as a person is shown it.
+pub fn evidence(wiki: &Wiki, citation: &Citation) -> Evidence {
+    let record = wiki.catalog.record_of(&citation.source);
+    Evidence {
+        source: citation.source.clone(),
+        location: citation.link.anchor.clone(),
+        title: citation.link.label.clone(),
+        date: record.and_then(|record| record.meta.published.clone()),
+        quote: citation.quote.clone(),
+    }
 }

@@ -4,7 +4,6 @@
 pub mod picture;
 pub mod transcript;
 
-use catena_formats::Source;
 use catena_formats::format::Format;
 use catena_formats::transcription::Scan;
 use catena_notes::error::{Error, ErrorCode, Result};
@@ -100,7 +99,10 @@ pub async fn waiting(
     };
     let record = wiki.catalog.record_of(&item.path);
     if record.is_some_and(|record| {
-        !record.is_active() || (record.hash == source.hash && !item.is_named && !upgrade)
+        !record.is_active()
+            || (record.file.standing != catena_page::source_file::Standing::Confirmed
+                && !item.is_named)
+            || (record.hash == source.hash && !item.is_named && !upgrade)
     }) {
         return Vec::new();
     }
@@ -228,14 +230,4 @@ impl Transcriber<'_> {
             Error::new(ErrorCode::BadReply, message)
         })
     }
-}
-
-/// Whether a source has nothing but pictures, and the chosen model may yet read them.
-pub fn is_expected(wiki: &Wiki, source: &Source) -> bool {
-    let settings = wiki.session.settings.borrow();
-    source.passages.is_empty()
-        && settings
-            .model
-            .as_ref()
-            .is_some_and(|model| model.provider != catena_store::settings::Provider::Builtin)
 }

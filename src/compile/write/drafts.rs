@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use catena_formats::Source;
-use catena_page::Citation;
+
 use catena_page::Page;
 use catena_page::names::{file_stem, holds_name, name_key};
 use catena_page::record::Record;
@@ -30,32 +30,18 @@ const MAX_EARLIER_PASSAGES: usize = 4;
 pub struct Drafts {
     pub all: Vec<Draft>,
     pub warnings: Warnings,
-}
-
-/// Reads a page as a job sees it: citations of the source's old path are citations of its new one.
-pub fn read_page(wiki: &Wiki, task: &SourceTask, path: &str, text: &str) -> Page {
-    let mut page = wiki.parse_page(path, text);
-    page.update_citations(&mut |citation| {
-        // Without a file or a record, a link cannot tell that its source ended in `.md`.
-        let is_unrecorded =
-            task.old.is_none() && task.path.strip_suffix(".md") == Some(&citation.source);
-        let is_moved = is_unrecorded || task.old_path() == Some(&citation.source);
-        is_moved.then(|| Citation {
-            source: task.path.clone(),
-            ..citation.clone()
-        })
-    });
-    page
+    /// By page that is missing, the passages that it would have got.
+    pub missed: std::collections::BTreeMap<String, BTreeSet<catena_notes::hash::PassageId>>,
 }
 
 impl Drafts {
     /// The draft of an existing page, or `None` with a warning if it cannot be written.
-    pub fn open(&mut self, wiki: &Wiki, task: &SourceTask, path: &str) -> Option<&mut Draft> {
+    pub fn open(&mut self, wiki: &Wiki, path: &str) -> Option<&mut Draft> {
         if let Some(at) = self.all.iter().position(|draft| draft.path == path) {
             return self.all.get_mut(at);
         }
         let text = wiki.text(path)?;
-        let mut page = read_page(wiki, task, path, &text);
+        let mut page = wiki.parse_page(path, &text);
         if wiki.catalog.interleaved.contains(path) {
             page.drop_repeats();
         }
@@ -95,9 +81,18 @@ impl Drafts {
             let path = match existing {
                 Some(path) => path,
                 None if context.wiki.catalog.was_removed(&subject.name) => {
-                    self.warnings.warn(format!(
-                        "The passages about {} were not written, because its page was deleted. To let later ones in, give a page that name or alias.",
-                        subject.name
+                    let page = context
+                        .wiki
+                        .catalog
+                        .missing_page(&subject.name)
+                        .unwrap_or_default();
+                    let ids = subject.passages.iter().map(|at| source.passages[*at].id);
+                    self.missed.entry(page.into()).or_default().extend(ids);
+                    self.warnings.warn(catena_notes::message!(
+                        page_is_missing,
+                        "The passages about {subject} were not written, because {page} is missing. They go in if it comes back, or if you make an empty note there.",
+                        subject = subject.name,
+                        page
                     ));
                     continue;
                 }
@@ -109,7 +104,7 @@ impl Drafts {
                     }
                 },
             };
-            let Some(draft) = self.open(context.wiki, task, &path) else {
+            let Some(draft) = self.open(context.wiki, &path) else {
                 blocked.extend(&subject.passages);
                 continue;
             };

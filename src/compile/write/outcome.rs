@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::select::record::{Delivery, mark_pages, record};
 use catena_notes::hash::PassageId;
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message::Message;
 use catena_page::Page;
-use catena_page::names::name_key;
 use catena_page::record::{Record, RecordStatus};
 use catena_page::schema::OVERVIEW;
 use catena_store::model::Model;
@@ -15,13 +15,10 @@ use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, index, linker, provenance};
 
 use super::draft::Draft;
-use super::drafts::read_page;
 use crate::evidence::check::Warnings;
 use crate::evidence::quote::Quote;
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::task::SourceTask;
-
-const MAX_WANTED: usize = 12;
 
 pub struct SourceChanges {
     pub drafts: Vec<Draft>,
@@ -29,6 +26,8 @@ pub struct SourceChanges {
     /// Passages that have to be read again.
     pub unread: BTreeSet<PassageId>,
     pub warnings: Warnings,
+    /// By page that is missing, the passages that it would have got.
+    pub missed: BTreeMap<String, BTreeSet<PassageId>>,
     /// Quotes for the overview, if that needs writing again.
     pub for_overview: Option<Vec<Quote>>,
 }
@@ -40,7 +39,7 @@ impl SourceChanges {
         let page_fits = |draft: &Draft| match (wiki.text(&draft.path), &draft.base) {
             (now, base) if now == *base => true,
             (Some(now), Some(_)) => {
-                !another_ran && read_page(wiki, task, &draft.path, &now).read_only.is_none()
+                !another_ran && wiki.parse_page(&draft.path, &now).read_only.is_none()
             }
             _ => false,
         };
@@ -63,7 +62,7 @@ impl SourceChanges {
             .drafts
             .iter()
             .filter(|draft| draft.is_changed())
-            .map(|draft| (draft, merged(editor, task, draft)))
+            .map(|draft| (draft, merged(editor, draft)))
             .collect();
         // New pages have to exist before others can link to them.
         for (draft, page) in changed.iter().filter(|(draft, _)| draft.base.is_none()) {
@@ -85,12 +84,13 @@ impl SourceChanges {
         }
         self.credit_other_sources(editor, task);
 
-        let mut page = merged(editor, task, &self.source_page);
+        let mut page = merged(editor, &self.source_page);
         let old = editor.catalog.records.get(&self.source_page.path).cloned();
-        let record = self.record(editor, task, model, old.as_deref());
+        let record = self.record(editor, task, model);
         linker::link(&mut page, &record.page, &editor.catalog, &editor.vault());
         record.write(old.as_deref(), &mut page, &editor.vault());
         editor.put_page(&record.page, &page);
+        mark_pages(editor, task, &record);
         for path in emptied {
             if !is_linked_by_a_person(editor, path) {
                 editor.delete_page(path);
@@ -98,18 +98,10 @@ impl SourceChanges {
         }
 
         if task.source.is_none() {
-            crate::transcribe::transcript::retract(editor, &task.path);
-            crate::code::retract(editor, &task.path, &record.page);
+            crate::retract::finish(editor, task, &record.page);
         }
 
         let status = match record.status {
-            _ if task.source.is_some()
-                && task.fresh.is_empty()
-                && !task.has_new_words()
-                && task.old_path().is_some() =>
-            {
-                SourceOutcome::Renamed
-            }
             RecordStatus::Compiled => SourceOutcome::Compiled,
             RecordStatus::Draft => SourceOutcome::Draft,
             RecordStatus::Partial => SourceOutcome::Partial,
@@ -137,107 +129,25 @@ impl SourceChanges {
         }
     }
 
-    fn record(
-        &self,
-        wiki: &Wiki,
-        task: &SourceTask,
-        model: &Model,
-        old: Option<&Record>,
-    ) -> Record {
-        let mut record = old.cloned().unwrap_or_default();
-        record.page.clone_from(&self.source_page.path);
-        record.source.clone_from(&task.path);
-        let Some(source) = &task.source else {
-            if old.is_none() {
-                (record.title, record.hash) = (
-                    catena_notes::vault::title(&task.path).into(),
-                    "unread".into(),
-                );
-            }
-            return Record {
-                status: RecordStatus::Retracted,
-                wanted: Vec::new(),
-                reading: Vec::new(),
-                sent: BTreeMap::new(),
-                read: BTreeSet::new(),
-                ..record
-            };
-        };
-        // A title or date that a person corrected stays until the source's own changes.
-        if record.hash != source.hash || task.old_path().is_some() {
-            (record.title, record.meta) = (source.title.clone(), source.meta.clone());
-        }
-        record.hash.clone_from(&source.hash);
-        if !record.is_active() {
-            return record;
-        }
-        record.reading.clone_from(&source.notes);
-        let present = source.ids();
-        let kept = |id: &PassageId| present.contains(id) && !task.starts_over;
-        record.read.retain(kept);
-        record.read.extend(
-            task.fresh
-                .iter()
-                .map(|index| source.passages[*index].id)
-                .filter(|id| !self.unread.contains(id)),
-        );
-        record.sent.values_mut().for_each(|ids| ids.retain(kept));
+    fn record(&self, wiki: &Wiki, task: &SourceTask, model: &Model) -> Record {
+        let mut sent = self.missed.clone();
         for draft in self.drafts.iter().filter(|draft| draft.kind != OVERVIEW) {
             let cited = draft
                 .new_citations()
                 .into_iter()
-                .filter(|citation| citation.source == task.path)
-                .map(|citation| citation.id);
-            record
-                .sent
-                .entry(draft.path.clone())
-                .or_default()
-                .extend(cited.chain(draft.sent.iter().copied()));
+                .filter(|citation| citation.source == task.path);
+            let ids = cited
+                .map(|citation| citation.id)
+                .chain(draft.sent.iter().copied());
+            sent.insert(draft.path.clone(), ids.collect());
         }
-        // The entry of a page that is gone is what says that a person removed it.
-        record
-            .sent
-            .retain(|path, ids| !ids.is_empty() || !wiki.vault().contains(path));
-
-        if !task.fresh.is_empty() {
-            record.model = model.name();
-        }
-        let stays_draft = record.status == RecordStatus::Draft && !task.starts_over;
-        record.status = if stays_draft || (model.is_builtin() && !task.fresh.is_empty()) {
-            RecordStatus::Draft
-        } else if record.read.len() < present.len() {
-            RecordStatus::Partial
-        } else {
-            RecordStatus::Compiled
+        let delivery = Delivery {
+            page: &self.source_page.path,
+            sent,
+            unread: &self.unread,
+            wanted: &self.warnings.wanted,
         };
-        record.topics.extend(
-            task.topic
-                .clone()
-                .filter(|topic| !record.topics.contains(topic)),
-        );
-        let text = name_key(
-            &source
-                .passages
-                .iter()
-                .map(|passage| passage.text.as_str())
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-        record.wanted.retain(|name| {
-            !task.starts_over && (!task.has_new_words() || text.contains(&name_key(name)))
-        });
-        record.wanted.extend(
-            self.warnings
-                .wanted
-                .iter()
-                .map(|name| name.chars().take(100).collect::<String>()),
-        );
-        let mut seen = BTreeSet::from([String::new()]);
-        record.wanted.retain(|name| {
-            wiki.catalog.with_key(&name_key(name)).is_empty() && seen.insert(name_key(name))
-        });
-        record.wanted.truncate(MAX_WANTED);
-        record
+        record(wiki, task, model, delivery)
     }
 
     /// A page that now cites another source's passages joins that source's list.
@@ -277,10 +187,7 @@ impl SourceChanges {
             escape(&task.path),
             record.status.name()
         )];
-        lines.extend(
-            task.old_path()
-                .map(|old| format!("Renamed from {}", escape(old))),
-        );
+
         for (label, existed, exists) in [
             ("Created", false, true),
             ("Updated", true, true),
@@ -307,13 +214,13 @@ impl SourceChanges {
 }
 
 /// The draft's page, on top of whatever a person has done to the file since it was read.
-fn merged(wiki: &Wiki, task: &SourceTask, draft: &Draft) -> Page {
+fn merged(wiki: &Wiki, draft: &Draft) -> Page {
     match wiki
         .text(&draft.path)
         .filter(|now| Some(now) != draft.base.as_ref())
     {
         Some(now) => {
-            let mut page = read_page(wiki, task, &draft.path, &now);
+            let mut page = wiki.parse_page(&draft.path, &now);
             page.replay(&draft.original, &draft.page);
             page
         }
@@ -331,7 +238,7 @@ fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
     };
     vault.backlinks(path).into_iter().filter(|from| !is_map(from)).any(|from| {
         let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
-            return !vault.text(from).is_some_and(|text| index::is_index(&text));
+            return !vault.text(from).is_some_and(|text| index::is_index(&text) || catena_notes::generated::is_generated(&text));
         };
         let texts = page.block_texts();
         let theirs = page.blocks.iter().zip(&texts).filter(|(block, _)| block.has_persons_text() && !block.is_ledger());

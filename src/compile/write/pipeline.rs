@@ -65,6 +65,7 @@ pub async fn outcome(
     let Drafts {
         all: mut drafts,
         mut warnings,
+        missed,
     } = drafts;
     warnings.add(written.warnings);
     drafts.retain(|draft| {
@@ -99,6 +100,7 @@ pub async fn outcome(
         drafts,
         source_page,
         warnings,
+        missed,
         for_overview: (overview_lost || task.old.is_none()).then_some(for_overview),
     })
 }
@@ -118,7 +120,7 @@ fn source_page(context: &CompileContext, task: &SourceTask, drafts: &mut Drafts)
             Page::new(SOURCE, &context.host.now().date),
         ));
     };
-    drafts.open(context.wiki, task, &old.page);
+    drafts.open(context.wiki, &old.page);
     match drafts.all.iter().position(|draft| draft.path == old.page) {
         Some(at) => Ok(drafts.all.remove(at)),
         None => {

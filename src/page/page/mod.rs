@@ -2,6 +2,7 @@
 
 mod editing;
 pub(crate) mod file;
+mod merged;
 mod moving;
 mod placeholders;
 pub(crate) mod prompts;

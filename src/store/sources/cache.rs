@@ -98,3 +98,8 @@ pub async fn put(host: &dyn Host, path: &str, hash: u64, document: &Document) {
     // Without it, the next reading is only slower.
     let _ = host.write_state(&name(path), Some(&stored)).await;
 }
+
+pub async fn remove(host: &dyn Host, path: &str) {
+    // There is usually none.
+    let _ = host.write_state(&name(path), None).await;
+}

@@ -4,7 +4,7 @@ mod cache;
 pub mod pictures;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use async_trait::async_trait;
@@ -13,7 +13,7 @@ use catena_formats::limits::named;
 use catena_formats::pdf::PdfText;
 use catena_formats::{Document, Services, Source, transcription};
 use catena_notes::error::{Error, ErrorCode, Result};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::host::Host;
 use crate::session::Session;
@@ -29,6 +29,18 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
         .map_err(|error| named(path, error))?;
     let scans = pictures::fill(session, host, path, hash, &mut document).await?;
     let mut source = Source::new(path, document);
+    let transcribed = scans.iter().filter(|scan| scan.is_transcribed);
+    let notes: BTreeSet<String> = transcribed
+        .filter_map(|scan| scan.transcription(&session.vault.borrow()))
+        .collect();
+    let sections = |path: &String| {
+        transcription::sections(&session.vault.borrow().text(path).unwrap_or_default())
+    };
+    let transcriptions: String = notes
+        .iter()
+        .flat_map(|path| sections(path).into_values())
+        .collect();
+    source.file = stamp(bytes, &transcriptions);
     source.scans = scans;
     if source.passages.is_empty() && source.scans.iter().all(|scan| scan.is_transcribed) {
         let step = match (
@@ -50,6 +62,21 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
         ));
     }
     Ok(source)
+}
+
+/// A hash of a file and its transcriptions, a dash, and the file's size. Git may change line ends, so they do not count.
+pub(crate) fn stamp(bytes: &[u8], transcriptions: &str) -> String {
+    let mut hasher = Xxh3::new();
+    bytes
+        .split(|byte| *byte == b'\r')
+        .for_each(|part| hasher.update(part));
+    hasher.update(transcriptions.as_bytes());
+    format!("{:012x}-{}", hasher.digest() >> 16, bytes.len())
+}
+
+/// Deletes what is cached of a file's text.
+pub async fn forget_extracted(host: &dyn Host, path: &str) {
+    cache::remove(host, path).await;
 }
 
 async fn extract(host: &dyn Host, path: &str, bytes: &[u8], hash: u64) -> Result<Document> {

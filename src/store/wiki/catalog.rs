@@ -4,15 +4,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::hash::PassageId;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
 use catena_page::is_interleaved;
 use catena_page::names::{name_key, spelling_key};
 use catena_page::record::Record;
 use catena_page::schema::{ANSWER, SOURCE, Schema};
+use catena_page::source_file::Standing;
 
 use super::index;
 use super::overruled::Ruling;
+use super::receipts::Receipts;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -26,8 +29,11 @@ pub struct Catalog {
     pub interleaved: BTreeSet<String>,
     /// By page, the disputes that the person has settled.
     pub rulings: BTreeMap<String, Vec<Ruling>>,
-    /// The names of pages that a person removed.
-    removed: BTreeSet<String>,
+    /// By the key of their name, the pages that a source lists and that were gone when the catalog was built.
+    removed: BTreeMap<String, String>,
+    /// By passage, the page of a retracted source that had it.
+    retracted: HashMap<PassageId, String>,
+    pub receipts: Receipts,
     titles: Names,
     aliases: Names,
     /// Titles and aliases by their [`spelling_key`].
@@ -84,12 +90,28 @@ impl Catalog {
             .values()
             .filter(|record| !vault.contains(&record.source));
         catalog.missing = missing.map(|record| record.page.clone()).collect();
+        // A renamed file can be told from another page's source only now that all are known.
+        let renamed = catalog
+            .records
+            .values()
+            .filter(|record| record.file.link.is_some());
+        let is_shared = |record: &&Rc<Record>| catalog.sources.get(&record.source).count() > 1;
+        for page in renamed
+            .filter(is_shared)
+            .map(|record| record.page.clone())
+            .collect::<Vec<_>>()
+        {
+            catalog.update(&page, vault, schema);
+            catalog.missing.push(page);
+        }
         let fed = catalog
             .records
             .values()
             .flat_map(|record| record.sent.keys());
         let gone = fed.filter(|path| !vault.contains(path));
-        catalog.removed = gone.map(|path| name_key(title_of(path, schema))).collect();
+        catalog.removed = gone
+            .map(|path| (name_key(title_of(path, schema)), path.clone()))
+            .collect();
         catalog
     }
 
@@ -99,6 +121,7 @@ impl Catalog {
         self.pages.remove(path);
         self.records.remove(path);
         self.interleaved.remove(path);
+        self.receipts.update(path, None);
         self.rulings.remove(path);
         let layout = &schema.layout;
         let is_page = layout.can_be_page(path)
@@ -113,11 +136,12 @@ impl Catalog {
         if !rulings.is_empty() {
             self.rulings.insert(path.into(), rulings);
         }
-        if is_interleaved(&text) {
+        if self.receipts.update(path, Some(&text)) || is_interleaved(&text) {
             self.interleaved.insert(path.into());
         }
         let (front, body) = FrontMatter::parse(&text);
-        if let Some(record) = Record::parse(path, &front, body, vault) {
+        let is_free = |file: &str| is_inside(file, &layout.raw) && self.record_of(file).is_none();
+        if let Some(record) = Record::parse(path, &front, body, vault, &is_free) {
             self.records.insert(path.into(), Rc::new(record));
         } else {
             let by_folder = schema.type_at(path).map(|kind| kind.name.clone());
@@ -149,6 +173,14 @@ impl Catalog {
         self.register(path, true);
     }
 
+    /// Has a record stand in for the one that its page holds, until that page is next updated.
+    pub fn assume(&mut self, record: Rc<Record>) {
+        let page = record.page.clone();
+        self.register(&page, false);
+        self.records.insert(page.clone(), record);
+        self.register(&page, true);
+    }
+
     fn register(&mut self, path: &str, present: bool) {
         if let Some(info) = self
             .pages
@@ -171,8 +203,18 @@ impl Catalog {
             }
         }
         if let Some(record) = self.records.get(path) {
-            self.sources.set(record.source.clone(), path, present);
-            self.file_names.set(file_key(&record.source), path, present);
+            if record.file.standing != Standing::Replaced {
+                self.sources.set(record.source.clone(), path, present);
+                for name in record.file.link.iter().chain([&record.source]) {
+                    self.file_names.set(file_key(name), path, present);
+                }
+            }
+            if !record.is_active() && present {
+                self.retracted
+                    .extend(record.read.iter().map(|id| (*id, path.to_owned())));
+            } else if !record.is_active() {
+                self.retracted.retain(|_, page| page != path);
+            }
             self.hashes
                 .set(words_hash(&record.hash).into(), path, present);
             for name in &record.wanted {
@@ -197,9 +239,30 @@ impl Catalog {
     }
 
     pub fn was_removed(&self, name: &str) -> bool {
-        self.removed.contains(&name_key(name))
+        self.missing_page(name).is_some()
     }
 
+    /// The path of the page with this name, if a source lists it and it is gone. A person may have deleted it, or sync
+    /// may still bring it.
+    pub fn missing_page(&self, name: &str) -> Option<&str> {
+        self.removed.get(&name_key(name)).map(String::as_str)
+    }
+
+    /// The paths of the pages that are missing.
+    pub fn missing_pages(&self) -> impl Iterator<Item = &String> {
+        self.removed.values()
+    }
+
+    /// The record of a retracted source that had this passage.
+    pub fn retraction_of(&self, passage: PassageId) -> Option<&Rc<Record>> {
+        self.records.get(self.retracted.get(&passage)?)
+    }
+
+    pub fn is_retracted(&self, passage: PassageId) -> bool {
+        self.retracted.contains_key(&passage)
+    }
+
+    /// The record of the source at exactly this path.
     pub fn record_of(&self, source: &str) -> Option<&Rc<Record>> {
         self.sources
             .get(source)
@@ -214,7 +277,9 @@ impl Catalog {
             .iter()
             .filter_map(|page| self.records.get(page));
         records
-            .filter(|record| !vault.contains(&record.source))
+            .filter(|record| {
+                !vault.contains(&record.source) && record.file.standing != Standing::Replaced
+            })
             .collect()
     }
 

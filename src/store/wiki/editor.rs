@@ -11,6 +11,7 @@ use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
 use super::overruled::Ruling;
+use super::receipts::REVISION;
 use super::section_links;
 use super::{Wiki, external_index, index, linker};
 use crate::change::report::Changed;
@@ -299,8 +300,24 @@ impl<'a> Editor<'a> {
                 "hash",
                 "model",
                 "status",
+                "source",
+                "path",
             ]);
-            page.drop_repeats();
+            let doubles = page.drop_doubles();
+            if let Some(revision) = page
+                .versions_of(REVISION)
+                .first()
+                .map(|version| version.to_string())
+            {
+                page.take_in(REVISION, &revision);
+            }
+            if doubles > 0 {
+                let line = format!(
+                    "Took out {} that a merge had doubled",
+                    catena_notes::wording::count(doubles, "claim")
+                );
+                self.log("tidy", catena_notes::vault::title(&path), &[line]);
+            }
             self.put(&path, Some(page.render()));
         }
     }

@@ -8,6 +8,8 @@ pub mod index;
 pub mod linker;
 pub mod overruled;
 pub mod provenance;
+pub mod receipts;
+pub mod rereading;
 mod section_links;
 
 use std::cell::Ref;
@@ -17,7 +19,7 @@ use catena_notes::hash::PassageId;
 use catena_notes::sentences::leans_back;
 use catena_page::Resolver;
 
-use catalog::Catalog;
+use catalog::{Catalog, words_hash};
 use catena_formats::{Passage, Source};
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::link_label;
@@ -28,6 +30,7 @@ use catena_page::Page;
 use catena_page::citation::{Citation, SourceLink, is_linkable, link_target};
 use catena_page::names::file_stem;
 use catena_page::schema::Schema;
+use catena_page::source_file::{Standing, exact_path};
 
 use crate::host::Host;
 use crate::session::Session;
@@ -57,16 +60,20 @@ impl Resolver for PageLinks<'_> {
     }
 }
 
-/// What a passage leans on: the headings above it, and the passage before it if it points back.
+/// What a passage may lean on: the headings above it, and the passage before it. That is the one before it in its
+/// paragraph, or the end of the last paragraph if it points back.
 fn context_of(source: &Source, passage: &Passage) -> Vec<PassageId> {
+    let passages = &source.passages;
+    let start = passages.partition_point(|other| other.block < passage.block);
+    let offset = passages[start..]
+        .iter()
+        .position(|other| other.id == passage.id)
+        .unwrap_or(0);
+    let before = (start + offset)
+        .checked_sub(1)
+        .filter(|_| offset > 0 || leans_back(&passage.text));
     let mut context = vec![PassageId::of(&passage.place.headings)];
-    if leans_back(&passage.text) {
-        let pair = source
-            .passages
-            .windows(2)
-            .find(|pair| pair[1].id == passage.id);
-        context.extend(pair.map(|pair| pair[0].id));
-    }
+    context.extend(before.map(|at| passages[at].id));
     context
 }
 
@@ -157,24 +164,54 @@ impl<'a> Wiki<'a> {
             .collect()
     }
 
-    /// The source that a citation's link stands for, even if the file is gone.
+    /// The source that a citation's link stands for, even if the file is gone. The records say which, so no note can
+    /// capture a citation by taking a source's name.
     pub fn source_of(&self, target: &str, from: &str) -> String {
         let vault = self.vault();
-        if let Some(path) = vault.resolve(target, from) {
-            return self
+        let exact = exact_path(target, from, &vault);
+        if self.catalog.record_of(&exact).is_some() {
+            return exact;
+        }
+        let mut named = self.catalog.records_named(target);
+        if let Some(record) = named.find(|record| record.file.link.as_deref() == Some(target)) {
+            return record.source.clone();
+        }
+        // A source that no link can name is cited through its page.
+        if let Some(record) = self.catalog.records.get(&exact) {
+            return record.source.clone();
+        }
+        if vault.contains(&exact) && target.contains('/') {
+            return exact;
+        }
+        let end = format!("/{}", link_target(&exact));
+        let mut named = self.catalog.records_named(target);
+        if let Some(record) =
+            named.find(|record| format!("/{}", link_target(&record.source)).ends_with(&end))
+        {
+            return record.source.clone();
+        }
+        match vault.resolve(target, from) {
+            Some(path) => self
                 .catalog
                 .records
                 .get(path)
                 .map_or(path, |record| &record.source)
-                .into();
+                .into(),
+            None => exact,
         }
-        let missing = self
-            .catalog
-            .records_named(target)
-            .filter(|record| !vault.contains(&record.source));
-        let record =
-            missing.max_by_key(|record| link_target(&record.source) == link_target(target));
-        record.map_or(target, |record| &record.source).into()
+    }
+
+    /// Whether a source's present text may go to a model without the person naming it.
+    pub fn may_send(&self, source: &Source) -> bool {
+        let Some(record) = self.catalog.record_of(&source.path) else {
+            let mut twins = self.catalog.records_with_words(&source.hash);
+            return self.is_source(&source.path) && twins.all(|twin| twin.is_active());
+        };
+        let is_as_compiled = || {
+            words_hash(&record.hash) == words_hash(&source.hash)
+                || self.is_same_file(record, source)
+        };
+        record.is_active() && (record.file.standing == Standing::Confirmed || is_as_compiled())
     }
 
     /// Whether a file is the wiki's own, and so never a source.

@@ -8,6 +8,7 @@ use catena_page::Page;
 use catena_page::names::name_key;
 use catena_page::record::Record;
 use catena_page::schema::SOURCE;
+use catena_page::source_file::{FileVersion, SourceFile};
 
 use crate::sources::Sources;
 use crate::wiki::Wiki;
@@ -89,6 +90,11 @@ pub async fn create_records(
             meta: source.meta.clone(),
             hash: source.hash.clone(),
             read: source.ids(),
+            order: super::rereading::order_of(&source),
+            file: SourceFile {
+                version: FileVersion::Stamp(source.file.clone()),
+                ..SourceFile::default()
+            },
             ..Record::default()
         };
         let mut page = Page::new(SOURCE, &editor.host.now().date);

@@ -149,7 +149,8 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     .citation;
     let is_held = wiki
         .catalog
-        .record_of(&citation.source)?
+        .record_of(&citation.source)
+        .filter(|record| record.is_active())?
         .read
         .contains(&citation.id);
     let lacks = |page: &Page| {

@@ -82,6 +82,20 @@ impl Memory {
             .unwrap_or_default()
     }
 
+    /// Forgets what was found in these files, since a verdict holds their words. The next deep lint judges afresh.
+    pub(crate) async fn forget(host: &dyn Host, paths: &BTreeSet<&str>) -> Result<()> {
+        let mut memory = Self::load(host).await;
+        let before = memory.verdicts.len();
+        memory.verdicts.retain(|verdict| {
+            !paths.contains(verdict.path.as_str()) && !paths.contains(verdict.other_path.as_str())
+        });
+        if memory.verdicts.len() == before {
+            return Ok(());
+        }
+        memory.judged.clear();
+        memory.save(host).await
+    }
+
     async fn save(&self, host: &dyn Host) -> Result<()> {
         host.write_state(STATE, Some(&serde_json::to_vec(self).unwrap_or_default()))
             .await

@@ -24,6 +24,10 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                 source_changed,
                 "This source has changed since it was compiled."
             ),
+            (SourceState::Incomplete, _) => "A page lacks what this source gave it.".into(),
+            (SourceState::Held, Some(record)) if record.is_active() => {
+                "This source has changed since it left the source folder.".into()
+            }
             (SourceState::New, _) if context.wiki.schema.covered.paths.contains(path) => {
                 message!(
                     source_changed_since_adopted,

@@ -47,7 +47,7 @@ fn a_renamed_file_or_heading_only_moves_links() {
 }
 
 #[test]
-fn a_rename_by_obsidian_changes_nothing() {
+fn a_rename_by_obsidian_costs_nothing() {
     let vault = compiled();
     vault.rename("raw/A.md", "raw/Agency.md");
     vault.rename(RIVER, "wiki/entities/Tana.md");
@@ -59,7 +59,8 @@ fn a_rename_by_obsidian_changes_nothing() {
                 .replace("[[wiki/entities/River|River]]", "[[Tana|Tana]]"),
         );
     }
-    assert_eq!(vault.compile(&[])["changed"], json!([]));
+    assert_eq!(statuses(&vault.compile(&[])), ["renamed"]);
+    assert!(vault.calls().is_empty());
     vault.retract("raw/Agency.md");
     assert!(
         !vault.wiki().contains("salmon") && !vault.wiki().contains("spans"),
@@ -123,13 +124,18 @@ fn a_figure_taken_from_a_neighbour_follows_the_neighbour() {
 }
 
 #[test]
-fn a_source_that_is_renamed_and_edited_keeps_its_page() {
+fn a_source_that_is_renamed_and_edited_unseen_is_a_new_one_beside_a_missing_one() {
     let vault = compiled();
     vault.rename("raw/B.md", "raw/C.md");
     vault.replace("raw/C.md", "red", "blue");
     vault.compile(&[]);
-    assert_eq!(statuses(&vault.status()), ["compiled", "compiled"]);
+    assert_eq!(
+        statuses(&vault.status()),
+        ["compiled", "compiled", "missing"]
+    );
+    vault.retract("raw/B.md");
     assert!(!vault.wiki().contains("painted red") && vault.wiki().contains("painted blue"));
+    assert!(vault.text(BRIDGE).contains("sways"));
     check(&vault);
 }
 

@@ -1,0 +1,138 @@
+//! What sync and git do to a wiki that two devices write.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::testing::{MemoryHost, union_merge};
+
+/// The facts that a page's claims quote.
+fn quoted(page: &str) -> BTreeSet<String> {
+    let page = Page::parse(page, &AsWritten);
+    page.citations()
+        .flat_map(|citation| facts(&citation.quote))
+        .map(String::from)
+        .collect()
+}
+
+impl Walk {
+    fn add_source_calmly(&mut self) {
+        let (path, text) = self.new_source();
+        self.vault.host.put(&path, text);
+        self.settle();
+    }
+
+    /// Sync brings back a page as it was before a compile. The status tells, and the next compile mends it.
+    pub(super) fn overwrite_page(&mut self) {
+        self.settle();
+        let Some(path) = self.pick("wiki/entities/") else {
+            return;
+        };
+        let old = self.vault.text(&path);
+        self.add_source_calmly();
+        let gained = quoted(&self.vault.text(&path));
+        self.vault.host.put(&path, &old);
+        if gained != quoted(&old) {
+            assert!(
+                statuses(&self.vault.status()).contains(&"incomplete"),
+                "the loss of {gained:?} went unseen"
+            );
+        }
+        self.settle();
+        let page = self.vault.text(&path);
+        assert!(
+            quoted(&page).is_superset(&gained),
+            "{path} lacks some of {gained:?}:\n{page}"
+        );
+    }
+
+    /// A source is compiled while one of its pages has yet to arrive.
+    pub(super) fn bring_page_late(&mut self) {
+        self.settle();
+        let Some(path) = self.pick("wiki/entities/") else {
+            return;
+        };
+        let (name, page) = (
+            catena_notes::vault::title(&path).to_owned(),
+            self.vault.text(&path),
+        );
+        let status = self.vault.status();
+        let is_listed = |source: &Value| source["pages"].as_array().unwrap().contains(&json!(path));
+        if !NAMES.contains(&name.as_str())
+            || !status["sources"].as_array().unwrap().iter().any(is_listed)
+        {
+            return;
+        }
+        self.vault.host.remove(&path);
+        let fact = format!("fact{}x", self.number());
+        self.vault.host.put(
+            &format!("raw/S{}.md", self.count),
+            format!("The {name} shows {fact} to it."),
+        );
+        self.settle();
+        assert_eq!(
+            self.vault.host.get(&path),
+            None,
+            "a missing page was made again unasked"
+        );
+        self.vault.host.put(&path, page);
+        self.run("index", json!({}));
+        self.settle();
+        assert!(
+            self.vault.text(&path).contains(&fact),
+            "{path} missed {fact}:\n{}",
+            self.vault.wiki()
+        );
+    }
+
+    /// Two devices each compile a source, and git keeps both sides. No fact is lost, and no claim stays doubled.
+    pub(super) fn merge(&mut self) {
+        self.settle();
+        let base = self.vault.host.files();
+        let other = Fixture::on(MemoryHost::default());
+        other.model(|request| sends(with_headings(request)));
+        for (path, text) in &base {
+            other.host.put(path, text);
+        }
+        self.add_source_calmly();
+        let (_, text) = self.new_source();
+        other.host.put(&format!("raw/Other{}.md", self.count), text);
+        other.compile(&[]);
+
+        let mut expected = BTreeMap::new();
+        for (path, theirs) in other.host.files() {
+            let ours = self.vault.host.get(&path);
+            let before = base.get(&path).map_or("", String::as_str);
+            if path.starts_with("wiki/entities/") {
+                expected.insert(
+                    path.clone(),
+                    &quoted(&theirs) | &quoted(ours.as_deref().unwrap_or_default()),
+                );
+            }
+            self.vault.host.put(
+                &path,
+                ours.map_or_else(
+                    || theirs.clone(),
+                    |ours| union_merge(before, &ours, &theirs),
+                ),
+            );
+        }
+        self.settle();
+        self.run("index", json!({}));
+        assert_eq!(self.vault.status()["doubled"], json!([]));
+        for (path, facts) in expected {
+            let text = self.vault.text(&path);
+            assert!(
+                quoted(&text).is_superset(&facts),
+                "the merge lost some of {facts:?}:\n{text}"
+            );
+            let mut page = Page::parse(&text, &AsWritten);
+            let claims = page.claims().len();
+            page.drop_repeats();
+            assert_eq!(
+                page.claims().len(),
+                claims,
+                "{path} says something twice:\n{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Random sequences of what people, formatters, other devices and a sometimes hostile model do, with the promises checked
+//! after each step. `CATENA_SEEDS=500..900` walks other seeds than the usual few.
+
+mod devices;
+mod pages;
+mod sources;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use catena_page::{AsWritten, Page};
+
+use super::*;
+use crate::testing::models::{hostile, sends};
+
+const NAMES: &[&str] = &["Bridge", "River", "Ferry", "Town"];
+const SEEDS: &str = "0..4";
+const STEPS: usize = 20;
+/// Stands in every note that is no source.
+const PRIVATE: &str = "PRIVATE";
+
+const ACTIONS: &[(&str, fn(&mut Walk))] = &[
+    ("add a source", Walk::add_source),
+    ("add a source", Walk::add_source),
+    ("edit a source", Walk::edit_source),
+    (
+        "change a character of a source",
+        Walk::change_source_character,
+    ),
+    ("move a source", Walk::move_source),
+    ("swap two sources", Walk::swap_sources),
+    ("take a source's name", Walk::take_source_name),
+    ("retract", Walk::retract),
+    ("edit a page", Walk::edit_page),
+    ("change a character of a page", Walk::change_page_character),
+    ("move a page", Walk::move_page),
+    ("format", Walk::format),
+    ("undo", Walk::undo),
+    ("overwrite a page", Walk::overwrite_page),
+    ("bring a page late", Walk::bring_page_late),
+    ("merge", Walk::merge),
+];
+
+struct Walk {
+    vault: Fixture,
+    random: fastrand::Rng,
+    /// Whether the model may misbehave.
+    is_moody: Rc<Cell<bool>>,
+    /// Makes every fact and remark unique.
+    count: usize,
+    /// What a person wrote in the pages.
+    theirs: Vec<String>,
+    /// By page, the facts that a person deleted there.
+    deleted: Vec<(String, String)>,
+    /// Link targets that a person took away.
+    gone: Vec<String>,
+    /// Facts that a page has had both in a heading and below one.
+    headed: Vec<(String, String)>,
+}
+
+#[test]
+fn the_promises_hold_after_every_step() {
+    let seeds = std::env::var("CATENA_SEEDS").unwrap_or_else(|_| SEEDS.into());
+    let (first, end) = seeds.split_once("..").expect("a range, such as 0..100");
+    let mut failures = Vec::new();
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
+        let mut taken = Vec::new();
+        let walk = AssertUnwindSafe(|| {
+            let mut walk = Walk::new(seed);
+            for step in 0..STEPS {
+                let (name, action) = ACTIONS[if step < 2 {
+                    0
+                } else {
+                    walk.random.usize(..ACTIONS.len())
+                }];
+                taken.push(name);
+                action(&mut walk);
+                walk.check();
+            }
+            walk.settle();
+        });
+        match catch_unwind(walk) {
+            Ok(()) => println!("seed {seed} held for {STEPS} steps"),
+            Err(_) => {
+                println!("seed {seed} failed after: {}", taken.join(", "));
+                failures.push(seed);
+            }
+        }
+    }
+    assert_eq!(failures, [0_u64; 0]);
+}
+
+/// A faithful reply whose headings make claims: it writes under the page's last one, or names a new one after a fact.
+fn with_headings(request: &ModelRequest) -> Value {
+    let mut reply = faithful(request, NAMES);
+    let pages = reply
+        .get_mut("pages")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten();
+    for (page, sheet) in pages.zip(request.prompt.split("\n# Page: ").skip(1)) {
+        let edit = page["edits"].as_array_mut().unwrap().last_mut().unwrap();
+        let words = edit["sentences"][0]["text"].as_str().unwrap_or_default();
+        let fact = words
+            .split_whitespace()
+            .find(|word| word.starts_with("fact"));
+        let last = sheet
+            .lines()
+            .filter_map(|line| line.strip_prefix("## "))
+            .rfind(|last| last.starts_with("fact"));
+        edit["heading"] = last.or(fact).unwrap_or_default().to_owned().into();
+    }
+    reply
+}
+
+fn facts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| word.starts_with("fact"))
+}
+
+impl Walk {
+    fn new(seed: u64) -> Self {
+        let vault = Fixture::new(&format!("=== Diary.md\nThe Town is {PRIVATE}."), NAMES);
+        let is_moody = Rc::new(Cell::new(true));
+        let (moods, may_misbehave) = (
+            RefCell::new(fastrand::Rng::with_seed(!seed)),
+            Rc::clone(&is_moody),
+        );
+        vault.model(move |request| {
+            let (reply, mut random) = (with_headings(request), moods.borrow_mut());
+            if may_misbehave.get() && random.usize(..4) == 0 {
+                hostile(reply, &mut random)
+            } else {
+                sends(reply)
+            }
+        });
+        vault.configure(json!({"concurrency": 1 + seed % 3}));
+        Self {
+            vault,
+            random: fastrand::Rng::with_seed(seed),
+            is_moody,
+            count: 0,
+            theirs: Vec::new(),
+            deleted: Vec::new(),
+            gone: Vec::new(),
+            headed: Vec::new(),
+        }
+    }
+
+    /// Runs an operation, which must leave everything outside the wiki alone and send only sources to the model.
+    fn run(&self, operation: &str, request: Value) -> (Value, Vec<ModelRequest>) {
+        let outside = || {
+            let mut files = self.vault.host.files();
+            files.retain(|path, _| !path.starts_with("wiki/"));
+            files
+        };
+        let before: BTreeMap<String, String> = outside();
+        let result = self.vault.call(operation, request);
+        assert_eq!(outside(), before);
+        let calls = self.vault.calls();
+        assert!(
+            calls.iter().all(|call| !call.prompt.contains(PRIVATE)),
+            "a private note was sent"
+        );
+        (result.unwrap_or_default(), calls)
+    }
+
+    fn compile(&self) -> Vec<ModelRequest> {
+        self.run("compile", json!({})).1
+    }
+
+    /// Compiles with a model that behaves. Nothing is then left to do, so the next compile costs and changes nothing.
+    fn settle(&mut self) {
+        self.is_moody.set(false);
+        self.compile();
+        let status = self.vault.status();
+        let is_waiting = |state: &&str| ["new", "changed", "renamed", "incomplete"].contains(state);
+        assert!(
+            !statuses(&status).iter().any(is_waiting),
+            "work is left: {}\n{}",
+            status["sources"],
+            self.vault.wiki()
+        );
+        let (report, calls) = self.run("compile", json!({}));
+        assert!(
+            calls.is_empty() && report["changed"] == json!([]),
+            "unchanged input cost something: {report}"
+        );
+        self.is_moody.set(true);
+    }
+
+    fn pick(&mut self, folder: &str) -> Option<String> {
+        let paths = self
+            .vault
+            .host
+            .files()
+            .into_keys()
+            .filter(|path| path.starts_with(folder));
+        self.random.choice(paths.collect::<Vec<_>>())
+    }
+
+    fn number(&mut self) -> usize {
+        self.count += 1;
+        self.count
+    }
+
+    fn pages(&self) -> BTreeMap<String, String> {
+        let mut files = self.vault.host.files();
+        files.retain(|path, _| path.starts_with("wiki/entities/"));
+        files
+    }
+
+    fn check(&mut self) {
+        assert_promises(&self.vault, &|target| {
+            self.gone.iter().any(|gone| gone == target)
+        });
+        let pages = self.pages();
+        for text in &self.theirs {
+            assert!(
+                pages.values().any(|page| page.contains(text)),
+                "{text} is lost:\n{pages:#?}"
+            );
+        }
+        for (path, text) in &pages {
+            let (headings, rest): (Vec<&str>, Vec<&str>) =
+                text.lines().partition(|line| line.starts_with("## "));
+            for fact in headings.iter().flat_map(|line| facts(line)) {
+                let headed = (path.clone(), fact.to_owned());
+                if rest.concat().contains(fact) {
+                    self.headed.push(headed);
+                } else if !self.deleted.contains(&headed) {
+                    assert!(
+                        !self.headed.contains(&headed),
+                        "a heading of {path} outlived {fact}:\n{text}"
+                    );
+                }
+            }
+        }
+        for (path, fact) in &self.deleted {
+            let page = Page::parse(&pages[path], &AsWritten);
+            let is_back = page
+                .citations()
+                .any(|citation| citation.quote.contains(fact));
+            assert!(!is_back, "{fact} came back to {path}:\n{}", pages[path]);
+        }
+    }
+}

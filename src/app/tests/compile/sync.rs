@@ -1,0 +1,194 @@
+//! Pages that lose a source's work to sync, to a late file, or to a rename in the middle of a compile.
+
+use super::*;
+
+const TOWER: &str = "The Bridge has a tower. The Bridge has a well.";
+
+fn state_of(vault: &Fixture, path: &str) -> (String, String) {
+    let status = vault.status();
+    let source = status["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|source| source["path"] == path)
+        .unwrap();
+    let text = |field: &str| source[field].as_str().unwrap_or_default().to_owned();
+    (text("status"), text("detail"))
+}
+
+/// The status names the loss, and a plain compile mends it without planning again.
+fn assert_mended(vault: &Fixture, page: &str) {
+    assert_eq!(
+        state_of(vault, "raw/C.md"),
+        (
+            "incomplete".into(),
+            format!("Its work is missing from {page}.")
+        )
+    );
+    vault.calls();
+    vault.compile(&[]);
+    assert!(vault.text(page).contains("has a tower"), "{}", vault.wiki());
+    assert!(vault.calls().iter().all(|call| call.task != "plan"));
+    assert!(
+        statuses(&vault.status())
+            .iter()
+            .all(|status| *status == "compiled")
+    );
+    assert_eq!(vault.compile(&[])["changed"], json!([]));
+    check(vault);
+}
+
+#[test]
+fn work_that_another_devices_page_overwrote_is_written_again() {
+    let (vault, other) = (compiled(), compiled());
+    vault.host.put("raw/C.md", TOWER);
+    vault.compile(&[]);
+    other
+        .host
+        .put("raw/D.md", "The Bridge has a mine. The Bridge has a lake.");
+    other.compile(&[]);
+    for (path, text) in other
+        .host
+        .files()
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with("index.md"))
+    {
+        vault.host.put(&path, text);
+    }
+    assert_mended(&vault, BRIDGE);
+    assert!(vault.text(BRIDGE).contains("has a mine"));
+}
+
+#[test]
+fn a_missing_page_is_reported_and_gets_what_it_missed_once_it_is_back_or_asked_for() {
+    for comes_back in [true, false] {
+        let vault = compiled();
+        let page = vault.text(BRIDGE);
+        vault.host.remove(BRIDGE);
+        vault.host.put("raw/C.md", TOWER);
+        vault.compile(&[]);
+        vault.compile(&["raw/C.md"]);
+        assert_eq!(
+            (vault.host.get(BRIDGE), &vault.status()["missing_pages"]),
+            (None, &json!([BRIDGE]))
+        );
+        vault.host.put(BRIDGE, if comes_back { &page } else { "" });
+        assert_mended(&vault, BRIDGE);
+        assert!(vault.text(BRIDGE).contains("657 million"));
+    }
+}
+
+#[test]
+fn deleted_or_unused_text_is_not_lost_work() {
+    let vault = compiled();
+    let page = vault.text(BRIDGE);
+    let body = &page[page.find("\n---\n").unwrap() + 5..page.find("\n[^").unwrap()];
+    vault.replace(BRIDGE, body, "Mine.\n");
+    vault.host.put(RIVER, "All mine now.\n");
+    assert_eq!(statuses(&vault.status()), ["compiled"; 2]);
+    assert_eq!(vault.compile(&[])["changed"], json!([]));
+}
+
+#[test]
+fn an_older_page_loses_the_words_that_its_source_has_since_dropped() {
+    let vault = compiled();
+    let old = [BRIDGE, "wiki/overview.md"].map(|path| (path, vault.text(path)));
+    vault.host.put(
+        "raw/B.md",
+        "The River freezes in winter. The River is wide.",
+    );
+    vault.compile(&[]);
+    for (path, text) in old {
+        vault.host.put(path, text);
+        vault.compile(&[]);
+        assert!(!vault.wiki().contains("painted"), "{}", vault.wiki());
+        assert_eq!(
+            (statuses(&vault.status()), &vault.status()["stale"]),
+            (vec!["compiled"; 2], &json!([]))
+        );
+    }
+}
+
+#[test]
+fn a_page_that_is_renamed_during_a_compile_still_gets_the_source() {
+    const MOVED: &str = "wiki/entities/Crossing.md";
+    let vault = compiled();
+    vault.host.put("raw/C.md", TOWER);
+    let is_writing = || {
+        vault
+            .host
+            .requests
+            .borrow()
+            .iter()
+            .any(|call| call.task == "write")
+    };
+    vault
+        .interrupt("compile", json!({}), &is_writing, &|| {
+            vault.rename(BRIDGE, MOVED)
+        })
+        .unwrap();
+    assert!(
+        vault.text(MOVED).contains("has a tower") && vault.host.get(BRIDGE).is_none(),
+        "{}",
+        vault.wiki()
+    );
+    assert_eq!(
+        (statuses(&vault.status()), &vault.status()["missing_pages"]),
+        (vec!["compiled"; 3], &json!([]))
+    );
+}
+
+#[test]
+fn what_a_merge_doubled_is_named_and_then_said_once() {
+    let (vault, other) = (compiled(), compiled());
+    let base = vault.text(BRIDGE);
+    for (device, path, text, rating) in [
+        (&vault, "raw/C.md", TOWER, 4),
+        (
+            &other,
+            "raw/D.md",
+            "The Bridge has a mine. The Bridge has a lake.",
+            5,
+        ),
+    ] {
+        device.host.put(path, text);
+        device.compile(&[]);
+        device.replace(BRIDGE, "created:", &format!("rating: {rating}\ncreated:"));
+    }
+    // Both devices' lines stay, as they do where both rewrote a paragraph.
+    let ours = vault.text(BRIDGE);
+    let line = ours
+        .lines()
+        .find(|line| line.contains("657 million.[^"))
+        .unwrap();
+    let merged = crate::testing::union_merge(
+        &base,
+        &ours.replace(line, &format!("{line}\n{line}")),
+        &other.text(BRIDGE),
+    );
+    for (path, text) in other
+        .host
+        .files()
+        .into_iter()
+        .filter(|(path, _)| vault.host.get(path).is_none())
+    {
+        vault.host.put(&path, text);
+    }
+    vault.host.put(BRIDGE, merged);
+    let doubled = &vault.status()["doubled"][0];
+    assert!(
+        doubled["path"] == BRIDGE && doubled["claims"].as_u64() > Some(0),
+        "{doubled}\n{}",
+        vault.text(BRIDGE)
+    );
+
+    vault.compile(&[]);
+    let page = vault.text(BRIDGE);
+    for fact in ["657 million.[^", "has a well.[^", "has a lake.[^"] {
+        assert_eq!(page.matches(fact).count(), 1, "{fact}\n{page}");
+    }
+    assert_eq!(
+        vault.status()["doubled"],
+        json!([{"path": BRIDGE, "claims": 0, "properties": ["rating"]}])
+    );
+}

@@ -1,0 +1,124 @@
+//! Finds the pages that were moved outside Obsidian, so that no link followed them.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use catena_notes::markdown::escape::escape;
+use catena_page::names::name_key;
+use catena_page::record::Record;
+use catena_store::wiki::catalog::title_of;
+use catena_store::wiki::editor::Editor;
+use catena_store::wiki::{Wiki, provenance};
+
+/// Points the sources' lists at each page that has moved, and keeps its old name as an alias.
+pub fn follow_pages(editor: &mut Editor) {
+    for old in editor.catalog.missing_pages().cloned().collect::<Vec<_>>() {
+        let Some(new) = moved_to(editor, &old) else {
+            continue;
+        };
+        let records = listing(editor, &old);
+        let (name, mut page) = (
+            title_of(&old, &editor.schema).to_owned(),
+            editor.page(&new).unwrap_or_default(),
+        );
+        if !editor
+            .catalog
+            .with_key(&name_key(&name))
+            .contains(&new.as_str())
+        {
+            // Without the alias, the old name would get a second page.
+            if !page.owns("aliases") || page.read_only.is_some() {
+                continue;
+            }
+            page.set_aliases(&[page.front.list("aliases"), vec![name.clone()]].concat());
+            editor.put_page(&new, &page);
+        }
+        for record in records {
+            provenance::update_record(editor, &record.source, &|record| {
+                let passages = record.sent.remove(&old).unwrap_or_default();
+                record.sent.entry(new.clone()).or_default().extend(passages);
+                if let Some(receipt) = record.receipts.remove(&old) {
+                    record.receipts.insert(new.clone(), receipt);
+                }
+            });
+        }
+        editor
+            .changes
+            .set_title(format!("Follow the move of {name}"));
+        editor.log("rename", &name, &[format!("Found at {}", escape(&new))]);
+    }
+}
+
+/// Where a missing page is now: at the page that holds a receipt of its, and that its sources do not list.
+fn moved_to(wiki: &Wiki, old: &str) -> Option<String> {
+    let records = listing(wiki, old);
+    for record in &records {
+        let Some(receipt) = record.receipts.get(old) else {
+            continue;
+        };
+        let mut pages = wiki.catalog.receipts.pages_of(&record.source);
+        let found = pages.find(|page| {
+            wiki.catalog.receipts.holds(page, receipt) && !record.sent.contains_key(*page)
+        });
+        if found.is_some() {
+            return found.cloned();
+        }
+    }
+    let unreceipted: Vec<_> = records
+        .into_iter()
+        .filter(|record| !record.receipts.contains_key(old))
+        .collect();
+    by_citations(wiki, old, &unreceipted)
+}
+
+fn listing(wiki: &Wiki, page: &str) -> Vec<Rc<Record>> {
+    let records = wiki.catalog.records.values();
+    records
+        .filter(|record| record.is_active() && record.sent.contains_key(page))
+        .cloned()
+        .collect()
+}
+
+/// For format 1, which has no receipts: a page that none of these sources lists, and that mostly cites what they sent to `old`.
+fn by_citations(wiki: &Wiki, old: &str, records: &[Rc<Record>]) -> Option<String> {
+    let vault = wiki.vault();
+    let sent: BTreeSet<_> = records
+        .iter()
+        .flat_map(|record| &record.sent[old])
+        .collect();
+    let citing: BTreeSet<&str> = records
+        .iter()
+        .flat_map(|record| vault.backlinks(&record.source))
+        .collect();
+    let is_unlisted = |path: &&str| {
+        wiki.catalog.pages.contains_key(*path)
+            && !wiki.is_answer(path)
+            && records
+                .iter()
+                .all(|record| !record.sent.contains_key(*path))
+    };
+    let is_same = |path: &&str| {
+        let page = wiki.page(path).unwrap_or_default();
+        let cited: Vec<_> = page.own_citations().collect();
+        cited
+            .iter()
+            .filter(|citation| sent.contains(&citation.id))
+            .count()
+            * 2
+            > cited.len()
+    };
+    citing
+        .into_iter()
+        .filter(is_unlisted)
+        .find(is_same)
+        .map(String::from)
+}
+
+/// The pages that sources list, and that are neither at their path nor anywhere else.
+pub fn missing_pages(wiki: &Wiki) -> Vec<String> {
+    let listed = wiki.catalog.missing_pages();
+    listed
+        .filter(|path| !listing(wiki, path).is_empty() && moved_to(wiki, path).is_none())
+        .cloned()
+        .collect()
+}

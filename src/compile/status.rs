@@ -1,0 +1,103 @@
+//! The `status` operation: what a compile or a person has yet to do.
+
+use std::collections::BTreeSet;
+
+use catena_notes::error::Result;
+use catena_notes::message;
+use catena_store::host::{Host, NoRequest};
+use catena_store::session::Session;
+use catena_store::sources::Sources;
+use catena_store::wiki::Wiki;
+
+use crate::select::scan::{SourceScan, status_of};
+use crate::select::status::{DoubledPage, SourceState, SourceStatus, StalePage, Status};
+use crate::select::task::{SourceOptions, SourceTask};
+use crate::select::{Selection, missing_pages};
+
+pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {
+    let wiki = Wiki::open(session, host).await?;
+    let was_staged = session.staged.get();
+    let sources = Sources::new(session, host);
+    let mut scan = SourceScan::take(&wiki, host, &sources).await?;
+    for folder in crate::code::changed(&wiki, host).await? {
+        let detail = Some(message!(is_repository, "It is a code repository."));
+        scan.sources.push(SourceStatus {
+            detail,
+            ..status_of(&wiki, &folder, SourceState::Changed, None)
+        });
+    }
+    let layout = &wiki.schema.layout;
+    let initialised = [&layout.schema, &layout.log]
+        .iter()
+        .any(|path| wiki.vault().contains(path));
+    let mut status = Status {
+        initialised,
+        index: layout.index.clone(),
+        missing_pages: missing_pages(&wiki),
+        corrections: std::mem::take(&mut scan.offers),
+        pages: wiki.catalog.pages.len(),
+        ..Status::default()
+    };
+    for path in wiki.citing_files() {
+        let Some(page) = wiki.page(&path) else {
+            continue;
+        };
+        let claims = if wiki.catalog.interleaved.contains(&path) {
+            page.clone().drop_doubles()
+        } else {
+            0
+        };
+        let properties = page.doubled_properties();
+        if claims > 0 || !properties.is_empty() {
+            status.doubled.push(DoubledPage {
+                path: path.clone(),
+                claims,
+                properties,
+            });
+        }
+        let stale: BTreeSet<&String> = page
+            .citations()
+            .filter(|citation| scan.is_lost(citation))
+            .map(|citation| &citation.source)
+            .collect();
+        if !stale.is_empty() {
+            status.stale.push(StalePage {
+                path: path.clone(),
+                sources: stale.into_iter().cloned().collect(),
+            });
+            status
+                .corrections
+                .extend(scan.corrections(&wiki, &path, &page));
+        }
+        status
+            .disputes
+            .extend(crate::review::decisions::disputes(&wiki, &path, &page));
+    }
+    // While a batch runs, its queue is not one that was interrupted.
+    if let Some(queue) = Selection::saved(host)
+        .await?
+        .filter(|_| !session.writing.get())
+    {
+        let assumed = scan.following.assumed(&wiki);
+        let wiki = assumed.as_ref().unwrap_or(&wiki);
+        for item in &queue.items {
+            let options = SourceOptions {
+                is_named: false,
+                upgrade: queue.upgrade,
+                topic: queue.topic.as_ref(),
+            };
+            if sources
+                .get(&item.path)
+                .await
+                .is_ok_and(|source| SourceTask::compile(wiki, source, options).is_ok())
+            {
+                status.queued.push(item.path.clone());
+            }
+        }
+    }
+    Ok(Status {
+        sources: scan.sources,
+        provisional: was_staged || session.staged.get(),
+        ..status
+    })
+}

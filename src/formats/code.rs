@@ -8,8 +8,11 @@ use catena_notes::markdown::escape::unescape;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::{self, has_word};
 
+pub use crate::document::Home;
+use crate::document::{Block, BlockKind, Document, Place};
+use crate::excerpt::{Verbatim, dedented};
 use crate::format::extension;
-use crate::{Block, BlockKind, Document, Place, markdown};
+use crate::markdown;
 
 /// Stands for a line, so that the others keep their numbers.
 pub const BLANK: &str = "(left out: this line may hold a secret)";
@@ -22,14 +25,6 @@ pub const TYPE: &str = "code-copy";
 const MAX_LENGTH: usize = 440;
 const DECLARATIONS: &str = "fn struct enum trait impl type const static mod macro_rules function class interface def func var let";
 const MODIFIERS: &str = "async unsafe extern default abstract declare private protected final";
-
-/// The page that a note feeds.
-#[derive(Clone, Debug)]
-pub struct Home {
-    pub repository: String,
-    /// `module` or `architecture`.
-    pub kind: &'static str,
-}
 
 pub fn is_code(text: &str) -> bool {
     text.lines().take(12).any(|line| line.contains(TYPE))
@@ -67,11 +62,13 @@ pub fn read(text: &str) -> Document {
                     label: Some(format!("{name}:{lines}")),
                     headings: path.clone(),
                 };
-                blocks.push(Block {
-                    kind,
-                    text,
-                    place: Rc::new(place),
-                });
+                let mut block = Block::new(kind, text, &Rc::new(place));
+                if kind == BlockKind::Code && !is_readme(&path) {
+                    let language = extension(&path).unwrap_or_default();
+                    block.excerpt =
+                        Some(Rc::new(Verbatim::code(&language, &dedented(&code[range]))));
+                }
+                blocks.push(block);
             }
         }
     }

@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use catena_notes::meta::Meta;
+use serde::{Deserialize, Serialize};
 
-use crate::code::Home;
+use crate::excerpt::Verbatim;
 
+/// A file as its reader understood it.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub meta: Meta,
@@ -15,6 +17,14 @@ pub struct Document {
     pub pictures: Vec<Picture>,
     /// For a note of a repository, the page that it feeds.
     pub code: Option<Home>,
+}
+
+/// The page that a repository's note feeds.
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub repository: String,
+    /// `module` or `architecture`.
+    pub kind: &'static str,
 }
 
 /// Something whose words only a transcription can give.
@@ -28,15 +38,15 @@ pub enum Picture {
         target: String,
         place: Rc<Place>,
         after: usize,
+        excerpt: Rc<Verbatim>,
     },
 }
 
 impl Picture {
     pub fn page(&self) -> Option<u32> {
-        if let Self::Page(page) = self {
-            Some(*page)
-        } else {
-            None
+        match self {
+            Self::Page(page) => Some(*page),
+            _ => None,
         }
     }
 }
@@ -49,67 +59,90 @@ impl Document {
             _ => format!("{label}{gap}{inner}"),
         };
         let mut places: Option<(Rc<Place>, Rc<Place>)> = None;
-        for block in part.blocks {
-            let known = places
-                .take()
-                .filter(|(old, _)| Rc::ptr_eq(old, &block.place));
-            let place = known.map(|(_, new)| new).unwrap_or_else(|| {
-                let label = within(block.place.label.as_deref().unwrap_or_default(), ", ");
-                let label = Some(label).filter(|label| !label.is_empty());
-                Rc::new(Place {
-                    anchor: None,
-                    label,
-                    headings: within(&block.place.headings, " > "),
-                })
-            });
-            places = Some((block.place, Rc::clone(&place)));
-            self.blocks.push(Block {
-                kind: block.kind,
-                text: block.text,
+        for mut block in part.blocks {
+            let place = match places.take() {
+                Some((old, new)) if Rc::ptr_eq(&old, &block.place) => new,
+                _ => {
+                    let label = within(block.place.label.as_deref().unwrap_or_default(), ", ");
+                    Rc::new(Place {
+                        anchor: None,
+                        label: Some(label).filter(|label| !label.is_empty()),
+                        headings: within(&block.place.headings, " > "),
+                    })
+                }
+            };
+            places = Some((
+                std::mem::replace(&mut block.place, Rc::clone(&place)),
                 place,
-            });
+            ));
+            // A picture inside another file is not in the vault, so no page can show it.
+            if block.kind == BlockKind::Picture {
+                block.excerpt = None;
+            }
+            self.blocks.push(block);
         }
         self.notes
             .extend(part.notes.iter().map(|note| within(note, ": ")));
     }
 }
 
+/// A paragraph, a list item, a table's row, a code block, a formula or a caption.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub kind: BlockKind,
     /// Plain text. Only code keeps its line ends.
     pub text: String,
     pub place: Rc<Place>,
+    pub item: Option<ListItem>,
+    /// Blocks that follow each other and share one, as a table's rows do, make one excerpt.
+    pub excerpt: Option<Rc<Verbatim>>,
+    /// Who says it. Each of its passages starts with the name.
+    pub speaker: Option<Rc<str>>,
 }
 
 impl Block {
-    /// A table's row with its headers, so that it makes sense alone: `Year: 2020; Cost: 657`.
-    pub fn row_text(headers: &[String], cells: &[String]) -> String {
-        let labelled = cells
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty())
-            .map(
-                |(column, cell)| match headers.get(column).filter(|header| !header.is_empty()) {
-                    Some(header) => format!("{header}: {cell}"),
-                    None => cell.clone(),
-                },
-            );
-        labelled.collect::<Vec<_>>().join("; ")
+    pub fn new(kind: BlockKind, text: String, place: &Rc<Place>) -> Self {
+        Self {
+            kind,
+            text,
+            place: Rc::clone(place),
+            item: None,
+            excerpt: None,
+            speaker: None,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BlockKind {
     /// Split into sentences.
     Prose,
-    /// A list item or a table row: one passage, unless it is long.
+    /// A list item or another short entry: one passage, unless it is long.
     Item,
+    /// A table's row with its headers: `Year: 2020; Cost: 657`.
+    Row,
     /// Split between lines.
     Code,
+    /// A formula on a line of its own.
+    Math,
+    /// A picture's caption.
+    Picture,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Where a block or a passage stands in a list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListItem {
+    /// The top level is 0.
+    pub depth: usize,
+    pub number: Option<u32>,
+    /// It is not the start of its item.
+    pub continues: bool,
+    /// For a passage, the index of the one that opens the item above it.
+    pub parent: Option<usize>,
+}
+
+/// Where in its source something stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// What a link gives after `#`: a heading, or `page=4`.
     pub anchor: Option<String>,

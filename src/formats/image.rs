@@ -4,6 +4,9 @@ use catena_notes::error::Result;
 
 use crate::limits::damaged;
 
+/// Of pictures, whether or not a model takes them.
+pub(crate) const EXTENSIONS: &str = "png jpg jpeg gif webp heic avif tif tiff bmp svg";
+
 pub fn extension(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some("png"),

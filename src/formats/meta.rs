@@ -1,4 +1,4 @@
-//! What a Markdown note says about itself: its title, address, author and date.
+//! What a note's properties, or a file's name, say about it: its title, address, author and date.
 
 use catena_notes::dates;
 use catena_notes::markdown::properties::{self, Properties, Value};
@@ -74,4 +74,17 @@ fn meta(properties: &Properties) -> Meta {
             .iter()
             .find_map(|value| dates::iso(value)),
     }
+}
+
+/// The one day that a file's name gives beyond doubt, as in `2026-12-21 sync` or `Sync_20261221`.
+pub fn date_in_name(stem: &str) -> Option<String> {
+    let stem = stem.replace('_', "-");
+    if let [date] = dates::find(&stem).as_slice() {
+        return dates::iso(&stem[date.range.clone()]).filter(|day| dates::is_iso_day(day));
+    }
+    let is_compact =
+        |digits: &&str| matches!(digits.len(), 8 | 12 | 14) && digits.starts_with("20");
+    let digits = stem.split(|c: char| !c.is_ascii_digit()).find(is_compact)?;
+    let day = format!("{}-{}-{}", &digits[..4], &digits[4..6], &digits[6..8]);
+    dates::is_iso_day(&day).then_some(day)
 }

@@ -1,13 +1,16 @@
-//! The structure that web pages, Word files and books share. It becomes a [`Document`] here, or a note in `add`.
+//! The structure that most formats share. It becomes a [`Document`] here, or a note in `add`.
 
 use std::rc::Rc;
 
 use catena_notes::markdown::escape::one_line;
-use catena_notes::wording::truncate;
+use catena_notes::meta::Meta;
+use catena_notes::wording::{count, truncate};
 
-use crate::document::{Block, BlockKind, Place};
+use crate::document::{Block, BlockKind, Document, ListItem, Place};
+use crate::excerpt::Verbatim;
 use crate::table::Table;
 
+/// One block of a document, with its links.
 #[derive(Clone, Debug)]
 pub enum Part {
     Heading {
@@ -20,15 +23,40 @@ pub enum Part {
     },
     Item {
         line: Line,
-        depth: usize,
-        numbered: bool,
+        item: ListItem,
     },
-    Code(String),
+    Code {
+        language: String,
+        text: String,
+    },
+    /// A formula on a line of its own. `text` is how it is quoted.
+    Math {
+        text: String,
+        tex: String,
+    },
     Table(Table),
+    /// Its address is empty if it lies inside the file.
     Image {
         address: String,
         alt: String,
     },
+}
+
+impl Part {
+    pub fn paragraph(text: &str) -> Self {
+        Self::Paragraph {
+            line: Line::of(text),
+            quoted: false,
+        }
+    }
+
+    /// A formula that the source gives as TeX.
+    pub fn tex(tex: &str) -> Self {
+        Self::Math {
+            text: format!("${}$", tex.trim()),
+            tex: tex.trim().into(),
+        }
+    }
 }
 
 /// Runs of text, each with the address that it links to.
@@ -60,13 +88,13 @@ impl Line {
 
 /// Turns parts into blocks. Obsidian cannot open these files at a heading, so a citation names it in its label.
 #[derive(Default)]
-pub struct Outline {
+pub(crate) struct Outline {
     pub blocks: Vec<Block>,
-    pub pictures: usize,
+    pub place: Rc<Place>,
+    pictures: usize,
     /// A heading that repeats it is no place of its own.
     title: Option<String>,
     trail: Vec<(usize, String)>,
-    place: Rc<Place>,
 }
 
 impl Outline {
@@ -85,24 +113,43 @@ impl Outline {
 
     pub fn push(&mut self, part: Part) {
         match part {
-            Part::Heading { level, text, .. } => self.enter(level, &text),
-            Part::Paragraph { line, .. } => self.block(BlockKind::Prose, line.plain()),
-            Part::Item { line, .. } => self.block(BlockKind::Item, line.plain()),
-            Part::Code(code) => self.block(BlockKind::Code, code),
-            Part::Table(Table { headers, rows }) => {
-                for row in rows {
-                    if let ([name, value], true) = (&row[..], headers.is_empty())
-                        && name.ends_with(':')
-                    {
-                        self.block(BlockKind::Item, format!("{name} {value}"));
-                        continue;
-                    }
-                    // A cell that spans the table belongs to no column.
-                    let headers = if row.len() == 1 { &[] } else { &headers[..] };
-                    self.block(BlockKind::Item, Block::row_text(headers, &row));
-                }
+            Part::Heading { level, text } => self.enter(level, &text),
+            Part::Paragraph { line, .. } => self.block(BlockKind::Prose, line.plain(), None, None),
+            Part::Item { line, item } => {
+                self.block(BlockKind::Item, line.plain(), Some(item), None)
             }
-            Part::Image { .. } => self.pictures += 1,
+            Part::Code { language, text } => {
+                let excerpt = Rc::new(Verbatim::code(&language, &text));
+                self.block(
+                    BlockKind::Code,
+                    text.trim_start_matches('\n').into(),
+                    None,
+                    Some(excerpt),
+                );
+            }
+            Part::Math { text, tex } => self.block(
+                BlockKind::Math,
+                text,
+                None,
+                Some(Rc::new(Verbatim::Math { tex })),
+            ),
+            Part::Table(table) => self
+                .blocks
+                .extend(table.blocks(&|_| Rc::clone(&self.place))),
+            Part::Image { address, alt } => {
+                self.pictures += 1;
+                let caption = caption(&alt, &address);
+                let excerpt = Verbatim::Picture {
+                    target: address.clone(),
+                    caption: caption.clone(),
+                };
+                self.block(
+                    BlockKind::Picture,
+                    caption,
+                    None,
+                    (!address.is_empty()).then(|| Rc::new(excerpt)),
+                );
+            }
         }
     }
 
@@ -120,31 +167,61 @@ impl Outline {
         });
     }
 
-    fn block(&mut self, kind: BlockKind, text: String) {
+    pub fn block(
+        &mut self,
+        kind: BlockKind,
+        text: String,
+        item: Option<ListItem>,
+        excerpt: Option<Rc<Verbatim>>,
+    ) {
         if !text.trim().is_empty() {
             self.blocks.push(Block {
-                kind,
-                text,
-                place: Rc::clone(&self.place),
+                item,
+                excerpt,
+                ..Block::new(kind, text, &self.place)
             });
         }
     }
 
-    pub fn finish(self, meta: catena_notes::meta::Meta) -> crate::Document {
-        let pictures = catena_notes::wording::count(self.pictures, "picture");
-        let note = format!(
-            "Not read: {pictures} inside the file. Save one as an image to have it transcribed."
-        );
-        let notes = if self.pictures > 0 {
-            vec![note]
-        } else {
-            Vec::new()
-        };
-        crate::Document {
+    pub fn finish(self, meta: Meta) -> Document {
+        let mut notes = Vec::new();
+        if self.pictures > 0 {
+            let pictures = count(self.pictures, "picture");
+            notes.push(format!(
+                "Not read: {pictures} inside the file. Save one as an image to have it transcribed."
+            ));
+        }
+        Document {
             meta,
             blocks: self.blocks,
             notes,
-            ..Default::default()
+            ..Document::default()
         }
     }
+}
+
+/// A picture's alternative text, or nothing where a program made that up from its size, its name or its pixels.
+pub(crate) fn caption(alt: &str, address: &str) -> String {
+    const PLACEHOLDERS: [&str; 8] = [
+        "alt",
+        "alt text",
+        "image",
+        "img",
+        "picture",
+        "photo",
+        "screenshot",
+        "untitled",
+    ];
+    let alt = one_line(alt);
+    let lower = alt.to_lowercase();
+    let is_made_up = PLACEHOLDERS
+        .contains(&lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '))
+        || !lower.contains(|c: char| c.is_alphabetic() && c != 'x')
+        || [".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"]
+            .iter()
+            .any(|end| lower.ends_with(end))
+        || lower.contains("automatically generated")
+        || lower.contains("ai-generated content may be incorrect")
+        || alt == address;
+    if is_made_up { String::new() } else { alt }
 }

@@ -1,6 +1,7 @@
 //! Passages: the units that a model names and the core quotes. One is known by its words, never by its offset.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use catena_notes::folding::{composed, fold};
@@ -10,11 +11,14 @@ use catena_notes::meta::Meta;
 use catena_notes::sentences::{self, MAX_LENGTH};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::{Block, BlockKind, Document, Place};
+use crate::document::{Block, BlockKind, Document, Home, ListItem, Place};
+use crate::excerpt::Excerpt;
 use crate::transcription::Scan;
+use crate::{meta, speakers, split};
 
 const MAX_NOTES: usize = 10;
 
+/// A file, read into passages.
 #[derive(Debug)]
 pub struct Source {
     pub path: String,
@@ -22,6 +26,7 @@ pub struct Source {
     pub title: String,
     pub meta: Meta,
     pub passages: Vec<Passage>,
+    pub excerpts: Vec<Excerpt>,
     /// A hash of the words, a dash, and a hash of their places and the metadata.
     pub hash: String,
     /// A hash of the file's bytes and its transcriptions, a dash, and its size. No reader changes it.
@@ -29,20 +34,29 @@ pub struct Source {
     /// What was left out or only profiled, as sentences for people.
     pub notes: Vec<String>,
     pub scans: Vec<Scan>,
-    pub code: Option<crate::code::Home>,
+    pub code: Option<Home>,
     /// All the words, folded, and the offsets there at which sentences start or end.
     folded: String,
     bounds: Vec<usize>,
+    /// In a transcript, the passages at which the speaker changes.
+    turns: Vec<(usize, Option<String>)>,
 }
 
+/// A sentence, an item, a row or a few lines of code.
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub id: PassageId,
+    /// On one line, as it is quoted.
     pub text: String,
     pub place: Rc<Place>,
     pub kind: BlockKind,
     /// Counts the source's blocks: passages of one paragraph share it.
     pub block: usize,
+    pub item: Option<ListItem>,
+    /// The index of the excerpt that it is part of.
+    pub excerpt: Option<usize>,
+    /// Which of its block's lines it takes.
+    pub(crate) lines: Range<usize>,
     offset: usize,
 }
 
@@ -76,6 +90,8 @@ impl Source {
             title: meta.title.clone().unwrap_or_else(|| one_line(stem)),
             meta,
             passages: Vec::new(),
+            excerpts: Vec::new(),
+            turns: Vec::new(),
             hash: String::new(),
             file: String::new(),
             notes: document
@@ -95,9 +111,8 @@ impl Source {
                 document.notes.len() - MAX_NOTES
             ));
         }
-        for (number, block) in document.blocks.iter().enumerate() {
-            source.push_block(number, block);
-        }
+        source.push_blocks(&document.blocks);
+        source.turns = speakers::turns(&source.passages);
         let Meta {
             title,
             url,
@@ -118,43 +133,87 @@ impl Source {
             xxh3_64(source.folded.as_bytes()),
             short_hash(&frame.join("\n"))
         );
+        // After the hash, which a rename must not change.
+        source.meta.published = source.meta.published.or_else(|| meta::date_in_name(stem));
         source
     }
 
-    fn push_block(&mut self, number: usize, block: &Block) {
-        let text = composed(&block.text);
-        let units: Vec<String> = match block.kind {
-            BlockKind::Code => text.lines().map(one_line).collect(),
-            _ => vec![one_line(&text)],
-        };
-        for sentence in units.iter().flat_map(|unit| sentences::split(unit)) {
-            if block.kind != BlockKind::Code && !sentence.contains(char::is_alphanumeric) {
-                continue;
+    fn push_blocks(&mut self, blocks: &[Block]) {
+        // The depth and first passage of each list item that is open.
+        let mut open_items: Vec<(usize, usize)> = Vec::new();
+        let mut first_block = 0;
+        for (number, block) in blocks.iter().enumerate() {
+            let start = self.passages.len();
+            let mut item = block.item;
+            if let Some(item) = &mut item {
+                let above = open_items.iter().rfind(|(depth, _)| *depth < item.depth);
+                item.parent = above.map(|(_, passage)| *passage);
             }
-            let offset = self.folded.len();
-            self.folded.push_str(&fold(sentence));
-            self.bounds.push(self.folded.len());
-            let joins = |last: &&mut Passage| {
-                last.block == number
-                    && sentences::length(&last.text) + sentences::length(sentence) <= MAX_LENGTH
-                    && (block.kind != BlockKind::Prose || sentences::leans_back(sentence))
+            self.push_block(number, block, item);
+            let end = self.passages.len();
+            if let Some(item) = item.filter(|item| !item.continues) {
+                open_items.retain(|(depth, _)| *depth < item.depth);
+                open_items.extend((end > start).then_some((item.depth, start)));
+            }
+
+            let Some(content) = &block.excerpt else {
+                continue;
             };
-            if let Some(last) = self.passages.last_mut().filter(joins) {
-                last.text.push_str(sentences::gap_after(&last.text));
-                last.text.push_str(sentence);
+            let before = number
+                .checked_sub(1)
+                .and_then(|before| blocks[before].excerpt.as_ref());
+            if !before.is_some_and(|before| Rc::ptr_eq(before, content)) {
+                first_block = number;
+            }
+            match self.excerpts.last_mut() {
+                _ if end == start => continue,
+                Some(last) if last.first_block == first_block => last.passages.end = end,
+                _ => self.excerpts.push(Excerpt {
+                    passages: start..end,
+                    content: (**content).clone(),
+                    first_block,
+                }),
+            }
+            for passage in &mut self.passages[start..] {
+                passage.excerpt = Some(self.excerpts.len() - 1);
+            }
+        }
+    }
+
+    fn push_block(&mut self, number: usize, block: &Block, item: Option<ListItem>) {
+        let start = self.passages.len();
+        for (line, sentence) in split::sentences(block) {
+            let offset = self.folded.len();
+            let joins = |last: &&mut Passage| {
+                sentences::length(&last.text) + sentences::length(&sentence) <= MAX_LENGTH
+                    && (block.kind != BlockKind::Prose || sentences::leans_back(&sentence))
+            };
+            if let Some(last) = self.passages[start..].last_mut().filter(joins) {
+                self.folded.push_str(&fold(&sentence));
+                last.text
+                    .extend([sentences::gap_after(&last.text), &sentence]);
                 last.id = PassageId::of(&last.text);
+                last.lines.end = line + 1;
             } else {
-                let (id, place, kind) =
-                    (PassageId::of(sentence), Rc::clone(&block.place), block.kind);
+                let is_first = self.passages.len() == start;
+                let text = split::lead(block, is_first) + &sentence;
+                self.folded.push_str(&fold(&text));
                 self.passages.push(Passage {
-                    id,
-                    text: sentence.into(),
-                    place,
-                    kind,
+                    id: PassageId::of(&text),
+                    text,
+                    place: Rc::clone(&block.place),
+                    kind: block.kind,
                     block: number,
+                    item: item.map(|item| ListItem {
+                        continues: item.continues || !is_first,
+                        ..item
+                    }),
+                    excerpt: None,
+                    lines: line..line + 1,
                     offset,
                 });
             }
+            self.bounds.push(self.folded.len());
         }
     }
 
@@ -178,11 +237,39 @@ impl Source {
         self.passages.iter().map(|passage| passage.id).collect()
     }
 
-    /// What stands around a passage: a sentence that cites it may take a figure from here.
+    /// The excerpt that a passage is part of.
+    pub fn excerpt_at(&self, index: usize) -> Option<&Excerpt> {
+        self.excerpts.get(self.passages[index].excerpt?)
+    }
+
+    /// The passages that open the list items above this one, the outermost first.
+    pub fn parents(&self, index: usize) -> Vec<usize> {
+        let parent = |index: &usize| self.passages[*index].item?.parent;
+        let mut parents: Vec<usize> = std::iter::successors(parent(&index), parent).collect();
+        parents.reverse();
+        parents
+    }
+
+    /// Whose turn a passage is part of, in a transcript that names the speaker only where a turn starts.
+    pub fn speaker(&self, index: usize) -> Option<&str> {
+        let begun = self.turns.partition_point(|(start, _)| *start <= index);
+        self.turns[..begun].last()?.1.as_deref()
+    }
+
+    /// What stands around a passage: a sentence that cites it may take a figure or a name from here.
     pub fn surroundings(&self, index: usize) -> String {
-        let near = &self.passages[index.saturating_sub(1)..self.passages.len().min(index + 2)];
+        let near = index.saturating_sub(1)..self.passages.len().min(index + 2);
+        let above = self
+            .parents(index)
+            .into_iter()
+            .filter(|parent| !near.contains(parent));
         let mut parts = vec![self.passages[index].place.headings.as_str()];
-        parts.extend(near.iter().map(|passage| passage.text.as_str()));
+        parts.extend(self.speaker(index));
+        parts.extend(
+            above
+                .chain(near.clone())
+                .map(|index| self.passages[index].text.as_str()),
+        );
         parts.join("\n")
     }
 }

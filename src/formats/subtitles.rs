@@ -303,11 +303,7 @@ fn join(cues: &[Cue], wanted: &dyn Fn(&Spoken) -> bool, blocks: &mut Vec<Block>)
             headings: String::new(),
         };
         let text = speaker.map_or_else(|| text.clone(), |speaker| format!("{speaker}: {text}"));
-        blocks.push(Block {
-            kind: BlockKind::Item,
-            text,
-            place: Rc::new(place),
-        });
+        blocks.push(Block::new(BlockKind::Item, text, &Rc::new(place)));
     }
 }
 

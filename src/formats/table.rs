@@ -1,9 +1,17 @@
 //! Tables: which row is the header, and merged cells resolved so that each row makes sense alone.
 
+use std::rc::Rc;
+
 use catena_notes::markdown::escape::one_line;
 use catena_notes::wording::truncate;
 
-#[derive(Clone, Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Block, BlockKind, Place};
+use crate::excerpt::Verbatim;
+
+/// Cells of plain text. A row may be shorter than the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     /// Empty where the table has none.
     pub headers: Vec<String>,
@@ -83,6 +91,29 @@ impl Table {
         table
     }
 
+    /// A row with its headers, so that it makes sense alone.
+    pub(crate) fn row_text(&self, row: &[String]) -> String {
+        match row {
+            // A cell that spans the table belongs to no column.
+            [only] if self.headers.len() > 1 => only.clone(),
+            [name, value] if self.headers.is_empty() && name.ends_with(':') => {
+                format!("{name} {value}")
+            }
+            _ => labelled(&self.headers, row),
+        }
+    }
+
+    /// A block for each row, at the place that `place` gives its index. Together they are one excerpt.
+    pub(crate) fn blocks(self, place: &dyn Fn(usize) -> Rc<Place>) -> Vec<Block> {
+        let texts: Vec<String> = self.rows.iter().map(|row| self.row_text(row)).collect();
+        let excerpt = Rc::new(Verbatim::Table(self));
+        let block = |(at, text)| Block {
+            excerpt: Some(Rc::clone(&excerpt)),
+            ..Block::new(BlockKind::Row, text, &place(at))
+        };
+        texts.into_iter().enumerate().map(block).collect()
+    }
+
     fn add_headers(&mut self, texts: Vec<String>) {
         self.headers
             .resize(self.headers.len().max(texts.len()), String::new());
@@ -92,6 +123,24 @@ impl Table {
             }
         }
     }
+}
+
+/// Each cell after its header: `Year: 2020; Cost: 657`.
+pub(crate) fn labelled(headers: &[String], cells: &[String]) -> String {
+    let mut parts = Vec::new();
+    for (column, cell) in cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| !cell.is_empty())
+    {
+        parts.push(
+            match headers.get(column).filter(|header| !header.is_empty()) {
+                Some(header) => format!("{header}: {cell}"),
+                None => cell.clone(),
+            },
+        );
+    }
+    parts.join("; ")
 }
 
 /// Whether the first row names the columns, where only the words can tell. A wrong header makes every row say

@@ -24,11 +24,7 @@ pub fn read(text: &str) -> Document {
                 } else {
                     BlockKind::Prose
                 };
-                blocks.push(Block {
-                    kind,
-                    text: item.unwrap_or(line).into(),
-                    place: Rc::clone(&place),
-                });
+                blocks.push(Block::new(kind, item.unwrap_or(line).into(), &place));
             }
         }
         in_block = !line.is_empty();

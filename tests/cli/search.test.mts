@@ -36,7 +36,7 @@ test("search prints a line for each query, however the file of queries was saved
   const queries = "café\r\n\r\nrivers\r\nzzz";
   for (const bytes of [
     Buffer.from(`\uFEFF${queries}`),
-    Buffer.from(queries, "utf16le"),
+    Buffer.from(`\uFEFF${queries}`, "utf16le"),
     Buffer.from(queries, "latin1"),
   ]) {
     vault.write("queries", bytes);

@@ -6,8 +6,13 @@ use std::collections::HashMap;
 use catena_formats::parts::{Line, Part};
 use catena_formats::table::Table;
 use catena_notes::markdown::escape::{escape, link_label};
+use catena_notes::sentences::has_word;
 use catena_page::citation::link_to;
 use url::Url;
+
+/// Languages whose blocks Obsidian only colours.
+const PLAIN_LANGUAGES: &str = "bash c cpp csharp css diff go haskell html java javascript js json kotlin lua php py python r \
+    ruby rust scala sh shell sql swift toml ts typescript xml yaml";
 
 /// What addresses in the text lead to.
 #[derive(Default)]
@@ -101,23 +106,32 @@ impl Targets<'_> {
                 Part::Paragraph { line, quoted } => {
                     format!("{}{}", if *quoted { "> " } else { "" }, self.line(line))
                 }
-                Part::Item {
-                    line,
-                    depth,
-                    numbered,
-                } => {
-                    let depth = *above.insert((*depth).min(was_item.map_or(0, |depth| depth + 1)));
-                    format!(
-                        "{}{} {}",
-                        "\t".repeat(depth),
-                        if *numbered { "1." } else { "-" },
-                        self.line(line)
-                    )
+                Part::Item { line, item } => {
+                    let depth =
+                        *above.insert(item.depth.min(was_item.map_or(0, |depth| depth + 1)));
+                    let indent = "\t".repeat(depth);
+                    match item.number {
+                        _ if item.continues && was_item.is_some() => {
+                            format!("\n{indent}\t{}", self.line(line))
+                        }
+                        Some(number) => format!("{indent}{number}. {}", self.line(line)),
+                        None => format!("{indent}- {}", self.line(line)),
+                    }
                 }
-                Part::Code(code) => fenced(code, ""),
+                Part::Code { language, text } => fenced(
+                    text,
+                    if has_word(PLAIN_LANGUAGES, language) {
+                        language
+                    } else {
+                        ""
+                    },
+                ),
+                // Obsidian draws no block of this name, so the formula's commands can neither link nor load.
+                Part::Math { tex, .. } => fenced(tex, "math"),
                 Part::Table(table) => self::table(table),
                 Part::Image { address, alt } => match self.files.get(address) {
-                    Some(path) => format!("![[{path}]]"),
+                    Some(path) if link_label(alt).is_empty() => format!("![[{path}]]"),
+                    Some(path) => format!("!{}", link_to(path, alt)),
                     // One that could not be saved must not load when the note is opened.
                     None => self
                         .link(

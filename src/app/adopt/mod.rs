@@ -188,7 +188,7 @@ async fn rival_plugin(host: &dyn Host) -> Option<Message> {
         .ok()?
         .pop()??;
     let enabled: Vec<String> =
-        serde_json::from_str(&catena_notes::markdown::decode(&bytes).ok()?).ok()?;
+        serde_json::from_str(&catena_notes::charset::decode(&bytes, None).ok()?).ok()?;
     let warning = message!(
         rival_plugin,
         "The plugin llm-wiki is on. It deletes pages that it did not write under wiki/entities, wiki/concepts \

@@ -32,7 +32,7 @@ pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
             passage.kind,
             comment(text).is_some() || text.contains("\"\"\""),
         ) {
-            (BlockKind::Prose | BlockKind::Item, _) => 0,
+            (kind, _) if kind != BlockKind::Code => 0,
             _ if is_import => 5,
             _ if is_structure => 1,
             (_, true) if is_public => 1,

@@ -8,8 +8,9 @@ use catena_notes::wording::{count, truncate};
 use serde_json::{Deserializer, Value};
 
 use super::{MAX_PROFILED_COLUMNS, MAX_ROWS, Rows, item};
-use crate::document::{Block, Document};
+use crate::document::Document;
 use crate::limits::unreadable;
+use crate::table::labelled;
 
 pub fn read(text: &str) -> Result<Document> {
     let text = super::unfenced(text);
@@ -145,10 +146,9 @@ impl Reader {
             }
             _ => {
                 self.entries += 1;
-                self.document.blocks.push(item(
-                    path,
-                    Block::row_text(&[path.into()], &[scalar(value)]),
-                ));
+                self.document
+                    .blocks
+                    .push(item(path, labelled(&[path.into()], &[scalar(value)])));
             }
         }
     }

@@ -7,6 +7,7 @@ pub mod records;
 
 use std::rc::Rc;
 
+use crate::table::Table;
 use catena_notes::wording::count;
 use profile::Column;
 
@@ -116,34 +117,39 @@ impl Rows {
                     .push(item("profile", format!("Column {name} {description}.")));
             }
         }
-        for (number, cells) in (if self.is_large() {
-            &self.samples
-        } else {
-            &self.all
-        })
-        .iter()
-        .chain(&self.total)
-        {
-            document.blocks.push(item(
-                &format!("row {number}"),
-                Block::row_text(&self.headers, cells),
-            ));
+        let is_large = self.is_large();
+        let rows = if is_large { self.samples } else { self.all };
+        let (numbers, mut rows): (Vec<usize>, Vec<Vec<String>>) =
+            rows.into_iter().chain(self.total).unzip();
+        // A row that ends early is no banner across the table.
+        rows.iter_mut()
+            .filter(|row| row.len() == 1)
+            .for_each(|row| row.push(String::new()));
+        let mut blocks = Table {
+            headers: self.headers,
+            rows,
         }
+        .blocks(&|at| place(&format!("row {}", numbers[at])));
+        if is_large {
+            // Samples would pass for the whole table.
+            blocks.iter_mut().for_each(|block| block.excerpt = None);
+        }
+        document.blocks.extend(blocks);
     }
 }
 
 fn item(label: &str, text: String) -> Block {
+    Block::new(BlockKind::Item, text, &place(label))
+}
+
+fn place(label: &str) -> Rc<Place> {
     let label = Some(label)
         .filter(|label| !label.is_empty())
         .map(String::from);
-    Block {
-        kind: BlockKind::Item,
-        text,
-        place: Rc::new(Place {
-            label,
-            ..Place::default()
-        }),
-    }
+    Rc::new(Place {
+        label,
+        ..Place::default()
+    })
 }
 
 /// Data copied from a chat keeps the fence around it.

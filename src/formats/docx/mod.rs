@@ -177,8 +177,7 @@ impl Reader {
             Some(level) if text.len() < 200 => self.parts.push(Part::Heading { level, text }),
             _ if is_listed || name.starts_with("list") => self.parts.push(Part::Item {
                 line,
-                depth: 0,
-                numbered: false,
+                item: Default::default(),
             }),
             _ => self.parts.push(Part::Paragraph {
                 line,

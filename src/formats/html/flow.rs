@@ -87,7 +87,10 @@ impl Flow<'_> {
                 self.flush(context);
                 let mut code = String::new();
                 self.code(node, &mut code);
-                self.parts.push(Part::Code(code.trim_matches('\n').into()));
+                self.parts.push(Part::Code {
+                    language: String::new(),
+                    text: code.trim_matches('\n').into(),
+                });
             }
             "table" if is_data(node) => {
                 self.flush(context);
@@ -181,8 +184,11 @@ impl Flow<'_> {
             self.parts.push(match depth {
                 Some(depth) => Part::Item {
                     line,
-                    depth,
-                    numbered,
+                    item: crate::ListItem {
+                        depth,
+                        number: numbered.then_some(1),
+                        ..Default::default()
+                    },
                 },
                 None => Part::Paragraph { line, quoted },
             });

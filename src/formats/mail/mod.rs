@@ -21,8 +21,7 @@ use crate::{html, text};
 
 pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
     // A file that passed through a text editor may have been given a byte order mark, or other line ends.
-    let is_resaved = encoding_rs::Encoding::for_bom(bytes).is_some()
-        || bytes.iter().take(4).any(|byte| *byte == 0);
+    let is_resaved = encoding_rs::Encoding::for_bom(bytes).is_some();
     let resaved = (is_resaved || !bytes.contains(&b'\n'))
         .then(|| charset::decode(bytes, None))
         .transpose()?;

@@ -83,11 +83,7 @@ pub fn blocks(pages: &[Vec<Line>], body_size: f32) -> (Option<String>, Vec<Block
             if is_body {
                 open = (!ends_sentence(&text)).then_some((blocks.len(), is_full));
             }
-            blocks.push(Block {
-                kind,
-                text,
-                place: Rc::clone(&place),
-            });
+            blocks.push(Block::new(kind, text, &place));
         }
     }
     (title.map(|(_, text)| text), blocks)
@@ -240,7 +236,7 @@ fn rows(table: &[Line]) -> impl Iterator<Item = String> {
         Vec::new()
     };
     rows.into_iter()
-        .map(move |row| Block::row_text(&headers, &row))
+        .map(move |row| crate::table::labelled(&headers, &row))
 }
 
 /// The document's unbroken words, which tell a hyphen that belongs to a word from one that the typesetter added.

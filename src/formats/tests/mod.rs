@@ -11,6 +11,7 @@ mod pdf;
 mod pdf_page;
 mod refusals;
 mod speech;
+mod structure;
 mod zip_writer;
 
 /// Stands in for PDF.js, and finds these pages in any file.

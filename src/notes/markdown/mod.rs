@@ -1,7 +1,7 @@
 //! Obsidian's Markdown. Any text is a valid note: parsing returns what it understood, and the problems it met.
 
 mod blocks;
-mod encoding;
+
 pub mod escape;
 mod inline;
 pub mod link;
@@ -9,7 +9,6 @@ mod note;
 pub mod pieces;
 pub mod properties;
 
-pub use encoding::{NotText, decode, plain_utf8};
 pub use link::Link;
 pub(crate) use note::with_line_feeds;
 pub use note::{

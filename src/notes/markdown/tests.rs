@@ -1,7 +1,7 @@
-//! Tests of parsing and decoding. `vault::recordings` compares them with the app.
+//! Tests of parsing. `vault::recordings` compares them with the app.
 
 use super::properties::{MAX_DEPTH, Properties, split};
-use super::{MAX_NOTE_BYTES, ProblemKind, decode, parse};
+use super::{MAX_NOTE_BYTES, ProblemKind, parse};
 
 fn links(text: &str) -> Vec<String> {
     parse(text).links.iter().map(|link| link.text()).collect()
@@ -9,10 +9,6 @@ fn links(text: &str) -> Vec<String> {
 
 fn tags(text: &str) -> Vec<String> {
     parse(text).tags.into_iter().map(|tag| tag.name).collect()
-}
-
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(bytes).collect()
 }
 
 #[test]
@@ -247,50 +243,5 @@ fn line_ends_change_nothing() {
             ),
             ("H", 1, 0)
         );
-    }
-}
-
-#[test]
-fn decodes_text_however_it_was_saved() {
-    for text in [
-        "Café “x” 😀\r\n",
-        "a",
-        "Привет, как дела?\n",
-        "黑豹队的防守只丢了分，在联赛中排名第六，同时也以次拦截领先国家橄榄球联盟\n",
-    ] {
-        let marked = format!("\u{FEFF}{text}");
-        for text_or_marked in [text, &marked] {
-            assert_eq!(decode(text_or_marked.as_bytes()).unwrap(), text);
-            assert_eq!(
-                decode(&utf16(text_or_marked, u16::to_le_bytes)).unwrap(),
-                text
-            );
-            assert_eq!(
-                decode(&utf16(text_or_marked, u16::to_be_bytes)).unwrap(),
-                text
-            );
-        }
-    }
-    assert_eq!(decode(b"Caf\xE9 \x93x\x94").unwrap(), "Café “x”");
-    assert_eq!(
-        decode(b"Caf\xC3\xA9 \xC3\xA0 Andr\xE9").unwrap(),
-        "Café à André"
-    );
-    assert_eq!(
-        decode(b"A sentence with one stray \0 byte").unwrap().len(),
-        32
-    );
-}
-
-#[test]
-fn refuses_binary_data() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let noise: Vec<u8> = (0..5000).map(|_| random.u8(..)).collect();
-    for bytes in [
-        &noise[..],
-        b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x01",
-        &[0; 100],
-    ] {
-        assert!(decode(bytes).unwrap_err().message.contains("binary"));
     }
 }

@@ -5,7 +5,8 @@
 use fastrand::Rng;
 
 use super::Vault;
-use crate::markdown::{decode, parse};
+use crate::charset::as_written;
+use crate::markdown::parse;
 use crate::search::Query;
 
 const PIECES: [&str; 85] = [
@@ -135,8 +136,8 @@ fn any_bytes_decode_or_are_refused() {
             bytes.insert(random.usize(..=bytes.len()), random.u8(..));
         }
         assert!(
-            decode(&bytes).is_err()
-                || decode(&bytes).is_ok_and(|text| text.len() <= 3 * bytes.len())
+            as_written(&bytes, None).is_err()
+                || as_written(&bytes, None).is_ok_and(|text| text.len() <= 3 * bytes.len())
         );
     }
 }

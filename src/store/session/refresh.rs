@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use catena_notes::charset;
 use catena_notes::error::{ErrorCode, Result};
-use catena_notes::markdown::{MAX_NOTE_BYTES, plain_utf8};
+use catena_notes::markdown::MAX_NOTE_BYTES;
 use catena_notes::vault::{expect_bytes, is_note};
 use futures_util::lock::Mutex;
 
@@ -270,9 +270,5 @@ async fn read_each(host: &dyn Host, paths: &[String]) -> Result<Vec<Result<Optio
 }
 
 fn into_text(bytes: Vec<u8>) -> std::result::Result<String, String> {
-    plain_utf8(bytes).or_else(|bytes| {
-        Ok(charset::as_written(&bytes, None)
-            .map_err(|error| error.message)?
-            .into())
-    })
+    charset::into_text(bytes).map_err(|error| format!("The file {}", error.message))
 }

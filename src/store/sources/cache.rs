@@ -3,25 +3,38 @@
 
 use std::rc::Rc;
 
-use catena_formats::{Block, BlockKind, Document, Picture, Place};
+use catena_formats::{Block, BlockKind, Document, ListItem, Picture, Place, Verbatim};
 use catena_notes::meta::Meta;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::host::Host;
 
 /// Raise it when a reader's output changes.
-const VERSION: u64 = 4;
-const KINDS: [BlockKind; 3] = [BlockKind::Prose, BlockKind::Item, BlockKind::Code];
+const VERSION: u64 = 5;
 
-type Text = Option<String>;
-/// The file's hash, metadata, notes, pages without text, and blocks, each with its place where that changes.
-type Entry = (
-    u64,
-    [Text; 4],
-    Vec<String>,
-    Vec<u32>,
-    Vec<(usize, String, Option<(Text, Text, String)>)>,
-);
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// The hash of the file's bytes, mixed with [`VERSION`].
+    made_from: u64,
+    meta: [Option<String>; 4],
+    notes: Vec<String>,
+    /// Those that await a transcription.
+    pages: Vec<u32>,
+    blocks: Vec<StoredBlock>,
+}
+
+/// A block, without what it shares with the one before.
+#[derive(Serialize, Deserialize)]
+struct StoredBlock {
+    kind: BlockKind,
+    text: String,
+    item: Option<ListItem>,
+    speaker: Option<String>,
+    new_place: Option<Place>,
+    has_excerpt: bool,
+    new_excerpt: Option<Verbatim>,
+}
 
 fn name(path: &str) -> String {
     format!("extracted/{:016x}", xxh3_64(path.as_bytes()))
@@ -33,63 +46,77 @@ pub async fn get(host: &dyn Host, path: &str, hash: u64) -> Option<Document> {
     if u64::from_le_bytes(*checksum) != xxh3_64(body) {
         return None;
     }
-    let (made_from, [title, url, author, published], notes, pages, blocks): Entry =
-        postcard::from_bytes(body).ok()?;
-    let mut current = Rc::<Place>::default();
-    let block = |(kind, text, place): (usize, _, Option<_>)| {
-        if let Some((anchor, label, headings)) = place {
-            current = Rc::new(Place {
-                anchor,
-                label,
-                headings,
-            });
-        }
-        Block {
-            kind: KINDS[kind % KINDS.len()],
-            text,
-            place: Rc::clone(&current),
-        }
-    };
-    (made_from == hash ^ VERSION).then(|| Document {
+    let entry: Entry = postcard::from_bytes(body).ok()?;
+    if entry.made_from != hash ^ VERSION {
+        return None;
+    }
+    let (mut place, mut excerpt) = (Rc::<Place>::default(), None);
+    let mut blocks = Vec::with_capacity(entry.blocks.len());
+    for block in entry.blocks {
+        place = block.new_place.map_or(place, Rc::new);
+        excerpt = block
+            .new_excerpt
+            .map(Rc::new)
+            .or(excerpt)
+            .filter(|_| block.has_excerpt);
+        blocks.push(Block {
+            item: block.item,
+            excerpt: excerpt.clone(),
+            speaker: block.speaker.map(Rc::from),
+            ..Block::new(block.kind, block.text, &place)
+        });
+    }
+    let [title, url, author, published] = entry.meta;
+    Some(Document {
         meta: Meta {
             title,
             url,
             author,
             published,
         },
-        blocks: blocks.into_iter().map(block).collect(),
-        notes,
-        pictures: pages.into_iter().map(Picture::Page).collect(),
+        blocks,
+        notes: entry.notes,
+        pictures: entry.pages.into_iter().map(Picture::Page).collect(),
         code: None,
     })
 }
 
 pub async fn put(host: &dyn Host, path: &str, hash: u64, document: &Document) {
-    let mut current: Option<&Place> = None;
+    let mut before: Option<&Block> = None;
     let mut blocks = Vec::with_capacity(document.blocks.len());
-    for Block { kind, text, place } in &document.blocks {
-        let moved = current.replace(place) != Some(place);
-        let kind = KINDS.iter().position(|known| known == kind).unwrap_or(0);
-        blocks.push((
-            kind,
-            text,
-            moved.then_some((&place.anchor, &place.label, &place.headings)),
-        ));
+    for block in &document.blocks {
+        let shared = before.and_then(|before| before.excerpt.as_ref());
+        let is_new =
+            |excerpt: &&Rc<Verbatim>| !shared.is_some_and(|shared| Rc::ptr_eq(shared, excerpt));
+        let has_moved = before.is_none_or(|before| before.place != block.place);
+        blocks.push(StoredBlock {
+            kind: block.kind,
+            text: block.text.clone(),
+            item: block.item,
+            speaker: block.speaker.as_deref().map(String::from),
+            new_place: has_moved.then(|| (*block.place).clone()),
+            has_excerpt: block.excerpt.is_some(),
+            new_excerpt: block
+                .excerpt
+                .as_ref()
+                .filter(is_new)
+                .map(|excerpt| (**excerpt).clone()),
+        });
+        before = Some(block);
     }
     let Meta {
         title,
         url,
         author,
         published,
-    } = &document.meta;
-    let pages: Vec<u32> = document.pictures.iter().filter_map(Picture::page).collect();
-    let entry = (
-        hash ^ VERSION,
-        [title, url, author, published],
-        &document.notes,
-        pages,
+    } = document.meta.clone();
+    let entry = Entry {
+        made_from: hash ^ VERSION,
+        meta: [title, url, author, published],
+        notes: document.notes.clone(),
+        pages: document.pictures.iter().filter_map(Picture::page).collect(),
         blocks,
-    );
+    };
     let Ok(mut stored) = postcard::to_extend(&entry, vec![0; 8]) else {
         return;
     };

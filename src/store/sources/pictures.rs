@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use catena_formats::format::{Format, extension};
 use catena_formats::transcription::{NEEDS_VISION, Scan, missing, sections};
-use catena_formats::{Block, Document, Picture, Place, image, markdown};
+use catena_formats::{Block, Document, Picture, Place, Verbatim, image, markdown};
 use catena_notes::error::Result;
 use catena_notes::order;
 use catena_notes::sentences::has_word;
@@ -45,6 +45,14 @@ pub async fn fill(
     let mut stored: Option<(u64, BTreeMap<String, String>)> = None;
     let (mut inserted, mut remote) = (0, 0);
     for picture in std::mem::take(&mut document.pictures) {
+        let excerpt = match &picture {
+            Picture::Embed { excerpt, .. } => Some(Rc::clone(excerpt)),
+            Picture::Whole => Some(Rc::new(Verbatim::Picture {
+                target: path.into(),
+                caption: String::new(),
+            })),
+            Picture::Page(..) => None,
+        };
         let own = Scan {
             file: path.into(),
             hash,
@@ -62,6 +70,7 @@ pub async fn fill(
                 target,
                 place,
                 after,
+                ..
             } => match embedded(session, host, path, &target).await? {
                 Ok(scan) if scans.iter().any(|seen| seen.hash == scan.hash) => continue,
                 Ok(scan) => {
@@ -109,6 +118,7 @@ pub async fn fill(
                         label: Some(label.clone()),
                         headings,
                     }),
+                    excerpt: block.excerpt.or_else(|| excerpt.clone()),
                     ..block
                 }
             });

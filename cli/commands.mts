@@ -16,7 +16,7 @@ import { init } from "./commands/init.mts";
 import { links } from "./commands/links.mts";
 import { dismiss, lint } from "./commands/lint.mts";
 import { mcp } from "./commands/mcp.mts";
-import { create, merge, rebuild, rename, split } from "./commands/pages.mts";
+import { compare, create, merge, rebuild, rename, revise, split } from "./commands/pages.mts";
 import { passages } from "./commands/passages.mts";
 import { forget, memory, remember } from "./commands/memory.mts";
 import { resolve } from "./commands/resolve.mts";
@@ -51,6 +51,8 @@ export const COMMANDS: Record<string, Command> = {
   split,
   create,
   rebuild,
+  revise,
+  compare,
   graph,
   path,
   export: exportWiki,

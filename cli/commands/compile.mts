@@ -14,6 +14,7 @@ export const compile: Command = {
   options: {
     ...MODEL_OPTIONS,
     topic: { value: "TOPIC", help: "Compile the sources about this into a folder of its own" },
+    focus: { value: "TEXT", help: "Tell the model what to stress or pass over, for this compile only" },
     upgrade: { help: "Have the model redo what builtin drafted" },
     resume: { help: "Go on with the batch that was interrupted" },
     estimate: { help: "Tell what it would cost, without calling the model" },
@@ -33,6 +34,7 @@ export async function runCompile(context: Context, sources: Pick<CompileRequest,
   const request = {
     ...sources,
     topic: flags.text("topic"),
+    focus: flags.text("focus"),
     upgrade: flags.has("upgrade"),
     resume: flags.has("resume"),
     review: wantsReview(flags),
@@ -49,8 +51,8 @@ export async function runCompile(context: Context, sources: Pick<CompileRequest,
   return outcome;
 }
 
-function estimateOutcome(estimate: Estimate): Outcome {
+export function estimateOutcome(estimate: Estimate, unit = "source"): Outcome {
   const { sources, usage } = estimate;
-  const total = `${count(sources.length, "source")} would take about ${usageText(usage)}.`;
+  const total = `${count(sources.length, unit)} would take about ${usageText(usage)}.`;
   return { json: [estimate], lines: sources.length > 0 ? [...sources, total] : ["There is nothing to compile."] };
 }

@@ -4,10 +4,13 @@ import { changedOutcome } from "../outcomes.mts";
 export const init: Command = {
   summary: "Set up the wiki's schema, index and log",
   writes: true,
-  options: { language: { value: "CODE", help: "The language of the schema and of the pages: en, es or pt" } },
+  options: {
+    language: { value: "CODE", help: "The language of the schema and of the pages: en, es or pt" },
+    template: { value: "NAME", help: "Start from a schema for research, reading, project or codebase" },
+  },
   async run({ call, dryRun, flags }) {
     const language = flags.text("language");
-    const changed = await call("init", { language, dry_run: dryRun });
+    const changed = await call("init", { language, template: flags.text("template"), dry_run: dryRun });
     const outcome = changedOutcome(changed, dryRun);
     const { raw, schema } = await call("places", {});
     if (language && !changed.changed.includes(schema)) {

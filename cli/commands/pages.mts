@@ -1,8 +1,11 @@
 // The commands that change one page. A PAGE is a path or a page's name.
 import type { PageReport } from "../../pkg/catena";
+import { CatenaError } from "../../plugin/core/errors";
 import type { Command, Outcome } from "../command.mts";
 import { changeLines, usageText, warningLines } from "../format.mts";
+import { REVIEW_OPTION, wantsReview } from "../review.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
+import { estimateOutcome } from "./compile.mts";
 
 export const rename: Command = {
   summary: "Rename or move a page, and keep the links to it",
@@ -48,6 +51,39 @@ export const rebuild: Command = {
   options: MODEL_OPTIONS,
   async run({ call, operands: [page = ""], dryRun, pathOf }) {
     return outcome(await call("rebuild_page", { page: pathOf(page), dry_run: dryRun }), dryRun);
+  },
+};
+
+export const revise: Command = {
+  summary: "Write a page again from its quotes, as you say or to fit the schema",
+  operands: "[PAGE] [INSTRUCTION]",
+  writes: true,
+  options: {
+    all: { help: "Revise every page; the only operand is then the instruction" },
+    estimate: { help: "Tell what it would cost, without calling the model" },
+    ...MODEL_OPTIONS,
+    ...REVIEW_OPTION,
+  },
+  async run({ call, operands, flags, dryRun, pathOf }) {
+    const all = flags.has("all");
+    if (all ? operands.length > 1 : operands.length === 0) {
+      throw new CatenaError("usage", "Name one page, or give --all.");
+    }
+    const [page, instruction] = all ? [undefined, ...operands] : operands;
+    const request = { page: page && pathOf(page), all, instruction, review: wantsReview(flags), dry_run: dryRun };
+    if (flags.has("estimate")) return estimateOutcome(await call("estimate_revision", request), "page");
+    return outcome(await call("revise", request), dryRun);
+  },
+};
+
+export const compare: Command = {
+  summary: "Make a comparison page that follows its subjects",
+  operands: "PAGE PAGE…",
+  writes: true,
+  options: { name: { value: "NAME", help: "The new page's name" }, ...MODEL_OPTIONS },
+  async run({ call, operands, flags, dryRun, pathOf }) {
+    const request = { pages: operands.map(pathOf), name: flags.text("name"), dry_run: dryRun };
+    return outcome(await call("compare", request), dryRun);
   },
 };
 

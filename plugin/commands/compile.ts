@@ -14,6 +14,17 @@ export const compileNote = {
   runOn: (catena, file) => compileOne(catena, file.path),
 } satisfies Command;
 
+export const compileWithFocus = {
+  id: "compile-with-focus",
+  name: t.commands.compileWithFocus,
+  icon: "crosshair",
+  async runOn(catena, file) {
+    const { focusLabel: label, focusHelp: help, start: action } = t.compile;
+    const focus = await askText(catena, { title: t.commands.compileWithFocus, label, help, action });
+    if (focus) await compileOne(catena, file.path, focus);
+  },
+} satisfies Command;
+
 export const compileAll = {
   id: "compile-all",
   name: t.commands.compileAll,

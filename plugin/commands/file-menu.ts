@@ -5,7 +5,7 @@ import { compileBatch } from "../jobs/compile";
 import { t } from "../strings";
 import { start, type FileCommand } from "./command";
 import { compileNote, retractSource, showFedPages } from "./compile";
-import { mergePage, splitPage } from "./pages";
+import { mergePage, revisePage, splitPage } from "./pages";
 
 interface Item {
   title: string;
@@ -46,6 +46,6 @@ function itemsFor(catena: Catena, file: TAbstractFile): Item[] {
   return [
     ...(fileRoles.isOutside(path) ? [item(compileNote, title)] : []),
     ...(fileRoles.fedBy(path) ? [item(showFedPages), item(retractSource, t.commands.retractFile)] : []),
-    ...(fileRoles.isPage(path) ? [item(mergePage), item(splitPage)] : []),
+    ...(fileRoles.isPage(path) ? [item(revisePage), item(mergePage), item(splitPage)] : []),
   ];
 }

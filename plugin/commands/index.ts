@@ -5,21 +5,23 @@ import { t } from "../strings";
 import { isSecondClick } from "../ui/elements";
 import { askWiki, evaluate, forget, remember } from "./ask";
 import { start, type Command } from "./command";
-import { compileAll, compileNote, compileTopic, retractSource, showFedPages, upgradeDrafts } from "./compile";
+import { compileAll, compileNote, compileTopic, compileWithFocus, retractSource, showFedPages, upgradeDrafts } from "./compile";
 import { EXPORTS } from "./export";
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
 import { openMap, writeGraphReport } from "./map";
-import { createPage, mergePage, rebuildPage, renamePage, splitPage } from "./pages";
+import { comparePage, createPage, mergePage, rebuildPage, renamePage, reviseAll, revisePage, splitPage } from "./pages";
 import { search } from "./search";
 import { addSource, compileCode } from "./sources";
-import { browsePages, getStarted, openHome, openIndex, rebuildIndex, setUp, showHistory, undoLast } from "./wiki";
+import { browsePages, getStarted, openHome, openIndex, rebuildIndex, setUp, setUpFromTemplate, showHistory, undoLast } from "./wiki";
 
 const COMMANDS: Command[] = [
   getStarted,
   setUp,
+  setUpFromTemplate,
   adopt,
   addSource,
   compileNote,
+  compileWithFocus,
   compileCode,
   compileAll,
   compileTopic,
@@ -39,6 +41,9 @@ const COMMANDS: Command[] = [
   splitPage,
   createPage,
   rebuildPage,
+  revisePage,
+  reviseAll,
+  comparePage,
   search,
   openIndex,
   browsePages,

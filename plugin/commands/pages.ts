@@ -6,6 +6,7 @@ import type { Job } from "../jobs/job";
 import { previewed } from "../jobs/preview";
 import { t } from "../strings";
 import { askText } from "../ui/dialogs";
+import { confirmEstimate } from "../ui/estimate";
 import { openFile } from "../ui/links";
 import { notify } from "../ui/notices";
 import { pick, pickFile } from "../ui/picker";
@@ -58,6 +59,58 @@ export const rebuildPage = {
     await change(catena, t.pages.rebuild, (job, dry_run) => job.call("rebuild_page", { page, dry_run }));
   },
 } satisfies Command;
+
+export const revisePage = {
+  id: "revise-page",
+  name: t.pages.revise,
+  icon: "wand",
+  runOn: (catena, { path }) => revise(catena, path),
+} satisfies Command;
+
+export const reviseAll = {
+  id: "revise-all",
+  name: t.pages.reviseAll,
+  icon: "wand-sparkles",
+  async run(catena) {
+    if (!(await hasModel(catena))) return;
+    await catena.jobs.run(t.pages.reviseAll, async (job) => {
+      await catena.configure();
+      const estimate = await job.call("estimate_revision", { all: true });
+      const instruction = await confirmEstimate(catena, estimate, {
+        title: t.pages.reviseAllTitle(estimate.sources.length),
+        list: t.pages.list,
+        label: t.pages.instruction,
+        help: t.pages.instructionHelp,
+        action: t.pages.reviseAction,
+      });
+      if (instruction === undefined) return undefined;
+      return job.call("revise", { all: true, instruction, review: catena.settings.current.review_batch });
+    });
+  },
+} satisfies Command;
+
+export const comparePage = {
+  id: "compare-page",
+  name: t.pages.compare,
+  icon: "columns-3",
+  async runOn(catena, { path: page }) {
+    if (!(await hasModel(catena))) return;
+    const { others } = await catena.core.call("page_choices", { page });
+    const other = await pickFile(catena, t.pages.compareWith, others);
+    if (other) await change(catena, t.pages.compare, (job, dry_run) => job.call("compare", { pages: [page, other], dry_run }));
+  },
+} satisfies Command;
+
+export async function revise(catena: Catena, page: string): Promise<void> {
+  if (!(await hasModel(catena))) return;
+  const { revise: title, instruction: label, instructionHelp: help, reviseAction: action } = t.pages;
+  const instruction = await askText(catena, { title, label, help, action, multiline: true, optional: true });
+  if (instruction === undefined) return;
+  await catena.jobs.run(title, async (job) => {
+    await catena.configure();
+    return job.call("revise", { page, instruction, review: catena.settings.current.review_single });
+  });
+}
 
 export async function split(catena: Catena, page: string): Promise<void> {
   const { sections } = await catena.core.call("page_choices", { page });

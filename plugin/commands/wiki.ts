@@ -2,6 +2,7 @@ import { undo } from "../jobs/undo";
 import { t } from "../strings";
 import { openFile } from "../ui/links";
 import { notify } from "../ui/notices";
+import { pick } from "../ui/picker";
 import { HISTORY, HOME, WELCOME, openView } from "../views/open";
 import type { Command } from "./command";
 
@@ -17,6 +18,19 @@ export const setUp = {
   name: t.commands.setUp,
   icon: "folder-plus",
   run: (catena) => catena.jobs.run(t.commands.setUp, (job) => job.call("init", {})),
+} satisfies Command;
+
+export const setUpFromTemplate = {
+  id: "set-up-from-template",
+  name: t.commands.setUpFromTemplate,
+  icon: "layout-template",
+  async run(catena) {
+    const templates = Object.entries(t.commands.templates);
+    const labels = templates.map(([, label]) => label);
+    const chosen = await pick(catena, t.commands.templatePrompt, labels);
+    const template = templates.find(([, label]) => label === chosen)?.[0];
+    if (template) await catena.jobs.run(t.commands.setUp, (job) => job.call("init", { template }));
+  },
 } satisfies Command;
 
 export const rebuildIndex = {

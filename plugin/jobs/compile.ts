@@ -14,11 +14,11 @@ import type { Report } from "./jobs";
 /** Set while a batch may be unfinished, so that an ordinary start of the app need not read the vault to find out. */
 export const BATCH_FLAG = "catena-wiki-batch";
 
-export async function compileOne(catena: Catena, path: string): Promise<Report | undefined> {
+export async function compileOne(catena: Catena, path: string, focus?: string): Promise<Report | undefined> {
   if (!(await hasModel(catena))) return undefined;
   return catena.jobs.run(t.jobs.compile(nameOf(path)), async (job) => {
     await catena.configure();
-    return job.call("compile", { paths: [path], review: catena.settings.current.review_single });
+    return job.call("compile", { paths: [path], focus, review: catena.settings.current.review_single });
   });
 }
 
@@ -33,9 +33,16 @@ export async function compileBatch(
   await catena.jobs.run(title, async (job) => {
     const estimate = await job.call("estimate", request);
     if (estimate.sources.length === 0) return void notify(catena, nothing);
-    if (!(await confirmEstimate(catena, estimate))) return undefined;
+    const focus = await confirmEstimate(catena, estimate, {
+      title: t.compile.estimateTitle(estimate.sources.length),
+      list: t.home.sources,
+      label: t.compile.focusLabel,
+      help: t.compile.focusHelp,
+      action: t.compile.start,
+    });
+    if (focus === undefined) return undefined;
     await openView(catena.app, HOME);
-    return runBatch(catena, job, request);
+    return runBatch(catena, job, { ...request, focus });
   });
 }
 

@@ -41,6 +41,8 @@ export interface TextQuestion {
   help: string;
   action: string;
   multiline?: boolean;
+  /** An empty answer is one too. */
+  optional?: boolean;
 }
 
 export async function askText(catena: Catena, question: TextQuestion): Promise<string | undefined> {
@@ -52,9 +54,9 @@ export async function askText(catena: Catena, question: TextQuestion): Promise<s
   hint(modal.contentEl, question.help);
   let answer: string | undefined;
   modal.addButton((button) => {
-    button.setButtonText(question.action).setCta().setDisabled(true);
+    button.setButtonText(question.action).setCta().setDisabled(!question.optional);
     button.onClick(() => void (answer = input.value.trim()));
-    input.oninput = () => void button.setDisabled(input.value.trim() === "");
+    input.oninput = () => void button.setDisabled(!question.optional && input.value.trim() === "");
     input.onkeydown = (event) => {
       const submits = !question.multiline || event.ctrlKey || event.metaKey;
       if (event.key !== "Enter" || event.isComposing || !submits) return;

@@ -2,7 +2,7 @@
 import type { Finding, LintReport, NextAction, RuleInfo, Severity } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { adopt, fixSafe, lintDeep } from "../commands/health";
-import { create, split } from "../commands/pages";
+import { create, revise, split } from "../commands/pages";
 import { compileOne } from "../jobs/compile";
 import { fix } from "../jobs/lint";
 import { retract } from "../jobs/retract";
@@ -23,6 +23,7 @@ const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unkn
   retract: (catena, path) => retract(catena, path),
   create: (catena, name) => create(catena, name),
   split: (catena, path) => split(catena, path),
+  revise: (catena, path) => revise(catena, path),
   resolve: (catena) => openView(catena.app, HOME),
 };
 

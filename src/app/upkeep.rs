@@ -3,7 +3,7 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
-use catena_page::starter::{STARTERS, Starter};
+use catena_page::starter::{STARTERS, Starter, TEMPLATES};
 use catena_store::change::report::{Changed, WriteRequest};
 use catena_store::host::Host;
 use catena_store::session::Session;
@@ -16,6 +16,8 @@ use tsify::Tsify;
 pub struct InitRequest {
     /// The schema's language, in place of that of the settings.
     pub language: Option<String>,
+    /// A schema for one use: research, reading, project or codebase.
+    pub template: Option<String>,
     pub dry_run: bool,
 }
 
@@ -25,6 +27,7 @@ pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> R
         .language
         .map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag)))
         .transpose()?;
+    let template = request.template.as_deref().map(template_named).transpose()?;
     let mut editor = Editor::open(
         session,
         host,
@@ -34,6 +37,9 @@ pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> R
     .await?;
     editor.starter = starter.unwrap_or(editor.starter);
     editor.set_up().await?;
+    if let Some(template) = template {
+        editor.use_template(template)?;
+    }
     editor.stage_index();
     editor.commit().await?;
     Ok(editor.finish())
@@ -58,6 +64,17 @@ pub async fn rebuild_index(
     };
     editor.apply(stage).await?;
     Ok(editor.finish())
+}
+
+fn template_named(name: &str) -> Result<&'static str> {
+    match TEMPLATES.iter().find(|(known, _)| *known == name) {
+        Some((_, template)) => Ok(template),
+        None => {
+            let names = TEMPLATES.map(|(name, _)| name).join(", ");
+            let message = message!(no_such_template, "There is no template called “{name}”. Choose one of {names}.", name = one_line(name), names);
+            Err(Error::new(ErrorCode::Usage, message))
+        }
+    }
 }
 
 fn no_starter(tag: &str) -> Error {

@@ -22,6 +22,7 @@ pub mod starter;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod type_properties;
 
 pub use body::block::{Block, Cell, Kind, List, Table};
 pub use body::callout::{ARROW, Callout};

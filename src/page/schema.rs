@@ -8,23 +8,31 @@ use crate::covered::AlreadyIngested;
 pub use crate::layout::Layout;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::paths::join;
 use catena_notes::vault::Vault;
 
 use crate::layout::{HERE, ROOT_SCHEMA};
 use crate::names::{file_stem, spelling_key};
 use crate::starter::{self, Starter};
+use crate::type_properties::parse_tags;
+pub use crate::type_properties::{PropertyKind, TypeProperty};
 
 pub const DEFAULT: &str = starter::ENGLISH.schema;
 
 /// The schema's headings and settings in the languages of the starters, by the name that the parser knows.
-const TRANSLATIONS: [(&str, &[&str]); 5] = [
+const TRANSLATIONS: [(&str, &[&str]); 7] = [
     ("purpose", &["Propósito"]),
     ("houserule", &["Normas de estilo"]),
     ("pagetype", &["Tipos de página"]),
     ("folder", &["Carpeta", "Pasta"]),
     ("section", &["Secciones", "Seções", "Secções"]),
+    ("property", &["Propiedad", "Propriedade"]),
+    ("tag", &["Etiquetas"]),
 ];
+
+const SECTIONS: [&str; 5] = ["purpose", "houserule", "lint", "pagetype", "coveredsource"];
 
 /// Pages of these types are made by other means than from a source's subjects.
 pub const ANSWER: &str = "answer";
@@ -49,15 +57,20 @@ pub struct Schema {
     /// A lint rule's name and its severity, as written.
     pub severities: Vec<(String, String)>,
     pub covered: AlreadyIngested,
+    /// Lines that look like a section or a setting, and are none.
+    pub unread: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct PageType {
     pub name: String,
     pub description: String,
     /// Relative to the wiki's folder, or to a topic's.
     pub folder: String,
     pub sections: Vec<String>,
+    pub properties: Vec<TypeProperty>,
+    /// The tags from which a writer may choose.
+    pub tags: Vec<String>,
 }
 
 impl Schema {
@@ -104,20 +117,24 @@ impl Schema {
             allowed_tags: front.list("allowed-tags").iter().map(tag).collect(),
             severities: Vec::new(),
             covered: AlreadyIngested::default(),
+            unread: Vec::new(),
         };
         let (mut section, mut in_list) = (String::new(), false);
         for line in body.lines().map(str::trim_end) {
             in_list &= heading(line).is_none();
             match (heading(line), section.as_str()) {
-                (Some((1 | 2, title)), _) => section = keyword(&title),
+                (Some((level @ (1 | 2), title)), _) => {
+                    section = keyword(&title);
+                    if level == 2 && !SECTIONS.contains(&section.as_str()) {
+                        schema.unread.push(line.into());
+                    }
+                }
                 (Some((3, name)), "pagetype") => {
                     let name = name.to_lowercase();
                     let folder = file_stem(&name);
                     schema.types.push(PageType {
                         name,
-                        description: String::new(),
-                        folder,
-                        sections: Vec::new(),
+                        folder, ..PageType::default()
                     });
                 }
                 (_, "pagetype") => in_list = schema.read_type_line(line, in_list)?,
@@ -181,7 +198,19 @@ impl Schema {
                     .collect();
                 return Ok(value.is_empty());
             }
-            _ => {
+            Some((key, value)) if key == "property" => match TypeProperty::parse(value) {
+                Some(property) => kind.properties.push(property),
+                None => self.unread.push(line.into()),
+            },
+            Some((key, value)) if key == "tag" => match parse_tags(value) {
+                Some(tags) => kind.tags.extend(tags),
+                None => self.unread.push(line.into()),
+            },
+            other => {
+                let is_setting = list_item(line).is_some_and(|item| item.split(' ').next().is_some_and(|word| word.contains(':')));
+                if other.is_some() && is_setting && !in_list {
+                    self.unread.push(line.into());
+                }
                 let item = list_item(line)
                     .filter(|_| in_list)
                     .map(|item| item.replace(['*', '`'], ""));
@@ -195,6 +224,21 @@ impl Schema {
             }
         }
         Ok(false)
+    }
+
+    /// What a person is told about one of the `unread` lines.
+    pub fn unread_warning(&self, line: &str) -> Message {
+        let (schema, line) = (self.layout.schema.clone(), one_line(line));
+        if line.starts_with('#') {
+            message!(schema_section_unread, "{schema} has a section that no model is shown: “{line}”. Move its text under Purpose or House rules.", schema, line)
+        } else {
+            message!(
+                schema_setting_unread,
+                "{schema} has a setting that is not understood: “{line}”. A type takes Folder, Sections, Tags, and Property: with a free name and (text), (number), (date), (checkbox) or (list).",
+                schema,
+                line
+            )
+        }
     }
 
     /// The folder for a new page of this type, within a topic's folder if `topic` is not empty.

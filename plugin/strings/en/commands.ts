@@ -3,6 +3,10 @@
 export const commands = {
   ribbon: "Compile the current note into the wiki",
   setUp: "Set up the wiki",
+  setUpFromTemplate: "Set up the wiki from a template",
+  templatePrompt: "What is the wiki for?",
+  templates: { research: "Research", reading: "Reading", project: "A team's project", codebase: "A codebase" },
+  compileWithFocus: "Compile the current note with a focus",
   compileNote: "Compile the current note",
   compileFile: "Compile into the wiki",
   compileAll: "Compile all new sources",

@@ -23,6 +23,8 @@ export const compile = {
   capTokens: (tokens: number) => count(tokens, "token", "tokens"),
   capMoney: (value: number) => `a cost of ${money(value)}`,
   start: "Compile",
+  focusLabel: "Focus",
+  focusHelp: "What the model should stress or pass over, for this compile only.",
   topicLabel: "Topic",
   topicHelp: "The sources that match are compiled into a folder of their own, with its own index.",
   topicAction: "Find sources",

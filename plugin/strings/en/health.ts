@@ -8,6 +8,7 @@ const next: Record<NextAction, string> = {
   retract: "Retract",
   create: "Create the page",
   split: "Split",
+  revise: "Revise",
   resolve: "Resolve",
 };
 
@@ -68,6 +69,15 @@ export const pages = {
   split: "Split a section off this page",
   create: "Create a page from the sources",
   rebuild: "Rebuild this page with citations",
+  revise: "Revise this page",
+  reviseAll: "Revise all pages",
+  reviseAllTitle: (pages: number) => `Revise ${count(pages, "page", "pages")}?`,
+  reviseAction: "Revise",
+  instruction: "What should change",
+  instructionHelp: "For example: shorten it, or make the results a table. Left empty, it is tidied to fit the schema.",
+  list: "Pages",
+  compare: "Compare this page with another",
+  compareWith: "Compare with…",
   name: "Name",
   preview: "Preview",
   renameHelp: "Links to the page follow, and its old name becomes an alias.",

@@ -14,7 +14,7 @@ use catena_page::names::spelling_key;
 use catena_page::schema::{self, ANSWER, OVERVIEW, SOURCE};
 use catena_store::wiki::catalog::type_name;
 
-use super::coverage;
+use super::{conventions, coverage};
 use super::detect::{Found, is_usable};
 use super::vocabulary::{ANSWERS, DESCRIPTION, TYPE, best, language_of, language_with_code, rank};
 
@@ -48,7 +48,7 @@ pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> Str
             .map(|(key, _)| key.as_str())
     };
     let type_key = best(TYPE, common(), |key| key).unwrap_or("type");
-    let (types, other_types) = types(layout, &pages, type_key);
+    let (types, other_types) = types(vault, layout, &pages, type_key);
     let subjects: Vec<&FrontMatter> = pages
         .iter()
         .filter(|(path, _)| !is_inside(path, &layout.sources))
@@ -113,7 +113,12 @@ pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> Str
     let template = include_str!("schema.md").replace("\r\n", "\n");
     let (before, rest) = template.split_once("{{types}}").unwrap_or_default();
     let (between, after) = rest.split_once("{{covered}}").unwrap_or_default();
-    [&front.render("\n"), before, &types, between, &lines, after].concat()
+    let mut rules = conventions::house_rules(vault, layout);
+    if rules.is_empty() {
+        rules.push("Write plainly and neutrally, as an encyclopedia does.".into());
+    }
+    let before = before.replace("{{rules}}", &format!("- {}", rules.join("\n- ")));
+    [&front.render("\n"), before.as_str(), &types, between, &lines, after].concat()
 }
 
 fn tally(values: impl Iterator<Item = String>) -> Tally {
@@ -129,7 +134,7 @@ fn by_use(counts: Tally) -> Vec<String> {
 }
 
 /// A type for each folder, named as most of its pages are typed; and the types that pages have besides.
-fn types(layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, Vec<String>) {
+fn types(vault: &Vault, layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, Vec<String>) {
     let mut folders: BTreeMap<&str, Vec<(&str, Option<String>)>> = BTreeMap::new();
     for (path, front) in pages {
         let inside = path[layout.folder_of(path).len()..].trim_start_matches('/');
@@ -154,7 +159,7 @@ fn types(layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, 
         }
     });
 
-    let mut types: Vec<(String, &str, String)> = Vec::new();
+    let mut types: Vec<(String, &str, Vec<&str>)> = Vec::new();
     for (folder, pages) in &folders {
         let is_open = *folder == HERE
             || (is_usable(folder) && layout.holds(&format!("{}/", layout.join(folder))));
@@ -202,28 +207,28 @@ fn types(layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, 
             let alike = pages.iter().filter(|(_, kind)| {
                 *folder != HERE || kind.as_ref().is_none_or(|kind| *kind == name)
             });
-            let mut examples: Vec<&str> =
-                alike.take(3).map(|(path, _)| vault::title(path)).collect();
-            examples.sort_unstable();
-            examples.dedup();
-            types.push((name, folder, examples.join(", ")));
+            types.push((name.clone(), folder, alike.map(|(path, _)| *path).collect()));
         }
     }
     if !types.iter().any(|(name, ..)| name == ANSWER) && layout.holds(&layout.join("answers/")) {
-        types.push((ANSWER.into(), "answers", String::new()));
+        types.push((ANSWER.into(), "answers", Vec::new()));
     }
     others.retain(|kind| !types.iter().any(|(name, ..)| name == kind));
 
     let usual = schema::Schema::parse(schema::DEFAULT, layout.clone()).ok();
-    let section = |(name, folder, examples): &(String, &str, String)| {
+    let section = |(name, folder, paths): &(String, &str, Vec<&str>)| {
+        let mut examples: Vec<&str> = paths.iter().take(3).map(|path| vault::title(path)).collect();
+        examples.sort_unstable();
+        examples.dedup();
+        let sections = format!(" {}", conventions::usual_sections(vault, paths).join(", "));
         let known = usual
             .as_ref()
             .and_then(|usual| usual.page_type(name))
             .map(|kind| kind.description.clone());
-        let description = known.unwrap_or_else(|| format!("Pages such as {}.", escape(examples)));
+        let description = known.unwrap_or_else(|| format!("Pages such as {}.", escape(&examples.join(", "))));
         format!(
-            "\n### {}\n{description}\n- Folder: {folder}\n- Sections:\n",
-            escape(name)
+            "\n### {}\n{description}\n- Folder: {folder}\n- Sections:{}\n",
+            escape(name), sections.trim_end()
         )
     };
     (types.iter().map(section).collect(), others)

@@ -1,6 +1,7 @@
 //! Adopting a wiki that another tool or a person started. Adoption writes one file, a schema that describes what is
 //! there, and changes none.
 
+mod conventions;
 mod coverage;
 mod describe;
 mod detect;

@@ -100,6 +100,7 @@ pub enum NextAction {
     Create,
     Split,
     Resolve,
+    Revise,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -130,3 +130,18 @@ fn the_base_names_the_wikis_folder() {
             .contains(r#"- 'file.inFolder("Ann''s wiki")'"#)
     );
 }
+
+#[test]
+fn a_template_is_understood_whole_and_replaces_no_schema_in_use() {
+    for (name, template) in catena_page::starter::TEMPLATES {
+        let schema = parse(template);
+        assert!(schema.unread.is_empty() && schema.types.iter().any(|kind| !kind.properties.is_empty()), "{name}");
+    }
+    let vault = vault();
+    vault.run("init", json!({"template": "research", "language": "es"}));
+    let schema = vault.text("wiki/schema.md");
+    assert!(schema.contains("language: Español") && schema.contains("### method"));
+    vault.compile(&["raw/A.md"]);
+    assert!(vault.call("init", json!({"template": "reading"})).is_err());
+    assert_eq!(vault.text("wiki/schema.md"), schema);
+}

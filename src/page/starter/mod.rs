@@ -31,6 +31,14 @@ pub static STARTERS: [Starter; 3] = [
     },
 ];
 
+/// Schemas for common uses, by name. They are in English, and the pages in the starter's language.
+pub const TEMPLATES: [(&str, &str); 4] = [
+    ("research", include_str!("template.research.md")),
+    ("reading", include_str!("template.reading.md")),
+    ("project", include_str!("template.project.md")),
+    ("codebase", include_str!("template.codebase.md")),
+];
+
 /// With this, git keeps both devices' lines where they compiled into the same page, which is what pages are laid out for.
 const GIT_ATTRIBUTES: &str = "*.md merge=union\nschema.md merge=text\n";
 
@@ -46,6 +54,17 @@ impl Starter {
     /// English stands in for a language that has no starter.
     pub fn nearest(tag: &str) -> &'static Self {
         Self::named(tag).unwrap_or(&STARTERS[0])
+    }
+
+    /// One of the [`TEMPLATES`], set to this starter's language.
+    pub fn schema_from(&self, template: &str) -> String {
+        let language = self.schema.lines().find(|line| line.starts_with("language:"));
+        template.replacen("language: English", language.unwrap_or_default(), 1)
+    }
+
+    /// Whether a schema is this starter's own or a template, and nobody has changed it.
+    pub fn wrote(&self, schema: &str) -> bool {
+        schema == self.schema || TEMPLATES.iter().any(|(_, template)| schema == self.schema_from(template))
     }
 
     /// The texts of the files at [`companion_paths`].

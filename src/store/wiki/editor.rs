@@ -247,6 +247,19 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    /// Stages a template in place of the schema, which must be one that nobody has changed. Call it after `set_up`.
+    pub fn use_template(&mut self, template: &str) -> Result<()> {
+        let path = self.schema.layout.schema.clone();
+        let old = self.text(&path).unwrap_or_default();
+        let is_empty = self.catalog.pages.is_empty() && self.catalog.records.is_empty();
+        let Some(starter) = STARTERS.iter().find(|starter| is_empty && starter.wrote(&old)) else {
+            let message = catena_notes::message!(schema_in_use, "{path} is in use or has your changes, so no template takes its place. Edit it instead.", path);
+            return Err(catena_notes::error::Error::new(ErrorCode::Conflict, message));
+        };
+        self.put_as(&path, Some(starter.schema_from(template)), Role::Kept);
+        Ok(())
+    }
+
     /// Stages the removal of what `set_up` wrote, if the wiki is empty and nobody has made those files their own.
     /// `companions` is what [`Editor::read_companions`] gave.
     pub fn undo_init(&mut self, companions: &[Option<Vec<u8>>]) {
@@ -255,7 +268,7 @@ impl<'a> Editor<'a> {
         let schema = self.text(&layout.schema).filter(|_| is_empty);
         let Some(starter) = STARTERS
             .iter()
-            .find(|starter| schema.as_deref() == Some(starter.schema))
+            .find(|starter| schema.as_deref().is_some_and(|text| starter.wrote(text)))
         else {
             return;
         };

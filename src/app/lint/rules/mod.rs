@@ -20,6 +20,7 @@ mod not_in_index;
 mod open_dispute;
 mod orphan;
 mod oversized_page;
+mod repetition;
 mod stale_index_entry;
 mod stale_quote;
 mod uncited_sentence;
@@ -27,6 +28,7 @@ mod uncompiled_source;
 mod unknown_tag;
 mod unknown_type;
 mod unlinked_mention;
+mod unread_schema_line;
 mod unreadable_note;
 mod wanted_page;
 mod wrong_folder;
@@ -49,10 +51,12 @@ pub const ALL: &[&Rule] = &[
     &duplicate_page::RULE,
     &empty_page::RULE,
     &oversized_page::RULE,
+    &repetition::RULE,
     &invalid_properties::RULE,
     &missing_property::RULE,
     &unknown_type::RULE,
     &unknown_tag::RULE,
+    &unread_schema_line::RULE,
     &uncited_sentence::RULE,
     &broken_footnote::RULE,
     &stale_quote::RULE,

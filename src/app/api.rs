@@ -53,6 +53,7 @@ use crate::memory::request::Typed;
 use crate::pages::create::CreateRequest;
 use crate::pages::merge::MergeRequest;
 use crate::pages::rename::RenameRequest;
+use crate::pages::revise::{CompareRequest, ReviseRequest};
 use crate::pages::split::{PageRequest, SplitRequest};
 use crate::preview::PassagesRequest;
 use crate::reading::ReadRequest;
@@ -88,6 +89,9 @@ operations! {
     dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;
     adopt(AdoptRequest) -> "AdoptReport" = crate::adopt::adopt;
     rebuild_page(RebuildRequest) -> "PageReport" = crate::adopt::rebuild::rebuild;
+    revise(ReviseRequest) -> "PageReport" = crate::pages::revise::revise;
+    estimate_revision(ReviseRequest) -> "Estimate" = crate::pages::revise::estimate_revision;
+    compare(CompareRequest) -> "PageReport" = crate::pages::revise::compare;
     create_page(CreateRequest) -> "PageReport" = crate::pages::create::create;
     rename_page(RenameRequest) -> "PageReport" = crate::pages::rename::rename;
     merge_pages(MergeRequest) -> "PageReport" = crate::pages::merge::merge;

@@ -27,7 +27,11 @@ pub async fn init(session: &Session, host: &dyn Host, request: InitRequest) -> R
         .language
         .map(|tag| Starter::named(&tag).ok_or_else(|| no_starter(&tag)))
         .transpose()?;
-    let template = request.template.as_deref().map(template_named).transpose()?;
+    let template = request
+        .template
+        .as_deref()
+        .map(template_named)
+        .transpose()?;
     let mut editor = Editor::open(
         session,
         host,
@@ -71,7 +75,12 @@ fn template_named(name: &str) -> Result<&'static str> {
         Some((_, template)) => Ok(template),
         None => {
             let names = TEMPLATES.map(|(name, _)| name).join(", ");
-            let message = message!(no_such_template, "There is no template called “{name}”. Choose one of {names}.", name = one_line(name), names);
+            let message = message!(
+                no_such_template,
+                "There is no template called “{name}”. Choose one of {names}.",
+                name = one_line(name),
+                names
+            );
             Err(Error::new(ErrorCode::Usage, message))
         }
     }

@@ -1,6 +1,6 @@
-//! What every step of one source's compile has at hand.
+//! What every step of a compile has at hand.
 
-use catena_notes::wording::truncate;
+use catena_notes::message::Message;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::memory::{self, Memory};
 use catena_store::model::Model;
@@ -8,6 +8,7 @@ use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 
+#[derive(Clone, Copy)]
 pub struct CompileContext<'a> {
     pub wiki: &'a Wiki<'a>,
     pub host: &'a dyn Host,
@@ -18,12 +19,12 @@ pub struct CompileContext<'a> {
     pub path: &'a str,
     /// Sources finished, and in all.
     pub count: (usize, usize),
-    /// What a person said when they sent a proposal back.
+    /// What a person asks for: a focus, an instruction, or a note with which they sent a proposal back.
     pub notes: &'a [String],
 }
 
 impl CompileContext<'_> {
-    pub fn report(&self, step: Step, message: &str) {
+    pub fn report(&self, step: Step, message: impl Into<Message>) {
         let (done, total) = self.count;
         self.host.progress(&Progress {
             step,
@@ -34,27 +35,14 @@ impl CompileContext<'_> {
         });
     }
 
-    /// The end of a prompt's text: what the wiki's owner asked for.
-    pub fn steering(&self) -> String {
-        let notes: String = self
-            .notes
-            .iter()
-            .map(|note| format!("\n- {}", truncate(note, 600)))
-            .collect();
-        let memory = Memory::of(self.wiki);
-        let subject = self
-            .wiki
-            .text(self.path)
-            .filter(|_| !memory.entries.is_empty())
-            .unwrap_or_default();
-        let remembered = memory::steering(&memory.relevant(&format!(
-            "{}\n{subject}",
-            catena_notes::vault::title(self.path)
-        )));
-        if notes.is_empty() {
-            remembered
-        } else {
-            format!("{remembered}\n\n# The owner sent an earlier try back, and asks{notes}")
+    /// The end of a prompt's text: what the wiki's owner asked for, now or about this `subject`.
+    pub fn steering(&self, subject: &str) -> String {
+        let title = catena_notes::vault::title(self.path);
+        let mut text =
+            memory::steering(&Memory::of(self.wiki).relevant(&format!("{title}\n{subject}")));
+        if !self.notes.is_empty() {
+            text += &format!("\n\n# The owner asks\n- {}", self.notes.join("\n- "));
         }
+        text
     }
 }

@@ -12,6 +12,7 @@ mod plan;
 pub mod report;
 mod retract;
 pub mod review;
+pub mod revise;
 pub mod select;
 pub mod status;
 mod transcribe;

@@ -28,6 +28,9 @@ pub struct CompileRequest {
     /// Compiles the sources about this topic into a folder of its own.
     #[serde(default)]
     pub topic: Option<String>,
+    /// What the model should stress or pass over, in this compile only.
+    #[serde(default)]
+    pub focus: Option<String>,
     /// Has the model redo what `builtin` drafted.
     #[serde(default)]
     pub upgrade: bool,

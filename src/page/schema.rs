@@ -39,6 +39,9 @@ pub const ANSWER: &str = "answer";
 pub const OVERVIEW: &str = "overview";
 pub const SOURCE: &str = "source";
 
+/// The property in which a comparison lists the pages that it follows.
+pub const COMPARES: &str = "compares";
+
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub layout: Layout,
@@ -134,7 +137,8 @@ impl Schema {
                     let folder = file_stem(&name);
                     schema.types.push(PageType {
                         name,
-                        folder, ..PageType::default()
+                        folder,
+                        ..PageType::default()
                     });
                 }
                 (_, "pagetype") => in_list = schema.read_type_line(line, in_list)?,
@@ -207,7 +211,11 @@ impl Schema {
                 None => self.unread.push(line.into()),
             },
             other => {
-                let is_setting = list_item(line).is_some_and(|item| item.split(' ').next().is_some_and(|word| word.contains(':')));
+                let is_setting = list_item(line).is_some_and(|item| {
+                    item.split(' ')
+                        .next()
+                        .is_some_and(|word| word.contains(':'))
+                });
                 if other.is_some() && is_setting && !in_list {
                     self.unread.push(line.into());
                 }
@@ -230,7 +238,12 @@ impl Schema {
     pub fn unread_warning(&self, line: &str) -> Message {
         let (schema, line) = (self.layout.schema.clone(), one_line(line));
         if line.starts_with('#') {
-            message!(schema_section_unread, "{schema} has a section that no model is shown: “{line}”. Move its text under Purpose or House rules.", schema, line)
+            message!(
+                schema_section_unread,
+                "{schema} has a section that no model is shown: “{line}”. Move its text under Purpose or House rules.",
+                schema,
+                line
+            )
         } else {
             message!(
                 schema_setting_unread,

@@ -39,18 +39,33 @@ impl TypeProperty {
             _ => return None,
         };
         let name = one_line(name).to_lowercase().replace(' ', "-");
-        let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        let is_plain = name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
         if !is_plain || has_word(RESERVED, &name) {
             return None;
         }
-        Some(Self { name, kind, description: one_line(description.trim_start_matches([':', ' '])) })
+        Some(Self {
+            name,
+            kind,
+            description: one_line(description.trim_start_matches([':', ' '])),
+        })
     }
 }
 
 /// Reads what follows `Tags:`. `None` if one of them cannot be a tag.
 pub fn parse_tags(text: &str) -> Option<Vec<String>> {
-    let tags = text.split([',', ';']).map(|tag| tag.trim().trim_start_matches('#')).filter(|tag| !tag.is_empty());
-    let is_tag = |tag: &str| tag.contains(char::is_alphabetic) && tag.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '/'));
+    let tags = text
+        .split([',', ';'])
+        .map(|tag| tag.trim().trim_start_matches('#'))
+        .filter(|tag| !tag.is_empty());
+    let is_tag = |tag: &str| {
+        tag.contains(char::is_alphabetic)
+            && tag
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '/'))
+    };
     tags.map(|tag| is_tag(tag).then(|| tag.into())).collect()
 }
 
@@ -61,13 +76,24 @@ mod tests {
     #[test]
     fn reads_a_name_a_kind_and_a_description() {
         let property = TypeProperty::parse("Peak memory (Number): in GB (not GiB)").unwrap();
-        assert_eq!((&*property.name, property.kind, &*property.description), ("peak-memory", PropertyKind::Number, "in GB (not GiB)"));
-        assert_eq!(parse_tags("#open, status/done"), Some(vec!["open".into(), "status/done".into()]));
+        assert_eq!(
+            (&*property.name, property.kind, &*property.description),
+            ("peak-memory", PropertyKind::Number, "in GB (not GiB)")
+        );
+        assert_eq!(
+            parse_tags("#open, status/done"),
+            Some(vec!["open".into(), "status/done".into()])
+        );
     }
 
     #[test]
     fn refuses_what_it_could_not_write() {
-        for text in ["year", "year (integer)", "publish (checkbox)", "a: b (text)"] {
+        for text in [
+            "year",
+            "year (integer)",
+            "publish (checkbox)",
+            "a: b (text)",
+        ] {
             assert_eq!(TypeProperty::parse(text), None, "{text}");
         }
         assert_eq!(parse_tags("two words"), None);

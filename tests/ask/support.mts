@@ -1,6 +1,6 @@
 // A scripted model that compiles, and answers questions with what a test gives it.
 import { startModelServer } from "../support/model-server.mts";
-import { passagesOf, scriptedReply } from "../support/scripted-model.mts";
+import { passagesOf, scriptedReply, textOf } from "../support/scripted-model.mts";
 
 export const SOURCES = {
   "raw/Road agency report.md": [
@@ -17,7 +17,7 @@ export const SOURCES = {
 export async function startAnswering(t, replies) {
   const server = await startModelServer((call) => {
     if (call.system.includes('"replaces"')) return JSON.stringify({ replaces: [], applies: "always" });
-    if (!call.system.includes("NOT FOUND")) return JSON.stringify(scriptedReply(call, ["Halvorsen Bridge"]));
+    if (!call.system.includes("NOT FOUND")) return textOf(scriptedReply(call, ["Halvorsen Bridge"]));
     const reply = replies.length > 1 ? replies.shift() : replies[0];
     const marker = (_, words) => `[${[...passagesOf(call.prompt)].find(([, text]) => text.includes(words))?.[0]}]`;
     return typeof reply === "string" ? reply.replace(/\{(\w+)\}/g, marker) : reply;

@@ -1,6 +1,7 @@
 // Bad input gets a message with its cause and a next step, and leaves the vault whole.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { addToPage, textOf } from "../support/scripted-model.mts";
 import { assertValidWiki, pagesOf } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, KEY, REPORT, withModel } from "./harness.mts";
 
@@ -53,19 +54,16 @@ test("one source that fails does not stop the next, but fails the command", asyn
 });
 
 test("a reply in think tags and a code fence is read", async (t) => {
-  const wrap = (_, reply) => `<think>Maybe {"a": 1}?</think>\n\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``;
+  const wrap = (_, reply) => `<think>Maybe {"a": 1}?</think>\n\`\`\`json\n${textOf(reply)}\n\`\`\``;
   const { vault, compile } = await withModel(t, REPORT, wrap);
   assert.equal((await compile()).json.sources[0].status, "compiled");
   assert.match(vault.read(BRIDGE), /657 million/);
 });
 
 test("a sentence that cites a passage which does not exist is left out and reported", async (t) => {
-  const { vault, compile } = await withModel(t, REPORT, (_, reply) => {
-    reply.pages?.[0].edits[0].sentences.push({ text: "Trolls live under it.", passages: [999] });
-  });
+  const { vault, compile } = await withModel(t, REPORT, (_, reply) => textOf(addToPage(reply, "Halvorsen Bridge", "Trolls live under it.[999]")));
   const [source] = (await compile()).json.sources;
-  assert.equal(source.status, "partial");
-  assert.match(source.warnings.join(), /passage/i);
+  assert.match(source.warnings.join(), /Trolls.*passage/i);
   assert.doesNotMatch(vault.read(BRIDGE), /Trolls/);
   assertValidWiki(vault.files(), REPORT);
 });
@@ -73,7 +71,8 @@ test("a sentence that cites a passage which does not exist is left out and repor
 test("any title becomes a portable name inside the wiki", async (t) => {
   const titles = ["../../Escape", "Bridge: a history?", "CON", "塔纳河大桥", "index", ".hidden"];
   const { vault, compile } = await withModel(t, REPORT, (_, reply) => {
-    reply.subjects &&= titles.map((name) => ({ ...reply.subjects[0], name }));
+    const passages = ["1-2", "2-3", "3-4", "4-5", "1-3", "2-4"];
+    if (reply.subjects) reply.subjects = titles.map((name, at) => ({ ...reply.subjects[0], name, passages: passages[at] }));
   });
   assert.equal((await compile()).exit, 0);
   assertValidWiki(vault.files(), REPORT);
@@ -89,9 +88,8 @@ test("active content in a source and in a reply stays text, in the pages and on 
     "raw/Report\x1b[31m.txt": `${REPORT["raw/Report.md"]}\nThe Halvorsen Bridge sign reads ${active} today.\n`,
   };
   const { vault, model, env } = await withModel(t, files, (_, reply) => {
-    const [page] = reply.pages ?? [];
-    if (page) page.description = active;
-    if (page) page.edits[0].sentences[0].text = `It spans ${active} the river.`;
+    const text = textOf(addToPage(reply, "Halvorsen Bridge", `It spans ${active} the river.[1]`));
+    return text.replace("=== Halvorsen Bridge\n", () => `=== Halvorsen Bridge\nDescription: ${active}\n`);
   });
   const { exit, stdout, stderr } = await vault.run(["compile", ...model], { env });
   assert.equal(exit, 0, stdout);

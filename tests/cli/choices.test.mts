@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { taskOf } from "../support/scripted-model.mts";
 import { BRIDGE, REPORT, withModel } from "./harness.mts";
 
 test("--topic compiles only the sources about it, into a folder with its own index", async (t) => {
@@ -19,7 +18,7 @@ test("--topic compiles only the sources about it, into a folder with its own ind
 test("--judge keeps out the sentence that the second model does not accept", async (t) => {
   const judges = new Set();
   const { vault, compile } = await withModel(t, REPORT, (call, reply) => {
-    if (taskOf(call) !== "judge") return;
+    if (call.task !== "judge") return;
     judges.add(call.body.model);
     for (const [, number] of call.prompt.matchAll(/^Sentence (\d+): .*657 million/gm)) {
       reply.unsupported.push({ sentence: Number(number), reason: "The quote gives no cost." });

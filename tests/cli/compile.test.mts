@@ -4,6 +4,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { STATE, temporaryVault } from "../support/cli.mts";
+import { addDispute, textOf } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, KEY, REPORT, withModel } from "./harness.mts";
 
@@ -75,14 +76,8 @@ test("a cap stops the batch before it is passed", async (t) => {
 
 test("a dispute that status lists is resolved by its page and id", async (t) => {
   const audit = { "raw/Audit.md": "The Halvorsen Bridge cost 710 million kroner.\n" };
-  const { vault, compile } = await withModel(t, REPORT, ({ task, prompt }, reply) => {
-    if (task !== "write" || !prompt.includes("710")) return;
-    const [, target] = /^(\d+\.\d+) .*657 million/m.exec(prompt);
-    const [, old] = /\[(\d+)\] The Halvorsen Bridge cost 657/.exec(prompt);
-    const [edit] = reply.pages[0].edits;
-    edit.sentences.unshift({ text: "The Halvorsen Bridge cost 657 million kroner.", passages: [Number(old)] });
-    Object.assign(edit, { op: "dispute", heading: "Total cost", target });
-  });
+  const { vault, compile } = await withModel(t, REPORT, (call, reply) =>
+ textOf(addDispute(call, reply, "Halvorsen Bridge", "Total cost", ["657 million", "710 million"])));
   await compile();
   vault.write("raw/Audit.md", audit["raw/Audit.md"]);
   await compile();

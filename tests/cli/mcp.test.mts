@@ -60,7 +60,7 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   const audit = { title: "Audit", text: AUDIT["raw/Audit.md"] };
   assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.txt"]);
   assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.txt"]);
-  const misquote = (reply) => (reply.pages ? JSON.stringify(reply).replaceAll("in 2022", "in 1987") : reply);
+  const misquote = (reply) => (typeof reply === "string" ? reply.replaceAll("in 2022", "in 1987") : reply);
   const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.txt"] }), misquote);
   assert.equal(report.sources[0].status, "partial");
   assert.doesNotMatch(vault.read(BRIDGE), /1987/);

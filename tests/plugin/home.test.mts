@@ -4,24 +4,13 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
-import { passagesOf, scriptedReply } from "../support/scripted-model.mts";
+import { addDispute, scriptedReply, textOf } from "../support/scripted-model.mts";
 import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, SUBJECTS, SURVEY, openWiki } from "./setup.mts";
 
 /** Opens a dispute when the audit's figure meets the road report's. */
 function disputing(call) {
   const reply = scriptedReply(call, SUBJECTS);
-  const numberOf = (words) => [...passagesOf(call.prompt)].find(([, text]) => text.includes(words))?.[0];
-  const [earlier, later] = [numberOf("657 million"), numberOf("710 million")];
-  const edits = reply.pages?.find((page) => page.title === "Halvorsen Bridge")?.edits;
-  if (edits && earlier && later) {
-    edits[0].sentences = edits[0].sentences.filter((sentence) => sentence.passages[0] !== later);
-    const sentences = [
-      { text: "The bridge cost 657 million kroner.", passages: [earlier] },
-      { text: "The bridge cost 710 million kroner.", passages: [later] },
-    ];
-    edits.push({ op: "dispute", target: "1.2", heading: "Total cost", sentences, drop: [] });
-  }
-  return JSON.stringify(reply);
+  return textOf(addDispute(call, reply, "Halvorsen Bridge", "Total cost", ["657 million", "710 million"]));
 }
 
 test("the home view", { skip }, async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
-import { passagesOf, taskOf } from "../support/scripted-model.mts";
+import { passagesOf } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, script } from "./setup.mts";
 
@@ -11,7 +11,7 @@ const ANSWER = "wiki/answers/The audited cost.md";
 
 /** Answers a question with the passage that holds the auditors' figure. */
 function model(call): string {
-  if (taskOf(call) !== "other") return script(call);
+  if (call.task !== "ask") return script(call);
   const [number] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("710 million"));
   return `The auditors put the cost at 710 million kroner [${number}].`;
 }

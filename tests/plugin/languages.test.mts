@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
-import { passagesOf, taskOf } from "../support/scripted-model.mts";
+import { passagesOf } from "../support/scripted-model.mts";
 import { entriesOf, tableOf } from "../support/strings.mts";
 import { BRIDGE, SOURCES, script } from "./setup.mts";
 
@@ -37,7 +37,7 @@ const SHOWN = {
 
 /** Answers a question with the passage that holds the cost. */
 function model(call): string {
-  if (taskOf(call) !== "other") return script(call);
+  if (call.task !== "ask") return script(call);
   const [number] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("657 million"));
   return `The bridge cost 657 million kroner [${number}].`;
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skip } from "../obsidian/index.mts";
-import { scriptedReply } from "../support/scripted-model.mts";
+import { addToPage, scriptedReply, textOf } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, SUBJECTS, SURVEY, openWiki } from "./setup.mts";
 
@@ -69,8 +69,7 @@ test("what a source or a model says stays text in every view", { skip }, async (
   };
   const reply = (call) => {
     const answer = scriptedReply(call, SUBJECTS);
-    for (const page of answer.pages ?? []) page.edits[0].sentences[0].text = `The river ${active("prose")} freezes.`;
-    return JSON.stringify(answer);
+    return textOf(addToPage(answer, "Tana River", `The river ${active("prose")} freezes.[1]`));
   };
   const { obsidian, press } = await openWiki(t, { files, reply, settings: { review_single: true } });
   const assertInert = async (shown) => {

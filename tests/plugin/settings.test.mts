@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PLUGIN_FOLDER, openObsidian, skip } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
-import { taskOf } from "../support/scripted-model.mts";
 import { BRIDGE, REPORT, SOURCES, openWiki, script } from "./setup.mts";
 
 const KEY = "sk-test-5f1c0a77e2";
@@ -88,7 +87,7 @@ test("a judge picked in the settings keeps out the sentence that it does not acc
   const verdict = (call) => ({ unsupported: [{ sentence: doubted(call), reason: "The quote gives no cost." }] });
   const { obsidian, server, compile } = await openWiki(t, {
     files: { [REPORT]: `${SOURCES[REPORT]}\nThe Halvorsen Bridge has two lanes.\n` },
-    reply: (call) => (taskOf(call) === "judge" ? JSON.stringify(verdict(call)) : script(call)),
+    reply: (call) => (call.task === "judge" ? JSON.stringify(verdict(call)) : script(call)),
   });
   const row = (name) => obsidian.setting("Judge", name);
   await obsidian.openSettings();
@@ -101,7 +100,7 @@ test("a judge picked in the settings keeps out the sentence that it does not acc
   await compile(REPORT);
   assert.match(obsidian.read(BRIDGE), /September 2020\.\[\^/);
   assert.doesNotMatch(obsidian.read(BRIDGE), /657/);
-  const judges = server.calls.filter((call) => taskOf(call) === "judge").map((call) => call.body.model);
+  const judges = server.calls.filter((call) => call.task === "judge").map((call) => call.body.model);
   assert.deepEqual([...new Set(judges)], ["second"]);
 });
 

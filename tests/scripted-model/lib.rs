@@ -2,14 +2,21 @@
 //!
 //! It reads the data that a prompt was rendered from, never the prompt's text, so a prompt can be reworded freely.
 
+mod plan;
+pub mod write;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 /// A faithful reply, which gives each of `subjects` the passages that name it. A string is a reply in plain text.
 /// `None` for a task that has no script.
-pub fn reply(task: &str, _input: &Value, _subjects: &[&str]) -> Option<Value> {
+pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
     match task {
+        "plan" => Some(plan::plan(input, subjects)),
+        "reconcile" => Some(plan::reconcile(input)),
+        "write" | "overview" => Some(write::write(input).into()),
+        "repair" => Some(json!({"fixes": []})),
         "judge" => Some(json!({"unsupported": []})),
         _ => None,
     }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { scriptedReply } from "../support/scripted-model.mts";
+import { scriptedReply, textOf } from "../support/scripted-model.mts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DATA = process.env.CATENA_DATA ?? join(ROOT, "..", "shared", "data");
@@ -18,7 +18,7 @@ export const PNG = Buffer.from(
 export function seeing(call) {
   const text = "The Tana Bridge opened in 2020. The Tana Bridge has no toll.";
   const isPicture = call.system.startsWith("You transcribe");
-  return JSON.stringify(isPicture ? { found: "text", text, description: "" } : scriptedReply(call, ["Tana Bridge"]));
+  return textOf(isPicture ? { found: "text", text, description: "" } : scriptedReply(call, ["Tana Bridge"]));
 }
 
 /** A site on loopback. Each page is its headers and body, and with a `location` it redirects. */

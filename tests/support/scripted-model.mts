@@ -48,51 +48,26 @@ export function passagesOf(call: Call | string): Map<number, string> {
   return new Map([...found].map(([, number, text]) => [Number(number), text ?? ""]));
 }
 
-/** Tells the task from the instructions, since only one wire format names it. */
-export function taskOf({ system }: { system: string }): string {
-  const fields = { plan: '"subjects"', write: '"edits"', overview: '"paragraphs"', judge: '"unsupported"' };
-  return Object.entries(fields).find(([, field]) => system.includes(field))?.[0] ?? "other";
-}
-
 /** The reply to a call, as an object or a plain text that a test may still tamper with. */
 export function scriptedReply(call: Call, subjects: string[]): object | string {
-  if (call.input) {
-    const input = JSON.stringify({ task: call.task, input: call.input, subjects });
-    return JSON.parse(execFileSync((program ??= buildProgram()), { input, encoding: "utf8", maxBuffer: Infinity }));
-  }
-  const passages = passagesOf(call.prompt);
-  const numbers = [...passages.keys()];
-  const sentence = (number: number): object => ({ text: passages.get(number), passages: [number] });
-  switch (taskOf(call)) {
-    case "plan":
-      return {
-        summary: numbers.slice(0, 2).map(sentence),
-        subjects: subjects
-          .map((name) => ({
-            name,
-            type: "entity",
-            aliases: [],
-            passages: numbers.filter((n) => passages.get(n)?.includes(name)),
-          }))
-          .filter((subject) => subject.passages.length > 0),
-        wanted: [],
-      };
-    case "write":
-      return {
-        pages: [...call.prompt.matchAll(/^# Page: (.*)$[^]*?^New passages:(.*)$/gm)].map(([, title, list]) => {
-          const sentences = (list?.match(/\d+/g) ?? []).map(Number).map(sentence);
-          return {
-            title,
-            description: `All about ${title}.`,
-            edits: [{ op: "add", target: "", heading: "", sentences, drop: [] }],
-          };
-        }),
-      };
-    case "overview":
-      return { paragraphs: [{ sentences: numbers.slice(0, 2).map(sentence) }] };
-    default:
-      return { unsupported: [] };
-  }
+  const input = JSON.stringify({ task: call.task, input: call.input, subjects });
+  return JSON.parse(execFileSync((program ??= buildProgram()), { input, encoding: "utf8", maxBuffer: Infinity }));
+}
+
+/** Adds Markdown to the end of one page of a writer's reply. Any other reply stays as it is. */
+export function addToPage(reply: object | string, title: string, text: string): object | string {
+  if (typeof reply !== "string") return reply;
+  const pages = reply.split(/^(?==== )/m);
+  return pages.map((page) => (page.startsWith(`=== ${title}\n`) ? `${page}\n\n${text}\n\n` : page)).join("");
+}
+
+/** Has a writer's reply set the passages with these words against each other, if the call shows them all. */
+export function addDispute(call: Call, reply: object | string, title: string, question: string, words: string[]): object | string {
+  const passages = [...passagesOf(call)];
+  const sides = words.flatMap((word) => passages.filter(([, text]) => text.includes(word)).slice(0, 1));
+  if (sides.length < words.length) return reply;
+  const lines = sides.map(([number, text]) => `> - ${text}[${number}]`);
+  return addToPage(reply, title, [`> [!dispute] ${question}`, ...lines].join("\n"));
 }
 
 /** A reply as it is sent: a string as it is, anything else as JSON. */

@@ -14,9 +14,9 @@ use catena_page::names::spelling_key;
 use catena_page::schema::{self, ANSWER, OVERVIEW, SOURCE};
 use catena_store::wiki::catalog::type_name;
 
-use super::{conventions, coverage};
 use super::detect::{Found, is_usable};
 use super::vocabulary::{ANSWERS, DESCRIPTION, TYPE, best, language_of, language_with_code, rank};
+use super::{conventions, coverage};
 
 /// More would crowd the prompt that lists them. The rest are allowed, and not offered.
 const MAX_TYPES: usize = 12;
@@ -118,7 +118,15 @@ pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> Str
         rules.push("Write plainly and neutrally, as an encyclopedia does.".into());
     }
     let before = before.replace("{{rules}}", &format!("- {}", rules.join("\n- ")));
-    [&front.render("\n"), before.as_str(), &types, between, &lines, after].concat()
+    [
+        &front.render("\n"),
+        before.as_str(),
+        &types,
+        between,
+        &lines,
+        after,
+    ]
+    .concat()
 }
 
 fn tally(values: impl Iterator<Item = String>) -> Tally {
@@ -134,7 +142,12 @@ fn by_use(counts: Tally) -> Vec<String> {
 }
 
 /// A type for each folder, named as most of its pages are typed; and the types that pages have besides.
-fn types(vault: &Vault, layout: &Layout, pages: &[(&str, FrontMatter)], key: &str) -> (String, Vec<String>) {
+fn types(
+    vault: &Vault,
+    layout: &Layout,
+    pages: &[(&str, FrontMatter)],
+    key: &str,
+) -> (String, Vec<String>) {
     let mut folders: BTreeMap<&str, Vec<(&str, Option<String>)>> = BTreeMap::new();
     for (path, front) in pages {
         let inside = path[layout.folder_of(path).len()..].trim_start_matches('/');
@@ -217,7 +230,11 @@ fn types(vault: &Vault, layout: &Layout, pages: &[(&str, FrontMatter)], key: &st
 
     let usual = schema::Schema::parse(schema::DEFAULT, layout.clone()).ok();
     let section = |(name, folder, paths): &(String, &str, Vec<&str>)| {
-        let mut examples: Vec<&str> = paths.iter().take(3).map(|path| vault::title(path)).collect();
+        let mut examples: Vec<&str> = paths
+            .iter()
+            .take(3)
+            .map(|path| vault::title(path))
+            .collect();
         examples.sort_unstable();
         examples.dedup();
         let sections = format!(" {}", conventions::usual_sections(vault, paths).join(", "));
@@ -225,10 +242,12 @@ fn types(vault: &Vault, layout: &Layout, pages: &[(&str, FrontMatter)], key: &st
             .as_ref()
             .and_then(|usual| usual.page_type(name))
             .map(|kind| kind.description.clone());
-        let description = known.unwrap_or_else(|| format!("Pages such as {}.", escape(&examples.join(", "))));
+        let description =
+            known.unwrap_or_else(|| format!("Pages such as {}.", escape(&examples.join(", "))));
         format!(
             "\n### {}\n{description}\n- Folder: {folder}\n- Sections:{}\n",
-            escape(name), sections.trim_end()
+            escape(name),
+            sections.trim_end()
         )
     };
     (types.iter().map(section).collect(), others)

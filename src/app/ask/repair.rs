@@ -1,20 +1,20 @@
 //! Lets questions repair what compiling dropped: a passage that an answer needed is offered to the page it belongs on.
 
 use catena_compile::context::CompileContext;
+use catena_compile::revise;
 use catena_compile::write::draft::Draft;
 use catena_compile::write::write;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_page::citation::Citation;
-use catena_page::schema::{ANSWER, SOURCE};
+use catena_page::schema::ANSWER;
 use catena_store::host::Host;
 use catena_store::model::{Model, judge_of};
 use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
 use catena_store::wiki::catalog::title_of;
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::linker::{self, mentions};
-use catena_store::wiki::provenance;
+use catena_store::wiki::linker::mentions;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -121,12 +121,7 @@ pub async fn add_passages(
         .page(&path)
         .filter(|page| editor.can_cite(&path) && page.read_only.is_none());
     let page = page.ok_or_else(|| gone(format!("{path} is not a page that can be written")))?;
-    let kind = editor
-        .catalog
-        .pages
-        .get(&path)
-        .map_or(SOURCE, |info| &info.kind);
-    let mut drafts = [Draft::new(&path, &title, kind, editor.text(&path), page)];
+    let mut drafts = vec![Draft::of_page(&editor, &path, page)];
 
     let library = Library::new(&editor, host, false);
     let read = library.sources.get(&source).await?;
@@ -151,16 +146,21 @@ pub async fn add_passages(
         count: (0, 1),
         notes: &[],
     };
-    let mut warnings = write(&context, &mut drafts).await?.warnings.warnings;
-    let [draft] = drafts;
+    write(&context, &mut drafts, |_| true).await?;
+    let mut warnings = std::mem::take(&mut drafts[0].warnings);
+    warnings.extend(drafts[0].migration_warnings());
 
-    if draft.is_changed() {
-        editor
-            .apply(|editor| {
-                stage(editor, &draft, &source)
-                    .ok_or_else(|| gone(format!("{path} or its source is gone")))
-            })
-            .await?;
+    if drafts[0].is_changed() {
+        let stage = |editor: &mut Editor| {
+            revise::stage(editor, &drafts)?;
+            editor.log(
+                "query",
+                &format!("Added to {title}"),
+                &[format!("Source: {}", escape(&source))],
+            );
+            Ok(())
+        };
+        editor.apply(stage).await?;
     } else {
         warnings
             .push(format!("Nothing was added to {title}: it says this already, or the model found no place for it.").into());
@@ -174,36 +174,4 @@ pub async fn add_passages(
         warnings,
         usage: model.usage(),
     })
-}
-
-fn stage(editor: &mut Editor, draft: &Draft, source: &str) -> Option<()> {
-    let old = editor
-        .catalog
-        .record_of(source)
-        .filter(|record| record.is_active())?
-        .clone();
-    let mut page = editor.page(&draft.path)?;
-    page.replay(&draft.original, &draft.page);
-    linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
-    editor.put_page(&draft.path, &page);
-    if draft.path != old.page {
-        let added = draft
-            .new_citations()
-            .into_iter()
-            .filter(|citation| citation.source == source);
-        let added: Vec<_> = added.map(|citation| citation.id).collect();
-        provenance::update_record(editor, source, &|record| {
-            record
-                .sent
-                .entry(draft.path.clone())
-                .or_default()
-                .extend(&added)
-        });
-    }
-    editor.log(
-        "query",
-        &format!("Added to {}", draft.title),
-        &[format!("Source: {}", escape(source))],
-    );
-    Some(())
 }

@@ -174,7 +174,9 @@ fn forgetting_leaves_no_copy() {
     remember(&vault, "The Bridge gets its own budget line");
     vault.model(|request| {
         let mut reply = faithful(request, &["Bridge"]);
-        reply["wanted"] = json!(["Zebulon"]);
+        if request.task == "plan" {
+            reply["wanted"] = json!(["Zebulon"]);
+        }
         says(reply)
     });
     vault

@@ -3,8 +3,8 @@
 use catena_compile::context::CompileContext;
 use catena_compile::evidence::quote::Quote;
 use catena_compile::write::draft::Draft;
-use catena_compile::write::drafts::MIN_SENTENCES;
-use catena_compile::write::write;
+use catena_compile::write::routing::MIN_SENTENCES;
+use catena_compile::write::{staging, write};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
@@ -79,7 +79,7 @@ pub async fn create(
     page.set_aliases(&Vec::from_iter(
         (file_stem(&name) != name).then(|| name.clone()),
     ));
-    let mut drafts = [Draft::new(&path, &name, &kind.name, None, page)];
+    let mut drafts = vec![Draft::new(&path, &name, &kind.name, None, page)];
     drafts[0].offer(passages(&editor, &sources, &name).await);
     let judge = model::judge_of(&settings);
     let context = CompileContext {
@@ -92,9 +92,8 @@ pub async fn create(
         count: (0, 1),
         notes: &[],
     };
-    let written = write(&context, &mut drafts).await?;
-    let [mut draft] = drafts;
-    if draft.sentence_count() < MIN_SENTENCES {
+    write(&context, &mut drafts, |_| true).await?;
+    if drafts[0].claim_count() < MIN_SENTENCES {
         model.forget().await;
         let message = format!(
             "The wiki's sources say too little about {name} for a page. Compile a source about it."
@@ -102,14 +101,14 @@ pub async fn create(
         return Err(Error::new(ErrorCode::NotFound, message));
     }
 
-    draft.page.describe();
-    linker::link(&mut draft.page, &path, &editor.catalog, &editor.vault());
-    editor.put_page(&path, &draft.page);
-    provenance::create_records(&mut editor, &sources, &draft.page).await?;
-    provenance::record_citations(&mut editor, &path, None);
+    staging::put_pages(&mut editor, &drafts);
+    for draft in &drafts {
+        provenance::create_records(&mut editor, &sources, &draft.page).await?;
+        provenance::record_citations(&mut editor, &draft.path, None);
+    }
     link_to_it(&mut editor, &name, &path);
     editor.log("create", &name, &[model.log_line()]);
-    finish(editor, path, written.warnings.warnings, Some(&model)).await
+    finish(editor, path, drafts.swap_remove(0).warnings, Some(&model)).await
 }
 
 async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quote> {

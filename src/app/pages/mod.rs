@@ -4,6 +4,7 @@ pub mod create;
 pub mod merge;
 mod relink;
 pub mod rename;
+pub mod revise;
 pub mod split;
 
 use catena_compile::select::tidy_path;

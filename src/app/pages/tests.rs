@@ -239,8 +239,8 @@ fn a_wanted_page_is_written_from_compiled_sources_only() {
     );
     vault.host.put("wiki/Mine.md", "See [[old/camellia|it]].\n");
     vault.script(|task, _| match task {
-        "write" => json!({"pages": [{"edits": [{"op": "add", "sentences": [{"text": "It is a plant.", "passages": [1]}, {"text": "It has a season.", "passages": [2]}]}]}]}),
-        _ => json!({"summary": [], "paragraphs": []}),
+        "write" => json!("It is a plant.[1] It has a season.[2]"),
+        _ => json!({"subjects": [], "unsupported": []}),
     });
     vault.run("compile", json!({}));
     assert_eq!(

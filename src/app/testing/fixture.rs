@@ -18,7 +18,7 @@ impl Fixture {
     /// With a model that is faithful about these subjects.
     pub fn new(files: &str, subjects: &'static [&'static str]) -> Self {
         let fixture = Self::on(MemoryHost::with(files));
-        fixture.model(move |request| models::sends(models::faithful(request, subjects)));
+        fixture.model(move |request| models::says(models::faithful(request, subjects)));
         fixture
     }
 
@@ -56,7 +56,7 @@ impl Fixture {
     pub fn script(&self, mut reply: impl FnMut(&str, &str) -> Value + 'static) {
         self.configure(json!({"model": {"provider": "anthropic", "name": "scripted"}}));
         self.model(move |request| {
-            let text = reply(&request.task, &request.prompt).to_string();
+            let text = models::says(reply(&request.task, &request.prompt))?.text;
             Ok(ModelReply {
                 text,
                 cut_off: false,

@@ -6,21 +6,18 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::{ModelReply, ModelRequest};
 use serde_json::{Value, json};
 
-pub fn says(text: impl ToString) -> Result<ModelReply> {
+/// A reply as it is sent: a string as plain text, anything else as JSON.
+pub fn says(reply: impl Into<Value>) -> Result<ModelReply> {
+    let text = match reply.into() {
+        Value::String(text) => text,
+        other => other.to_string(),
+    };
     Ok(ModelReply {
-        text: text.to_string(),
+        text,
         cut_off: false,
         input_tokens: 100,
         output_tokens: 10,
     })
-}
-
-/// A reply of the scripted model as it is sent: a string as plain text, anything else as JSON.
-pub fn sends(reply: Value) -> Result<ModelReply> {
-    match reply {
-        Value::String(text) => says(text),
-        other => says(other),
-    }
 }
 
 /// A prompt's numbered passages.
@@ -47,83 +44,35 @@ pub fn number(request: &ModelRequest, words: &str) -> usize {
         .0
 }
 
-/// One edit, with a `(text, words of each passage)` for each sentence.
-pub fn edit(
-    request: &ModelRequest,
-    op: &str,
-    target: &str,
-    heading: &str,
-    sentences: &[(&str, &[&str])],
-) -> Value {
-    let sentence = |(text, cited): &(&str, &[&str])| json!({"text": text, "passages": cited.iter().map(|words| number(request, words)).collect::<Vec<_>>()});
-    json!({"op": op, "target": target, "heading": heading, "sentences": sentences.iter().map(sentence).collect::<Vec<_>>()})
+/// The scripted model's reply: each subject gets the passages that name it, word for word.
+pub fn faithful(request: &ModelRequest, subjects: &[&str]) -> Value {
+    match scripted_model::reply(&request.task, &request.input, subjects) {
+        Some(reply) => reply,
+        None => json!({"unsupported": []}),
+    }
 }
 
-/// Sends each subject the passages that name it, and writes them back word for word. Where it may rewrite a short
-/// paragraph, it joins an old passage and a new one in a single sentence, as a real model does.
-pub fn faithful(request: &ModelRequest, subjects: &[&str]) -> Value {
-    if !request.input.is_null() {
-        let reply = scripted_model::reply(&request.task, &request.input, subjects);
-        return reply.unwrap_or_else(|| panic!("the task {} has no script", request.task));
-    }
-    let passages = passages(&request.prompt);
-    let sentence = |number: &usize| json!({"text": passages[number], "passages": [number]});
-    match request.task.as_str() {
-        "plan" => {
-            let subject = |name: &&str| {
-                let named = passages
-                    .iter()
-                    .filter(|(_, text)| text.contains(name))
-                    .map(|(number, _)| number);
-                json!({"name": name, "type": "entity", "passages": named.collect::<Vec<_>>()})
+/// A writer's reply with this text for the page called `title`, and the faithful one for every other. In the text,
+/// `«old»` is the page as it stands, `«all»` its faithful rewrite, and other `«words»` the marker of their passage.
+pub fn reply_with(request: &ModelRequest, title: &str, text: &str) -> String {
+    let mut reply = String::new();
+    for page in request.input["pages"].as_array().unwrap() {
+        let faithful = scripted_model::write::page_text(&request.input, page);
+        reply += &format!("\n\n=== {}\n", page["title"].as_str().unwrap());
+        if page["title"] != title {
+            reply += &faithful;
+            continue;
+        }
+        for (at, part) in text.split(['«', '»']).enumerate() {
+            reply += &match part {
+                _ if at % 2 == 0 => part.into(),
+                "old" => page["text"].as_str().unwrap().trim().into(),
+                "all" => faithful.clone(),
+                words => format!("[{}]", number(request, words)),
             };
-            let subjects: Vec<Value> = subjects.iter().map(subject).collect();
-            json!({"summary": passages.keys().take(1).map(sentence).collect::<Vec<_>>(), "subjects": subjects})
         }
-        "write" => {
-            let page = |sheet: &str| {
-                let listed = sheet
-                    .lines()
-                    .find_map(|line| line.strip_prefix("New passages:"))
-                    .unwrap();
-                let mut new: Vec<usize> = listed
-                    .split_whitespace()
-                    .map(|number| number.parse().unwrap())
-                    .collect();
-                let first = sheet
-                    .lines()
-                    .filter(|line| line.starts_with("1."))
-                    .flat_map(|line| line.split('[').skip(1));
-                let mut old: Vec<usize> = first
-                    .filter_map(|part| part.strip_suffix(']')?.parse().ok())
-                    .collect();
-                old.dedup();
-                let mut edits = Vec::new();
-                if (1..4).contains(&old.len()) && new.len() > 1 {
-                    let (last, next) = (old.pop().unwrap(), new.remove(0));
-                    let joined = format!(
-                        "{}, and {}",
-                        passages[&last].trim_end_matches('.'),
-                        passages[&next]
-                    );
-                    let sentences = old
-                        .iter()
-                        .map(sentence)
-                        .chain([json!({"text": joined, "passages": [last, next]})]);
-                    edits.push(json!({"op": "rewrite", "target": "P1", "sentences": sentences.collect::<Vec<_>>()}));
-                }
-                edits.push(
-                    json!({"op": "add", "heading": "Facts", "sentences": new.iter().map(sentence).collect::<Vec<_>>()}),
-                );
-                json!({"title": sheet.lines().next(), "description": "", "edits": edits})
-            };
-            json!({"pages": request.prompt.split("\n# Page: ").skip(1).map(page).collect::<Vec<_>>()})
-        }
-        "overview" => {
-            json!({"paragraphs": [{"sentences": passages.keys().take(5).map(sentence).collect::<Vec<_>>()}]})
-        }
-        _ => json!({"unsupported": []}),
     }
+    reply
 }
 
 /// Text that would run, load, link or break a page if it were written as it stands.
@@ -148,7 +97,7 @@ pub fn hostile(mut reply: Value, random: &mut fastrand::Rng) -> Result<ModelRepl
         0 => says("I would rather write a poem."),
         1 => Ok(ModelReply {
             cut_off: true,
-            ..says(&reply.to_string()[..8])?
+            ..says(reply.to_string().chars().take(8).collect::<String>())?
         }),
         2 => Err(Error::new(
             *random
@@ -156,6 +105,7 @@ pub fn hostile(mut reply: Value, random: &mut fastrand::Rng) -> Result<ModelRepl
                 .unwrap(),
             "No.",
         )),
+        _ if reply.is_string() => says(spoil_markdown(reply.as_str().unwrap(), random)),
         _ => {
             spoil(&mut reply, "", random);
             says(reply)
@@ -175,16 +125,28 @@ fn spoil(value: &mut Value, key: &str, random: &mut fastrand::Rng) {
         Value::Array(items) => items.iter_mut().for_each(|item| spoil(item, key, random)),
         Value::Number(_) if strikes => *value = json!(random.i32(-1..12)),
         Value::String(text) if strikes => match key {
-            "op" => {
-                *text = (*random
-                    .choice(&["add", "rewrite", "support", "dispute", "supersede", "rm"])
-                    .unwrap())
-                .into()
-            }
-            "target" => *text = format!("{}.{}", random.usize(..4), random.usize(..3)),
+            "passages" | "key" => *text = format!("{}-{}", random.usize(..4), random.usize(..12)),
             _ if random.bool() => text.push_str(random.choice(&ACTIVE).unwrap()),
             _ => text.insert_str(0, random.choice(&ACTIVE).unwrap()),
         },
         _ => {}
     }
+}
+
+/// Drops, doubles, strikes, renumbers or infects some of a writer's lines.
+fn spoil_markdown(reply: &str, random: &mut fastrand::Rng) -> String {
+    let spoil = |line: &str| match random.usize(..16) {
+        0 => String::new(),
+        1 => format!("{line}\n\n{line}"),
+        2 => format!("~~{line}~~"),
+        3 => line.replacen('[', &format!("[{}][", random.usize(..12)), 1),
+        4 => format!("{}{line}", random.choice(&ACTIVE).unwrap()),
+        5 => line.replacen('.', random.choice(&ACTIVE).unwrap(), 1),
+        6 => format!(
+            "> [!dispute] {}\n> - {line}\n> - {line}",
+            random.choice(&ACTIVE).unwrap()
+        ),
+        _ => line.into(),
+    };
+    reply.lines().map(spoil).collect::<Vec<_>>().join("\n")
 }

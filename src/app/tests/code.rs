@@ -153,10 +153,11 @@ fn a_change_in_one_file_touches_only_what_rests_on_it() {
         [
             "raw/tolls (code)/src › gate.md",
             GATE,
+            "wiki/overview.md",
             "wiki/sources/tolls › src › gate (source).md"
         ]
     );
-    assert!(fixture.calls().len() == 1 && !fixture.wiki().contains("Lifts the bar"));
+    assert!(fixture.calls().len() == 2 && !fixture.wiki().contains("Lifts the bar"));
 }
 
 #[test]

@@ -135,7 +135,10 @@ fn the_base_names_the_wikis_folder() {
 fn a_template_is_understood_whole_and_replaces_no_schema_in_use() {
     for (name, template) in catena_page::starter::TEMPLATES {
         let schema = parse(template);
-        assert!(schema.unread.is_empty() && schema.types.iter().any(|kind| !kind.properties.is_empty()), "{name}");
+        assert!(
+            schema.unread.is_empty() && schema.types.iter().any(|kind| !kind.properties.is_empty()),
+            "{name}"
+        );
     }
     let vault = vault();
     vault.run("init", json!({"template": "research", "language": "es"}));

@@ -1,4 +1,4 @@
-//! What a compile would cost, before any call. It assumes that every passage goes to one page.
+//! What a compile or a revision would cost, before any call.
 
 use catena_notes::error::Result;
 use catena_store::host::Host;
@@ -8,16 +8,20 @@ use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 
+use crate::plan::{reading, reconcile};
 use crate::report::{CompileRequest, Estimate};
 use crate::select::task::{SourceOptions, SourceTask};
 use crate::select::{self, Selection};
-use crate::{plan, transcribe, write};
+use crate::transcribe;
+use crate::write::assignment::{Budget, Size};
+use crate::write::prompt;
 
-/// A typical call's candidate list, and its existing prose and quotes.
-const CANDIDATE_TOKENS: usize = 200;
-const EXISTING_TOKENS: usize = 1500;
-/// Beyond this, the cap on passages for each page holds a source's writing down.
-const MAX_WRITTEN_TOKENS: usize = 20_000;
+const MAX_WINDOW_SOURCES: usize = 12;
+/// The context that one source's topics need when names are reconciled, with the reply.
+const CONTEXT_PER_SOURCE: usize = 2500;
+/// A typical call's list of pages, and the judge's instructions.
+const LIST_TOKENS: usize = 300;
+const JUDGE_TOKENS: usize = 300;
 
 pub async fn estimate(
     session: &Session,
@@ -31,12 +35,7 @@ pub async fn estimate(
     let mut selection = Selection::of(&wiki, host, &sources, &request).await?;
     let following = selection.narrow(&wiki, host, &sources).await?;
     let wiki = following.assumed(&wiki).unwrap_or(wiki);
-    let (plan_system, write_system) = (plan::system(&wiki), write::system(&wiki));
-    let calls = |calls: usize, input: usize, output: usize| Usage {
-        calls: calls as u32,
-        ..Usage::of(&model.choice, input as u32, output as u32)
-    };
-
+    let mut tasks = Vec::new();
     let mut estimate = Estimate::default();
     for item in selection
         .items
@@ -69,53 +68,130 @@ pub async fn estimate(
         estimate
             .sources
             .extend((scans == 0).then(|| item.path.clone()));
-        if model.is_builtin() || task.fresh.is_empty() {
-            continue;
+        if !model.is_builtin() {
+            tasks.push(task);
         }
-        let shown = source
-            .code
-            .as_ref()
-            .map(|_| Vec::from_iter(crate::code::chosen(&source, &task.fresh)));
-        let size: usize = shown
-            .as_ref()
-            .unwrap_or(&task.fresh)
-            .iter()
-            .map(|index| tokens::estimate(&source.passages[*index].text) + 4)
-            .sum();
-        let chunks = plan::chunks(&model, &plan_system, &source, &task.fresh).len();
-        let planning = calls(
-            chunks,
-            size + chunks * (tokens::estimate(&plan_system) + CANDIDATE_TOKENS),
-            chunks * 250 + task.fresh.len() * 3,
-        );
-        let written = size.min(MAX_WRITTEN_TOKENS);
-        let writes = written.div_ceil(write::incoming_limit(&model, &write_system));
-        let existing = if wiki.catalog.pages.is_empty() && estimate.sources.len() == 1 {
-            0
-        } else {
-            EXISTING_TOKENS.min(model.room(&write_system) / 2)
-        };
-        let writing = calls(
-            writes,
-            written + writes * (tokens::estimate(&write_system) + existing),
-            written * 5 / 4 + writes * existing / 3,
-        );
+    }
+    let tasks: Vec<&SourceTask> = tasks.iter().collect();
+    let size = if request.review {
+        1
+    } else {
+        window_size(&model)
+    };
+    for (at, sources) in tasks.chunks(size).enumerate() {
         estimate.usage = estimate.usage
-            + if shown.is_some() {
-                writing
-            } else {
-                planning + writing
-            };
-        if let Some(judge) = model::judge_of(&settings) {
-            estimate.usage = estimate.usage
-                + Usage {
-                    calls: writes as u32,
-                    ..Usage::of(judge, written as u32 * 5 / 2, writes as u32 * 50)
-                };
-        }
+            + window(
+                &wiki,
+                &model,
+                sources,
+                at > 0 || !wiki.catalog.pages.is_empty(),
+            );
     }
     if estimate.usage.calls > 0 && estimate.sources.len() + wiki.catalog.records.len() > 1 {
-        estimate.usage = estimate.usage + calls(1, 1500, 500);
+        let shown = tasks
+            .iter()
+            .map(|task| fresh_tokens(task).min(3000))
+            .sum::<usize>()
+            .min(20_000);
+        estimate.usage = estimate.usage + writing(&wiki, &model, shown, (shown / 2).min(1200));
     }
     Ok(estimate)
+}
+
+/// The most sources that a window takes. `builtin` finds a source's subjects among the pages so far, and so takes one.
+pub(super) fn window_size(model: &Model) -> usize {
+    if model.is_builtin() {
+        1
+    } else {
+        (model.context() / CONTEXT_PER_SOURCE).clamp(1, MAX_WINDOW_SOURCES)
+    }
+}
+
+/// The tokens of the passages that a task has the model read.
+pub(super) fn fresh_tokens(task: &SourceTask) -> usize {
+    let Some(source) = &task.source else { return 0 };
+    let size = |at: &usize| tokens::estimate(&source.passages[*at].text) + 5;
+    match source.code {
+        Some(_) => crate::code::chosen(source, &task.fresh)
+            .iter()
+            .map(size)
+            .sum(),
+        None => task.fresh.iter().map(size).sum(),
+    }
+}
+
+/// What planning, writing and checking these sources together would cost. `has_pages` says that there are pages to rewrite.
+pub(super) fn window(wiki: &Wiki, model: &Model, tasks: &[&SourceTask], has_pages: bool) -> Usage {
+    let system = reading::system(wiki);
+    let (mut chunks, mut read, mut new) = (0, 0, 0);
+    for task in tasks.iter().filter(|task| !task.fresh.is_empty()) {
+        let size = fresh_tokens(task);
+        new += size;
+        if let Some(source) = task.source.as_ref().filter(|source| source.code.is_none()) {
+            chunks += reading::chunks(model, &system, source, &task.fresh).len();
+            read += size;
+        }
+    }
+    if new == 0 {
+        return Usage::default();
+    }
+    let topics = read / 15 + 100 * chunks;
+    let mut usage = model.estimate(
+        chunks,
+        read + chunks * (tokens::estimate(&system) + LIST_TOKENS),
+        topics,
+    );
+    if chunks > 1 {
+        usage = usage
+            + model.estimate(
+                1,
+                tokens::estimate(&reconcile::system(wiki)) + LIST_TOKENS + topics,
+                topics,
+            );
+    }
+    // The pages that a source touches hold, with their quotes, about twice as much as it brings.
+    let old = if has_pages { 2 * new } else { 0 };
+    usage
+        + writing(
+            wiki,
+            model,
+            new + old,
+            new / 2 + old / 3 + 150 * tasks.len(),
+        )
+}
+
+/// What writing these pages again would cost.
+pub fn revision(wiki: &Wiki, model: &Model, paths: &[String]) -> Usage {
+    let pages = paths.iter().filter_map(|path| wiki.page(path));
+    let sizes: Vec<Size> = pages
+        .flat_map(|page| page.blocks.iter().map(Size::of_block).collect::<Vec<_>>())
+        .collect();
+    let size = Size::sum(&sizes);
+    if size.total == 0 {
+        Usage::default()
+    } else {
+        writing(wiki, model, size.total, size.prose)
+    }
+}
+
+/// The calls that show this much and write that much, each with its question about the sentences that the core cannot prove.
+fn writing(wiki: &Wiki, model: &Model, input: usize, output: usize) -> Usage {
+    let system = prompt::system(wiki, model, false);
+    let budget = Budget::new(model, &system);
+    let calls = input
+        .div_ceil(budget.input)
+        .max(output.div_ceil(budget.reply));
+    let checking = match model::judge_of(&wiki.session.settings.borrow()) {
+        Some(judge) => {
+            model
+                .with(judge)
+                .estimate(calls, 3 * output + JUDGE_TOKENS * calls, 50 * calls)
+        }
+        None => model.estimate(calls, output + JUDGE_TOKENS * calls, 50 * calls),
+    };
+    model.estimate(
+        calls,
+        input + calls * (tokens::estimate(&system) + LIST_TOKENS),
+        output,
+    ) + checking
 }

@@ -1,52 +1,89 @@
-//! Commits a batch's finished sources, the last of them with the overview. One that no longer fits the wiki goes back
+//! Commits a batch's finished windows, the last of them with the overview. One that no longer fits the wiki goes back
 //! in the queue.
 
 use catena_notes::error::{ErrorCode, Result};
+use catena_notes::markdown::escape::escape;
 use catena_notes::message;
 use catena_store::host::Step;
+use catena_store::model::Model;
+use catena_store::wiki::editor::Editor;
 
-use super::{Batch, MAX_CONFLICTS, Started};
-use crate::evidence::check::Warnings;
-use crate::evidence::quote::Quote;
+use super::changes::WindowChanges;
+use super::window::Member;
+use super::{Batch, MAX_CONFLICTS};
 use crate::report::SourceReport;
+use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
-use crate::write::outcome::SourceChanges;
 use crate::write::overview;
 
-/// A source that is staged, and not yet committed.
+/// A window that is written, and not yet committed.
 pub(super) struct Finished<'a> {
-    pub started: Started<'a>,
-    pub outcome: SourceChanges,
-    pub report: SourceReport,
+    pub members: Vec<Member<'a>>,
+    /// It holds the writers' replies until the window lands.
+    pub model: Model<'a>,
+    pub changes: WindowChanges,
+    pub reports: Vec<SourceReport>,
 }
 
-impl Batch<'_> {
-    pub(super) async fn overview(&mut self, is_first: bool) -> Option<Draft> {
-        let staged = self
-            .pending
+impl Finished<'_> {
+    /// Stages it, unless it no longer fits the wiki.
+    fn stage(&mut self, editor: &mut Editor, another_ran: bool) -> bool {
+        let tasks: Vec<&SourceTask> = self.members.iter().map(|member| &member.task).collect();
+        if !self.changes.fits(editor, &tasks, another_ran) {
+            return false;
+        }
+        let usage = self
+            .members
             .iter()
-            .filter_map(|finished| finished.outcome.for_overview.clone());
-        let news: Vec<Vec<Quote>> = self.news.iter().cloned().chain(staged).collect();
-        let mut warnings = Warnings::default();
-        let context = self.context(&self.model, &self.editor.schema.layout.overview, &[]);
-        let draft = overview::refresh(&context, &news, is_first, &mut warnings).await;
-        self.report.warnings.extend(
-            warnings
-                .warnings
-                .iter()
-                .map(|warning| message!(about_overview, "Overview: {warning}", warning)),
-        );
-        draft.unwrap_or_else(|error| {
-            self.report
-                .warnings
-                .push(format!("The overview was not refreshed: {error}").into());
-            None
-        })
+            .fold(self.model.usage(), |sum, member| sum + member.model.usage());
+        let spent =
+            (usage.calls > 0).then(|| format!("Model: {}, {usage}", escape(&self.model.name())));
+        self.reports = self.changes.stage(editor, &tasks, &self.model, spent);
+        true
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// Says whether the window still fits the wiki. If not, its sources stay in the queue.
+    pub(super) fn stage(&mut self, mut finished: Finished<'a>) -> bool {
+        if !finished.stage(&mut self.editor, false) {
+            return false;
+        }
+        for member in &finished.members {
+            self.dequeue(&member.item.path);
+        }
+        self.pending.push(finished);
+        true
     }
 
-    /// A model's work lands source by source, since it was paid for. `builtin`'s lands in groups, since the index
+    pub(super) async fn overview(&mut self, is_first: bool) -> Option<Draft> {
+        let mut news = self.news.clone();
+        for finished in &self.pending {
+            news.add(finished.changes.news.clone());
+        }
+        let notes: Vec<String> = self.selection.focus.iter().cloned().collect();
+        let context = self.context(&self.model, &self.editor.schema.layout.overview, &notes);
+        match overview::refresh(&context, &news, is_first).await {
+            Ok(draft) => {
+                self.report
+                    .warnings
+                    .extend(draft.iter().flat_map(|draft| draft.warnings.clone()));
+                draft
+            }
+            Err(error) => {
+                self.report.warnings.push(message!(
+                    overview_not_refreshed,
+                    "The overview was not refreshed: {error}",
+                    error
+                ));
+                None
+            }
+        }
+    }
+
+    /// A model's work lands window by window, since it was paid for. `builtin`'s lands in groups, since the index
     /// and the log are written at each landing.
-    pub(super) async fn land_if_due(&mut self) -> Result<bool> {
+    pub(super) async fn commit_if_due(&mut self) -> Result<bool> {
         let group = if self.model.is_builtin() && !self.review {
             (self.selection.items.len() / 4).max(25)
         } else {
@@ -73,8 +110,12 @@ impl Batch<'_> {
             }
             self.editor.tidy_merged();
             self.editor.changes.set_title(self.title());
-            if let Some(last) = self.pending.last() {
-                self.tell(Step::Apply, &last.report.path, "Saving");
+            if let Some(last) = self
+                .pending
+                .last()
+                .and_then(|finished| finished.reports.last())
+            {
+                self.tell(Step::Apply, &last.path, "Saving");
             }
             match self.editor.commit().await {
                 Ok(()) => break,
@@ -85,33 +126,32 @@ impl Batch<'_> {
             }
             let another_ran = self.editor.reload().await?;
             for at in 0..self.pending.len() {
-                let Finished {
-                    started,
-                    outcome,
-                    report,
-                } = &mut self.pending[at];
-                if !outcome.fits(&self.editor, &started.task, another_ran) {
+                if !self.pending[at].stage(&mut self.editor, another_ran) {
                     self.requeue_pending(at);
                     // The page that no longer fits may only have been renamed.
                     crate::select::follow_pages(&mut self.editor);
                     is_whole = false;
                     break;
                 }
-                *report = outcome.stage(&mut self.editor, &started.task, &started.model);
             }
         }
         let is_real = !self.editor.changes.is_dry_run();
         for Finished {
-            started,
-            outcome,
-            report,
+            members,
+            model,
+            changes,
+            reports,
         } in std::mem::take(&mut self.pending)
         {
-            self.news.extend(outcome.for_overview);
-            self.titles.push(started.task.title().into());
-            self.done(report);
+            self.news.add(changes.news);
+            for (member, report) in members.iter().zip(reports) {
+                self.titles.push(member.task.title().into());
+                self.done(report);
+            }
             if is_real {
-                started.model.forget().await;
+                for model in members.iter().map(|member| &member.model).chain([&model]) {
+                    model.forget().await;
+                }
             }
         }
         if is_real && is_whole {
@@ -121,8 +161,13 @@ impl Batch<'_> {
     }
 
     pub(super) fn requeue_pending(&mut self, from: usize) {
-        for finished in self.pending.drain(from..).rev() {
-            self.queue.push_front(finished.started.item);
+        for member in self
+            .pending
+            .drain(from..)
+            .flat_map(|finished| finished.members)
+            .rev()
+        {
+            self.queue.push_front(member.item);
         }
     }
 
@@ -131,7 +176,8 @@ impl Batch<'_> {
         let staged = self
             .pending
             .iter()
-            .map(|finished| finished.started.task.title());
+            .flat_map(|finished| &finished.members)
+            .map(|member| member.task.title());
         let titles: Vec<&str> = self
             .titles
             .iter()

@@ -1,37 +1,31 @@
-//! Works through a queue of sources. Several are planned at once, but they are written one after another, so no
-//! page is duplicated or overwritten. Each lands whole, and one that fails does not stop the rest.
+//! Works through a queue of sources, a window at a time. Each window lands whole, and a source that fails does not
+//! stop the rest.
 
+mod changes;
 pub mod estimate;
 mod landing;
+mod pages;
+mod window;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::order;
-use catena_notes::search::terms;
-use catena_store::host::proposal::Decision;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::{self, Model};
 use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
 use catena_store::wiki::editor::Editor;
-use futures_util::future::join_all;
 use landing::Finished;
 
 use crate::context::CompileContext;
-use crate::evidence::quote::Quote;
-use crate::plan::{self, Plan};
 use crate::report::{CompileReport, SourceOutcome, SourceReport};
 use crate::select::task::{SourceOptions, SourceTask};
 use crate::select::{self, Item, Selection};
-use crate::write::drafts::existing_page;
-use crate::write::outcome::SourceChanges;
-use crate::write::pipeline;
-use crate::{code, retract, review, transcribe};
+use crate::write::overview::News;
+use crate::{code, retract, transcribe};
 
 const MAX_CONFLICTS: usize = 8;
-/// A provider that fails this often in a row is down.
-const MAX_PROVIDER_FAILURES: usize = 3;
 
 pub struct Batch<'a> {
     editor: Editor<'a>,
@@ -45,19 +39,13 @@ pub struct Batch<'a> {
     queue: VecDeque<Item>,
 
     pending: Vec<Finished<'a>>,
-    /// Quotes of the sources that have landed, for the overview.
-    news: Vec<Vec<Quote>>,
+    /// What the windows that have landed mean for the overview.
+    news: News,
     titles: Vec<String>,
     /// Files that were passed over without a report.
     unchanged: usize,
     provider_failures: usize,
     report: CompileReport,
-}
-
-struct Started<'a> {
-    item: Item,
-    task: SourceTask,
-    model: Model<'a>,
 }
 
 impl<'a> Batch<'a> {
@@ -78,7 +66,7 @@ impl<'a> Batch<'a> {
             queue: selection.items.iter().cloned().collect(),
             selection,
             pending: Vec::new(),
-            news: Vec::new(),
+            news: News::default(),
             titles: Vec::new(),
             unchanged: 0,
 
@@ -130,13 +118,13 @@ impl<'a> Batch<'a> {
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
-            let wave = self.next_wave().await?;
-            let is_last = wave.is_empty();
+            let window = self.next_window().await?;
+            let is_last = window.is_empty();
             let landed = if is_last {
                 let overview = self.overview(is_first).await;
                 self.commit(overview.as_ref()).await?
             } else {
-                self.compile_wave(wave).await?
+                self.compile_window(window).await?
             };
             if landed && is_last {
                 return self.for_each_repository(code::stage_maps).await;
@@ -157,6 +145,10 @@ impl<'a> Batch<'a> {
     async fn prepare(&mut self) -> Result<()> {
         if !self.retracts {
             self.report.warnings.append(&mut self.selection.warnings);
+            let schema = &self.editor.schema;
+            self.report
+                .warnings
+                .extend(schema.unread.iter().map(|line| schema.unread_warning(line)));
             self.for_each_repository(|editor, repository| repository.stage_copy(editor))
                 .await?;
             self.report.warnings.extend(
@@ -184,44 +176,6 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// The next sources that have work to do. They stay in the queue until they are finished.
-    async fn next_wave(&mut self) -> Result<Vec<Started<'a>>> {
-        let size = if self.review {
-            1
-        } else {
-            self.model.concurrency
-        };
-        let mut wave: Vec<Started> = Vec::new();
-        while let Some(item) = self
-            .queue
-            .get(wave.len())
-            .filter(|_| wave.len() < size)
-            .cloned()
-        {
-            self.host.checkpoint().await?;
-            self.tell(Step::Read, &item.path, "Reading");
-            match self.task(&item).await {
-                Ok(task) if wave.iter().any(|started| started.task.overlaps(&task)) => break,
-                Ok(task) => {
-                    wave.push(Started {
-                        item,
-                        task,
-                        model: self.model.fork(),
-                    });
-                }
-                Err(report) => {
-                    self.queue.remove(wave.len());
-                    if item.is_named || report.status != SourceOutcome::Unchanged {
-                        self.done(report);
-                    } else {
-                        self.unchanged += 1;
-                    }
-                }
-            }
-        }
-        Ok(wave)
-    }
-
     async fn task(&self, item: &Item) -> std::result::Result<SourceTask, SourceReport> {
         if self.retracts || code::is_gone(&self.editor, &item.path) {
             return retract::task(&self.editor, &item.path);
@@ -246,138 +200,6 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Says whether it went through without a conflict that put sources back in the queue.
-    async fn compile_wave(&mut self, mut wave: Vec<Started<'a>>) -> Result<bool> {
-        if !self.land_if_due().await? {
-            return Ok(false);
-        }
-        let alone = wave.len() == 1;
-        wave.iter_mut()
-            .filter(|_| !alone)
-            .for_each(|started| started.model.concurrency = 1);
-        let plans = join_all(wave.iter().map(|started| self.plan(started, &[]))).await;
-        let mut created: BTreeSet<String> = BTreeSet::new();
-        for (mut started, mut plan) in wave.into_iter().zip(plans) {
-            if !self.land_if_due().await? {
-                return Ok(false);
-            }
-            started.model.concurrency = self.model.concurrency;
-            if plan
-                .as_ref()
-                .is_ok_and(|plan| self.might_duplicate(plan, &created))
-            {
-                plan = self.plan(&started, &[]).await;
-            }
-            let outcome = match plan {
-                Ok(plan) => self.outcome(&started, plan).await,
-                Err(error) => Err(error),
-            };
-            match outcome {
-                Ok(Some(outcome)) => {
-                    created.extend(
-                        outcome
-                            .drafts
-                            .iter()
-                            .filter(|draft| draft.base.is_none())
-                            .flat_map(|draft| terms(&draft.title)),
-                    );
-                    self.provider_failures = 0;
-                    if !outcome.fits(&self.editor, &started.task, false) {
-                        return self.commit(None).await.map(|_| false);
-                    }
-                    let report = outcome.stage(&mut self.editor, &started.task, &started.model);
-                    self.pending.push(Finished {
-                        started,
-                        outcome,
-                        report,
-                    });
-                }
-                Ok(None) => self.done(SourceReport::new(
-                    &started.item.path,
-                    SourceOutcome::Rejected,
-                )),
-                Err(error) => self.fail(&started, error).await?,
-            }
-            self.queue.pop_front();
-        }
-        Ok(true)
-    }
-
-    /// Whether a plan that was made at the same time as others starts a page much like one that they started.
-    fn might_duplicate(&self, plan: &Plan, created: &BTreeSet<String>) -> bool {
-        let new = plan
-            .subjects
-            .iter()
-            .filter(|subject| existing_page(&self.editor, subject).is_none());
-        new.flat_map(|subject| subject.aliases.iter().chain([&subject.name]))
-            .flat_map(|name| terms(name))
-            .any(|term| term.len() > 3 && created.contains(&term))
-    }
-
-    async fn plan(&self, started: &Started<'_>, notes: &[String]) -> Result<Plan> {
-        let Some(source) = &started.task.source else {
-            return Ok(Plan::default());
-        };
-        plan::plan(
-            &self.context(&started.model, &started.item.path, notes),
-            source,
-            &started.task.fresh,
-        )
-        .await
-    }
-
-    /// `None` if a person rejects it.
-    async fn outcome(
-        &self,
-        started: &Started<'_>,
-        mut plan: Plan,
-    ) -> Result<Option<SourceChanges>> {
-        let mut notes = Vec::new();
-        loop {
-            let context = self.context(&started.model, &started.item.path, &notes);
-            let mut outcome = pipeline::outcome(&context, &started.task, &plan).await?;
-            let proposal = self
-                .review
-                .then(|| review::proposal(&self.editor, &started.task, &outcome));
-            let Some(proposal) = proposal
-                .filter(|proposal| !proposal.pages.is_empty() || !started.task.fresh.is_empty())
-            else {
-                return Ok(Some(outcome));
-            };
-            context.report(Step::Review, "Waiting for your review");
-            match self.host.review(&proposal).await? {
-                Decision::Accept { declined } => {
-                    review::decline(&mut outcome, &declined);
-                    return Ok(Some(outcome));
-                }
-                Decision::Reject => return Ok(None),
-                Decision::Retry { note } => {
-                    notes.push(catena_notes::markdown::escape::one_line(&note))
-                }
-            }
-            plan = self.plan(started, &notes).await?;
-        }
-    }
-
-    /// Reports a failure that is the source's own, and passes on one that would meet every other source too.
-    async fn fail(&mut self, started: &Started<'_>, error: Error) -> Result<()> {
-        self.provider_failures = if error.code == ErrorCode::Provider {
-            self.provider_failures + 1
-        } else {
-            0
-        };
-        let is_own = model::is_bad_reply(&error)
-            || matches!(error.code, ErrorCode::Unreadable | ErrorCode::Provider);
-        if !is_own || self.provider_failures == MAX_PROVIDER_FAILURES {
-            return Err(error);
-        }
-        if model::is_bad_reply(&error) {
-            started.model.forget().await;
-        }
-        self.done(SourceReport::failed(&started.item.path, error));
-        Ok(())
-    }
-
     fn context<'w>(
         &'w self,
         model: &'w Model<'w>,
@@ -398,7 +220,12 @@ impl<'a> Batch<'a> {
 
     fn count(&self) -> (usize, usize) {
         (
-            self.report.sources.len() + self.pending.len(),
+            self.report.sources.len()
+                + self
+                    .pending
+                    .iter()
+                    .map(|finished| finished.members.len())
+                    .sum::<usize>(),
             self.selection.items.len() - self.unchanged,
         )
     }

@@ -96,7 +96,7 @@ impl From<&Quote> for Cited {
         Self {
             text: quote.citation.quote.clone(),
             around: quote.surroundings.clone(),
-            origin: quote.origin(),
+            origin: quote.byline(),
         }
     }
 }

@@ -213,16 +213,3 @@ impl Claim {
         format!("“{}” {what}.", truncate(&self.text, 120))
     }
 }
-
-/// The sentences of a list that pass. Those that fail are left out with a warning.
-pub fn passing(list: &Value, shown: &Numbered, warnings: &mut Warnings) -> Vec<Sentence> {
-    let mut sentences: Vec<Sentence> = Vec::new();
-    for claim in reply::items(list).iter().map(Claim::read) {
-        match claim.check(shown, "", warnings) {
-            Ok(checked) if sentences.iter().any(|known| known.text == checked[0].text) => {}
-            Ok(checked) => sentences.extend(checked),
-            Err(fault) => warnings.warn(format!("Left out: {fault}")),
-        }
-    }
-    sentences
-}

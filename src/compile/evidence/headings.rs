@@ -11,7 +11,6 @@ use catena_page::canvas;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 
-use super::check::Warnings;
 use super::numbers::{self, Verdict};
 use super::quote::Quote;
 
@@ -19,39 +18,6 @@ const NEUTRAL_HEADING: &str = "Details";
 pub const NEUTRAL_QUESTION: &str = "Sources disagree";
 /// The words of the labels that the core itself gives.
 const OWN_WORDS: &str = "Details. Sources disagree. In dispute. What it says. Subjects.";
-
-/// Checks the figures of the labels that `before` did not have. `known` is what else they may come from.
-pub fn check(
-    wiki: &Wiki,
-    path: &str,
-    page: &mut Page,
-    before: &Page,
-    known: &str,
-    warnings: &mut Warnings,
-) {
-    let old = all(before);
-    if all(page).is_subset(&old) {
-        return;
-    }
-    let (evidence, frame) = (evidence(page), frame(wiki, path, page) + known);
-    neutralise(page, &mut |label| {
-        let verdict = if old.contains(label) {
-            Verdict::Found
-        } else {
-            numbers::check(label, &evidence, &frame)
-        };
-        match &verdict {
-            Verdict::Absent(figure) => warnings.warn(format!(
-                "Left out: the heading “{label}” gives {figure}, which is not on its page."
-            )),
-            Verdict::Unsure(figure) => warnings.warn(format!(
-                "The heading “{label}” gives {figure}, which its page does not spell so. Check it."
-            )),
-            Verdict::Found => {}
-        }
-        matches!(verdict, Verdict::Absent(_))
-    });
-}
 
 /// After sentences have gone from `before`: a label goes too if it has a figure that the page now lacks, or a word that
 /// only they had. `coming` is text that is about to be written in.
@@ -109,7 +75,7 @@ fn neutralise(page: &mut Page, goes: &mut dyn FnMut(&str) -> bool) {
 }
 
 /// The neutral label for the place of one of the compiler's.
-fn neutral_for(at: &Placed) -> Option<&'static str> {
+pub fn neutral_for(at: &Placed) -> Option<&'static str> {
     match at.role {
         _ if at.claim.is_persons() || at.claim.is_cited() || at.claim.text.is_empty() => None,
         Role::Heading => Some(NEUTRAL_HEADING),

@@ -9,6 +9,7 @@ pub mod headings;
 pub mod judge;
 mod names;
 pub mod numbers;
+pub mod passages;
 pub mod quote;
 mod repetition;
 mod support;

@@ -12,8 +12,9 @@ use catena_store::wiki::Wiki;
 #[derive(Clone, Debug)]
 pub struct Quote {
     pub citation: Citation,
-    /// The source's title, and its date.
+    /// The source's title, author and date.
     pub title: String,
+    pub author: Option<String>,
     pub date: Option<String>,
     pub headings: String,
     /// The text from which a sentence that cites this may take figures.
@@ -28,6 +29,7 @@ impl Quote {
         Self {
             citation: wiki.cite(source, passage),
             title: source.title.clone(),
+            author: source.meta.author.clone(),
             date: source.meta.published.clone(),
             headings: passage.place.headings.clone(),
             surroundings: source.surroundings(index),
@@ -59,6 +61,7 @@ impl Quote {
             title: record
                 .map_or(&citation.link.label, |record| &record.title)
                 .clone(),
+            author: record.and_then(|record| record.meta.author.clone()),
             date: record.and_then(|record| record.meta.published.clone()),
             surroundings: format!("{headings}\n{}", citation.quote),
             headings,
@@ -67,7 +70,21 @@ impl Quote {
         }
     }
 
-    /// Who says so, and when.
+    /// Takes the title, author and date from its source as it is now, which may have no record yet.
+    pub fn describe_as(&mut self, source: &Source) {
+        self.title.clone_from(&source.title);
+        self.author.clone_from(&source.meta.author);
+        self.date.clone_from(&source.meta.published);
+    }
+
+    /// Its source's title, author and date, leaving out what is unknown.
+    pub fn byline(&self) -> String {
+        let author = self.author.as_ref().map(|author| format!("by {author}"));
+        let parts = [Some(self.title.clone()), author, self.date.clone()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// Its source's title and date, as a side of a dispute gives them.
     pub fn origin(&self) -> String {
         let title = catena_notes::wording::truncate(&self.title, 80);
         self.date

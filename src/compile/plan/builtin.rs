@@ -1,4 +1,4 @@
-//! The model's steps without a language model: key phrases for subjects, and the source's own sentences for prose.
+//! The planner of `builtin`: key phrases for subjects, and a source's opening for its summary.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,20 +6,14 @@ use catena_formats::{BlockKind, Source};
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::sentences::{has_word, is_cjk, length};
-use catena_page::Block;
-use catena_page::Claim;
 use catena_page::names::{capitalised, name_key, words};
 use catena_store::wiki::{Wiki, linker};
 
 use super::{Plan, Subject};
-use crate::evidence::quote::{Quote, most_informative, relevance};
-use crate::write::draft::Draft;
+use crate::evidence::quote::relevance;
 
 const MAX_NEW_SUBJECTS: usize = 6;
 const MAX_EXISTING_SUBJECTS: usize = 10;
-/// Verbatim sentences do not condense, so a page takes only so many. The rest stay on record for a real model.
-const MAX_SENTENCES_PER_SOURCE: usize = 10;
-const MAX_SENTENCES_PER_PAGE: usize = 80;
 
 const FUNCTION_WORDS: &str = "a about after all also an and any are as at be because been before being between both but \
     by can could did do does during each for from had has have he her here his how however i if in into is it its \
@@ -69,7 +63,7 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
     };
 
     let mut plan = Plan {
-        summaries: vec![summary(wiki, source, &prose)],
+        key: summary(source, &prose),
         ..Plan::default()
     };
     let mut existing: Vec<_> = existing.into_iter().collect();
@@ -80,8 +74,8 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
         plan.add(Subject {
             name: page.title.clone(),
             kind: page.kind.clone(),
-            aliases: Vec::new(),
             passages,
+            ..Subject::default()
         });
     }
     let known = plan.subjects.len();
@@ -120,8 +114,8 @@ pub fn plan(wiki: &Wiki, source: &Source, fresh: &[usize]) -> Plan {
                 plan.add(Subject {
                     name,
                     kind,
-                    aliases: Vec::new(),
                     passages,
+                    ..Subject::default()
                 });
             }
         }
@@ -238,7 +232,7 @@ fn is_content_word(word: &str) -> bool {
 }
 
 /// The first full sentence, and the two that share the most with the title and the opening.
-fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Claim> {
+fn summary(source: &Source, prose: &[usize]) -> BTreeSet<usize> {
     let text = |index: &usize| source.passages[*index].text.as_str();
     let mut full: Vec<usize> = prose
         .iter()
@@ -262,59 +256,9 @@ fn summary(wiki: &Wiki, source: &Source, prose: &[usize]) -> Vec<Claim> {
         .map(|index| (relevance(text(index), &theme), *index))
         .collect();
     order::sort_descending(&mut ranked, |(score, ..)| f64::from(*score));
-    let chosen: BTreeSet<usize> = full
-        .first()
+    full.first()
         .copied()
         .into_iter()
         .chain(ranked.iter().take(2).map(|(_, index)| *index))
-        .collect();
-    chosen
-        .iter()
-        .flat_map(|index| verbatim(&Quote::from_source(wiki, source, *index)))
         .collect()
-}
-
-pub fn verbatim(quote: &Quote) -> Vec<Claim> {
-    Claim::quoting(&quote.citation)
-}
-
-/// Adds the most informative of the incoming passages as they stand, a paragraph for each source.
-pub fn write(draft: &mut Draft) {
-    let mut quotes = std::mem::take(&mut draft.incoming);
-    let mut said: BTreeSet<_> = draft
-        .page
-        .own_citations()
-        .map(|citation| citation.id)
-        .collect();
-    quotes.retain(|quote| said.insert(quote.citation.id));
-    // What a retraction orphaned was on the page before, and always goes back.
-    let (orphans, quotes): (Vec<Quote>, Vec<Quote>) = quotes
-        .into_iter()
-        .partition(|quote| quote.position.is_none());
-    let room = MAX_SENTENCES_PER_PAGE
-        .saturating_sub(draft.sentence_count())
-        .min(MAX_SENTENCES_PER_SOURCE);
-    let texts: Vec<&str> = quotes
-        .iter()
-        .map(|quote| quote.citation.quote.as_str())
-        .collect();
-    let chosen = if room == 0 {
-        Vec::new()
-    } else {
-        most_informative(&texts, room)
-    };
-    let chosen: Vec<&Quote> = orphans
-        .iter()
-        .chain(chosen.into_iter().map(|at| &quotes[at]))
-        .collect();
-    for paragraph in chosen
-        .chunk_by(|one, other| one.citation.source == other.citation.source)
-        .flat_map(|run| run.chunks(5))
-    {
-        draft.page.append(
-            "",
-            &[],
-            Block::paragraph(paragraph.iter().flat_map(|quote| verbatim(quote)).collect()),
-        );
-    }
 }

@@ -5,36 +5,18 @@ pub mod decisions;
 
 use std::collections::BTreeSet;
 
-use catena_notes::hash::PassageId;
 use catena_page::Claim;
 use catena_page::citation::Citation;
 use catena_page::{Basis, Block, retain};
 
 use catena_store::change::diff;
-use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, Proposal, ProposedChange};
+use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, ProposedChange};
 use catena_store::wiki::Wiki;
 
 use self::changes::{Change, PageEdit};
 pub use crate::select::status::evidence;
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
-use crate::write::outcome::SourceChanges;
-
-pub fn proposal(wiki: &Wiki, task: &SourceTask, outcome: &SourceChanges) -> Proposal {
-    let evidence = |citation: &Citation| evidence_in(wiki, task, citation);
-    Proposal {
-        source: task.path.clone(),
-        title: task.title().into(),
-        takeaways: outcome
-            .source_page
-            .page
-            .own_claims()
-            .map(Claim::plain)
-            .collect(),
-        pages: page_proposals(&outcome.drafts, &evidence),
-        warnings: outcome.warnings.warnings.clone(),
-    }
-}
 
 /// What a person is shown of each draft that has a change.
 pub fn page_proposals(
@@ -118,16 +100,6 @@ fn proposed(
     }
 }
 
-/// Takes the declined changes out of a source's outcome, and their passages out of its summary and the overview.
-pub fn decline(outcome: &mut SourceChanges, declined: &[String]) {
-    let refused = decline_in(&mut outcome.drafts, declined);
-    keep_off(&mut outcome.source_page, &refused);
-    let passages: BTreeSet<PassageId> = refused.iter().flat_map(Claim::passages).collect();
-    if let Some(quotes) = &mut outcome.for_overview {
-        quotes.retain(|quote| !passages.contains(&quote.citation.id));
-    }
-}
-
 /// Puts back what the changes with these ids replaced, and all that is one choice with them. A new page that is left
 /// empty goes. Returns the claims that were turned down: give them to [`keep_off`] for each source's page.
 pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
@@ -163,7 +135,7 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
                 .filter(|claim| claim.basis == Basis::Stated),
         );
     }
-    drafts.retain(|draft| draft.base.is_some() || draft.sentence_count() > 0);
+    drafts.retain(|draft| draft.base.is_some() || draft.claim_count() > 0);
     refused
 }
 
@@ -190,7 +162,8 @@ pub fn keep_off(source_page: &mut Draft, refused: &[Claim]) {
     source_page.page.decline(refused);
 }
 
-fn evidence_in(wiki: &Wiki, task: &SourceTask, citation: &Citation) -> Evidence {
+/// Like [`evidence`], where the task's source may have no record yet.
+pub fn evidence_in(wiki: &Wiki, task: &SourceTask, citation: &Citation) -> Evidence {
     let own = task
         .source
         .as_ref()

@@ -49,6 +49,8 @@ const QUEUE: &str = "queue.json";
 pub struct Selection {
     pub items: Vec<Item>,
     pub topic: Option<String>,
+    #[serde(default)]
+    pub focus: Option<String>,
     pub upgrade: bool,
     /// Their notes are among the items, and are not written yet.
     #[serde(skip)]
@@ -161,6 +163,11 @@ impl Selection {
         Ok(Self {
             items,
             topic,
+            focus: request
+                .focus
+                .as_deref()
+                .map(one_line)
+                .filter(|focus| !focus.is_empty()),
             upgrade: request.upgrade,
             repositories: Rc::new(repositories),
             warnings,

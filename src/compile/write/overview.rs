@@ -1,137 +1,206 @@
-//! The overview: written again from quotes once a batch, in one call of bounded size.
+//! The overview: the themes, the disagreements and the open questions. It is written once a batch, from the main
+//! statements of the pages that changed and their quotes, in one call of bounded size.
+
+use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
-use catena_page::Block;
-use catena_page::Claim;
-use catena_page::Page;
-use catena_page::schema::OVERVIEW;
-use catena_store::host::Step;
-use catena_store::model::prompt::{Prompt, Shape, instructions};
-use catena_store::model::reply;
+use catena_notes::order;
+use catena_page::schema::{OVERVIEW, SOURCE};
+use catena_page::{Block, Claim, Page};
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, linker};
 
+use super::digest::{current_statements, headlines, share_out, statements};
 use super::draft::Draft;
-use super::sheet::quotes_of;
 use crate::context::CompileContext;
-use crate::evidence::check::{self, Warnings};
-use crate::evidence::quote::{Numbered, Quote};
-use crate::plan::builtin::verbatim;
+use crate::evidence::quote::Quote;
+use crate::plan::candidates::{MAX_LISTED, is_subject};
 
-const MAX_TOKENS: usize = 2000;
-const MAX_PARAGRAPHS: usize = 5;
-const MAX_SENTENCES: usize = 7;
+/// What the overview is shown of the pages, with the quotes: for each source of the batch, and in all.
+const TOKENS_PER_SOURCE: usize = 3000;
+const MAX_TOKENS: usize = 20_000;
 /// Without a model the overview is each source's first sentence, until it has this many.
-const MAX_VERBATIM_SENTENCES: usize = 8;
+const MAX_COPIED_CLAIMS: usize = 8;
 
-/// `news` has each source's quotes. `is_first` says that the wiki had no source before, so a missing overview is
-/// not one that a person removed.
+/// What a batch has done that bears on the overview.
+#[derive(Clone, Default)]
+pub struct News {
+    /// The pages whose main statements are new.
+    pub pages: BTreeSet<String>,
+    /// The pages of the sources that joined or changed, in order.
+    pub sources: Vec<String>,
+    /// The overview lost statements with their source.
+    pub has_gaps: bool,
+    /// The other quotes of those statements.
+    pub orphans: Vec<Quote>,
+}
+
+impl News {
+    pub fn of(drafts: &mut [Draft]) -> Self {
+        let mut news = Self::default();
+        for draft in drafts {
+            if draft.kind == OVERVIEW {
+                news.has_gaps = draft.page.blocks != draft.original.blocks;
+                news.orphans = std::mem::take(&mut draft.incoming);
+            } else if headlines(&draft.page) == headlines(&draft.original) {
+                continue;
+            } else if draft.kind == SOURCE {
+                news.sources.push(draft.path.clone());
+            } else {
+                news.pages.insert(draft.path.clone());
+            }
+        }
+        news
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.pages.extend(other.pages);
+        self.sources.extend(other.sources);
+        self.has_gaps |= other.has_gaps;
+        self.orphans.extend(other.orphans);
+    }
+}
+
+/// `is_first` says that the wiki had no source before, so a missing overview is not one that a person removed.
 pub async fn refresh(
     context: &CompileContext<'_>,
-    news: &[Vec<Quote>],
+    news: &News,
     is_first: bool,
-    warnings: &mut Warnings,
 ) -> Result<Option<Draft>> {
     let wiki = context.wiki;
     let path = &wiki.schema.layout.overview;
-    let page = wiki
-        .page(path)
-        .or_else(|| is_first.then(|| Page::new(OVERVIEW, &context.host.now().date)));
-    let Some(page) = page.filter(|page| page.read_only.is_none() && !news.is_empty()) else {
+    if news.pages.is_empty() && news.sources.is_empty() && !news.has_gaps {
         return Ok(None);
+    }
+    let mut draft = match Draft::open(wiki, path) {
+        Some(draft) => draft,
+        None if is_first && !wiki.vault().contains(path) => {
+            Draft::start(context, path, "Overview", OVERVIEW)
+        }
+        None => return Ok(None),
     };
-    let mut draft = Draft::new(path, "Overview", OVERVIEW, wiki.text(path), page);
-    let mut removed = draft.page.removed_passages();
-
-    let active: Vec<_> = wiki
+    let active: Vec<String> = wiki
         .catalog
         .records
         .values()
         .filter(|record| record.is_active())
-        .take(8)
+        .take(2)
+        .map(|record| record.page.clone())
         .collect();
-    removed.extend(
-        active
-            .iter()
-            .flat_map(|record| wiki.removed_passages(&record.source)),
-    );
-    let holds = |quote: &Quote| {
+    // One source has nothing to be set beside, so its summary serves.
+    if let ([only], 0) = (&active[..], draft.claim_count()) {
+        let summary = opening(wiki, &draft.page, only);
+        append(&mut draft.page, summary);
+        return Ok(Some(draft));
+    }
+    if context.model.is_builtin() {
+        for source in &news.sources {
+            if draft.claim_count() < MAX_COPIED_CLAIMS {
+                let first = opening(wiki, &draft.page, source)
+                    .into_iter()
+                    .take(1)
+                    .collect();
+                append(&mut draft.page, first);
+            }
+        }
+        return Ok(Some(draft));
+    }
+    // The overview of a single source is only its summary, so it has yet to hear of that source's pages.
+    let is_slight = draft.page.blocks.len() < 3;
+    if news.pages.is_empty() && !news.has_gaps && !is_slight {
+        return Ok(None);
+    }
+    ready(wiki, &mut draft, news, is_slight || news.has_gaps);
+    let is_active = |quote: &&Quote| {
         let record = wiki.catalog.record_of(&quote.citation.source);
-        !removed.contains(&quote.citation.id)
-            && record.is_some_and(|record| {
-                record.is_active() && record.read.contains(&quote.citation.id)
-            })
+        record.is_some_and(|record| {
+            record.is_active()
+                && quote
+                    .citation
+                    .passages()
+                    .all(|id| record.read.contains(&id))
+        })
     };
-    let summaries: Vec<Vec<Claim>> = active
+    draft.offer(news.orphans.iter().filter(is_active).cloned());
+    let mut drafts = vec![draft];
+    super::write(context, &mut drafts, |_| true).await?;
+    Ok(drafts.pop())
+}
+
+/// Gives the overview the statements of the pages in the news, and with `sees_all` those of the wiki's main pages too.
+pub fn ready(wiki: &Wiki, draft: &mut Draft, news: &News, sees_all: bool) {
+    let mut pages: Vec<&String> = news
+        .pages
         .iter()
-        .map(|record| sentences_of(wiki, &record.page))
+        .filter(|path| is_subject(wiki, path))
         .collect();
-    if let ([summary], 0) = (&summaries[..], draft.sentence_count()) {
-        let is_allowed = |sentence: &&Claim| quotes_of(wiki, &[sentence]).iter().all(holds);
-        replace(
-            &mut draft.page,
-            vec![summary.iter().filter(is_allowed).cloned().collect()],
+    let mut sources: Vec<&String> = news.sources.iter().collect();
+    if sees_all {
+        pages.extend(
+            wiki.catalog
+                .pages
+                .keys()
+                .filter(|path| is_subject(wiki, path) && !news.pages.contains(*path)),
         );
-    } else if context.model.is_builtin() {
-        let room = MAX_VERBATIM_SENTENCES.saturating_sub(draft.sentence_count());
-        draft.offer(
-            news.iter()
-                .filter_map(|quotes| quotes.iter().find(|quote| holds(quote)))
-                .take(room)
-                .cloned(),
-        );
-        for quote in std::mem::take(&mut draft.incoming) {
-            draft
-                .page
-                .append("", &[], Block::paragraph(verbatim(&quote)));
-        }
-    } else {
-        let system = instructions(include_str!("../prompts/overview.md"), &wiki.schema);
-        let budget = context.model.room(&system).min(MAX_TOKENS);
-        let old = quotes_of(wiki, &sentences_of(wiki, path).iter().collect::<Vec<_>>());
-        // Each new source gets its first quote in before any gets its second.
-        let new = (0..8)
-            .flat_map(|rank| news.iter().filter_map(move |quotes| quotes.get(rank)))
-            .cloned();
-        let others = summaries
-            .iter()
-            .flat_map(|summary| quotes_of(wiki, &summary.iter().collect::<Vec<_>>()));
-        let mut quotes: Vec<Quote> = Vec::new();
-        fill(&mut quotes, new.clone().filter(holds), budget / 2);
-        fill(
-            &mut quotes,
-            old.into_iter().chain(new).chain(others).filter(holds),
-            budget,
-        );
-        if quotes.is_empty() {
-            return Ok(None);
-        }
-        context.report(Step::Overview, "Writing the overview");
-        let shown = Numbered::new(quotes);
-        let paragraph = Shape::Object(vec![("sentences", Shape::sentence().some(MAX_SENTENCES))]);
-        let shape = Shape::Object(vec![("paragraphs", paragraph.list(MAX_PARAGRAPHS - 1))]);
-        let text = format!("# Passages\n{}", shown.render());
-        let reply = context
-            .model
-            .json(&Prompt {
-                task: "overview",
-                input: serde_json::Value::Null,
-                system,
-                text,
-                shape: Some(shape),
-            })
-            .await?;
-        let paragraphs = reply::items(&reply["paragraphs"])
-            .iter()
-            .take(MAX_PARAGRAPHS);
-        replace(
-            &mut draft.page,
-            paragraphs
-                .map(|paragraph| check::passing(&paragraph["sentences"], &shown, warnings))
-                .collect(),
+        let active = wiki
+            .catalog
+            .records
+            .values()
+            .filter(|record| record.is_active());
+        sources.extend(
+            active
+                .map(|record| &record.page)
+                .filter(|page| !news.sources.contains(page))
+                .take(MAX_LISTED),
         );
     }
-    Ok(Some(draft))
+    order::sort_descending(&mut pages, |path| wiki.vault().backlinks(path).len() as f64);
+    let tokens = MAX_TOKENS.min(TOKENS_PER_SOURCE * sources.len().max(1));
+    let removed = draft.page.removed_passages();
+    let paths = pages
+        .into_iter()
+        .take(MAX_LISTED)
+        .chain(sources.into_iter().take(MAX_LISTED / 3));
+    let mut shown: Vec<_> = paths
+        .map(|path| current_statements(wiki, &[], path))
+        .collect();
+    for page in &mut shown {
+        page.retain(|statement| {
+            statement
+                .claim
+                .citations
+                .iter()
+                .flat_map(|citation| citation.passages())
+                .all(|id| !removed.contains(&id))
+        });
+    }
+    draft.related = share_out(shown, tokens);
+    draft.revise_from = (!draft.related.is_empty()).then_some(0);
+}
+
+/// The first statements of a source's page, less those whose passages the overview has or has had.
+fn opening(wiki: &Wiki, overview: &Page, source_page: &str) -> Vec<Claim> {
+    let removed = overview.removed_passages();
+    let is_new = |claim: &Claim| {
+        let is_known = |citation| overview.own_claims().any(|known| known.cites(citation));
+        claim
+            .citations
+            .iter()
+            .all(|citation| !removed.contains(&citation.id) && !is_known(citation))
+    };
+    let lead = statements("", &wiki.page(source_page).unwrap_or_default())
+        .into_iter()
+        .filter(|statement| statement.label.is_empty());
+    lead.map(|statement| statement.claim)
+        .filter(is_new)
+        .take(3)
+        .collect()
+}
+
+fn append(page: &mut Page, claims: Vec<Claim>) {
+    if !claims.is_empty() {
+        page.append("", &[], Block::paragraph(claims));
+    }
 }
 
 /// Stages the overview, unless a person has changed or removed it since it was read.
@@ -142,41 +211,4 @@ pub fn stage(editor: &mut Editor, draft: &Draft) {
         linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
         editor.put_page(&draft.path, &page);
     }
-}
-
-fn sentences_of(wiki: &Wiki, path: &str) -> Vec<Claim> {
-    let page = wiki.page(path).unwrap_or_default();
-    page.own_claims().cloned().collect()
-}
-
-fn fill(quotes: &mut Vec<Quote>, more: impl Iterator<Item = Quote>, budget: usize) {
-    let size = |quote: &Quote| quote.tokens() + 10;
-    let mut used: usize = quotes.iter().map(size).sum();
-    for quote in more {
-        if used + size(&quote) <= budget
-            && !quotes
-                .iter()
-                .any(|known| known.citation.is_same(&quote.citation))
-        {
-            used += size(&quote);
-            quotes.push(quote);
-        }
-    }
-}
-
-/// Puts the paragraphs where the compiler's old ones stood. With none to put, the old ones stay.
-fn replace(page: &mut Page, mut paragraphs: Vec<Vec<Claim>>) {
-    let mut said = std::collections::BTreeSet::new();
-    for sentences in &mut paragraphs {
-        sentences.retain(|sentence| said.insert(sentence.text.clone()));
-        sentences.truncate(MAX_SENTENCES + 1);
-    }
-    paragraphs.retain(|sentences| !sentences.is_empty());
-    if paragraphs.is_empty() {
-        return;
-    }
-    page.replace(
-        page.all(),
-        paragraphs.into_iter().map(Block::paragraph).collect(),
-    );
 }

@@ -58,13 +58,19 @@ impl Starter {
 
     /// One of the [`TEMPLATES`], set to this starter's language.
     pub fn schema_from(&self, template: &str) -> String {
-        let language = self.schema.lines().find(|line| line.starts_with("language:"));
+        let language = self
+            .schema
+            .lines()
+            .find(|line| line.starts_with("language:"));
         template.replacen("language: English", language.unwrap_or_default(), 1)
     }
 
     /// Whether a schema is this starter's own or a template, and nobody has changed it.
     pub fn wrote(&self, schema: &str) -> bool {
-        schema == self.schema || TEMPLATES.iter().any(|(_, template)| schema == self.schema_from(template))
+        schema == self.schema
+            || TEMPLATES
+                .iter()
+                .any(|(_, template)| schema == self.schema_from(template))
     }
 
     /// The texts of the files at [`companion_paths`].

@@ -360,3 +360,4 @@ pub fn is_bad_reply(error: &Error) -> bool {
 }
 
 pub use cache::prune as prune_cache;
+mod shim;

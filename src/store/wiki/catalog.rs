@@ -10,7 +10,7 @@ use catena_notes::vault::{self, Vault};
 use catena_page::is_interleaved;
 use catena_page::names::{name_key, spelling_key};
 use catena_page::record::Record;
-use catena_page::schema::{ANSWER, SOURCE, Schema};
+use catena_page::schema::{ANSWER, COMPARES, SOURCE, Schema};
 use catena_page::source_file::Standing;
 
 use super::index;
@@ -53,6 +53,8 @@ pub struct PageInfo {
     pub aliases: Vec<String>,
     /// It is in one of the layout's other folders, so no name leads to it.
     pub is_aside: bool,
+    /// It names the pages that it compares, and follows them.
+    pub is_comparison: bool,
     /// Its file is named as other tools name theirs, with hyphens for spaces.
     is_slug: bool,
 }
@@ -166,6 +168,7 @@ impl Catalog {
                     .unwrap_or_default(),
                 aliases,
                 is_slug: layout.adopted && !vault::title(path).contains(' '),
+                is_comparison: front.has(COMPARES),
                 is_aside: layout.folder_of(path) != layout.wiki,
             };
             self.pages.insert(path.into(), info);

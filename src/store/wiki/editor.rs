@@ -252,9 +252,19 @@ impl<'a> Editor<'a> {
         let path = self.schema.layout.schema.clone();
         let old = self.text(&path).unwrap_or_default();
         let is_empty = self.catalog.pages.is_empty() && self.catalog.records.is_empty();
-        let Some(starter) = STARTERS.iter().find(|starter| is_empty && starter.wrote(&old)) else {
-            let message = catena_notes::message!(schema_in_use, "{path} is in use or has your changes, so no template takes its place. Edit it instead.", path);
-            return Err(catena_notes::error::Error::new(ErrorCode::Conflict, message));
+        let Some(starter) = STARTERS
+            .iter()
+            .find(|starter| is_empty && starter.wrote(&old))
+        else {
+            let message = catena_notes::message!(
+                schema_in_use,
+                "{path} is in use or has your changes, so no template takes its place. Edit it instead.",
+                path
+            );
+            return Err(catena_notes::error::Error::new(
+                ErrorCode::Conflict,
+                message,
+            ));
         };
         self.put_as(&path, Some(starter.schema_from(template)), Role::Kept);
         Ok(())

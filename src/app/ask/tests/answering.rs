@@ -3,7 +3,6 @@ use catena_store::model::tokens;
 
 use super::*;
 use crate::testing::assert_promises;
-use crate::testing::models::edit;
 
 #[test]
 fn an_answer_cites_the_sources_own_words_and_writes_nothing() {
@@ -302,19 +301,8 @@ fn both_sides_of_a_dispute_are_shown_and_saved() {
         if request.task != "write" {
             return says(faithful(request, &["Bridge"]));
         }
-        let line = request
-            .prompt
-            .lines()
-            .find(|line| line.starts_with(char::is_numeric) && line.contains("710"));
-        let target = line.unwrap().split(' ').next().unwrap();
-        let edits = [edit(
-            request,
-            "dispute",
-            target,
-            "Total",
-            &[("It came to 657 million.", &["657"])],
-        )];
-        says(json!({"pages": [{"title": "Bridge", "edits": edits}]}))
+        let text = "«old»\n\n> [!dispute] Total\n> - It cost 710 million.«710»\n> - It came to 657 million.«657»";
+        says(crate::testing::models::reply_with(request, "Bridge", text))
     });
     vault.compile(&[]);
     vault.calls();

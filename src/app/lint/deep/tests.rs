@@ -165,13 +165,12 @@ fn a_dropped_fact_is_quoted_from_its_source_and_can_be_added() {
     let vault = Fixture::with(
         "=== raw/Tea.md\nGreen tea is steeped briefly. Green tea is grown in China.\n\nOverdoses have damaged livers.",
     );
-    vault.script(|task, _| {
-        let sentences = json!([{"text": "Green tea is steeped briefly.", "passages": [1]}, {"text": "Green tea is grown in China.", "passages": [2]}]);
-        match task {
-            "plan" => json!({"summary": [], "subjects": [{"name": "Green tea", "type": "concept", "passages": [1, 2]}]}),
-            "write" => json!({"pages": [{"title": "Green tea", "edits": [{"op": "add", "sentences": sentences}]}]}),
-            _ => json!({"paragraphs": [], "gaps": [], "important": [{"passage": 1, "reason": "It is a risk."}]}),
+    vault.script(|task, _| match task {
+        "plan" => {
+            json!({"subjects": [{"name": "Green tea", "type": "concept", "passages": "1-2"}]})
         }
+        "write" => json!("Green tea is steeped briefly.[1] Green tea is grown in China.[2]"),
+        _ => json!({"gaps": [], "important": [{"passage": 1, "reason": "It is a risk."}]}),
     });
     vault.run("compile", json!({}));
     assert_eq!(

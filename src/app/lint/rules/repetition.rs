@@ -26,38 +26,83 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
     if note.words.is_empty() || !note.is_compiled() {
         return;
     }
-    let sections: Vec<_> = note.parsed.headings.iter().filter(|heading| heading.level == 2).collect();
-    let twice = sections.iter().enumerate().find(|(at, heading)| sections[..*at].iter().any(|earlier| earlier.text == heading.text));
+    let sections: Vec<_> = note
+        .parsed
+        .headings
+        .iter()
+        .filter(|heading| heading.level == 2)
+        .collect();
+    let twice = sections.iter().enumerate().find(|(at, heading)| {
+        sections[..*at]
+            .iter()
+            .any(|earlier| earlier.text == heading.text)
+    });
     let (offset, message) = if let Some((_, heading)) = twice {
-        (heading.range.start, message!(lint_repeated_section, "This page has two sections called “{name}”.", name = heading.text.clone()))
+        (
+            heading.range.start,
+            message!(
+                lint_repeated_section,
+                "This page has two sections called “{name}”.",
+                name = heading.text.clone()
+            ),
+        )
     } else if let Some(sentence) = repeated_sentence(note) {
         let start = sentence[0].range.start;
-        let text = truncate(&note.text[start..sentence[sentence.len() - 1].range.end], 80);
-        (start, message!(lint_repeated_sentence, "This page has already said “{text}”.", text))
+        let text = truncate(
+            &note.text[start..sentence[sentence.len() - 1].range.end],
+            80,
+        );
+        (
+            start,
+            message!(
+                lint_repeated_sentence,
+                "This page has already said “{text}”.",
+                text
+            ),
+        )
     } else {
         return;
     };
-    report.add(note.path, offset, "", message).next(NextAction::Revise, note.path);
+    report
+        .add(note.path, offset, "", message)
+        .next(NextAction::Revise, note.path);
 }
 
 fn repeated_sentence<'a>(note: &'a Note) -> Option<&'a [Word]> {
     let goes_on = |one: &Word, next: &Word| {
         let gap = &note.text[one.range.end..next.range.start];
-        !gap.contains('\n') && !gap.contains("[^") && !gap.contains(". ") && !gap.contains("] ") || gap.contains("]] ")
+        !gap.contains('\n') && !gap.contains("[^") && !gap.contains(". ") && !gap.contains("] ")
+            || gap.contains("]] ")
     };
     let is_prose = |sentence: &&[Word]| {
         let start = sentence[0].range.start;
-        !note.text[note.line_at(start)].starts_with(['|', '>']) && !note.text[..start].ends_with("~~")
+        !note.text[note.line_at(start)].starts_with(['|', '>'])
+            && !note.text[..start].ends_with("~~")
     };
-    let sentences: Vec<&[Word]> = note.words.chunk_by(goes_on).filter(|sentence| sentence.len() >= MIN_WORDS).filter(is_prose).collect();
+    let sentences: Vec<&[Word]> = note
+        .words
+        .chunk_by(goes_on)
+        .filter(|sentence| sentence.len() >= MIN_WORDS)
+        .filter(is_prose)
+        .collect();
     let mut first_use = Hashed::<usize>::default();
     for (at, sentence) in sentences.iter().enumerate() {
-        let runs = sentence.windows(3).map(|run| run.iter().fold(0, |hash, word| chained(hash, word.hash)));
-        let earlier: Vec<usize> = runs.map(|run| *first_use.entry(run).or_insert(at)).filter(|first| *first != at).collect();
-        let Some(&other) = earlier.get(earlier.len() / 2) else { continue };
+        let runs = sentence
+            .windows(3)
+            .map(|run| run.iter().fold(0, |hash, word| chained(hash, word.hash)));
+        let earlier: Vec<usize> = runs
+            .map(|run| *first_use.entry(run).or_insert(at))
+            .filter(|first| *first != at)
+            .collect();
+        let Some(&other) = earlier.get(earlier.len() / 2) else {
+            continue;
+        };
         let shared = earlier.iter().filter(|first| **first == other).count();
         let is_own_figure = |word: &Word| {
-            note.text[word.range.clone()].contains(|c: char| c.is_ascii_digit()) && sentences[other].iter().all(|theirs| theirs.hash != word.hash)
+            note.text[word.range.clone()].contains(|c: char| c.is_ascii_digit())
+                && sentences[other]
+                    .iter()
+                    .all(|theirs| theirs.hash != word.hash)
         };
         if shared * 5 >= (sentence.len() - 2) * 3 && !sentence.iter().any(is_own_figure) {
             return Some(sentence);

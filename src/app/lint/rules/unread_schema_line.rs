@@ -17,10 +17,18 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, _: &Facts, report: &mut Report) {
     let schema = &context.wiki.schema;
-    let text = context.vault.text(&schema.layout.schema).unwrap_or_default();
+    let text = context
+        .vault
+        .text(&schema.layout.schema)
+        .unwrap_or_default();
     for line in schema.unread.iter().filter(|_| context.tables.has_schema) {
         let offset = text.find(line.as_str()).unwrap_or(0);
-        report.add(&schema.layout.schema, offset, line, schema.unread_warning(line));
+        report.add(
+            &schema.layout.schema,
+            offset,
+            line,
+            schema.unread_warning(line),
+        );
     }
 }
 

@@ -74,7 +74,7 @@ fn a_reply_that_cannot_be_used_writes_nothing_and_is_not_remembered() {
         vault.model(|request| {
             says(format!(
                 "<think>Hm {{}}</think>```json\n{}\n```",
-                faithful(request, SUBJECTS)
+                says(faithful(request, SUBJECTS))?.text
             ))
         });
         assert_eq!(
@@ -89,10 +89,12 @@ fn a_prompt_that_overflows_is_halved() {
     let vault = two_sources();
     vault.model(|request| match passages(&request.prompt).len() {
         3.. if request.task == "plan" => Err(Error::new(ErrorCode::ContextOverflow, "Too long.")),
-        _ if request.prompt.matches("# Page:").count() > 1 => says("{").map(|reply| ModelReply {
-            cut_off: true,
-            ..reply
-        }),
+        _ if request.prompt.matches("# Page to write:").count() > 1 => {
+            says("{").map(|reply| ModelReply {
+                cut_off: true,
+                ..reply
+            })
+        }
         _ => says(faithful(request, SUBJECTS)),
     });
     assert_eq!(statuses(&vault.compile(&["raw/A.md"])), ["compiled"]);
@@ -102,15 +104,10 @@ fn a_prompt_that_overflows_is_halved() {
 #[test]
 fn passages_that_do_not_exist_are_never_cited() {
     let vault = two_sources();
-    vault.model(editing(|_| {
-        vec![json!({"op": "add", "sentences": [{"text": "Invented.", "passages": [99]}, {"text": "Uncited."}]})]
-    }));
+    vault.model(writing("Invented.[99]\n\nUncited."));
     let report = vault.compile(&["raw/A.md"]);
     assert!(
-        statuses(&report) == ["partial"]
-            && report
-                .to_string()
-                .contains("names a passage that does not exist")
+        statuses(&report) == ["partial"] && report.to_string().contains("Bridge was not written")
     );
     assert!(
         !vault.wiki().contains("Invented")
@@ -135,11 +132,10 @@ fn any_title_gives_a_page_inside_the_wiki() {
             &format!("title: \"{name}\"\npublished:"),
         );
         vault.model(move |request| {
-            says(
-                faithful(request, &["Bridge"])
-                    .to_string()
-                    .replace("\"name\":\"Bridge\"", &format!("\"name\":\"{name}\"")),
-            )
+            says(renamed(
+                faithful(request, &["Bridge"]),
+                &format!("\"name\":\"{name}\""),
+            ))
         });
         vault.compile(&[]);
         assert!(
@@ -177,11 +173,13 @@ fn active_content_in_a_source_or_a_reply_stays_text() {
             "=== raw/A.md\n---\ntitle: {quoted}\nauthor: {quoted}\n---\n## {literal}\nThe Bridge says {literal}\n\nThe Bridge is long."
         );
         let vault = Fixture::new(&note, SUBJECTS);
-        vault.model(move |_| {
-            let sentences = json!([{"text": format!("So {active}"), "passages": [1]}, {"text": "It is long.", "passages": [2]}]);
-            let edits = [json!({"op": "add", "sentences": [sentences[1]]}), json!({"op": "add", "heading": active, "sentences": sentences})];
-            let subject = json!({"name": format!("Bridge {active}"), "aliases": [active], "passages": [1, 2]});
-            says(json!({"summary": sentences, "subjects": [subject], "wanted": [active], "pages": [{"description": active, "edits": edits}]}))
+        vault.model(move |request| {
+            let Some(pages) = request.input["pages"].as_array().filter(|_| request.task == "write") else {
+                let subject = json!({"name": format!("Bridge {active}"), "aliases": [active], "gist": active, "passages": "1-2"});
+                return says(json!({"subjects": [subject], "about": active, "key": "1", "wanted": [active], "unsupported": [], "fixes": []}));
+            };
+            let body = format!("Description: {active}\n\nThe Bridge says so.[1] It is long.[2]\n\n## {active}\n- So {active}[1]\n");
+            says(pages.iter().map(|page| format!("=== {}\n{body}", page["title"].as_str().unwrap())).collect::<String>())
         });
         vault.compile(&[]);
         assert!(

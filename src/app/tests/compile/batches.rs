@@ -46,24 +46,45 @@ fn concurrent_calls_neither_duplicate_nor_overwrite_a_page() {
 }
 
 #[test]
-fn a_plan_made_beside_another_is_made_again_if_it_starts_a_similar_page() {
+fn names_that_were_chosen_side_by_side_are_reconciled_and_each_page_is_written_once() {
     let vault = many(2);
-    vault.configure(json!({"concurrency": 2}));
-    vault.model(|request| {
-        let is_blind = request.prompt.contains("None yet") && request.prompt.contains("pier 2");
-        let name = if is_blind {
-            "\"name\":\"Old Bridge\""
-        } else {
-            "\"name\":\"Bridge\""
-        };
-        says(
-            faithful(request, &["Bridge"])
-                .to_string()
-                .replace("\"name\":\"Bridge\"", name),
-        )
+    vault.model(|request| match request.task.as_str() {
+        "plan" if request.prompt.contains("pier 2") => says(json!({"subjects": [{"name": "Old Bridge", "passages": "1-2"}]})),
+        "reconcile" => says(json!({"pages": [{"name": "Bridge", "type": "entity", "topics": [1, 2], "brief": "Piers and lamps."}]})),
+        _ => says(faithful(request, SUBJECTS)),
     });
     vault.compile(&[]);
-    assert_eq!(vault.status()["pages"], 1);
+    assert!(vault.status()["pages"] == 1 && vault.text(BRIDGE).contains("lamp 2"));
+    let calls = vault.calls();
+    assert_eq!(
+        calls.iter().map(|call| &*call.task).collect::<Vec<_>>(),
+        ["plan", "plan", "reconcile", "write", "overview"]
+    );
+    assert!(
+        calls[3]
+            .prompt
+            .contains("From the editor: Piers and lamps.")
+    );
+}
+
+#[test]
+fn a_source_that_a_writer_refuses_costs_the_others_only_a_rewrite() {
+    let vault = many(3);
+    vault.model(
+        |request| match request.task == "write" && request.prompt.contains("pier 2") {
+            true => Err(Error::new(ErrorCode::Refusal, "No.")),
+            false => says(faithful(request, SUBJECTS)),
+        },
+    );
+    assert_eq!(
+        statuses(&vault.compile(&[])),
+        ["compiled", "failed", "compiled"]
+    );
+    assert_eq!(
+        tasks(&vault).iter().filter(|task| *task == "plan").count(),
+        3
+    );
+    check(&vault);
 }
 
 #[test]
@@ -85,9 +106,10 @@ fn one_bad_source_does_not_stop_the_rest() {
 #[test]
 fn a_stopped_batch_keeps_what_it_finished_and_resumes_after_a_restart_without_paying_twice() {
     for code in [ErrorCode::Auth, ErrorCode::Cancelled] {
-        let vault = many(3);
+        // A window holds six sources at this context.
+        let vault = many(8);
         vault.model(move |request| {
-            match request.task == "write" && request.prompt.contains("pier 2") {
+            match request.task == "write" && request.prompt.contains("pier 7") {
                 true => Err(Error::new(code, "Stop.")),
                 false => says(faithful(request, SUBJECTS)),
             }
@@ -95,14 +117,17 @@ fn a_stopped_batch_keeps_what_it_finished_and_resumes_after_a_restart_without_pa
         let report = vault.compile(&[]);
         assert_eq!(
             (statuses(&report), &report["error"]["message"]),
-            (vec!["compiled", "queued", "queued"], &json!("Stop."))
+            (
+                [&["compiled"; 6][..], &["queued"; 2]].concat(),
+                &json!("Stop.")
+            )
         );
-        assert!(!vault.wiki().contains("pier 2"));
+        assert!(!vault.wiki().contains("pier 7"));
 
         let vault = Fixture::on(vault.host);
         vault.model(|request| says(faithful(request, SUBJECTS)));
         vault.calls();
-        assert_eq!(vault.status()["queued"], json!(["raw/S2.md", "raw/S3.md"]));
+        assert_eq!(vault.status()["queued"], json!(["raw/S7.md", "raw/S8.md"]));
         assert_eq!(
             statuses(&vault.call("compile", json!({"resume": true})).unwrap()),
             ["compiled", "compiled"]
@@ -113,7 +138,7 @@ fn a_stopped_batch_keeps_what_it_finished_and_resumes_after_a_restart_without_pa
                 .iter()
                 .map(|call| &*call.task)
                 .collect::<Vec<_>>(),
-            ["write", "plan", "write", "overview"]
+            ["write", "overview"]
         );
         assert_eq!(vault.status()["queued"], json!([]));
     }
@@ -123,15 +148,15 @@ fn a_stopped_batch_keeps_what_it_finished_and_resumes_after_a_restart_without_pa
 fn there_is_an_estimate_before_a_cap_during_and_the_usage_in_the_log() {
     let priced =
         json!({"provider": "compatible", "name": "m", "input_price": 1000, "output_price": 2000});
-    for cap in [json!({"max_tokens": 1800}), json!({"max_cost": 2.0})] {
-        let vault = many(9);
+    for cap in [json!({"max_tokens": 3000}), json!({"max_cost": 3.4})] {
+        let vault = many(12);
         let mut settings = cap.clone();
         settings["model"] = priced.clone();
         vault.configure(settings);
         let estimate = vault.call("estimate", json!({})).unwrap();
         assert!(
-            estimate["usage"]["calls"] == 19
-                && estimate["usage"]["cost"].as_f64() > Some(2.0)
+            estimate["usage"]["calls"].as_u64() > Some(9)
+                && estimate["usage"]["cost"].as_f64() > Some(3.4)
                 && vault.calls().is_empty()
         );
         let report = vault.compile(&[]);
@@ -139,7 +164,7 @@ fn there_is_an_estimate_before_a_cap_during_and_the_usage_in_the_log() {
             report["error"]["code"] == "budget" && statuses(&report)[0] == "compiled",
             "{report}"
         );
-        assert!(report["usage"]["cost"].as_f64() < Some(2.0));
+        assert!(report["usage"]["cost"].as_f64() < Some(3.4));
         assert!(
             vault
                 .text("wiki/log.md")

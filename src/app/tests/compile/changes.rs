@@ -100,26 +100,18 @@ fn only_changed_passages_reach_the_model_and_the_old_words_go() {
 #[test]
 fn a_figure_taken_from_a_neighbour_follows_the_neighbour() {
     let vault = two_sources();
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "add",
-            "",
-            "",
-            &[
-                ("It opened, for 657 million.", &["opened"]),
-                ("It spans.", &["spans"]),
-            ],
-        )]
-    }));
+    vault.model(writing(
+        "It opened, for 657 million.«opened» It spans.«spans»",
+    ));
     vault.compile(&["raw/A.md"]);
     assert!(vault.text(BRIDGE).contains("for 657"));
     vault.replace("raw/A.md", "657", "675");
     vault.model(|request| says(faithful(request, &["Bridge"])));
     vault.compile(&["raw/A.md"]);
+    let page = vault.text(BRIDGE);
     assert!(
-        !vault.text(BRIDGE).contains("657 million")
-            && vault.text(BRIDGE).contains("opened in 2020.[^")
+        !page.contains("657 million") && page.contains("“The Bridge opened in 2020.”"),
+        "{page}"
     );
 }
 
@@ -209,7 +201,7 @@ fn retracting_rewrites_shared_sentences_from_the_quotes_that_remain() {
 fn passages_that_other_sources_sent_fill_the_hole() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.model(editing(|_| Vec::new()));
+    vault.model(writing("Unchanged"));
     vault.compile(&["raw/B.md"]);
     assert!(!vault.text(BRIDGE).contains("sways"));
     vault.model(|request| says(faithful(request, SUBJECTS)));

@@ -127,7 +127,7 @@ fn a_changed_heading_or_antecedent_reopens_only_the_claims_that_could_lean_on_it
         ] {
             reply = reply.replace(quoted, written);
         }
-        crate::testing::models::sends(serde_json::from_str(&reply).unwrap())
+        says(serde_json::from_str::<Value>(&reply).unwrap())
     });
     vault.compile(&[]);
     assert!(

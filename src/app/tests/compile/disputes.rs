@@ -44,23 +44,12 @@ fn a_resolution_holds_until_new_evidence_comes() {
     vault
         .host
         .put("raw/Court.md", "The Bridge cost 690 million.");
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "dispute",
-            "P2",
-            "",
-            &[("It cost 690 million.", &["690"])],
-        )]
-    }));
+    vault.model(writing("«old»\n\n> [!dispute] Final cost\n> - It cost 710 million.«710»\n> - It cost 690 million.«690»"));
     vault.compile(&[]);
-    let dispute = &vault.status()["disputes"][0];
+    let disputes = &vault.status()["disputes"];
     assert_eq!(
-        (
-            &dispute["resolved"],
-            dispute["sides"].as_array().unwrap().len()
-        ),
-        (&json!(false), 3)
+        (&disputes[0]["resolved"], &disputes[1]["resolved"]),
+        (&json!(true), &json!(false))
     );
 }
 
@@ -101,15 +90,9 @@ fn a_later_source_supersedes_and_an_earlier_one_cannot() {
 #[test]
 fn one_source_cannot_dispute_itself() {
     let vault = two_sources();
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "dispute",
-            "",
-            "Age",
-            &[("It is new.", &["opened"]), ("It is dear.", &["cost"])],
-        )]
-    }));
+    vault.model(writing(
+        "> [!dispute] Age\n> - It is new.«opened»\n> - It is dear.«cost»",
+    ));
     vault.compile(&["raw/A.md"]);
     assert!(
         vault.text(BRIDGE).contains("It is dear.[^") && vault.status()["disputes"] == json!([])
@@ -125,13 +108,7 @@ fn two_things_with_one_name_get_two_pages() {
         "Bridge needs four players. Bridge uses one deck.",
     );
     let other = "\"name\":\"Bridge (card game)\",\"aliases\":[\"Bridge\"]";
-    vault.model(move |request| {
-        says(
-            faithful(request, &["Bridge"])
-                .to_string()
-                .replace("\"name\":\"Bridge\"", other),
-        )
-    });
+    vault.model(move |request| says(renamed(faithful(request, &["Bridge"]), other)));
     vault.compile(&["raw/Cards.md"]);
     assert!(
         vault
@@ -147,15 +124,7 @@ fn a_disputed_first_sentence_does_not_stay_on_as_the_description() {
     vault.compile(&["raw/A.md"]);
     assert!(vault.text("wiki/index.md").contains("opened in 2020"));
     vault.host.put("raw/C.md", "The Bridge opened in 2021.");
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "dispute",
-            "1.1",
-            "Opening",
-            &[("It opened in 2021.", &["in 2021"])],
-        )]
-    }));
+    vault.model(writing("«old»\n\n> [!dispute] Opening\n> - The Bridge opened in 2020.«in 2020»\n> - It opened in 2021.«in 2021»"));
     vault.compile(&["raw/C.md"]);
     assert!(
         vault.text(BRIDGE).contains("[!dispute]")
@@ -187,15 +156,7 @@ fn a_side_follows_its_sources_title_and_date() {
 fn a_sentence_that_took_its_sources_date_follows_it() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "add",
-            "",
-            "",
-            &[("In 2022 it was red.", &["painted"])],
-        )]
-    }));
+    vault.model(writing("«old»\n\nIn 2022 it was red.«painted»"));
     vault.compile(&[]);
     be_faithful(&vault);
     vault.replace("raw/B.md", "2022-03-01", "1998-03-01");
@@ -203,4 +164,26 @@ fn a_sentence_that_took_its_sources_date_follows_it() {
     assert!(
         !vault.text(BRIDGE).contains("In 2022") && vault.text(BRIDGE).contains("painted red.[^")
     );
+}
+
+#[test]
+fn a_writer_cannot_end_a_dispute_or_lift_a_strike() {
+    for how in ["dispute", "supersede"] {
+        let (vault, _) = contested("2024-01-01", HIGHER, how);
+        vault.model(writing(
+            "The Bridge opened in 2020.«opened» The Bridge cost 657 million.«657» The Bridge cost 710 million.«710» \
+            The Bridge spans the River.«spans» It sways.«sways»",
+        ));
+        vault.compile(&["raw/B.md"]);
+        let page = prose(&vault, BRIDGE);
+        let mark = if how == "dispute" {
+            "[!dispute] Total cost"
+        } else {
+            "~~The Bridge cost 657 million.~~"
+        };
+        assert!(
+            page.contains(mark) && page.matches("657").count() == 1 && page.contains("sways"),
+            "{page}"
+        );
+    }
 }

@@ -5,19 +5,20 @@ use super::*;
 /// C tells of a collapse and D of a ferry, both under one heading.
 fn sharing(heading: &'static str) -> (Fixture, Value) {
     let vault = compiled();
-    let mut report = Value::Null;
+    let mut reports = Vec::new();
     for (path, text) in [
         ("raw/C.md", "The Bridge had a collapse in 2031."),
         ("raw/D.md", "The Bridge has a ferry."),
     ] {
         vault.host.put(path, text);
-        vault.model(editing(move |request| {
-            vec![edit(request, "add", "", heading, &[(text, &[text])])]
+        vault.model(writing(match path {
+            "raw/C.md" => format!("«old»\n\n## {heading}\n{text}«{text}»"),
+            _ => format!("«old»\n\n{text}«{text}»"),
         }));
-        report = vault.compile(&[path]);
+        reports.push(vault.compile(&[path]));
     }
     be_faithful(&vault);
-    (vault, report)
+    (vault, reports.remove(0))
 }
 
 #[test]
@@ -73,15 +74,7 @@ fn an_invented_figure_in_a_heading_or_a_disputes_question_does_not_land() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
     vault.host.put("raw/Audit.md", HIGHER);
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "dispute",
-            "1.2",
-            "Was it 4711?",
-            &[(HIGHER, &["710"])],
-        )]
-    }));
+    vault.model(writing("«old»\n\n> [!dispute] Was it 4711?\n> - The Bridge cost 657 million.«657»\n> - The Bridge cost 710 million.«710»"));
     vault.compile(&["raw/Audit.md"]);
     assert!(
         vault
@@ -117,7 +110,7 @@ fn a_name_or_a_heading_that_ends_in_a_sharp_keeps_it() {
     );
     assert!(!vault.text("wiki/entities/C.md").contains("has classes"));
 
-    let (vault, _) = sharing("## Tolls in F#:");
+    let (vault, _) = sharing("Tolls in F#");
     assert!(
         vault.text(BRIDGE).contains("\n## Tolls in F#\n"),
         "{}",

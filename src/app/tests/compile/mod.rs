@@ -17,6 +17,8 @@ mod pages;
 mod people;
 mod random_walk;
 mod rereading;
+mod rewriting;
+mod steering;
 mod subjects;
 mod sync;
 
@@ -24,7 +26,7 @@ use catena_notes::error::Result;
 use catena_store::host::{ModelReply, ModelRequest};
 use serde_json::{Value, json};
 
-use crate::testing::models::{edit, faithful, says};
+use crate::testing::models::{faithful, reply_with, says};
 use crate::testing::{Fixture, assert_promises};
 
 const SUBJECTS: &[&str] = &["Bridge", "River"];
@@ -71,26 +73,49 @@ fn statuses(report: &Value) -> Vec<&str> {
         .collect()
 }
 
-/// Plans faithfully about the bridge, and answers every write call with these edits.
-fn editing(
-    edits: impl Fn(&ModelRequest) -> Vec<Value> + 'static,
-) -> impl FnMut(&ModelRequest) -> Result<ModelReply> {
+/// Plans faithfully about the bridge, and writes its page as `text` says: see [`reply_with`].
+fn writing(text: impl Into<String>) -> impl FnMut(&ModelRequest) -> Result<ModelReply> {
+    let text = text.into();
     move |request| match request.task.as_str() {
-        "write" => says(json!({"pages": [{"title": "Bridge", "edits": edits(request)}]})),
+        "write" => says(reply_with(request, "Bridge", &text)),
         _ => says(faithful(request, &["Bridge"])),
     }
 }
 
-/// A's bridge cost 657 million. `Audit` says `claim`, and the model makes one edit with `op` about that sentence.
-fn contested(date: &str, claim: &'static str, op: &'static str) -> (Fixture, Value) {
+/// The tasks of the calls since this was last asked, without the judge's.
+fn tasks(vault: &Fixture) -> Vec<String> {
+    let calls = vault.calls().into_iter();
+    calls
+        .map(|call| call.task)
+        .filter(|task| task != "judge")
+        .collect()
+}
+
+/// A page's text without its properties, markers, footnotes and trailer.
+fn prose(vault: &Fixture, path: &str) -> String {
+    let text = vault.text(path);
+    let body = text.splitn(3, "---\n").last().unwrap();
+    let mut parts = body.split("\n[^").next().unwrap().split("[^");
+    let first = parts.next().unwrap().to_owned();
+    let rest = parts.map(|part| part.split_once(']').unwrap().1);
+    rest.fold(first, |text, part| text + part).trim().into()
+}
+
+/// A's bridge cost 657 million. `Audit` says `claim`, and the model sets the two in a "dispute", or has it "supersede".
+fn contested(date: &str, claim: &'static str, how: &'static str) -> (Fixture, Value) {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
     vault.host.put(
         "raw/Audit.md",
         format!("---\npublished: {date}\n---\n{claim}"),
     );
-    vault.model(editing(move |request| {
-        vec![edit(request, op, "1.2", "Total cost", &[(claim, &[claim])])]
+    let (opened, spans) = (
+        "The Bridge opened in 2020.«opened in 2020»",
+        "The Bridge spans the River.«spans»",
+    );
+    vault.model(writing(match how {
+        "dispute" => format!("{opened} {spans}\n\n> [!dispute] Total cost\n> - The Bridge cost 657 million.«657»\n> - {claim}«{claim}»"),
+        _ => format!("{opened} ~~The Bridge cost 657 million.~~«657» {claim}«{claim}» {spans}"),
     }));
     let report = vault.compile(&["raw/Audit.md"]);
     (vault, report)
@@ -114,4 +139,9 @@ fn resolve(vault: &Fixture, page: &str, side: usize) {
 
 fn be_faithful(vault: &Fixture) {
     vault.model(|request| says(faithful(request, &["Bridge"])));
+}
+
+/// A reply with other JSON wherever it names the bridge.
+fn renamed(reply: Value, name: &str) -> Value {
+    serde_json::from_str(&reply.to_string().replace("\"name\":\"Bridge\"", name)).unwrap()
 }

@@ -31,7 +31,7 @@ fn answering(task: &'static str, replies: Vec<Value>) -> (Fixture, Value, usize)
 
 #[test]
 fn what_a_reply_loses_gets_one_repair_and_then_the_source_is_partial() {
-    let no_page = json!({"pages": []});
+    let no_page = json!("=== Bridge\n\n=== B (source)\nThe Bridge is painted red.[4]");
     let no_passage = json!({"summary": [], "subjects": [{"name": "Bridge", "type": "entity", "passages": [98, 99]}]});
     for (task, reply) in [("write", no_page), ("plan", no_passage)] {
         let (vault, report, calls) = answering(task, vec![reply.clone()]);
@@ -55,19 +55,15 @@ fn what_a_reply_loses_gets_one_repair_and_then_the_source_is_partial() {
 }
 
 #[test]
-fn an_entry_without_edits_means_nothing_new_but_mends_no_fault() {
-    let nothing = json!({"pages": [{"title": "Bridge", "edits": []}]});
-    let (_, report, calls) = answering("write", vec![nothing.clone()]);
-    assert_eq!((statuses(&report), calls), (vec!["compiled"], 1));
-
-    let sentences = json!([{"text": "It has 4711 bolts.", "passages": [1]}]);
-    let invented =
-        json!({"pages": [{"title": "Bridge", "edits": [{"op": "add", "sentences": sentences}]}]});
-    let (_, report, _) = answering("write", vec![invented, nothing]);
-    assert!(
-        statuses(&report) == ["partial"] && report.to_string().contains("4711"),
-        "{report}"
+fn a_writer_may_say_that_a_page_has_nothing_to_gain() {
+    let (vault, report, calls) = answering(
+        "write",
+        vec![json!(
+            "=== Bridge\nUnchanged\n=== B (source)\nThe Bridge is painted red.[4]"
+        )],
     );
+    assert_eq!((statuses(&report), calls), (vec!["compiled"], 1));
+    assert!(!vault.text(BRIDGE).contains("sways"));
 }
 
 #[test]
@@ -79,4 +75,31 @@ fn a_source_that_feeds_no_page_says_so() {
             .contains("feeds no page"),
         "{report}"
     );
+}
+
+#[test]
+fn a_source_whose_only_page_comes_out_too_thin_says_so() {
+    let vault = two_sources();
+    vault.model(writing("The Bridge opened in 2020.«opened»"));
+    let report = vault.compile(&["raw/A.md"]);
+    assert!(
+        vault.host.get(BRIDGE).is_none()
+            && report["sources"][0]["warnings"]
+                .to_string()
+                .contains("feeds no page"),
+        "{report}"
+    );
+}
+
+#[test]
+fn one_subject_under_four_names_gets_one_page() {
+    let names = ["Bridge", "Bridge (town)", "Town of Bridge", "Brydge"];
+    let subjects = names.map(|name| json!({"name": name, "type": "entity", "passages": "1-3"}));
+    let vault = two_sources();
+    vault.model(move |request| match request.task.as_str() {
+        "plan" => says(json!({"subjects": subjects})),
+        _ => says(faithful(request, SUBJECTS)),
+    });
+    vault.compile(&["raw/A.md"]);
+    assert_eq!(vault.status()["pages"], 1);
 }

@@ -42,13 +42,7 @@ fn a_first_source_sets_up_the_wiki_in_two_calls() {
 fn a_second_source_deepens_pages_in_whatever_case_it_names_them() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.model(|request| {
-        says(
-            faithful(request, SUBJECTS)
-                .to_string()
-                .replace("\"name\":\"Bridge\"", "\"name\":\"BRIDGE\""),
-        )
-    });
+    vault.model(|request| says(renamed(faithful(request, SUBJECTS), "\"name\":\"BRIDGE\"")));
     vault.compile(&["raw/B.md"]);
     assert_eq!(vault.status()["pages"], 2);
     assert!(
@@ -90,14 +84,9 @@ fn the_schema_sets_language_rules_types_folders_and_sections() {
     let schema = "=== wiki/schema.md\n---\nlanguage: Norsk\n---\n## House rules\nNo {{types}} jokes.\n## Page types\n### Structure\n\
         Something built.\n- Folder: things/built\n- Sections: Past, Money\n";
     let vault = Fixture::new(&format!("{schema}{SOURCES}"), SUBJECTS);
-    vault.model(editing(|request| {
-        let add = |heading, words: &str| edit(request, "add", "", heading, &[(words, &[words])]);
-        vec![
-            add("", "spans"),
-            add("Money", "cost"),
-            add("Past", "opened"),
-        ]
-    }));
+    vault.model(writing(
+        "It spans.«spans»\n## Past\nIt opened.«opened»\n## Money\nIt cost much.«cost»",
+    ));
     vault.compile(&["raw/A.md"]);
     let calls = vault.calls();
     assert!(
@@ -109,6 +98,7 @@ fn the_schema_sets_language_rules_types_folders_and_sections() {
         .iter()
         .all(|text| calls[0].system.contains(text))
     );
+    assert!(calls[1].prompt.contains("Past; Money"));
     let page = vault.text("wiki/things/built/Bridge.md");
     assert!(
         page.starts_with("---\ntype: structure\n") && page.find("## Past") < page.find("## Money"),
@@ -160,27 +150,19 @@ fn a_source_that_no_link_can_name_is_cited_through_its_page() {
 fn a_wrong_figure_gets_one_repair_and_is_then_left_out() {
     for (repairs, status) in [(true, "compiled"), (false, "partial")] {
         let vault = two_sources();
-        vault.model(editing(move |request| {
-            let is_mended = repairs && request.prompt.contains("gives 999 million");
-            let cost = if is_mended {
-                "It cost 657 million."
-            } else {
-                "It cost 999 million."
-            };
-            vec![edit(
-                request,
-                "add",
-                "",
-                "",
-                &[
-                    ("It opened.", &["opened"]),
-                    ("It spans.", &["spans"]),
-                    (cost, &["cost"]),
-                ],
-            )]
-        }));
+        let mut writer = writing("It opened.«opened» It spans.«spans» It cost 999 million.«cost»");
+        vault.model(move |request| match request.task.as_str() {
+            "repair" if repairs && request.prompt.contains("gives 999 million") => {
+                let text = format!(
+                    "It cost 657 million.[{}]",
+                    crate::testing::models::number(request, "cost")
+                );
+                says(json!({"fixes": [{"number": 1, "text": text}]}))
+            }
+            _ => writer(request),
+        });
         let report = vault.compile(&["raw/A.md"]);
-        assert_eq!((statuses(&report), vault.calls().len()), (vec![status], 3));
+        assert_eq!((statuses(&report), tasks(&vault).len()), (vec![status], 3));
         assert_eq!(vault.text(BRIDGE).contains("It cost 657"), repairs);
         assert_eq!(vault.text(BRIDGE).matches("It opened.[").count(), 1);
         assert!(!vault.wiki().contains("999") && report.to_string().contains("999") != repairs);
@@ -202,99 +184,6 @@ fn a_wrong_figure_gets_one_repair_and_is_then_left_out() {
 }
 
 #[test]
-fn a_rewrite_cannot_lose_a_citation_unannounced_or_a_figure_at_all() {
-    for (kept, dropped, lands) in [
-        ("cost", None, false),
-        ("cost", Some("spans"), true),
-        ("spans", Some("cost"), false),
-    ] {
-        let vault = two_sources();
-        vault.compile(&["raw/A.md"]);
-        vault.model(editing(move |request| {
-            let text = if kept == "cost" {
-                "It cost 657 million."
-            } else {
-                "It spans."
-            };
-            let mut rewrite = edit(
-                request,
-                "rewrite",
-                "P1",
-                "",
-                &[
-                    ("Red, it opened in 2020.", &["opened", "red"]),
-                    (text, &[kept]),
-                ],
-            );
-            rewrite["drop"] =
-                json!(dropped.map(|words| crate::testing::models::number(request, words)));
-            vec![rewrite]
-        }));
-        vault.compile(&["raw/B.md"]);
-        let page = vault.text(BRIDGE);
-        assert_eq!(
-            (
-                page.contains("Red, it opened"),
-                page.contains("“The Bridge spans")
-            ),
-            (lands, !lands),
-            "{page}"
-        );
-        assert!(page.contains("657 million.[^"));
-    }
-}
-
-#[test]
-fn a_sentence_can_join_a_paragraph_and_a_passage_can_support_one() {
-    let vault = two_sources();
-    vault.compile(&["raw/A.md"]);
-    vault.model(editing(|request| {
-        vec![
-            edit(request, "add", "1.1", "", &[("It is red.", &["red"])]),
-            edit(request, "support", "1.3", "", &[("", &["sways"])]),
-        ]
-    }));
-    vault.compile(&["raw/B.md"]);
-    let page = catena_page::Page::parse(&vault.text(BRIDGE), &catena_page::AsWritten);
-    let sentences = page.own_claims();
-    let found: Vec<(String, usize)> = sentences
-        .map(|sentence| (sentence.plain(), sentence.citations.len()))
-        .collect();
-    assert_eq!(
-        (&found[1], &found[3]),
-        (
-            &("It is red.".into(), 1),
-            &("The Bridge spans the River.".into(), 2)
-        )
-    );
-}
-
-#[test]
-fn a_miscounted_passage_is_corrected_where_the_wording_leaves_no_doubt() {
-    let vault = Fixture::new(
-        "=== raw/A.md\nThe Bridge is long. The Bridge rests on granite piers above water. The Bridge is red.",
-        SUBJECTS,
-    );
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "add",
-            "",
-            "",
-            &[
-                ("It is long.", &["long"]),
-                ("It rests on granite piers above the water.", &["red"]),
-            ],
-        )]
-    }));
-    vault.compile(&[]);
-    assert!(
-        vault.text(BRIDGE).contains("“The Bridge rests on granite")
-            && !vault.text(BRIDGE).contains("is red")
-    );
-}
-
-#[test]
 fn a_new_subject_with_one_passage_gets_the_others_that_name_it() {
     let vault = two_sources();
     vault.model(|request| match request.task.as_str() {
@@ -309,19 +198,7 @@ fn a_new_subject_with_one_passage_gets_the_others_that_name_it() {
 fn a_judge_keeps_out_what_does_not_follow() {
     let vault = two_sources();
     vault.configure(json!({"judge": {"provider": "compatible", "name": "judge"}}));
-    let mut writer = editing(|request| {
-        vec![edit(
-            request,
-            "add",
-            "",
-            "",
-            &[
-                ("It is ugly.", &["cost"]),
-                ("It opened.", &["opened"]),
-                ("It spans.", &["spans"]),
-            ],
-        )]
-    });
+    let mut writer = writing("It is ugly.«cost» It opened.«opened» It spans.«spans»");
     vault.model(move |request| match request.model.name.as_str() {
         "judge" => {
             says(json!({"unsupported": [{"sentence": 1, "reason": "Looks are not mentioned."}]}))

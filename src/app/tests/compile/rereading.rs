@@ -55,15 +55,7 @@ fn reread(stamp_for: impl Fn(&str) -> String) -> Fixture {
 
 fn dispute_the_cost(vault: &Fixture) {
     vault.host.put("raw/Audit.md", HIGHER);
-    vault.model(editing(|request| {
-        vec![edit(
-            request,
-            "dispute",
-            "1.2",
-            "Total cost",
-            &[(HIGHER, &[HIGHER])],
-        )]
-    }));
+    vault.model(writing("«old»\n\n> [!dispute] Total cost\n> - The Bridge cost 657 million.«657»\n> - The Bridge cost 710 million.«710»"));
     vault.compile(&["raw/Audit.md"]);
 }
 

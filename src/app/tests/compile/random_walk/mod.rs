@@ -94,25 +94,26 @@ fn the_promises_hold_after_every_step() {
 
 /// A faithful reply whose headings make claims: it writes under the page's last one, or names a new one after a fact.
 fn with_headings(request: &ModelRequest) -> Value {
-    let mut reply = faithful(request, NAMES);
-    let pages = reply
-        .get_mut("pages")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten();
-    for (page, sheet) in pages.zip(request.prompt.split("\n# Page: ").skip(1)) {
-        let edit = page["edits"].as_array_mut().unwrap().last_mut().unwrap();
-        let words = edit["sentences"][0]["text"].as_str().unwrap_or_default();
-        let fact = words
-            .split_whitespace()
-            .find(|word| word.starts_with("fact"));
-        let last = sheet
-            .lines()
-            .filter_map(|line| line.strip_prefix("## "))
-            .rfind(|last| last.starts_with("fact"));
-        edit["heading"] = last.or(fact).unwrap_or_default().to_owned().into();
-    }
-    reply
+    let reply = faithful(request, NAMES);
+    let Some(text) = reply.as_str() else {
+        return reply;
+    };
+    let mut sections = text.split("## Facts");
+    let lead = sections.next().unwrap().to_owned();
+    let headed = sections.map(|section| {
+        let mut words = section
+            .split("\n===")
+            .next()
+            .unwrap()
+            .split(|c: char| !c.is_alphanumeric());
+        format!(
+            "## {}{section}",
+            words
+                .find(|word| word.starts_with("fact"))
+                .unwrap_or("Facts")
+        )
+    });
+    headed.fold(lead, |text, section| text + &section).into()
 }
 
 fn facts(text: &str) -> impl Iterator<Item = &str> {

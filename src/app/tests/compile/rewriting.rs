@@ -1,0 +1,241 @@
+//! What a writer may do to a page that exists, and what the core holds it to.
+
+use super::*;
+
+fn first_source() -> Fixture {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.calls();
+    vault
+}
+
+/// Compiles B beside A, with this as the bridge's page.
+fn rewritten(text: &'static str) -> (Fixture, Value) {
+    let vault = first_source();
+    vault.model(writing(text));
+    let report = vault.compile(&["raw/B.md"]);
+    (vault, report)
+}
+
+fn warnings(report: &Value) -> String {
+    report["sources"][0]["warnings"].to_string()
+}
+
+#[test]
+fn a_writer_sees_the_whole_page_and_may_restructure_it() {
+    let (vault, report) = rewritten(
+        "The Bridge spans the River and is painted red.«spans»«painted»\n\n## Figures\n| Fact | Value |\n|---|---|\n\
+        | Opened | 2020«opened» |\n| Cost | 657 million«657» |\n\n## Risks\n- **Storms:** it sways.«sways»\n\n\
+        Its cost did not buy steadiness.«657»«sways»[inference]",
+    );
+    assert_eq!(
+        (statuses(&report), warnings(&report)),
+        (vec!["compiled"], "[]".into())
+    );
+    let prompt = vault
+        .calls()
+        .into_iter()
+        .find(|call| call.task == "write")
+        .unwrap()
+        .prompt;
+    assert!(
+        [
+            "# Source: A, 2020-10-01",
+            "] The Bridge cost 657 million.\n",
+            "- River (entity)"
+        ]
+        .iter()
+        .all(|part| prompt.contains(part)),
+        "{prompt}"
+    );
+    assert_eq!(
+        prose(&vault, BRIDGE),
+        "The Bridge spans the [[wiki/entities/River|River]] and is painted red.\n\n## Figures\n\n| Fact | Value |\n| --- | --- |\n\
+        | Opened | 2020 |\n| Cost | 657 million |\n\n## Risks\n\n- **Storms:** it sways.\n\nIts cost did not buy steadiness. *(inference)*"
+    );
+    check(&vault);
+    be_faithful(&vault);
+    vault.retract("raw/A.md");
+    assert!(!vault.wiki().contains("steadiness") && !vault.wiki().contains("657"));
+}
+
+#[test]
+fn a_fact_that_a_rewrite_loses_is_put_back_unless_it_is_declared() {
+    let (vault, report) = rewritten(
+        "The Bridge opened in 2020.«opened» The Bridge spans the River.«spans» It is painted red.«painted»",
+    );
+    assert!(
+        prose(&vault, BRIDGE).starts_with(
+            "The Bridge opened in 2020. The Bridge cost 657 million. The Bridge spans"
+        )
+    );
+    assert_eq!(warnings(&report), "[]");
+
+    // A citation without its figure keeps nothing.
+    let (vault, _) =
+        rewritten("The Bridge opened in 2020.«opened»«657» The Bridge spans the River.«spans»");
+    assert!(prose(&vault, BRIDGE).contains("657 million"));
+
+    let (vault, report) = rewritten(
+        "Dropped: «657» minor\n\nThe Bridge opened in 2020.«opened» The Bridge spans the River.«spans»",
+    );
+    assert!(!vault.text(BRIDGE).contains("657"));
+    assert!(
+        warnings(&report).contains("no longer says “The Bridge cost 657 million.”"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_rewrite_that_guts_a_page_is_refused_even_if_it_says_so() {
+    let piers: String = (1..=8)
+        .map(|pier| format!("The Bridge has pier {pier}.\n\n"))
+        .collect();
+    let vault = Fixture::new(
+        &format!("=== raw/A.md\n{piers}=== raw/B.md\nThe Bridge is red."),
+        SUBJECTS,
+    );
+    vault.compile(&["raw/A.md"]);
+    let before = prose(&vault, BRIDGE);
+    vault.calls();
+    vault.model(writing("Dropped: [1-20] all\n\nThe Bridge is red.«red»"));
+    let report = vault.compile(&["raw/B.md"]);
+    assert_eq!(
+        (statuses(&report), prose(&vault, BRIDGE)),
+        (vec!["partial"], before)
+    );
+    assert!(
+        vault
+            .calls()
+            .iter()
+            .any(|call| call.prompt.contains("was refused. It lost 8"))
+    );
+}
+
+#[test]
+fn a_page_gives_a_section_to_a_child_page() {
+    let (vault, report) = rewritten(
+        "The Bridge spans the River.«spans» It is painted red; see [[Bridge history]].«painted»\n\n\
+        === Bridge history\nParent: Bridge\n\nThe Bridge opened in 2020.«opened» The Bridge cost 657 million.«657»",
+    );
+    let child = "wiki/entities/Bridge history.md";
+    assert!(
+        vault
+            .text(child)
+            .contains("parent: \"[[wiki/entities/Bridge]]\"")
+            && warnings(&report) == "[]",
+        "{report}"
+    );
+    assert!(
+        prose(&vault, BRIDGE).contains("[[wiki/entities/Bridge history|")
+            && !vault.text(BRIDGE).contains("657")
+    );
+    check(&vault);
+    be_faithful(&vault);
+    vault.retract("raw/A.md");
+    assert!(vault.host.get(child).is_none() && !vault.wiki().contains("657"));
+}
+
+#[test]
+fn code_and_formulas_are_copied_and_go_with_their_lines() {
+    let source = "=== raw/A.md\nThe Bridge has a tool.\n\n```py\nfor p in piers:\n    load[p] = 0\n```\n\n$$\nF = m a\n$$\n";
+    let vault = Fixture::new(source, SUBJECTS);
+    vault.model(|request| match request.task.as_str() {
+        "plan" => says(json!({"subjects": [{"name": "Bridge", "passages": "1-3"}]})),
+        _ => writing("The Bridge has a tool.«tool»\n\n{{excerpt «piers»}}\n\n{{excerpt «m a»}}\n\n```sh\nrm -r piers\n```")(request),
+    });
+    let report = vault.compile(&[]);
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("```py\nfor p in piers:\n    load[p] = 0\n```")
+            && page.contains("$$\nF = m a\n$$"),
+        "{page}"
+    );
+    assert!(!page.contains("rm -r") && warnings(&report).contains("rm -r"));
+    assert!(vault.calls()[0].prompt.contains("    load[p] = 0\n"));
+    be_faithful(&vault);
+    vault.replace("raw/A.md", "= 0", "= 1");
+    vault.compile(&[]);
+    assert!(!vault.text(BRIDGE).contains("= 0") && vault.text(BRIDGE).contains("F = m a"));
+}
+
+#[test]
+fn a_small_context_is_shown_part_of_a_long_page_and_loses_nothing() {
+    let vault = Fixture::new("", SUBJECTS);
+    vault.configure(json!({"model": {"provider": "ollama", "name": "small", "context": 8192}}));
+    for source in 0..4 {
+        let facts: String = (0..60)
+            .map(|fact| format!("The Bridge passed load test {source}x{fact} in a storm.\n\n"))
+            .collect();
+        vault.host.put(&format!("raw/S{source}.md"), facts);
+        assert_eq!(statuses(&vault.compile(&[])), ["compiled"]);
+    }
+    assert_eq!(prose(&vault, BRIDGE).matches("load test").count(), 240);
+    vault.run("revise", json!({"page": "Bridge"}));
+    assert_eq!(prose(&vault, BRIDGE).matches("load test").count(), 240);
+    let calls = vault.calls();
+    assert!(
+        calls
+            .iter()
+            .any(|call| call.prompt.contains("you get one part of it"))
+    );
+    for call in calls {
+        assert!(
+            catena_store::model::tokens::estimate(&(call.system + &call.prompt))
+                + call.max_output_tokens as usize
+                <= 8192
+        );
+    }
+}
+
+#[test]
+fn typed_properties_are_filled_from_passages_and_go_with_them() {
+    let schema = "=== wiki/schema.md\n## Page types\n### entity\n- Folder: entities\n- Property: year (number) When it opened\n\
+        - Property: length (number)\n- Tags: built, planned\n- Colour: red\n";
+    let vault = Fixture::new(&format!("{schema}{SOURCES}"), SUBJECTS);
+    vault.model(writing("Property year: 2020 «opened»\nProperty length: 4711 «spans»\nProperty tags: built; ugly «opened»\nProperty publish: true «opened»\n\n«all»"));
+    let report = vault.compile(&[]);
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("\nyear: 2020\n") && page.contains("\ntags:\n  - built\n"),
+        "{page}"
+    );
+    assert!(
+        ["4711", "ugly", "publish"]
+            .iter()
+            .all(|word| !page.contains(word))
+    );
+    assert!(
+        report["warnings"].to_string().contains("Colour: red"),
+        "{report}"
+    );
+    assert_eq!(
+        vault.run("search", json!({"queries": ["year:2020"]}))["results"][0]["hits"][0]["path"],
+        BRIDGE
+    );
+    be_faithful(&vault);
+    vault.retract("raw/A.md");
+    assert!(!vault.text(BRIDGE).contains("year:") && !vault.text(BRIDGE).contains("tags:"));
+}
+
+#[test]
+fn a_persons_own_note_is_linked_and_never_sent() {
+    let vault = Fixture::new(
+        &format!(
+            "=== Places/p- crossing.md\n---\naliases: [Bridge]\n---\nWe met there.\n{SOURCES}"
+        ),
+        SUBJECTS,
+    );
+    vault.compile(&[]);
+    assert!(
+        vault
+            .text(BRIDGE)
+            .contains("own-note: \"[[Places/p- crossing]]\"")
+    );
+    assert!(
+        vault
+            .calls()
+            .iter()
+            .all(|call| !call.prompt.contains("We met") && !call.prompt.contains("crossing"))
+    );
+}

@@ -1,0 +1,194 @@
+//! Statements that a writer is shown from other pages. They come with their quotes, since only those are evidence.
+
+use std::collections::BTreeSet;
+
+use catena_notes::order;
+use catena_notes::search::terms;
+use catena_notes::wording::truncate;
+use catena_page::schema::SOURCE;
+use catena_page::{Basis, Claim, Kind, Page, Role, placed};
+use catena_store::wiki::Wiki;
+
+use super::assignment::Size;
+use super::draft::Draft;
+use crate::evidence::quote::relevance;
+use crate::plan::candidates::is_subject;
+
+const NEIGHBOURS: usize = 4;
+const NEIGHBOURS_STATEMENTS: usize = 5;
+/// About four weighty words in common, for a sentence of usual length.
+const MIN_RELEVANCE: f32 = 0.9;
+
+/// A claim of another page.
+#[derive(Clone)]
+pub struct Statement {
+    /// The title of its page.
+    pub page: String,
+    /// What it stands under: its heading, its row and column, or its dispute's question.
+    pub label: String,
+    pub claim: Claim,
+    /// Its position on its page.
+    pub position: usize,
+    weight: Weight,
+    /// It is a side that a person let stand.
+    is_settled: bool,
+}
+
+/// How much a claim tells about its page, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Disputed,
+    Lead,
+    Inferred,
+    OpensSection,
+    Detail,
+}
+
+/// What the compiler says on a page and still holds, the most telling first.
+pub fn statements(title: &str, page: &Page) -> Vec<Statement> {
+    let mut statements: Vec<Statement> = Vec::new();
+    let mut last_section = None;
+    for (position, place) in placed(&page.blocks).into_iter().enumerate() {
+        let claim = place.claim;
+        if !claim.is_cited()
+            || claim.is_persons()
+            || claim.superseded
+            || place.role == Role::Excerpt
+        {
+            continue;
+        }
+        let section = place.section.map(Claim::plain);
+        let weight = match &page.blocks[place.block].kind {
+            Kind::Callout(callout) if callout.is_dispute() && !callout.is_resolved() => {
+                Weight::Disputed
+            }
+            _ if section.is_none() && statements.len() < 3 => Weight::Lead,
+            _ if claim.basis == Basis::Inferred => Weight::Inferred,
+            _ if section != last_section => Weight::OpensSection,
+            _ => Weight::Detail,
+        };
+        let mut labels: Vec<String> = section.iter().cloned().collect();
+        labels.extend(
+            place
+                .labels
+                .iter()
+                .map(|label| truncate(&label.plain(), 80)),
+        );
+        if weight == Weight::Disputed {
+            labels.insert(0, "In dispute".into());
+        }
+        let is_settled = place.is_disputed && weight != Weight::Disputed;
+        if is_settled {
+            labels.insert(0, "Settled by the owner".into());
+        }
+        last_section = section;
+        statements.push(Statement {
+            page: title.into(),
+            label: labels.join(" > "),
+            claim: claim.clone(),
+            position,
+            weight,
+            is_settled,
+        });
+    }
+    order::sort_by_key(&mut statements, |statement| statement.weight as usize);
+    statements
+}
+
+/// The words of what an overview would take from a page.
+pub fn headlines(page: &Page) -> Vec<String> {
+    let main = statements("", page)
+        .into_iter()
+        .filter(|statement| statement.weight <= Weight::Inferred);
+    main.map(|statement| statement.claim.plain()).collect()
+}
+
+/// Takes statements from each page in turn until the tokens run out. Disputes go before everything else.
+pub fn share_out(pages: Vec<Vec<Statement>>, mut tokens: usize) -> Vec<Statement> {
+    let mut ranked: Vec<(usize, Statement)> = pages
+        .into_iter()
+        .flat_map(|page| page.into_iter().enumerate())
+        .collect();
+    order::sort_by_key(&mut ranked, |(turn, statement)| {
+        if statement.weight == Weight::Disputed {
+            0
+        } else {
+            turn + 1
+        }
+    });
+    let mut taken = Vec::new();
+    for (_, statement) in ranked {
+        if let Some(left) = tokens.checked_sub(Size::of(&statement.claim).total) {
+            tokens = left;
+            taken.push(statement);
+        }
+    }
+    taken
+}
+
+/// A page as this compile has left it so far.
+pub fn current_statements(wiki: &Wiki, drafts: &[Draft], path: &str) -> Vec<Statement> {
+    match drafts.iter().find(|draft| draft.path == path) {
+        Some(draft) => statements(&draft.title, &draft.page),
+        None => {
+            let title = catena_store::wiki::catalog::title_of(path, &wiki.schema);
+            statements(title, &wiki.page(path).unwrap_or_default())
+        }
+    }
+}
+
+/// What other pages say that is closest to a draft's new passages, which may repeat or contradict it.
+pub fn closest(wiki: &Wiki, drafts: &[Draft], draft: &Draft) -> Vec<Statement> {
+    let quotes = draft
+        .incoming
+        .iter()
+        .map(|quote| quote.citation.quote.as_str());
+    // The editor's notes are in the wiki's language, which the passages may not be.
+    let text = draft
+        .gists
+        .iter()
+        .map(String::as_str)
+        .chain(quotes)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let wanted: BTreeSet<String> = terms(&text).into_iter().collect();
+    let mut paths = wiki.related(
+        truncate(&text, 1500),
+        &wiki.schema.layout.wiki,
+        4 * NEIGHBOURS,
+    );
+    paths.retain(|path| *path != draft.path && is_subject(wiki, path));
+    let is_news = |statement: &Statement| {
+        draft.kind != SOURCE
+            || !draft
+                .incoming
+                .iter()
+                .any(|quote| statement.claim.citations[0].source == quote.citation.source)
+    };
+    let mut scored: Vec<(f32, Statement)> = Vec::new();
+    for path in paths.iter().take(NEIGHBOURS) {
+        for statement in current_statements(wiki, drafts, path)
+            .into_iter()
+            .filter(is_news)
+        {
+            scored.push((relevance(&statement.claim.plain(), &wanted), statement));
+        }
+    }
+    let removed = draft.page.removed_passages();
+    let is_usable = |claim: &Claim| {
+        claim.basis == Basis::Stated && claim.passages().all(|id| !removed.contains(&id))
+    };
+    scored.retain(|(score, statement)| *score >= MIN_RELEVANCE && is_usable(&statement.claim));
+    order::sort_descending(&mut scored, |(score, _)| f64::from(*score));
+    let closest = scored
+        .into_iter()
+        .take(NEIGHBOURS_STATEMENTS)
+        .map(|(_, statement)| statement);
+    // A settled dispute is fixed and shows no numbers, and new evidence has to be set against the side that stands.
+    let is_settled = |statement: &Statement| statement.is_settled && is_usable(&statement.claim);
+    statements(&draft.title, &draft.page)
+        .into_iter()
+        .filter(is_settled)
+        .chain(closest)
+        .collect()
+}

@@ -1,7 +1,8 @@
 //! A page's properties, edited line by line so that a person's comments, order and quoting stay.
 
 use crate::markdown::escape::{one_line, property};
-use crate::markdown::properties::{self, Properties};
+use crate::markdown::properties::{self, Properties, Value};
+use crate::markdown::yaml;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrontMatter {
@@ -82,7 +83,7 @@ impl FrontMatter {
         if let Some((_, value)) = lines
             .trim_end()
             .split_once(": ")
-            .filter(|(key, value)| !key.contains('\n') && is_plain(value))
+            .filter(|(key, value)| !key.contains('\n') && yaml::is_plain(value))
         {
             return vec![value.into()];
         }
@@ -102,13 +103,18 @@ impl FrontMatter {
     pub fn set_trusted(&mut self, key: &str, value: &str) {
         self.set_lines(
             key,
-            (!value.is_empty()).then(|| format!("{key}: {}\n", scalar(value))),
+            (!value.is_empty()).then(|| yaml::entry(key, &scalar(value))),
         );
     }
 
     /// Sets a switch or a number of the core's own.
     pub fn set_literal(&mut self, key: &str, value: &str) {
-        self.set_lines(key, Some(format!("{key}: {value}\n")));
+        self.set(key, &Value::literal(value));
+    }
+
+    /// Sets any value, as it is.
+    pub fn set(&mut self, key: &str, value: &Value) {
+        self.set_lines(key, Some(yaml::entry(key, value)));
     }
 
     pub fn set_list(&mut self, key: &str, items: &[String]) {
@@ -120,20 +126,25 @@ impl FrontMatter {
 
     /// Sets values that were a property's already, such as links.
     pub fn set_trusted_list(&mut self, key: &str, items: &[String]) {
-        let lines: String = items
+        let list = Value::List(items.iter().map(|item| scalar(item)).collect());
+        self.set_lines(key, (!items.is_empty()).then(|| yaml::entry(key, &list)));
+    }
+
+    /// Whether a comment stands in a key's lines.
+    pub fn has_comment(&self, key: &str) -> bool {
+        let lines = self
+            .entries
             .iter()
-            .map(|item| format!("  - {}\n", scalar(item)))
-            .collect();
-        self.set_lines(key, (!items.is_empty()).then(|| format!("{key}:\n{lines}")));
+            .find(|(present, _)| present == key)
+            .map_or("", |(_, lines)| lines);
+        lines.contains(" #")
+            && lines.matches('#').count() > self.exact(key).concat().matches('#').count()
     }
 
     pub fn is_list(&self, key: &str) -> bool {
         let lines = self.entries.iter().find(|(present, _)| present == key);
         lines.is_some_and(|(_, lines)| {
-            matches!(
-                Properties::from_yaml(lines).get(key),
-                Some(properties::Value::List(_))
-            )
+            matches!(Properties::from_yaml(lines).get(key), Some(Value::List(_)))
         })
     }
 
@@ -192,22 +203,11 @@ impl FrontMatter {
     }
 }
 
-/// Whether YAML reads this as the text that it is.
-fn is_plain(value: &str) -> bool {
-    value.starts_with(char::is_alphabetic)
-        && !value.ends_with(' ')
-        && value
-            .chars()
-            .all(|c| c.is_alphanumeric() || " .,;()/'’-–%&".contains(c))
-        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n"]
-            .contains(&value.to_lowercase().as_str())
-}
-
-/// Quotes whatever YAML could read as anything but this text.
-fn scalar(value: &str) -> String {
-    if crate::dates::is_iso_day(value) || is_plain(value) {
-        value.into()
+/// A day is left bare, so that Obsidian takes it for a date.
+fn scalar(value: &str) -> Value {
+    if crate::dates::is_iso_day(value) {
+        Value::literal(value)
     } else {
-        serde_json::Value::from(value).to_string()
+        Value::from_text(value)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use catena_notes::markdown::list_item;
 use catena_notes::paths::is_within;
 use catena_notes::vault::Vault;
 use xxhash_rust::xxh3::xxh3_64;
@@ -42,7 +43,7 @@ impl AlreadyIngested {
             None if !self.is_in_list || line.is_empty() => {}
             None => self
                 .always
-                .push(line.trim_start_matches("- ").trim_matches('/').into()),
+                .push(list_item(line).unwrap_or(line).trim_matches('/').into()),
         }
     }
 

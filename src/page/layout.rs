@@ -2,10 +2,9 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::markdown::escape::one_line;
 use catena_notes::paths::{is_inside, is_within, join};
 use catena_notes::vault;
-
-use crate::schema::folder;
 
 /// An adopted wiki's schema, where `schema.md` in the wiki folder of the settings cannot be it.
 pub const ROOT_SCHEMA: &str = "catena-schema.md";
@@ -195,4 +194,21 @@ impl Layout {
         path == self.index
             || (self.adopted && (is_like("index.md") || is_like(vault::file_name(&self.index))))
     }
+}
+
+/// A folder's path, if it stays inside the vault and every system takes it.
+pub fn folder(what: &str, value: &str) -> Result<String> {
+    let path = value.trim().replace('\\', "/");
+    let path = path.strip_prefix("./").unwrap_or(&path).trim_matches('/');
+    let is_safe = |part: &str| {
+        !part.is_empty() && !part.starts_with('.') && !part.contains([':', '*', '?', '"', '>'])
+    };
+    if path.split('/').all(is_safe) && crate::citation::is_linkable(&format!("{path}/page.md")) {
+        return Ok(unicode_normalization::UnicodeNormalization::nfc(path).collect());
+    }
+    let message = format!(
+        "{what} is \"{}\". Name a folder inside the vault, without dots or symbols.",
+        one_line(value)
+    );
+    Err(Error::new(ErrorCode::Settings, message))
 }

@@ -29,7 +29,7 @@ pub use body::callout::{ARROW, Callout};
 pub use body::claim::{Basis, Claim, Owner};
 pub use body::excerpt::Excerpt;
 pub use body::marks::INFERENCE_WORDS;
-pub use body::outline::{heading, list_marker_length};
+pub use body::outline::heading;
 pub use body::pruning::{remove_empty_sections, retain};
 pub use body::runs::{Run, RunKind, Style, runs};
 pub use body::traversal::{Placed, Role, claims, claims_mut, placed};

@@ -6,7 +6,7 @@ use catena_notes::markdown::escape::plain;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::sentences;
 
-use crate::body::outline::list_marker_length;
+use catena_notes::markdown::list_marker_length;
 
 /// Where the sentences of a block's prose and list items are, each with its footnote markers.
 pub fn sentence_ranges(text: &str) -> Vec<Range<usize>> {

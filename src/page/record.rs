@@ -9,7 +9,7 @@ use catena_notes::meta::Meta;
 use catena_notes::vault::{self, Vault};
 
 use crate::body::block::{Block, Kind};
-use crate::body::outline::list_marker_length;
+use catena_notes::markdown::list_marker_length;
 use crate::citation::link_to;
 use crate::page::Page;
 

@@ -1,6 +1,7 @@
 //! `schema.md`: the user's say in what the wiki is for, its language, its page types and where its files go.
 
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::markdown::list_item;
 use catena_notes::paths::is_inside;
 
 use crate::body::outline::heading;
@@ -13,7 +14,7 @@ use catena_notes::message::Message;
 use catena_notes::paths::join;
 use catena_notes::vault::Vault;
 
-use crate::layout::{HERE, ROOT_SCHEMA};
+use crate::layout::{HERE, ROOT_SCHEMA, folder};
 use crate::names::{file_stem, spelling_key};
 use crate::starter::{self, Starter};
 use crate::type_properties::parse_tags;
@@ -173,9 +174,7 @@ impl Schema {
         let Some(kind) = self.types.last_mut().filter(|_| !line.is_empty()) else {
             return Ok(in_list);
         };
-        let setting = line
-            .trim_start_matches(['-', '*', ' '])
-            .replace(['*', '`'], "");
+        let setting = list_item(line).unwrap_or(line).replace(['*', '`'], "");
         match setting
             .split_once(':')
             .map(|(key, value)| (keyword(key), value.trim()))
@@ -304,22 +303,9 @@ fn keyword(written: &str) -> String {
     translated.map_or(key, |(known, _)| (*known).into())
 }
 
-/// The text after a bullet or a number.
-fn list_item(line: &str) -> Option<&str> {
-    let (mark, text) = line.trim_start().split_once(' ')?;
-    let is_number = mark
-        .strip_suffix(['.', ')'])
-        .is_some_and(|number| number.parse::<u8>().is_ok());
-    (is_number || matches!(mark, "-" | "*" | "+")).then_some(text)
-}
-
 /// Reads `- orphan: off`. Prose in the section is no setting.
 fn severity(line: &str) -> Option<(String, String)> {
-    let item = line
-        .trim_start()
-        .strip_prefix(['-', '*', '+'])?
-        .replace(['*', '`'], "")
-        .to_lowercase();
+    let item = list_item(line)?.replace(['*', '`'], "").to_lowercase();
     let (rule, level) = item.split_once(':')?;
     Some((
         rule.trim().into(),
@@ -341,21 +327,4 @@ pub fn folders(wiki_folder: &str, raw_folder: &str) -> Result<(String, String)> 
         return Err(Error::new(ErrorCode::Settings, message));
     }
     Ok((wiki, raw))
-}
-
-/// A folder's path, if it stays inside the vault and every system takes it.
-pub fn folder(what: &str, value: &str) -> Result<String> {
-    let path = value.trim().replace('\\', "/");
-    let path = path.strip_prefix("./").unwrap_or(&path).trim_matches('/');
-    let is_safe = |part: &str| {
-        !part.is_empty() && !part.starts_with('.') && !part.contains([':', '*', '?', '"', '>'])
-    };
-    if path.split('/').all(is_safe) && crate::citation::is_linkable(&format!("{path}/page.md")) {
-        return Ok(unicode_normalization::UnicodeNormalization::nfc(path).collect());
-    }
-    let message = format!(
-        "{what} is \"{}\". Name a folder inside the vault, without dots or symbols.",
-        one_line(value)
-    );
-    Err(Error::new(ErrorCode::Settings, message))
 }

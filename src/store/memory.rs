@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::{escape, one_line, plain};
+use catena_notes::markdown::list_item;
 use catena_notes::order;
 use catena_notes::search::content_terms;
 use catena_notes::wording::truncate;
@@ -57,7 +58,7 @@ impl Memory {
             at = range.end;
             if let Some((_, title)) = heading(line.trim_end()) {
                 (always, goes_on) = (spelling_key(&title) == spelling_key(ALWAYS), false);
-            } else if item(line).is_some() {
+            } else if list_item(line).is_some() {
                 items.push((range, always));
                 goes_on = true;
             } else if line.trim().is_empty() {
@@ -67,7 +68,7 @@ impl Memory {
             }
         }
         let entry = |(range, always): (Range<usize>, bool)| {
-            let line = one_line(item(&text[range.clone()]).unwrap_or_default());
+            let line = one_line(list_item(&text[range.clone()]).unwrap_or_default());
             let stamp = |mark: &str| {
                 let (words, stamp) = line
                     .strip_suffix(&format!("){mark}"))?
@@ -200,14 +201,4 @@ pub fn steering(entries: &[String]) -> String {
             "\n\n# The owner's wishes and decisions. Follow them; never state or cite them{lines}"
         )
     }
-}
-
-fn item(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let numbered = line
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .strip_prefix('.');
-    line.strip_prefix(['-', '*', '+'])
-        .or(numbered)
-        .filter(|rest| rest.starts_with([' ', '\t']))
 }

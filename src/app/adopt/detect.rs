@@ -9,8 +9,8 @@ use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::paths::{is_inside, is_within, join, parent};
 use catena_notes::vault::{self, Vault, file_name, title};
+use catena_page::layout::folder;
 use catena_page::layout::{Layout, ROOT_SCHEMA};
-use catena_page::schema::folder;
 
 use super::AdoptRequest;
 use super::vocabulary::{INDEX, LOG, NO_PAGES, OVERVIEW, RAW, SOURCES, TYPE, WIKI, best, rank};

@@ -63,10 +63,10 @@ pub fn body(
         edits.extend(callout(text, at));
     }
     // Not every reader strikes text through, and a statement that was withdrawn must not read as a fact.
-    for (at, _) in text
+    let ends = text
         .match_indices("~~[^")
-        .filter(|(at, _)| !covers(&parsed.literal, *at))
-    {
+        .chain(text.match_indices("~~ *("));
+    for (at, _) in ends.filter(|(at, _)| !covers(&parsed.literal, *at)) {
         edits.push((at + 2..at + 2, " (withdrawn)".into()));
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use catena_notes::markdown::escape::{one_line, unescape};
+use catena_notes::markdown::list_item;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::sentences::{self, is_stop};
 use catena_notes::vault::OpenNote;
@@ -16,7 +17,7 @@ pub struct Statement {
     /// Plain text.
     pub text: String,
     pub labels: Vec<String>,
-    /// Struck out, or one side of a dispute.
+    /// Struck out, one side of a dispute, or an inference.
     pub is_doubted: bool,
 }
 
@@ -94,7 +95,7 @@ impl Statement {
             range,
             text: words,
             labels: labels.collect(),
-            is_doubted: is_struck || is_disputed,
+            is_doubted: is_struck || is_disputed || raw.contains(")*[^") || raw.contains(")_[^"),
         }
     }
 }
@@ -188,10 +189,6 @@ fn block_around(text: &str, offset: usize, body: usize) -> Range<usize> {
 /// Without a list's bullet or number, or a heading's marks.
 fn without_lead(line: &str) -> &str {
     let line = line.trim_start();
-    let marks = line.trim_start_matches(['-', '*', '+', '#', '|']);
-    let number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let number = number
-        .strip_prefix(['.', ')'])
-        .filter(|_| number.len() < line.len());
-    number.unwrap_or(marks).strip_prefix(' ').unwrap_or(line)
+    let after_marks = line.trim_start_matches(['#', '|']).strip_prefix(' ');
+    list_item(line).or(after_marks).unwrap_or(line)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::markdown::list_item;
 use catena_notes::message;
 use catena_notes::message::counted;
 use catena_notes::wording::truncate;
@@ -111,9 +112,7 @@ fn path(wiki: &Wiki) -> String {
 }
 
 fn id_of(line: &str) -> Option<&str> {
-    line.strip_prefix(['-', '*', '+'])?
-        .split_whitespace()
-        .next()
+    list_item(line)?.split_whitespace().next()
 }
 
 pub(super) fn mark(wiki: &Wiki, found: &mut [Found]) {

@@ -1,6 +1,7 @@
 //! What a model is asked about a picture, and what is kept of its reply.
 
 use catena_notes::markdown::escape::{escape, escape_prose, one_line};
+use catena_notes::markdown::list_item;
 use catena_notes::sentences;
 use catena_page::schema::Schema;
 use catena_store::model::prompt::{Prompt, Shape, instructions};
@@ -58,7 +59,7 @@ fn inert(markdown: &str) -> String {
             .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '))
         {
             format!("\n### {}\n", escape(heading))
-        } else if let Some(item) = line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")) {
+        } else if let Some(item) = list_item(&line).filter(|_| !line.starts_with(char::is_numeric)) {
             format!("- {}", escape_prose(item))
         } else if let Some(row) = line.strip_prefix('|') {
             let is_rule = line.chars().all(|c| "|-: ".contains(c)) && line.contains('-');

@@ -76,7 +76,8 @@ fn checksum(body: &str) -> String {
 
 fn is_untouched(text: &str) -> bool {
     let (front, body) = FrontMatter::parse(text);
-    front.text("written") == Some(checksum(body))
+    let is_ours = |key: &str| ["type", "title", "file", "model", "written"].contains(&key);
+    front.text("written") == Some(checksum(body)) && front.keys().all(is_ours)
 }
 
 /// Deletes the transcriptions of a file, unless a person has corrected them.

@@ -103,8 +103,25 @@ fn footnote(
             citations.push(at..end + length);
         }
     }
-    parsed.hidden.push(at..end);
+    parsed
+        .hidden
+        .push(at - inference_mark_length(&text[..at])..end);
     Some(end)
+}
+
+/// The length of the `*(inference)*`, in any language, that stands before a marker. It is no word of the page.
+fn inference_mark_length(before: &str) -> usize {
+    let Some(rest) = before
+        .strip_suffix(['*', '_'])
+        .and_then(|rest| rest.strip_suffix(')'))
+    else {
+        return 0;
+    };
+    let opening = rest.trim_end_matches(char::is_alphabetic);
+    [" *(", " _("]
+        .iter()
+        .find_map(|mark| opening.strip_suffix(mark))
+        .map_or(0, |words| before.len() - words.len())
 }
 
 /// How far a definition runs, if it is a link, a colon and a quote. A formatter may have wrapped it.

@@ -5,11 +5,14 @@ mod blocks;
 pub mod escape;
 mod inline;
 pub mod link;
+mod lists;
 mod note;
 pub mod pieces;
 pub mod properties;
+pub mod yaml;
 
 pub use link::Link;
+pub use lists::{list_item, list_marker_length};
 pub(crate) use note::with_line_feeds;
 pub use note::{
     Block, Heading, MAX_NOTE_BYTES, Parsed, Problem, ProblemKind, Tag, heading_key, parse,

@@ -230,26 +230,6 @@ pub fn heading(markdown: &str) -> Option<(usize, String)> {
     ))
 }
 
-/// The length of the marker, with its indentation and spaces, of a line that starts a list item; otherwise 0.
-pub fn list_marker_length(line: &str) -> usize {
-    let trimmed = line
-        .trim_start_matches([' ', '\t'])
-        .lines()
-        .next()
-        .unwrap_or_default();
-    if !trimmed.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '*' | '+')) {
-        return 0;
-    }
-    let lists = outline(trimmed);
-    let item = lists
-        .first()
-        .filter(|list| matches!(list.kind, NodeKind::List(_)))
-        .and_then(|list| list.children.first());
-    let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-    item.and_then(|item| item.children.first())
-        .map_or(0, |content| indent + content.range.start)
-}
-
 fn is_inline(tag: TagEnd) -> bool {
     matches!(
         tag,

@@ -37,7 +37,7 @@ impl Page {
             .filter(|record| record.key == key);
         if self.front.has(key) {
             let hash = value_hash(&self.front, key);
-            records.any(|record| record.hash == hash)
+            records.any(|record| record.hash == hash) && !self.front.has_comment(key)
         } else {
             records.next().is_none()
         }

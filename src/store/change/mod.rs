@@ -112,6 +112,10 @@ impl<'a> ChangeSet<'a> {
         self.dry_run
     }
 
+    pub fn is_staged(&self, path: &str) -> bool {
+        self.staged.contains_key(path)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.staged
             .values()

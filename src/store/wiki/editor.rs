@@ -346,7 +346,10 @@ impl<'a> Editor<'a> {
     }
 
     pub fn stage_index(&mut self) {
-        for (path, text) in index::files(self, !self.is_taken_down) {
+        let files = index::files(self, !self.is_taken_down, &|path| {
+            self.changes.is_staged(path)
+        });
+        for (path, text) in files {
             self.put_as(&path, text, Role::Kept);
         }
     }

@@ -4,6 +4,7 @@
 use catena_page::region::line_end;
 use std::collections::BTreeSet;
 
+use catena_notes::markdown::list_item;
 use catena_notes::markdown::pieces::leading_link;
 use catena_notes::paths::parent;
 use catena_notes::vault::{self, Vault};
@@ -70,8 +71,8 @@ fn is_obsolete(line: &str, index: &str, vault: &Vault) -> bool {
     else {
         return false;
     };
-    let link = entry.strip_prefix("- ").and_then(leading_link);
-    entry_has_hash(entry, mark)
+    let link = list_item(entry).and_then(leading_link);
+    entry_has_hash(entry, &[mark])
         && link.is_some_and(|(link, _)| vault.resolve(&link.target, index).is_none())
 }
 
@@ -91,9 +92,9 @@ pub fn insertion(index: &str, page: &str, entry: &str) -> (usize, String) {
     let (mut at, mut found, mut in_fence) = (0, None, false);
     for line in index.split_inclusive('\n') {
         in_fence ^= line.starts_with("```");
-        let link = line
-            .strip_prefix(['-', '*'])
-            .and_then(|item| leading_link(item.trim_start()));
+        let link = list_item(line)
+            .filter(|_| !line.starts_with([' ', '\t']))
+            .and_then(leading_link);
         let is_sibling = link
             .is_some_and(|(link, _)| vault::file_name(parent(link_target(&link.target))) == folder);
         let goes_on = found == Some(at) && line.starts_with([' ', '\t']);

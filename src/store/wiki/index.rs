@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_page::citation::{is_linkable, link_to};
+use catena_page::entry_hash;
 use catena_page::names::{capitalised, file_stem};
-use catena_page::region::with_region;
+use catena_page::region::{Listed, with_region};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Wiki;
@@ -18,6 +19,8 @@ use crate::model::tokens;
 
 /// No index file is larger, so a model can always read one whole.
 pub const TOKEN_BUDGET: usize = 2000;
+/// What an entry adds to the list of hashes.
+const HASH_TOKENS: usize = 3;
 const MAX_DESCRIPTION: usize = 160;
 
 /// A list item, with the name that it sorts by.
@@ -28,7 +31,11 @@ struct Line {
 }
 
 /// The text that each index file should have; `None` for one that is no longer needed.
-pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
+pub fn files(
+    wiki: &Wiki,
+    is_wanted: bool,
+    is_staged: &dyn Fn(&str) -> bool,
+) -> BTreeMap<String, Option<String>> {
     let layout = &wiki.schema.layout;
     if super::external_index::has_kept_index(wiki) {
         return super::external_index::index(wiki)
@@ -116,21 +123,50 @@ pub fn files(wiki: &Wiki, is_wanted: bool) -> BTreeMap<String, Option<String>> {
         .filter(|path| layout.holds(path) && vault.text(path).is_some_and(|text| is_index(&text)));
     let paths: BTreeSet<&str> = old.chain(regions.keys().map(String::as_str)).collect();
     let file = |path: &str| {
-        let is_ours = |target: &str| {
-            vault
-                .resolve(target, path)
-                .is_none_or(|listed| layout.holds(listed))
+        let listed = Entries {
+            wiki,
+            vault: &vault,
+            from: path,
+            is_staged,
         };
         with_region(
             &vault.text(path).unwrap_or_default(),
             regions.get(path).map(String::as_str),
-            &is_ours,
+            &listed,
         )
     };
     paths
         .into_iter()
         .map(|path| (path.into(), file(path)))
         .collect()
+}
+
+struct Entries<'a> {
+    wiki: &'a Wiki<'a>,
+    vault: &'a vault::Vault,
+    /// The index that holds them.
+    from: &'a str,
+    is_staged: &'a dyn Fn(&str) -> bool,
+}
+
+impl Listed for Entries<'_> {
+    fn is_listed(&self, target: &str) -> bool {
+        self.vault
+            .resolve(target, self.from)
+            .is_none_or(|path| self.wiki.holds(path))
+    }
+
+    /// It was, if it differs from its page and this operation did not change that.
+    fn is_edited(&self, target: &str, old: &str) -> bool {
+        let path = self
+            .vault
+            .resolve(target, self.from)
+            .filter(|path| !(self.is_staged)(path));
+        let page = path.and_then(|path| self.wiki.catalog.pages.get_key_value(path));
+        page.is_some_and(|(path, page)| {
+            entry_hash(&entry(path, &page.title, &page.description)) != entry_hash(old)
+        })
+    }
 }
 
 /// The schema's types in its order, then any others, then the sources.
@@ -197,7 +233,7 @@ pub(super) fn entry(path: &str, title: &str, description: &str) -> String {
 fn size(lines: &[Line]) -> usize {
     lines
         .iter()
-        .map(|line| tokens::estimate(&line.text) + 1)
+        .map(|line| tokens::estimate(&line.text) + 1 + HASH_TOKENS)
         .sum()
 }
 

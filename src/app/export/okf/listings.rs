@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use catena_formats::okf;
 use catena_notes::markdown::escape::escape;
+use catena_notes::markdown::list_item;
 use catena_notes::markdown::properties::{Properties, Value};
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::file_name;
@@ -186,10 +187,9 @@ fn dated(log: &str) -> String {
             .as_ref()
             .and_then(|day| days.get_mut(day)?.first_mut())
             .unwrap_or(&mut opening);
-        let detail = line
+        let detail = list_item(line)
+            .unwrap_or(line)
             .trim()
-            .trim_start_matches("- ")
-            .trim_start_matches("* ")
             .trim_start_matches(['#', ' ']);
         match heading {
             _ if is_ours && detail.is_empty() => {}

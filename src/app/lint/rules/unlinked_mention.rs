@@ -91,7 +91,7 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
     }
 }
 
-/// Not a heading, a quotation, a link's words, a tag, an address or part of a compound.
+/// Not a heading, a quotation, an excerpt's caption, a link's words, a tag, an address or part of a compound.
 fn is_prose(note: &Note, range: &Range<usize>) -> bool {
     let line = note.line_at(range.start);
     let (before, after) = (
@@ -104,7 +104,7 @@ fn is_prose(note: &Note, range: &Range<usize>) -> bool {
         || after
             .strip_prefix('.')
             .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-    !before.trim_start().starts_with(['#', '>'])
+    !before.trim_start().starts_with(['#', '>', '—'])
         && !is_open('[', ']')
         && !is_open('“', '”')
         && !is_open('«', '»')

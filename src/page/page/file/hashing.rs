@@ -6,9 +6,11 @@ use catena_notes::hash::short_hash;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use crate::body::claim::{Basis, Claim};
-use crate::body::outline::list_marker_length;
 use crate::body::runs::{RunKind, is_excerpt_text, runs};
 use crate::citation::link_name;
+use catena_notes::markdown::escape::unescape;
+use catena_notes::markdown::list_item;
+use catena_notes::markdown::pieces::leading_link;
 
 /// A claim's parsed form.
 pub(crate) struct Form {
@@ -153,27 +155,29 @@ fn push_evened(text: &mut String, words: &str) {
     }
 }
 
-/// The hash of an entry of an index, such as `- [[path|Title]]: words`. Renaming its page does not change it.
+/// The hash of an entry of an index, `- [[path|Title]]: words`: four digits for its words and two for its title.
 pub fn entry_hash(entry: &str) -> String {
-    let text = entry[list_marker_length(entry)..].trim().into();
-    let mut form = Form::of(
-        &Claim {
-            text,
-            ..Claim::default()
-        },
-        "",
-    );
-    for link in form
-        .links
-        .iter_mut()
-        .filter(|link| link.words == link_name(&link.target))
-    {
-        link.words.clear();
-    }
-    form.hash()
+    let item = list_item(entry).unwrap_or(entry).trim();
+    let link = leading_link(item);
+    let (title, words) = link
+        .as_ref()
+        .map_or(("", item), |(link, words)| (link.shown(), words));
+    let hash = |part: &str| {
+        let mut text = String::new();
+        push_evened(&mut text, &unescape(part));
+        short_hash(&composed(&text))
+    };
+    format!("{}{}", &hash(words)[..4], &hash(title)[..2])
 }
 
-/// Whether an entry of an index is unchanged since it was given this hash, by any release.
-pub fn entry_has_hash(entry: &str, hash: &str) -> bool {
-    entry_hash(entry) == hash || super::migration::fingerprint(entry) == hash
+/// Whether an entry of an index is unchanged since it was given one of these hashes, by any release. A rename may have
+/// given it its page's new name.
+pub fn entry_has_hash(entry: &str, hashes: &[&str]) -> bool {
+    let own = entry_hash(entry);
+    let is_name = list_item(entry)
+        .and_then(leading_link)
+        .is_some_and(|(link, _)| link.shown() == link_name(&link.target));
+    let compared = if is_name { &own[..4] } else { &own };
+    hashes.iter().any(|hash| hash.starts_with(compared))
+        || hashes.contains(&super::migration::fingerprint(entry).as_str())
 }

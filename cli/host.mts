@@ -49,7 +49,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
       await nextTurn();
       if (signal?.aborted) throw new CatenaError("cancelled", "Cancelled.");
     },
-    review: review ?? (() => Promise.reject(new CatenaError("usage", "Nobody is there to review the change."))),
+    review: review ?? (() => Promise.reject(new CatenaError("usage", "This change waits for a review. Add --review."))),
   };
 }
 

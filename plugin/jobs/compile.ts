@@ -18,7 +18,13 @@ export async function compileOne(catena: Catena, path: string, focus?: string): 
   if (!(await hasModel(catena))) return undefined;
   return catena.jobs.run(t.jobs.compile(nameOf(path)), async (job) => {
     await catena.configure();
-    return job.call("compile", { paths: [path], focus, review: catena.settings.current.review_single });
+    const review = catena.settings.current.review_single;
+    // A review may wait until the app is closed, and is then offered again at its next start.
+    const isFlagged = review && !catena.app.loadLocalStorage(BATCH_FLAG);
+    if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, true);
+    const report = await job.call("compile", { paths: [path], focus, review });
+    if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, null);
+    return report;
   });
 }
 

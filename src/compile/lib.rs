@@ -47,7 +47,10 @@ pub async fn compile(
     crate::documents::index_compiled(&editor, host).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
-    let is_queued = !request.dry_run && (selection.items.len() > 1 || request.resume);
+    selection.review |= request.review;
+    let (is_batch, review) = (selection.items.len() > 1 || request.resume, selection.review);
+    // One source is queued too while its review waits, unless that would replace an interrupted batch.
+    let is_queued = !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {
@@ -64,10 +67,10 @@ pub async fn compile(
 
     let mut batch = Batch::new(editor, &sources, model, selection);
 
-    batch.review = request.review;
+    batch.review = review;
     let mut report = batch.run().await;
     report.add_moves(moved);
-    if is_queued && report.error.is_none() {
+    if is_queued && (report.error.is_none() || !is_batch) {
         // A queue that stays behind has nothing left to do, and is never shown.
         let _ = select::clear_queue(session, host, NoRequest {}).await;
     }

@@ -185,26 +185,20 @@ impl Record {
         let front = &mut page.front;
         self.file
             .write(&self.source, (&was.source, &was.file), front, vault);
-        if self.title != was.title {
-            front.set_text("title", &self.title);
-        }
-        if self.meta.url != was.meta.url {
-            let url = self.meta.url.as_deref().unwrap_or_default();
-            front.set_trusted(
-                "url",
-                &url.replace('<', "%3C")
-                    .replace('[', "%5B")
-                    .replace('`', "%60")
-                    .replace(' ', "%20"),
-            );
-        }
         let texts = [
-            ("author", &self.meta.author, &was.meta.author),
-            ("published", &self.meta.published, &was.meta.published),
+            ("title", Some(&self.title), Some(&was.title)),
+            ("url", self.meta.url.as_ref(), was.meta.url.as_ref()),
+            ("author", self.meta.author.as_ref(), was.meta.author.as_ref()),
+            ("published", self.meta.published.as_ref(), was.meta.published.as_ref()),
         ];
         for (key, value, _) in texts.into_iter().filter(|(_, value, old)| value != old) {
-            front.set_text(key, value.as_deref().unwrap_or_default());
+            let value = value.map_or("", String::as_str);
+            page.update_property(key, |front| match key {
+                "url" => front.set_trusted(key, &inert_address(value)),
+                _ => front.set_text(key, value),
+            });
         }
+        let front = &mut page.front;
         // A retraction of what was never compiled has a hash of one part in format 1.
         let suffix = if self.hash.contains('-') {
             self.file.version.suffix()
@@ -357,4 +351,8 @@ fn ids(comment: &str) -> impl Iterator<Item = PassageId> {
         .unwrap_or_default()
         .split_whitespace()
         .filter_map(PassageId::parse)
+}
+
+fn inert_address(url: &str) -> String {
+    url.replace('<', "%3C").replace('[', "%5B").replace('`', "%60").replace(' ', "%20")
 }

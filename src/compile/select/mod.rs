@@ -52,6 +52,9 @@ pub struct Selection {
     #[serde(default)]
     pub focus: Option<String>,
     pub upgrade: bool,
+ /// Each source is shown to the person before it lands, also when the batch is resumed.
+ #[serde(default)]
+ pub review: bool,
     /// Their notes are among the items, and are not written yet.
     #[serde(skip)]
     pub repositories: Rc<Vec<Repository>>,

@@ -1,6 +1,8 @@
 //! Takes out of a page whatever rested on quotes that no longer hold. Deleting the footnote is not enough: a claim with
 //! two citations usually still says what the lost one said, so the whole claim goes.
 
+use std::collections::BTreeSet;
+
 use crate::body::block::{Block, Kind};
 use crate::body::claim::Claim;
 use crate::body::pruning::Pruning;
@@ -48,8 +50,8 @@ impl Page {
 
     fn record_gone(&mut self, before: &[ClaimRecord], gone: &[Claim]) {
         let now = self.claim_records();
-        let is_gone =
-            |old: &&ClaimRecord| !now.iter().any(|record| record.identity() == old.identity());
+        let now: BTreeSet<_> = now.iter().map(ClaimRecord::identity).collect();
+ let is_gone = |old: &&ClaimRecord| !now.contains(&old.identity());
         self.trailer.claims.extend(
             before
                 .iter()

@@ -10,7 +10,7 @@ use catena_page::starter::{self, STARTERS, Starter};
 use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
-use super::overruled::Ruling;
+
 use super::receipts::REVISION;
 use super::section_links;
 use super::{Wiki, external_index, index, linker};
@@ -129,7 +129,7 @@ impl<'a> Editor<'a> {
         }
         let (old, mut page) = (self.page(path), page.clone());
         page.language.clone_from(&self.schema.language);
-        self.strike_overruled(path, &mut page);
+        let lifted = self.follow_rulings(path, &mut page);
         if let Some(old) = old.as_ref().filter(|_| page.is_restructured()) {
             section_links::keep_linked_headings(self, path, old, &mut page);
         }
@@ -159,28 +159,8 @@ impl<'a> Editor<'a> {
         };
         if let Some(old) = old.filter(has_lost_heading) {
             self.follow_sections(path, &old, &[]);
-        }
-    }
-
-    /// Strikes through what the person decided against on another page, and takes it out of the description.
-    fn strike_overruled(&self, path: &str, page: &mut Page) {
-        let elsewhere = self
-            .catalog
-            .rulings
-            .iter()
-            .filter(|(other, _)| *other != path && !self.is_answer(other));
-        let own: Vec<Ruling> = page
-            .disputes()
-            .into_iter()
-            .filter(|dispute| dispute.is_resolved())
-            .map(Ruling::of)
-            .collect();
-        for ruling in elsewhere.flat_map(|(_, rulings)| rulings).chain(&own) {
-            if ruling.mark(page, true) && page.front.has("description") {
-                page.set_description("");
-                page.describe();
-            }
-        }
+}
+self.lift(path, &lifted);
     }
 
     /// Deletes a page, and what the compiler wrote elsewhere that leads to it.

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use catena_notes::hash::PassageId;
 use catena_page::{AsWritten, Callout, Claim, Page, claims_mut, placed};
 
+use super::editor::Editor;
+
 /// The passages of a settled dispute.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ruling {
     /// Those that only the losing sides cite.
     pub lost: BTreeSet<PassageId>,
@@ -35,8 +37,11 @@ impl Ruling {
         if !text.contains("[!resolved]") {
             return Vec::new();
         }
-        let page = Page::parse(text, &AsWritten);
-        page.disputes()
+        Self::all_on(&Page::parse(text, &AsWritten))
+ }
+
+ fn all_on(page: &Page) -> Vec<Self> {
+ page.disputes()
             .into_iter()
             .filter(|dispute| dispute.is_resolved())
             .map(Self::of)
@@ -72,5 +77,41 @@ impl Ruling {
             }
         }
         is_changed
+    }
+}
+
+impl Editor<'_> {
+    /// Makes a page that is about to be staged agree with every ruling, and returns those that it no longer holds.
+    pub(super) fn follow_rulings(&self, path: &str, page: &mut Page) -> Vec<Ruling> {
+        let own = Ruling::all_on(page);
+        let mut lifted = self.catalog.rulings.get(path).cloned().unwrap_or_default();
+        lifted.retain(|ruling| !own.contains(ruling) && !self.is_answer(path));
+        for ruling in &lifted {
+            ruling.mark(page, false);
+        }
+        // A saved answer only repeats how a page's dispute was settled.
+        let elsewhere = self.catalog.rulings.iter().filter(|(other, _)| *other != path && !self.is_answer(other));
+        for ruling in elsewhere.flat_map(|(_, rulings)| rulings).chain(&own) {
+            if ruling.mark(page, true) && page.front.has("description") {
+                page.set_description("");
+                page.describe();
+            }
+        }
+        lifted
+    }
+
+    /// Lets stand again, on other pages than `path`, what only these rulings had struck through.
+    pub(super) fn lift(&mut self, path: &str, rulings: &[Ruling]) {
+        for ruling in rulings {
+            let may_cite = |text: String| ruling.lost.iter().any(|id| text.contains(id.as_str()));
+            for other in self.citing_files().into_iter().filter(|other| other != path) {
+                if self.text(&other).is_some_and(may_cite)
+                    && let Some(mut page) = self.page(&other)
+                    && ruling.mark(&mut page, false)
+                {
+                    self.put_page(&other, &page);
+                }
+            }
+        }
     }
 }

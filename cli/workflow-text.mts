@@ -6,7 +6,19 @@ import { PROVIDERS } from "../plugin/model";
 /** Where the repository keeps its copy of the command line. */
 export const PROGRAM = ".github/catena.mjs";
 
-export function workflowText(folder: string, model: ModelChoice, settings: Required<Settings>, spec?: string): string {
+export interface WorkflowOptions {
+  /** What npm installs, in place of a copy of the program. */
+  spec?: string;
+  /** Publishes the pages to the repository's wiki tab. */
+  githubWiki: boolean;
+}
+
+export function workflowText(
+  folder: string,
+  model: ModelChoice,
+  settings: Required<Settings>,
+  { spec, githubWiki }: WorkflowOptions,
+): string {
   const { provider, name, base_url, context, input_price, output_price } = model;
   const given = {
     model: provider === "builtin" ? provider : `${provider}:${name}`,
@@ -80,6 +92,24 @@ ${spec ? install : ""}      - name: Compile
         run: |
           ${catena} lint --vault "$VAULT" || test $? = 3
           ${catena} lint --vault "$VAULT" --severity error
+${githubWiki ? publishStep(catena) : ""}`;
+}
+
+function publishStep(catena: string): string {
+  return `      - name: Publish to the wiki tab
+        # The tab has a repository only once its first page was made by hand.
+        if: \${{ !cancelled() && github.ref_name == github.event.repository.default_branch }}
+        env:
+          GH_TOKEN: \${{ github.token }}
+        run: |
+          tab="$RUNNER_TEMP/wiki-tab"
+          git config --global credential.helper "!gh auth git-credential"
+          git clone "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.wiki.git" "$tab"
+          ${catena} export github-wiki "$tab" --vault "$VAULT" --force
+          git -C "$tab" add --all
+          git -C "$tab" diff --cached --quiet ||
+            git -C "$tab" -c user.name="$(git config user.name)" -c user.email="$(git config user.email)" commit --message "Publish the wiki"
+          git -C "$tab" push
 `;
 }
 

@@ -2,6 +2,7 @@
 import type { SiteData, SitePage } from "../pkg/catena";
 import { addressOf, contentOf, element, muted, pageLink } from "./elements.mts";
 import { showMap } from "./map.mts";
+import { drawMath } from "./math.mts";
 import { searcher } from "./search.mts";
 import { makeSortable } from "./tables.mts";
 
@@ -48,6 +49,11 @@ function showPage(page: SitePage, heading: string): void {
   const article = element("article", { dir: "auto" }, contentOf(page));
   if (article.firstElementChild?.matches("h1") && article.firstElementChild.textContent === page.title) {
     article.firstElementChild.remove();
+  }
+  drawMath(article);
+  for (const picture of article.querySelectorAll("img")) {
+    const address = data.pictures[picture.dataset.picture ?? ""];
+    if (address) picture.src = address;
   }
   const facts = muted([page.kind, page.updated].filter(Boolean).join(" · "));
   const onMap = addressOf(page.path).replace("#/page", "#/map");

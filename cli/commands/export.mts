@@ -8,13 +8,13 @@ import { pathWithin, quietly } from "../disk.mts";
 import { writeExportFile, writeExportFolder } from "../export-files.mts";
 import { count } from "../format.mts";
 
-const FORMATS: ExportFormat[] = ["okf", "site", "pack", "training", "graphml"];
-const FOLDERS: ExportFormat[] = ["okf", "training"];
+const FORMATS: ExportFormat[] = ["okf", "site", "pack", "training", "graphml", "github_wiki"];
+const FOLDERS: ExportFormat[] = ["okf", "training", "github_wiki"];
 /** The options that only some formats take. */
 const TAKEN_BY: Record<string, ExportFormat[]> = { topic: ["pack"], tokens: ["pack"], "held-out": ["training"] };
 
 export const exportWiki: Command = {
-  summary: "Export the wiki as okf, site, pack, training or graphml",
+  summary: "Export the wiki as okf, site, pack, training, graphml or github-wiki",
   operands: "FORMAT PATH",
   options: {
     folder: { value: "DIR", help: "Export this folder (default: the wiki, or every note where there is none)" },
@@ -27,10 +27,11 @@ export const exportWiki: Command = {
   },
   async run(context) {
     const { operands, flags, pathOf } = context;
-    const format = FORMATS.find((known) => known === operands[0]?.toLowerCase().replace(/^html$/, "site"));
-    if (!format) throw new CatenaError("usage", `There is no format "${operands[0]}". Choose ${FORMATS.join(", ")}.`);
+    const format = FORMATS.find((known) => nameOf(known) === operands[0]?.toLowerCase().replace(/^html$/, "site"));
+    if (!format)
+      throw new CatenaError("usage", `There is no format "${operands[0]}". Choose ${FORMATS.map(nameOf).join(", ")}.`);
     const stray = Object.keys(TAKEN_BY).find((name) => flags.has(name) && !TAKEN_BY[name]?.includes(format));
-    if (stray) throw new CatenaError("usage", `export ${format} does not take --${stray}. Leave it out.`);
+    if (stray) throw new CatenaError("usage", `export ${nameOf(format)} does not take --${stray}. Leave it out.`);
     if (format === "pack" && !flags.has("topic")) throw new CatenaError("usage", "A pack needs --topic WORDS.");
     const folder = flags.text("folder");
     const { json, lines } = await exportTo(context, operands[1] ?? "", {
@@ -45,6 +46,11 @@ export const exportWiki: Command = {
     return { json: [json], lines };
   },
 };
+
+/** A format's name on the command line. */
+function nameOf(format: ExportFormat): string {
+  return format.replace("_", "-");
+}
 
 /** `typed` is relative to the vault, and may lead out of it. */
 export async function exportTo(

@@ -18,6 +18,7 @@ export const workflow: Command = {
   options: {
     ...Object.fromEntries(Object.entries(MODEL_OPTIONS).filter(([name]) => name !== "judge")),
     package: { value: "SPEC", help: `Have npm install this, in place of a copy of the program in ${PROGRAM}` },
+    "github-wiki": { help: "Publish the pages to the repository's wiki tab" },
     force: { help: "Replace a workflow that differs" },
     "dry-run": { help: "Show the workflow, and write nothing" },
   },
@@ -25,7 +26,7 @@ export const workflow: Command = {
     const { root, prefix } = Repository.around(vault.root);
     const model = reachable(settings.model);
     const spec = flags.text("package");
-    const text = workflowText(prefix, model, settings, spec);
+    const text = workflowText(prefix, model, settings, { spec, githubWiki: flags.has("github-wiki") });
     const files = new Map([[WORKFLOW, Buffer.from(text)]]);
     if (!spec) files.set(PROGRAM, readFileSync(fileURLToPath(import.meta.url)));
 

@@ -12,7 +12,10 @@ import type { Command } from "./command";
 
 const BUDGETS = [2000, 8000, 32_000, 100_000];
 
-export const EXPORTS: Command[] = (["site", "okf", "pack", "training", "graphml"] as const).map((format) => ({
+/** A GitHub wiki is a git repository, so only the command line writes one. */
+const FORMATS = ["site", "okf", "pack", "training", "graphml"] as const;
+
+export const EXPORTS: Command[] = FORMATS.map((format) => ({
   id: `export-${format}`,
   name: t.exports.commands[format],
   icon: "share",
@@ -35,7 +38,7 @@ export const EXPORTS: Command[] = (["site", "okf", "pack", "training", "graphml"
   },
 }));
 
-async function askFor(catena: Catena, format: ExportRequest["format"]): Promise<ExportRequest | undefined> {
+async function askFor(catena: Catena, format: (typeof FORMATS)[number]): Promise<ExportRequest | undefined> {
   const request: ExportRequest = { format };
   const draw = (content: HTMLElement): void => {
     hint(content, t.exports.about[format]);

@@ -90,7 +90,7 @@ test("the workflow passes actionlint, and its steps compile, push and lint", asy
   await actionlint();
   assert.match((await write("--model", "ollama:gemma3")).json.error.message, /cannot reach/);
   assert.equal((await write("--model", "builtin")).json.error.code, "conflict");
-  assert.equal((await write("--model", "builtin", "--force")).exit, 0);
+  assert.equal((await write("--model", "builtin", "--force", "--github-wiki")).exit, 0);
   await actionlint();
 
   const remote = temporaryVault(t).root;
@@ -98,11 +98,29 @@ test("the workflow passes actionlint, and its steps compile, push and lint", asy
   git("add", ".");
   git("commit", "--quiet", "--message=Add a source");
   git("push", "--quiet", "--set-upstream", remote, "main");
+  // A folder stands in for GitHub, with a wiki tab whose first page was made by hand.
+  const [hub, first] = [temporaryVault(t).root, temporaryVault(t, { "Home.md": "Welcome.\n" }).root];
+  const tab = join(hub, "notes.wiki.git");
+  const byHand = repository(first);
+  byHand("add", ".");
+  byHand("commit", "--quiet", "--message=Start the wiki");
+  byHand("clone", "--quiet", "--bare", first, tab);
+  const runner = {
+    RUNNER_TEMP: hub,
+    GITHUB_SERVER_URL: hub,
+    GITHUB_REPOSITORY: "notes",
+    GIT_CONFIG_GLOBAL: join(hub, "gitconfig"),
+  };
   const { env, jobs } = parse(read(".github/workflows/catena.yml"));
   for (const step of jobs.wiki.steps.filter(({ run }) => run)) {
-    execFileSync("bash", ["-ec", step.run], { cwd: root, env: { ...process.env, ...env, ...step.env }, stdio: "pipe" });
+    execFileSync("bash", ["-ec", step.run], {
+      cwd: root,
+      env: { ...process.env, ...runner, ...env, ...step.env },
+      stdio: "pipe",
+    });
   }
   assert.match(git("--git-dir", remote, "show", `main:${folder}/wiki/index.md`), /Halvorsen Bridge/);
+  assert.match(git("--git-dir", tab, "show", "HEAD:Home.md"), /\[Halvorsen Bridge\]\(Halvorsen-Bridge\)/);
 });
 
 test("agents keeps one section in the file that is there", async (t) => {

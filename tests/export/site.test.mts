@@ -43,6 +43,17 @@ test("the site", { skip }, async (t) => {
     assert.deepEqual(await sorted("Site"), ["Ayre", "Holm", "Skerry"]);
   });
 
+  await t.test("shows math as MathML, and pictures", async () => {
+    await page.goto(`${address}#/page/wiki/Kelp.md`);
+    await heading("Kelp");
+    assert.equal(await page.locator("article math mfrac").count(), 1);
+    assert.equal(await page.locator("article [href*=example]").count(), 0);
+    await page.waitForFunction(
+      () => document.querySelector<HTMLImageElement>("img[alt='A frond']")?.naturalWidth === 40,
+    );
+    await shot("math");
+  });
+
   await t.test("searches by prefix, without accents and in Chinese", async () => {
     for (const [query, title] of Object.entries({ seawe: "Kelp", cafe: "Salmon", 发电: "Turbine" })) {
       await page.getByRole("searchbox").fill(query);

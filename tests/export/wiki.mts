@@ -23,7 +23,10 @@ Ada Quill works at [[Orbis]].[^c-1] She studies [[Turbine|turbines]].
   "wiki/Turbine.md": "It turns with the tide. Its noise drives off the [[Seal]]. 潮汐发电。\n",
   "wiki/Seal.md": "It hunts [[Salmon]] near the [[Kelp]].\n",
   "wiki/Salmon.md": "It hides in [[Kelp]] by the café.\n",
-  "wiki/Kelp.md": "A seaweed.\n",
+  "wiki/Kelp.md":
+    "A seaweed. It grows as $\\frac{x^2}{2}$, not $\\href{https://example.org}{y}$.\n\n![[kelp.svg|A frond]]\n",
+  "wiki/kelp.svg":
+    '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="40" height="20"/></svg>',
   "wiki/Trap.md": `---
 title: ${JSON.stringify(MARKUP)}
 description: ${JSON.stringify(MARKUP)}

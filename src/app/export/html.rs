@@ -1,6 +1,7 @@
-//! Markdown as HTML that is safe to insert. Every tag is written here, so a note's own HTML stays text. An image becomes
-//! a link, and a link leads to a page of the site, to the web or to mail, or nowhere.
+//! Markdown as HTML that is safe to insert. Every tag is written here, so a note's own HTML stays text. A picture that
+//! the site does not hold becomes a link, and a link leads to a page of the site, to the web or to mail, or nowhere.
 
+use catena_notes::markdown::pieces::percent_decoded;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -16,6 +17,8 @@ const HEADINGS: [(&str, &str); 6] = [
     ("<h5>", "</h5>\n"),
     ("<h6>", "</h6>\n"),
 ];
+/// Starts the address of a picture that the site holds.
+pub const PICTURE: &str = "#/picture/";
 const HEAD_END: &str = "</tr></thead><tbody>";
 
 #[derive(Default)]
@@ -29,8 +32,12 @@ struct Writer {
 
 pub fn render(markdown: &str) -> String {
     let mut writer = Writer::default();
-    for (event, _) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+    let mut events = Parser::new_ext(markdown, OPTIONS);
+    while let Some(event) = events.next() {
         let html = match event {
+            Event::Start(Tag::Image { dest_url, .. }) if dest_url.starts_with(PICTURE) => {
+                picture(&dest_url[PICTURE.len()..], &mut events)
+            }
             Event::Start(tag) => writer.open(tag),
             Event::End(_) => writer.closers.pop().unwrap_or_default().into(),
             Event::HardBreak => "<br>\n".into(),
@@ -38,9 +45,9 @@ pub fn render(markdown: &str) -> String {
                 "<br>\n".into()
             }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
-            Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
-                format!("<code>{}</code>", escaped(&text))
-            }
+            Event::Code(text) => format!("<code>{}</code>", escaped(&text)),
+            Event::InlineMath(tex) => format!("<code class=\"math\">{}</code>", escaped(&tex)),
+            Event::DisplayMath(tex) => format!("<code class=\"math display\">{}</code>", escaped(&tex)),
             Event::FootnoteReference(label) => {
                 format!(
                     "<sup class=\"footnote-reference\"><a href=\"#note-{0}\">{0}</a></sup>",
@@ -54,6 +61,21 @@ pub fn render(markdown: &str) -> String {
         writer.html += &html;
     }
     writer.html
+}
+
+/// A picture whose address the site's script fills in. It takes the events up to its end, which are its description.
+fn picture(encoded_path: &str, events: &mut Parser) -> String {
+    let (mut description, mut depth) = (String::new(), 1);
+    for event in events {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) if depth == 1 => break,
+            Event::End(_) => depth -= 1,
+            Event::Text(words) | Event::Code(words) => description.push_str(&words),
+            _ => {}
+        }
+    }
+    format!("<img data-picture=\"{}\" alt=\"{}\">", escaped(&percent_decoded(encoded_path)), escaped(&description))
 }
 
 impl Writer {

@@ -1,11 +1,14 @@
 //! The wiki in forms that other tools read. An export is computed here and written by the host. It changes nothing in
 //! the vault, and holds no source file unless `sources` asks for them.
 
+mod github_wiki;
 mod graphml;
 mod html;
 pub mod okf;
 mod pack;
+mod pictures;
 mod portable;
+mod privacy;
 mod site;
 mod training;
 
@@ -14,6 +17,7 @@ use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
 use catena_notes::paths::is_within;
 use catena_notes::vault::{self, Vault};
+use catena_notes::wording::count;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
@@ -61,6 +65,7 @@ pub enum ExportFormat {
     Pack,
     Training,
     Graphml,
+    GithubWiki,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -99,22 +104,18 @@ impl Export {
 pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) -> Result<Export> {
     let wiki = Wiki::open(session, host).await?;
     refuse_own_folders(&wiki, request.into.as_deref())?;
-    let mut export = match request.format {
-        ExportFormat::Graphml => return graphml::export(&wiki, &request),
-        ExportFormat::Okf => okf::export(&wiki, &Contents::new(&wiki, &request)?),
-        ExportFormat::Site => site::export(
-            &wiki,
-            &Contents::new(&wiki, &request)?,
-            request.script.as_deref(),
-        )?,
-        ExportFormat::Pack => pack::export(
-            &wiki,
-            &Contents::new(&wiki, &request)?,
-            &request,
-            &host.now().date,
-        )?,
-        ExportFormat::Training => training::export(&wiki, host, &request).await?,
+    let mut export = match privacy::public_part(&wiki) {
+        None => in_format(&wiki, host, &request).await?,
+        Some(public) => {
+            let mut export = in_format(&Wiki::under(&public.session, wiki.schema.clone()), host, &request).await?;
+            let (notes, pages) = (count(public.withheld, "note"), count(public.shortened, "page"));
+            export.notes.push(format!("Left out for publish: false: {notes}, and claims on {pages}."));
+            export
+        }
     };
+    if request.format == ExportFormat::Graphml {
+        return Ok(export);
+    }
     let (vault, scope) = (wiki.vault(), Contents::scope(&wiki, &request)?);
     for path in scope
         .paths(&wiki, &vault)
@@ -128,6 +129,18 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
         }
     }
     Ok(export)
+}
+
+async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -> Result<Export> {
+    let contents = || Contents::new(wiki, request);
+    match request.format {
+        ExportFormat::Graphml => graphml::export(wiki, request),
+        ExportFormat::GithubWiki => Ok(github_wiki::export(wiki, &contents()?)),
+        ExportFormat::Okf => Ok(okf::export(wiki, &contents()?)),
+        ExportFormat::Site => site::export(wiki, host, &contents()?, request.script.as_deref()).await,
+        ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date),
+        ExportFormat::Training => training::export(wiki, host, request).await,
+    }
 }
 
 /// An export among the pages would become pages, and one among the sources would feed the wiki its own words.
@@ -263,5 +276,7 @@ fn markup_escaped(text: &str) -> String {
     html::escaped(&one_line(text).replace(['\u{fffe}', '\u{ffff}'], ""))
 }
 
+#[cfg(test)]
+mod sharing_tests;
 #[cfg(test)]
 mod tests;

@@ -9,8 +9,6 @@ use catena_notes::vault::{self, Vault};
 use catena_page::names::capitalised;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp"];
-
 /// What becomes of a link.
 pub enum Fate {
     /// Only for a link that is Markdown already.
@@ -100,11 +98,7 @@ fn link_edits(text: &str, link: &Link, fate: Fate) -> Vec<(Range<usize>, String)
             Fate::Words => vec![(range.start..words, String::new()), (tail, String::new())],
         };
     }
-    let is_image = link.embed
-        && link
-            .target
-            .rsplit_once('.')
-            .is_some_and(|(_, end)| IMAGES.contains(&&*end.to_lowercase()));
+    let is_image = link.embed && super::pictures::media_type(&link.target).is_some();
     // An image's `|300` is its width.
     let is_size = |words: &str| is_image && words.chars().all(|c| c.is_ascii_digit() || c == 'x');
     let words = Some(link.shown()).filter(|words| !is_size(words) && !words.is_empty());

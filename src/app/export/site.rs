@@ -1,6 +1,9 @@
 //! The wiki as one HTML file that works offline. A page's own HTML stays text, no image is fetched, and the file's
 //! content security policy allows its one script and nothing else.
 
+use std::collections::BTreeMap;
+
+use catena_store::host::Host;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::properties::Properties;
@@ -13,7 +16,7 @@ use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::portable::{self, Fate, encoded};
-use super::{Contents, Export, markup_escaped, text_of};
+use super::{Contents, Export, markup_escaped, pictures, text_of};
 use crate::graph::build::Graph;
 use crate::graph::communities::Partition;
 use crate::graph::scope::{self, Scope};
@@ -29,6 +32,9 @@ pub struct SiteData {
     pub map: GraphMap,
     /// Their labels.
     pub communities: Vec<String>,
+ /// `data:` addresses, by the paths that pages name.
+ #[tsify(type = "Record<string, string>")]
+ pub pictures: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -43,7 +49,7 @@ pub struct SitePage {
     pub html: String,
 }
 
-pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<Export> {
+pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, contents: &Contents, script: Option<&str>) -> Result<Export> {
     let script = script.ok_or_else(|| {
         Error::new(
             ErrorCode::Usage,
@@ -53,10 +59,11 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
             ),
         )
     })?;
-    let mut paths = contents.pages.clone();
+    let (pictures, notes) = pictures::inlined(wiki, host, pictures::shown(wiki, contents)).await?;
+ let mut paths = contents.pages.clone();
     let mut pages = Vec::new();
     while let Some(path) = paths.get(pages.len()).cloned() {
-        pages.push(page(wiki, contents, &path, &mut paths));
+        pages.push(page(wiki, contents, &pictures, &path, &mut paths));
     }
     let graph = Graph::build(wiki, &Scope::only(&contents.pages), true);
     let partition = Partition::new(&graph, GraphRequest::default().seed);
@@ -71,9 +78,7 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
         map: crate::graph::map(&graph, &partition),
         communities: (0..partition.members.len())
             .map(|at| partition.label(&graph, at))
-            .collect(),
-        pages,
-    };
+            .collect(), pages, pictures };
     let json = serde_json::to_string(&data)
         .unwrap_or_default()
         .replace('<', "\\u003c");
@@ -88,15 +93,11 @@ pub fn export(wiki: &Wiki, contents: &Contents, script: Option<&str>) -> Result<
             .replace("</script", "<\\/script")
             .replace("<!--", "\\x3C!--"),
     );
-    Ok(Export::single(
-        format!("{}.html", data.title),
-        html,
-        data.pages.len(),
-    ))
+    Ok(Export { notes, ..Export::single(format!("{}.html", data.title), html, data.pages.len()) })
 }
 
 /// `paths` gains the sources that the page takes along.
-fn page(wiki: &Wiki, contents: &Contents, path: &str, paths: &mut Vec<String>) -> SitePage {
+fn page(wiki: &Wiki, contents: &Contents, pictures: &BTreeMap<String, String>, path: &str, paths: &mut Vec<String>) -> SitePage {
     let vault = wiki.vault();
     let text = text_of(&vault, path);
     let is_page = contents.has_page(path);
@@ -109,7 +110,10 @@ fn page(wiki: &Wiki, contents: &Contents, path: &str, paths: &mut Vec<String>) -
         let Some(target) = target else {
             return Fate::Words;
         };
-        let mut is_there = contents.has_page(target)
+        if link.embed && pictures.contains_key(target) {
+ return Fate::Leads(format!("{}{}", super::html::PICTURE, encoded(target)));
+}
+ let mut is_there = contents.has_page(target)
             || paths[contents.pages.len()..]
                 .iter()
                 .any(|taken| taken == target);

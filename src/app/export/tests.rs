@@ -24,14 +24,14 @@ Salmon need cold water. The Tana Bridge cost 710 million.
 === Private.md
 My own thoughts.";
 
-fn compiled() -> Fixture {
+pub(super) fn compiled() -> Fixture {
     let fixture = Fixture::new(SOURCES, &["Tana Bridge", "Orbis", "Salmon"]);
     fixture.compile(&[]);
     fixture
 }
 
 /// The text of each file, and for a copy the path that it comes from.
-fn export(fixture: &Fixture, request: Value) -> BTreeMap<String, String> {
+pub(super) fn export(fixture: &Fixture, request: Value) -> BTreeMap<String, String> {
     let before = fixture.host.files();
     let export = fixture.call("export", request).unwrap();
     assert_eq!(fixture.host.files(), before);
@@ -399,7 +399,7 @@ fn any_text_can_be_exported() {
                     .collect::<String>(),
             );
         }
-        for format in ["okf", "site", "pack", "graphml"] {
+        for format in ["okf", "site", "pack", "graphml", "github_wiki"] {
             let files = export(
                 &fixture,
                 json!({"format": format, "topic": "tea", "script": ""}),

@@ -22,6 +22,7 @@ import { forget, memory, remember } from "./commands/memory.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
 import { search } from "./commands/search.mts";
+import { spend } from "./commands/spend.mts";
 import { status } from "./commands/status.mts";
 import { undo } from "./commands/undo.mts";
 import { workflow } from "./commands/workflow.mts";
@@ -57,6 +58,7 @@ export const COMMANDS: Record<string, Command> = {
   path,
   export: exportWiki,
   history,
+  spend,
   undo,
   index,
   mcp,

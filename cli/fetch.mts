@@ -1,22 +1,18 @@
-// `fetch` over node:http. Node's own gives up after five silent minutes, which a local model on a CPU can spend
-// reading its prompt. It takes only what plugin/model sends: a URL, a method, plain headers and a string body.
-import { Readable } from "node:stream";
+// `fetch` for the calls to models, through the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY name.
+import type { Dispatcher, RequestInit } from "undici";
+import { isLoopback } from "../plugin/model/providers";
+
+/** A local model on a CPU can spend more than undici's five minutes reading its prompt. plugin/model keeps the time. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+let direct: Dispatcher | undefined;
+let proxied: Dispatcher | undefined;
 
 export const patientFetch: typeof fetch = async (url, init = {}) => {
-  const address = new URL(url as string);
-  const { request } = address.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const undici = await import("undici");
+  // A proxy cannot reach this machine's own servers, and must not see what is sent to them.
+  const dispatcher = isLoopback(new URL(url as string))
+    ? (direct ??= new undici.Agent(PATIENT))
+    : (proxied ??= new undici.EnvHttpProxyAgent(PATIENT));
   const headers = { "user-agent": "catena-wiki", ...(init.headers as Record<string, string>) };
-  return new Promise((resolve, reject) => {
-    request(address, { method: init.method, headers, signal: init.signal ?? undefined }, (reply) => {
-      try {
-        const received = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
-        resolve(new Response(Readable.toWeb(reply) as ReadableStream, { status: reply.statusCode, headers: received }));
-      } catch (thrown) {
-        reply.destroy();
-        reject(thrown instanceof Error ? thrown : new Error(String(thrown)));
-      }
-    })
-      .on("error", reject)
-      .end(init.body);
-  });
+  return undici.fetch(url as string, { ...(init as RequestInit), headers, dispatcher }) as unknown as Response;
 };

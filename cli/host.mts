@@ -1,12 +1,10 @@
 // What the core asks of a host, answered under Node.
 import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Host, Provider } from "../pkg/catena";
+import type { Host } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
-import { PROVIDERS, complete } from "../plugin/model";
-import { embed } from "../plugin/model/embed";
 import { isRunning } from "./disk.mts";
-import { patientFetch } from "./fetch.mts";
+import { modelServices } from "./models.mts";
 import { sourceServices } from "./sources.mts";
 import type { VaultFolder } from "./vault.mts";
 
@@ -26,6 +24,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
       new Promise((resolve) => resolve(method(...values)));
   return {
     ...sourceServices(vault.root, signal),
+    ...modelServices({ signal, onRetry, onText }),
     list: promised(() => vault.list()),
     read: promised((paths) => paths.map((path) => vault.read(path))),
     write: promised((path, expected, bytes) => vault.write(path, expected, bytes)),
@@ -34,9 +33,6 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
     listState: promised((folder) => vault.listState(folder)),
     holder: () => HOLDER,
     isAlive: promised(isAlive),
-    complete: (request) =>
-      complete(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry, onText }),
-    embed: (request) => embed(request, { key: keyFor(request.model.provider), fetch: patientFetch, signal, onRetry }),
     now() {
       const now = new Date();
       const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
@@ -51,11 +47,6 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
     },
     review: review ?? (() => Promise.reject(new CatenaError("usage", "This change waits for a review. Add --review."))),
   };
-}
-
-export function keyFor(provider: Provider): string | undefined {
-  const others = provider === "google" ? ["GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"] : [];
-  return [PROVIDERS[provider].keyVariable, ...others].map((name) => name && process.env[name]).find(Boolean);
 }
 
 /** A holder of another shape, such as a phone's, cannot be checked from here, so it counts as alive. */

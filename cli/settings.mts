@@ -13,7 +13,8 @@ const PROVIDER_NAMES = Object.keys(PROVIDERS).filter((name) => name !== "builtin
 export const MODEL_OPTIONS: Options = {
   model: { value: "MODEL", help: `builtin, or PROVIDER:NAME with ${PROVIDER_NAMES.join(", ")}` },
   "base-url": { value: "URL", help: "The server's address, where it is not the provider's usual one" },
-  context: { value: "TOKENS", help: "The size of the model's context" },
+  context: { value: "TOKENS", help: "The model's context, where its server lists none or less is to be used" },
+  effort: { value: "LEVEL", help: "How much the model thinks: low (the default), medium, high or auto" },
   judge: { value: "MODEL", help: "A second model that checks each sentence against its quotes, or none" },
   concurrency: { value: "N", help: "Model calls at a time" },
   "max-tokens": { value: "N", help: "Stop at this many tokens, in and out" },
@@ -42,6 +43,7 @@ export function withFlags(saved: Required<Settings>, flags: Flags, asks = false)
     ...choice,
     base_url: flags.text("base-url") ?? choice.base_url,
     context: flags.count("context", 1) ?? choice.context,
+    effort: flags.oneOf("effort", ["low", "medium", "high", "auto"]) ?? choice.effort,
     input_price: flags.amount("input-price") ?? choice.input_price,
     output_price: flags.amount("output-price") ?? choice.output_price,
   });
@@ -50,7 +52,8 @@ export function withFlags(saved: Required<Settings>, flags: Flags, asks = false)
   const model = chosen && (asking ? chosen : overruled(chosen));
   const maxCost = flags.amount("max-cost");
   const paid = asking ?? model;
-  if (maxCost && paid && paid.provider !== "builtin" && !paid.input_price && !paid.output_price) {
+  const needsPrices = paid && paid.provider !== "builtin" && !PROVIDERS[paid.provider]?.listsPrices;
+  if (maxCost && needsPrices && !paid.input_price && !paid.output_price) {
     throw new CatenaError("usage", "--max-cost needs the model's prices. Give --input-price and --output-price.");
   }
   return {
@@ -79,5 +82,12 @@ export function choose(option: string, text: string, known: (ModelChoice | null)
     throw new CatenaError("usage", `--${option} takes ${wanted}; not "${text}".`);
   }
   const kin = known.filter((choice) => choice?.provider === provider);
-  return kin.find((choice) => choice?.name === name) ?? { provider, name, base_url: kin[0]?.base_url };
+  return (
+    kin.find((choice) => choice?.name === name) ?? {
+      provider,
+      name,
+      base_url: kin[0]?.base_url,
+      workspace: kin[0]?.workspace,
+    }
+  );
 }

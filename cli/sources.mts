@@ -5,6 +5,7 @@ import type { Host } from "../pkg/catena";
 import { pdfPictures, pdfText, type PdfEngine } from "../plugin/sources/pdf";
 import { nodeWeb, tooLarge, type NodeModules, type Web } from "../plugin/sources/web";
 import { attempt, ifPresent } from "./disk.mts";
+import { hasProxy, proxiedFetch } from "./proxied-web.mts";
 
 type SourceServices = Web & Pick<Host, "pdfText" | "pdfPictures" | "browse" | "load">;
 
@@ -23,6 +24,7 @@ export function sourceServices(vault: string, signal?: AbortSignal): SourceServi
     });
   return {
     ...nodeWeb(modules, signal),
+    ...(hasProxy() && { fetch: proxiedFetch(signal) }),
     pdfText: async (bytes, maxPages) => pdfText(await engine(), bytes, maxPages),
     pdfPictures: async (bytes, pages) => pdfPictures(await engine(), bytes, pages),
     browse: (folder) =>

@@ -3,6 +3,7 @@ import { Component, getLanguage, type App, type Plugin } from "obsidian";
 import { FileRoles } from "./file-roles";
 import { createServices } from "./host";
 import { Holders } from "./host/holders";
+import { Programs } from "./host/programs";
 import { Jobs } from "./jobs/jobs";
 import { SettingsStore } from "./settings/store";
 import { Signal } from "./signal";
@@ -15,6 +16,7 @@ export class Catena extends Component {
   /** For operations that only read. Those that write go through `jobs`, one at a time. */
   readonly core: CoreClient;
   readonly jobs: Jobs;
+  readonly programs: Programs;
   readonly fileRoles: FileRoles;
   /** The plugin is being turned off: whatever it put on the screen must go. */
   readonly closing = new Signal();
@@ -31,7 +33,8 @@ export class Catena extends Component {
     const services = createServices(app, stateFolder, holders, (provider) => this.settings.key(provider));
     // The app's language is passed on and never saved, since each device has its own.
     const forCore = async () => ({ language: getLanguage(), ...(await this.settings.load()) });
-    this.core = new CoreClient(services, holders, forCore);
+    this.programs = new Programs(app);
+    this.core = new CoreClient(services, this.programs, holders, forCore);
     this.jobs = new Jobs(this.core);
     this.fileRoles = new FileRoles(this);
   }

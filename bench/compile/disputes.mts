@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { patientFetch } from "../../cli/fetch.mts";
-import { keyFor } from "../../cli/host.mts";
+import { keyFor } from "../../cli/models.mts";
 import type { ModelChoice, Provider } from "../../pkg/catena";
 import { complete } from "../../plugin/model";
 import { type Row, dataSet } from "../suite.mts";
@@ -94,8 +94,8 @@ function overlap(one: string, other: string): number {
 
 /** In a conflict, only a dispute that quotes both answers counts; elsewhere any does. */
 async function isDisputed({ kind, line, pair }: Case, model: ModelChoice): Promise<boolean> {
-  const access = { key: keyFor(model.provider), fetch: patientFetch };
-  const vault = await compilingVault(model, (request) => complete(request, access));
+  const connection = { key: keyFor(model.provider), fetch: patientFetch };
+  const vault = await compilingVault(model, (request) => complete(request, connection));
   await vault.call("init", {});
   for (const [at, { text }] of pair.entries()) {
     vault.add(`raw/Document ${at + 1}.txt`, text);

@@ -3,18 +3,19 @@ import type { EmbedRequest } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import { bearer, resolveEndpoint, type Endpoint } from "./endpoint";
 import { Rejection, notAnApi } from "./failure";
+import { PROVIDERS } from "./providers";
 import { withRetries } from "./retry";
 import { readText, send } from "./transport";
-import type { Access } from "./types";
+import type { Connection } from "./types";
 
 /** One vector for each of the request's texts, in their order. */
-export async function embed(request: EmbedRequest, access: Access): Promise<Float32Array[]> {
+export async function embed(request: EmbedRequest, connection: Connection): Promise<Float32Array[]> {
   const { provider } = request.model;
-  if (provider === "anthropic" || provider === "builtin") {
+  if (!PROVIDERS[provider].embeds) {
     const message = "That provider has no embedding models. Choose OpenAI, Google, OpenRouter, Ollama or a server.";
     throw new CatenaError("settings", message);
   }
-  const endpoint = resolveEndpoint(request.model, access);
+  const endpoint = resolveEndpoint(request.model, connection);
   if (!endpoint.model) throw new CatenaError("settings", "The embedding model has no name. Give it one.");
   const ask = provider === "google" ? askGoogle : provider === "ollama" ? askOllama : askOpenAi;
   const vectors = await withRetries(endpoint, () => ask(endpoint, request));

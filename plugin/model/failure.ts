@@ -34,7 +34,9 @@ export class Interruption extends Error {
     readonly when: "connecting" | "reading",
     cause?: unknown,
   ) {
-    const { code, message = "" } = (cause ?? {}) as { code?: unknown; message?: string };
+    // Node's `fetch` says only "fetch failed", and has the reason as its cause.
+    const reason = (cause as Error | undefined)?.cause ?? cause;
+    const { code, message = "" } = (reason ?? {}) as { code?: unknown; message?: string };
     super(typeof code === "string" ? code : message);
   }
 }
@@ -57,12 +59,12 @@ const NO_CREDIT =
   /insufficient_quota|credit.balance|spend.limit|usage.limits?|billing_error|insufficient (credits?|balance|funds)/i;
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|API key (not valid|expired)/i;
 const TOO_LONG =
-  /context.(length|size|window)|prompt is too long|input (length|token count).*exceeds|too many tokens|request_too_large/i;
+  /context.(length|size|window)|prompt is too long|input (length|token count).*exceeds|too many tokens|request_too_large|\bn_ctx\b/i;
 const NO_MODEL = /model_not_found|not a valid model|(invalid|unknown) model|model.{0,80}(not found|not exist)/i;
 const MODERATED = /flagged|content.(filter|policy)|moderation/i;
 
 export function explain(thrown: unknown, endpoint: Endpoint): Failure {
-  if (endpoint.access.signal?.aborted) return { error: new CatenaError("cancelled", "Cancelled."), retries: 0 };
+  if (endpoint.connection.signal?.aborted) return { error: new CatenaError("cancelled", "Cancelled."), retries: 0 };
   if (thrown instanceof CatenaError) return { error: thrown, retries: 0 };
   if (thrown instanceof Rejection) return explainRejection(thrown, endpoint);
   if (thrown instanceof Interruption) return { error: explainInterruption(thrown, endpoint), retries: 2 };
@@ -85,7 +87,7 @@ export function overflow(endpoint: Endpoint, detail: string): CatenaError {
 }
 
 /** A server's words in brackets: on one line, short, and without the key, which some servers echo. */
-export function aside(words: string, { key }: Endpoint): string {
+export function aside(words: string, { key }: { key?: string }): string {
   const line = (key ? words.replaceAll(key, "[key]") : words).replace(/[\s\p{Cc}]+/gu, " ").trim();
   return line ? ` (${line.length > 300 ? `${line.slice(0, 300).replace(/[\ud800-\udbff]$/, "")}…` : line})` : "";
 }
@@ -116,6 +118,21 @@ function explainRejection(rejection: Rejection, endpoint: Endpoint): Failure {
     wait,
   });
 
+  if (body.includes("anthropic-workspace-id")) {
+    const where = endpoint.connection.isCommandLine ? "in ANTHROPIC_WORKSPACE_ID" : "in the plugin's settings";
+    return fail(
+      "settings",
+      "needs a valid workspace ID with this key",
+      `Copy it from the Claude Console, and enter it ${where}.`,
+    );
+  }
+  if (status === 429 && /\blimit: 0\b/.test(body)) {
+    return fail(
+      "credit",
+      `gives this key no quota for ${model}`,
+      "It is not on the free tier: turn on billing, or pick another model.",
+    );
+  }
   if (status === 402 || NO_CREDIT.test(body)) {
     return fail("credit", "has no credit left for this key", "Add credit or raise the spending limit, and try again.");
   }
@@ -125,8 +142,8 @@ function explainRejection(rejection: Rejection, endpoint: Endpoint): Failure {
   if (status < 500 && MODERATED.test(body)) return { error: refusal(endpoint, message), retries: 0 };
   if (status === 401 || status === 403 || BAD_KEY.test(body)) {
     return endpoint.key
-      ? fail("auth", "rejected the API key", `Check it ${whereKeyGoes(provider)}.`)
-      : fail("auth", "wants an API key", `Enter it ${whereKeyGoes(provider)}.`);
+      ? fail("auth", "rejected the API key", `Check it ${whereKeyGoes(endpoint)}.`)
+      : fail("auth", "wants an API key", `Enter it ${whereKeyGoes(endpoint)}.`);
   }
   if (status === 429) {
     if (body.includes("PerDay")) return fail("rate_limit", "says today's quota is used up", "Go on tomorrow.");
@@ -173,6 +190,10 @@ function explanationIn(body: string): string {
     return /^\s*</.test(body) ? "" : body;
   }
   const outer = ((Array.isArray(parsed) ? parsed[0] : parsed) ?? {}) as Record<string, unknown>;
-  const inner = (outer.error as { message?: unknown } | undefined)?.message;
+  const { message: inner, metadata } = (outer.error ?? {}) as { message?: unknown; metadata?: { raw?: unknown } };
+  // OpenRouter says only "Provider returned error", and passes that provider's own reply on.
+  const raw = metadata?.raw;
+  const cause = raw ? explanationIn(typeof raw === "string" ? raw : JSON.stringify(raw)) : "";
+  if (cause) return cause;
   return [inner, outer.error, outer.message, outer.detail].find((value) => typeof value === "string") ?? body;
 }

@@ -1,18 +1,19 @@
 // Reaches language models over HTTP. Nothing here may import `obsidian` or Node: the plugin and the CLI share it.
 // Every failure is a CatenaError whose message names the cause and the next step, and never holds the key.
-import type { ModelChoice, ModelReply, ModelRequest } from "../../pkg/catena";
+import type { ModelChoice, ModelLimits, ModelReply, ModelRequest } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
+import type { ProviderAdapter } from "./adapter";
 import { resolveEndpoint, type Endpoint } from "./endpoint";
+import { tokenCount } from "./limits";
 import { negotiate } from "./negotiate";
 import { withRetries } from "./retry";
-import type { Access, ModelInfo } from "./types";
-import type { Wire } from "./wire";
+import type { Connection, ModelInfo } from "./types";
 
-export { PROVIDERS, isProvider, modelLabel, type ProviderInfo } from "./providers";
-export type { Access, ModelInfo };
+export { PROVIDERS, isProgram, isProvider, modelLabel, type ProviderInfo } from "./providers";
+export type { Connection, ModelInfo };
 
 /** Loaded on first use, so that the SDK costs nothing at start-up. */
-const WIRES: Record<Endpoint["provider"], () => Promise<{ wire: Wire }>> = {
+const ADAPTERS: Record<Endpoint["provider"], () => Promise<{ adapter: ProviderAdapter }>> = {
   anthropic: () => import("./anthropic"),
   google: () => import("./google"),
   ollama: () => import("./ollama"),
@@ -21,46 +22,54 @@ const WIRES: Record<Endpoint["provider"], () => Promise<{ wire: Wire }>> = {
   compatible: () => import("./openai"),
 };
 
-/** Sends one prompt and returns the model's raw text. */
-export async function complete(request: ModelRequest, access: Access): Promise<ModelReply> {
-  const endpoint = resolveEndpoint(request.model, access);
+/** Sends one prompt or conversation, and returns the model's raw reply. */
+export async function complete(request: ModelRequest, connection: Connection): Promise<ModelReply> {
+  const endpoint = resolveEndpoint(request.model, connection);
   if (!endpoint.model) throw new CatenaError("settings", "The model has no name. Pick one from the provider's list.");
-  const { wire } = await WIRES[endpoint.provider]();
-  return negotiate(wire, endpoint, request);
+  const { adapter } = await ADAPTERS[endpoint.provider]();
+  return negotiate(adapter, endpoint, request);
 }
 
 /** The provider's chat models. `choice.name` may be empty. */
-export async function listModels(choice: ModelChoice, access: Access): Promise<ModelInfo[]> {
+export async function listModels(choice: ModelChoice, connection: Connection): Promise<ModelInfo[]> {
   if (choice.provider === "builtin") return [];
-  const endpoint = resolveEndpoint(choice, access);
-  const { wire } = await WIRES[endpoint.provider]();
-  return withRetries(endpoint, () => wire.list(endpoint));
+  const endpoint = resolveEndpoint(choice, connection);
+  const { adapter } = await ADAPTERS[endpoint.provider]();
+  return withRetries(endpoint, () => adapter.list(endpoint));
 }
 
-/** Makes one tiny call with the chosen model, and returns a line that says it worked. */
-export async function testConnection(choice: ModelChoice, access: Access): Promise<string> {
-  if (choice.provider === "builtin") return "The built-in model needs no connection.";
-  const started = Date.now();
-  await complete(
-    {
-      model: choice,
-      task: "test",
-      system: "",
-      prompt: 'Reply with this JSON: {"ok": true}',
-      schema: {
-        type: "object",
-        properties: { ok: { type: "boolean" } },
-        required: ["ok"],
-        additionalProperties: false,
-      },
-      context_tokens: choice.context ?? 8192,
-      max_output_tokens: 64,
-    },
-    access,
-  );
-  const seconds = ((Date.now() - started) / 1000).toFixed(1);
-  const endpoint = resolveEndpoint(choice, access);
-  const { wire } = await WIRES[endpoint.provider]();
-  await withRetries(endpoint, async () => wire.check?.(endpoint));
-  return `Connected: ${endpoint.model} answered in ${seconds} s.`;
+/**
+ * What the server lists about the chosen model, or `null` if it cannot be asked: a call then says why.
+ * It throws only for a server that answers and must not be used.
+ */
+export async function describeModel(choice: ModelChoice, connection: Connection): Promise<ModelLimits | null> {
+  let isChecking = false;
+  try {
+    const endpoint = resolveEndpoint(choice, connection);
+    const { adapter } = await ADAPTERS[endpoint.provider]();
+    const name = endpoint.model.replace(/^models\//, "");
+    const listed = adapter.describe
+      ? await adapter.describe(endpoint)
+      : (await adapter.list(endpoint)).find((model) => model.name === name);
+    isChecking = true;
+    await adapter.check?.(endpoint);
+    return wellFormed(listed ?? {});
+  } catch (thrown) {
+    if (isChecking && thrown instanceof CatenaError) throw thrown;
+    return null;
+  }
+}
+
+function wellFormed(limits: ModelLimits): ModelLimits {
+  const flag = (value: unknown): boolean | undefined => (typeof value === "boolean" ? value : undefined);
+  return {
+    context: tokenCount(limits.context),
+    output: tokenCount(limits.output),
+    tools: flag(limits.tools),
+    pictures: flag(limits.pictures),
+    thinks: flag(limits.thinks),
+    remote: limits.remote,
+    input_price: limits.input_price,
+    output_price: limits.output_price,
+  };
 }

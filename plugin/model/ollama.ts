@@ -1,61 +1,63 @@
 // Ollama's native API. Its OpenAI-compatible one cannot be told the context size, and cuts long prompts silently.
-import type { ModelRequest } from "../../pkg/catena";
+import type { ChatMessage, ModelRequest } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
+import type { ProviderAdapter, RequestMode } from "./adapter";
 import { bearer, type Endpoint } from "./endpoint";
 import { Interruption, Rejection, aside, overflow } from "./failure";
+import { asObject } from "./sdk-prompt";
 import { getJson, piecesOf, send } from "./transport";
-import type { Answer, Manner, Wire } from "./wire";
+import type { ModelInfo } from "./types";
 
 /** The first version that honours `truncate` and `shift`. */
 const OLDEST = "0.12.4";
 
 interface Line {
-  message?: { content?: string };
+  message?: {
+    content?: string;
+    thinking?: string;
+    tool_calls?: { id?: string; function: { name: string; arguments?: unknown } }[];
+  };
   done?: boolean;
   done_reason?: string;
   prompt_eval_count?: number;
   eval_count?: number;
 }
 
-interface Tags {
-  models: { name: string; remote_host?: string; capabilities?: string[] }[];
+interface Listed {
+  name: string;
+  remote_host?: string;
+  capabilities?: string[];
+  details?: { context_length?: number };
 }
 
-export const wire: Wire = {
-  async call(endpoint, request, manner) {
-    const response = await send(
-      endpoint,
-      `${endpoint.url}/api/chat`,
-      bearer(endpoint),
-      body(endpoint, request, manner),
-    );
-    const answer: Answer = { text: "", finish: undefined, inputTokens: 0, outputTokens: 0 };
+export const adapter: ProviderAdapter = {
+  async call(endpoint, request, mode, draft) {
+    const response = await send(endpoint, `${endpoint.url}/api/chat`, bearer(endpoint), body(endpoint, request, mode));
+    draft.isAccepted = true;
     for await (const line of linesOf(response)) {
       const rejection = Rejection.within(line);
       if (rejection) throw rejection;
-      const content = line.message?.content;
-      if (content) {
-        answer.text += content;
-        endpoint.access.onText?.(content);
+      draft.addText(line.message?.content ?? "");
+      draft.reasoning += line.message?.thinking ?? "";
+      for (const { id, function: called } of line.message?.tool_calls ?? []) {
+        const ownId = `call_${request.messages?.length ?? 0}_${draft.calls.length}`;
+        draft.calls.push({ id: id ?? ownId, name: called.name, arguments: called.arguments ?? {} });
       }
       if (!line.done) continue;
-      const { done_reason: finish = "stop", prompt_eval_count: inputTokens = 0, eval_count: outputTokens = 0 } = line;
-      // An older server ignores `truncate`, and shows only by this count that it cut the prompt to fit.
-      if (inputTokens >= request.context_tokens) throw overflow(endpoint, "Ollama cut it to fit");
-      return { ...answer, finish, inputTokens, outputTokens };
+      draft.tokens = { input_tokens: line.prompt_eval_count ?? 0, output_tokens: line.eval_count ?? 0 };
+      // A server that ignores `truncate` shows only by this count that it cut the prompt to fit.
+      if (draft.tokens.input_tokens >= request.context_tokens) throw overflow(endpoint, "Ollama cut it to fit");
+      draft.finish = line.done_reason ?? "stop";
+      return;
     }
-    return answer;
   },
 
-  // The list's context lengths are left out: they are what a model was trained for, not what this machine can hold.
-  async list(endpoint) {
-    const { models } = await getJson<Tags>(endpoint, "/api/tags", bearer(endpoint));
-    return models
-      .filter(({ capabilities }) => capabilities?.includes("completion") ?? true)
-      .map(({ name, remote_host: remote }) =>
-        remote ? { name, label: `${name} (runs in Ollama's cloud)`, remote: true } : { name, label: name },
-      );
-  },
+  // A local model's context is left out: it is what the model was trained for, not what this machine can hold.
+  list: async (endpoint) =>
+    (await listAll(endpoint)).map((model) => (model.remote ? model : { ...model, context: undefined })),
+
+  describe: async (endpoint) =>
+    (await listAll(endpoint)).find(({ name }) => name === endpoint.model || name === `${endpoint.model}:latest`),
 
   async check(endpoint) {
     const { version = "" } = await getJson<{ version?: string }>(endpoint, "/api/version", bearer(endpoint));
@@ -66,23 +68,53 @@ export const wire: Wire = {
   },
 };
 
-function body({ model }: Endpoint, request: ModelRequest, manner: Manner): object {
-  const { system, prompt, schema } = request;
-  // GPT-OSS cannot stop thinking, and takes only a level.
-  const think = model.includes("gpt-oss") ? "low" : false;
+async function listAll(endpoint: Endpoint): Promise<ModelInfo[]> {
+  const { models } = await getJson<{ models: Listed[] }>(endpoint, "/api/tags", bearer(endpoint));
+  const isCloud = new URL(endpoint.url).hostname === "ollama.com";
+  return models
+    .filter(({ capabilities }) => capabilities?.includes("completion") ?? true)
+    .map(({ name, remote_host: host, capabilities, details }) => ({
+      name,
+      label: host ? `${name} (runs in Ollama's cloud)` : name,
+      remote: isCloud || Boolean(host),
+      context: details?.context_length,
+      tools: capabilities?.includes("tools"),
+      pictures: capabilities?.includes("vision"),
+      thinks: capabilities?.includes("thinking"),
+    }));
+}
+
+function body({ model }: Endpoint, request: ModelRequest, mode: RequestMode): object {
+  const { system, prompt, schema, effort, messages = [], tools = [] } = request;
+  // It has no way to define tools and forbid their use.
+  const mayCall = tools.length > 0 && !request.must_answer;
   return {
     model,
     messages: [
       ...(system ? [{ role: "system", content: system }] : []),
       { role: "user", content: prompt, images: request.picture && [request.picture.base64] },
+      ...messages.map(toOllama),
     ],
-    stream: manner.stream,
-    format: schema ? { schema, json: "json", text: undefined }[manner.format] : undefined,
-    think: manner.without.includes("think") ? undefined : think,
+    tools: mayCall ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
+    stream: mode.stream,
+    format: schema ? { schema, json: "json", text: undefined }[mode.format] : undefined,
+    // For most local models any level means thinking without bounds. GPT-OSS cannot stop, and takes only a level.
+    think: effort === "low" && !model.includes("gpt-oss") ? false : effort,
     truncate: false,
     shift: false,
     options: { num_ctx: request.context_tokens, num_predict: request.max_output_tokens },
   };
+}
+
+function toOllama(message: ChatMessage): object {
+  const { role, text: content } = message;
+  if (message.role === "tool") return { role, content, tool_name: message.name, tool_call_id: message.id };
+  if (message.role === "user" || message.calls.length === 0) return { role, content };
+  const tool_calls = message.calls.map(({ id, name, arguments: given }) => ({
+    id,
+    function: { name, arguments: asObject(given) },
+  }));
+  return { role, content, tool_calls };
 }
 
 async function* linesOf(response: Response): AsyncGenerator<Line> {

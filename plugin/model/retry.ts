@@ -1,31 +1,43 @@
 // Tries a call again as long as its failure deserves, waiting as long as the server asks.
 import type { Endpoint } from "./endpoint";
 import { duration, explain } from "./failure";
+import { paceOf, type Place } from "./pace";
 
 /** A server that asks for more is reported instead, so that nobody watches a still progress bar. */
 const LONGEST_WAIT = 120_000;
 
 export async function withRetries<T>(endpoint: Endpoint, call: () => Promise<T>): Promise<T> {
-  const { access } = endpoint;
-  for (let retried = 0; ; retried++) {
+  const { signal } = endpoint.connection;
+  const pace = paceOf(`${endpoint.url} ${endpoint.model}`);
+  for (let retried = 0; ;) {
+    let place: Place | undefined;
     try {
-      access.signal?.throwIfAborted();
-      return await call();
+      place = await pace.enter(signal);
+      signal?.throwIfAborted();
+      const result = await call();
+      place.speedUp();
+      return result;
     } catch (thrown) {
       const { error, retries, wait: asked } = explain(thrown, endpoint);
+      const isLimited = error.code === "rate_limit";
       // Rate limits are counted by the minute, and a browser may be kept from reading `retry-after`.
-      const first = error.code === "rate_limit" ? 2000 : 500;
-      const wait = asked ?? first * 2 ** retried * (1 - Math.random() / 4);
+      const wait = asked ?? (isLimited ? 2000 : 500) * 2 ** retried * (1 - Math.random() / 4);
       if (retried >= retries || wait > LONGEST_WAIT) throw error;
-      const cause = error.code === "rate_limit" ? "is limiting the rate of calls" : "did not answer";
-      access.onRetry?.(`${endpoint.label} ${cause}. Trying again in ${duration(wait)}.`);
-      await pause(wait, access.signal);
+      // A try that our own other calls crowded out does not count.
+      if (!isLimited || place?.wasAlone()) retried++;
+      if (isLimited) place?.slowDown();
+      const cause = isLimited ? "is limiting the rate of calls" : "did not answer";
+      endpoint.connection.onRetry?.(`${endpoint.label} ${cause}. Trying again in ${duration(wait)}.`);
+      // It keeps its place meanwhile, so that no other call runs into the same limit.
+      await pause(wait, signal);
+    } finally {
+      place?.leave();
     }
   }
 }
 
 /** Ends early when the signal fires. */
-function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
+export function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);

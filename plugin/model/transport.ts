@@ -13,7 +13,7 @@ export async function send(endpoint: Endpoint, url: string, headers: HeadersInit
   const sent: Record<string, string> = body === undefined ? {} : { "content-type": "application/json" };
   // Safari lists the SDK's `user-agent` in the preflight, which servers do not allow.
   new Headers(headers).forEach((value, name) => name === "user-agent" || (sent[name] = value));
-  const watch = watchdog(endpoint);
+  const watch = watchdog(endpoint, body === undefined);
   const init: RequestInit = {
     method: body === undefined ? "GET" : "POST",
     headers: sent,
@@ -31,7 +31,7 @@ export async function send(endpoint: Endpoint, url: string, headers: HeadersInit
     return new Response(response.body && guarded(response.body, watch), { headers: response.headers });
   };
 
-  const { fetch: direct, fallbackFetch } = endpoint.access;
+  const { fetch: direct, fallbackFetch } = endpoint.connection;
   const origins = shutOut.get(direct) ?? new Set();
   if (fallbackFetch && origins.has(address.origin)) return through(fallbackFetch);
   try {
@@ -56,15 +56,16 @@ interface Watchdog {
   guard<T>(when: Interruption["when"], step: Promise<T>): Promise<T>;
 }
 
-function watchdog({ access, label, provider }: Endpoint): Watchdog {
+function watchdog({ connection, label, provider }: Endpoint, isLookUp: boolean): Watchdog {
   // A local model on a CPU can read a long prompt for many minutes before its first word.
-  const patience = (provider === "ollama" || provider === "compatible" ? 60 : 10) * 60_000;
+  const minutes = provider === "ollama" || provider === "compatible" ? 60 : 10;
+  const patience = isLookUp ? 30_000 : minutes * 60_000;
   const controller = new AbortController();
   const guard: Watchdog["guard"] = (when, step) =>
     new Promise((resolve, reject) => {
       const settle = (): void => {
         clearTimeout(timer);
-        access.signal?.removeEventListener("abort", cancel);
+        connection.signal?.removeEventListener("abort", cancel);
       };
       const stop = (error: CatenaError): void => {
         settle();
@@ -74,9 +75,9 @@ function watchdog({ access, label, provider }: Endpoint): Watchdog {
       const cancel = (): void => stop(new CatenaError("cancelled", "Cancelled."));
       const silence = `${label} sent nothing for ${duration(patience)}. Try again, or pick a faster model.`;
       const timer = setTimeout(() => stop(new CatenaError("unreachable", silence)), patience);
-      access.signal?.addEventListener("abort", cancel);
+      connection.signal?.addEventListener("abort", cancel);
       step.then(resolve, (cause) => reject(new Interruption(when, cause))).then(settle, settle);
-      if (access.signal?.aborted) cancel();
+      if (connection.signal?.aborted) cancel();
     });
   return { signal: controller.signal, guard };
 }

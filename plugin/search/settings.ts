@@ -5,6 +5,7 @@ import type { Catena } from "../catena";
 import { isProvider } from "../model/providers";
 import type { Fields } from "../settings/fields";
 import { providerOptions, providerRows } from "../settings/provider-rows";
+import { switchProvider } from "../settings/switch-provider";
 import { t } from "../strings";
 import { failureText } from "../strings/from-core";
 
@@ -30,9 +31,11 @@ export function searchGroup(catena: Catena, fields: Fields, redraw: () => void):
         const { model } = settings.current;
         // An address carries over only within one provider, whose key it gets.
         const base_url = model?.provider === name ? model.base_url : undefined;
-        await settings.update({
-          embedding: isProvider(name) ? { provider: name, name: USUAL_MODELS[name], base_url } : null,
-        });
+        await switchProvider(
+          catena,
+          "embedding",
+          isProvider(name) ? { provider: name, name: USUAL_MODELS[name], base_url } : null,
+        );
         redraw();
       },
     },

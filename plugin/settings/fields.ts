@@ -24,9 +24,22 @@ export function parseWhole(text: string): number | undefined {
   return /^(\d+|\d{1,3}([,.'\s]\d{3})+)$/.test(text.trim()) && value < 2 ** 32 ? value : undefined;
 }
 
-/** Reads "2.50" and "2,50" alike. `undefined` for anything else. */
+/**
+ * Reads "2.50" and "2,50" alike, and "1,250.50" and "1.250,50". `undefined` for anything else, and for "1,000", which is
+ * a thousand to some and one to others.
+ */
 export function parseAmount(text: string): number | undefined {
-  return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text.trim()) ? Number(text.replace(",", ".")) : undefined;
+  const typed = text.trim();
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(typed)) return undefined;
+  const grouped = /^(\d{1,3}([,.'\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/.exec(typed);
+  if (grouped && !typed.startsWith("0")) return Number(`${grouped[1]?.replace(/\D/g, "")}.${grouped[3] ?? 0}`);
+  return /^(\d+[.,]?\d*|[.,]\d+)$/.test(typed) ? Number(typed.replace(",", ".")) : undefined;
+}
+
+/** An amount as `parseAmount` reads it back. */
+export function amountText(amount: number | null | undefined): string {
+  const text = String(amount ?? "");
+  return text && parseAmount(text) === undefined ? `${text}0` : text;
 }
 
 /** Each of these takes an empty field, which means the default. */

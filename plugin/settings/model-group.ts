@@ -1,12 +1,15 @@
 // The settings of one model: the one that compiles, the one that answers, or the judge.
 import type { SettingDefinition, SettingDefinitionGroup } from "obsidian";
-import type { ModelChoice } from "../../pkg/catena";
+import type { Effort, ModelChoice } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { isProvider } from "../model/providers";
+import { Programs } from "../host/programs";
+import { PROVIDERS, isProgram, isProvider, type Program } from "../model/providers";
 import { t } from "../strings";
-import { parseAmount, parseWhole, validate, type Fields } from "./fields";
+import { amountText, parseAmount, parseWhole, validate, type Fields } from "./fields";
 import { renderConnectionTest, renderModelName } from "./model-picker";
+import { renderProgramPath } from "./program-row";
 import { providerOptions, providerRows, type Role as AnyRole } from "./provider-rows";
+import { switchProvider } from "./switch-provider";
 
 type Role = Exclude<AnyRole, "embedding">;
 
@@ -16,24 +19,20 @@ const WORDS = {
   judge: { heading: t.settings.judge, none: t.settings.noJudge, help: t.settings.judgeHelp },
 };
 
-/** What was set for a provider before another was picked, so that looking around loses nothing. */
-const earlier = new Map<string, ModelChoice>();
-
 export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: () => void): SettingDefinitionGroup {
   const { settings } = catena;
   const chosen = settings.current[role];
-  const options = { "": WORDS[role].none, ...providerOptions((name) => role !== "judge" || name !== "builtin") };
+  // What another device has chosen is shown, even where it cannot run.
+  const fits = (name: ModelChoice["provider"]): boolean =>
+    isProgram(name) ? Programs.areAvailable || name === chosen?.provider : role !== "judge" || name !== "builtin";
+  const options = { "": WORDS[role].none, ...providerOptions(fits) };
   const provider = fields.bind(
     { name: t.settings.provider, desc: WORDS[role].help },
     { type: "dropdown", key: `${role}.provider`, options },
     {
       get: () => settings.current[role]?.provider ?? "",
       async set(name: string) {
-        const before = settings.current[role];
-        if (before) earlier.set(`${role}.${before.provider}`, before);
-        // The address never carries over: one provider's key would be sent to another's server.
-        const next = isProvider(name) ? (earlier.get(`${role}.${name}`) ?? { provider: name }) : null;
-        await settings.update({ [role]: next });
+        await switchProvider(catena, role, isProvider(name) ? { provider: name } : null);
         redraw();
       },
     },
@@ -48,14 +47,27 @@ export function modelGroup(catena: Catena, fields: Fields, role: Role, redraw: (
 
 function modelRows(catena: Catena, fields: Fields, role: Role, chosen: ModelChoice): SettingDefinition[] {
   const { rows, choice, save } = providerRows(catena.settings, fields, role, chosen);
+  const { provider } = chosen;
   const price = (name: string, key: "input_price" | "output_price"): SettingDefinition =>
     fields.bind(
-      { name, desc: t.settings.priceHelp },
+      { name, desc: PROVIDERS[provider].listsPrices ? t.settings.listedPriceHelp : t.settings.priceHelp },
       { type: "text", key: `${role}.${key}`, validate: validate.amount },
-      { get: () => String(choice()[key] ?? ""), set: (text: string) => save({ [key]: parseAmount(text) }) },
+      { get: () => amountText(choice()[key]), set: (text: string) => save({ [key]: parseAmount(text) }) },
     );
+  const workspace = (): SettingDefinition =>
+    fields.bind(
+      { name: t.settings.workspace, desc: t.settings.workspaceHelp },
+      { type: "text", key: `${role}.workspace` },
+      { get: () => choice().workspace ?? "", set: (id: string) => save({ workspace: id.trim() || undefined }) },
+    );
+  const path = (program: Program): SettingDefinition => ({
+    name: t.settings.programPath,
+    desc: t.settings.programPathHelp,
+    render: (setting) => renderProgramPath(catena, setting, program),
+  });
   return [
-    ...rows,
+    ...(isProgram(provider) ? [path(provider)] : rows),
+    ...(provider === "anthropic" ? [workspace()] : []),
     {
       name: t.settings.modelName,
       desc: t.settings.modelNameHelp,
@@ -66,6 +78,11 @@ function modelRows(catena: Catena, fields: Fields, role: Role, chosen: ModelChoi
       desc: t.settings.testHelp,
       render: (setting) => renderConnectionTest(catena, setting, choice),
     },
+    fields.bind(
+      { name: t.settings.effort, desc: t.settings.effortHelp },
+      { type: "dropdown", key: `${role}.effort`, options: t.settings.efforts },
+      { get: () => choice().effort ?? "low", set: (effort: Effort) => save({ effort }) },
+    ),
     fields.bind(
       { name: t.settings.context, desc: t.settings.contextHelp },
       { type: "text", key: `${role}.context`, validate: validate.whole },

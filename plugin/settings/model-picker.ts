@@ -1,6 +1,6 @@
 // The two rows of the settings that talk to a provider: its list of models, and the connection test.
 import { AbstractInputSuggest, type App, type Setting } from "obsidian";
-import type { ModelChoice } from "../../pkg/catena";
+import type { Capabilities, ModelChoice, ModelLimits } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import type { ModelInfo } from "../model/types";
 import { t } from "../strings";
@@ -54,10 +54,19 @@ export function renderConnectionTest(catena: Catena, setting: Setting, choice: (
   const line = new ResultLine(catena, setting, () =>
     JSON.stringify([choice(), catena.settings.key(choice().provider)]),
   );
-  const test = (signal: AbortSignal): Promise<string> => catena.core.call("test_connection", choice(), { signal });
-  const describe = (): string => t.settings.connected(choice().name ?? "");
+  const test = (signal: AbortSignal) => catena.core.call("test_connection", choice(), { signal });
+  const describe = (found: Capabilities): string =>
+    `${t.settings.connected(choice().name ?? "")} ${factsOf(found).join(" · ")}.`;
   setting.addButton((button) => button.setButtonText(t.settings.testAction).onClick(() => line.show(test, describe)));
   return () => line.close();
+}
+
+function factsOf({ context, input_price: input, output_price: output }: Capabilities | ModelLimits): string[] {
+  const hasPrices = typeof input === "number" && typeof output === "number";
+  return [
+    ...(context ? [t.settings.contextOf(context)] : []),
+    ...(hasPrices ? [t.settings.pricesOf(input, output)] : []),
+  ];
 }
 
 /** Says under a row how its latest request went, until what `subject` describes is changed. */
@@ -119,9 +128,10 @@ class ModelSuggest extends AbstractInputSuggest<ModelInfo> {
     return models.filter((model) => words.every((word) => `${model.name} ${model.label}`.toLowerCase().includes(word)));
   }
 
-  override renderSuggestion({ name, label, context, remote }: ModelInfo, el: HTMLElement): void {
+  override renderSuggestion(model: ModelInfo, el: HTMLElement): void {
+    const { name, label, remote } = model;
     el.createDiv({ text: remote ? t.welcome.inCloud(name) : name });
-    const notes = [!remote && label !== name && label, context && t.settings.contextOf(context)].filter(Boolean);
+    const notes = [!remote && label !== name && label, ...factsOf(model)].filter(Boolean);
     if (notes.length > 0) el.createDiv({ text: notes.join(" · "), cls: "suggestion-note" });
   }
 }

@@ -6,7 +6,7 @@ import { searchGroup } from "../search/settings";
 import { scheduledDays, setScheduledDays } from "../jobs/lint";
 import { t } from "../strings";
 import { failureText } from "../strings/from-core";
-import { Fields, parseAmount, parseWhole, validate } from "./fields";
+import { Fields, amountText, parseAmount, parseWhole, validate } from "./fields";
 import { modelGroup } from "./model-group";
 
 export class SettingsTab extends PluginSettingTab {
@@ -92,7 +92,7 @@ export class SettingsTab extends PluginSettingTab {
       { name, desc },
       { type: "text", key, validate: check },
       {
-        get: () => String(settings.current[key] ?? ""),
+        get: () => amountText(settings.current[key]),
         set: (text: string) => settings.update({ [key]: parse(text) ?? 0 }),
       },
     );

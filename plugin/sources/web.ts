@@ -12,8 +12,12 @@ export interface NodeModules {
   zlib: typeof import("node:zlib");
 }
 
-const TIMEOUT_SECONDS = 60;
-const HEADERS = { "user-agent": "Mozilla/5.0 (compatible; catena-wiki)", accept: "*/*", "accept-encoding": "gzip, br" };
+export const TIMEOUT_SECONDS = 60;
+export const HEADERS = {
+  "user-agent": "Mozilla/5.0 (compatible; catena-wiki)",
+  accept: "*/*",
+  "accept-encoding": "gzip, br",
+};
 
 export function nodeWeb(modules: () => Promise<NodeModules>, signal?: AbortSignal): Web {
   return {
@@ -27,11 +31,15 @@ export function nodeWeb(modules: () => Promise<NodeModules>, signal?: AbortSigna
   };
 }
 
-function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Promise<[FetchReply, Uint8Array]> {
-  const addresses = request.addresses.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
-  // A second look-up could give another answer than the one that the core allowed.
-  const lookup: import("node:net").LookupFunction = (_name, { all }, done) =>
+/** A second look-up could give another answer than the one that the core allowed. */
+export function lookUpAs(allowed: string[]): import("node:net").LookupFunction {
+  const addresses = allowed.map((address) => ({ address, family: address.includes(":") ? 6 : 4 }));
+  return (_name, { all }, done) =>
     all ? done(null, addresses) : done(null, addresses[0]?.address ?? "", addresses[0]?.family);
+}
+
+function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Promise<[FetchReply, Uint8Array]> {
+  const lookup = lookUpAs(request.addresses);
   const client = request.url.startsWith("https:") ? node.https : node.http;
   return new Promise((resolve, reject) => {
     const fail = (cause: Error): void => {
@@ -70,15 +78,7 @@ export function browserWeb(send: typeof fetch): Web {
       const timer = setTimeout(() => timeout.abort(), TIMEOUT_SECONDS * 1000);
       try {
         const reply = await send(url, { redirect: "error", credentials: "omit", signal: timeout.signal });
-        const body = new Body(max_bytes);
-        const reader = reply.body?.getReader();
-        for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
-          if (!body.add(read.value)) throw body.tooLarge();
-        }
-        return [
-          { status: reply.status, content_type: reply.headers.get("content-type"), location: null },
-          body.bytes(),
-        ];
+        return await readReply(reply, max_bytes);
       } catch (thrown) {
         if (thrown instanceof CatenaError) throw thrown;
         const step = "Add it on a computer, or save it with the Web Clipper.";
@@ -91,7 +91,19 @@ export function browserWeb(send: typeof fetch): Web {
   };
 }
 
-function failure(cause: Error): CatenaError {
+export async function readReply(
+  { status, headers, body: stream }: Response,
+  maxBytes: number,
+): Promise<[FetchReply, Uint8Array]> {
+  const body = new Body(maxBytes);
+  const reader = stream?.getReader();
+  for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+    if (!body.add(read.value)) throw body.tooLarge();
+  }
+  return [{ status, content_type: headers.get("content-type"), location: headers.get("location") }, body.bytes()];
+}
+
+export function failure(cause: Error): CatenaError {
   if (cause instanceof CatenaError) return cause;
   const reason = (cause as { code?: string }).code ?? cause.message;
   return new CatenaError("unreachable", `cannot be fetched (${reason}). Check the address and your connection.`);

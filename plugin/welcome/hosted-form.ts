@@ -2,10 +2,11 @@
 import { Setting, type TextComponent } from "obsidian";
 import type { ModelChoice, Provider } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { PROVIDERS, isProvider } from "../model/providers";
+import { PROVIDERS, isProgram, isProvider } from "../model/providers";
 import { validate } from "../settings/fields";
 import { renderConnectionTest, renderModelName } from "../settings/model-picker";
 import { providerOptions } from "../settings/provider-rows";
+import { switchProvider } from "../settings/switch-provider";
 import { t } from "../strings";
 import { redraw } from "../ui/redraw";
 
@@ -33,10 +34,9 @@ export function drawHostedForm(catena: Catena, el: HTMLElement): () => void {
     const { needsKey } = PROVIDERS[provider];
     row(t.settings.provider).addDropdown((list) => {
       list.selectEl.setAttr("aria-label", t.settings.provider);
-      list.addOptions(providerOptions((name) => name !== "builtin")).setValue(provider);
+      list.addOptions(providerOptions((name) => name !== "builtin" && !isProgram(name))).setValue(provider);
       list.onChange(async (name) => {
-        // The address never carries over: one provider's key would be sent to another's server.
-        if (isProvider(name)) await settings.update({ model: { provider: name } });
+        if (isProvider(name)) await switchProvider(catena, "model", { provider: name });
         stop();
         redraw(el, draw);
       });
@@ -57,6 +57,11 @@ export function drawHostedForm(catena: Catena, el: HTMLElement): () => void {
       text.setPlaceholder(settings.key(provider) ? t.welcome.keySaved : "");
       text.onChange((key) => settings.saveKey(provider, key));
     });
+    if (provider === "anthropic") {
+      textRow(t.settings.workspace, t.settings.workspaceHelp, (text) => {
+        text.setValue(choice().workspace ?? "").onChange((id) => save({ workspace: id.trim() || undefined }));
+      });
+    }
     stops = [
       renderModelName(catena, row(t.settings.modelName, t.settings.modelNameHelp), choice, save),
       renderConnectionTest(catena, row(t.settings.test, t.settings.testHelp), choice),

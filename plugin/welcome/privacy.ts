@@ -1,6 +1,6 @@
 // Says what the chosen model is sent, and where it runs.
 import type { ModelChoice } from "../../pkg/catena";
-import { PROVIDERS } from "../model/providers";
+import { PROVIDERS, isLoopback, isProgram } from "../model/providers";
 import type { SavedSettings } from "../settings/store";
 import { t } from "../strings";
 
@@ -15,12 +15,13 @@ export function whatIsSent({ model, judge, ask_model, embedding }: SavedSettings
 
 function placeOf({ provider, base_url }: ModelChoice): string | undefined {
   const { label, defaultUrl } = PROVIDERS[provider];
+  if (isProgram(provider)) return t.welcome.placeProgram(label);
   let address: URL;
   try {
     address = new URL(base_url ?? defaultUrl);
   } catch {
     return undefined;
   }
-  if (/^(localhost|127(\.\d+){3}|\[::1\])$/.test(address.hostname)) return t.welcome.placeLocal(address.host);
+  if (isLoopback(address)) return t.welcome.placeLocal(address.host);
   return base_url ? address.host : `${label} (${address.host})`;
 }

@@ -5,7 +5,7 @@ import { compileAll } from "../commands/compile";
 import { addSource } from "../commands/sources";
 import { adoptWiki } from "../jobs/adopt";
 import { compileOne } from "../jobs/compile";
-import { PROVIDERS } from "../model/providers";
+import { PROVIDERS, isProgram } from "../model/providers";
 import { t } from "../strings";
 import { button, hint } from "../ui/elements";
 import { nameOf } from "../ui/links";
@@ -47,9 +47,10 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
 }
 
 /** Whether nothing that a call needs is plainly missing. */
-export function canCall({ settings }: Catena): boolean {
+export function canCall({ settings, programs }: Catena): boolean {
   const { model } = settings.current;
   if (!model || model.provider === "builtin") return Boolean(model);
+  if (isProgram(model.provider)) return Boolean(model.name && programs.path(model.provider));
   const { needsKey, defaultUrl } = PROVIDERS[model.provider];
   const hasKey = !needsKey || model.base_url || settings.key(model.provider);
   return Boolean(model.name && (model.base_url ?? defaultUrl) && hasKey);

@@ -1,11 +1,26 @@
 // The host of one operation, as the core sees it inside the worker. Whatever needs Obsidian is asked of the window.
-import type { EmbedRequest, Host, ModelReply, ModelRequest, Now, Progress, Provider } from "../../pkg/catena";
-import { complete, type Access } from "../model";
+import type {
+  EmbedRequest,
+  Host,
+  ModelChoice,
+  ModelEvent,
+  ModelLimits,
+  ModelReply,
+  ModelRequest,
+  Now,
+  Progress,
+  Provider,
+} from "../../pkg/catena";
+import { complete, describeModel, isProgram, listModels, type Connection, type ModelInfo } from "../model";
 import { embed } from "../model/embed";
+import { pause } from "../model/retry";
 import type { FromWorker, Services } from "./protocol";
 
 /** Few enough that the window reads them, and hands them over, between two frames. */
 const FILES_PER_QUESTION = 100;
+
+/** One function for all operations, since what CORS blocks is remembered by it. */
+const directFetch: typeof fetch = (input, init) => window.fetch(input, init);
 
 type Ask = <Name extends keyof Services>(
   service: Name,
@@ -22,6 +37,8 @@ export interface Bridge {
 
 export class BridgedHost implements Host {
   private readonly aborter = new AbortController();
+  /** Those who wait for the events of an agent program, which runs in the window. */
+  readonly listeners: ((event: ModelEvent) => void)[] = [];
 
   constructor(
     private readonly call: number,
@@ -55,12 +72,24 @@ export class BridgedHost implements Host {
     return this.bridge.holder;
   }
 
-  async complete(request: ModelRequest): Promise<ModelReply> {
-    return this.resuming(complete(request, await this.access(request.model.provider)));
+  async complete(request: ModelRequest, onEvent: (event: ModelEvent) => void): Promise<ModelReply> {
+    const { provider } = request.model;
+    if (isProgram(provider)) return this.ask("askProgram", request, this.listeners.push(onEvent) - 1);
+    return this.resuming(complete(request, { ...(await this.connection(provider)), onEvent }));
+  }
+
+  async describeModel(choice: ModelChoice): Promise<ModelLimits | null> {
+    if (isProgram(choice.provider)) return this.ask("describeProgram", choice);
+    return this.resuming(describeModel(choice, await this.connection(choice.provider)));
+  }
+
+  async listModels(choice: ModelChoice): Promise<ModelInfo[]> {
+    if (isProgram(choice.provider)) return this.ask("listProgram", choice);
+    return listModels(choice, await this.connection(choice.provider));
   }
 
   async embed(request: EmbedRequest): Promise<Float32Array[]> {
-    return this.resuming(embed(request, await this.access(request.model.provider)));
+    return this.resuming(embed(request, await this.connection(request.model.provider)));
   }
 
   now(): Now {
@@ -71,7 +100,7 @@ export class BridgedHost implements Host {
   }
 
   sleep(milliseconds: number): Promise<void> {
-    return this.resuming(new Promise((resolve) => window.setTimeout(resolve, milliseconds)));
+    return this.resuming(pause(milliseconds, this.aborter.signal));
   }
 
   progress(progress: Progress): void {
@@ -79,11 +108,11 @@ export class BridgedHost implements Host {
   }
 
   /** The key is asked for at each request, so the worker never keeps one. */
-  async access(provider: Provider): Promise<Access> {
+  async connection(provider: Provider): Promise<Connection> {
     const { call, bridge } = this;
     return {
       key: await this.ask("key", provider),
-      fetch: (input, init) => window.fetch(input, init),
+      fetch: directFetch,
       fallbackFetch: (input, init) => this.requestUrl(new Request(input, init)),
       signal: this.aborter.signal,
       onText: (delta) => bridge.post({ type: "text", call, delta }),

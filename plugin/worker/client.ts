@@ -4,6 +4,7 @@ import script from "catena:worker";
 import type { Decision, Progress, Proposal, Settings } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import type { Holders } from "../host/holders";
+import type { Programs } from "../host/programs";
 import { locale, t, translation } from "../strings";
 import { settle, toCoreError } from "./protocol";
 import type { Calls, FromWorker, Outcome, Services, ToWorker, Waiter } from "./protocol";
@@ -23,13 +24,16 @@ export interface CallOptions {
   once?: boolean;
 }
 
-export type SharedServices = Omit<Services, "checkpoint" | "review">;
+type ProgramServices = Pick<Services, "askProgram" | "listProgram" | "describeProgram">;
+export type SharedServices = Omit<Services, "checkpoint" | "review" | keyof ProgramServices>;
 
 interface Pending extends Waiter {
   name: keyof Calls;
   request: unknown;
   options: CallOptions;
   wrote: boolean;
+  /** Fires when the call is cancelled or over, and ends the agent programs that it has started. */
+  ended: AbortController;
 }
 
 interface Running {
@@ -51,6 +55,7 @@ export class CoreClient {
 
   constructor(
     private readonly services: SharedServices,
+    private readonly programs: Programs,
     private readonly holders: Holders,
     private readonly settings: () => Promise<Settings>,
   ) {}
@@ -89,13 +94,14 @@ export class CoreClient {
     const { signal } = options;
     if (this.closed || signal?.aborted) return Promise.reject(cancelled());
     const call = ++this.lastCall;
-    const abort = (): void => this.post({ type: "abort", call });
+    const ended = new AbortController();
+    const abort = (): void => (ended.abort(), this.post({ type: "abort", call }));
     signal?.addEventListener("abort", abort);
     return new Promise<Calls[Name]["result"]>((resolve, reject) => {
       this.running ??= this.start();
       this.post({ type: "call", call, name, request });
-      this.pending.set(call, { name, request, options, wrote: false, resolve, reject });
-    }).finally(() => signal?.removeEventListener("abort", abort));
+      this.pending.set(call, { name, request, options, wrote: false, ended, resolve, reject });
+    }).finally(() => (ended.abort(), signal?.removeEventListener("abort", abort)));
   }
 
   private start(): Running {
@@ -120,6 +126,7 @@ export class CoreClient {
       void this.withdraw(this.running.claims);
     }
     const unanswered = [...this.pending];
+    for (const [, { ended }] of unanswered) ended.abort();
     this.pending.clear();
     this.running = this.configured = undefined;
     return unanswered;
@@ -173,10 +180,10 @@ export class CoreClient {
   private async serve(
     worker: Worker,
     pending: Pending | undefined,
-    { question, service, args }: Extract<FromWorker, { type: "question" }>,
+    { call, question, service, args }: Extract<FromWorker, { type: "question" }>,
   ): Promise<void> {
     let outcome: Outcome;
-    const services = { ...this.services, ...steering(pending?.options ?? {}) };
+    const services = { ...this.services, ...steering(pending?.options ?? {}), ...this.programServices(call, pending) };
     const work = (services[service] as (...args: unknown[]) => Promise<unknown>)(...args);
     const name = args[0] as string;
     if (service === "writeState" && this.running && name.endsWith(this.running.holder)) this.running.claims.add(name);
@@ -191,6 +198,20 @@ export class CoreClient {
     }
     this.writes.delete(work);
     if (worker === this.running?.worker) this.post({ type: "answer", question, outcome }, buffersOf(outcome));
+  }
+
+  private programServices(call: number, pending: Pending | undefined): ProgramServices {
+    const signal = pending?.ended.signal ?? AbortSignal.abort();
+    return {
+      askProgram: (request, listener) =>
+        this.programs.complete(request, {
+          signal,
+          onText: (delta) => pending?.options.onText?.(delta),
+          onEvent: (event) => this.post({ type: "event", call, listener, event }),
+        }),
+      listProgram: (choice) => this.programs.list(choice, { signal }),
+      describeProgram: (choice) => this.programs.describe(choice, { signal }),
+    };
   }
 
   private post(message: ToWorker, transfer: Transferable[] = []): void {

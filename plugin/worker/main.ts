@@ -3,7 +3,7 @@ import type { ModelChoice } from "../../pkg/catena";
 import { loadCore, type Call } from "../core/core";
 import { CatenaError } from "../core/errors";
 import { unpack } from "../core/unpack";
-import { listModels, testConnection, type ModelInfo } from "../model";
+import { listModels, type ModelInfo } from "../model";
 import { translateMessage } from "../strings/translation";
 import { BridgedHost, type Bridge } from "./bridged-host";
 import {
@@ -37,6 +37,8 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     void answer(data.call, data.name, data.request);
   } else if (data.type === "abort") {
     hosts.get(data.call)?.abort();
+  } else if (data.type === "event") {
+    hosts.get(data.call)?.listeners[data.listener]?.(data.event);
   } else {
     const waiter = questions.get(data.question);
     questions.delete(data.question);
@@ -76,10 +78,7 @@ async function answer(call: number, name: keyof Calls, request: unknown): Promis
 }
 
 async function run(call: number, host: BridgedHost, name: keyof Calls, request: unknown): Promise<unknown> {
-  if (name === "list_models" || name === "test_connection") {
-    const choice = request as ModelChoice;
-    return (name === "list_models" ? listModels : testConnection)(choice, await host.access(choice.provider));
-  }
+  if (name === "list_models") return host.listModels(request as ModelChoice);
   if (name === "find_server") return findServer(host, request as ModelChoice);
   const callCore = await core.catch((cause: unknown) => {
     throw new CatenaError("internal", `WebAssembly could not be started (${String(cause)}). Restart Obsidian.`);
@@ -89,11 +88,11 @@ async function run(call: number, host: BridgedHost, name: keyof Calls, request: 
 }
 
 async function findServer(host: BridgedHost, choice: ModelChoice): Promise<ModelInfo[]> {
-  const access = { ...(await host.access(choice.provider)), key: undefined, onRetry: () => host.abort() };
+  const connection = { ...(await host.connection(choice.provider)), key: undefined, onRetry: () => host.abort() };
   // On a slow machine the wasm's start would use up the time.
   await core.catch(() => undefined);
   const timer = window.setTimeout(() => host.abort(), SERVER_PATIENCE);
-  return listModels(choice, access).finally(() => window.clearTimeout(timer));
+  return listModels(choice, connection).finally(() => window.clearTimeout(timer));
 }
 
 function bridgeFor(call: number): Bridge {

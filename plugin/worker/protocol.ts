@@ -1,5 +1,16 @@
 // What the window and the worker say to each other. Every call and every question gets exactly one answer.
-import type { CoreError, Host, ModelChoice, Operations, Progress, Provider } from "../../pkg/catena";
+import type {
+  CoreError,
+  Host,
+  ModelChoice,
+  ModelEvent,
+  ModelLimits,
+  ModelReply,
+  ModelRequest,
+  Operations,
+  Progress,
+  Provider,
+} from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import type { ModelInfo } from "../model/types";
 
@@ -8,13 +19,19 @@ export interface Calls extends Operations {
   list_models: { request: ModelChoice; result: ModelInfo[] };
   /** The same without a key, a second try or a long wait, for an address at which there may be no server. */
   find_server: { request: ModelChoice; result: ModelInfo[] };
-  test_connection: { request: ModelChoice; result: string };
 }
 
 /** What only the window can do, since a worker has no Obsidian API. */
-export interface Services extends Omit<Host, "holder" | "complete" | "embed" | "now" | "sleep" | "progress"> {
+export interface Services extends Omit<
+  Host,
+  "holder" | "complete" | "describeModel" | "embed" | "now" | "sleep" | "progress"
+> {
   key(provider: Provider): Promise<string | undefined>;
   requestUrl(request: HttpRequest): Promise<HttpResponse>;
+  /** Its events are sent to the worker under the number `listener`. */
+  askProgram(request: ModelRequest, listener: number): Promise<ModelReply>;
+  listProgram(choice: ModelChoice): Promise<ModelInfo[]>;
+  describeProgram(choice: ModelChoice): Promise<ModelLimits | null>;
 }
 
 export interface HttpRequest {
@@ -42,6 +59,7 @@ export type ToWorker =
   | { type: "start"; packedWasm: string; holder: string; language: Language | undefined }
   | { type: "call"; call: number; name: keyof Calls; request: unknown }
   | { type: "abort"; call: number }
+  | { type: "event"; call: number; listener: number; event: ModelEvent }
   | { type: "answer"; question: number; outcome: Outcome };
 
 export type FromWorker =

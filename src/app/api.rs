@@ -4,7 +4,7 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
-use catena_store::settings::Settings;
+use catena_store::settings::{ModelChoice, Settings};
 use erased_serde::Serialize;
 use serde_json::Value;
 
@@ -101,6 +101,7 @@ operations! {
     welcome(NoRequest) -> "Welcome" = crate::home::welcome::welcome;
     add_examples(WriteRequest) -> "Changed" = crate::home::examples::add_examples;
     file_roles(NoRequest) -> "FileRoles" = crate::home::file_roles::file_roles;
+    test_connection(ModelChoice) -> "Capabilities" = crate::home::connection::test_connection;
     spend(NoRequest) -> "Spend" = crate::home::spend::spend;
 
     recover(NoRequest) -> "Changed" = catena_store::change::recover;

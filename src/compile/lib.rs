@@ -38,9 +38,9 @@ pub async fn compile(
 ) -> Result<CompileReport> {
     let settings = session.settings.borrow().clone();
     let model = if request.upgrade {
-        Model::language_model(host, &settings, "Upgrading drafts")?
+        Model::language_model(host, &settings, "Upgrading drafts").await?
     } else {
-        Model::new(host, &settings, settings.model.as_ref())?
+        Model::new(host, &settings, settings.model.as_ref()).await?
     };
     let sources = Sources::new(session, host);
     let mut editor = Editor::open(session, host, "Compile", request.dry_run).await?;
@@ -108,7 +108,8 @@ pub async fn retract(
         host,
         &settings,
         Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
-    )?;
+    )
+    .await?;
     let sources = Sources::new(session, host);
     let mut editor = Editor::open(session, host, "Retract", request.dry_run).await?;
     let (selection, following) =

@@ -26,7 +26,7 @@ pub struct Settings {
     pub review_single: bool,
     /// Whether the plugin asks for a review of each source in a batch.
     pub review_batch: bool,
-    /// Model calls at a time; 0 means one for a local server and three for a hosted provider.
+    /// Model calls at a time; 0 leaves it to the provider.
     pub concurrency: usize,
     /// Tokens, in and out, that one operation may spend; 0 means no cap.
     pub max_tokens: u32,
@@ -62,7 +62,7 @@ pub struct ModelChoice {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base_url: Option<String>,
-    /// The context in tokens, where the provider's default does not fit.
+    /// The context in tokens, where the server lists none or less of it is to be used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<u32>,
     /// The price of a million input tokens, in any currency.
@@ -70,6 +70,23 @@ pub struct ModelChoice {
     pub input_price: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_price: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<Effort>,
+    /// Anthropic's workspace, for a key that is not tied to one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workspace: Option<String>,
+}
+
+/// How much a model thinks before it replies. Thinking is paid for as output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    #[default]
+    Low,
+    Medium,
+    High,
+    /// Whatever the provider does when it is not told.
+    Auto,
 }
 
 impl ModelChoice {
@@ -80,6 +97,8 @@ impl ModelChoice {
         context: None,
         input_price: None,
         output_price: None,
+        effort: None,
+        workspace: None,
     };
 }
 
@@ -93,4 +112,7 @@ pub enum Provider {
     Ollama,
     OpenRouter,
     Compatible,
+    #[serde(rename = "claude-code")]
+    ClaudeCode,
+    Codex,
 }

@@ -13,10 +13,13 @@ use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
-    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest,
-    Now, Progress,
+    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelEvent, ModelLimits,
+    ModelReply, ModelRequest, Now, Progress,
 };
 use catena_store::session::Session;
+use catena_store::settings::ModelChoice;
+use futures_util::StreamExt;
+use futures_util::future::join;
 use js_sys::{Array, Float32Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -38,7 +41,8 @@ export interface Host {
     listState(folder: string): Promise<string[]>;
     holder(): string;
     isAlive(holder: string): Promise<boolean>;
-    complete(request: ModelRequest): Promise<ModelReply>;
+    complete(request: ModelRequest, onEvent: (event: ModelEvent) => void): Promise<ModelReply>;
+    describeModel(choice: ModelChoice): Promise<ModelLimits | null>;
     embed(request: EmbedRequest): Promise<Float32Array[]>;
     now(): Now;
     sleep(milliseconds: number): Promise<void>;
@@ -116,7 +120,9 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = isAlive)]
     async fn js_is_alive(this: &JsHost, holder: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = complete)]
-    async fn js_complete(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    async fn js_complete(this: &JsHost, request: JsValue, on_event: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = describeModel)]
+    async fn js_describe_model(this: &JsHost, choice: JsValue) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = embed)]
     async fn js_embed(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
     #[wasm_bindgen(method, js_name = now)]
@@ -203,10 +209,35 @@ impl Host for JsHost {
             .map_or(true, |alive| alive.is_truthy())
     }
 
-    async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
+    async fn complete(
+        &self,
+        request: &ModelRequest,
+        on_event: &dyn Fn(ModelEvent),
+    ) -> Result<ModelReply> {
+        let request = to_js(&request.for_the_wire())?;
+        // The callback may outlive this future, so it owns only a channel, and JavaScript's collector owns it.
+        let (sender, events) = futures_channel::mpsc::unbounded();
+        let closer = sender.clone();
+        let callback =
+            Closure::<dyn Fn(JsValue)>::new(move |event| drop(sender.unbounded_send(event)));
+        let call = async {
+            let reply = self.js_complete(request, callback.into_js_value()).await;
+            closer.close_channel();
+            reply
+        };
+        let listen = events.for_each(|event| {
+            if let Ok(event) = from_js(&event) {
+                on_event(event);
+            }
+            std::future::ready(())
+        });
+        from_js(&join(call, listen).await.0.map_err(from_thrown)?)
+    }
+
+    async fn describe_model(&self, choice: &ModelChoice) -> Result<Option<ModelLimits>> {
         from_js(
             &self
-                .js_complete(to_js(&request.for_the_wire())?)
+                .js_describe_model(to_js(choice)?)
                 .await
                 .map_err(from_thrown)?,
         )

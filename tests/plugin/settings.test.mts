@@ -9,7 +9,7 @@ const KEY = "sk-test-5f1c0a77e2";
 const DATA = `${PLUGIN_FOLDER}/data.json`;
 
 test("settings", { skip }, async (t) => {
-  const server = await startModelServer(() => "OK", { key: KEY });
+  const server = await startModelServer(({ index }) => (index < 2 ? "" : '{"passage": 2}'), { key: KEY });
   t.after(server.close);
   const obsidian = await openObsidian(t, {
     settings: { from_a_later_version: 1 },
@@ -42,7 +42,9 @@ test("settings", { skip }, async (t) => {
     await row("Model name").locator(".clickable-icon").click();
     await obsidian.page.locator(".suggestion-item", { hasText: "large" }).click();
     await obsidian.click("Test", row("Connection"));
-    await row("Connection").locator('[data-state="good"]').waitFor();
+    await row("Connection").locator('[data-state="bad"]', { hasText: "did not reply with the JSON" }).waitFor();
+    await obsidian.click("Test", row("Connection"));
+    await row("Connection").locator('[data-state="good"]', { hasText: "Context of 200,000 tokens" }).waitFor();
     assert.equal(server.calls[0].body.model, "large");
     await obsidian.screenshots("settings");
   });
@@ -62,6 +64,15 @@ test("settings", { skip }, async (t) => {
     });
   });
 
+  await t.test("ask what is meant by 1,000, and read a cap that leaves no doubt", async () => {
+    const cap = row("Cost cap", "Batches");
+    await cap.locator("input").fill("1,000");
+    await cap.getByText("Enter an amount").waitFor();
+    assert.equal(JSON.parse(obsidian.read(DATA)).max_cost, undefined);
+    await cap.locator("input").fill("1,250.50");
+    await saved((data) => data.max_cost, 1250.5);
+  });
+
   await t.test("never carry an address over to another provider, and lose nothing by looking around", async () => {
     await row("Provider").locator("select").selectOption("openai");
     await saved((data) => data.model, { provider: "openai" });
@@ -71,7 +82,12 @@ test("settings", { skip }, async (t) => {
 
   await t.test("keep the key, and what belongs to this device, out of data.json", async () => {
     await row("Compile new sources automatically", "Batches").locator("input").check();
-    assert.deepEqual(Object.keys(JSON.parse(obsidian.read(DATA))), ["from_a_later_version", "model", "secrets"]);
+    assert.deepEqual(Object.keys(JSON.parse(obsidian.read(DATA))), [
+      "from_a_later_version",
+      "model",
+      "secrets",
+      "max_cost",
+    ]);
     assert.ok(!obsidian.read(DATA).includes(KEY));
   });
 

@@ -1,13 +1,17 @@
 // Every failure gets its code, a message with a next step, and only as many tries as it deserves.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { testConnection } from "../../plugin/model/index.ts";
+import { describeModel } from "../../plugin/model/index.ts";
 import { AT_ONCE, KEY, PROVIDERS, failsWith, serve } from "./harness.mts";
 
 const claude = (type, message, details?) => ({ type: "error", error: { type, message, details } });
 const error = (message, rest = {}) => ({ error: { message, ...rest } });
 const spendLimit = claude("rate_limit_error", "Limit", { error_code: "enforced_spend_limit_reached" });
 const daily = error("Quota", { details: [{ violations: [{ quotaId: "GenerateRequestsPerDayPerProject" }] }] });
+const notFree = error(
+  "You exceeded your current quota. Quota exceeded for metric: generativelanguage.googleapis.com/generate_content_free_tier_requests, limit: 0, model: x",
+  { status: "RESOURCE_EXHAUSTED", details: [{ retryDelay: "0s" }] },
+);
 
 // Provider, status, body, the code that it means, and the calls that it takes.
 const REJECTIONS = [
@@ -32,6 +36,7 @@ const REJECTIONS = [
   ["openai", 503, error("Overloaded"), "provider", 4],
   ["google", 402, error("Credits are depleted"), "credit", 1],
   ["google", 429, daily, "rate_limit", 1],
+  ["google", 429, notFree, "credit", 1],
   ["google", 404, error("models/x is not found for API version v1beta"), "unknown_model", 1],
   ["google", 400, error("The input token count (9) exceeds the maximum (8)."), "context_overflow", 1],
   ["google", 200, { promptFeedback: { blockReason: "PROHIBITED_CONTENT" } }, "refusal", 1],
@@ -44,6 +49,7 @@ const REJECTIONS = [
   ["ollama", 400, { error: "the input length exceeds the context length" }, "context_overflow", 1],
   ["ollama", 503, { error: "server busy" }, "provider", 4],
   ["compatible", 400, error("Too long", { type: "exceed_context_size_error" }), "context_overflow", 1],
+  ["compatible", 400, { error: "Cannot truncate prompt with n_keep (19812) >= n_ctx (8192)" }, "context_overflow", 1],
   ["compatible", 404, "404 page not found", "settings", 1],
   ["compatible", 502, "<html>Bad gateway</html>", "provider", 4],
   ["compatible", 200, "<!doctype html><title>Sign in</title>", "provider", 1],
@@ -62,7 +68,12 @@ describe("every provider", { concurrency: true }, () => {
   for (const provider of PROVIDERS) {
     test(`${provider}: a wrong key says where the key goes`, async (t) => {
       const { ask } = await serve(t, provider, ["{}"]);
-      await failsWith(ask({ access: { key: "sk-wrong" } }), "auth", /rejected the API key.*settings.*_API_KEY/);
+      await failsWith(
+        ask({ connection: { key: "sk-wrong" } }),
+        "auth",
+        /rejected the API key.* in the plugin's settings\.$/,
+      );
+      await failsWith(ask({ connection: { key: "sk-wrong", isCommandLine: true } }), "auth", /Check it in \w+_API_KEY/);
     });
 
     test(`${provider}: a server that is down is named`, async (t) => {
@@ -97,9 +108,12 @@ describe("every provider", { concurrency: true }, () => {
     test(`${provider}: cancelling ends the call and closes the connection`, async (t) => {
       const { ask, calls } = await serve(t, provider, [{ text: "{", mishap: "hang" }]);
       const controller = new AbortController();
-      await failsWith(ask({ access: { signal: controller.signal, onText: () => controller.abort() } }), "cancelled");
+      await failsWith(
+        ask({ connection: { signal: controller.signal, onText: () => controller.abort() } }),
+        "cancelled",
+      );
       await calls[0].closed;
-      await failsWith(ask({ access: { signal: controller.signal } }), "cancelled");
+      await failsWith(ask({ connection: { signal: controller.signal } }), "cancelled");
       assert.equal(calls.length, 1);
     });
   }
@@ -127,12 +141,13 @@ test("Anthropic's error at the very start of a stream is tried again", async (t)
   assert.equal((await ask()).text, "Whole.");
 });
 
-test("a prompt that an old Ollama cut to fit is an overflow, and the connection test asks for an update", async (t) => {
-  const { ask, choice, access } = await serve(t, "ollama", ["{}"]);
+test("a prompt that an old Ollama cut to fit is an overflow, and its description asks for an update", async (t) => {
+  const { ask, choice, connection } = await serve(t, "ollama", ["{}"]);
   await failsWith(ask({ context_tokens: 120 }), "context_overflow");
-  const old = (url, init) => (url.endsWith("/version") ? Response.json({ version: "0.9.6" }) : access.fetch(url, init));
-  const connection = testConnection(choice, { ...access, fetch: async (url, init) => old(url, init) });
-  await failsWith(connection, "settings", /0\.9\.6.*Update/);
+  const old = (url, init) =>
+    url.endsWith("/version") ? Response.json({ version: "0.9.6" }) : connection.fetch(url, init);
+  const description = describeModel(choice, { ...connection, fetch: async (url, init) => old(url, init) });
+  await failsWith(description, "settings", /0\.9\.6.*Update/);
 });
 
 test("a redirect is not followed, so the key stays with the address that was given", async (t) => {
@@ -140,7 +155,7 @@ test("a redirect is not followed, so the key stays with the address that was giv
   const headers = { location: `${elsewhere.url("anthropic")}/v1/messages` };
   const { ask } = await serve(t, "anthropic", [{ status: 307, headers }]);
   await failsWith(ask(), "settings", /redirects/);
-  await failsWith(ask({ access: { fetch } }), "settings", /redirects/);
+  await failsWith(ask({ connection: { fetch } }), "settings", /redirects/);
   assert.equal(elsewhere.calls.length, 0);
 });
 
@@ -148,8 +163,8 @@ test("settings that cannot work are refused before anything is sent", async (t) 
   const { ask } = await serve(t, "openai", []);
   const transport = t.mock.fn();
   const refused = (model, key, pattern) =>
-    failsWith(ask({ model, access: { key, fetch: transport } }), "settings", pattern);
-  await refused({ base_url: undefined }, undefined, /needs an API key.*OPENAI_API_KEY/);
+    failsWith(ask({ model, connection: { key, fetch: transport } }), "settings", pattern);
+  await refused({ base_url: undefined }, undefined, /needs an API key.*settings/);
   await refused({}, `“${KEY}”`, /special character/);
   await refused({ name: " " }, KEY, /no name/);
   await refused({ provider: "compatible", base_url: "" }, KEY, /needs a base URL/);

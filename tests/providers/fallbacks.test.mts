@@ -25,7 +25,7 @@ test("a retry waits for as long as the server asks, wherever it says so", async 
     const times = [];
     const { ask } = await serve(t, provider, () => (times.push(Date.now()) === 1 ? { status: 429, ...limit } : "{}"));
     const told = [];
-    await ask({ access: { onRetry: (message) => told.push(message) } });
+    await ask({ connection: { onRetry: (message) => told.push(message) } });
     assert.ok(times[1] - times[0] >= 145);
     assert.match(told.join(), /limiting the rate of calls\. Trying again in 1 s\.$/);
   }
@@ -48,7 +48,7 @@ test("cancelling ends a wait", async (t) => {
   const { ask, calls } = await serve(t, "openai", [{ status: 429, headers: { "retry-after": "100" } }]);
   const controller = new AbortController();
   const onRetry = () => setTimeout(() => controller.abort());
-  await failsWith(ask({ access: { signal: controller.signal, onRetry } }), "cancelled");
+  await failsWith(ask({ connection: { signal: controller.signal, onRetry } }), "cancelled");
   assert.equal(calls.length, 1);
 });
 
@@ -114,33 +114,36 @@ test("a model that may not stream is called without", async (t) => {
 test("where CORS blocks, every provider is reached through the fallback, at once from then on", async (t) => {
   for (const provider of PROVIDERS) {
     const { ask } = await serve(t, provider, ["Whole."]);
-    const access = { fetch: t.mock.fn(blocked), fallbackFetch: buffered };
-    assert.equal((await ask({ access })).text, "Whole.");
-    assert.equal((await ask({ access })).text, "Whole.");
-    assert.equal(access.fetch.mock.callCount(), 1);
+    const connection = { fetch: t.mock.fn(blocked), fallbackFetch: buffered };
+    assert.equal((await ask({ connection })).text, "Whole.");
+    assert.equal((await ask({ connection })).text, "Whole.");
+    assert.equal(connection.fetch.mock.callCount(), 1);
   }
 });
 
 test("an error that lacks CORS headers is read through the fallback", async (t) => {
   const { ask } = await serve(t, "openai", ["{}"]);
-  await failsWith(ask({ access: { key: "wrong", fetch: blocked, fallbackFetch: buffered } }), "auth");
+  await failsWith(ask({ connection: { key: "wrong", fetch: blocked, fallbackFetch: buffered } }), "auth");
 });
 
 test("Anthropic's refusal of browsers is not taken for a wrong key", async (t) => {
   const body = { type: "error", error: { type: "authentication_error", message: "CORS requests are not allowed" } };
   const { ask } = await serve(t, "anthropic", [{ status: 401, body }, "Whole."]);
-  assert.equal((await ask({ access: { fetch, fallbackFetch: buffered } })).text, "Whole.");
+  assert.equal((await ask({ connection: { fetch, fallbackFetch: buffered } })).text, "Whole.");
 });
 
 test("a call through the fallback can be cancelled, although the fallback cannot", async (t) => {
   const controller = new AbortController();
   const { ask } = await serve(t, "ollama", () => (controller.abort(), { mishap: "hang" }));
-  await failsWith(ask({ access: { fetch: blocked, fallbackFetch: buffered, signal: controller.signal } }), "cancelled");
+  await failsWith(
+    ask({ connection: { fetch: blocked, fallbackFetch: buffered, signal: controller.signal } }),
+    "cancelled",
+  );
 });
 
 test("a server that stays silent is given up on", async (t) => {
   const { ask } = await serve(t, "openai", []);
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const silent = () => new Promise(() => setImmediate(() => t.mock.timers.tick(600_000)));
-  await failsWith(ask({ access: { fetch: silent } }), "unreachable", /sent nothing for 10 min/);
+  await failsWith(ask({ connection: { fetch: silent } }), "unreachable", /sent nothing for 10 min/);
 });

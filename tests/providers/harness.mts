@@ -23,12 +23,12 @@ export async function serve(t, provider, replies, options = {}) {
   t.after(() => server.close());
   // What an endpoint accepts is remembered by its address and model, and ports come round again.
   const choice = { provider, name: `model-${served++}`, base_url: server.url(provider) };
-  const access = { key: KEY, fetch: patientFetch };
+  const connection = { key: KEY, fetch: patientFetch };
   const request = { task: "plan", system: "Be exact.", prompt: "[1] Tea.", schema: SCHEMA };
   const limits = { context_tokens: 64_000, max_output_tokens: 2000 };
-  const ask = ({ model, access: own, ...rest } = {}) =>
-    complete({ ...request, ...limits, ...rest, model: { ...choice, ...model } }, { ...access, ...own });
-  return { ...server, choice, access, ask };
+  const ask = ({ model, connection: own, ...rest } = {}) =>
+    complete({ ...request, ...limits, ...rest, model: { ...choice, ...model } }, { ...connection, ...own });
+  return { ...server, choice, connection, ask };
 }
 
 export function failsWith(promise, code, pattern = /./) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { patientFetch } from "../../cli/fetch.mts";
-import { listModels, testConnection } from "../../plugin/model/index.ts";
+import { listModels } from "../../plugin/model/index.ts";
 import { USAGE } from "../support/wire-formats.mts";
 import { KEY, PROVIDERS, SCHEMA, failsWith, serve } from "./harness.mts";
 
@@ -18,6 +18,8 @@ const CHAT = {
   stream_options: { include_usage: true },
 };
 
+const gist = ({ text, cut_off, input_tokens, output_tokens }) => ({ text, cut_off, input_tokens, output_tokens });
+
 const BODIES = {
   anthropic: {
     max_tokens: 2000,
@@ -26,7 +28,17 @@ const BODIES = {
     output_config: { format: { type: "json_schema", schema: SCHEMA } },
     stream: true,
   },
-  openai: { ...CHAT, max_completion_tokens: 2000, store: false, prompt_cache_key: "catena-plan" },
+  openai: {
+    ...CHAT,
+    messages: [
+      { role: "system", content: [{ type: "text", text: "Be exact.", prompt_cache_breakpoint: { mode: "explicit" } }] },
+      MESSAGES[1],
+    ],
+    max_completion_tokens: 2000,
+    store: false,
+    prompt_cache_key: "catena-plan",
+    prompt_cache_options: { mode: "explicit" },
+  },
   openrouter: {
     ...CHAT,
     max_tokens: 2000,
@@ -43,7 +55,6 @@ const BODIES = {
     messages: MESSAGES,
     format: SCHEMA,
     stream: true,
-    think: false,
     truncate: false,
     shift: false,
     options: { num_ctx: 64_000, num_predict: 2000 },
@@ -65,15 +76,15 @@ for (const provider of PROVIDERS) {
       test(`streams a reply split inside characters, without its reasoning, through ${name}`, async (t) => {
         const { ask } = await serve(t, provider, [{ text: TEXT, reasoning: "Hmm.", trickle: true }]);
         let streamed = "";
-        const reply = await ask({ access: { fetch: transport, onText: (delta) => (streamed += delta) } });
-        assert.deepEqual(reply, { text: TEXT, cut_off: false, ...USAGE });
+        const reply = await ask({ connection: { fetch: transport, onText: (delta) => (streamed += delta) } });
+        assert.deepEqual(gist(reply), { text: TEXT, cut_off: false, ...USAGE });
         assert.equal(streamed, TEXT);
       });
     }
 
     test("takes a reply in one piece without asking again", async (t) => {
       const { ask, calls } = await serve(t, provider, [{ text: TEXT, whole: true }]);
-      assert.deepEqual(await ask(), { text: TEXT, cut_off: false, ...USAGE });
+      assert.deepEqual(gist(await ask()), { text: TEXT, cut_off: false, ...USAGE });
       assert.equal(calls.length, 1);
     });
 
@@ -85,21 +96,15 @@ for (const provider of PROVIDERS) {
 
     test("says that a reply was cut off", async (t) => {
       const { ask } = await serve(t, provider, [{ text: '{"pag', ending: "cut_off" }]);
-      assert.deepEqual(await ask(), { text: '{"pag', cut_off: true, ...USAGE });
+      assert.deepEqual(gist(await ask()), { text: '{"pag', cut_off: true, ...USAGE });
     });
 
     test("lists every chat model and no other", async (t) => {
-      const { choice, access } = await serve(t, provider, []);
-      const models = await listModels({ ...choice, name: "" }, access);
+      const { choice, connection } = await serve(t, provider, []);
+      const models = await listModels({ ...choice, name: "" }, connection);
       assert.deepEqual(models.map(({ name }) => name).sort(), ["large", "small"]);
       assert.equal(models[0].context, provider === "ollama" ? undefined : 32000);
-      await failsWith(listModels(choice, { ...access, key: "wrong" }), "auth");
-    });
-
-    test("passes the connection test only with the right key", async (t) => {
-      const { choice, access } = await serve(t, provider, ['{"ok": true}']);
-      assert.match(await testConnection(choice, access), /^Connected: model-\d+ answered/);
-      await failsWith(testConnection(choice, { ...access, key: "wrong" }), "auth");
+      await failsWith(listModels(choice, { ...connection, key: "wrong" }), "auth");
     });
   });
 }
@@ -127,16 +132,16 @@ test("Google's unfinished reply is continued and joined", async (t) => {
 });
 
 test("Ollama's cloud models are marked, and GPT-OSS gets a level of thinking", async (t) => {
-  const { ask, calls, choice, access } = await serve(t, "ollama", [TEXT]);
-  assert.match((await listModels(choice, access))[1].label, /cloud/);
-  await ask({ model: { name: "gpt-oss:20b" } });
+  const { ask, calls, choice, connection } = await serve(t, "ollama", [TEXT]);
+  assert.match((await listModels(choice, connection))[1].label, /cloud/);
+  await ask({ model: { name: "gpt-oss:20b" }, effort: "low" });
   assert.equal(calls[0].body.think, "low");
 });
 
 test("a server that takes no key is sent no credentials", async (t) => {
   for (const provider of ["ollama", "compatible"]) {
     const { ask, calls } = await serve(t, provider, [TEXT], { key: undefined });
-    await ask({ access: { key: undefined } });
+    await ask({ connection: { key: undefined } });
     assert.equal(calls[0].headers.authorization, undefined);
   }
 });
@@ -153,7 +158,7 @@ test("a base URL works as people paste it", async (t) => {
   ];
   for (const [provider, path, expected] of pasted) {
     const { ask, calls, url } = await serve(t, provider, [TEXT]);
-    await ask({ model: { base_url: new URL(url()).origin + path }, access: { key: ` ${KEY}\n` } });
+    await ask({ model: { base_url: new URL(url()).origin + path }, connection: { key: ` ${KEY}\n` } });
     assert.equal(calls[0].url, expected);
   }
 });

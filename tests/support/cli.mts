@@ -22,9 +22,9 @@ interface RunOptions {
   cwd?: string;
 }
 
-/** Starts the CLI without the keys of whoever runs the tests. */
+/** Starts the CLI without the keys and proxies of whoever runs the tests. */
 export function startCli(args: string[], { env, wrapper = [], nodeOptions = [], cwd }: RunOptions = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.endsWith("_API_KEY"));
+  const inherited = Object.entries(process.env).filter(([name]) => !/_API_KEY$|_PROXY$|^ANTHROPIC_/i.test(name));
   const [command, ...rest] = [...wrapper, process.execPath, ...SHORT_RUN, ...nodeOptions, CLI, ...args];
   const child = spawn(command, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   const done = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(

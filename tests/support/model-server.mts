@@ -15,6 +15,9 @@ export interface ModelCall {
   system: string;
   prompt: string;
   schema?: Record<string, unknown>;
+  /** The names of the tools that it defines, and the results of earlier calls. */
+  tools: string[];
+  results: string[];
   stream: boolean;
   url: string;
   headers: Record<string, string>;
@@ -28,6 +31,7 @@ export type Reply =
   | {
       text?: string;
       reasoning?: string;
+      calls?: { name: string; arguments: unknown }[];
       /** `complete` (the default), `cut_off`, `refusal`, or a finish reason in the provider's own word. */
       ending?: string;
       /** What happens after the text, instead of a proper ending. */
@@ -44,15 +48,19 @@ export interface ModelServerOptions {
   key?: string;
   /** Whether a browser may call it; by default it may. */
   cors?: boolean;
+  /** The answers to GET requests by their paths, in place of the usual list of models. */
+  listings?: Record<string, unknown>;
 }
 
 const PATHS = { anthropic: "", ollama: "", google: "/v1beta", openrouter: "/api/v1" };
 
 export async function startModelServer(
   reply: (call: ModelCall) => Reply | Promise<Reply>,
-  { key, cors = true }: ModelServerOptions = {},
+  { key, cors = true, listings = {} }: ModelServerOptions = {},
 ) {
   const calls: ModelCall[] = [];
+  /** The paths about which a browser asked whether it may call. */
+  const preflights: string[] = [];
 
   async function answer(request, response) {
     const { headers } = request;
@@ -61,7 +69,11 @@ export async function startModelServer(
       response.setHeader("access-control-allow-origin", "*");
       response.setHeader("access-control-allow-headers", headers["access-control-request-headers"] ?? "*");
     }
-    if (request.method === "OPTIONS") return response.writeHead(204).end();
+    if (request.method === "OPTIONS") return (preflights.push(url.pathname), response.writeHead(204).end());
+
+    // This tells a client that tries a WebSocket first, as Codex does, to use HTTP.
+    if (headers.upgrade) return sendWhole(response, { status: 426 });
+    if (listings[url.pathname]) return sendWhole(response, { status: 200, body: listings[url.pathname] });
 
     const listed = request.method === "GET" ? listing(url, headers) : undefined;
     const format = listed?.format ?? Object.values(FORMATS).find(({ matches }) => matches(url.pathname));
@@ -72,7 +84,7 @@ export async function startModelServer(
     const body = JSON.parse(await bodyOf(request));
     const fault = format.fault(body, headers);
     if (fault) return sendWhole(response, { status: 400, body: format.invalid(`Not accepted: ${fault}`) });
-    const task = body.response_format?.json_schema?.name;
+    const task = body.response_format?.json_schema?.name ?? body.text?.format?.name;
     const closed = once(response, "close");
     const call = {
       index: calls.length,
@@ -98,6 +110,7 @@ export async function startModelServer(
   const origin = `http://127.0.0.1:${server.address().port}`;
   return {
     calls,
+    preflights,
     /** The base URL to give for a provider. */
     url: (provider = "compatible") => origin + (PATHS[provider] ?? "/v1"),
     async close() {
@@ -108,7 +121,7 @@ export async function startModelServer(
 }
 
 /** The core sends it as one more line of the instructions, which every wire format has. */
-function takeScriptedInput(call: ModelCall) {
+export function takeScriptedInput(call: ModelCall) {
   call.system = call.system?.replace(/\nScripted input: ([^\n]*)/, (_, json) => {
     Object.assign(call, JSON.parse(json));
     return "";
@@ -125,7 +138,9 @@ async function sendReply(response, format, call, reply) {
   if (reply.status) return sendWhole(response, reply);
   const script = typeof reply === "string" ? { text: reply } : reply;
   const { text = "", ending = "complete", reasoning, mishap, whole, trickle } = script;
-  const content = { text, reasoning, finish: format.endings[ending] ?? ending };
+  const calls = (script.calls ?? []).map((one, index) => ({ id: `call_${call.index}_${index}`, ...one }));
+  const usual = calls.length > 0 && ending === "complete" ? format.endings.calls : undefined;
+  const content = { text, reasoning, calls, finish: usual ?? format.endings[ending] ?? ending };
   if (whole || !call.stream) return sendWhole(response, { status: 200, body: format.whole(content) });
 
   const { body, end } = format.stream(content, call.body);

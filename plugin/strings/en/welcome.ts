@@ -14,6 +14,9 @@ export const welcome = {
   lookAgain: "Look again",
   local: (server: string) => `${server} on this computer`,
   localHelp: (models: number) => `Found, with ${count(models, "model", "models")}. Larger ones write better pages.`,
+  program: (name: string) => `Your own ${name}`,
+  programHelp:
+    "It needs no key: it uses its own sign-in and quota, and runs with its tools off.",
   hosted: "A provider, with your key",
   hostedHelp: "Anthropic, OpenAI, Google, OpenRouter or a server of your own.",
   builtin: "The built-in drafter",
@@ -27,6 +30,7 @@ export const welcome = {
   sentTo: (place: string) =>
     `The sources you compile, the wiki's pages that they touch, and your questions go to ${place}.`,
   placeLocal: (address: string) => `the server at ${address}, on this device`,
+  placeProgram: (name: string) => `the service that your ${name} is signed in to`,
   placeCloud: "Ollama's cloud, where this model runs",
   sentOthers: "The settings name further models, which get your text too.",
   sentNoMore: "There is no account and no telemetry. A web page is fetched only when you add its address.",

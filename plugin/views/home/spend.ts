@@ -1,4 +1,4 @@
-// What the log says that models have cost.
+// What models have cost.
 import type { Spend, Usage } from "../../../pkg/catena";
 import { t } from "../../strings";
 import { disclosure, facts, hint } from "../../ui/elements";

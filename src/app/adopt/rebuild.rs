@@ -56,7 +56,7 @@ pub async fn rebuild(
     request: RebuildRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Rebuilding a page")?;
+    let model = Model::language_model(host, &settings, "Rebuilding a page").await?;
     let mut editor = pages::declared(
         session,
         host,

@@ -28,7 +28,7 @@ use report::{Answer, AskRequest};
 
 pub async fn ask(session: &Session, host: &dyn Host, request: AskRequest) -> Result<Answer> {
     let settings = session.settings.borrow().clone();
-    let model = model(host, &settings)?;
+    let model = model(host, &settings).await?;
     let wiki = Wiki::open(session, host).await?;
     let library = Library::new(&wiki, host, request.all_notes);
     let asker = Asker {
@@ -42,7 +42,7 @@ pub async fn ask(session: &Session, host: &dyn Host, request: AskRequest) -> Res
 }
 
 /// The model for asking, or else the one that compiles, or else `builtin`.
-pub fn model<'a>(host: &'a dyn Host, settings: &Settings) -> Result<Model<'a>> {
+pub async fn model<'a>(host: &'a dyn Host, settings: &Settings) -> Result<Model<'a>> {
     Model::new(
         host,
         settings,
@@ -54,6 +54,7 @@ pub fn model<'a>(host: &'a dyn Host, settings: &Settings) -> Result<Model<'a>> {
                 .unwrap_or(&ModelChoice::BUILTIN),
         ),
     )
+    .await
 }
 
 #[cfg(test)]

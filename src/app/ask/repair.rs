@@ -107,7 +107,8 @@ pub async fn add_passages(
         host,
         &settings,
         Some(settings.model.as_ref().unwrap_or(&ModelChoice::BUILTIN)),
-    )?;
+    )
+    .await?;
     let mut editor = Editor::open(session, host, "", dry_run).await?;
     let title = title_of(&path, &editor.schema).to_owned();
     editor.changes.set_title(format!("Add passages to {title}"));

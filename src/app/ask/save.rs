@@ -48,7 +48,8 @@ pub async fn save_answer(
     host: &dyn Host,
     request: SaveAnswerRequest,
 ) -> Result<SavedReport> {
-    let model = super::model(host, &session.settings.borrow())?;
+    let settings = session.settings.borrow().clone();
+    let model = super::model(host, &settings).await?;
     let title = request
         .title
         .as_deref()

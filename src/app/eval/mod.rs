@@ -36,7 +36,7 @@ pub async fn evaluate(
     request: EvalRequest,
 ) -> Result<Evaluation> {
     let settings = session.settings.borrow().clone();
-    let model = ask::model(host, &settings)?;
+    let model = ask::model(host, &settings).await?;
     let wiki = Wiki::open(session, host).await?;
     let library = Library::new(&wiki, host, false);
     if library.known.is_empty() {

@@ -1,8 +1,12 @@
-//! What the log says that models were paid for. Questions and deep lint write no entry, so they are not in it.
+//! What models were paid for. The ledger has every call that was made with this state folder; the log has the
+//! compiles of all devices and of earlier releases. For each day and model, the fuller of the two counts.
+
+use std::collections::BTreeMap;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::plain;
 use catena_store::host::{Host, NoRequest};
+use catena_store::model::ledger;
 use catena_store::model::usage::Usage;
 use catena_store::session::Session;
 use serde::Serialize;
@@ -13,7 +17,7 @@ pub struct Spend {
     pub total: Usage,
     /// In the current calendar month.
     pub month: Usage,
-    /// In the order of the log.
+    /// In the order of their first day.
     pub models: Vec<ModelSpend>,
 }
 
@@ -23,29 +27,40 @@ pub struct ModelSpend {
     pub usage: Usage,
 }
 
+/// Usage by date and model.
+type Days = BTreeMap<(String, String), Usage>;
+
 pub async fn spend(session: &Session, host: &dyn Host, _: NoRequest) -> Result<Spend> {
     session.refresh(host).await?;
+    let mut days = Days::new();
+    for entry in ledger::entries(host).await {
+        add(&mut days, entry.date, entry.model, entry.usage);
+    }
     let vault = session.vault.borrow();
     let log = vault
         .text(&session.schema()?.layout.log)
         .unwrap_or_default();
-    Ok(Spend::in_log(&log, &host.now().date))
+    for (key, logged) in days_in(&log) {
+        let recorded = days.entry(key).or_default();
+        if logged.exceeds(recorded) {
+            *recorded = logged;
+        }
+    }
+    Ok(Spend::of(days, &host.now().date))
 }
 
 impl Spend {
-    /// Sums lines such as `- Model: ollama:x, 2 calls, 900 tokens in and 80 out, costing 0.01`.
+    /// What the log alone says.
     pub fn in_log(log: &str, today: &str) -> Self {
+        Self::of(days_in(log), today)
+    }
+
+    fn of(days: Days, today: &str) -> Self {
         let month = today.rsplit_once('-').map_or(today, |(month, _)| month);
-        let (mut spend, mut is_this_month) = (Self::default(), false);
-        for line in log.lines() {
-            if let Some(heading) = line.strip_prefix("## ") {
-                is_this_month = heading.trim_start_matches('[').starts_with(month);
-            }
-            let Some((model, usage)) = read_line(line).filter(|(_, usage)| usage.calls > 0) else {
-                continue;
-            };
+        let mut spend = Self::default();
+        for ((date, model), usage) in days {
             spend.total = spend.total + usage;
-            if is_this_month {
+            if date.starts_with(month) {
                 spend.month = spend.month + usage;
             }
             match spend.models.iter_mut().find(|known| known.model == model) {
@@ -55,6 +70,25 @@ impl Spend {
         }
         spend
     }
+}
+
+fn add(days: &mut Days, date: String, model: String, usage: Usage) {
+    let sum = days.entry((date, model)).or_default();
+    *sum = *sum + usage;
+}
+
+/// Sums lines such as `- Model: ollama:x, 2 calls, 900 tokens in and 80 out, costing 0.01`.
+fn days_in(log: &str) -> Days {
+    let (mut days, mut date) = (Days::new(), String::new());
+    for line in log.lines() {
+        if let Some(heading) = line.strip_prefix("## ") {
+            date = heading.trim_start_matches('[').chars().take(10).collect();
+        }
+        if let Some((model, usage)) = read_line(line).filter(|(_, usage)| usage.calls > 0) {
+            add(&mut days, date.clone(), model, usage);
+        }
+    }
+    days
 }
 
 fn read_line(line: &str) -> Option<(String, Usage)> {

@@ -74,7 +74,8 @@ pub async fn remember(
         let message = "Say what to remember, in 500 characters at most. Longer text belongs in a source or the schema.";
         return Err(Error::new(ErrorCode::Usage, message));
     }
-    let model = crate::ask::model(host, &session.settings.borrow())?;
+    let settings = session.settings.borrow().clone();
+    let model = crate::ask::model(host, &settings).await?;
     let mut editor = Editor::open(session, host, "Remember", request.dry_run).await?;
     let (path, old) = (
         editor.schema.layout.memory.clone(),

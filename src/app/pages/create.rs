@@ -44,7 +44,7 @@ pub async fn create(
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
     check_name(&request.name)?;
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    let model = Model::new(host, &settings, settings.model.as_ref()).await?;
     let name = one_line(&request.name);
     let mut editor = declared(session, host, &format!("Create {name}"), request.dry_run).await?;
     if let Some(page) = editor.catalog.with_key(&name_key(&name)).first() {

@@ -59,7 +59,7 @@ pub async fn revise(
     request: ReviseRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Revising")?;
+    let model = Model::language_model(host, &settings, "Revising").await?;
     let mut editor = declared(session, host, "Revise the pages", request.dry_run).await?;
     let groups = groups(&editor, &request)?;
     let first = groups
@@ -180,7 +180,7 @@ pub async fn estimate_revision(
     request: ReviseRequest,
 ) -> Result<Estimate> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Revising")?;
+    let model = Model::language_model(host, &settings, "Revising").await?;
     let wiki = Wiki::open(session, host).await?;
     let pages = groups(&wiki, &request)?.concat();
     Ok(Estimate {
@@ -251,7 +251,7 @@ pub async fn compare(
     request: CompareRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Comparing")?;
+    let model = Model::language_model(host, &settings, "Comparing").await?;
     let mut editor = declared(session, host, "Compare pages", request.dry_run).await?;
     let mut subjects: Vec<String> = Vec::new();
     for name in &request.pages {

@@ -194,7 +194,7 @@ async fn rerank_all(
     hits: &mut [Vec<Hit>],
 ) -> Result<()> {
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    let model = Model::new(host, &settings, settings.model.as_ref()).await?;
     for (query, hits) in queries.iter().zip(hits) {
         rerank::rerank(session, &model, query, hits).await?;
     }

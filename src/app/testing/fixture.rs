@@ -59,9 +59,7 @@ impl Fixture {
             let text = models::says(reply(&request.task, &request.prompt))?.text;
             Ok(ModelReply {
                 text,
-                cut_off: false,
-                input_tokens: 0,
-                output_tokens: 0,
+                ..ModelReply::default()
             })
         });
     }

@@ -10,8 +10,10 @@ use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
-    FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelReply, ModelRequest, Now, Progress,
+    FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelEvent, ModelLimits, ModelReply,
+    ModelRequest, Now, Progress,
 };
+use catena_store::settings::ModelChoice;
 
 pub type Model = Box<dyn FnMut(&ModelRequest) -> Result<ModelReply>>;
 pub type Reviewer = Box<dyn FnMut(&Proposal) -> Decision>;
@@ -43,8 +45,16 @@ pub struct MemoryHost {
     pub model: RefCell<Option<Model>>,
     pub reviewer: RefCell<Option<Reviewer>>,
     pub requests: RefCell<Vec<ModelRequest>>,
+    /// What the model's server lists, and how often it was asked.
+    pub limits: Cell<Option<ModelLimits>>,
+    pub look_ups: Cell<usize>,
+    /// What the model pushes here is told to the core before its reply.
+    pub events: Rc<RefCell<Vec<ModelEvent>>>,
+    /// The calls in flight now, and the most that ever were.
+    pub in_flight: Cell<usize>,
+    pub most_in_flight: Cell<usize>,
     pub cancelled: Rc<Cell<bool>>,
-    /// Writes so far, to files and to state.
+    /// Writes so far, to files and to state, without the record of spend.
     pub writes: Cell<usize>,
     /// The write with this number fails, and so does every later one.
     pub fail_from: Cell<Option<usize>>,
@@ -173,12 +183,17 @@ impl Host for MemoryHost {
 
     async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
         take_turns().await;
-        self.store(bytes, |disk, bytes| {
+        let writes = self.writes.get();
+        let result = self.store(bytes, |disk, bytes| {
             match bytes {
                 Some(bytes) => disk.state.insert(name.into(), bytes.into()),
                 None => disk.state.remove(name),
             };
-        })
+        });
+        if name.starts_with("spend/") && result.is_ok() {
+            self.writes.set(writes);
+        }
+        result
     }
 
     async fn list_state(&self, folder: &str) -> Result<Vec<String>> {
@@ -207,13 +222,34 @@ impl Host for MemoryHost {
             .any(|dead| dead == holder)
     }
 
-    async fn complete(&self, request: &ModelRequest) -> Result<ModelReply> {
+    async fn complete(
+        &self,
+        request: &ModelRequest,
+        on_event: &dyn Fn(ModelEvent),
+    ) -> Result<ModelReply> {
+        self.in_flight.set(self.in_flight.get() + 1);
+        self.most_in_flight
+            .set(self.most_in_flight.get().max(self.in_flight.get()));
         take_turns().await;
+        self.in_flight.set(self.in_flight.get() - 1);
         self.requests.borrow_mut().push(request.clone());
-        self.model
+        let reply = self
+            .model
             .borrow_mut()
             .as_mut()
-            .expect("the test expects no model call")(request)
+            .expect("the test expects no model call")(request);
+        self.events.take().into_iter().for_each(on_event);
+        if let Ok(reply) = &reply {
+            on_event(ModelEvent::Text {
+                text: reply.text.clone(),
+            });
+        }
+        reply
+    }
+
+    async fn describe_model(&self, _: &ModelChoice) -> Result<Option<ModelLimits>> {
+        self.look_ups.set(self.look_ups.get() + 1);
+        Ok(self.limits.get())
     }
 
     fn now(&self) -> Now {

@@ -17,6 +17,7 @@ pub fn says(reply: impl Into<Value>) -> Result<ModelReply> {
         cut_off: false,
         input_tokens: 100,
         output_tokens: 10,
+        ..ModelReply::default()
     })
 }
 

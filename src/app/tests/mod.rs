@@ -4,6 +4,7 @@ mod code;
 mod compile;
 mod documents;
 mod index;
+mod model;
 mod sources;
 mod starter;
 mod transcription;

@@ -29,7 +29,7 @@ pub async fn estimate(
     request: CompileRequest,
 ) -> Result<Estimate> {
     let settings = session.settings.borrow().clone();
-    let model = Model::new(host, &settings, settings.model.as_ref())?;
+    let model = Model::new(host, &settings, settings.model.as_ref()).await?;
     let wiki = Wiki::open(session, host).await?;
     let sources = Sources::new(session, host);
     let mut selection = Selection::of(&wiki, host, &sources, &request).await?;

@@ -120,14 +120,7 @@ pub fn estimate(model: &Model, scans: usize) -> Usage {
         model::PICTURE_TOKENS as usize + 300 + 3 * REPLY_TOKENS,
         2 * REPLY_TOKENS,
     );
-    Usage {
-        calls: (scans + 2 * scans.div_ceil(8)) as u32,
-        ..Usage::of(
-            &model.choice,
-            (scans * input) as u32,
-            (scans * output) as u32,
-        )
-    }
+    model.estimate(scans + 2 * scans.div_ceil(8), scans * input, scans * output)
 }
 
 struct Transcriber<'a> {

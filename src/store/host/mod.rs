@@ -2,6 +2,7 @@
 //!
 //! Paths are relative to the vault, use `/` and are NFC.
 
+mod model;
 pub mod proposal;
 
 use async_trait::async_trait;
@@ -14,6 +15,9 @@ use tsify::Tsify;
 use crate::host::proposal::{Decision, Proposal};
 use crate::settings::ModelChoice;
 pub use catena_notes::vault::FileStat;
+pub use model::{
+    ChatMessage, ModelEvent, ModelLimits, ModelPicture, ModelReply, ModelRequest, Tool, ToolCall,
+};
 
 /// One host serves one operation, so progress and cancellation need no id.
 #[async_trait(?Send)]
@@ -39,7 +43,13 @@ pub trait Host {
     /// Whether the core with that name still runs on this machine.
     async fn is_alive(&self, holder: &str) -> bool;
 
-    async fn complete(&self, request: &ModelRequest) -> Result<ModelReply>;
+    async fn complete(
+        &self,
+        request: &ModelRequest,
+        on_event: &dyn Fn(ModelEvent),
+    ) -> Result<ModelReply>;
+    /// What a model's server lists about it; `None` if it cannot be asked. It fails only for a server that must not be used.
+    async fn describe_model(&self, choice: &ModelChoice) -> Result<Option<ModelLimits>>;
     /// One vector for each text.
     async fn embed(&self, _request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
         Err(Error::new(
@@ -108,59 +118,6 @@ pub struct Now {
     pub milliseconds: f64,
     /// The local date, as `2026-03-09`.
     pub date: String,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
-pub struct ModelRequest {
-    pub model: ModelChoice,
-    /// The prompt's name, such as `plan`. It also names the schema.
-    pub task: String,
-    /// The data that the prompt was rendered from. Only the scripted model of the tests gets it.
-    #[serde(skip)]
-    pub input: serde_json::Value,
-    /// The same for every call of a task in a vault, so that providers can cache it.
-    pub system: String,
-    pub prompt: String,
-    /// The JSON Schema of the reply; `None` asks for plain text.
-    #[tsify(type = "Record<string, unknown> | null")]
-    pub schema: Option<serde_json::Value>,
-    /// The context that the core budgeted for, which Ollama must be told.
-    pub context_tokens: u32,
-    pub max_output_tokens: u32,
-    /// Shown to the model with the prompt.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub picture: Option<ModelPicture>,
-}
-
-impl ModelRequest {
-    /// As a host sends it. The model named `scripted` finds the task and its input in one more line of the instructions,
-    /// since no wire format has a field for them.
-    pub fn for_the_wire(&self) -> std::borrow::Cow<'_, Self> {
-        let mut request = std::borrow::Cow::Borrowed(self);
-        if self.model.name == "scripted" {
-            let input = serde_json::json!({"task": self.task, "input": self.input});
-            request.to_mut().system += &format!("\nScripted input: {input}");
-        }
-        request
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
-pub struct ModelPicture {
-    /// Such as `image/png`.
-    pub media_type: String,
-    pub base64: String,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
-pub struct ModelReply {
-    pub text: String,
-    /// The reply reached the output cap. Every other unfinished reply is an error.
-    pub cut_off: bool,
-    /// Cached tokens included; 0 where the provider does not say.
-    pub input_tokens: u32,
-    /// Reasoning tokens included; 0 where the provider does not say.
-    pub output_tokens: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]

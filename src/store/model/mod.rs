@@ -1,28 +1,46 @@
-//! Talking to a model: prompts, token budgets, the spending cap, and reading replies.
+//! Talking to a model: prompts, conversations, its limits, what it costs, and reading replies.
 
+mod backend;
 mod cache;
+mod cap;
+mod chat;
+pub mod ledger;
+mod limits;
 pub mod prompt;
 pub mod reply;
+mod send;
 pub mod tokens;
 pub mod usage;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use backend::Backend;
+pub use backend::{Capabilities, SchemaSupport};
+pub use cache::prune as prune_cache;
+use cap::Cap;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
+use catena_notes::message;
+pub use chat::Chat;
+use ledger::Ledger;
+use limits::Limits;
+pub use limits::forget as forget_limits;
 use prompt::Prompt;
+use send::Raise;
 use serde_json::Value;
 use usage::Usage;
 
 use crate::host::{Host, ModelPicture, ModelReply, ModelRequest};
-use crate::settings::{ModelChoice, Provider, Settings};
+use crate::settings::{Effort, ModelChoice, Provider, Settings};
 
 /// A chat template, and a schema that a provider has to put into the prompt.
 const OVERHEAD_TOKENS: usize = 250;
 /// A full page, at the providers that count most for one.
 pub const PICTURE_TOKENS: u32 = 2500;
 const MIN_CONTEXT: usize = 2048;
+const MAX_RESERVED_TOKENS: u32 = 32_000;
+const MAX_CONCURRENCY: usize = 64;
 
 /// A model, with the tally of one piece of work. Its forks share the operation's tally and cap.
 pub struct Model<'a> {
@@ -30,14 +48,17 @@ pub struct Model<'a> {
     /// Calls that this piece of work may make at a time.
     pub concurrency: usize,
     host: &'a dyn Host,
-    spending: Rc<Spending>,
+    backend: Backend,
+    limits: Rc<Limits>,
+    operation: Rc<Operation>,
     tally: Rc<Tally>,
 }
 
-struct Spending {
-    total: Cell<Usage>,
-    max_tokens: u32,
-    max_cost: f64,
+/// What all models of one operation share.
+struct Operation {
+    cap: Cap,
+    ledger: Ledger,
+    limits: Vec<(ModelChoice, Rc<Limits>)>,
 }
 
 #[derive(Default)]
@@ -47,58 +68,68 @@ struct Tally {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(
+    /// The chosen model, with the limits that its server lists.
+    pub async fn new(
         host: &'a dyn Host,
         settings: &Settings,
         choice: Option<&ModelChoice>,
     ) -> Result<Self> {
-        let refuse = |message: &str| Err(Error::new(ErrorCode::Settings, message));
+        let refuse = |message| Err(Error::new(ErrorCode::Settings, message));
         let Some(choice) = choice.cloned() else {
-            return refuse(
-                "No model is chosen. Pick one in the settings or with --model; builtin needs no key.",
-            );
+            return refuse(message!(
+                no_model_chosen,
+                "No model is chosen. Pick one in the settings or with --model; builtin needs no key."
+            ));
         };
-        if choice
-            .context
-            .is_some_and(|context| (context as usize) < MIN_CONTEXT)
-        {
-            return refuse(
-                "The model's context is under 2,048 tokens, which no prompt fits. Set a larger one.",
-            );
+        let limits = Rc::new(Limits::discover(host, &choice).await?);
+        let mut operation = Operation {
+            cap: Cap::new(settings),
+            ledger: Ledger::new(host),
+            limits: vec![(choice.clone(), Rc::clone(&limits))],
+        };
+        if let Some(judge) = judge_of(settings).filter(|judge| **judge != choice) {
+            let limits = Limits::discover(host, judge).await?;
+            operation.limits.push((judge.clone(), Rc::new(limits)));
         }
-        if settings.max_cost > 0.0
-            && choice.provider != Provider::Builtin
-            && Usage::of(&choice, 0, 0).cost.is_none()
-        {
-            return refuse(
-                "A cap on money needs the model's prices. Enter them in the settings, or cap tokens instead.",
-            );
-        }
-        // With calls in flight, nobody knows how much of the cap is left.
-        let is_capped = settings.max_tokens > 0 || settings.max_cost > 0.0;
+        let backend = Backend::of(choice.provider);
         let concurrency = match settings.concurrency {
-            _ if is_capped || choice.provider == Provider::Builtin => 1,
-            0 if matches!(choice.provider, Provider::Ollama | Provider::Compatible) => 1,
-            0 => 3,
-            chosen => chosen.min(16),
+            _ if choice.provider == Provider::Builtin => 1,
+            0 => backend.usual.concurrency,
+            chosen => chosen.min(MAX_CONCURRENCY),
         };
-        let spending = Spending {
-            total: Cell::default(),
-            max_tokens: settings.max_tokens,
-            max_cost: settings.max_cost,
-        };
-        Ok(Self {
+        let model = Self {
             choice,
             concurrency,
             host,
-            spending: Rc::new(spending),
+            backend,
+            limits,
+            operation: Rc::new(operation),
             tally: Rc::default(),
-        })
+        };
+
+        if model.context() < MIN_CONTEXT {
+            return refuse(message!(
+                context_too_small,
+                "The model's context is under 2,048 tokens, which no prompt fits. Set a larger one."
+            ));
+        }
+        if settings.max_cost > 0.0 && !model.is_builtin() && model.estimate(1, 0, 0).cost.is_none()
+        {
+            return refuse(message!(
+                cost_cap_needs_prices,
+                "A cap on money needs the model's prices. Enter them in the settings, or cap tokens instead."
+            ));
+        }
+        Ok(model)
     }
 
     /// The model of the settings, for `work` that `builtin` cannot do, such as "Deep lint".
-    pub fn language_model(host: &'a dyn Host, settings: &Settings, work: &str) -> Result<Self> {
-        let model = Self::new(host, settings, settings.model.as_ref())?;
+    pub async fn language_model(
+        host: &'a dyn Host,
+        settings: &Settings,
+        work: &str,
+    ) -> Result<Self> {
+        let model = Self::new(host, settings, settings.model.as_ref()).await?;
         if model.is_builtin() {
             let message = format!("{work} needs a language model. Choose one other than builtin.");
             return Err(Error::new(ErrorCode::Settings, message));
@@ -114,15 +145,23 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Another model on the same tally.
+    /// The judge, on the same tally.
     pub fn with(&self, choice: &ModelChoice) -> Self {
-        let (spending, tally) = (Rc::clone(&self.spending), Rc::clone(&self.tally));
+        let known = self
+            .operation
+            .limits
+            .iter()
+            .find(|(known, _)| known == choice);
         Self {
             choice: choice.clone(),
             concurrency: self.concurrency,
             host: self.host,
-            spending,
-            tally,
+            backend: Backend::of(choice.provider),
+            limits: known
+                .map(|(_, limits)| Rc::clone(limits))
+                .unwrap_or_default(),
+            operation: Rc::clone(&self.operation),
+            tally: Rc::clone(&self.tally),
         }
     }
 
@@ -132,11 +171,10 @@ impl<'a> Model<'a> {
 
     /// As the command line names it.
     pub fn name(&self) -> String {
-        let provider = format!("{:?}", self.choice.provider).to_lowercase();
         if self.is_builtin() {
-            provider
+            self.backend.name.into()
         } else {
-            format!("{provider}:{}", self.choice.name)
+            format!("{}:{}", self.backend.name, self.choice.name)
         }
     }
 
@@ -151,21 +189,33 @@ impl<'a> Model<'a> {
 
     /// What the whole operation has spent.
     pub fn total_usage(&self) -> Usage {
-        self.spending.total.get()
+        self.operation.cap.spent.get()
+    }
+
+    /// What it can do, as far as is known by now: a rejected request may lower a limit.
+    pub fn capabilities(&self) -> Capabilities {
+        let mut capabilities = self
+            .backend
+            .capabilities(&self.choice, &self.limits.current());
+        if let Some(guess) = self.limits.guessed_context.get() {
+            capabilities.context = capabilities.context.min(guess);
+        }
+        capabilities
     }
 
     pub fn context(&self) -> usize {
-        let default = match self.choice.provider {
-            Provider::Ollama => 8192,
-            Provider::Compatible => 16_384,
-            _ => 64_000,
-        };
-        self.choice.context.unwrap_or(default) as usize
+        self.capabilities().context as usize
     }
 
     /// The tokens that are reserved for a reply, reasoning included.
     pub fn output_tokens(&self) -> usize {
-        (self.context() * 3 / 10).min(16_000)
+        // A limit that is only assumed is not tried in full until a reply needs it.
+        let most = self
+            .limits
+            .current()
+            .output
+            .unwrap_or(self.backend.usual.output / 2);
+        (self.context() * 3 / 10).min(most.min(MAX_RESERVED_TOKENS) as usize)
     }
 
     /// The tokens that are left for a prompt's text beside these instructions and the reply.
@@ -183,9 +233,16 @@ impl<'a> Model<'a> {
 
     /// Like `json`, about a picture file.
     pub async fn look(&self, prompt: &Prompt, picture: &[u8]) -> Result<Value> {
-        let media_type = catena_formats::image::media_type(picture).unwrap_or_default();
+        if !self.capabilities().pictures {
+            let message = message!(
+                model_takes_no_pictures,
+                "{model} takes no pictures. Choose a model that reads images.",
+                model = self.name()
+            );
+            return Err(Error::new(ErrorCode::BadReply, message));
+        }
         let picture = Some(ModelPicture {
-            media_type,
+            media_type: catena_formats::image::media_type(picture).unwrap_or_default(),
             base64: data_encoding::BASE64.encode(picture),
         });
         self.json_for(
@@ -199,68 +256,73 @@ impl<'a> Model<'a> {
     }
 
     async fn json_for(&self, prompt: &Prompt, mut request: ModelRequest) -> Result<Value> {
-        self.host.checkpoint().await?;
-        let key = cache::key(&request);
-        self.tally.cached.borrow_mut().push(key.clone());
+        let key = self.key_to_forget(&request).await?;
         if let Some(value) = cache::read(self.host, &key).await {
             return Ok(value);
         }
+        let field = prompt
+            .shape
+            .as_ref()
+            .map_or("", |shape| shape.first_field());
         for _ in 0..2 {
-            let reply = self.send(request.clone()).await?;
-            if let Some(value) = reply::json(
-                &reply.text,
-                prompt
-                    .shape
-                    .as_ref()
-                    .map_or("", |shape| shape.first_field()),
-            ) {
+            let reply = self.send(&request, Raise::ForThinking, &|_| {}).await?;
+            if let Some(value) = reply::json(&reply.text, field) {
                 cache::write(self.host, &key, &value).await;
                 return Ok(value);
             }
             if reply.cut_off {
-                let message = format!(
-                    "The reply of {} was cut off. Give it a larger context, or pick a model that reasons less.",
-                    self.name()
-                );
-                return Err(Error::new(ErrorCode::CutOff, message));
+                return Err(self.cut_off());
             }
             request.prompt +=
                 "\n\nReply with the JSON object alone, in the form that the instructions give.";
         }
-        let message = format!(
-            "{} did not reply with the JSON it was asked for. Try again, or pick a stronger model.",
-            self.name()
+        let message = message!(
+            reply_not_json,
+            "{model} did not reply with the JSON it was asked for. Try again, or pick a stronger model.",
+            model = self.name()
         );
         Err(Error::new(ErrorCode::BadReply, message))
     }
 
+    /// Asks for a long text, without its reasoning and cached like `json`. A text that stops short is never returned.
+    pub async fn prose(&self, prompt: &Prompt) -> Result<String> {
+        let request = self.request(prompt);
+        let key = self.key_to_forget(&request).await?;
+        if let Some(Value::String(text)) = cache::read(self.host, &key).await {
+            return Ok(text);
+        }
+        let reply = self.send(&request, Raise::Always, &|_| {}).await?;
+        if reply.cut_off {
+            return Err(self.cut_off());
+        }
+        let text = reply::prose(&reply.text);
+        if text.is_empty() {
+            let message = message!(
+                reply_empty,
+                "{model} sent an empty reply. Try again, or pick a stronger model.",
+                model = self.name()
+            );
+            return Err(Error::new(ErrorCode::BadReply, message));
+        }
+        cache::write(self.host, &key, &text.into()).await;
+        Ok(text.into())
+    }
+
     /// Asks for a reply as it comes, uncached.
     pub async fn text(&self, prompt: &Prompt) -> Result<ModelReply> {
-        self.send(self.request(prompt)).await
+        self.send(&self.request(prompt), Raise::ForThinking, &|_| {})
+            .await
     }
 
     /// Like `text`, but a dry run leaves its reply for the real run, which uses it up.
     pub async fn text_once(&self, prompt: &Prompt, is_dry_run: bool) -> Result<ModelReply> {
-        let key = cache::key(&self.request(prompt));
-        let kept = cache::read(self.host, &key)
-            .await
-            .and_then(|value| serde_json::from_value(value).ok());
-        if let Some(reply) = kept {
-            if !is_dry_run {
-                cache::remove(self.host, &key).await;
-            }
-            return Ok(reply);
-        }
-        let reply = self.text(prompt).await?;
-        if is_dry_run {
-            cache::write(
-                self.host,
-                &key,
-                &serde_json::to_value(&reply).unwrap_or_default(),
-            )
-            .await;
-        }
-        Ok(reply)
+        cache::once(
+            self.host,
+            &self.request(prompt),
+            is_dry_run,
+            self.text(prompt),
+        )
+        .await
     }
 
     /// Drops the cached replies of this piece of work, once it has landed or failed by them.
@@ -270,74 +332,59 @@ impl<'a> Model<'a> {
         }
     }
 
+    async fn key_to_forget(&self, request: &ModelRequest) -> Result<String> {
+        self.host.checkpoint().await?;
+        let key = cache::key(request);
+        self.tally.cached.borrow_mut().push(key.clone());
+        Ok(key)
+    }
+
+    fn cut_off(&self) -> Error {
+        let message = message!(
+            reply_cut_off,
+            "The reply of {model} was cut off. Give it a larger context, or pick a model that reasons less.",
+            model = self.name()
+        );
+        Error::new(ErrorCode::CutOff, message)
+    }
+
     fn request(&self, prompt: &Prompt) -> ModelRequest {
-        // Ollama turns a schema's bounds into a grammar, which keeps a small model from listing for ever. Several
-        // hosted providers reject them.
-        let bounded = self.choice.provider == Provider::Ollama;
+        let mut request =
+            self.plain_request(prompt.task, &prompt.system, &prompt.text, &prompt.input);
+        let Some(shape) = &prompt.shape else {
+            return request;
+        };
+        match self.capabilities().schema {
+            SchemaSupport::Grammar => request.schema = Some(shape.schema(true)),
+            SchemaSupport::Enforced => request.schema = Some(shape.schema(false)),
+            SchemaSupport::Described => {
+                request.system += &format!(
+                    "\n\nReply with one JSON object of this schema:\n{}",
+                    shape.schema(false)
+                );
+            }
+        }
+        request
+    }
+
+    fn plain_request(&self, task: &str, system: &str, prompt: &str, input: &Value) -> ModelRequest {
+        let effort = self.choice.effort.unwrap_or_default();
+        let is_steered = effort != Effort::Auto && self.capabilities().thinks != Some(false);
         ModelRequest {
             model: self.choice.clone(),
-            task: prompt.task.into(),
-            input: prompt.input.clone(),
-            system: prompt.system.clone(),
-            prompt: prompt.text.clone(),
-            schema: prompt.shape.as_ref().map(|shape| shape.schema(bounded)),
+            task: task.into(),
+            system: system.into(),
+            prompt: prompt.into(),
+            input: input.clone(),
+            schema: None,
             context_tokens: self.context() as u32,
             max_output_tokens: self.output_tokens() as u32,
+            effort: is_steered.then_some(effort),
             picture: None,
+            messages: Vec::new(),
+            tools: Vec::new(),
+            must_answer: false,
         }
-    }
-
-    async fn send(&self, mut request: ModelRequest) -> Result<ModelReply> {
-        self.host.checkpoint().await?;
-        let input = (tokens::estimate(&request.system) + tokens::estimate(&request.prompt)) as u32;
-        let input = input + request.picture.as_ref().map_or(0, |_| PICTURE_TOKENS);
-        let affordable = self.affordable_output(input + OVERHEAD_TOKENS as u32);
-        let over_cap = || {
-            let message = format!(
-                "Stopped at the spending cap, after {}. Raise the cap to go on.",
-                self.total_usage()
-            );
-            Err(Error::new(ErrorCode::Budget, message))
-        };
-        let is_short = affordable < request.max_output_tokens;
-        if is_short && affordable < 200 {
-            return over_cap();
-        }
-        request.max_output_tokens = request.max_output_tokens.min(affordable);
-        let reply = self.host.complete(&request).await?;
-        let or_estimate =
-            |counted: u32, estimate: u32| if counted > 0 { counted } else { estimate };
-        let output = or_estimate(reply.output_tokens, tokens::estimate(&reply.text) as u32);
-        let used = Usage::of(&self.choice, or_estimate(reply.input_tokens, input), output);
-        self.tally.usage.set(self.usage() + used);
-        self.spending.total.set(self.total_usage() + used);
-        if reply.cut_off && is_short {
-            over_cap()
-        } else {
-            Ok(reply)
-        }
-    }
-
-    /// The output that a call with this input can have within the caps.
-    fn affordable_output(&self, input: u32) -> u32 {
-        let Spending {
-            max_tokens,
-            max_cost,
-            ..
-        } = *self.spending;
-        let spent = self.total_usage() + Usage::of(&self.choice, input, 0);
-        let by_tokens = if max_tokens == 0 {
-            u32::MAX
-        } else {
-            max_tokens.saturating_sub(spent.input_tokens + spent.output_tokens)
-        };
-        let price = self.choice.output_price.unwrap_or(0.0) / 1e6;
-        let by_cost = if max_cost > 0.0 {
-            ((max_cost - spent.cost.unwrap_or(0.0)) / price) as u32
-        } else {
-            u32::MAX
-        };
-        by_tokens.min(by_cost)
     }
 }
 
@@ -358,6 +405,3 @@ pub fn is_too_large(error: &Error) -> bool {
 pub fn is_bad_reply(error: &Error) -> bool {
     is_too_large(error) || matches!(error.code, ErrorCode::BadReply | ErrorCode::Refusal)
 }
-
-pub use cache::prune as prune_cache;
-mod shim;

@@ -35,6 +35,27 @@ pub fn without_reasoning(reply: &str) -> &str {
     reply
 }
 
+/// A plain-text reply without its reasoning. A tag counts only where reasoning would put it, since a text may be about
+/// such tags: at the very start, or alone on its line where a template has sent the opening one.
+pub fn prose(reply: &str) -> &str {
+    let reply = reply.trim();
+    for tag in ["think", "thinking", "reasoning"] {
+        let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
+        if reply.starts_with(&opening) {
+            return reply
+                .split_once(&closing)
+                .map_or("", |(_, answer)| answer.trim_start());
+        }
+        if let Some((before, answer)) = reply.split_once(&format!("\n{closing}\n"))
+            && !before.contains(&opening)
+            && !before.contains("```")
+        {
+            return answer.trim_start();
+        }
+    }
+    reply
+}
+
 /// Without trailing commas, and with what strings may not hold mended: line ends, and backslashes that escape nothing.
 fn tidied(text: &str) -> String {
     let text = &text[text.find('{').unwrap_or(text.len())..];
@@ -149,6 +170,19 @@ mod tests {
             json("{\"pages\": \"a,]\n\\alpha </think>\"}", "pages"),
             Some(json!({"pages": "a,] \\alpha </think>"}))
         );
+    }
+
+    #[test]
+    fn prose_loses_its_reasoning_and_keeps_what_it_says_about_the_tags() {
+        assert_eq!(prose("<think>Hmm.</think>\nTea."), "Tea.");
+        assert_eq!(prose("Hmm.\n</think>\n\nTea."), "Tea.");
+        assert_eq!(prose("<think>Hmm"), "");
+        for text in [
+            "It ends with </think> and answers.",
+            "As in:\n```\n</think>\n```",
+        ] {
+            assert_eq!(prose(text), text);
+        }
     }
 
     #[test]

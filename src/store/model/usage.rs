@@ -3,32 +3,20 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::settings::ModelChoice;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename = "Usage")]
 pub struct Usage {
     pub calls: u32,
     pub input_tokens: u32,
     pub output_tokens: u32,
-    /// Money, where the user has entered prices.
+    /// Money, where the prices are known.
     pub cost: Option<f64>,
 }
 
 impl Usage {
-    /// One call.
-    pub fn of(model: &ModelChoice, input_tokens: u32, output_tokens: u32) -> Self {
-        let price = |tokens: u32, per_million: Option<f64>| {
-            f64::from(tokens) * per_million.unwrap_or(0.0) / 1e6
-        };
-        let cost =
-            price(input_tokens, model.input_price) + price(output_tokens, model.output_price);
-        Self {
-            calls: 1,
-            input_tokens,
-            output_tokens,
-            cost: model.input_price.or(model.output_price).map(|_| cost),
-        }
+    /// Whether this is the fuller of two accounts of the same calls.
+    pub fn exceeds(&self, other: &Self) -> bool {
+        (self.calls, self.output_tokens) > (other.calls, other.output_tokens)
     }
 }
 

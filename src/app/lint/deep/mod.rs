@@ -111,7 +111,7 @@ pub async fn run(
     report: &mut LintReport,
 ) -> Result<Memory> {
     let settings = wiki.session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Deep lint")?;
+    let model = Model::language_model(host, &settings, "Deep lint").await?;
     if request.scheduled && settings.max_tokens == 0 && settings.max_cost <= 0.0 {
         let message =
             "A scheduled deep lint runs only under a spending cap. Set one in the settings.";

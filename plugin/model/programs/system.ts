@@ -1,0 +1,10 @@
+// What running an agent program needs of the machine.
+
+/** Node's modules, which the command line imports and Obsidian lends on a desktop. */
+export interface System {
+  childProcess: Pick<typeof import("node:child_process"), "spawn">;
+  fs: typeof import("node:fs/promises");
+  os: Pick<typeof import("node:os"), "tmpdir" | "homedir">;
+  path: typeof import("node:path");
+  process: Pick<NodeJS.Process, "env" | "platform" | "arch">;
+}

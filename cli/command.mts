@@ -13,8 +13,6 @@ export interface Command {
   writes?: boolean;
   /** It uses the model for questions, where the settings name one. */
   asks?: boolean;
-  /** A terminal shows the model's answer as it comes. */
-  streams?: boolean;
   run(context: Context): Promise<Outcome>;
 }
 

@@ -6,6 +6,7 @@ import { agents } from "./commands/agents.mts";
 import { code } from "./commands/code.mts";
 import { ask } from "./commands/ask.mts";
 import { compile } from "./commands/compile.mts";
+import { conversations } from "./commands/conversations.mts";
 import { correct } from "./commands/correct.mts";
 import { exportWiki } from "./commands/export.mts";
 import { graph, path } from "./commands/graph.mts";
@@ -35,6 +36,7 @@ export const COMMANDS: Record<string, Command> = {
   code,
   status,
   ask,
+  conversations,
   remember,
   forget,
   memory,

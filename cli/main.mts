@@ -14,7 +14,7 @@ import { nodeHost } from "./host.mts";
 import { failedOutcome } from "./outcomes.mts";
 import { review } from "./review.mts";
 import { savedSettings, withFlags } from "./settings.mts";
-import { draftOnTerminal, note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
+import { note, printJson, printLines, showProgress, warnOnce } from "./terminal.mts";
 import { VaultFolder } from "./vault.mts";
 
 const args = process.argv.slice(2);
@@ -67,7 +67,7 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
   return { ...outcome, json: outcome.json.map((value) => ({ ...(value as object), error })), exit: 1 };
 }
 
-function hostFor(vault: VaultFolder, { writes, streams }: Command, cancellation: AbortController): Host {
+function hostFor(vault: VaultFolder, { writes }: Command, cancellation: AbortController): Host {
   // A command that only reads can simply die.
   for (const signal of writes ? ["SIGINT", "SIGTERM"] : []) {
     process.on(signal, () => {
@@ -80,7 +80,6 @@ function hostFor(vault: VaultFolder, { writes, streams }: Command, cancellation:
     signal: cancellation.signal,
     onRetry: note,
     progress: showProgress,
-    ...(streams && draftOnTerminal()),
     review: (proposal) => review(proposal, cancellation),
   });
 }

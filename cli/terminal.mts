@@ -1,8 +1,8 @@
 // Everything that the command line prints goes through here, so that no file name, source or reply can move the
 // cursor, retitle the window or pose as another line.
+import { once } from "node:events";
+import { createInterface } from "node:readline/promises";
 import type { Progress } from "../pkg/catena";
-import { Draft } from "../plugin/core/asking";
-import type { HostOptions } from "./host.mts";
 import { harmless, harmlessJson } from "../plugin/core/harmless";
 
 export function printLines(lines: string[]): void {
@@ -34,36 +34,51 @@ export function showProgress({ step, path, message, done, total }: Progress): vo
   const count = total > 1 ? `[${Math.min(done + 1, total)}/${total}] ` : "";
   const line = harmless(`${count}${path ? `${path}: ` : ""}${message}`);
   if (line === shown || !(redraws() || ["transcribe", "plan", "write", "overview"].includes(step))) return;
-  if (isMidDraft) clearProgress();
   // With wrapping off, the terminal cuts the line itself, however wide its characters are.
   process.stderr.write(redraws() ? `\r\x1b[2K\x1b[?7l${line}\x1b[?7h` : `${line}\n`);
   shown = line;
 }
 
-/** The line that a draft is being written on has to be ended before anything else is said. */
-let isMidDraft = false;
+/** Prints a text on a terminal while it grows. A log or a pipe gets only the finished one. */
+export class GrowingText {
+  private printed: string[] = [];
+  private pending = Promise.resolve();
 
-/** Shows an answer as it comes, dimmed, since it is not checked yet. A log or a pipe gets only the checked one. */
-export function draftOnTerminal(): HostOptions {
-  const draft = new Draft();
-  return {
-    progress: (progress) => (draft.follow(progress), showProgress(progress)),
-    onRetry: (message) => (draft.restart(), note(message)),
-    onText(delta) {
-      const before = draft.text.length;
-      draft.add(delta);
-      const more = draft.text.slice(before);
-      if (!more || !redraws()) return;
-      if (!isMidDraft) clearProgress();
-      isMidDraft = true;
-      process.stderr.write(`\x1b[2m${more.split("\n").map(harmless).join("\n")}\x1b[22m`);
-    },
-  };
+  constructor(private readonly isWanted: boolean) {}
+
+  grow(lines: Promise<string[]>): void {
+    this.pending = this.pending.then(async () => {
+      const all = await lines;
+      if (this.isWanted && process.stdout.isTTY) printLines(this.take(all));
+    });
+  }
+
+  /** What is left to print of the finished text. */
+  async rest(all: string[]): Promise<string[]> {
+    await this.pending;
+    return this.take(all);
+  }
+
+  private take(all: string[]): string[] {
+    const { printed } = this;
+    this.printed = all;
+    const continues = printed.every((line, at) => line === all[at]);
+    return continues ? all.slice(printed.length) : ["In place of the above:", "", ...all];
+  }
+}
+
+/** Asks a person whether to go on. Without a terminal, nobody has agreed. */
+export async function confirm(proposal: string): Promise<boolean> {
+  if (!(process.stdin.isTTY && process.stderr.isTTY)) return false;
+  note(proposal);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = once(terminal, "close").then(() => "");
+  const answer = await Promise.race([terminal.question("Go ahead? [y/N] ").catch(() => ""), closed]);
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
 }
 
 function clearProgress(): void {
-  if (isMidDraft) process.stderr.write("\n\n");
-  isMidDraft = false;
   if (shown && redraws()) process.stderr.write("\r\x1b[2K");
   shown = "";
 }

@@ -59,6 +59,11 @@ export class VaultFolder {
   write(path: string, expected: Uint8Array | undefined, bytes: Uint8Array | undefined): boolean {
     if (/(^|\/)\.[^/]*\//.test(path))
       throw new CatenaError("usage", `${path} is in a hidden folder or outside the vault.`);
+    return this.writeEvenIfHidden(path, expected, bytes);
+  }
+
+  /** For a path that the program itself chose. The core's writes never come here directly. */
+  writeEvenIfHidden(path: string, expected: Uint8Array | undefined, bytes: Uint8Array | undefined): boolean {
     return attempt(`${bytes ? "write" : "delete"} ${path}`, () => {
       const file = this.locate(path);
       const unchanged = (): boolean => {

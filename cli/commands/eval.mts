@@ -30,7 +30,10 @@ export const evaluate: Command = {
   },
 };
 
-function linesOf({ trials, origin, model, arms, comparisons, compile, usage, warnings, note }: Evaluation): string[] {
+const NEEDS = { one: "1", two: "2", several: "3 or more", collection: "all", unknown: "not known" };
+
+function linesOf(evaluation: Evaluation): string[] {
+  const { trials, origin, model, arms, comparisons, groups, compile, usage, warnings, note } = evaluation;
   const spread = ({ value, low, high, count: cases }: Interval, scale = 100, unit = "%"): string =>
     cases === 0
       ? "none"
@@ -46,6 +49,15 @@ function linesOf({ trials, origin, model, arms, comparisons, compile, usage, war
       row("Unsupported sentences", ({ unsupported }) => spread(unsupported)),
       row("Abstained", ({ abstained }) => spread(abstained)),
       row("Tokens a question", ({ tokens }) => spread(tokens, 1, "")),
+    ]),
+    "",
+    ...table([
+      ["Sources needed", "Questions", ...comparisons.map(({ arm }) => `${arm} against raw`)],
+      ...groups.map((group) => [
+        NEEDS[group.needs],
+        String(group.questions),
+        ...group.comparisons.map(({ wins, losses }) => `won ${wins}, lost ${losses}`),
+      ]),
     ]),
     "",
     ...comparisons.map(

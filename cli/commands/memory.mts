@@ -27,7 +27,7 @@ export const memory: Command = {
   },
 };
 
-export async function changeMemory(
+async function changeMemory(
   { call, dryRun }: Context,
   operation: "remember" | "forget",
   text: string,

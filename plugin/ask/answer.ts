@@ -1,17 +1,18 @@
-// Draws a checked answer. Nothing here renders Markdown or HTML: a model's words are only ever text nodes.
-import { Keymap, type App } from "obsidian";
-import type { Answer, AnswerCitation, Dispute, AnswerGap } from "../../pkg/catena";
+// Draws a checked answer, with its quotes and what else the core says about it.
+import type { App } from "obsidian";
+import type { Answer, AnswerCitation, AnswerGap, Dispute, Turn } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { compileOne } from "../jobs/compile";
 import { t } from "../strings";
 import { evidenceList } from "../ui/changes";
 import { badge, button, disclosure, hint, warning } from "../ui/elements";
-import { fileLink, fileLinks, nameOf, openFile, type Place } from "../ui/links";
+import { fileLink, fileLinks, nameOf } from "../ui/links";
+import { drawNodes, placeOf } from "./nodes";
 import { saveAnswer } from "./save";
 
-export function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): void {
+export async function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): Promise<void> {
   const { app } = catena;
-  drawText(app, el.createDiv({ cls: ["catena-answer", `mod-${answer.kind}`], attr: { role: "status" } }), answer);
+  await drawText(catena, el, answer);
   if (answer.elsewhere.length > 0) links(app, el, t.ask.elsewhere, answer.elsewhere);
   for (const dispute of answer.disputes) drawDispute(app, el.createDiv("catena-warning"), dispute);
   for (const { path, sources } of answer.stale) {
@@ -20,56 +21,42 @@ export function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): voi
     box.appendText(` ${t.ask.stale} ${sources.map(nameOf).join(", ")}`);
   }
   for (const text of answer.warnings) warning(el, text);
-  if (answer.kind === "written")
-    drawQuotes(app, disclosure(el, t.ask.quoted(answer.citations.length)), answer.citations);
   if (answer.left_out.length > 0) {
     const faults = disclosure(el, t.ask.leftOut(answer.left_out.length));
     for (const fault of answer.left_out) hint(faults, fault);
   }
   if (answer.kind !== "empty") drawReading(app, el, answer);
   for (const gap of answer.gaps) drawGap(catena, el.createDiv("catena-gap"), gap);
-  if (answer.citations.length === 0) return;
+  drawSaving(catena, el, answer);
+}
 
+/** An answer of a conversation that was reopened. */
+export async function drawKeptAnswer(catena: Catena, el: HTMLElement, turn: Turn): Promise<void> {
+  await drawText(catena, el, turn);
+  drawSaving(catena, el, turn);
+}
+
+async function drawText({ app, core }: Catena, parent: HTMLElement, turn: Turn): Promise<void> {
+  const { kind = "written", answer: markdown, citations = [], suggestion } = turn;
+  const nodes = await core.call("answer_nodes", { markdown });
+  const el = parent.createDiv({ cls: ["catena-answer", `mod-${kind}`], attr: { role: "status" } });
+  if (kind === "quotes") return drawQuotes(app, el, citations, t.ask.quotes);
+  if (kind === "empty") return void el.createEl("p", { text: t.ask.empty });
+  if (kind === "not_found") {
+    // The core's Markdown says the same in English, before the part that is not from the vault.
+    el.createEl("p", { text: t.ask.notFound });
+    if (suggestion) el.createEl("p", { text: t.ask.lookFor(suggestion), attr: { dir: "auto" } });
+  }
+  drawNodes(app, el, kind === "not_found" ? nodes.filter(({ type }) => type === "callout") : nodes, citations);
+  if (citations.length > 0) drawQuotes(app, disclosure(parent, t.ask.quoted(citations.length)), citations);
+}
+
+function drawSaving(catena: Catena, el: HTMLElement, turn: Turn): void {
+  if (!turn.citations?.length) return;
   const [actions, saved] = [el.createDiv("catena-actions"), el.createDiv()];
   button(actions, t.ask.save, async () => {
-    const page = await saveAnswer(catena, answer);
-    if (page) fileLink(app, hint(saved, `${t.ask.saved} `), page);
-  });
-}
-
-function placeOf({ line, location }: AnswerCitation): Place {
-  return { line: line ?? undefined, location };
-}
-
-function drawText(app: App, el: HTMLElement, { kind, paragraphs, citations, suggestion }: Answer): void {
-  if (kind === "quotes") return drawQuotes(app, el, citations, t.ask.quotes);
-  if (kind !== "written") el.createEl("p", { text: kind === "empty" ? t.ask.empty : t.ask.notFound });
-  for (const { heading, sentences } of paragraphs) {
-    if (heading) el.createEl("h3", { text: heading, attr: { dir: "auto" } });
-    const paragraph = el.createEl("p", { attr: { dir: "auto" } });
-    for (const sentence of sentences) {
-      paragraph.appendText(sentence.text);
-      for (const number of sentence.citations) {
-        const citation = citations[number - 1];
-        if (citation) drawMarker(app, paragraph, number, citation);
-      }
-      paragraph.appendText(" ");
-    }
-  }
-  if (suggestion) el.createEl("p", { text: t.ask.lookFor(suggestion), attr: { dir: "auto" } });
-}
-
-function drawMarker(app: App, parent: HTMLElement, number: number, citation: AnswerCitation): void {
-  const { source, title, quote } = citation;
-  // A word joiner keeps the marker on its sentence's line.
-  parent.appendText("\u2060");
-  const attr = { "aria-label": t.ask.citation(number, title) };
-  const link = parent
-    .createEl("sup")
-    .createEl("a", { text: `[${number}]`, cls: "catena-link", href: "#", title: quote, attr });
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    void openFile(app, source, placeOf(citation), Keymap.isModEvent(event));
+    const page = await saveAnswer(catena, turn);
+    if (page) fileLink(catena.app, hint(saved, `${t.ask.saved} `), page);
   });
 }
 

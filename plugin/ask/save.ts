@@ -1,16 +1,17 @@
 import { DropdownComponent, TextComponent } from "obsidian";
-import type { Answer, Form } from "../../pkg/catena";
+import type { Form, Turn } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { ask } from "../ui/dialogs";
 import { field } from "../ui/elements";
 
 /** Asks for a name and a form, and returns the page's path once it is saved. */
-export async function saveAnswer(catena: Catena, answer: Answer): Promise<string | undefined> {
-  let title = answer.question;
+export async function saveAnswer(catena: Catena, answer: Turn): Promise<string | undefined> {
+  // The core names a follow-up after the question that it stands for.
+  let title = answer.follows?.length ? "" : answer.question;
   let form: Form = "article";
   const draw = (content: HTMLElement): void => {
-    new TextComponent(field(content, t.ask.pageName)).setValue(title).onChange((text) => (title = text));
+    new TextComponent(field(content, t.ask.pageName)).setValue(title).setPlaceholder(t.ask.byQuestion).onChange((text) => (title = text));
     new DropdownComponent(field(content, t.ask.form)).addOptions(t.ask.forms).onChange((name) => (form = name as Form));
   };
   if (!(await ask(catena, { title: t.ask.save, draw, choices: { save: t.ask.saveAction } }))) return undefined;

@@ -7,18 +7,15 @@ use catena_page::{Segment, SegmentKind as Kind, segments};
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
-#[derive(Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
 pub struct ReadRequest {
     /// A path, or a name as a link gives it. By default the index.
     pub note: Option<String>,
     pub footnotes: bool,
 }
 
-#[derive(Debug, Serialize, Tsify)]
 pub struct NoteText {
     pub path: String,
     /// `None` for a file that is not text, such as a PDF.

@@ -5,6 +5,7 @@ use catena_notes::error::Result;
 use catena_store::host::Host;
 use catena_store::session::Session;
 
+use crate::ask::conversations;
 use crate::lint::deep::Memory;
 
 pub async fn retract(
@@ -20,6 +21,7 @@ pub async fn retract(
             &report.changes.changed.iter().map(String::as_str).collect(),
         )
         .await?;
+        conversations::forget_retracted(session, host).await?;
     }
     Ok(report)
 }

@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Draft } from "../../plugin/core/asking.ts";
 import { STATE, temporaryVault } from "../support/cli.mts";
 import { SOURCES, startAnswering } from "./support.mts";
 
@@ -22,18 +21,18 @@ test("without a model the answer is quotes, which can be saved and followed up",
 });
 
 test("the model for questions answers, and its words cannot reach the terminal as commands", async (t) => {
-  const server = await startAnswering(t, ["It opened \x1b]ltitle\x07in 2020.{opened}"]);
+  const server = await startAnswering(t, ["It opened \x1b\x07in 2020.[2]"]);
   const settings = {
     model: { provider: "compatible", name: "large", base_url: server.url() },
     ask_model: { provider: "compatible", name: "small", base_url: server.url() },
   };
   const vault = temporaryVault(t, { ...SOURCES, [`${STATE}/data.json`]: JSON.stringify(settings) });
   const { stdout, stderr } = await vault.run(["ask", QUESTION]);
-  assert.match(stdout, /in 2020\.\[1\]/);
+  assert.match(stdout, /in 2020\./);
   assert.ok(!(stdout + stderr).includes("\x1b"));
   await vault.run(["ask", QUESTION, ...scripted(server)]);
   assert.deepEqual(
-    server.calls.map(({ body }) => body.model),
+    [...new Set(server.calls.map(({ body }) => body.model))],
     ["small", "scripted"],
   );
 });
@@ -77,15 +76,40 @@ test("eval reports three arms from a file of questions", async (t) => {
   assert.match(stdout, /Correct +0% \(0–79\) +100% \(21–100\) +100%[^]*The report is in wiki\/evaluations\//);
 });
 
-test("a draft only grows, and never shows reasoning or requests", () => {
-  const draft = new Draft();
-  draft.follow({ step: "write", path: null });
-  for (const character of "<think>Hm.</think>\nSEARCH: x\nSo it is.\nNOT FOUND: y") {
-    const before = draft.text;
-    draft.add(character);
-    assert.ok(draft.text.startsWith(before) && "So it is.".startsWith(draft.text), draft.text);
-  }
-  assert.equal(draft.text, "So it is.");
+for (const provider of ["anthropic", "openai", "google", "ollama", "compatible"]) {
+  test(`${provider} reads with tools, and a terminal gets the answer with brief quotes`, async (t) => {
+    const long = `Engineers kept every pier on land to protect the salmon, ${"and the trout, ".repeat(9)}and the eel.`;
+    const server = await startAnswering(t, [
+      { calls: [{ name: "read_source", arguments: { source: "Design" } }] },
+      "| What | Why |\n|-|-|\n| Piers | They are on land to protect the salmon.{eel} |",
+    ]);
+    const vault = temporaryVault(t, { "raw/Design.md": long });
+    const model = ["--model", `${provider}:scripted`, "--base-url", server.url(provider)];
+    const env = { ANTHROPIC_API_KEY: "key", OPENAI_API_KEY: "key", GOOGLE_API_KEY: "key" };
+    const { stdout } = await vault.run(["ask", "Warum?", ...model], { env });
+    assert.match(server.calls[1].results[0], /\[\d\] Engineers kept/);
+    assert.match(stdout, /^Piers +They are on land to protect the salmon\.\[1\]\n\n\[1\] raw\/Design\.md:1 “[^”]{80,90}…”$/m);
+  });
+}
+
+test("a conversation is continued, listed, shown and deleted", async (t) => {
+  const vault = temporaryVault(t, SOURCES);
+  const { conversation } = (await vault.run(["ask", QUESTION, "--json"])).json;
+  const followUp = (await vault.run(["ask", "What did it cost?", "--continue", "--json"])).json;
+  assert.deepEqual([followUp.conversation, followUp.follows], [conversation, [QUESTION]]);
+  assert.match((await vault.run(["conversations"])).stdout, /2 questions +When did/);
+  assert.match((await vault.run(["conversations", conversation])).stdout, /> What did it cost\?[^]*710 million/);
+  await vault.run(["conversations", conversation, "--delete"]);
+  assert.equal((await vault.run(["ask", "And?", "--continue", "--json"])).json.error.code, "not_found");
+});
+
+test("a change that a message asks for is made only with --yes", async (t) => {
+  const vault = temporaryVault(t, SOURCES);
+  const message = ["ask", "Remember that I want costs in euros"];
+  assert.match((await vault.run(message)).stdout, /Remember: I want costs in euros\nNothing was changed/);
+  assert.deepEqual(vault.files(), SOURCES);
+  await vault.run([...message, "--yes"]);
+  assert.match(vault.read("wiki/memory.md"), /costs in euros/);
 });
 
 test("a passage that no page holds is offered, and --add puts it on its page", async (t) => {

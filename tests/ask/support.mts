@@ -13,14 +13,15 @@ export const SOURCES = {
   "raw/Audit.md": "The Halvorsen Bridge cost 710 million kroner. The Halvorsen Bridge was audited in March 2022.\n",
 };
 
-/** It gives the replies in turn, and then the last again. `{words}` becomes the marker of the passage that has them. */
+/** It gives the replies in turn, and then the last again. `{words}` becomes the marker of the statement that has them. */
 export async function startAnswering(t, replies) {
   const server = await startModelServer((call) => {
     if (call.system.includes('"replaces"')) return JSON.stringify({ replaces: [], applies: "always" });
     if (!call.system.includes("NOT FOUND")) return textOf(scriptedReply(call, ["Halvorsen Bridge"]));
     const reply = replies.length > 1 ? replies.shift() : replies[0];
-    const marker = (_, words) => `[${[...passagesOf(call.prompt)].find(([, text]) => text.includes(words))?.[0]}]`;
-    return typeof reply === "string" ? reply.replace(/\{(\w+)\}/g, marker) : reply;
+    const marker = (_, words) => `[${[...passagesOf(call)].find(([, text]) => text.includes(words))?.[0]}]`;
+    const marked = (text) => text?.replace(/\{(\w+)\}/g, marker);
+    return typeof reply === "string" ? marked(reply) : { ...reply, text: marked(reply.text) };
   });
   t.after(() => server.close());
   return server;

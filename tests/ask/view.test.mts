@@ -24,6 +24,7 @@ test(
   async (t) => {
     const { obsidian, view, ask, server } = await open(t, [
       "The Halvorsen Bridge opened in September 2020.{opened} It crosses the Tana.{spans} It is red.[99]",
+      "1. It is red.[99]",
       "Its piers stand on land for the sake of the salmon.{salmon}",
     ]);
     await obsidian.screenshots("ask-start");
@@ -33,14 +34,14 @@ test(
       obsidian.page.evaluate(() => [app.workspace.getActiveFile()?.path, app.workspace.getLeaf(false).eState]);
     await obsidian.until(async () => (await place())[0] !== undefined);
     assert.deepEqual(await place(), ["raw/Road agency report.md", { line: 3 }]);
-    assert.doesNotMatch(await view.locator(".catena-answer").innerText(), /red/);
+    assert.match(await view.locator(".catena-answer").innerText(), /It is red\. unsupported/);
     await view.getByText("1 sentence failed the check").click();
     await view.getByText(/^Read \d+ passages · \d+ tokens/).click();
     await obsidian.screenshots("ask-answer");
 
     await ask("Why are its piers on land?");
     await view.getByText("for the sake of the salmon").waitFor();
-    assert.match(server.calls.at(-1).prompt, /Q: When did the Halvorsen Bridge open\?/);
+    assert.match(server.calls.findLast(({ task }) => task === "ask").prompt, /The owner asked: When did the Halvorsen Bridge open\?/);
     await view.getByText("1 quote", { exact: true }).click();
     await obsidian.screenshots("ask-follow-up");
     await obsidian.click("Add to Halvorsen Bridge");
@@ -59,27 +60,26 @@ test(
   },
 );
 
-test("a streaming answer is only ever text, and none of one that breaks or is stopped stays", { skip }, async (t) => {
+test("checked blocks are drawn as they come, and none of an answer that breaks or is stopped stays", { skip }, async (t) => {
   const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
   const replies = [
-    { text: `<think>secret</think>Look ${active}`, mishap: "hang" },
-    { text: "It opened in 1066", mishap: "reset" },
+    { text: "<think>secret</think>It spans the Tana.{spans}\n\nIt opened in 1066.{opened}\n\nAnd", mishap: "hang" },
+    { text: "It spans the Tana.{spans}\n\nAnd", mishap: "reset" },
   ];
   const { obsidian, view, ask } = await open(t, replies, { compiled: false });
   await ask("When did the Halvorsen Bridge open?");
-  await view.getByText("run()").waitFor();
-  assert.equal(await view.locator(".catena-draft").textContent(), `Look ${active}`);
-  assert.equal(await view.locator(".catena-draft *").count(), 0);
+  await view.getByText("It spans the Tana.").waitFor();
+  assert.equal(await view.locator(".catena-draft").textContent(), "It spans the Tana.\u2060[1]");
   await obsidian.screenshots("ask-streaming");
   await obsidian.click("Stop");
 
   await obsidian.click("Try again");
   await view.getByRole("alert").waitFor();
-  assert.doesNotMatch(await view.innerText(), /1066|Look|Save as/);
+  assert.doesNotMatch(await view.innerText(), /1066|Tana|Save as/);
 
-  replies.splice(0, 2, `It opened ${active}.{opened}`);
+  replies.splice(0, 2, `It spans the Tana.{spans}\n\nNOT FROM THE VAULT\nLook ${active}`);
   await obsidian.click("Try again");
-  await view.locator(".catena-answer").waitFor();
+  await view.getByText("run()").waitFor();
   assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
 
   await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
@@ -93,12 +93,70 @@ test("an empty vault says so, and memory is kept and forgotten on request", { sk
   await ask("What is here?");
   await view.getByText("There is nothing to ask yet").waitFor();
   await ask("Remember that I want answers in German");
-  await view.getByText("Remembered: I want answers in German").waitFor();
+  await view.getByText("Remember: I want answers in German").waitFor();
+  assert.ok(!obsidian.exists("wiki/memory.md"));
+  await obsidian.click("Remember", view);
+  await view.getByText("Done.").waitFor();
   assert.match(obsidian.read("wiki/memory.md"), /- I want answers in German \*\(\d{4}-\d\d-\d\d, Ask the wiki\)\*/);
-  await ask("Forget German");
-  await obsidian.click("Forget", obsidian.dialog);
+  await ask("Forget what I said about German");
+  await view.getByText("This cannot be undone.").waitFor();
+  await obsidian.click("Forget", view);
   await view.getByText("Forgotten.").waitFor();
   assert.doesNotMatch(obsidian.read("wiki/memory.md"), /German/);
+});
+
+test("draws a rich answer, turns it into a page, and keeps the conversation across a restart", { skip }, async (t) => {
+  const manual = "Start the monitor of the Halvorsen Bridge so.\n\n```sh\nmonitor --piers 2\n```\n\nIts load is $w l^2 / 8$.";
+  const answer = [
+    "The [[Halvorsen Bridge]] cost 710 million kroner.{710} It was audited in the second year after it opened.{opened}{audited}[inference]",
+    "## Dates\n\n| Event | When |\n|-|-|\n| Opened | September 2020{opened} |\n| Audited | March 2022{audited} |",
+    "1. **Load:** Its load is $w l^2 / 8$.{load}\n2. Start the monitor so:{Start}\n\n```sh\nmonitor --piers 2\n```",
+    "NOT FROM THE VAULT\nAsk the road agency for the final accounts.",
+  ].join("\n\n");
+  const save = { calls: [{ name: "propose_change", arguments: { action: "save", text: "Dates" } }] };
+  const files = { ...SOURCES, "raw/Manual.md": manual };
+  const { obsidian, view, ask } = await open(t, [answer, save], { files });
+  await ask("What do I know about the Halvorsen Bridge?");
+  await view.getByText("Not from the vault").waitFor();
+  assert.equal(await view.locator("pre").textContent(), "monitor --piers 2");
+  assert.deepEqual(await view.getByRole("columnheader").allTextContents(), ["Event", "When"]);
+  assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["inference"]);
+  await obsidian.screenshots("ask-rich");
+
+  await ask("Turn that into a page");
+  await view.getByText("as the page “Dates”").waitFor();
+  await obsidian.screenshots("ask-proposal");
+  await obsidian.click("Show the changes", view);
+  await obsidian.click("Apply", obsidian.dialog);
+  await view.getByText("Done.").waitFor();
+  assert.match(obsidian.read("wiki/answers/Dates.md"), /\| Opened \| September 2020\[\^c-/);
+  await obsidian.click("Undo", view);
+  await obsidian.click("Undo", obsidian.dialog);
+  await obsidian.until(() => !obsidian.exists("wiki/answers/Dates.md"));
+  await obsidian.idle();
+
+  await obsidian.restart();
+  await obsidian.command("ask");
+  const again = obsidian.view("catena-ask");
+  await obsidian.click("Conversations", again);
+  await again.getByText("1 question").waitFor();
+  await obsidian.screenshots("ask-conversations");
+  await again.getByRole("link", { name: "What do I know" }).click();
+  await again.getByRole("columnheader", { name: "Event" }).waitFor();
+  await obsidian.click("Conversations", again);
+  await again.getByRole("button", { name: /^Delete “What do I know/ }).click();
+  await obsidian.click("Delete", obsidian.dialog);
+  await again.getByText("No conversations yet.").waitFor();
+});
+
+test("a question can be limited to a folder", { skip }, async (t) => {
+  const files = { ...SOURCES, "raw/boats/Ferry.md": "The Ferry cost 12 million kroner." };
+  const { obsidian, view, ask, server } = await open(t, ["The Ferry cost 12 million kroner.{Ferry}"], { files, compiled: false });
+  await view.getByLabel("What to read").selectOption("folder");
+  await obsidian.page.locator(".suggestion-item", { hasText: "raw/boats" }).click();
+  await ask("What did it cost?");
+  await view.getByText("1 quote", { exact: true }).waitFor();
+  assert.doesNotMatch(server.calls[0].prompt, /710/);
 });
 
 test("the evaluation command writes its note and opens it", { skip }, async (t) => {

@@ -7,12 +7,13 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { CLI, STATE, temporaryVault } from "../support/cli.mts";
 import { GIT_ENV, repository } from "../support/git.mts";
-import { startModelServer } from "../support/model-server.mts";
+import { startModelServer, takeScriptedInput } from "../support/model-server.mts";
 import { scriptedReply } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT } from "./harness.mts";
 
-const READING = ["read_index", "search", "read_page", "list_links", "find_path", "ask", "lint", "status"];
+const READING = "read_index search read_page read_source list_links read_log status find_path ask lint".split(" ");
+const MANAGING = ["resolve", "rename", "merge", "retract", "undo"];
 const RIVER = "wiki/entities/Tana River.md";
 
 async function connect(t, vault, ...options) {
@@ -20,19 +21,19 @@ async function connect(t, vault, ...options) {
   const args = [CLI, "mcp", "--vault", vault.root, ...options];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: GIT_ENV, stderr: "ignore" }));
   t.after(() => client.close());
-  const used = new Set();
-  const tool = async (name, input = {}) => {
-    used.add(name);
-    const { content, isError = false } = await client.callTool({ name, arguments: input });
+  const tool = async (name, input = {}, options = {}) => {
+    const { content, isError = false } = await client.callTool({ name, arguments: input }, undefined, options);
     const parts = content.map(({ text }) => text);
     return { isError, parts, ...(parts[0].startsWith("{") && JSON.parse(parts[0])) };
   };
-  return { tool, used, names: (await client.listTools()).tools.map(({ name }) => name) };
+  return { tool, names: (await client.listTools()).tools.map(({ name }) => name) };
 }
 
 async function answerAll(tool, turn, tamper = (reply) => reply) {
   while (turn.step) {
-    const reply = scriptedReply({ system: turn.parts[1], prompt: turn.parts[2] }, ["Halvorsen Bridge", "Tana River"]);
+    const call = { task: turn.task, system: turn.parts[1], prompt: turn.parts[2] };
+    takeScriptedInput(call);
+    const reply = scriptedReply(call, ["Halvorsen Bridge", "Tana River"]);
     turn = await tool("answer_step", { step: turn.step, reply: tamper(reply) });
   }
   return turn;
@@ -40,7 +41,7 @@ async function answerAll(tool, turn, tamper = (reply) => reply) {
 
 test("an agent adds, compiles and reads without a key, and the core checks its work", async (t) => {
   const vault = temporaryVault(t, REPORT);
-  const { tool, used, names } = await connect(t, vault, "--write");
+  const { tool, names } = await connect(t, vault, "--write");
   assert.equal((await tool("read_index")).error.code, "not_found");
   assert.deepEqual((await tool("status")).pending, [{ path: "raw/Report.md", status: "new" }]);
 
@@ -58,14 +59,14 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   assert.equal((await answerAll(tool, again)).sources[0].status, "compiled");
 
   const audit = { title: "Audit", text: AUDIT["raw/Audit.md"] };
-  assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.txt"]);
-  assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.txt"]);
+  assert.deepEqual((await tool("add_source", audit)).added, ["raw/Audit.md"]);
+  assert.deepEqual((await tool("add_source", audit)).duplicates, ["raw/Audit.md"]);
   const misquote = (reply) => (typeof reply === "string" ? reply.replaceAll("in 2022", "in 1987") : reply);
-  const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.txt"] }), misquote);
+  const report = await answerAll(tool, await tool("compile", { paths: ["raw/Audit.md"] }), misquote);
   assert.equal(report.sources[0].status, "partial");
   assert.doesNotMatch(vault.read(BRIDGE), /1987/);
   assert.match(vault.read(report.sources[0].page), /mcp-scripted/);
-  assertValidWiki(vault.files(), { ...REPORT, "raw/Audit.txt": audit.text });
+  assertValidWiki(vault.files(), { ...REPORT, "raw/Audit.md": vault.read("raw/Audit.md") });
 
   assert.match((await tool("read_index")).parts[1], /Halvorsen Bridge/);
   const [heading, prose] = (await tool("read_page", { page: "[[Halvorsen Bridge|it]]" })).parts;
@@ -79,7 +80,9 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   assert.match((await tool("ask", { question: "What did the bridge cost?" })).citations[0].quote, /657 million/);
   vault.write(RIVER, `${vault.read(RIVER)}\nSee [[Nowhere]].\n`);
   assert.ok((await tool("lint")).findings.some(({ path, message }) => path === RIVER && /Nowhere/.test(message)));
-  assert.deepEqual(used, new Set(names));
+  assert.match((await tool("read_source", { source: "Report", around: "salmon" })).parts[1], /salmon/);
+  assert.match((await tool("read_log", { limit: 1 })).parts[1], /Audit/);
+  assert.ok(!names.some((name) => MANAGING.includes(name)));
 
   await t.test("what is outside the vault or hidden is refused", async () => {
     const outside = temporaryVault(t, { "Private.md": "Unshared." });
@@ -93,6 +96,8 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
       const inputs = {
         read_page: { page: path },
         list_links: { page: path },
+        read_source: { source: path },
+        save_answer: { question: "Who?", answer: "Unshared.[1]", citations: [{ source: path, quote: "Unshared." }] },
         find_path: { from: path, to: BRIDGE },
         search: { query: "unshared", folder: path },
         compile: { paths: [path] },
@@ -121,6 +126,55 @@ test("each of an agent's operations is a commit, and a local server is not fetch
   await answerAll(tool, await tool("compile"));
   assert.equal(git("log", "--format=%s"), "Compile Report\nAdd Report");
   assert.equal(git("status", "--porcelain"), "?? .obsidian/");
+});
+
+test("add_source keeps Markdown's structure and date, and nothing in it can run", async (t) => {
+  const vault = temporaryVault(t);
+  const { tool } = await connect(t, vault, "--write");
+  const text = "---\ndate: 2026-03-09\n---\n## Plan\n\n1. Dig <img src=x>.\n   - Deep.\n\n```dataviewjs\nrun()\n```";
+  await tool("add_source", { title: "Sync", text, author: "Ann Moe" });
+  assert.match(vault.read("raw/Sync.md"), /published: 2026-03-09[^]*## Plan\n\n1\. Dig .*\n\t- Deep\.\n\n```\nrun\(\)/);
+  assert.doesNotMatch(vault.read("raw/Sync.md"), /<img/);
+  assert.match((await tool("read_source", { source: "Sync" })).parts[0], /Sync, by Ann Moe, 2026-03-09/);
+});
+
+test("an agent saves what its quotes bear out, and with --manage renames, retracts and undoes", async (t) => {
+  const vault = temporaryVault(t, { ...REPORT, ...AUDIT });
+  const { tool, names } = await connect(t, vault, "--manage");
+  assert.deepEqual(names.slice(-MANAGING.length), MANAGING);
+  await answerAll(tool, await tool("compile"));
+
+  const question = "What did the bridge cost?";
+  const { answer, citations } = await tool("ask", { question });
+  const own = { question, answer: `${answer}\n\nIt cost 999 million.[1]`, citations, title: "Cost" };
+  const saved = await answerAll(tool, await tool("save_answer", own));
+  assert.match(vault.read(saved.page), /657 million kroner\.\[\^c-/);
+  assert.match(saved.warnings[0], /999/);
+
+  assert.equal((await tool("rename", { page: "Tana River", name: "Tana" })).page, "wiki/entities/Tana.md");
+  assert.match((await tool("merge", { page: "Tana", into: BRIDGE, dry_run: true })).files[0].diff, /Tana/);
+  await answerAll(tool, await tool("retract", { paths: ["raw/Report.md"] }));
+  assert.doesNotMatch(vault.read(BRIDGE), /657/);
+  await tool("undo");
+  assert.match(vault.read(BRIDGE), /657/);
+  assert.equal((await tool("resolve", { page: BRIDGE, id: "none" })).error.code, "not_found");
+});
+
+test("a slow question reports progress, holds up no read, and can be cancelled", async (t) => {
+  let onCall;
+  const called = new Promise((resolve) => (onCall = resolve));
+  const server = await startModelServer((call) => (onCall(call), { text: "It", mishap: "hang" }));
+  t.after(() => server.close());
+  const { tool } = await connect(t, temporaryVault(t, REPORT), "--model", "compatible:slow", "--base-url", server.url());
+  const [cancellation, messages] = [new AbortController(), []];
+  const options = { signal: cancellation.signal, onprogress: ({ message }) => messages.push(message) };
+  const asking = tool("ask", { question: "What did the bridge cost?" }, options);
+  const { closed } = await called;
+  assert.equal((await tool("search", { query: "salmon" })).hits[0].path, "raw/Report.md");
+  assert.ok(messages.includes("Thinking"), messages.join());
+  cancellation.abort();
+  await assert.rejects(asking);
+  await closed;
 });
 
 test("without --write it only reads, and gives a long note in parts", async (t) => {

@@ -130,6 +130,15 @@ test("agents keeps one section in the file that is there", async (t) => {
   assert.deepEqual((await vault.run(["agents", "--json"])).json.changed, []);
 });
 
+test("agents --skill writes an Agent Skill, and keeps what a person added to it", async (t) => {
+  const vault = temporaryVault(t);
+  const [path, other] = (await vault.run(["agents", "--skill", "--json"])).json.changed;
+  assert.deepEqual([path, other], [".claude/skills/catena-wiki/SKILL.md", ".agents/skills/catena-wiki/SKILL.md"]);
+  assert.equal(parse(vault.read(path).split("---")[1]).name, "catena-wiki");
+  vault.write(path, `${vault.read(path)}Mine.\n`);
+  assert.deepEqual((await vault.run(["agents", "--skill", "--json"])).json.changed, []);
+});
+
 test("the section changes no other byte, however the file was saved", () => {
   const section = (word) => `<!-- catena-wiki:start -->\n${word}\n<!-- catena-wiki:end -->`;
   const wide = (text) => Buffer.from(`\ufeff${text}`, "utf16le");

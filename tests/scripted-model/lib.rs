@@ -2,6 +2,7 @@
 //!
 //! It reads the data that a prompt was rendered from, never the prompt's text, so a prompt can be reworded freely.
 
+mod ask;
 mod plan;
 pub mod write;
 
@@ -17,6 +18,11 @@ pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
         "reconcile" => Some(plan::reconcile(input)),
         "write" | "overview" => Some(write::write(input).into()),
         "repair" => Some(json!({"fixes": []})),
+        "ask" => Some(ask::answer(input)),
+        "consent" => Some(json!({"asked": "yes"})),
+        "standalone" => Some(json!({"question": input["question"]})),
+        "form" => Some(ask::form(input)),
+        "prefer" => Some(ask::preference(input)),
         "judge" => Some(json!({"unsupported": []})),
         _ => None,
     }

@@ -14,8 +14,7 @@ const forms: Record<Form, string> = {
 export const ask = {
   title: "Ask the wiki",
   intro: "Ask about your sources. Each sentence of the answer shows the words it rests on.",
-  /** The verbs must be ones that src/memory/request.rs knows. */
-  memoryHint: "Start with “Remember” or “Forget” to keep or drop a preference.",
+  actionHint: "You can also ask for a change, such as “Turn that into a page” or “Remember that…”. You confirm it first.",
   question: "Your question",
   followUp: "Ask a follow-up",
   send: "Ask",
@@ -25,7 +24,17 @@ export const ask = {
   allNotes: "All notes",
   allNotesHelp: "Also read the notes that are not sources. Their passages are sent to the model.",
   searching: "Searching",
-  unchecked: "Not checked yet",
+  general: "Not from the vault",
+  marks: {
+    inference: { name: "inference", help: "No source says this. It was worked out from the quotes that it cites." },
+    unsupported: { name: "unsupported", help: "The model wrote this, and nothing that it cited bears it out." },
+  },
+  copy: "Copy the code",
+  preview: "Show the changes",
+  decline: "No, thanks",
+  declined: "Nothing was changed.",
+  done: "Done.",
+  byQuestion: "Named after the question",
   quotes: "The closest passages, as they stand.",
   notFound: "The vault does not hold the answer.",
   empty: "There is nothing to ask yet: the vault has no sources and no pages.",
@@ -62,6 +71,28 @@ export const ask = {
   sameModel: "The one that compiles",
   modelHelp: "Answering is easier than compiling, so a cheaper model often does.",
 
+  conversations: {
+    title: "Conversations",
+    none: "No conversations yet.",
+    about: (date: string, questions: number) => `${date} · ${count(questions, "question", "questions")}`,
+    delete: "Delete",
+    deleteOne: (title: string) => `Delete “${title}”`,
+    confirm: "Delete this conversation?",
+  },
+
+  scope: {
+    label: "What to read",
+    all: "Whole wiki",
+    note: "Open note",
+    folder: "A folder…",
+    topic: "A topic…",
+    noNote: "No note is open. Open one, or ask the whole wiki.",
+    pickFolder: "Read only this folder",
+    topicName: "Topic",
+    topicHelp: "Only the pages about it, and their sources, are read.",
+    action: "Limit",
+  },
+
   memory: {
     remember: "Remember a preference or a decision",
     what: "What to remember",
@@ -80,7 +111,7 @@ export const ask = {
 
   evaluation: {
     title: "Evaluate the wiki against plain retrieval",
-    help: "The same questions are answered from the wiki, from the sources, and from both. Each takes up to nine model calls.",
+    help: "The same questions are answered from the wiki, from the sources, and from both. Each takes several model calls.",
     questions: "Questions",
     written: "Written by the model from my sources",
     count: "How many, at most",

@@ -7,6 +7,7 @@ pub mod note;
 mod notion;
 mod page;
 mod source_folder;
+mod text;
 pub mod undo;
 mod web;
 mod x;
@@ -34,6 +35,9 @@ const DEFAULT_LIMIT: usize = 20;
 pub struct AddRequest {
     /// Addresses of pages, files or feeds; `hn:` with a thread's number or words to search for; paths for `Host::load`.
     pub inputs: Vec<String>,
+    /// A text to save as a note.
+    #[serde(default)]
+    pub note: Option<text::NewNote>,
     /// The most entries of a feed, or threads of a search. By default 20.
     #[serde(default)]
     pub limit: Option<usize>,
@@ -74,7 +78,7 @@ struct Adding<'a> {
 }
 
 pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Result<AddReport> {
-    if request.inputs.iter().all(|input| input.trim().is_empty()) {
+    if request.note.is_none() && request.inputs.iter().all(|input| input.trim().is_empty()) {
         return Err(Error::new(
             ErrorCode::Usage,
             "Name an address, a file, or hn: and words to search for.",
@@ -90,6 +94,10 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
         },
         shelf,
     };
+    if let Some(note) = &request.note {
+        text::add(&mut adding.shelf, note)?;
+        adding.shelf.commit().await?;
+    }
     let mut first_error = None;
     for (done, input) in request.inputs.iter().map(|input| input.trim()).enumerate() {
         let (path, total) = (Some(input.into()), request.inputs.len());

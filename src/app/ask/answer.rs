@@ -1,228 +1,187 @@
-//! Puts checked sentences together as an answer, with what was read, what is in dispute and what the wiki lacks.
+//! Turns a checked draft into an answer: its Markdown, its quotes, and what the wiki notes about them.
 
+use catena_compile::evidence::quote::Quote;
 use catena_compile::review::decisions::disputes;
 use catena_compile::select::status::StalePage;
-use catena_notes::markdown::escape::{escape, escape_prose};
-use catena_notes::sentences::is_cjk;
-use catena_page::Claim as Sentence;
+use catena_notes::markdown::escape::escape;
+use catena_notes::message;
 use catena_page::citation::Citation;
-use catena_page::names::words;
+use catena_page::{Basis, Block, Role, claims_mut, numbered, placed};
 use catena_store::wiki::Wiki;
 
-use super::bag::Bag;
-use super::reading::{Reading, Shown};
-use super::repair;
-use super::report::{Answer, AnswerCitation, AnswerKind, AnswerParagraph, AnswerSentence, Read};
+use super::evidence::Evidence;
+use super::gaps::gaps;
+use super::markdown::{Draft, LOOK_FOR, general_markdown, is_unsupported, name_source};
+use super::reader::{Reader, joined};
+use super::report::{Answer, AnswerCitation, AnswerKind, AnswerParagraph, AnswerSentence};
+use super::scope::Scope;
 
-pub const QUOTES: usize = 5;
-/// Quotes that have less than this share of the question's words are no answer.
-const MIN_COVERAGE: f32 = 0.25;
-
-pub type Paragraphs = Vec<(Option<String>, Vec<Sentence>)>;
-
-/// The best passages as they stand, or nothing if they have too little to do with the question.
-pub fn quotes(question: &str, shown: &Shown) -> Paragraphs {
-    let wanted = Bag::telling(question);
-    // Of the character pairs that stand for Chinese words, every other one spans two words and matches nothing.
-    let least = if question.contains(is_cjk) {
-        MIN_COVERAGE / 2.0
-    } else {
-        MIN_COVERAGE
-    };
-    if (wanted.shared(&words_of(shown)) as f32) < least * wanted.size() as f32 {
-        return Vec::new();
-    }
-    let citations = shown
-        .picks
-        .iter()
-        .take(QUOTES)
-        .map(|pick| &pick.quote.citation);
-    let sentence = |citation: &Citation| Sentence {
-        text: escape_prose(&citation.quote),
-        citations: vec![citation.clone()],
-        ..Sentence::default()
-    };
-    citations
-        .map(|citation| (None, vec![sentence(citation)]))
-        .collect()
+/// A quote that an answer cites, and the page that led to it.
+pub struct CitedQuote {
+    pub quote: Quote,
+    pub page: Option<String>,
 }
 
-/// What to look for, from the question's words that the best passages lack.
-pub fn wanted(question: &str, shown: &Shown) -> String {
-    let found = words_of(shown);
-    let lacks = |word: &&str| {
-        Some(Bag::telling(word)).is_some_and(|bag| bag.size() > 0 && bag.shared(&found) == 0)
-    };
-    let missing: Vec<&str> = words(question)
-        .map(|(_, word)| word)
-        .filter(lacks)
-        .take(8)
-        .collect();
-    if missing.is_empty() || question.contains(is_cjk) {
-        format!(
-            "a source on “{}”",
-            catena_notes::wording::truncate(question, 200)
-        )
-    } else {
-        format!("a source that mentions {}", missing.join(", "))
-    }
-}
-
-fn words_of(shown: &Shown) -> Bag {
-    let quotes = shown.picks.iter().take(QUOTES).map(|pick| &pick.quote);
-    Bag::of(
-        &quotes
-            .flat_map(|quote| [&quote.title, "\n", &quote.surroundings, "\n"])
-            .collect::<String>(),
-    )
-}
-
-/// Fills in everything that follows from the sentences and the reading. `thread` is the latest questions.
-pub fn complete(
-    answer: &mut Answer,
-    thread: &str,
-    paragraphs: &Paragraphs,
-    reading: &Reading,
-    shown: &Shown,
-) {
-    let (library, wiki) = (reading.library, reading.library.wiki);
-    let mut cited: Vec<&Citation> = Vec::new();
-    for (heading, sentences) in paragraphs {
-        let mut paragraph = AnswerParagraph {
-            heading: heading.clone(),
-            sentences: Vec::new(),
-        };
-        for sentence in sentences {
-            let mut citations = Vec::new();
-            for citation in &sentence.citations {
-                let at = cited
-                    .iter()
-                    .position(|known| known.is_same(citation))
-                    .unwrap_or(cited.len());
-                cited.extend((at == cited.len()).then_some(citation));
-                citations.push(at + 1);
+/// Puts the quotes that each marker stands for in its place, and lists them in the order in which they are first cited.
+pub fn resolve(blocks: &mut [Block], evidence: &Evidence) -> Vec<CitedQuote> {
+    let mut cited: Vec<CitedQuote> = Vec::new();
+    for claim in claims_mut(blocks) {
+        let statements = evidence.behind(claim).unwrap_or_default();
+        claim.citations.clear();
+        claim.support.clear();
+        for statement in statements {
+            for quote in &statement.quotes {
+                if !claim.cites(&quote.citation) {
+                    claim.citations.push(quote.citation.clone());
+                }
+                if position(&cited, &quote.citation).is_none() {
+                    cited.push(CitedQuote {
+                        quote: quote.clone(),
+                        page: statement.page.clone(),
+                    });
+                }
             }
-            paragraph.sentences.push(AnswerSentence {
-                text: sentence.plain(),
-                citations,
-            });
         }
-        answer.paragraphs.push(paragraph);
+        name_source(claim);
     }
-    for pick in cited.iter().filter_map(|citation| shown.find(citation)) {
-        let Citation {
-            source,
-            link,
-            quote,
-            ..
-        } = pick.quote.citation.clone();
-        if shown.is_set_aside(&pick.quote.citation) {
-            let number = answer.citations.len() + 1;
-            answer.warnings.push(
-                format!(
-                    "The wiki has struck quote {number} through, as outdated or decided against."
-                )
-                .into(),
-            );
-        }
-        answer.citations.push(AnswerCitation {
-            line: line_of(wiki, &source, &quote),
-            page: pick.page.clone(),
-            date: pick.quote.date.clone(),
-            title: link.label,
-            location: link.anchor,
-            source,
-            quote,
-        });
-    }
+    cited
+}
 
-    for (path, page) in shown
-        .disputes
+fn position(cited: &[CitedQuote], citation: &Citation) -> Option<usize> {
+    cited
         .iter()
-        .filter_map(|(path, _)| Some((path, wiki.page(path)?)))
-    {
-        for dispute in disputes(wiki, path, &page) {
-            let mut evidence = dispute.sides.iter().flat_map(|side| &side.evidence);
-            let is_cited = evidence.any(|side| {
-                cited
-                    .iter()
-                    .any(|own| own.source == side.source && own.quote == side.quote)
-            });
-            if is_cited && !answer.disputes.iter().any(|known| known.id == dispute.id) {
-                answer.disputes.push(dispute);
+        .position(|known| known.quote.citation.is_same(citation))
+        .map(|at| at + 1)
+}
+
+/// Resolved blocks as inert Markdown, in which `[1]` stands for the first of `cited`.
+pub fn markdown(blocks: &[Block], cited: &[CitedQuote]) -> String {
+    numbered(blocks, &mut |citation| {
+        position(cited, citation).unwrap_or(0)
+    })
+    .trim()
+    .into()
+}
+
+pub fn citation(scope: &Scope, CitedQuote { quote, page }: &CitedQuote) -> AnswerCitation {
+    let citation = &quote.citation;
+    AnswerCitation {
+        source: citation.source.clone(),
+        page: page.clone().or_else(|| {
+            scope
+                .citing_pages(citation)
+                .into_iter()
+                .next()
+                .map(|(path, _)| path)
+        }),
+        quote: citation.quote.clone(),
+        title: citation.link.label.clone(),
+        date: quote.date.clone(),
+        location: citation.link.anchor.clone(),
+        line: line_of(scope.wiki, &citation.source, &citation.quote),
+    }
+}
+
+/// Fills in everything that follows from the draft and from what was read. `answer.kind` is settled by then.
+pub fn complete(answer: &mut Answer, mut draft: Draft, reader: &Reader) {
+    let (scope, wiki) = (reader.scope, reader.scope.wiki);
+    let cited = resolve(&mut draft.blocks, &reader.evidence);
+    let opening = match answer.kind {
+        AnswerKind::Empty => {
+            "There is nothing to ask yet: the vault has no sources and no pages.".into()
+        }
+        AnswerKind::NotFound => "The vault does not hold the answer.".into(),
+        _ => markdown(&draft.blocks, &cited),
+    };
+    answer.suggestion = draft.not_found.filter(|wanted| !wanted.is_empty());
+    let wanted = answer
+        .suggestion
+        .as_ref()
+        .map(|wanted| format!("{LOOK_FOR}{}", escape(wanted)));
+    answer.answer = joined(vec![
+        opening,
+        wanted.unwrap_or_default(),
+        general_markdown(&draft.general),
+    ]);
+    answer.paragraphs = paragraphs(&draft.blocks, &cited);
+    answer.citations = cited.iter().map(|one| citation(scope, one)).collect();
+
+    for (number, CitedQuote { quote, .. }) in (1_usize..).zip(&cited) {
+        if scope.is_set_aside(&quote.citation) {
+            scope.warn(message!(
+                quote_struck,
+                "The wiki has struck quote {number} through, as outdated or decided against.",
+                number
+            ));
+        }
+        for (path, page) in scope.citing_pages(&quote.citation) {
+            for (callout, dispute) in page
+                .disputes()
+                .into_iter()
+                .zip(disputes(wiki, &path, &page))
+            {
+                let mut sides = callout.blocks.iter().flat_map(Block::citations);
+                if sides.any(|side| side.overlaps(&quote.citation))
+                    && !answer.disputes.iter().any(|known| known.id == dispute.id)
+                {
+                    answer.disputes.push(dispute);
+                }
             }
         }
     }
-    let stale = reading
-        .stale
-        .iter()
-        .map(|(path, sources)| (path.clone(), sources.iter().cloned().collect()));
-    answer.stale = stale
-        .map(|(path, sources)| StalePage { path, sources })
-        .collect();
+    let stale = |(path, sources): (&String, &std::collections::BTreeSet<String>)| StalePage {
+        path: path.clone(),
+        sources: sources.iter().cloned().collect(),
+    };
+    answer.stale = reader.stale.iter().map(stale).collect();
     // Of five quotes that nobody has read, only the first can be said to be needed.
     let needed = if answer.kind == AnswerKind::Quotes {
-        &cited[..cited.len().min(1)]
+        1
     } else {
-        &cited
+        cited.len()
     };
-    answer.gaps = repair::gaps(library, thread, needed);
-    answer.read = Read {
-        pages: distinct(
-            reading
-                .opened
-                .iter()
-                .chain(shown.picks.iter().filter_map(|pick| pick.page.as_ref())),
-        ),
-        sources: distinct(
-            shown
-                .picks
-                .iter()
-                .map(|pick| &pick.quote.citation.source)
-                .filter(|path| !wiki.holds(path)),
-        ),
-        searches: reading.searches.clone(),
-        passages: shown.picks.len(),
-    };
-    answer.warnings.extend(library.warnings.take());
-    answer.answer = markdown(answer);
+    let needed = cited
+        .iter()
+        .take(needed)
+        .filter(|one| one.page.is_none())
+        .map(|one| &one.quote.citation);
+    answer.gaps = gaps(scope, &answer.question, &Vec::from_iter(needed));
+    answer.read = reader.summary();
+    answer.warnings.extend(scope.warnings.take());
 }
 
-fn distinct<'a>(paths: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let mut seen = std::collections::BTreeSet::new();
-    paths.filter(|path| seen.insert(*path)).cloned().collect()
-}
-
-pub fn markdown(answer: &Answer) -> String {
-    let mut blocks = Vec::new();
-    match answer.kind {
-        AnswerKind::Empty => blocks
-            .push("There is nothing to ask yet: the vault has no sources and no pages.".into()),
-        AnswerKind::NotFound => blocks.push("The vault does not hold the answer.".into()),
-        _ => {}
-    }
-    for AnswerParagraph { heading, sentences } in &answer.paragraphs {
-        blocks.extend(
-            heading
-                .iter()
-                .map(|heading| format!("## {}", escape(heading))),
-        );
-        let sentence = |AnswerSentence { text, citations }: &AnswerSentence| {
-            escape_prose(text)
-                + &citations
-                    .iter()
-                    .map(|number| format!("[{number}]"))
-                    .collect::<String>()
-        };
-        blocks.push(sentences.iter().map(sentence).collect::<Vec<_>>().join(" "));
-    }
-    blocks.extend(
-        answer
-            .suggestion
+fn paragraphs(blocks: &[Block], cited: &[CitedQuote]) -> Vec<AnswerParagraph> {
+    let (mut paragraphs, mut heading, mut last_block) = (Vec::<AnswerParagraph>::new(), None, None);
+    for place in placed(blocks) {
+        let claim = place.claim;
+        if place.role == Role::Heading {
+            heading = Some(claim.plain());
+            continue;
+        }
+        if claim.text.is_empty() || is_unsupported(claim) {
+            continue;
+        }
+        if last_block.replace(place.block) != Some(place.block) {
+            paragraphs.push(AnswerParagraph {
+                heading: heading.take(),
+                sentences: Vec::new(),
+            });
+        }
+        let citations = claim
+            .citations
             .iter()
-            .map(|wanted| format!("To look for: {}", escape(wanted))),
-    );
-    blocks.join("\n\n")
+            .filter_map(|citation| position(cited, citation))
+            .collect();
+        let sentence = AnswerSentence {
+            text: claim.plain(),
+            citations,
+            inferred: claim.basis == Basis::Inferred,
+        };
+        if let Some(paragraph) = paragraphs.last_mut() {
+            paragraph.sentences.push(sentence);
+        }
+    }
+    paragraphs
 }
 
 /// Where a quote starts. It has lost its markup, so only letters and digits are compared, and in shorter and shorter
@@ -239,11 +198,9 @@ fn line_of(wiki: &Wiki, path: &str, quote: &str) -> Option<usize> {
         all.extend(letters(line));
     }
     let wanted = letters(quote);
-    let stretches = [wanted.len().max(1), 32, 12]
+    let mut stretches = [wanted.len().max(1), 32, 12]
         .into_iter()
         .flat_map(|size| wanted.chunks_exact(size));
-    let at = stretches
-        .into_iter()
-        .find_map(|stretch| all.find(&String::from_iter(stretch)))?;
+    let at = stretches.find_map(|stretch| all.find(&String::from_iter(stretch)))?;
     Some(starts.partition_point(|start| *start <= at))
 }

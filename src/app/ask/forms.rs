@@ -1,31 +1,27 @@
-//! The forms of a saved answer. Whatever the form, every statement is a cited sentence, so retraction reaches it.
+//! The forms of a saved answer. Whatever the form, every statement is a cited claim, so retraction reaches it.
 
-use catena_compile::evidence::check::{Claim, Warnings};
-use catena_compile::evidence::quote::{Numbered, Quote};
+use catena_compile::evidence::quote::Quote;
 use catena_notes::error::Result;
-use catena_notes::markdown::escape::{escape, escape_prose};
+use catena_notes::markdown::escape::escape;
 use catena_notes::wording::truncate;
-use catena_notes::{dates, order};
-use catena_page::Claim as Sentence;
-use catena_page::citation::Citation;
-use catena_page::{ARROW, Block, Kind, Table};
-use catena_store::model::prompt::{Prompt, Shape};
-use catena_store::model::{self, Model, reply};
-use catena_store::wiki::Wiki;
+use catena_notes::{dates, message, order};
+use catena_page::{ARROW, Block, Claim, Kind, Table, claims, placed, retain};
+use catena_store::model::prompt::Prompt;
+use catena_store::model::{self};
 use catena_store::wiki::linker::mentions;
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tsify::Tsify;
 
-use super::answer::Paragraphs;
-use super::reply::{is_fair_label, setting};
+use super::markdown::{parse, prose};
+use super::reader::without_own_numbers;
+use super::save::Verifier;
+use super::scope::Scope;
 
 const SYSTEM: &str = include_str!("../prompts/form.md");
-const MAX_ROWS: usize = 16;
-const MAX_COLUMNS: usize = 6;
 const BULLETS_PER_SLIDE: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Form {
     #[default]
@@ -37,371 +33,114 @@ pub enum Form {
     Canvas,
 }
 
-/// Labelled rows of cited sentences.
-struct Listing {
-    layout: Layout,
-    rows: Vec<Row>,
-}
-
-enum Layout {
-    List,
-    /// The headers, that of the labels first.
-    Table(Vec<String>),
-    /// With its title.
-    Chart(String),
-}
-
-struct Row {
-    label: String,
-    /// One, unless it is a table.
-    cells: Vec<Vec<Sentence>>,
-}
-
-impl Listing {
-    /// Without empty rows and columns; `None` if nothing is left.
-    fn tidied(mut self) -> Option<Self> {
-        self.rows
-            .retain(|row| row.cells.iter().any(|cell| !cell.is_empty()));
-        if let Layout::Table(headers) = &mut self.layout {
-            for column in (1..headers.len()).rev() {
-                if self.rows.iter().all(|row| row.cells[column - 1].is_empty()) {
-                    headers.remove(column);
-                    self.rows
-                        .iter_mut()
-                        .for_each(|row| drop(row.cells.remove(column - 1)));
-                }
-            }
+impl Form {
+    /// Its section of the prompt, if a model lays it out.
+    fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Table => Some("comparison table"),
+            Self::Timeline => Some("timeline"),
+            Self::Chart => Some("chart"),
+            Self::Article | Self::Slides | Self::Canvas => None,
         }
-        (!self.rows.is_empty()).then_some(self)
     }
 
-    fn block(self) -> Block {
-        let rows = self.rows.into_iter();
-        match self.layout {
-            Layout::Chart(title) => Block::chart(
-                &title,
-                rows.map(|row| (row.label, row.cells.concat())).collect(),
-            ),
-            Layout::Table(headers) => {
-                let label = |text: &String| {
-                    Vec::from_iter((!text.is_empty()).then(|| Sentence::label(text)))
+    fn is_met_by(self, block: &Block) -> bool {
+        match (self, &block.kind) {
+            (Self::Table, Kind::Table(_)) | (Self::Timeline, Kind::List(_)) => true,
+            (Self::Chart, Kind::Callout(callout)) => {
+                let is_drawable = |claim: &Claim| {
+                    claim.text.starts_with("**")
+                        && [ARROW, " = "].iter().any(|sign| claim.text.contains(sign))
                 };
-                let rows = rows
-                    .map(|row| [vec![label(&row.label)], row.cells].concat())
-                    .collect();
-                Block::new(Kind::Table(Table::new(
-                    headers.iter().map(label).collect(),
-                    rows,
-                )))
+                callout.kind == "chart" && claims(&callout.blocks).into_iter().any(is_drawable)
             }
-            Layout::List => {
-                let label = |row: &Row| Sentence {
-                    text: format!("**{}:**", escape(&row.label)),
-                    ..Sentence::default()
-                };
-                let item = |row: Row| {
-                    (!row.label.is_empty())
-                        .then(|| label(&row))
-                        .into_iter()
-                        .chain(row.cells.concat())
-                        .collect()
-                };
-                Block::list(rows.map(item).collect())
-            }
+            _ => false,
         }
     }
 }
 
-/// An answer whose quotes have been found in their sources again.
-pub struct Material<'a> {
-    pub wiki: &'a Wiki<'a>,
-    pub question: &'a str,
-    pub title: &'a str,
-    pub paragraphs: Paragraphs,
-    pub quotes: Vec<Quote>,
-}
-
-impl Material<'_> {
-    pub async fn contents(
-        &self,
-        form: Form,
-        model: &Model<'_>,
-        warnings: &mut Warnings,
-    ) -> Result<Vec<Block>> {
-        let name = match form {
-            Form::Article => return Ok(self.article()),
-            Form::Slides => return Ok(self.slides()),
-            Form::Canvas => return Ok(self.cards()),
-            Form::Table => "comparison table",
-            Form::Timeline => "timeline",
-            Form::Chart => "chart",
-        };
-        let mut listing = None;
-        if !model.is_builtin() {
-            match self
-                .by_model(form, instructions(name), model, warnings)
-                .await
-            {
-                Err(error) if model::is_bad_reply(&error) => warnings.warn(error.message),
-                laid_out => listing = laid_out?.tidied(),
-            }
-        }
-        let Some(mut listing) = listing.or_else(|| self.by_rule(form).tidied()) else {
-            warnings.warn(format!(
-                "The answer has nothing to put in a {name}, so it was saved as an article."
-            ));
-            return Ok(self.article());
-        };
-        if form == Form::Timeline {
-            order::by_text(&mut listing.rows, |row| {
-                dates::iso(&row.label).unwrap_or_else(|| "undated".into())
-            });
-        }
-        // A sentence that the listing does not cover stays, above it.
-        let listing = listing.block();
-        let is_covered = |sentence: &Sentence| {
-            sentence
-                .citations
-                .iter()
-                .all(|own| listing.citations().any(|other| other.is_same(own)))
-        };
-        let lead = self
-            .sentences()
-            .enumerate()
-            .filter(|(at, sentence)| !is_covered(sentence) || (*at == 0 && !model.is_builtin()));
-        let lead: Vec<Sentence> = lead.map(|(_, sentence)| sentence.clone()).collect();
-        Ok((!lead.is_empty())
-            .then_some(Block::paragraph(lead))
-            .into_iter()
-            .chain([listing.clone()])
-            .collect())
+/// The answer as the model lays it out, checked. `None` if this form or this model does not do that, or it failed.
+/// Like `answer`, the result cites markers.
+pub(super) async fn by_model(
+    form: Form,
+    question: &str,
+    answer: &[Block],
+    verifier: &Verifier<'_>,
+) -> Result<Option<Vec<Block>>> {
+    let Verifier {
+        scope,
+        evidence,
+        model,
+        ..
+    } = verifier;
+    if form == Form::Table && answer.iter().any(|block| form.is_met_by(block)) {
+        return Ok(Some(answer.to_vec()));
     }
-
-    fn sentences(&self) -> impl Iterator<Item = &Sentence> {
-        self.paragraphs.iter().flat_map(|(_, sentences)| sentences)
-    }
-
-    fn is_set_aside(&self, citation: &Citation) -> bool {
-        self.sentences()
-            .any(|sentence| sentence.superseded && sentence.cites(citation))
-    }
-
-    fn origin(&self, sentence: &Sentence) -> String {
-        let quote = self
+    let Some(name) = form.name().filter(|_| !model.is_builtin()) else {
+        return Ok(None);
+    };
+    let (mut lines, mut passages) = (String::new(), Vec::new());
+    for (number, statement) in (1..).zip(evidence.all()) {
+        let origin = statement
             .quotes
-            .iter()
-            .find(|quote| sentence.cites(&quote.citation));
-        quote.map_or_else(String::new, |quote| truncate(&quote.title, 60))
-    }
-
-    fn article(&self) -> Vec<Block> {
-        let mut contents = Vec::new();
-        for (heading, sentences) in &self.paragraphs {
-            contents.extend(heading.clone().map(|text| Block::heading(2, &text)));
-            contents.push(Block::paragraph(sentences.clone()));
-        }
-        contents
-    }
-
-    /// Marp starts a slide at each heading. The footnotes follow the last one, which lists the sources.
-    fn slides(&self) -> Vec<Block> {
-        let list = |sentences: &[Sentence]| {
-            Block::list(
-                sentences
-                    .iter()
-                    .map(|sentence| vec![sentence.clone()])
-                    .collect(),
-            )
-        };
-        let mut sections: Vec<(&str, Vec<Sentence>)> = vec![(self.title, Vec::new())];
-        for (heading, sentences) in &self.paragraphs {
-            sections.extend(heading.as_deref().map(|heading| (heading, Vec::new())));
-            sections
-                .last_mut()
-                .into_iter()
-                .for_each(|(_, all)| all.extend(sentences.iter().cloned()));
-        }
-        let mut contents = Vec::new();
-        for (heading, sentences) in &sections {
-            for (number, bullets) in (1..).zip(sentences.chunks(BULLETS_PER_SLIDE)) {
-                let heading: String = if number == 1 {
-                    (*heading).into()
-                } else {
-                    format!("{heading} ({number})")
-                };
-                contents.extend([Block::heading(2, &heading), list(bullets)]);
-            }
-        }
-        let mut sources: Vec<Sentence> = Vec::new();
-        for quote in &self.quotes {
-            if !sources
-                .iter()
-                .any(|known| known.citations[0].source == quote.citation.source)
-            {
-                sources.push(Sentence {
-                    text: escape(&quote.origin()),
-                    citations: vec![quote.citation.clone()],
-                    ..Sentence::default()
-                });
-            }
-        }
-        contents.extend([Block::heading(2, "Sources"), list(&sources)]);
-        contents
-    }
-
-    /// A section for each sentence, which the canvas shows as a card.
-    fn cards(&self) -> Vec<Block> {
-        let card = |(number, sentence): (usize, &Sentence)| {
-            [
-                Block::heading(2, &format!("Point {number}")),
-                Block::paragraph(vec![sentence.clone()]),
-            ]
-        };
-        (1..).zip(self.sentences()).flat_map(card).collect()
-    }
-
-    async fn by_model(
-        &self,
-        form: Form,
-        system: String,
-        model: &Model<'_>,
-        warnings: &mut Warnings,
-    ) -> Result<Listing> {
-        let shown = Numbered::new(self.quotes.iter().cloned());
-        let said: Vec<String> = self.sentences().map(Sentence::plain).collect();
-        let text = format!(
-            "# Passages\n{}\n\n# Question\n{}\n\n# Answer\n{}",
-            shown.render(),
-            self.question,
-            truncate(&said.join(" "), 3000)
+            .first()
+            .map(Quote::origin)
+            .unwrap_or_default();
+        lines += &format!(
+            "\n[{number}] {origin}: {}",
+            without_own_numbers(&statement.text)
         );
-        let laid_out = model
-            .json(&Prompt {
-                task: "form",
-                input: serde_json::Value::Null,
-                system,
-                text,
-                shape: Some(shape(form)),
-            })
-            .await?;
+        passages.push(json!({"number": number, "text": statement.text}));
+    }
+    let text = format!(
+        "# Passages{lines}\n\n# Question\n{question}\n\n# Answer\n{}",
+        prose(answer)
+    );
+    let input = json!({"form": form, "passages": passages});
+    let reply = match model
+        .prose(&Prompt {
+            task: "form",
+            system: instructions(name),
+            text,
+            shape: None,
+            input,
+        })
+        .await
+    {
+        Err(error) if model::is_bad_reply(&error) => {
+            scope.warn(error.message);
+            return Ok(None);
+        }
+        reply => reply?,
+    };
+    let mut laid_out = parse(&reply, scope, evidence, &|number| number);
+    verifier.keep_supported(&mut laid_out).await?;
+    if !laid_out
+        .iter()
+        .any(|block| form.is_met_by(block) && block.citations().next().is_some())
+    {
+        return Ok(None);
+    }
+    let rest = uncovered(answer.to_vec(), &laid_out);
+    laid_out.extend(rest);
+    Ok(Some(laid_out))
+}
 
-        let all: String = self.quotes.iter().map(setting).collect();
-        let header = |value: &Value| {
-            Some(reply::text(value))
-                .filter(|text| is_fair_label(text, &all))
-                .unwrap_or_default()
-        };
-        let mut columns: Vec<String> = reply::items(&laid_out["columns"])
+/// What is left of an answer beside the blocks that took over some of its citations.
+fn uncovered(mut answer: Vec<Block>, others: &[Block]) -> Vec<Block> {
+    let covered = claims(others);
+    let is_covered = |claim: &Claim| {
+        claim
+            .citations
             .iter()
-            .take(MAX_COLUMNS)
-            .map(header)
-            .collect();
-        let given = reply::items(&laid_out["rows"]);
-        // The header of the labels is the one that models leave out.
-        if form == Form::Table
-            && given
-                .iter()
-                .any(|row| reply::items(&row["cells"]).len() == columns.len())
-        {
-            columns.insert(0, String::new());
-        }
-        let width = if form == Form::Table {
-            columns.len().saturating_sub(1)
-        } else {
-            1
-        };
-        let mut rows = Vec::new();
-        for row in given.iter().take(MAX_ROWS) {
-            let label = Claim::from_text(&reply::text(&row["label"]))
-                .text
-                .replace(" -> ", ARROW);
-            if form == Form::Chart && !label.contains(ARROW) && !label.contains(" = ") {
-                warnings.warn(format!(
-                    "Left out: “{}” is neither an amount nor a relation.",
-                    truncate(&label, 120)
-                ));
-                continue;
-            }
-            let mut cells = vec![Vec::new(); width];
-            for (cell, claim) in cells
-                .iter_mut()
-                .zip(reply::items(&row["cells"]).iter().map(Claim::read))
-            {
-                if !claim.text.contains(char::is_alphanumeric) {
-                    continue;
-                }
-                // The label is checked with each cell, and a cell may be a bare figure.
-                let mut whole = claim.clone();
-                whole.text = format!("{label}: {}", claim.text);
-                match whole.check(&shown, "", warnings) {
-                    Ok(checked) if is_fair_label(&label, &all) => {
-                        let citations = checked[0].citations.clone();
-                        let struck = citations.iter().all(|citation| self.is_set_aside(citation));
-                        cell.push(Sentence {
-                            text: escape_prose(&claim.text),
-                            citations,
-                            superseded: struck,
-                            ..Sentence::default()
-                        });
-                    }
-                    Ok(_) => warnings.warn(format!(
-                        "Left out: {}",
-                        whole.fault("has a label that cannot be used")
-                    )),
-                    Err(fault) => warnings.warn(format!("Left out: {fault}")),
-                }
-            }
-            rows.push(Row { label, cells });
-        }
-        let layout = match form {
-            Form::Table => Layout::Table(columns),
-            Form::Chart => Layout::Chart(header(&laid_out["title"])),
-            _ => Layout::List,
-        };
-        Ok(Listing { layout, rows })
-    }
-
-    /// Without a model: a table by source, the sentences that have a date, or which source speaks of which subject.
-    fn by_rule(&self, form: Form) -> Listing {
-        let mut rows: Vec<Row> = Vec::new();
-        for sentence in self.sentences() {
-            let (text, origin) = (sentence.plain(), self.origin(sentence));
-            let label = match form {
-                Form::Table => Some(origin),
-                Form::Chart => {
-                    let subject = mentions(&text, &self.wiki.catalog)
-                        .first()
-                        .map(|(_, pages)| &self.wiki.catalog.pages[pages[0]].title);
-                    Some(
-                        [
-                            origin.as_str(),
-                            "on",
-                            &truncate(subject.map_or(self.title, String::as_str), 60),
-                        ]
-                        .join(ARROW),
-                    )
-                }
-                _ => dates::iso(&text),
-            };
-            match (
-                rows.iter_mut()
-                    .find(|row| Some(&row.label) == label.as_ref()),
-                label,
-            ) {
-                (Some(row), _) if form == Form::Table => row.cells[0].push(sentence.clone()),
-                (_, label) => rows.extend(label.map(|label| Row {
-                    label,
-                    cells: vec![vec![sentence.clone()]],
-                })),
-            }
-        }
-        let layout = match form {
-            Form::Table => Layout::Table(vec!["Source".into(), "What it says".into()]),
-            Form::Chart => Layout::Chart("Sources and their subjects".into()),
-            _ => Layout::List,
-        };
-        Listing { layout, rows }
-    }
+            .all(|own| covered.iter().any(|other| other.cites(own)))
+    };
+    retain(&mut answer, &mut |claim| {
+        !claim.is_cited() || !is_covered(claim)
+    });
+    answer.retain(|block| block.heading_level().is_some() || block.citations().next().is_some());
+    catena_page::remove_empty_sections(&mut answer);
+    answer
 }
 
 /// The opening of the prompt's file, and its section for one form.
@@ -417,20 +156,182 @@ fn instructions(name: &str) -> String {
     )
 }
 
-/// A model writes the fields in this order, so a table's columns are settled before its cells.
-fn shape(form: Form) -> Shape {
-    let cells = Shape::sentence().some(if form == Form::Table {
-        MAX_COLUMNS - 1
-    } else {
-        1
-    });
-    let rows = (
-        "rows",
-        Shape::Object(vec![("label", Shape::Text), ("cells", cells)]).some(MAX_ROWS),
-    );
-    Shape::Object(match form {
-        Form::Table => vec![("columns", Shape::Text.some(MAX_COLUMNS)), rows],
-        Form::Chart => vec![rows, ("title", Shape::Text)],
-        _ => vec![rows],
-    })
+/// The answer in a form that needs no model. It cites its quotes by now.
+pub(super) fn by_rule(form: Form, title: &str, answer: Vec<Block>, scope: &Scope) -> Vec<Block> {
+    let is_sentence = |place: &catena_page::Placed| {
+        matches!(
+            place.role,
+            catena_page::Role::Sentence | catena_page::Role::Item
+        )
+    };
+    let sentences = placed(&answer)
+        .into_iter()
+        .filter(is_sentence)
+        .map(|place| place.claim)
+        .filter(|claim| claim.is_cited());
+    let sentences: Vec<&Claim> = sentences.collect();
+    let source_of =
+        |claim: &Claim| truncate(&Quote::from_page(scope.wiki, &claim.citations[0]).title, 60);
+    let laid_out = match form {
+        Form::Article => return answer,
+        Form::Slides => return slides(title, &answer, scope),
+        Form::Canvas => return cards(&answer),
+        Form::Table => table_by_source(&sentences, &source_of),
+        Form::Timeline => {
+            let mut dated: Vec<(String, &Claim)> = sentences
+                .iter()
+                .filter_map(|claim| Some((dates::iso(&claim.plain())?, *claim)))
+                .collect();
+            order::by_text(&mut dated, |(date, _)| date.clone());
+            Block::list(
+                dated
+                    .iter()
+                    .map(|(date, claim)| vec![labelled(date, claim)])
+                    .collect(),
+            )
+        }
+        Form::Chart => {
+            let relation = |claim: &&Claim| {
+                let catalog = &scope.wiki.catalog;
+                let subject = mentions(&claim.plain(), catalog)
+                    .first()
+                    .map(|(_, pages)| catalog.pages[pages[0]].title.clone());
+                (
+                    [
+                        &source_of(claim),
+                        "on",
+                        &truncate(subject.as_deref().unwrap_or(title), 60),
+                    ]
+                    .join(ARROW),
+                    vec![(*claim).clone()],
+                )
+            };
+            Block::chart(
+                "Sources and their subjects",
+                sentences.iter().map(relation).collect(),
+            )
+        }
+    };
+    if laid_out.citations().next().is_none() {
+        scope.warn(message!(
+            saved_as_article,
+            "The answer has nothing to put in that form, so it was saved as an article."
+        ));
+        return answer;
+    }
+    let mut blocks = uncovered(answer, std::slice::from_ref(&laid_out));
+    blocks.push(laid_out);
+    blocks
+}
+
+fn labelled(label: &str, claim: &Claim) -> Claim {
+    Claim {
+        text: format!("**{}:** {}", escape(label), claim.text),
+        ..claim.clone()
+    }
+}
+
+fn table_by_source(sentences: &[&Claim], source_of: &dyn Fn(&Claim) -> String) -> Block {
+    let mut rows: Vec<Vec<Vec<Claim>>> = Vec::new();
+    for &claim in sentences {
+        let label = vec![Claim::label(&source_of(claim))];
+        match rows.iter_mut().find(|row| row[0] == label) {
+            Some(row) => row[1].push(claim.clone()),
+            None => rows.push(vec![label, vec![claim.clone()]]),
+        }
+    }
+    let header = ["Source", "What it says"].map(|name| vec![Claim::label(name)]);
+    Block::new(Kind::Table(Table::new(header.into(), rows)))
+}
+
+/// The cited sentences of a paragraph or a list. `None` for a block that only makes sense whole, such as a table.
+fn sentences_of(block: &Block) -> Option<Vec<Claim>> {
+    let is_plain = |place: &catena_page::Placed| {
+        matches!(
+            place.role,
+            catena_page::Role::Sentence | catena_page::Role::Item
+        )
+    };
+    let places = placed(std::slice::from_ref(block));
+    let cited = places
+        .iter()
+        .map(|place| place.claim)
+        .filter(|claim| claim.is_cited());
+    places
+        .iter()
+        .all(is_plain)
+        .then(|| cited.cloned().collect())
+}
+
+/// Marp starts a slide at each heading. The footnotes follow the last one, which lists the sources.
+fn slides(title: &str, answer: &[Block], scope: &Scope) -> Vec<Block> {
+    let mut sections: Vec<(String, Vec<Block>)> = vec![(title.into(), Vec::new())];
+    for block in answer {
+        if let Some(heading) = block.section() {
+            sections.push((heading, Vec::new()));
+            continue;
+        }
+        let Some((_, bodies)) = sections.last_mut() else {
+            continue;
+        };
+        let Some(sentences) = sentences_of(block) else {
+            bodies.push(block.clone());
+            continue;
+        };
+        for sentence in sentences {
+            match bodies.last_mut().map(|body| &mut body.kind) {
+                Some(Kind::List(list)) if list.items.len() < BULLETS_PER_SLIDE => {
+                    list.items.push(vec![Block::paragraph(vec![sentence])])
+                }
+                _ => bodies.push(Block::list(vec![vec![sentence]])),
+            }
+        }
+    }
+    let mut blocks = Vec::new();
+    for (heading, bodies) in sections {
+        for (number, body) in (1..).zip(bodies) {
+            let heading = if number == 1 {
+                heading.clone()
+            } else {
+                format!("{heading} ({number})")
+            };
+            blocks.extend([Block::heading(2, &heading), body]);
+        }
+    }
+    let mut sources: Vec<Vec<Claim>> = Vec::new();
+    for citation in answer.iter().flat_map(Block::citations) {
+        if sources
+            .iter()
+            .all(|known| known[0].citations[0].source != citation.source)
+        {
+            sources.push(vec![Claim::new(
+                &Quote::from_page(scope.wiki, citation).origin(),
+                vec![citation.clone()],
+            )]);
+        }
+    }
+    blocks.extend([Block::heading(2, "Sources"), Block::list(sources)]);
+    blocks
+}
+
+/// A section for each sentence or table, which the canvas shows as a card.
+fn cards(answer: &[Block]) -> Vec<Block> {
+    let mut points = Vec::new();
+    for block in answer
+        .iter()
+        .filter(|block| block.heading_level().is_none())
+    {
+        match sentences_of(block) {
+            Some(sentences) => points.extend(
+                sentences
+                    .into_iter()
+                    .map(|claim| Block::paragraph(vec![claim])),
+            ),
+            None => points.push(block.clone()),
+        }
+    }
+    (1..)
+        .zip(points)
+        .flat_map(|(number, point)| [Block::heading(2, &format!("Point {number}")), point])
+        .collect()
 }

@@ -1,12 +1,15 @@
 //! Measures whether the wiki answers better than its sources alone. The arms share the questions, the model, the prompt,
-//! the ranking and the budget, and differ only in where passages are looked for.
+//! the tools and the budget, and differ only in what they may read.
 
 mod generate;
 mod note;
+mod pairs;
 mod questions;
 pub mod report;
 mod scoring;
 mod statistics;
+
+use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
@@ -18,17 +21,29 @@ use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
-use report::{EvalQuestion, EvalRequest, Evaluation, Trial};
+use futures_util::future::join_all;
+use report::{Attempt, EvalQuestion, EvalRequest, Evaluation, Needs, Preference, Trial};
 use scoring::{attempt, score};
 
 use crate::ask;
-use crate::ask::asker::{self, Asker};
-use crate::ask::library::Library;
+use crate::ask::asker::Asker;
+use crate::ask::dialogue;
 use crate::ask::report::{Arm, AskRequest};
+use crate::ask::retriever::Retriever;
+use crate::ask::scope::Scope;
 use crate::home::spend::Spend;
 
 const QUESTIONS: usize = 20;
 const MAX_WRITTEN: usize = 500;
+
+/// What every question of one evaluation is asked with.
+struct Setup<'a> {
+    /// One for each arm.
+    retrievers: Vec<Retriever<'a>>,
+    model: &'a Model<'a>,
+    judge: Option<&'a ModelChoice>,
+    request: &'a EvalRequest,
+}
 
 pub async fn evaluate(
     session: &Session,
@@ -38,19 +53,30 @@ pub async fn evaluate(
     let settings = session.settings.borrow().clone();
     let model = ask::model(host, &settings).await?;
     let wiki = Wiki::open(session, host).await?;
-    let library = Library::new(&wiki, host, false);
-    if library.known.is_empty() {
-        let message = format!(
-            "There are no sources to evaluate on. Put some in {}/ and compile them.",
-            wiki.schema.layout.raw
+    let raw = Scope::new(&wiki, host, Arm::Raw);
+    if raw.known.is_empty() {
+        let why = message!(
+            nothing_to_evaluate,
+            "There are no sources to evaluate on. Put some in {folder}/ and compile them.",
+            folder = wiki.schema.layout.raw
         );
-        return Err(Error::new(ErrorCode::NotFound, message));
+        return Err(Error::new(ErrorCode::NotFound, why));
     }
-    let (questions, origin) = questions(&library, &model, &request).await?;
+    let (questions, origin) = questions(&Retriever::new(&raw), &model, &request).await?;
     let arms = [Arm::Wiki, Arm::Raw, Arm::Both].into_iter();
     let arms: Vec<Arm> = arms
         .filter(|arm| request.arms.is_empty() || request.arms.contains(arm))
         .collect();
+    let scopes: Vec<Scope> = arms
+        .iter()
+        .map(|arm| Scope::new(&wiki, host, *arm))
+        .collect();
+    let setup = Setup {
+        retrievers: scopes.iter().map(Retriever::new).collect(),
+        model: &model,
+        judge: model::judge_of(&settings),
+        request: &request,
+    };
 
     let active = || {
         wiki.catalog
@@ -61,8 +87,8 @@ pub async fn evaluate(
     let mut evaluation = Evaluation {
         model: model.name(),
         origin,
-        budget: (!model.is_builtin()).then(|| asker::budget(&model, request.budget, 0)),
-        rounds: (!model.is_builtin()).then(|| asker::rounds(request.rounds)),
+        budget: (!model.is_builtin()).then(|| dialogue::budget(&model, request.budget)),
+        rounds: (!model.is_builtin()).then(|| dialogue::rounds(request.rounds)),
         compile: Spend::in_log(
             &wiki.text(&wiki.schema.layout.log).unwrap_or_default(),
             &host.now().date,
@@ -75,8 +101,11 @@ pub async fn evaluate(
         ..Evaluation::default()
     };
     let total = questions.len();
-    for question in questions {
-        let (done, message) = (evaluation.trials.len(), "Asking".into());
+    for group in questions.chunks(model.concurrency.max(1)) {
+        let (done, message) = (
+            evaluation.trials.len(),
+            message!(asking_questions, "Asking"),
+        );
         host.progress(&Progress {
             step: Step::Write,
             path: None,
@@ -84,39 +113,39 @@ pub async fn evaluate(
             done,
             total,
         });
-        match trial(
-            &library,
-            &model,
-            model::judge_of(&settings),
-            &request,
-            &arms,
-            question,
-        )
-        .await
-        {
-            Ok(trial) => evaluation.trials.push(trial),
-            Err(error) if done == 0 => return Err(error),
-            Err(error) => {
-                evaluation
-                    .warnings
-                    .push(format!("It stopped after {done} of {total} questions. {error}").into());
-                evaluation.error = Some(error);
-                break;
+        for trial in join_all(group.iter().map(|question| setup.trial(question))).await {
+            match trial {
+                Ok(trial) => evaluation.trials.push(trial),
+                Err(error) => evaluation.error = Some(error),
             }
         }
+        if let Some(error) = &evaluation.error {
+            let done = evaluation.trials.len();
+            if done == 0 {
+                return Err(error.clone());
+            }
+            evaluation.warnings.push(message!(
+                evaluation_stopped,
+                "It stopped after {done} of {total} questions. {error}",
+                done,
+                total,
+                error
+            ));
+            break;
+        }
     }
-    let waiting = library
+    let waiting = raw
         .known
         .iter()
         .filter(|path| wiki.catalog.record_of(path).is_none())
         .count();
-    evaluation.warnings.extend((waiting > 0).then(|| {
-        message!(
-            eval_uncompiled,
+    if waiting > 0 {
+        evaluation.warnings.push(message!(
+            evaluated_uncompiled,
             "Sources that are not compiled, which the wiki alone cannot know: {waiting}.",
             waiting
-        )
-    }));
+        ));
+    }
     evaluation.usage = model.total_usage();
     score(&mut evaluation, &arms);
 
@@ -132,34 +161,49 @@ pub async fn evaluate(
 
 /// The questions, and where they came from.
 async fn questions(
-    library: &Library<'_>,
+    raw: &Retriever<'_>,
     model: &Model<'_>,
     request: &EvalRequest,
 ) -> Result<(Vec<EvalQuestion>, String)> {
     if request.count == Some(0) {
         return Err(Error::new(
             ErrorCode::Usage,
-            "An evaluation needs at least one question. Ask for more.",
+            message!(
+                no_questions_wanted,
+                "An evaluation needs at least one question. Ask for more."
+            ),
         ));
     }
     if let Some(file) = &request.file {
         let mut questions = questions::read(file)?;
         questions.truncate(request.count.unwrap_or(usize::MAX));
+        for question in questions
+            .iter_mut()
+            .filter(|question| question.needs == Needs::Unknown)
+        {
+            let sources: Option<BTreeSet<String>> = question
+                .evidence
+                .iter()
+                .map(|name| raw.scope.find_source(name))
+                .collect();
+            question.needs = Needs::of(sources.map_or(0, |sources| sources.len()));
+        }
         return Ok((questions, format!("from {}", file.name)));
     }
     let questions = generate::generate(
-        library,
+        raw,
         model,
         request.count.unwrap_or(QUESTIONS).min(MAX_WRITTEN),
     )
     .await?;
     if questions.is_empty() {
         model.forget().await;
-        let message = format!(
-            "{} wrote no usable question from the sources. Give a file of questions.",
-            model.name()
+        let why = message!(
+            no_usable_question,
+            "{model} wrote no usable question from the sources. Give a file of questions.",
+            model = model.name()
         );
-        return Err(Error::new(ErrorCode::BadReply, message));
+        return Err(Error::new(ErrorCode::BadReply, why));
     }
     let origin = if model.is_builtin() {
         "made by rule: a sentence of a source with a word left out".into()
@@ -169,41 +213,61 @@ async fn questions(
     Ok((questions, origin))
 }
 
-async fn trial(
-    library: &Library<'_>,
-    model: &Model<'_>,
-    judge: Option<&ModelChoice>,
-    request: &EvalRequest,
-    arms: &[Arm],
-    question: EvalQuestion,
-) -> Result<Trial> {
-    let mut attempts = Vec::new();
-    for &arm in arms {
-        library.host.checkpoint().await?;
-        let model = model.fork();
+impl Setup<'_> {
+    async fn trial(&self, question: &EvalQuestion) -> Result<Trial> {
+        let mut attempts = Vec::new();
+        for retriever in &self.retrievers {
+            attempts.push(self.attempt(retriever, question).await?);
+        }
+        if let Some(raw) = attempts.iter().find(|attempt| attempt.arm == Arm::Raw) {
+            let (raw_text, is_raw_correct) = (raw.text.clone(), raw.correct);
+            let judge = self.model.with(self.judge.unwrap_or(&self.model.choice));
+            for attempt in attempts
+                .iter_mut()
+                .filter(|attempt| attempt.arm != Arm::Raw)
+            {
+                attempt.against_raw = Some(match (attempt.correct, is_raw_correct) {
+                    _ if question.is_judged => {
+                        pairs::judge(&judge, question, &attempt.text, &raw_text).await?
+                    }
+                    (true, false) => Preference::Win,
+                    (false, true) => Preference::Loss,
+                    _ => Preference::Tie,
+                });
+            }
+        }
+        Ok(Trial {
+            question: question.clone(),
+            attempts,
+        })
+    }
+
+    async fn attempt(&self, retriever: &Retriever<'_>, question: &EvalQuestion) -> Result<Attempt> {
+        retriever.scope.host.checkpoint().await?;
+        let (model, arm) = (self.model.fork(), retriever.scope.arm);
         // Memory could hold an answer, and would make runs differ for no reason of the wiki's.
         let asker = Asker {
-            library,
+            retriever,
             model: &model,
-            judge,
+            judge: self.judge,
             memory: &Memory::default(),
             is_trial: true,
         };
-        let (budget, rounds) = (request.budget, request.rounds);
+        let EvalRequest { budget, rounds, .. } = *self.request;
         let asked = AskRequest {
             question: question.question.clone(),
             arm,
             budget,
             rounds,
+            answer_only: true,
             ..AskRequest::default()
         };
         let (answer, shown) = match asker.answer(&asked).await {
             Err(error) if model::is_bad_reply(&error) => Default::default(),
             answered => answered?,
         };
-        attempts.push(attempt(&question, arm, &answer, &shown, &model));
+        Ok(attempt(question, arm, &answer, &shown, &model))
     }
-    Ok(Trial { question, attempts })
 }
 
 async fn save(session: &Session, host: &dyn Host, evaluation: &mut Evaluation) -> Result<()> {

@@ -4,8 +4,8 @@
 use catena_notes::generated::GENERATED;
 use catena_notes::markdown::escape::escape;
 
-use super::questions::SEPARATOR;
-use super::report::{ArmComparison, ArmScore, Attempt, Evaluation};
+use super::questions::{JUDGED, SEPARATOR};
+use super::report::{ArmComparison, ArmScore, Attempt, Evaluation, Needs, Preference};
 use super::statistics::Interval;
 use crate::ask::report::Arm;
 
@@ -61,6 +61,7 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
     ];
     parts.push(format!("## Results\n\n{}", table.join("\n")));
     parts.extend(evaluation.comparisons.iter().map(verdict));
+    parts.push(by_sources_needed(evaluation));
 
     let mut bars = Vec::new();
     for score in arms {
@@ -85,29 +86,37 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
     ));
     parts.push(
         "## How to read it\n\nAn answer counts as correct if it holds the expected words, so a right answer in other words is \
-         missed and a wrong one that mentions them is not. A sentence is unsupported if it failed the check of its citations; \
+         missed and a wrong one that mentions them is not. Where the answer is `*`, a model compared each arm with Raw in both \
+         orders, and only a verdict that survived the swap counts. A sentence is unsupported if it failed the check of its citations; \
          one that passed may still not follow from its quotes. Questions that are written from a passage share its words, \
          which favours raw retrieval."
             .into(),
     );
 
-    let headers = ["Question", "Answer", "Evidence"]
+    let headers = ["Question", "Answer", "Evidence", "Needs"]
         .into_iter()
         .chain(arms.iter().map(|score| name(score.arm)));
     let mut lines = vec![
         row(headers.map(String::from)),
-        row(vec!["---".into(); arms.len() + 3]),
+        row(vec!["---".into(); arms.len() + 4]),
     ];
     for trial in trials {
         let cells = [
             trial.question.question.clone(),
-            trial.question.answers.join(SEPARATOR),
+            if trial.question.is_judged {
+                JUDGED.into()
+            } else {
+                trial.question.answers.join(SEPARATOR)
+            },
             trial.question.evidence.join(SEPARATOR),
+            trial.question.needs.label().into(),
         ];
-        lines.push(row(cells
-            .iter()
-            .map(|cell| escape(cell))
-            .chain(trial.attempts.iter().map(outcome))));
+        lines.push(row(cells.iter().map(|cell| escape(cell)).chain(
+            trial
+                .attempts
+                .iter()
+                .map(|attempt| outcome(attempt, trial.question.is_judged)),
+        )));
     }
     parts.push(format!("## Questions\n\n{}\n", lines.join("\n")));
     parts.join("\n\n")
@@ -132,13 +141,56 @@ fn verdict(
     )
 }
 
-fn outcome(attempt: &Attempt) -> String {
-    match (attempt.correct, attempt.abstained) {
-        (true, _) => "right",
-        (_, true) => "abstained",
-        _ => "wrong",
+fn by_sources_needed(
+    Evaluation {
+        arms,
+        comparisons,
+        groups,
+        ..
+    }: &Evaluation,
+) -> String {
+    let correct = arms
+        .iter()
+        .map(|score| format!("{}, correct", name(score.arm)));
+    let against = comparisons
+        .iter()
+        .map(|one| format!("{} against Raw", name(one.arm)));
+    let header: Vec<String> = ["Sources needed".into(), "Questions".into()]
+        .into_iter()
+        .chain(correct)
+        .chain(against)
+        .collect();
+    let mut lines = vec![row(header.clone()), row(vec!["---".into(); header.len()])];
+    for group in groups {
+        let label = if group.needs == Needs::Unknown {
+            "not known"
+        } else {
+            group.needs.label()
+        };
+        let correct = group.correct.iter().copied().map(percent);
+        let against = group
+            .comparisons
+            .iter()
+            .map(|one| format!("won {}, lost {}", one.wins, one.losses));
+        lines.push(row([label.into(), group.questions.to_string()]
+            .into_iter()
+            .chain(correct)
+            .chain(against)));
     }
-    .into()
+    lines.join("\n")
+}
+
+fn outcome(attempt: &Attempt, is_judged: bool) -> String {
+    let word = match attempt.against_raw {
+        Some(Preference::Win) if is_judged => "preferred",
+        Some(Preference::Loss) if is_judged => "Raw preferred",
+        Some(Preference::Tie) if is_judged => "tie",
+        _ if attempt.correct => "right",
+        _ if attempt.abstained => "abstained",
+        _ if is_judged => "answered",
+        _ => "wrong",
+    };
+    word.into()
 }
 
 fn name(arm: Arm) -> &'static str {

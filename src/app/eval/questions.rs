@@ -9,10 +9,12 @@ use catena_notes::markdown::escape::{one_line, plain};
 use catena_store::model::reply;
 use serde_json::Value;
 
-use super::report::{EvalQuestion, QuestionFile};
+use super::report::{EvalQuestion, Needs, QuestionFile};
 
 /// Between the answers, or the pieces of evidence, in one cell of a table.
 pub const SEPARATOR: &str = " ;; ";
+/// In place of an answer, for a question whose answers are judged in pairs.
+pub const JUDGED: &str = "*";
 
 pub fn read(file: &QuestionFile) -> Result<Vec<EvalQuestion>> {
     let fault = |what: String| {
@@ -77,13 +79,36 @@ fn from_json(text: &str) -> std::result::Result<Vec<EvalQuestion>, String> {
                 at + 1
             )
         };
-        Ok(EvalQuestion {
-            question: field(Role::Question).map(text).unwrap_or_default(),
-            answers: field(Role::Answer).map(list).ok_or_else(missing)?,
-            evidence: field(Role::Evidence).map(list).unwrap_or_default(),
-        })
+        Ok(question_of(
+            field(Role::Question).map(text).unwrap_or_default(),
+            field(Role::Answer).map(list).ok_or_else(missing)?,
+            field(Role::Evidence).map(list).unwrap_or_default(),
+            &field(Role::Needs).map(text).unwrap_or_default(),
+        ))
     };
     entries.enumerate().map(question).collect()
+}
+
+fn question_of(
+    question: String,
+    mut answers: Vec<String>,
+    evidence: Vec<String>,
+    needs: &str,
+) -> EvalQuestion {
+    let is_judged = answers == [JUDGED];
+    if is_judged {
+        answers.clear();
+    }
+    let needs = needs.trim().to_lowercase();
+    let labelled = Needs::ALL.into_iter().find(|known| known.label() == needs);
+    let needs = labelled.unwrap_or_else(|| Needs::of(needs.parse().unwrap_or(0)));
+    EvalQuestion {
+        question,
+        answers,
+        evidence,
+        needs,
+        is_judged,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +116,7 @@ enum Role {
     Question,
     Answer,
     Evidence,
+    Needs,
 }
 
 impl Role {
@@ -99,6 +125,7 @@ impl Role {
             "question" => Some(Self::Question),
             "answer" | "answers" => Some(Self::Answer),
             "evidence" | "source" | "sources" | "supporting_facts" => Some(Self::Evidence),
+            "needs" => Some(Self::Needs),
             _ => None,
         }
     }
@@ -167,11 +194,12 @@ fn from_table(text: &str) -> std::result::Result<Vec<EvalQuestion>, String> {
                 .filter(|item| !item.is_empty())
                 .collect()
         };
-        Ok(EvalQuestion {
-            question: one_line(cell(Role::Question)),
-            answers: list(Role::Answer),
-            evidence: list(Role::Evidence),
-        })
+        Ok(question_of(
+            one_line(cell(Role::Question)),
+            list(Role::Answer),
+            list(Role::Evidence),
+            cell(Role::Needs),
+        ))
     };
     rows.iter().enumerate().map(question).collect()
 }

@@ -38,6 +38,71 @@ pub struct EvalQuestion {
     pub answers: Vec<String>,
     /// Sources, by path or title, or their words. All have to be found.
     pub evidence: Vec<String>,
+    pub needs: Needs,
+    /// It has no short answer, so each arm's is compared with Raw's by a model.
+    pub is_judged: bool,
+}
+
+/// How many sources a question needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Needs {
+    One,
+    Two,
+    /// Three or more.
+    Several,
+    Collection,
+    #[default]
+    Unknown,
+}
+
+impl Needs {
+    pub const ALL: [Self; 5] = [
+        Self::One,
+        Self::Two,
+        Self::Several,
+        Self::Collection,
+        Self::Unknown,
+    ];
+
+    pub fn of(sources: usize) -> Self {
+        match sources {
+            0 => Self::Unknown,
+            1 => Self::One,
+            2 => Self::Two,
+            _ => Self::Several,
+        }
+    }
+
+    /// As a table of questions gives it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::One => "1",
+            Self::Two => "2",
+            Self::Several => "3+",
+            Self::Collection => "all",
+            Self::Unknown => "",
+        }
+    }
+}
+
+/// How an answer fared against Raw's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Preference {
+    Win,
+    Loss,
+    Tie,
+}
+
+/// The results on the questions that need the same number of sources.
+#[derive(Debug, Serialize, Tsify)]
+pub struct EvalGroup {
+    pub needs: Needs,
+    pub questions: usize,
+    /// For each arm in turn, of the questions that have a short answer.
+    pub correct: Vec<Interval>,
+    pub comparisons: Vec<ArmComparison>,
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -45,12 +110,13 @@ pub struct Evaluation {
     pub model: String,
     /// Where the questions came from.
     pub origin: String,
-    /// Tokens of index and passages in a prompt, and calls for a question, at most. `builtin` gives five quotes instead.
+    /// Tokens of pages and passages in a prompt, and calls for a question, at most. `builtin` gives five quotes instead.
     pub budget: Option<usize>,
     pub rounds: Option<usize>,
     pub arms: Vec<ArmScore>,
     /// Each other arm against raw retrieval, question by question.
     pub comparisons: Vec<ArmComparison>,
+    pub groups: Vec<EvalGroup>,
     pub trials: Vec<Trial>,
     /// What the log says that compiling has spent, on how many sources, and how many of those are `builtin` drafts.
     pub compile: Usage,
@@ -70,6 +136,7 @@ pub struct Evaluation {
 #[derive(Debug, Serialize, Tsify)]
 pub struct ArmScore {
     pub arm: Arm,
+    /// Of the questions that are not judged in pairs.
     pub correct: Interval,
     /// Of the questions that have an answer.
     pub evidence: Interval,
@@ -84,7 +151,7 @@ pub struct ArmScore {
 #[derive(Debug, Serialize, Tsify)]
 pub struct ArmComparison {
     pub arm: Arm,
-    /// Questions that only this arm got right, and that only raw retrieval did.
+    /// Questions that only this arm got right or on which it was preferred, and the same for Raw.
     pub wins: usize,
     pub losses: usize,
     /// The chance of so uneven a split between equal arms.
@@ -108,6 +175,8 @@ pub struct Attempt {
     pub correct: bool,
     pub evidence: bool,
     pub abstained: bool,
+    /// `None` for Raw itself, and where Raw did not run.
+    pub against_raw: Option<Preference>,
     pub sentences: usize,
     pub unsupported: usize,
     pub usage: Usage,

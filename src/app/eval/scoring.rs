@@ -1,5 +1,6 @@
 //! What counts as a right answer and as evidence found, and each arm's totals.
 
+use catena_notes::markdown::escape::plain;
 use catena_notes::sentences::has_word;
 use catena_notes::vault;
 use catena_page::citation::{Citation, link_target};
@@ -7,9 +8,11 @@ use catena_page::names::{fold_word, words};
 use catena_store::model::Model;
 use catena_store::model::usage::Usage;
 
-use super::report::{ArmComparison, ArmScore, Attempt, EvalQuestion, Evaluation};
+use super::report::{
+    ArmComparison, ArmScore, Attempt, EvalGroup, EvalQuestion, Evaluation, Needs, Preference, Trial,
+};
 use super::statistics::{Interval, sign_test};
-use crate::ask::report::{Answer, AnswerKind, Arm};
+use crate::ask::report::{Answer, AnswerKind, AnswerParagraph, Arm};
 
 pub fn attempt(
     question: &EvalQuestion,
@@ -25,13 +28,20 @@ pub fn attempt(
         } else {
             AnswerKind::Written
         };
-    let sentences = answer
-        .paragraphs
-        .iter()
-        .filter(|_| !abstained)
-        .flat_map(|paragraph| &paragraph.sentences);
-    let sentences: Vec<&str> = sentences.map(|sentence| sentence.text.as_str()).collect();
-    let text = sentences.join(" ");
+    let paragraphs = if abstained {
+        &[]
+    } else {
+        &answer.paragraphs[..]
+    };
+    let sentences = paragraphs.iter().flat_map(|paragraph| &paragraph.sentences);
+    let cited = sentences
+        .filter(|sentence| !sentence.citations.is_empty())
+        .count();
+    let text = if question.is_judged && !abstained {
+        without_citations(&answer.answer)
+    } else {
+        plain_text(paragraphs)
+    };
     let quotes = shown
         .iter()
         .map(|citation| citation.quote.as_str())
@@ -57,7 +67,7 @@ pub fn attempt(
         arm,
         kind: answer.kind,
         correct: if question.answers.is_empty() {
-            abstained
+            abstained && !question.is_judged
         } else {
             has_answer(&text)
         },
@@ -67,11 +77,36 @@ pub fn attempt(
             question.evidence.iter().all(is_found)
         },
         abstained,
-        sentences: sentences.len() + answer.left_out.len(),
+        against_raw: None,
+        sentences: cited + answer.left_out.len(),
         unsupported: answer.left_out.len(),
         usage: model.usage(),
         text,
     }
+}
+
+fn plain_text(paragraphs: &[AnswerParagraph]) -> String {
+    let sentences = paragraphs.iter().flat_map(|paragraph| &paragraph.sentences);
+    sentences
+        .map(|sentence| sentence.text.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// An answer's lines, with its lists and tables, but without markers and with links as their words.
+fn without_citations(markdown: &str) -> String {
+    let mut parts = markdown.split('[');
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .strip_prefix(']')
+        {
+            Some(rest) if !part.starts_with(']') => text.push_str(rest),
+            _ => text.extend(["[", part]),
+        }
+    }
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether `text` has the words of `wanted` in a row, whatever their case, accents, punctuation and English articles.
@@ -86,8 +121,7 @@ pub fn holds(text: &str, wanted: &str) -> bool {
 }
 
 pub fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
-    let trials = &evaluation.trials;
-    let raw = arms.iter().position(|arm| *arm == Arm::Raw);
+    let trials: Vec<&Trial> = evaluation.trials.iter().collect();
     for (at, &arm) in arms.iter().enumerate() {
         let attempts = || trials.iter().map(|trial| &trial.attempts[at]);
         let sum = |of: fn(&Attempt) -> usize| attempts().map(of).sum::<usize>();
@@ -101,7 +135,7 @@ pub fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
             .collect();
         evaluation.arms.push(ArmScore {
             arm,
-            correct: Interval::share(sum(|one| one.correct.into()), trials.len()),
+            correct: correct(&trials, at),
             evidence: Interval::share(
                 answerable()
                     .filter(|trial| trial.attempts[at].evidence)
@@ -113,20 +147,54 @@ pub fn score(evaluation: &mut Evaluation, arms: &[Arm]) {
             tokens: Interval::mean(&tokens),
             usage: attempts().fold(Usage::default(), |all, one| all + one.usage),
         });
-        if let Some(raw) = raw.filter(|raw| *raw != at) {
-            let only = |one: usize, other: usize| {
-                trials
-                    .iter()
-                    .filter(|trial| trial.attempts[one].correct && !trial.attempts[other].correct)
-                    .count()
-            };
-            let (wins, losses) = (only(at, raw), only(raw, at));
-            evaluation.comparisons.push(ArmComparison {
-                arm,
-                wins,
-                losses,
-                p: sign_test(wins, losses),
+    }
+    evaluation.comparisons = comparisons(&trials, arms);
+    for needs in Needs::ALL {
+        let group: Vec<&Trial> = trials
+            .iter()
+            .copied()
+            .filter(|trial| trial.question.needs == needs)
+            .collect();
+        if !group.is_empty() {
+            evaluation.groups.push(EvalGroup {
+                needs,
+                questions: group.len(),
+                correct: (0..arms.len()).map(|at| correct(&group, at)).collect(),
+                comparisons: comparisons(&group, arms),
             });
         }
     }
+}
+
+fn correct(trials: &[&Trial], arm: usize) -> Interval {
+    let matched = || trials.iter().filter(|trial| !trial.question.is_judged);
+    Interval::share(
+        matched()
+            .filter(|trial| trial.attempts[arm].correct)
+            .count(),
+        matched().count(),
+    )
+}
+
+fn comparisons(trials: &[&Trial], arms: &[Arm]) -> Vec<ArmComparison> {
+    let mut all = Vec::new();
+    for (at, &arm) in arms.iter().enumerate() {
+        if arm == Arm::Raw || !arms.contains(&Arm::Raw) {
+            continue;
+        }
+        let count = |wanted| {
+            trials
+                .iter()
+                .filter(|trial| trial.attempts[at].against_raw == Some(wanted))
+                .count()
+        };
+        let (wins, losses) = (count(Preference::Win), count(Preference::Loss));
+        all.push(ArmComparison {
+            arm,
+            wins,
+            losses,
+            p: sign_test(wins, losses),
+        });
+    }
+    all
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::questions::read;
 use super::report::{EvalQuestion, QuestionFile};
 use crate::testing::Fixture;
-use crate::testing::models::{passages, says};
+use crate::testing::models::{faithful, says};
 
 const QUESTIONS: &str = "question,answer,evidence\nWhen did the Bridge open?,2020,Report\nWhich fish is protected?,salmon,\nWho is the mayor?,,";
 
@@ -18,12 +18,14 @@ fn vault() -> Fixture {
     );
     vault.compile(&[]);
     vault.model(|request| {
-        let passages = passages(&request.prompt);
-        if request.task == "questions" {
-            return says(json!({"question": "In which year did traffic start?", "answer": "2020", "passages": [1]}));
-        }
-        let word = if request.prompt.ends_with("protected?") { "salmon" } else { "opened" };
-        match passages.iter().find(|(_, text)| text.contains(word) && !request.prompt.ends_with("mayor?")) {
+        let word = match (request.task.as_str(), request.input["question"].as_str()) {
+            ("questions", _) => return says(json!({"question": "In which year did traffic start?", "answer": "2020", "passages": [1]})),
+            ("ask", Some("Which fish is protected?")) => "salmon",
+            ("ask", Some("Who is the mayor?")) => return says("NOT FOUND"),
+            ("ask", _) => "opened",
+            _ => return says(faithful(request, &[])),
+        };
+        match scripted_model::passages(&request.input).iter().find(|(_, text)| text.contains(word)) {
             Some((number, text)) => says(format!("{text}[{number}] It is red.[77]")),
             None => says("NOT FOUND"),
         }
@@ -99,6 +101,57 @@ fn written_questions_are_labelled_and_kept_only_if_their_passage_answers_them() 
 }
 
 #[test]
+fn questions_on_several_sources_or_on_all_are_judged_in_both_orders() {
+    let files: String = ["Ash", "Elm", "Oak", "Yew"].map(|tree| format!("=== raw/{tree}.md\nThe {tree} grows slowly beside the old Bridge on the river.\n\nFew people now remember who planted the {tree} there.\n")).concat();
+    let vault = Fixture::new(&files, &["Bridge"]);
+    vault.compile(&[]);
+    let run = |favours_first: bool| {
+        vault.model(move |request| match (request.task.as_str(), request.input["kind"].as_str()) {
+            ("questions", Some("fact")) => says(json!({"question": "", "answer": "", "passages": []})),
+            ("questions", Some(kind)) => {
+                let all = Vec::from_iter(scripted_model::passages(&request.input).into_keys());
+                says(json!({"question": format!("What grows by the Bridge ({kind})?"), "answer": "", "passages": all}))
+            }
+            ("ask", _) if !request.prompt.contains("<page ") => says("NOT FOUND"),
+            ("prefer", _) if favours_first => says(json!({"reason": "", "better": "first"})),
+            _ => says(faithful(request, &[])),
+        });
+        let evaluation = vault
+            .call("evaluate", json!({"count": 2, "arms": ["raw", "both"]}))
+            .unwrap();
+        let group = |at: usize| {
+            (
+                evaluation["groups"][at]["needs"].clone(),
+                evaluation["groups"][at]["comparisons"][0]["wins"].clone(),
+            )
+        };
+        (
+            [group(0), group(1)],
+            vault.text(evaluation["note"].as_str().unwrap()),
+        )
+    };
+    let (groups, note) = run(false);
+    assert_eq!(
+        groups,
+        [
+            (json!("several"), json!(1)),
+            (json!("collection"), json!(1))
+        ]
+    );
+    assert!(
+        note.contains("| 3+ | 1 | none | none | won 1, lost 0 |"),
+        "{note}"
+    );
+    let again = read(&QuestionFile {
+        name: "note.md".into(),
+        bytes: note.into_bytes(),
+    })
+    .unwrap();
+    assert!(again[1].is_judged && again[1].needs == super::report::Needs::Collection);
+    assert_eq!(run(true).0.map(|(_, wins)| wins), [0, 0]);
+}
+
+#[test]
 fn a_run_that_stops_reports_what_it_has() {
     let vault = vault();
     let mut calls = 0;
@@ -137,6 +190,7 @@ fn every_format_gives_the_same_questions() {
         question: "Who, or \"what\"?".into(),
         answers: vec!["7".into(), "桥".into()],
         evidence: vec!["A".into()],
+        ..EvalQuestion::default()
     }];
     for text in [
         r#"[{"question": "Who, or \"what\"?", "answers": [7, {"text": "桥"}], "supporting_facts": [["A", 0]]}]"#,

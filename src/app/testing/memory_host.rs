@@ -51,6 +51,7 @@ pub struct MemoryHost {
     /// What the model pushes here is told to the core before its reply.
     pub events: Rc<RefCell<Vec<ModelEvent>>>,
     /// The calls in flight now, and the most that ever were.
+    pub progress: RefCell<Vec<Progress>>,
     pub in_flight: Cell<usize>,
     pub most_in_flight: Cell<usize>,
     pub cancelled: Rc<Cell<bool>>,
@@ -265,7 +266,9 @@ impl Host for MemoryHost {
         }
     }
 
-    fn progress(&self, _progress: &Progress) {}
+    fn progress(&self, progress: &Progress) {
+        self.progress.borrow_mut().push(progress.clone());
+    }
 
     async fn checkpoint(&self) -> Result<()> {
         if self.cancelled.get() {

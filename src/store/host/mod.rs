@@ -153,6 +153,8 @@ pub enum Step {
     Apply,
     Overview,
     Graph,
+    /// The message is the part of an answer that has passed the check so far, as inert Markdown.
+    Answer,
     /// The source at `path` is finished, well or not.
     Done,
 }

@@ -47,7 +47,7 @@ impl ModelRequest {
     /// since no wire format has a field for them.
     pub fn for_the_wire(&self) -> std::borrow::Cow<'_, Self> {
         let mut request = std::borrow::Cow::Borrowed(self);
-        if self.model.name == "scripted" {
+        if ["scripted", "mcp-scripted"].contains(&self.model.name.as_str()) {
             let input = serde_json::json!({"task": self.task, "input": self.input});
             request.to_mut().system += &format!("\nScripted input: {input}");
         }

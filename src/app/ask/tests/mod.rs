@@ -1,9 +1,15 @@
 //! Asking from end to end, with a scripted model.
 
+mod acting;
 mod answering;
-mod arms;
+mod conversations;
+mod quoting;
+mod reading;
 mod saving;
 
+use catena_page::{Block, Claim};
+use catena_store::host::{ModelReply, ModelRequest, ToolCall};
+use catena_store::wiki::Wiki;
 use serde_json::{Value, json};
 
 use crate::testing::Fixture;
@@ -32,7 +38,8 @@ fn compiled() -> Fixture {
     vault
 }
 
-/// The model gives these replies in turn, and then the last again. `{words}` becomes the marker of their passage.
+/// The model gives these replies in turn, and then the last again. `«words»` becomes the marker of the statement that
+/// has them, and a line such as `@search {"query": "tea"}` is a call of a tool.
 fn replying(vault: &Fixture, replies: &[&str]) {
     let mut replies: Vec<String> = replies.iter().rev().map(|reply| (*reply).into()).collect();
     vault.model(move |request| {
@@ -44,12 +51,30 @@ fn replying(vault: &Fixture, replies: &[&str]) {
         } else {
             replies[0].clone()
         };
-        let part = |part: &str| match part.split_once('}') {
-            Some((words, rest)) => format!("[{}]{rest}", number(request, words)),
-            None => part.into(),
+        if !reply.starts_with('@') {
+            return says(with_markers(&reply, request));
+        }
+        let call = |(at, line): (usize, &str)| {
+            let (name, arguments) = line[1..].split_once(' ').unwrap();
+            ToolCall {
+                id: format!("call{at}"),
+                name: name.into(),
+                arguments: serde_json::from_str(arguments).unwrap(),
+            }
         };
-        says(reply.split('{').map(part).collect::<String>())
+        Ok(ModelReply {
+            calls: reply.lines().enumerate().map(call).collect(),
+            ..says("")?
+        })
     });
+}
+
+fn with_markers(reply: &str, request: &ModelRequest) -> String {
+    let part = |part: &str| match part.split_once('»') {
+        Some((words, rest)) => format!("[{}]{rest}", number(request, words)),
+        None => part.into(),
+    };
+    reply.split('«').map(part).collect()
 }
 
 fn ask(vault: &Fixture, question: &str) -> Value {
@@ -58,4 +83,46 @@ fn ask(vault: &Fixture, question: &str) -> Value {
 
 fn use_builtin(vault: &Fixture) {
     vault.configure(json!({"model": {"provider": "builtin"}}));
+}
+
+/// The requests of the task `ask` since the last look.
+fn asks(vault: &Fixture) -> Vec<ModelRequest> {
+    vault
+        .calls()
+        .into_iter()
+        .filter(|call| call.task == "ask")
+        .collect()
+}
+
+/// All the text of a request but its instructions.
+fn sent(request: &ModelRequest) -> String {
+    request
+        .messages
+        .iter()
+        .fold(request.prompt.clone(), |all, message| {
+            all + "\n" + message.text()
+        })
+}
+
+/// A compiled wiki whose page has the press against the audit.
+fn disputed() -> Fixture {
+    let vault = compiled();
+    vault
+        .host
+        .put("raw/Press.md", "The Bridge came to 657 million.");
+    vault.compile(&[]);
+    let mut page = Wiki::in_memory(&vault.session)
+        .unwrap()
+        .page(BRIDGE)
+        .unwrap();
+    let is_side = |claim: &Claim| claim.text.contains("million");
+    let sides = catena_page::retain(&mut page.blocks, &mut |claim| !is_side(claim));
+    let side = |claim: Claim| (claim.citations[0].link.label.clone(), vec![claim]);
+    page.blocks.push(Block::dispute(
+        "What did it cost?",
+        sides.into_iter().map(side).collect(),
+    ));
+    vault.host.put(BRIDGE, page.render());
+    vault.calls();
+    vault
 }

@@ -10,7 +10,7 @@ const FORMS: [&str; 6] = ["article", "table", "timeline", "chart", "slides", "ca
 fn save(vault: &Fixture, form: &str, labels: [&str; 2]) -> Value {
     replying(
         vault,
-        &["The Bridge opened in September 2020.{opened} It was audited in March 2022.{audited}"],
+        &["The Bridge opened in September 2020.«opened» It was audited in March 2022.«audited»"],
     );
     let mut answer = ask(vault, "When was the Bridge opened and audited?");
     let labels = labels.map(String::from);
@@ -18,9 +18,25 @@ fn save(vault: &Fixture, form: &str, labels: [&str; 2]) -> Value {
         if request.task != "form" {
             return says(faithful(request, &["Bridge"]));
         }
-        let row = |label: &String, text: &str, words: &str| json!({"label": label, "cells": [{"text": text, "passages": [number(request, words)]}]});
-        let rows = [row(&labels[1], "The Bridge was audited.", "audited"), row(&labels[0], "The Bridge | opened.", "opened")];
-        says(json!({"rows": rows, "columns": ["When", "What"], "title": "Years"}))
+        let rows = [
+            (&labels[0], "The Bridge \\| opened.«opened»"),
+            (&labels[1], "The Bridge was audited.«audited»"),
+        ];
+        let lines = |line: &dyn Fn(&str, &str) -> String| {
+            rows.map(|(label, text)| line(label, text)).join("\n")
+        };
+        let reply = match request.input["form"].as_str().unwrap() {
+            "table" => format!(
+                "| When | What |\n|-|-|\n{}",
+                lines(&|label, text| format!("| {label} | {text} |"))
+            ),
+            "timeline" => lines(&|label, text| format!("- **{label}:** {text}")),
+            _ => format!(
+                "> [!chart] Years\n{}",
+                lines(&|label, text| format!("> - **{label}:** {text}"))
+            ),
+        };
+        says(with_markers(&reply, request))
     });
     (answer["form"], answer["title"]) = (form.into(), "Story".into());
     vault.call("save_answer", answer).unwrap()
@@ -64,7 +80,7 @@ fn each_form_has_its_syntax() {
         (
             "table",
             ["2020", "2022"],
-            "| When | What |\n| --- | --- |\n| 2022 | The Bridge was audited.[^c-",
+            "| When | What |\n| --- | --- |\n| 2020 | The Bridge \\| opened.[^c-",
         ),
         (
             "timeline",
@@ -73,13 +89,13 @@ fn each_form_has_its_syntax() {
         ),
         (
             "chart",
-            ["Agency → opened → Bridge", "Audit -> checked -> Bridge"],
-            "> n2[\"Agency\"] -->|\"opened\"| n1[\"Bridge\"]\n",
+            ["Agency → opened → Bridge", "Audit → checked → Bridge"],
+            "> n0[\"Agency\"] -->|\"opened\"| n1[\"Bridge\"]\n",
         ),
         (
             "chart",
             ["Opened = 2020", "Audited = 2022"],
-            "> x-axis [\"Audited\", \"Opened\"]\n> y-axis 0 --> 2022\n> bar [2022, 2020]\n",
+            "> x-axis [\"Opened\", \"Audited\"]\n> y-axis 0 --> 2022\n> bar [2020, 2022]\n",
         ),
         (
             "slides",
@@ -266,7 +282,7 @@ fn a_quote_that_its_source_lacks_is_never_saved() {
     let vault = compiled();
     replying(
         &vault,
-        &["It spans the Tana.{spans} It cost 710 million.{710}"],
+        &["It spans the Tana.«spans» It cost 710 million.«710»"],
     );
     let answer = ask(&vault, "What is the Bridge?");
     vault.replace("raw/Audit.md", "710", "730");
@@ -278,4 +294,48 @@ fn a_quote_that_its_source_lacks_is_never_saved() {
             .unwrap()
             .starts_with("Left out: “It cost 710")
     );
+}
+
+#[test]
+fn saving_checks_a_sentence_against_its_quotes_and_not_against_the_page() {
+    let vault = compiled();
+    vault.replace(BRIDGE, "cost 710 million.[", "cost 950 million.[");
+    replying(
+        &vault,
+        &["It spans the Tana.«spans» It cost 950 million.«950»"],
+    );
+    let answer = ask(&vault, "What is the Bridge?");
+    assert_eq!(answer["left_out"], json!([]));
+    let report = vault.call("save_answer", answer).unwrap();
+    assert!(!vault.text(report["page"].as_str().unwrap()).contains("950"));
+    assert!(report["warnings"][0].as_str().unwrap().contains("950"));
+}
+
+#[test]
+fn an_answer_from_an_adopted_wikis_pages_is_saved_with_their_words() {
+    let files = "=== wiki/index.md\n- [[Mill]]\n=== wiki/log.md\n# Log\n=== wiki/Mill.md\n# Mill\n\n## Story\nThe **Mill** closed in 1931. It was sold.";
+    let vault = Fixture::new(files, &[]);
+    vault.call("adopt", json!({})).unwrap();
+    replying(&vault, &["The Mill closed in 1931.«closed»"]);
+    let answer = ask(&vault, "When did the Mill close?");
+    assert_eq!(answer["citations"][0]["source"], "wiki/Mill.md");
+    let saved = vault.call("save_answer", answer).unwrap()["page"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert!(
+        vault
+            .text(&saved)
+            .contains("]: [[wiki/Mill#Story|Mill]]: “The Mill closed in 1931.”"),
+        "{}",
+        vault.text(&saved)
+    );
+    let status = vault.status();
+    assert_eq!(
+        (&status["stale"], &status["sources"]),
+        (&json!([]), &json!([]))
+    );
+    let findings =
+        vault.call("lint", json!({"severity": "warning"})).unwrap()["findings"].to_string();
+    assert!(!findings.contains(&saved), "{findings}");
 }

@@ -6,20 +6,17 @@ use catena_compile::write::draft::Draft;
 use catena_compile::write::write;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
-use catena_page::citation::Citation;
-use catena_page::schema::ANSWER;
 use catena_store::host::Host;
 use catena_store::model::{Model, judge_of};
 use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
 use catena_store::wiki::catalog::title_of;
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::linker::mentions;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::library::Library;
-use super::report::{AnswerGap, SavedReport};
+use super::report::{Arm, SavedReport};
+use super::scope::Scope;
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct AddPassagesRequest {
@@ -28,66 +25,6 @@ pub struct AddPassagesRequest {
     pub quotes: Vec<String>,
     #[serde(default)]
     pub dry_run: bool,
-}
-
-pub(super) fn gaps(library: &Library, question: &str, cited: &[&Citation]) -> Vec<AnswerGap> {
-    let wiki = library.wiki;
-    let mut gaps: Vec<AnswerGap> = Vec::new();
-    for citation in cited
-        .iter()
-        .filter(|citation| !wiki.holds(&citation.source) && library.holders(citation).is_empty())
-    {
-        let page = match wiki.catalog.record_of(&citation.source) {
-            // The words are new since the last compile, which will take them.
-            Some(record) if !record.read.contains(&citation.id) => None,
-            Some(record) => {
-                let named = |text: &str, path: &str| {
-                    mentions(text, &wiki.catalog)
-                        .iter()
-                        .any(|(_, pages)| pages.contains(&path))
-                };
-                let fit = |path: &&str| {
-                    let sent = record.sent.get(*path);
-                    4 * usize::from(sent.is_some_and(|ids| ids.contains(&citation.id)))
-                        + 3 * usize::from(named(&citation.quote, path))
-                        + 2 * usize::from(named(question, path))
-                        + usize::from(named(&citation.link.label, path))
-                };
-                let in_quote = mentions(&citation.quote, &wiki.catalog)
-                    .into_iter()
-                    .flat_map(|(_, pages)| pages);
-                let fed = record
-                    .sent
-                    .keys()
-                    .map(String::as_str)
-                    .filter(|path| wiki.catalog.pages.contains_key(*path));
-                let subjects = in_quote
-                    .chain(fed)
-                    .filter(|path| wiki.catalog.pages[*path].kind != ANSWER && fit(path) > 0);
-                let path = subjects.rev().max_by_key(fit).unwrap_or(&record.page);
-                // What a person took out of a page is not offered to it again.
-                if wiki.page(path).is_none_or(|page| {
-                    page.read_only.is_some() || page.removed_passages().contains(&citation.id)
-                }) {
-                    continue;
-                }
-                Some(path.to_owned())
-            }
-            None => None,
-        };
-        match gaps
-            .iter_mut()
-            .find(|gap| gap.source == citation.source && gap.page == page)
-        {
-            Some(gap) => gap.quotes.push(citation.quote.clone()),
-            None => gaps.push(AnswerGap {
-                source: citation.source.clone(),
-                quotes: vec![citation.quote.clone()],
-                page,
-            }),
-        }
-    }
-    gaps
 }
 
 /// Has the compiling model weave passages of a compiled source into a page, as a compile would have.
@@ -124,10 +61,10 @@ pub async fn add_passages(
     let page = page.ok_or_else(|| gone(format!("{path} is not a page that can be written")))?;
     let mut drafts = vec![Draft::of_page(&editor, &path, page)];
 
-    let library = Library::new(&editor, host, false);
-    let read = library.sources.get(&source).await?;
+    let scope = Scope::new(&editor, host, Arm::Both);
+    let read = scope.source(&source).await?;
     for words in &quotes {
-        let quote = library
+        let quote = scope
             .quote(&read, words)
             .filter(|_| editor.catalog.record_of(&source).is_some());
         drafts[0].offer([quote.ok_or_else(|| {
@@ -140,7 +77,7 @@ pub async fn add_passages(
     let context = CompileContext {
         wiki: &editor,
         host,
-        sources: &library.sources,
+        sources: &scope.sources,
         model: &model,
         judge,
         path: &source,

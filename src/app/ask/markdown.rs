@@ -1,0 +1,354 @@
+//! Reads an answer's Markdown with the parser of pages, and writes what only answers have: the mark of an unsupported
+//! sentence, and the part that is not from the vault.
+
+use catena_notes::folding::fold;
+use catena_notes::markdown::escape::one_line;
+use catena_notes::wording::truncate;
+use catena_page::citation::Citation;
+use catena_page::{Block, Claim, Excerpt, Page, References, claims_mut, numbered, parse_reply};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+use super::evidence::{Evidence, marker, number_of};
+use super::report::Turn;
+use super::scope::Scope;
+
+pub const UNSUPPORTED: &str = "unsupported";
+pub const GENERAL_TITLE: &str = "Not from the vault";
+/// Starts the line below an excerpt, which names its source.
+const CAPTION: &str = "\n\n— ";
+
+/// An answer as a model wrote it, not yet checked. Its claims cite markers.
+#[derive(Default)]
+pub struct Draft {
+    pub blocks: Vec<Block>,
+    /// Advice and general knowledge, which cite nothing.
+    pub general: Vec<Block>,
+    /// What would tell, if the model says that the vault does not.
+    pub not_found: Option<String>,
+}
+
+impl Draft {
+    pub fn parse(reply: &str, scope: &Scope, evidence: &Evidence) -> Self {
+        let (mut cited, mut general) = (String::new(), None::<String>);
+        let (mut not_found, mut is_fenced) = (None, false);
+        for line in reply.lines() {
+            is_fenced ^= line.trim_start().starts_with("```");
+            let mut line = line;
+            if !is_fenced && let Some(wanted) = after_keyword(line, "NOT FOUND") {
+                not_found = Some(truncate(
+                    &one_line(wanted.split('[').next().unwrap_or_default()),
+                    300,
+                ));
+                line = "";
+            } else if !is_fenced && let Some(rest) = after_keyword(line, "NOT FROM THE VAULT") {
+                general.get_or_insert_default();
+                line = rest;
+            }
+            general.as_mut().unwrap_or(&mut cited).extend([line, "\n"]);
+        }
+        let mut general = parse(&general.unwrap_or_default(), scope, evidence, &|number| {
+            number
+        });
+        for claim in claims_mut(&mut general) {
+            claim.citations.clear();
+            claim.basis = Default::default();
+            claim
+                .text
+                .truncate(claim.text.rfind(CAPTION).unwrap_or(claim.text.len()));
+        }
+        Self {
+            blocks: parse(&cited, scope, evidence, &|number| number),
+            general,
+            not_found,
+        }
+    }
+}
+
+/// The cited part of an answer that the core wrote, or an agent did. `numbers` gives each of its citations' number in
+/// `evidence`. An unsupported sentence comes back citing a number that stands for nothing.
+pub fn parse_turn(
+    turn: &Turn,
+    scope: &Scope,
+    evidence: &Evidence,
+    numbers: &[usize],
+) -> Vec<Block> {
+    let (cited, _) = split_general(&turn.answer);
+    let cited: Vec<&str> = cited
+        .lines()
+        .filter(|line| !line.starts_with(LOOK_FOR))
+        .collect();
+    let cited = cited.join("\n").replace(
+        &format!(" *({UNSUPPORTED})*"),
+        &format!("[{}]", numbers.len() + 1),
+    );
+    let renumber = |number: usize| {
+        number
+            .checked_sub(1)
+            .and_then(|at| numbers.get(at))
+            .copied()
+            .unwrap_or(0)
+    };
+    parse(&cited, scope, evidence, &renumber)
+}
+
+/// Starts the line that says what is missing.
+pub const LOOK_FOR: &str = "To look for: ";
+
+/// An answer's Markdown before the part that is not from the vault, and from there on.
+pub fn split_general(answer: &str) -> (&str, &str) {
+    answer.split_at(answer.rfind(&general_head()).unwrap_or(answer.len()))
+}
+
+fn general_head() -> String {
+    format!("> [!info] {GENERAL_TITLE}")
+}
+
+pub fn general_markdown(blocks: &[Block]) -> String {
+    let text = numbered(blocks, &mut |_| 0);
+    if text.trim().is_empty() {
+        return String::new();
+    }
+    text.lines().fold(general_head() + "\n>", |all, line| {
+        all + format!("\n> {line}").trim_end()
+    })
+}
+
+/// Takes a claim's citations away, and says so after its words.
+pub fn mark_unsupported(claim: &mut Claim) {
+    claim.citations.clear();
+    claim.basis = Default::default();
+    if let Some(caption) = claim.text.rfind(CAPTION) {
+        claim.text.truncate(caption + CAPTION.len() - 1);
+    }
+    claim.text += &format!(" *({UNSUPPORTED})*");
+}
+
+pub fn is_unsupported(claim: &Claim) -> bool {
+    claim.text.ends_with(&format!(" *({UNSUPPORTED})*"))
+}
+
+/// Has an excerpt's caption name the source that it cites by now.
+pub fn name_source(excerpt: &mut Claim) {
+    if let (Some(caption), Some(citation)) =
+        (excerpt.text.rfind(CAPTION), excerpt.citations.first())
+    {
+        excerpt.text.truncate(caption + CAPTION.len());
+        excerpt.text += &format!(
+            "*{}*",
+            catena_notes::markdown::escape::escape(&citation.link.label)
+        );
+    }
+}
+
+/// Blocks that cite markers, as a model reads them.
+pub fn prose(blocks: &[Block]) -> String {
+    // A page leaves out a heading that has nothing under it.
+    if blocks.iter().all(|block| block.heading_level().is_some()) {
+        return numbered(blocks, &mut number_of);
+    }
+    let mut page = Page::default();
+    page.blocks = blocks.to_vec();
+    page.for_reading(&mut number_of).trim().into()
+}
+
+/// The lines of the fenced code that some Markdown starts with.
+pub fn code_of(markdown: &str) -> Option<String> {
+    let mut events = Parser::new(markdown);
+    let Some(Event::Start(Tag::CodeBlock(_))) = events.next() else {
+        return None;
+    };
+    let lines = events.map_while(|event| {
+        if let Event::Text(text) = event {
+            Some(text.replace('\u{2060}', ""))
+        } else {
+            None
+        }
+    });
+    Some(lines.collect())
+}
+
+/// As much of a reply that is still arriving as consists of finished blocks.
+pub fn finished_part(reply: &str) -> &str {
+    let (mut end, mut at, mut is_open) = (0, 0, false);
+    for line in reply.split_inclusive('\n') {
+        at += line.len();
+        is_open ^= line.trim_start().starts_with("```") || line.trim() == "$$";
+        if !is_open && line.trim().is_empty() && line.ends_with('\n') {
+            end = at;
+        }
+    }
+    &reply[..end]
+}
+
+/// What follows a keyword that opens a line, with or without Markdown around it.
+fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+    let line = line.trim_start_matches(['*', '`', '#', '-', '>', ' ']);
+    let (start, rest) = line.split_at_checked(keyword.len())?;
+    let rest = rest.trim_start_matches(['*', '`']);
+    // "Not found in Norway, it grows here" is prose.
+    let is_keyword = !start.contains(char::is_lowercase)
+        || rest.starts_with([':', '：'])
+        || rest.trim_matches(['.', ' ']).is_empty();
+    (start.replace('_', " ").eq_ignore_ascii_case(keyword) && is_keyword)
+        .then(|| rest.trim_start_matches([':', '：', '.', ',', '-', '–', '—', '*', ' ']))
+}
+
+/// Blocks that cite markers. `renumber` turns a number in the text into one of `evidence`.
+pub fn parse(
+    markdown: &str,
+    scope: &Scope,
+    evidence: &Evidence,
+    renumber: &dyn Fn(usize) -> usize,
+) -> Vec<Block> {
+    let (text, code) = take_out_code(markdown, evidence);
+    let mut blocks = parse_reply(
+        &text,
+        &Numbers {
+            scope,
+            renumber,
+            code,
+        },
+    )
+    .blocks;
+    // Only a page has text of the person's for a placeholder to stand for.
+    for claim in claims_mut(&mut blocks)
+        .into_iter()
+        .filter(|claim| claim.is_persons())
+    {
+        *claim = Claim::default();
+    }
+    blocks
+}
+
+struct Numbers<'a> {
+    scope: &'a Scope<'a>,
+    renumber: &'a dyn Fn(usize) -> usize,
+    code: Vec<Block>,
+}
+
+impl References for Numbers<'_> {
+    fn citations(&self, number: usize) -> Vec<Citation> {
+        vec![marker((self.renumber)(number))]
+    }
+
+    fn link(&self, name: &str) -> Option<String> {
+        self.scope
+            .find(name)
+            .filter(|path| self.scope.has_page(path))
+    }
+
+    fn excerpt(&self, number: usize) -> Option<Block> {
+        self.code.get(number.checked_sub(1)?).cloned()
+    }
+}
+
+/// Puts a placeholder where the model typed a code block, and returns those blocks, each citing what it copies. A
+/// displayed formula becomes a sentence, since it may be the model's own working.
+fn take_out_code(markdown: &str, evidence: &Evidence) -> (String, Vec<Block>) {
+    // Markers on the line of a closing fence would keep it from closing.
+    let line_of = |line: &str| match line.trim_start().strip_prefix("```") {
+        Some(rest) if rest.trim_start().starts_with('[') => {
+            line[..line.len() - rest.len()].to_owned() + "\n"
+        }
+        _ => line.to_owned() + "\n",
+    };
+    let markdown: String = markdown.lines().map(line_of).collect();
+    let (mut text, mut blocks, mut done) = (String::new(), Vec::new(), 0);
+    let mut events = Parser::new_ext(&markdown, Options::ENABLE_MATH).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        if range.start < done {
+            continue;
+        }
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                let mut typed = String::new();
+                while let Some((Event::Text(lines), _)) = events.next() {
+                    typed.push_str(&lines);
+                }
+                let (number, code) = copied_code(&typed, evidence).unwrap_or((0, typed));
+                let language = language
+                    .split_whitespace()
+                    .next()
+                    .unwrap_or_default()
+                    .into();
+                text.push_str(&markdown[done..range.start]);
+                if let Some(block) =
+                    Block::excerpt(&Excerpt::Code { language, code }, vec![marker(number)])
+                {
+                    blocks.push(block);
+                    text += &format!("{{{{excerpt {}}}}}", blocks.len());
+                }
+                done = range.end + attribution_length(&markdown[range.end..]);
+            }
+            Event::DisplayMath(tex) => {
+                let after = &markdown[range.end..];
+                text.extend([&markdown[done..range.start], "$", &one_line(&tex), "$"]);
+                done = range.end;
+                let wanted = fold(&tex);
+                if attribution_length(after) > 0 {
+                    done += after.len() - after.trim_start().len();
+                } else if let Some(at) = evidence
+                    .all()
+                    .iter()
+                    .position(|statement| fold(&statement.text).contains(&wanted))
+                {
+                    text += &format!("[{}]", at + 1);
+                }
+            }
+            _ => {}
+        }
+    }
+    (text + &markdown[done..], blocks)
+}
+
+/// The length of the line of markers, or the caption, that follows a block.
+fn attribution_length(after: &str) -> usize {
+    let line = after.trim_start().lines().next().unwrap_or_default();
+    let is_markers = line.starts_with('[')
+        && line
+            .chars()
+            .all(|c| c.is_ascii_digit() || "[], -".contains(c));
+    if is_markers || line.starts_with("— *") || line.starts_with("—[") {
+        after.len() - after.trim_start().len() + line.len()
+    } else {
+        0
+    }
+}
+
+/// The number of the statement that has every line of some typed code, and those lines as that statement has them.
+fn copied_code(typed: &str, evidence: &Evidence) -> Option<(usize, String)> {
+    let typed = typed.replace('\u{2060}', "");
+    let wanted: Vec<&str> = typed
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let in_block = (1..).zip(evidence.all()).find_map(|(number, statement)| {
+        let mut lines = statement.code.as_ref()?.lines();
+        let mut copy: Vec<&str> = Vec::new();
+        for line in &wanted {
+            loop {
+                let next = lines.next()?;
+                let is_wanted = next.trim() == *line;
+                if is_wanted
+                    || (next.trim().is_empty()
+                        && copy.last().is_some_and(|last| !last.trim().is_empty()))
+                {
+                    copy.push(next);
+                }
+                if is_wanted {
+                    break;
+                }
+            }
+        }
+        Some((number, copy.join("\n")))
+    });
+    // A short command often stands inside a sentence.
+    in_block.or_else(|| {
+        let at = evidence
+            .all()
+            .iter()
+            .position(|statement| statement.text.contains(&wanted.join(" ")))?;
+        Some((at + 1, typed.clone()))
+    })
+}

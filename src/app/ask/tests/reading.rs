@@ -1,0 +1,302 @@
+//! What the model is shown, and what it is not.
+
+use catena_notes::error::ErrorCode;
+use catena_store::model::tokens;
+
+use super::*;
+
+/// The result of one call of a tool, for a question that finds nothing by itself.
+fn result(vault: &Fixture, call: &str, mut request: Value) -> String {
+    replying(vault, &[call, "NOT FOUND"]);
+    request["question"] = "Warum?".into();
+    vault.call("ask", request).unwrap();
+    asks(vault)[1].messages[1].text().into()
+}
+
+fn with_long_sources() -> Fixture {
+    let vault = compiled();
+    let sentence = |number: usize| {
+        format!(
+            "The Bridge had inspection {number}, which found 桥梁 rust on bolt {}. ",
+            number * 7
+        )
+    };
+    for file in 0..12 {
+        vault.host.put(
+            &format!("raw/Log {file}.md"),
+            (file * 99..file * 99 + 99)
+                .map(sentence)
+                .collect::<String>(),
+        );
+    }
+    vault
+}
+
+#[test]
+fn the_model_reads_on_and_nothing_is_pushed_out() {
+    let vault = compiled();
+    let calls = [
+        "@read_page {\"page\": \"Bridge\"}\n@list_links {\"page\": \"[[Bridge]]\"}",
+        "@search {\"query\": \"salmon\"}",
+    ];
+    replying(
+        &vault,
+        &[
+            calls[0],
+            calls[1],
+            "To protect the salmon.«salmon» It spans the Tana.«spans»",
+        ],
+    );
+    let answer = ask(&vault, "Warum?");
+    assert_eq!(
+        (
+            answer["citations"].as_array().unwrap().len(),
+            &answer["read"]["searches"]
+        ),
+        (2, &json!(["salmon"]))
+    );
+    let requests = asks(&vault);
+    assert!(
+        requests
+            .windows(2)
+            .all(|pair| sent(&pair[1]).starts_with(&sent(&pair[0])))
+    );
+    assert!(
+        sent(&requests[2]).contains("It links to:")
+            && sent(&requests[2]).contains("- Source raw/Audit.md")
+    );
+}
+
+#[test]
+fn rounds_are_bounded_and_a_bad_call_is_answered() {
+    let vault = compiled();
+    replying(&vault, &["@search {\"words\": 1}\n@delete {}"]);
+    let answer = vault
+        .call("ask", json!({"question": "Warum?", "rounds": 3}))
+        .unwrap();
+    let requests = asks(&vault);
+    assert_eq!(
+        (&answer["kind"], requests.len(), requests[2].must_answer),
+        (&json!("not_found"), 3, true)
+    );
+    assert!(
+        sent(&requests[1]).contains("missing field `query`")
+            && sent(&requests[1]).contains("delete cannot be called")
+    );
+}
+
+#[test]
+fn a_source_opens_around_a_place_and_goes_on() {
+    let vault = with_long_sources();
+    let text = result(
+        &vault,
+        r#"@read_source {"source": "Log 1", "around": "inspection 150"}"#,
+        json!({"budget": 1500}),
+    );
+    assert!(
+        text.contains("inspection 150,")
+            && !text.contains("inspection 100,")
+            && text.contains("goes on at offset="),
+        "{text}"
+    );
+    let end = result(
+        &vault,
+        r#"@read_source {"source": "raw/Log 1.md", "offset": 98}"#,
+        json!({}),
+    );
+    assert!(
+        end.contains("inspection 197,") && end.contains("to its end"),
+        "{end}"
+    );
+}
+
+#[test]
+fn the_log_disputes_and_waiting_sources_can_be_cited() {
+    let vault = disputed();
+    vault.host.put("raw/Ferry.md", "The Ferry is new.");
+    let reply = "Press was compiled.«| Press» It cost 710 million.«710» raw/Ferry.md is waiting to be compiled.«waiting»";
+    replying(&vault, &["@read_log {\"limit\": 1}\n@status {}", reply]);
+    let answer = ask(&vault, "Was gibt es Neues?");
+    assert!(sent(&asks(&vault)[1]).contains("> [!dispute] What did it cost?"));
+    assert_eq!(
+        answer["answer"],
+        "Press was compiled.[1] It cost 710 million.[2] raw/Ferry.md is waiting to be compiled."
+    );
+    assert_eq!(answer["citations"][0]["source"], "wiki/log.md");
+}
+
+#[test]
+fn no_tool_reaches_a_note_that_is_no_source_or_a_retracted_one() {
+    let vault = compiled();
+    vault.replace("Diary.md", "Okonkwo.", "Okonkwo, near the [[Bridge]].");
+    vault
+        .call("remember", json!({"text": "Zebulon is my cat"}))
+        .unwrap();
+    vault.retract("raw/Audit.md");
+    vault.host.put("raw/Copy.md", vault.text("raw/Audit.md"));
+    vault.calls();
+    for name in [
+        "Diary",
+        "../Diary.md",
+        "raw/Audit.md",
+        "Audit (source)",
+        "Copy",
+        "wiki/memory.md",
+    ] {
+        for (tool, field) in [("read_page", "page"), ("read_source", "source")] {
+            let text = result(
+                &vault,
+                &format!("@{tool} {}", json!({field: name})),
+                json!({}),
+            );
+            assert!(
+                text.starts_with("Nothing called") || text.starts_with("There is no source"),
+                "{name}: {text}"
+            );
+        }
+    }
+    for call in [
+        r#"@search {"query": "dentist million Zebulon"}"#,
+        r#"@list_links {"page": "Bridge"}"#,
+        "@status {}",
+        "@read_index {}",
+    ] {
+        let text = result(&vault, call, json!({}));
+        assert!(
+            !["Okonkwo", "Diary", "710", "Zebulon"]
+                .iter()
+                .any(|private| text.contains(private)),
+            "{text}"
+        );
+    }
+    assert_eq!(
+        ask(&vault, "Who is my dentist?")["elsewhere"],
+        json!(["Diary.md"])
+    );
+    vault.calls();
+    assert!(
+        result(
+            &vault,
+            r#"@read_page {"page": "Diary"}"#,
+            json!({"all_notes": true})
+        )
+        .contains("Okonkwo")
+    );
+}
+
+#[test]
+fn each_arm_has_only_its_own_material_and_tools() {
+    let vault = compiled();
+    replying(&vault, &["NOT FOUND"]);
+    for (arm, absent, tool) in [
+        ("raw", "<page ", "read_page"),
+        ("wiki", "<source ", "read_source"),
+    ] {
+        vault
+            .call(
+                "ask",
+                json!({"question": "What is the Bridge?", "arm": arm}),
+            )
+            .unwrap();
+        let request = &asks(&vault)[0];
+        assert!(
+            request.prompt.contains("spans the Tana") && !request.prompt.contains(absent),
+            "{}",
+            request.prompt
+        );
+        assert!(request.tools.iter().all(|known| known.name != tool));
+    }
+}
+
+#[test]
+fn a_question_can_be_limited_to_a_folder_a_note_or_a_topic() {
+    let vault = compiled();
+    vault
+        .host
+        .put("raw/boats/Ferry.md", "The Ferry cost 12 million.");
+    replying(&vault, &["@search {\"query\": \"million\"}", "NOT FOUND"]);
+    let seen = |limit: Value| {
+        replying(&vault, &["@search {\"query\": \"million\"}", "NOT FOUND"]);
+        let mut request = limit;
+        request["question"] = "Summarise this".into();
+        vault.call("ask", request).unwrap();
+        let text = sent(&asks(&vault)[1]);
+        (text.contains("12 million"), text.contains("710 million"))
+    };
+    assert_eq!(seen(json!({"within": "raw/boats"})), (true, false));
+    assert_eq!(seen(json!({"within": BRIDGE})), (false, true));
+    assert_eq!(seen(json!({"topic": "Tana"})), (false, true));
+    let refused = vault
+        .call("ask", json!({"question": "Who?", "within": "Diary.md"}))
+        .unwrap_err();
+    assert_eq!(refused.code, ErrorCode::NotASource);
+}
+
+#[test]
+fn every_request_fits_the_context_and_the_first_is_short() {
+    let vault = with_long_sources();
+    for context in [2048, 8000, 200_000] {
+        vault.configure(
+            json!({"ask_model": {"provider": "compatible", "name": "small", "context": context}}),
+        );
+        let reads = "@read_source {\"source\": \"Log 1\"}\n@read_source {\"source\": \"Log 2\"}\n@search {\"query\": \"rust\"}";
+        replying(&vault, &[reads, reads, reads, "NOT FOUND"]);
+        ask(&vault, "Which bolt of the Bridge had rust?");
+        let first = &asks(&vault)[0];
+        let tools = serde_json::to_string(&first.tools).unwrap();
+        assert!(
+            (first.system.clone() + &first.prompt + &tools)
+                .chars()
+                .count()
+                < 23_800
+        );
+
+        replying(&vault, &[reads, reads, reads, "NOT FOUND"]);
+        let earlier =
+            vec![json!({"question": "Rust? ".repeat(200), "answer": "Rust. ".repeat(900)}); 9];
+        vault
+            .call(
+                "ask",
+                json!({"question": "Which bolt had rust?", "earlier": earlier, "budget": 999_999}),
+            )
+            .unwrap();
+        for request in asks(&vault) {
+            let size = tokens::estimate(&request.system) + tokens::estimate(&sent(&request));
+            assert!(
+                size + context * 3 / 10 <= context && request.model.name == "small",
+                "{size} of {context}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_budget_bounds_all_that_is_read() {
+    let vault = with_long_sources();
+    replying(
+        &vault,
+        &[
+            "@read_source {\"source\": \"Log 1\"}",
+            "@read_source {\"source\": \"Log 2\"}",
+            "NOT FOUND",
+        ],
+    );
+    vault
+        .call(
+            "ask",
+            json!({"question": "Which bolt had rust?", "budget": 2000}),
+        )
+        .unwrap();
+    let size = tokens::estimate(&sent(asks(&vault).last().unwrap()));
+    assert!((1500..2100).contains(&size), "{size}");
+}
+
+#[test]
+fn a_pages_sentence_whose_source_changed_is_not_shown() {
+    let vault = compiled();
+    vault.replace("raw/Audit.md", "710", "730");
+    replying(&vault, &["It cost 730 million.«730»"]);
+    let answer = ask(&vault, "What did the Bridge cost?");
+    assert!(!vault.calls()[0].prompt.contains("710 million.["));
+    assert!(answer["stale"].to_string().contains(BRIDGE));
+}

@@ -9,6 +9,8 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "compile-cost": () => import("./compile/cost.mts"),
   "compile-disputes": () => import("./compile/disputes.mts"),
   "lint-speed": () => import("./lint/speed.mts"),
+  "sources-accounting": () => import("./sources/accounting.mts"),
+  "sources-articles": () => import("./sources/articles.mts"),
   "sources-scale": () => import("./sources/scale.mts"),
   ask: () => import("./ask/retrieval.mts"),
   graph: () => import("./graph/communities.mts"),

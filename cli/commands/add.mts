@@ -10,6 +10,7 @@ export const add: Command = {
   options: {
     limit: { value: "N", help: "Take at most N entries of a feed, or threads of a search (default: 20)" },
     full: { help: "Fetch each feed entry's page, for feeds that carry only summaries" },
+    "skip-labels": { value: "A,B", help: "Leave the messages with these Gmail labels out of a mailbox" },
     "hn-api": { value: "URL", help: "Use this in place of Hacker News's search API" },
   },
   async run({ call, operands, flags, dryRun }) {
@@ -17,6 +18,7 @@ export const add: Command = {
       inputs: operands.map(located),
       limit: flags.count("limit", 1),
       full: flags.has("full"),
+      skip_labels: flags.text("skip-labels")?.split(",") ?? [],
       hn_api: flags.text("hn-api"),
       dry_run: dryRun,
     });

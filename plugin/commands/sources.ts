@@ -20,7 +20,7 @@ export const addSource = {
         return path;
       });
       await catena.configure();
-      const request = { inputs: [...wanted.addresses, ...paths], full: wanted.full };
+      const request = { inputs: [...wanted.addresses, ...paths], full: wanted.full, skip_labels: wanted.skipLabels };
       const report = await job.call("add", request).finally(() => picked.clear());
       const [first, second] = report.added;
       if (first?.endsWith(".md") && !second) await openFile(catena.app, first);

@@ -2,7 +2,7 @@
 import { Platform, loadPdfJs, type DataAdapter } from "obsidian";
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { FolderEntry, Host } from "../../pkg/catena";
-import { pdfPictures, pdfText, viewportOf, type PdfEngine } from "../sources/pdf";
+import { PAGE_PIXELS, pdfText, withDocument, type PdfEngine } from "../sources/pdf";
 import { browserWeb, nodeWeb, tooLarge, type NodeModules, type Web } from "../sources/web";
 import { assertInside } from "./bytes";
 
@@ -14,7 +14,7 @@ export const picked = new Map<string, Blob>();
 export function sourceServices(adapter: DataAdapter): SourceServices {
   return {
     pdfText: async (bytes, maxPages) => pdfText(await engine(), bytes, maxPages),
-    pdfPictures: async (bytes, pages) => pdfPictures(await engine(), bytes, pages),
+    pdfPictures,
     lookUp: (name) => web().lookUp(name),
     fetch: (request) => web().fetch(request),
 
@@ -48,11 +48,25 @@ async function engine(): Promise<PdfEngine> {
     standardFontDataUrl: "/lib/pdfjs/standard_fonts/",
     wasmUrl: "/lib/pdfjs/wasm/",
   };
-  return { library, options, draw };
+  return { library, options };
 }
 
-async function draw(page: PDFPageProxy, pixels: number): Promise<Uint8Array | null> {
-  const viewport = viewportOf(page, pixels);
+async function pdfPictures(bytes: Uint8Array, numbers: number[]): Promise<(Uint8Array | null)[]> {
+  return withDocument(await engine(), bytes, async (document) => {
+    const pictures: (Uint8Array | null)[] = [];
+    for (const number of numbers) {
+      const page = await document.getPage(number);
+      pictures.push(await draw(page));
+      page.cleanup();
+    }
+    return pictures;
+  });
+}
+
+/** The page as a JPEG file, or null if it shows nothing. */
+async function draw(page: PDFPageProxy): Promise<Uint8Array | null> {
+  const { width, height } = page.getViewport({ scale: 1 });
+  const viewport = page.getViewport({ scale: PAGE_PIXELS / Math.max(width, height) });
   const canvas = createEl("canvas", { attr: { width: Math.ceil(viewport.width), height: Math.ceil(viewport.height) } });
   const canvasContext = canvas.getContext("2d");
   if (!canvasContext) throw new Error("there is no memory to draw it");

@@ -1,5 +1,5 @@
 // Asks what to add: addresses, one a line, and files from outside the vault.
-import { TextAreaComponent } from "obsidian";
+import { TextAreaComponent, TextComponent } from "obsidian";
 import type { Catena } from "../catena";
 import { t } from "../strings";
 import { ask } from "./dialogs";
@@ -9,6 +9,7 @@ export interface Wanted {
   addresses: string[];
   files: File[];
   full: boolean;
+  skipLabels: string[];
 }
 
 export async function askSource(catena: Catena): Promise<Wanted | undefined> {
@@ -19,12 +20,20 @@ export async function askSource(catena: Catena): Promise<Wanted | undefined> {
     const full = checkbox(content, t.add.full);
     const files = field(content, t.add.files).createEl("input", { attr: { type: "file", multiple: "" } });
     hint(content, t.add.filesHelp);
+    const mail = content.createDiv();
+    const labels = new TextComponent(field(mail, t.add.labels)).inputEl;
+    hint(mail, t.add.labelsHelp);
+    mail.hidden = true;
+    files.addEventListener("change", () => {
+      mail.hidden = ![...(files.files ?? [])].some(({ name }) => /mbo?x$/i.test(name));
+    });
     // The dialog gives its button the focus as it opens.
     window.setTimeout(() => addresses.focus());
     read = () => ({
       addresses: addresses.value.split("\n").filter((line) => line.trim() !== ""),
       files: [...(files.files ?? [])],
       full: full.checked,
+      skipLabels: labels.value.split(",").filter((label) => label.trim() !== ""),
     });
   };
   const wanted = (await ask(catena, { title: t.add.command, draw, choices: { add: t.add.action } })) && read?.();

@@ -18,6 +18,8 @@ pub struct Passages {
     pub author: Option<String>,
     pub published: Option<String>,
     pub notes: Vec<String>,
+    /// Those that have passages under them, in their order.
+    pub headings: Vec<String>,
     pub passages: Vec<ShownPassage>,
 }
 
@@ -25,6 +27,10 @@ pub struct Passages {
 pub struct ShownPassage {
     /// What a citation points to, such as `p. 4` or a heading.
     pub place: String,
+    /// For the start of an item in a numbered list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub number: Option<u32>,
     pub text: String,
 }
 
@@ -43,6 +49,10 @@ pub async fn passages(
             .or(passage.place.anchor.as_ref())
             .cloned()
             .unwrap_or_default(),
+        number: passage
+            .item
+            .filter(|item| !item.continues)
+            .and_then(|item| item.number),
         text: passage.text.clone(),
     });
     Ok(Passages {
@@ -50,6 +60,27 @@ pub async fn passages(
         author: source.meta.author.clone(),
         published: source.meta.published.clone(),
         notes: source.notes.clone(),
+        headings: headings(&source),
         passages: passages.collect(),
     })
+}
+
+fn headings(source: &catena_formats::Source) -> Vec<String> {
+    let (mut headings, mut open) = (Vec::new(), Vec::new());
+    for passage in &source.passages {
+        let trail: Vec<&str> = passage
+            .place
+            .headings
+            .split(" > ")
+            .filter(|heading| !heading.is_empty())
+            .collect();
+        let shared = trail
+            .iter()
+            .zip(&open)
+            .take_while(|(one, other)| one == other)
+            .count();
+        headings.extend(trail[shared..].iter().map(|heading| String::from(*heading)));
+        open = trail;
+    }
+    headings
 }

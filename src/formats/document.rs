@@ -6,6 +6,7 @@ use catena_notes::meta::Meta;
 use serde::{Deserialize, Serialize};
 
 use crate::excerpt::Verbatim;
+use crate::table::Table;
 
 /// A file as its reader understood it.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +33,8 @@ pub struct Home {
 pub enum Picture {
     /// The file is an image.
     Whole,
-    Page(u32),
+    /// A page of a PDF.
+    Page(u32, Doubt),
     /// A note embeds it, `after` that many blocks.
     Embed {
         target: String,
@@ -43,12 +45,25 @@ pub enum Picture {
 }
 
 impl Picture {
-    pub fn page(&self) -> Option<u32> {
+    pub fn page(&self) -> Option<(u32, Doubt)> {
         match self {
-            Self::Page(page) => Some(*page),
+            Self::Page(page, doubt) => Some((*page, *doubt)),
             _ => None,
         }
     }
+}
+
+/// Why a page's own text is not enough, so that a model should look at the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Doubt {
+    NoText,
+    /// A font gave gibberish, which was taken out.
+    Garbled,
+    /// Some glyphs have no character, and are read as `�`.
+    Glyphs,
+    Table,
+    Formula,
+    Figure,
 }
 
 impl Document {
@@ -163,5 +178,18 @@ impl Place {
 
     pub fn page_number(&self) -> Option<u32> {
         self.anchor.as_ref()?.strip_prefix("page=")?.parse().ok()
+    }
+}
+
+impl Table {
+    /// A block for each row, at the place that `place` gives its index. Together they are one excerpt.
+    pub(crate) fn blocks(self, place: &dyn Fn(usize) -> Rc<Place>) -> Vec<Block> {
+        let texts: Vec<String> = self.rows.iter().map(|row| self.row_text(row)).collect();
+        let excerpt = Rc::new(Verbatim::Table(self));
+        let block = |(at, text)| Block {
+            excerpt: Some(Rc::clone(&excerpt)),
+            ..Block::new(BlockKind::Row, text, &place(at))
+        };
+        texts.into_iter().enumerate().map(block).collect()
     }
 }

@@ -80,7 +80,7 @@ pub fn read(archive: &Archive) -> Result<Document> {
     };
     let mut outline = Outline::new(meta.title.as_deref());
     for path in &chapters {
-        let chapter = archive.markup(path, Syntax::Html)?.ok_or_else(damaged)?;
+        let chapter = archive.markup(path, Syntax::Xml)?.ok_or_else(damaged)?;
         let parts = html::parts(chapter.root(), &is_apparatus);
         let has_heading = parts
             .iter()
@@ -89,7 +89,15 @@ pub fn read(archive: &Archive) -> Result<Document> {
         if let Some(name) = names.get(path).filter(|_| !has_heading) {
             outline.enter(1, name);
         }
-        parts.into_iter().for_each(|part| outline.push(part));
+        for part in parts {
+            outline.push(match part {
+                Part::Image { alt, .. } => Part::Image {
+                    address: String::new(),
+                    alt,
+                },
+                other => other,
+            });
+        }
     }
     Ok(outline.finish(meta))
 }

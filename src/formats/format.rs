@@ -6,12 +6,16 @@ use catena_notes::sentences::has_word;
 use crate::limits::{
     self, FILE_BYTES, TABLE_BYTES, TEXT_BYTES, check_size, damaged, encrypted, unreadable,
 };
-use crate::{image, mail};
+use crate::{image, mbox};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Markdown,
     Text,
+    Rst,
+    Org,
+    AsciiDoc,
+    Notebook,
     Html,
     Subtitles,
     Csv,
@@ -19,14 +23,21 @@ pub enum Format {
     Mail,
     Pdf,
     Docx,
+    Slides,
+    Xlsx,
+    Ods,
     Epub,
     Zip,
     Image,
 }
 
-const EXTENSIONS: [(Format, &str); 12] = [
+const EXTENSIONS: [(Format, &str); 19] = [
     (Format::Markdown, "md markdown mdx"),
-    (Format::Text, "txt text rst org adoc"),
+    (Format::Text, "txt text"),
+    (Format::Rst, "rst"),
+    (Format::Org, "org"),
+    (Format::AsciiDoc, "adoc asciidoc"),
+    (Format::Notebook, "ipynb"),
     (Format::Html, "html htm xhtml"),
     (Format::Subtitles, "vtt srt"),
     (Format::Csv, "csv tsv tab psv"),
@@ -34,6 +45,9 @@ const EXTENSIONS: [(Format, &str); 12] = [
     (Format::Mail, "eml mbox mbx"),
     (Format::Pdf, "pdf"),
     (Format::Docx, "docx docm dotx"),
+    (Format::Slides, "pptx pptm ppsx"),
+    (Format::Xlsx, "xlsx xlsm"),
+    (Format::Ods, "ods"),
     (Format::Epub, "epub"),
     (Format::Zip, "zip"),
     (Format::Image, "png jpg jpeg gif webp"),
@@ -42,8 +56,8 @@ const EXTENSIONS: [(Format, &str); 12] = [
 /// What to do with a kind of file that cannot be read.
 const ADVICE: [(&str, &str); 6] = [
     ("doc odt rtf pages", "Save it as .docx or PDF."),
-    ("xls xlsx ods numbers", "Save each sheet as CSV."),
-    ("ppt pptx odp key", "Save it as PDF."),
+    ("xls xlsb numbers", "Save it as .xlsx."),
+    ("ppt odp key", "Save it as .pptx or PDF."),
     ("heic heif avif tif tiff bmp svg", "Save it as PNG or JPEG."),
     (
         "mp3 m4a wav ogg flac mp4 mov mkv webm",
@@ -96,31 +110,51 @@ impl Format {
     /// The format that a file's first bytes prove, and the extension for it.
     pub fn sniff(bytes: &[u8]) -> Option<(Self, &'static str)> {
         let head = &bytes[..bytes.len().min(1024)];
-        let has = |bytes: &[u8], mark: &[u8]| memchr::memmem::find(bytes, mark).is_some();
+
         let start = head
             .strip_prefix(b"\xef\xbb\xbf")
             .unwrap_or(head)
             .trim_ascii_start()
             .to_ascii_lowercase();
         match head {
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]
-                if has(head, b"application/epub+zip") =>
-            {
-                Some((Self::Epub, "epub"))
-            }
-            [b'P', b'K', 3, 4, ..]
-                if has(bytes, b"word/document.xml") && has(bytes, b"[Content_Types].xml") =>
-            {
-                Some((Self::Docx, "docx"))
-            }
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some((Self::Zip, "zip")),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::of_archive(bytes, head)),
             _ if start.starts_with(b"%pdf-") => Some((Self::Pdf, "pdf")),
             _ if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") => {
                 Some((Self::Html, "html"))
             }
-            _ if mail::starts_message(head.trim_ascii_start()) => Some((Self::Mail, "mbox")),
+            _ if mbox::starts_message(head.trim_ascii_start()) => Some((Self::Mail, "mbox")),
             _ => image::extension(bytes).map(|extension| (Self::Image, extension)),
         }
+    }
+
+    /// What a zip archive is, by the names in its directory. An embedded file's own names stand elsewhere.
+    fn of_archive(bytes: &[u8], head: &[u8]) -> (Self, &'static str) {
+        let starts_with = |kind: &[u8]| memchr::memmem::find(head, kind).is_some();
+        let names = crate::zip::names(bytes);
+        let has = |name: &str| names.iter().any(|own| own == name.as_bytes());
+        if starts_with(b"application/epub+zip") {
+            (Self::Epub, "epub")
+        } else if starts_with(b"application/vnd.oasis.opendocument.spreadsheet") {
+            (Self::Ods, "ods")
+        } else if !has("[Content_Types].xml") {
+            (Self::Zip, "zip")
+        } else if has("ppt/presentation.xml") {
+            (Self::Slides, "pptx")
+        } else if has("xl/workbook.xml") {
+            (Self::Xlsx, "xlsx")
+        } else if has("word/document.xml") {
+            (Self::Docx, "docx")
+        } else {
+            (Self::Zip, "zip")
+        }
+    }
+
+    /// Whether its files are zip archives.
+    pub fn is_zipped(self) -> bool {
+        matches!(
+            self,
+            Self::Docx | Self::Slides | Self::Xlsx | Self::Ods | Self::Epub | Self::Zip
+        )
     }
 
     /// Checks a file's size, which is known before it is read.
@@ -130,7 +164,7 @@ impl Format {
                 limits::too_large("is over 7 MB, the limit for an image. Save a smaller copy.")
             }),
             Self::Csv => check_size(bytes, TABLE_BYTES, "a table"),
-            Self::Mail | Self::Pdf | Self::Docx | Self::Epub | Self::Zip => {
+            _ if self.is_zipped() || matches!(self, Self::Mail | Self::Pdf | Self::Notebook) => {
                 check_size(bytes, FILE_BYTES, "a file")
             }
             _ => check_size(bytes, TEXT_BYTES, "text"),
@@ -138,13 +172,12 @@ impl Format {
     }
 
     pub(super) fn check_label(self, bytes: &[u8]) -> Result<()> {
-        let is_zipped = |format| matches!(format, Self::Docx | Self::Epub | Self::Zip);
         match Self::sniff(bytes) {
             Some((found, _)) if found == self => Ok(()),
             // Their own readers look closer. A note may be written in HTML.
             Some((found, _))
-                if is_zipped(self)
-                    && (found == Self::Zip || (self == Self::Zip && is_zipped(found))) =>
+                if self.is_zipped()
+                    && (found == Self::Zip || (self == Self::Zip && found.is_zipped())) =>
             {
                 Ok(())
             }
@@ -160,7 +193,7 @@ impl Format {
                     .collect();
                 let older = || {
                     unreadable(
-                        "is mislabelled: it is in an older Office format. Save it as .docx, CSV or PDF.",
+                        "is mislabelled: it is in an older Office format. Save it as .docx, .xlsx, .pptx or PDF.",
                     )
                 };
                 Err(if memchr::memmem::find(bytes, &mark).is_some() {
@@ -175,7 +208,7 @@ impl Format {
             {
                 Ok(())
             }
-            None if is_zipped(self) || matches!(self, Self::Pdf | Self::Image) => {
+            None if self.is_zipped() || matches!(self, Self::Pdf | Self::Image) => {
                 Err(match bytes.len() {
                     0..8 => damaged(),
                     _ => unreadable(

@@ -3,42 +3,50 @@
 //!
 //! It must never touch a vault or call a model. The little that it needs from outside is in [`Services`].
 
-pub mod bundle;
+pub mod chat;
 pub mod code;
 pub mod data;
 mod document;
 mod docx;
 mod epub;
 mod excerpt;
+pub mod feed;
 pub mod format;
 mod formula;
 pub mod html;
 pub mod image;
 pub mod limits;
-mod mail;
+
 pub mod markdown;
 mod marks;
-pub mod markup;
+mod markup;
+mod mbox;
 mod meta;
+mod notebook;
+mod office;
 pub mod okf;
 pub mod parts;
 mod passage;
 pub mod pdf;
-pub mod reading;
+mod plain;
+mod reading;
 mod scripts;
-mod show;
-mod speakers;
-mod split;
+mod services;
+mod sheets;
+
+mod slides;
+
 mod subtitles;
 pub mod table;
-mod text;
+
 pub mod transcription;
 pub mod zip;
 
-pub use document::{Block, BlockKind, Document, ListItem, Picture, Place};
+pub use document::{Block, BlockKind, Document, Doubt, ListItem, Picture, Place};
 pub use excerpt::{Excerpt, Verbatim};
 pub use passage::{Passage, Source};
-pub use reading::{Services, read};
+pub use reading::{bundle, mail, read};
+pub use services::Services;
 
 #[cfg(test)]
 mod tests;

@@ -21,6 +21,9 @@ pub const PDF_PAGES: usize = 5_000;
 /// Elements and runs of text in one HTML or XML file.
 pub const MARKUP_NODES: usize = 2_000_000;
 
+/// Filled cells on one sheet, of which a long one counts as several.
+pub const SHEET_CELLS: usize = 2_000_000;
+
 pub fn check_size(bytes: usize, limit: usize, what: &str) -> Result<()> {
     if bytes <= limit {
         return Ok(());

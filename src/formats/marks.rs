@@ -20,6 +20,30 @@ pub fn task_box(text: &str) -> Option<char> {
     (text.matches(is_box).count() == 1).then_some(first)
 }
 
+/// Appends struck-out text. Programs cut it into runs, which are joined again.
+pub fn push_struck(line: &mut String, text: &str) {
+    let words = text.trim();
+    if words.is_empty() {
+        return line.push_str(text);
+    }
+    let end = line.trim_end().len();
+    let goes_on = line[..end].ends_with(STRIKE);
+    if goes_on {
+        line.replace_range(end - STRIKE.len()..end, "");
+    }
+    let (before, after) = (
+        &text[..text.len() - text.trim_start().len()],
+        &text[text.trim_end().len()..],
+    );
+    line.extend([
+        before,
+        if goes_on { "" } else { STRIKE },
+        words,
+        STRIKE,
+        after,
+    ]);
+}
+
 /// Closes and reopens a strike that runs over several sentences, so that each still reads as struck.
 pub fn balance_strikes(sentences: &mut [String]) {
     let count = |sentence: &String| sentence.matches(STRIKE).count();

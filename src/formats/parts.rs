@@ -91,7 +91,7 @@ impl Line {
 pub(crate) struct Outline {
     pub blocks: Vec<Block>,
     pub place: Rc<Place>,
-    pictures: usize,
+    pub pictures: usize,
     /// A heading that repeats it is no place of its own.
     title: Option<String>,
     trail: Vec<(usize, String)>,

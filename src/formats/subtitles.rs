@@ -8,7 +8,6 @@ use catena_notes::sentences::{self, gap_after, has_word, is_cjk, is_stop};
 
 use crate::document::{Block, BlockKind, Document, Place};
 use crate::limits::unreadable;
-use crate::markup::{Syntax, Tree};
 
 /// Automatic captions have no full stops, so a silence or this length ends a passage.
 const PAUSE_SECONDS: f64 = 3.0;
@@ -30,7 +29,7 @@ struct Spoken {
 }
 
 pub fn read(text: &str) -> Result<Document> {
-    let mut cues = cues(text)?;
+    let mut cues = cues(text);
     if cues.is_empty() && !text.trim().is_empty() && !text.trim_start().starts_with("WEBVTT") {
         return Err(unreadable(
             "has no timed cues, so it is not a subtitle file. Give it its real extension.",
@@ -62,7 +61,7 @@ fn in_wide_script(line: &Spoken) -> bool {
     line.text.contains(is_cjk)
 }
 
-fn cues(text: &str) -> Result<Vec<Cue>> {
+fn cues(text: &str) -> Vec<Cue> {
     let lines: Vec<&str> = text.lines().collect();
     let mut cues: Vec<Cue> = Vec::new();
     let mut in_cue = false;
@@ -95,10 +94,10 @@ fn cues(text: &str) -> Result<Vec<Cue>> {
             } else {
                 is_proper_name
             };
-            cue.lines.extend(spoken(line, &mut speaker, is_speaker)?);
+            cue.lines.extend(spoken(line, &mut speaker, is_speaker));
         }
     }
-    Ok(cues)
+    cues
 }
 
 /// A meeting's transcript starts most cues with a speaker, who may go by any name.
@@ -134,7 +133,7 @@ fn spoken(
     line: &str,
     speaker: &mut Option<String>,
     is_speaker: fn(&str) -> bool,
-) -> Result<Option<Spoken>> {
+) -> Option<Spoken> {
     let (mut text, mut rest) = (String::new(), line);
     while let Some(start) = rest.find(['<', '{']) {
         let (before, tag) = rest.split_at(start);
@@ -162,12 +161,7 @@ fn spoken(
         rest = &tag[end + 1..];
     }
     text.push_str(rest);
-    if text.contains('&') {
-        text = Tree::parse(&text.replace('<', "&lt;"), Syntax::Xml)?
-            .root()
-            .raw_text();
-    }
-    let text = one_line(&text);
+    let text = one_line(&html_escape::decode_html_entities(&text));
     let turn = text.strip_prefix(">>").or_else(|| {
         text.strip_prefix(['-', '–'])
             .filter(|rest| !rest.starts_with(char::is_numeric))
@@ -187,7 +181,7 @@ fn spoken(
         is_new_turn: turn.is_some(),
         text: words.into(),
     };
-    Ok((words.contains(char::is_alphanumeric) && !is_sound).then_some(line))
+    (words.contains(char::is_alphanumeric) && !is_sound).then_some(line)
 }
 
 fn is_label(text: &str) -> bool {
@@ -230,6 +224,7 @@ fn remove_rolling_repeats(cues: &mut [Cue]) {
 /// A sentence that has begun.
 struct Run {
     speaker: Option<String>,
+    is_new_turn: bool,
     text: String,
     start: f64,
     end: f64,
@@ -244,12 +239,19 @@ fn join(cues: &[Cue], wanted: &dyn Fn(&Spoken) -> bool, blocks: &mut Vec<Block>)
             .map(move |line| (cue, line))
     }) {
         for (number, sentence) in sentences::whole(&line.text).into_iter().enumerate() {
-            // An interruption does not end the sentence that it interrupts.
+            // A "Yes." from a listener does not end the sentence that it falls into. Any real reply does.
+            let is_aside = |run: &Run| {
+                run.speaker != line.speaker
+                    && run.text.ends_with('.')
+                    && run.text.split(' ').count() <= 2
+                    && sentence.starts_with(char::is_lowercase)
+            };
+            let asides = usize::from(runs.last().is_some_and(is_aside));
             let open = runs
                 .iter_mut()
                 .rev()
-                .take(3)
-                .find(|run| run.speaker == line.speaker)
+                .nth(asides)
+                .filter(|run| run.speaker == line.speaker)
                 .filter(|run| {
                     let has_ended = run
                         .text
@@ -269,6 +271,7 @@ fn join(cues: &[Cue], wanted: &dyn Fn(&Spoken) -> bool, blocks: &mut Vec<Block>)
                 }
                 None => {
                     runs.push(Run {
+                        is_new_turn: line.is_new_turn && number == 0,
                         speaker: line.speaker.clone(),
                         text: sentence.into(),
                         start: cue.start,
@@ -280,13 +283,15 @@ fn join(cues: &[Cue], wanted: &dyn Fn(&Spoken) -> bool, blocks: &mut Vec<Block>)
     }
     let mut previous: Option<Option<String>> = None;
     for Run {
+        is_new_turn,
         speaker,
         text,
         start,
         ..
     } in runs
     {
-        let same_speaker = previous.replace(speaker.clone()).as_ref() == Some(&speaker);
+        let same_speaker =
+            previous.replace(speaker.clone()).as_ref() == Some(&speaker) && !is_new_turn;
         let fits =
             |last: &&mut Block| sentences::length(&last.text) + sentences::length(&text) < MAX_RUN;
         if let Some(last) = blocks

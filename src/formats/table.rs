@@ -1,14 +1,9 @@
 //! Tables: which row is the header, and merged cells resolved so that each row makes sense alone.
 
-use std::rc::Rc;
-
 use catena_notes::markdown::escape::one_line;
 use catena_notes::wording::truncate;
 
 use serde::{Deserialize, Serialize};
-
-use crate::document::{Block, BlockKind, Place};
-use crate::excerpt::Verbatim;
 
 /// Cells of plain text. A row may be shorter than the others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,17 +96,6 @@ impl Table {
             }
             _ => labelled(&self.headers, row),
         }
-    }
-
-    /// A block for each row, at the place that `place` gives its index. Together they are one excerpt.
-    pub(crate) fn blocks(self, place: &dyn Fn(usize) -> Rc<Place>) -> Vec<Block> {
-        let texts: Vec<String> = self.rows.iter().map(|row| self.row_text(row)).collect();
-        let excerpt = Rc::new(Verbatim::Table(self));
-        let block = |(at, text)| Block {
-            excerpt: Some(Rc::clone(&excerpt)),
-            ..Block::new(BlockKind::Row, text, &place(at))
-        };
-        texts.into_iter().enumerate().map(block).collect()
     }
 
     fn add_headers(&mut self, texts: Vec<String>) {

@@ -141,7 +141,7 @@ impl<'a> Archive<'a> {
         }
     }
 
-    pub fn markup(&self, path: &str, syntax: Syntax) -> Result<Option<Tree>> {
+    pub(crate) fn markup(&self, path: &str, syntax: Syntax) -> Result<Option<Tree>> {
         let Some(member) = self.find(path) else {
             return Ok(None);
         };
@@ -175,4 +175,19 @@ pub fn resolve(from: &str, address: &str) -> String {
         }
     }
     path.join("/")
+}
+
+/// The names in an archive's directory, as far as that can be read.
+pub(crate) fn names(bytes: &[u8]) -> Vec<Vec<u8>> {
+    let Ok(archive) = ZipArchive::from_slice(bytes) else {
+        return Vec::new();
+    };
+    let mut entries = archive.entries();
+    let mut names = Vec::new();
+    while let Ok(Some(entry)) = entries.next_entry()
+        && names.len() < ARCHIVE_FILES
+    {
+        names.push(entry.file_path().as_ref().to_vec());
+    }
+    names
 }

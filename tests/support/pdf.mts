@@ -2,18 +2,32 @@
 export type PdfLine = [text: string, x: number, y: number];
 
 export function pdf(pages: PdfLine[][], trailer = ""): Buffer {
-  const kids = pages.map((_, index) => `${4 + 2 * index} 0 R`).join(" ");
+  const content = (lines: PdfLine[]): string => lines.map(([text, x, y]) => `BT/F 10 Tf ${x} ${y} Td(${text})Tj ET`).join("\n");
+  return pdfOf(pages.map(content), { trailer });
+}
+
+interface Extras {
+  /** Beside `F`, which is Helvetica. */
+  fonts?: string;
+  /** They are numbered from 3. */
+  objects?: string[];
+  page?: string;
+  trailer?: string;
+}
+
+/** Each page is its drawing commands. */
+export function pdfOf(pages: string[], { fonts = "", objects: extra = [], page = "", trailer = "" }: Extras = {}): Buffer {
+  const first = 4 + extra.length;
+  const resources = `/Resources<</Font<</F ${first - 1} 0 R${fonts}>>>>`;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
-    `<</Type/Pages/Count ${pages.length}/Kids[${kids}]>>`,
+    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${first + 2 * index} 0 R`).join(" ")}]>>`,
+    ...extra,
     "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ...pages.flatMap((lines, index) => {
-      const content = lines.map(([text, x, y]) => `BT/F 10 Tf ${x} ${y} Td(${text})Tj ET`).join("\n");
-      return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * index} 0 R>>`,
-        `<</Length ${content.length}>>stream\n${content}\nendstream`,
-      ];
-    }),
+    ...pages.flatMap((content, index) => [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]${resources}/Contents ${first + 1 + 2 * index} 0 R${page}>>`,
+      `<</Length ${content.length}>>stream\n${content}\nendstream`,
+    ]),
   ];
   let file = "%PDF-1.4\n";
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;

@@ -1,6 +1,8 @@
 //! Saves new material into the source folder, with its origin and date. It fetches only what was asked for, never
 //! replaces a file, and saves nothing twice.
 
+mod attachments;
+mod chats;
 mod feed;
 mod hacker_news;
 pub mod note;
@@ -12,9 +14,10 @@ pub mod undo;
 mod web;
 mod x;
 
-use catena_formats::bundle::{is_posts_file, notion_id};
+use catena_formats::bundle::{is_chat_export, is_posts_file, notion_id};
 use catena_formats::format::Format;
 use catena_formats::limits::{FILE_BYTES, named};
+use catena_formats::mail;
 use catena_formats::zip::{Allowance, Archive};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message::Message;
@@ -47,6 +50,9 @@ pub struct AddRequest {
     /// In place of Hacker News's search API.
     #[serde(default)]
     pub hn_api: Option<String>,
+    /// The Gmail labels whose messages are left out of a mailbox, or `none`.
+    #[serde(default)]
+    pub skip_labels: Vec<String>,
     /// Refuses addresses of this machine and its network, which only a person may name.
     #[serde(default)]
     pub public_only: bool,
@@ -179,7 +185,14 @@ impl Adding<'_> {
                 format!("There is no file {path}. A web address starts with https://."),
             )
         };
-        let bytes = bytes.ok_or_else(missing)?;
+        let mut bytes = bytes.ok_or_else(missing)?;
+        let format = Format::of_file(path, &bytes)?;
+        if format == Format::Json && chats::add_file(self, &bytes).await? {
+            return Ok(());
+        }
+        if format == Format::Mail && !self.request.skip_labels.is_empty() {
+            bytes = mail::without_labels(&bytes, &self.request.skip_labels)?;
+        }
         if Format::sniff(&bytes).is_some_and(|(format, _)| format == Format::Zip) {
             let allowance = Allowance::default();
             let archive = Archive::open(&bytes, &allowance)?;
@@ -189,13 +202,20 @@ impl Adding<'_> {
             if has(&is_posts_file) {
                 return x::add_archive(self, &archive);
             }
+            if is_chat_export(&archive) {
+                return chats::add_archive(self, &archive).await;
+            }
             if has(&|path| notion_id(file_name(path)).is_some() || notion::is_part(path)) {
                 return notion::add(self, &archive, &allowance).await;
             }
         }
         self.shelf
             .save_source(file_name(path), file_name(path), &bytes)
-            .await
+            .await?;
+        if format == Format::Markdown {
+            attachments::add_pictures(self, path, &bytes).await?;
+        }
+        Ok(())
     }
 }
 

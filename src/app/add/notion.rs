@@ -1,7 +1,7 @@
 //! A Notion export, in Markdown or HTML: a note for each page and a table for each database, without Notion's ids in
 //! their names, and with the links between them kept. It fetches nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use catena_formats::bundle::{notion_id, notion_redundancy, without_notion_id};
 use catena_formats::format::{Format, extension};
@@ -49,6 +49,12 @@ pub async fn add(
     let paths: Vec<&str> = files.keys().map(String::as_str).collect();
     let is_redundant = notion_redundancy(&paths);
 
+    let tables: HashSet<String> = paths
+        .iter()
+        .filter_map(|path| path.strip_suffix(".csv"))
+        .map(database_path)
+        .collect();
+
     // Every file gets its place first, since pages link to those that come later.
     let mut places: HashMap<String, String> = HashMap::new();
     let mut pages: Vec<(&String, String)> = Vec::new();
@@ -75,7 +81,7 @@ pub async fn add(
                         adding.shelf.duplicate(path.clone());
                         Some(path)
                     }
-                    None if is_bare_row(member, bytes, &files) => None,
+                    None if is_bare_row(member, bytes, &tables) => None,
                     None => {
                         pages.push((member, title.into()));
                         Some(adding.shelf.reserve(&folders, title, "md"))
@@ -108,7 +114,7 @@ pub async fn add(
         };
         let text = charset::decode(&files[member], None)?;
         let (title, body) = if Format::of(member)? == Format::Html {
-            let article = html::article(&text)?;
+            let article = html::whole(&text)?;
             let files = addresses(&article.parts)
                 .filter_map(|address| Some((address.clone(), place_of(address)?.clone())));
             (
@@ -178,13 +184,28 @@ fn origin(member: &str) -> String {
     }
 }
 
+/// What a database's table and its folder of rows share. In newer exports a folder has no id, or only the ends of one.
+fn database_path(path: &str) -> String {
+    let is_short_id = |word: &str| {
+        word.len() == 9
+            && word
+                .split('-')
+                .all(|half| half.len() == 4 && half.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    };
+    let name = |name: &str| match name.rsplit_once(' ') {
+        Some((title, last)) if is_short_id(last) => title.into(),
+        _ => without_notion_id(name),
+    };
+    path.split('/').map(name).collect::<Vec<_>>().join("/")
+}
+
 /// A database's row that has only its title and properties, which the table holds too.
-fn is_bare_row(member: &str, bytes: &[u8], files: &BTreeMap<String, Vec<u8>>) -> bool {
+fn is_bare_row(member: &str, bytes: &[u8], tables: &HashSet<String>) -> bool {
     let folder = catena_notes::paths::parent(member);
     let text = String::from_utf8_lossy(bytes).replace('\r', "");
     let mut rest = text.trim().split("\n\n").skip(1);
     member.ends_with(".md")
-        && files.contains_key(&format!("{folder}.csv"))
+        && tables.contains(&database_path(folder))
         && rest
             .next()
             .is_none_or(|properties| properties.lines().all(|line| line.contains(": ")))

@@ -53,7 +53,7 @@ async fn save(
     entry: Option<Entry<'_>>,
 ) -> Result<()> {
     let sniffed = Format::sniff(&fetched.bytes);
-    if sniffed.is_none() && feed::is_feed(&fetched.bytes) && entry.is_none() {
+    if sniffed.is_none() && catena_formats::feed::is_feed(&fetched.bytes) && entry.is_none() {
         return Box::pin(feed::add(adding, fetched)).await;
     }
     let last = fetched
@@ -92,7 +92,9 @@ async fn save(
     }
 
     Format::Html.check_size(fetched.bytes.len())?;
-    let Article { meta, parts, base } = html::article(&fetched.text()?)?;
+    let Article {
+        meta, parts, base, ..
+    } = html::article(&fetched.text()?)?;
     // Some sites name their front page as every page's canonical address, and none can speak for another site.
     let canonical = meta.url.as_deref().and_then(|url| Url::parse(url).ok());
     let canonical = canonical.filter(|url| url.host() == fetched.url.host() && url.path() != "/");

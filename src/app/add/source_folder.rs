@@ -214,6 +214,15 @@ impl<'a> SourceFolder<'a> {
         Ok(Some(path))
     }
 
+    /// Saves a note's picture under the path that the note names, unless another file has that path.
+    pub async fn save_attachment(&mut self, target: &str, bytes: &[u8]) -> Result<bool> {
+        let path = format!("{}/{target}", self.editor.schema.layout.raw);
+        if self.taken.insert(path.to_lowercase()) {
+            return self.editor.changes.create_bytes(&path, bytes).await;
+        }
+        Ok(self.editor.host.read_one(&path).await?.as_deref() == Some(bytes))
+    }
+
     pub async fn commit(&mut self) -> Result<()> {
         let (notes, entries) = (
             std::mem::take(&mut self.notes),

@@ -542,3 +542,125 @@ fn whichever_write_fails_no_picture_or_file_is_left_astray() {
         }
     }
 }
+
+/// Adds a file that is not in the source folder.
+fn add_file(fixture: &Fixture, name: &str, bytes: &[u8]) -> Value {
+    let path = format!("outside/{name}");
+    fixture.host.put(&path, bytes);
+    add(fixture, &path)
+}
+
+#[test]
+fn a_json_feed_gives_a_note_for_each_entry() {
+    let fixture = online();
+    let feed = json!({"version": "https://jsonfeed.org/version/1.1", "title": "Rivers", "authors": [{"name": "Ann"}], "items": [
+        {"id": "1", "url": "/tana", "title": "Tana", "content_html": "<p>It is <b>long</b>.", "date_published": "2020-10-01T08:00:00Z"},
+        {"id": "2", "title": "Alta", "content_text": "It is short."},
+    ]});
+    serve(
+        &fixture,
+        "https://news.example/feed",
+        "application/feed+json",
+        feed.to_string(),
+    );
+    assert_eq!(
+        add(&fixture, "https://news.example/feed")["added"],
+        json!(["raw/Rivers/Tana.md", "raw/Rivers/Alta.md"])
+    );
+    let note = fixture.text("raw/Rivers/Tana.md");
+    for part in [
+        "https://news.example/tana",
+        "Ann",
+        "2020-10-01",
+        "It is long.",
+    ] {
+        assert!(note.contains(part), "{note}");
+    }
+    assert_eq!(
+        add(&fixture, "https://news.example/feed")["added"],
+        json!([])
+    );
+}
+
+#[test]
+fn a_note_brings_the_pictures_beside_it_and_names_the_others() {
+    let fixture = online();
+    fixture.host.put("outside/img/old gate.png", PICTURE);
+    fixture.host.put("private.png", PICTURE);
+    let report = add_file(
+        &fixture,
+        "Gate.md",
+        b"Shut.\n\n![](img/old%20gate.png) ![](../private.png) ![[lost.png]]",
+    );
+    assert_eq!(report["added"], json!(["raw/Gate.md"]));
+    let saved: Vec<String> = fixture
+        .host
+        .files()
+        .into_keys()
+        .filter(|path| path.starts_with("raw/"))
+        .collect();
+    assert_eq!(saved, ["raw/Gate.md", "raw/img/old gate.png"]);
+    assert!(
+        report["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("2 pictures could not be copied with it (../private.png")
+    );
+}
+
+#[test]
+fn a_notion_export_without_ids_on_its_folders_still_keeps_bare_rows_in_their_table() {
+    let id = "152bb52ee2b5804da922efa8c3194444";
+    for folder in [
+        "Habits".into(),
+        "Habits 152b-4444".into(),
+        format!("Habits {id}"),
+    ] {
+        let export = zip(&[
+            (
+                &format!("Home/Habits {id}_all.csv"),
+                b"Name,Done\nRun,Yes\nSwim,No",
+            ),
+            (
+                &format!("Home/{folder}/Run {}.md", id.replace('4', "5")),
+                b"# Run\n\nDone: Yes",
+            ),
+            (
+                &format!("Home/{folder}/Swim {}.md", id.replace('4', "6")),
+                b"# Swim\n\nDone: No\n\nThe lake froze.",
+            ),
+        ]);
+        let report = add_file(&online(), "export.zip", &export);
+        let added = report["added"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|path| path.as_str().unwrap());
+        let names: Vec<&str> = added.map(catena_notes::vault::file_name).collect();
+        assert_eq!(names, ["Habits.csv", "Swim.md"], "{folder}");
+    }
+}
+
+#[test]
+fn a_chat_export_gives_a_source_for_each_conversation_once() {
+    let fixture = online();
+    let chat = |name: &str| json!({"name": name, "chat_messages": [{"sender": "assistant", "text": name}]});
+    let all =
+        json!([chat("Weirs"), chat("Locks"), {"name": "Empty", "chat_messages": []}]).to_string();
+    let export = zip(&[
+        ("conversations.json", all.as_bytes()),
+        ("users.json", b"[]"),
+    ]);
+    assert_eq!(
+        add_file(&fixture, "data.zip", &export)["added"],
+        json!(["raw/Claude/Weirs.json", "raw/Claude/Locks.json"])
+    );
+    assert_eq!(
+        add_file(&fixture, "conversations.json", all.as_bytes())["added"],
+        json!([])
+    );
+    let read = fixture
+        .call("passages", json!({"path": "raw/Claude/Locks.json"}))
+        .unwrap();
+    assert_eq!(read["passages"][0]["text"], "Claude: Locks");
+}

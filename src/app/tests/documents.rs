@@ -49,7 +49,8 @@ fn a_hit_in_a_pdf_has_its_page_and_ask_finds_it_among_many() {
     let page = |words: &str| PdfPage {
         width: 600.0,
         height: 800.0,
-        items: vec![PdfItem(words.into(), 50.0, 300.0, 220.0, 10.0, 0.0)],
+        items: vec![PdfItem(words.into(), 50.0, 300.0, 220.0, 10.0, 0.0, 0)],
+        ..PdfPage::default()
     };
     vault.host.pdf.borrow_mut().pages = vec![
         page("The bridge has no toll."),

@@ -9,7 +9,7 @@ use super::records::{Record, records};
 use super::{Rows, item};
 use crate::document::Document;
 use crate::limits::unreadable;
-use crate::table::{counts_up, is_year};
+use crate::table::{counts_up, is_year, reads_as_header};
 
 /// Of two that fit equally, the earlier wins: decimal commas make a comma look like a separator.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
@@ -27,26 +27,43 @@ pub fn read(text: &str) -> Result<Document> {
         }
         _ => (separator(text), text),
     };
+    table(
+        &|| Box::new(records(text, separator)),
+        &Header::Guessed,
+        separator == b';',
+    )
+}
+
+/// What tells a table's header from its values.
+pub(crate) enum Header {
+    /// Only the words, in a file that usually starts with one.
+    Guessed,
+    /// The numbers of the rows that are set in bold.
+    Shown(Vec<usize>),
+}
+
+/// Reads rows that may have titles above them. `records` gives them from the start each time.
+pub(crate) fn table<'a>(
+    records: &dyn Fn() -> Box<dyn Iterator<Item = Record> + 'a>,
+    header: &Header,
+    prefers_decimal_comma: bool,
+) -> Result<Document> {
     let is_filled = |record: &Record| record.cells.iter().any(|cell| !cell.is_empty());
-    let head: Vec<Record> = records(text, separator)
-        .filter(is_filled)
-        .take(SAMPLE_ROWS)
-        .collect();
+    let head: Vec<Record> = records().filter(is_filled).take(SAMPLE_ROWS).collect();
     let start = table_start(&head);
     // Spreadsheets leave a margin of empty columns.
     let margin = head[start..]
         .iter()
         .filter_map(|record| record.cells.iter().position(|cell| !cell.is_empty()))
         .min();
-    let has_header = has_header(&head[start..]);
-    let has_second_header = has_header && has_second_header(&head[start + 1..]);
+    let header_rows = header_rows(&head[start..], header);
 
     let mut document = Document::default();
     let mut rows = Rows {
-        prefers_decimal_comma: separator == b';',
+        prefers_decimal_comma,
         ..Rows::default()
     };
-    for (at, mut record) in records(text, separator).filter(is_filled).enumerate() {
+    for (at, mut record) in records().filter(is_filled).enumerate() {
         if record.is_open {
             let cause = format!(
                 "has a quotation mark in row {} that never closes, so it may be cut off",
@@ -70,20 +87,20 @@ pub fn read(text: &str) -> Result<Document> {
             .take_while(|cell| cell.is_empty())
             .count();
         record.cells.drain(..blank);
-        if at == start && has_header {
+        if at == start && header_rows > 0 {
             rows.headers = record
                 .cells
                 .iter()
                 .map(|header| truncate(header, 120))
                 .collect();
-        } else if at == start + 1 && has_second_header {
+        } else if at == start + 1 && header_rows > 1 {
             rows.headers
                 .resize(rows.headers.len().max(record.cells.len()), String::new());
             for (header, below) in rows
                 .headers
                 .iter_mut()
                 .zip(&record.cells)
-                .filter(|(_, below)| *below != "-")
+                .filter(|(header, below)| *below != "-" && header != below)
             {
                 *header = one_line(&format!("{header} {}", truncate(below, 120)));
             }
@@ -150,11 +167,42 @@ fn table_start(head: &[Record]) -> usize {
     head.iter().position(is_row).unwrap_or(0)
 }
 
+/// How many rows at the top are the header: none, one or two.
+fn header_rows(table: &[Record], header: &Header) -> usize {
+    let is_guessed = || has_header(table);
+    let has_first = match header {
+        Header::Guessed => is_guessed(),
+        Header::Shown(bold) => {
+            let count = table
+                .iter()
+                .take_while(|row| bold.binary_search(&row.number).is_ok())
+                .count();
+            if (1..table.len()).contains(&count) {
+                return if count > 1 && table[1].cells.len() > 1 {
+                    2
+                } else {
+                    1
+                };
+            }
+            let rows: Vec<Vec<String>> = table.iter().map(|row| row.cells.clone()).collect();
+            is_guessed() && reads_as_header(&rows)
+        }
+    };
+    if has_first {
+        1 + usize::from(has_second_header(&table[1..]))
+    } else {
+        0
+    }
+}
+
 /// A first row with values in it, other than years or a count of the columns, is data.
 fn has_header(table: &[Record]) -> bool {
     let [first, second, ..] = table else {
         return false;
     };
+    if first.cells == second.cells {
+        return false;
+    }
     let is_value = |(cell, below): (&String, &String)| {
         is_number(cell) && is_number(below) && (!is_year(cell) || is_year(below))
     };

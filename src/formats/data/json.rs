@@ -12,7 +12,8 @@ use crate::document::Document;
 use crate::limits::unreadable;
 use crate::table::labelled;
 
-pub fn read(text: &str) -> Result<Document> {
+/// A file's JSON, or the list of its lines. Numbers come as text, with the digits that the file has.
+pub(crate) fn value(text: &str) -> Result<Value> {
     let text = super::unfenced(text);
     // Quoting the numbers moves a fault's column, so the plain reading reports it.
     let mut values = parse(&strict(text, true))
@@ -27,13 +28,16 @@ pub fn read(text: &str) -> Result<Document> {
                 "{fault} ({cause}). Mend it there, or export it again."
             ))
         })?;
-    let root = if values.len() == 1 {
+    Ok(if values.len() == 1 {
         values.remove(0)
     } else {
         Value::Array(values)
-    };
+    })
+}
+
+pub(crate) fn read(root: &Value) -> Document {
     let mut reader = Reader::default();
-    reader.value("", &root);
+    reader.value("", root);
     if reader.left_out > 0 {
         let note = format!(
             "Not read in full: {} after the first {MAX_ROWS} are left out.",
@@ -41,7 +45,7 @@ pub fn read(text: &str) -> Result<Document> {
         );
         reader.document.notes.push(note);
     }
-    Ok(reader.document)
+    reader.document
 }
 
 /// The values that follow each other in JSON or JSON Lines.

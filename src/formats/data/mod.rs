@@ -108,10 +108,20 @@ impl Rows {
                 "profile",
                 format!("The table has {rows} and {}.", count(width, "column")),
             ));
+            let marks: Vec<bool> = self
+                .columns
+                .iter()
+                .filter_map(Column::has_decimal_comma)
+                .collect();
+            let settled = marks
+                .first()
+                .copied()
+                .filter(|first| marks.iter().all(|mark| mark == first));
+            let has_comma = settled.unwrap_or(self.prefers_decimal_comma);
             for (at, column) in self.columns.iter().enumerate() {
                 let name = self.headers.get(at).filter(|name| !name.is_empty());
                 let name = name.map_or_else(|| (at + 1).to_string(), |name| format!("\"{name}\""));
-                let description = column.describe(self.count, self.prefers_decimal_comma);
+                let description = column.describe(self.count, has_comma, settled.is_some());
                 document
                     .blocks
                     .push(item("profile", format!("Column {name} {description}.")));

@@ -61,7 +61,15 @@ impl Column {
         }
     }
 
-    pub fn describe(&self, rows: usize, prefers_decimal_comma: bool) -> String {
+    /// Whether its numbers have a decimal comma, if they can be read in only one way.
+    pub fn has_decimal_comma(&self) -> Option<bool> {
+        let [point, comma] = self.numbers.each_ref().map(|range| range.count);
+        (point.max(comma) == self.filled && point.min(comma) * 2 < self.filled)
+            .then_some(comma > point)
+    }
+
+    /// `is_settled` where the table's other columns show which decimal mark it uses.
+    pub fn describe(&self, rows: usize, prefers_decimal_comma: bool, is_settled: bool) -> String {
         if self.filled == 0 {
             return "is empty".into();
         }
@@ -72,6 +80,8 @@ impl Column {
         } else {
             [(point, "decimal point"), (comma, "decimal comma")]
         };
+        let is_settled = is_settled && numbers[0].0.count >= numbers[1].0.count;
+        let numbers = &numbers[..if is_settled { 1 } else { 2 }];
         let dates = [
             (year, "year first"),
             (day, "day first"),
@@ -79,7 +89,7 @@ impl Column {
         ];
         let held = (self
             .range("date", &dates)
-            .or_else(|| self.range("number", &numbers)))
+            .or_else(|| self.range("number", numbers)))
         .unwrap_or_else(|| self.commonest());
         let empty = if rows > self.filled {
             format!(", and is empty in {}", count(rows - self.filled, "row"))

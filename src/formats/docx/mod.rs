@@ -1,51 +1,57 @@
-//! Word files, as they read with every tracked change accepted. Comments, struck-out text, page headers and the
-//! contents are left out.
+//! Word files, as they read with every tracked change accepted. Page headers and the contents are left out.
 
+mod numbering;
+mod runs;
+mod styles;
 mod symbols;
 mod table;
 
 use std::collections::HashMap;
 
-use catena_notes::dates;
-use catena_notes::error::Result;
+use catena_notes::error::{Error, Result};
 use catena_notes::markdown::escape::one_line;
-use catena_notes::meta::Meta;
-use catena_notes::sentences::has_word;
 
-use crate::document::Document;
-use crate::formula;
+use crate::document::{Document, ListItem};
 use crate::limits::unreadable;
-use crate::markup::{Node, Syntax, Tree};
+use crate::markup::{Node, Syntax};
+use crate::office::{self, Relations};
 use crate::parts::{Line, Outline, Part};
-use crate::scripts::{self, BREAK, LOWERED, RAISED};
-use crate::zip::{self, Archive};
+use crate::zip::Archive;
+use crate::{formula, scripts};
+use numbering::Numbering;
+use styles::{Style, outline_level, value};
 
 pub fn read(archive: &Archive) -> Result<Document> {
-    let relations = archive.markup("_rels/.rels", Syntax::Xml)?;
-    let main = relations
-        .iter()
-        .flat_map(|tree| tree.root().all("relationship"))
-        .find_map(|relation| {
-            relation
-                .attribute("type")
-                .filter(|kind| kind.ends_with("/officeDocument"))
-                .and(relation.attribute("target"))
-        });
-    let body = archive.markup(
-        &zip::resolve("", main.unwrap_or("word/document.xml")),
-        Syntax::Xml,
-    )?;
-    let body = body.filter(|tree| tree.root().all("body").next().is_some());
+    let main = office::main_part(archive, "word/document.xml")?;
+    let body = archive
+        .markup(&main, Syntax::Xml)?
+        .filter(|tree| tree.root().all("body").next().is_some());
     let body = body.ok_or_else(|| {
         unreadable("is an archive without a Word document. Give it its real extension.")
     })?;
+    let relations = Relations::of(archive, &main)?;
+    let part = |kind: &str| {
+        let usual = format!("word/{kind}.xml");
+        archive.markup(
+            relations.of_kind(kind).next().unwrap_or(&usual),
+            Syntax::Xml,
+        )
+    };
 
     let mut reader = Reader {
-        styles: styles(archive.markup("word/styles.xml", Syntax::Xml)?),
-        ..Reader::default()
+        archive,
+        relations: &relations,
+        styles: styles::read(part("styles")?),
+        numbering: Numbering::read(part("numbering")?),
+        notes: HashMap::new(),
+        title: None,
+        parts: Vec::new(),
+        asides: Vec::new(),
+        objects: 0,
+        failure: None,
     };
     for kind in ["footnote", "endnote"] {
-        let Some(tree) = archive.markup(&format!("word/{kind}s.xml"), Syntax::Xml)? else {
+        let Some(tree) = part(&format!("{kind}s"))? else {
             continue;
         };
         for note in tree.root().all(kind) {
@@ -60,214 +66,163 @@ pub fn read(archive: &Archive) -> Result<Document> {
         }
     }
     reader.blocks(body.root());
-
-    let properties = archive.markup("docProps/core.xml", Syntax::Xml)?;
-    let property = |name: &str| properties.as_ref()?.root().all(name).next()?.text();
-    let meta = Meta {
-        title: reader.title.or_else(|| property("title")),
-        url: None,
-        author: property("creator"),
-        published: property("modified")
-            .or_else(|| property("created"))
-            .as_deref()
-            .and_then(dates::iso),
-    };
-    Ok(Outline::of(meta.title.as_deref(), reader.parts).finish(meta))
-}
-
-/// Word translates a style's id, but keeps its name in English.
-#[derive(Clone, Default)]
-struct Style {
-    name: String,
-    level: Option<usize>,
-    /// A table of this style shows its first row as a header.
-    marks_first_row: bool,
-    script: Option<char>,
-}
-
-fn styles(tree: Option<Tree>) -> HashMap<String, Style> {
-    let mut styles: HashMap<String, Style> = HashMap::new();
-    for style in tree.iter().flat_map(|tree| tree.root().all("style")) {
-        let name = value(style, "w:name").unwrap_or_default().to_lowercase();
-        let level = (name
-            .strip_prefix("heading ")
-            .and_then(|level| level.parse().ok()))
-        .or_else(|| outline_level(style.child("w:ppr")?))
-        .or_else(|| styles.get(value(style, "w:basedon")?)?.level);
-        let marks_first_row = style
-            .all("tblstylepr")
-            .any(|part| part.attribute("w:type") == Some("firstRow"));
-        let script = script(style.child("w:rpr"));
-        styles.insert(
-            style.attribute("w:styleid").unwrap_or_default().into(),
-            Style {
-                name,
-                level,
-                marks_first_row,
-                script,
-            },
-        );
+    if let Some(error) = reader.failure {
+        return Err(error);
     }
-    styles
+
+    let mut meta = office::meta(archive)?;
+    meta.title = reader.title.or(meta.title);
+    let mut document = Outline::of(meta.title.as_deref(), reader.parts).finish(meta);
+    let comments = part("comments")?.map_or(0, |tree| tree.root().all("comment").count());
+    document.notes.extend(
+        office::comments_note(comments)
+            .into_iter()
+            .chain(office::objects_note(reader.objects)),
+    );
+    Ok(document)
 }
 
-fn value<'a>(parent: Node<'a>, name: &str) -> Option<&'a str> {
-    parent.child(name)?.attribute("w:val")
-}
-
-fn is_on(properties: Option<Node>, name: &str) -> bool {
-    let switch = properties.and_then(|properties| properties.child(name));
-    switch.is_some_and(|switch| !matches!(switch.attribute("w:val"), Some("0" | "false" | "off")))
-}
-
-fn script(properties: Option<Node>) -> Option<char> {
-    match value(properties?, "w:vertalign")? {
-        "superscript" => Some(RAISED),
-        "subscript" => Some(LOWERED),
-        _ => None,
-    }
-}
-
-/// Level 9 is body text.
-fn outline_level(properties: Node) -> Option<usize> {
-    value(properties, "w:outlinelvl")?
-        .parse::<usize>()
-        .ok()
-        .filter(|level| *level < 9)
-        .map(|level| level + 1)
-}
-
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    archive: &'a Archive<'a>,
+    relations: &'a Relations,
     styles: HashMap<String, Style>,
+    numbering: Numbering,
+    /// Footnotes and endnotes, until the text refers to them.
     notes: HashMap<String, String>,
     title: Option<String>,
     parts: Vec<Part>,
     /// Footnotes, text boxes and pictures follow the paragraph that holds them.
     asides: Vec<Part>,
+    objects: usize,
+    /// Why a part that the text refers to could not be opened.
+    failure: Option<Error>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn blocks(&mut self, parent: Node) {
         for node in parent.children() {
             match node.name() {
                 "w:p" => self.paragraph(node),
                 "w:tbl" => self.table(node),
-                "w:del" | "w:movefrom" => {}
+                "w:altchunk" => self.inserted_file(node),
+                "w:del" | "w:movefrom" | "mc:fallback" => {}
                 _ => self.blocks(node),
             }
             self.parts.append(&mut self.asides);
         }
     }
 
-    fn paragraph(&mut self, paragraph: Node) {
+    fn style(&self, paragraph: Node) -> Style {
+        let id = paragraph
+            .child("w:ppr")
+            .and_then(|properties| value(properties, "w:pstyle"));
+        id.and_then(|id| self.styles.get(id))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// Counts a paragraph of a list, and gives its depth and the number that it shows.
+    fn count(&mut self, paragraph: Node) -> Option<(usize, Option<String>)> {
         let properties = paragraph.child("w:ppr");
-        let style =
-            properties.and_then(|properties| self.styles.get(value(properties, "w:pstyle")?));
-        let Style { name, level, .. } = style.cloned().unwrap_or_default();
-        let text = self.words(paragraph);
-        if text.is_empty() || name.starts_with("toc ") {
+        let is_deleted = properties
+            .and_then(|all| all.child("w:rpr")?.child("w:del"))
+            .is_some();
+        let (list, depth) =
+            styles::list(properties, self.style(paragraph).list).filter(|_| !is_deleted)?;
+        Some((depth, self.numbering.next(&list, depth)))
+    }
+
+    fn paragraph(&mut self, paragraph: Node) {
+        let style = self.style(paragraph);
+        if style.is_code() {
+            return self.code(paragraph);
+        }
+        let (depth, number) = self.count(paragraph).unzip();
+        let mut text = self.words(paragraph);
+        if text.is_empty() || style.name.starts_with("toc ") {
             return;
         }
-        let is_listed = properties.is_some_and(|properties| properties.child("w:numpr").is_some());
-        let line = Line::of(&text);
-        match properties.and_then(outline_level).or(level) {
-            _ if name == "title" && self.title.is_none() => self.title = Some(text),
-            // People set whole paragraphs in a heading's style.
-            Some(level) if text.len() < 200 => self.parts.push(Part::Heading { level, text }),
-            _ if is_listed || name.starts_with("list") => self.parts.push(Part::Item {
-                line,
-                item: Default::default(),
-            }),
-            _ => self.parts.push(Part::Paragraph {
-                line,
-                quoted: false,
-            }),
-        }
-    }
-
-    fn words(&mut self, node: Node) -> String {
-        let mut text = String::new();
-        self.runs(node, &mut text);
-        one_line(&scripts::resolved(&text))
-    }
-
-    fn runs(&mut self, parent: Node, text: &mut String) {
-        for node in parent.children() {
-            let aside = |words: &str| Part::Paragraph {
-                line: Line::of(words),
-                quoted: false,
+        if let Some(equations) = displayed_equations(paragraph) {
+            let part = |one| Part::Math {
+                text: one_line(&scripts::resolved(&formula::linear(one))),
+                tex: formula::tex(one),
             };
-            match node.name() {
-                "w:t" => {
-                    let font = parent
-                        .child("w:rpr")
-                        .and_then(|all| all.child("w:rfonts")?.attribute("w:ascii"));
-                    text.extend(
-                        node.raw_text()
-                            .chars()
-                            .map(|c| symbols::shown(font.unwrap_or_default(), c)),
-                    );
-                }
-                "w:sym" => {
-                    let code = node
-                        .attribute("w:char")
-                        .and_then(|hex| u32::from_str_radix(hex, 16).ok());
-                    let font = node.attribute("w:font").unwrap_or_default();
-                    text.extend(
-                        code.and_then(char::from_u32)
-                            .map(|c| symbols::shown(font, c)),
-                    );
-                }
-                "m:omath" => text.push_str(&formula::linear(node)),
-                "w:nobreakhyphen" => text.push('-'),
-                "w:tab" | "w:ptab" => text.push(' '),
-                "w:br" | "w:cr" => text.push(BREAK),
-                "w:r" => self.run(node, text),
-                "w:footnotereference" | "w:endnotereference" => {
-                    let key = format!(
-                        "{}{}",
-                        node.name(),
-                        node.attribute("w:id").unwrap_or_default()
-                    );
-                    self.asides
-                        .extend(self.notes.remove(&key).as_deref().map(aside));
-                }
-                "w:txbxcontent" => {
-                    let words = self.words(node);
-                    self.asides.push(aside(&words));
-                }
-                // Charts, diagrams and embedded objects, such as older equations, count as pictures.
-                "pic:pic" | "c:chart" | "dgm:relids" | "v:imagedata" => {
-                    self.asides.push(Part::Image {
-                        address: String::new(),
-                        alt: String::new(),
-                    });
-                }
-                // The fallback repeats a text box for older versions of Word.
-                name if has_word("w:del w:movefrom w:ppr w:rpr w:rt mc:fallback", name) => {}
-                name => {
-                    self.runs(node, text);
-                    text.extend((name == "w:p").then_some(BREAK));
-                }
+            return self.parts.extend(equations.into_iter().map(part));
+        }
+        if let Some(number) = number.flatten() {
+            text = one_line(&format!("{number} {text}"));
+        }
+        match paragraph
+            .child("w:ppr")
+            .and_then(outline_level)
+            .or(style.level)
+        {
+            _ if style.name == "title" && self.title.is_none() => self.title = Some(text),
+            // People set whole paragraphs, and a contract's clauses, in a heading's style.
+            Some(level) if text.len() < 200 && !is_sentence(&text) => {
+                self.parts.push(Part::Heading { level, text })
             }
+            _ if depth.is_some() || style.name.starts_with("list") => {
+                // "List Bullet 2" is a list of its own, which is indented as a second level.
+                let by_name = style
+                    .name
+                    .strip_prefix("list ")
+                    .and_then(|rest| rest.rsplit(' ').next()?.parse::<usize>().ok());
+                let depth = depth.unwrap_or(0).max(by_name.unwrap_or(1).clamp(1, 9) - 1);
+                self.parts.push(Part::Item {
+                    line: Line::of(&text),
+                    item: ListItem {
+                        depth,
+                        ..ListItem::default()
+                    },
+                });
+            }
+            _ => self.parts.push(Part::paragraph(&text)),
         }
     }
 
-    fn run(&mut self, run: Node, text: &mut String) {
-        let properties = run.child("w:rpr");
-        if ["w:vanish", "w:strike", "w:dstrike"]
-            .iter()
-            .any(|name| is_on(properties, name))
-        {
-            return;
+    /// Paragraphs of code that follow each other are the lines of one block.
+    fn code(&mut self, paragraph: Node) {
+        let mut line = String::new();
+        self.runs(paragraph, &mut line);
+        let line = scripts::resolved(&line.replace(scripts::BREAK, "\n"));
+        match self.parts.last_mut() {
+            Some(Part::Code { text, .. }) => text.extend(["\n", &line]),
+            _ => self.parts.push(Part::Code {
+                language: String::new(),
+                text: line,
+            }),
         }
-        let by_style = || self.styles.get(value(properties?, "w:rstyle")?)?.script;
-        let Some(level) = script(properties).or_else(by_style) else {
-            return self.runs(run, text);
-        };
-        let mut script = String::new();
-        self.runs(run, &mut script);
-        text.push_str(&scripts::marked(level, &script));
     }
+
+    /// Programs that make reports put a web page into the file, which Word converts when it opens it.
+    fn inserted_file(&mut self, node: Node) {
+        let path = node
+            .attribute("r:id")
+            .and_then(|id| self.relations.path(id));
+        let Some(path) = path.filter(|path| path.ends_with("html") || path.ends_with(".htm"))
+        else {
+            return self.objects += 1;
+        };
+        match self.archive.markup(path, Syntax::Html) {
+            Ok(Some(page)) => self
+                .parts
+                .extend(crate::html::parts(page.root(), &|_| false)),
+            Ok(None) => self.objects += 1,
+            Err(error) => self.failure = Some(error),
+        }
+    }
+}
+
+fn is_sentence(text: &str) -> bool {
+    text.ends_with('.') && text.split(' ').count() > 5
+}
+
+/// The equations of a paragraph that holds nothing else.
+fn displayed_equations(paragraph: Node) -> Option<Vec<Node>> {
+    let equations: Vec<Node> = paragraph.all("omath").collect();
+    let has_words = paragraph
+        .children()
+        .any(|child| !child.name().starts_with("m:") && child.text().is_some());
+    (!equations.is_empty() && !has_words).then_some(equations)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Reader, is_on, value};
+use super::Reader;
+use super::styles::{is_on, value};
 use crate::markup::Node;
 use crate::parts::Part;
 use crate::table::{Cell, Table, reads_as_header};
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn table(&mut self, table: Node) {
         let rows: Vec<Node> = wrapped(table, "w:tr");
         let width = |row: &Node| wrapped(*row, "w:tc").len();

@@ -4,95 +4,110 @@ use catena_notes::sentences::has_word;
 
 use crate::markup::Node;
 
-const UNSEEN: &str = "head title script style template svg iframe object button select textarea nav dialog canvas \
-    audio video rt rp annotation annotation-xml del s strike";
-/// Classes that hide an element, or mark a control or an ornament inside the text.
-const UNSEEN_CLASSES: &str = "sr-only visually-hidden screen-reader-text mw-editsection mw-cite-backlink noprint \
-    headerlink katex-html lineno linenos line-numbers-rows footnote-backref pagenum x-ebookmaker-pageno pg-boilerplate";
+/// No article is shorter.
+const MIN_LETTERS: usize = 100;
 const ROLES: &str =
     "navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar";
 /// Words in a class or an id that only ever name a page's furniture.
 const FURNITURE: &str = "nav navbar navbox breadcrumb breadcrumbs sidebar footer masthead signup disqus pagination \
-    pager toc popup catlinks printfooter hatnote sitesub sistersitebox";
+    pager toc popup catlinks printfooter hatnote sitesub sistersitebox nocontent";
 /// These name subjects too: "market-share", "social-security".
 const AMBIGUOUS: &str = "navigation menu cookie cookies consent gdpr newsletter subscribe share sharing social \
-    related recommended promo advert advertisement ad ads sponsored comments modal skip";
+    related recommended promo advert advertisement ad ads sponsored comments comment feedback bio modal skip";
 const LAYOUT: &str = "site page main top bottom left right primary secondary global mobile header post posts article \
     articles stories content box bar banner notice wrap wrapper container area block section widget panel list link \
     links button buttons icons media form slot unit div gpt js to";
 
-pub fn is_unseen(node: Node) -> bool {
-    let style = node
-        .attribute("style")
-        .unwrap_or_default()
-        .replace(' ', "")
-        .to_ascii_lowercase();
-    // Encyclopedias hide a formula's markup and show a picture of it.
-    let is_hidden = (style.contains("display:none") || style.contains("visibility:hidden"))
-        && node.child("math").is_none();
-    // Encyclopedias draw a fraction, and spell out its signs for screen readers only.
-    let is_sign = || node.span().len() == 2 && matches!(node.raw_text().as_str(), "+" | "/");
-    let has_unseen_class = |all: &str| {
-        all.split_whitespace()
-            .any(|one| has_word(UNSEEN_CLASSES, one))
-    };
-    has_word(UNSEEN, node.name())
-        || is_hidden
-        || style.contains("line-through")
-        || node
-            .attribute("hidden")
-            .is_some_and(|value| value != "until-found")
-        || node.attribute("aria-hidden") == Some("true")
-        || (node.attribute("class").is_some_and(has_unseen_class) && !is_sign())
-}
-
-/// The element that holds the article, and for each node of the page whether it is clutter.
-pub fn find_article(page: Node) -> (Node, Vec<bool>) {
-    let mut clutter = vec![false; page.span().end];
-    mark(page, &mut clutter, &is_unseen);
-    let seen = Weights::of(page, &clutter);
+/// Marks what the page's own names call furniture, and returns the element that it calls its article.
+pub fn remove<'a>(page: Node<'a>, left_out: &mut [bool]) -> Option<Node<'a>> {
+    let unseen = left_out.to_vec();
+    let seen = Weights::of(page, left_out);
     // A wrapper of the whole article may well be called "has-sidebar".
     let is_minor = |node: Node| seen.prose(node) * 2 < seen.prose(page);
-    mark(page, &mut clutter, &|node| match says_it_is_clutter(node) {
+    mark(page, left_out, &|node| match says_it_is_clutter(node) {
         true if is_minor(node) => true,
-        // A long thread of comments can outweigh its article, but does not hold the page's main heading.
-        true => is_named(node, "comments") && node.all("h1").next().is_none(),
+        // Comments and teasers can outweigh their article, but do not hold the page's main heading.
+        true => is_named(node, "comments related recommended") && node.all("h1").next().is_none(),
         false => false,
     });
+    let mut kept = Weights::of(page, left_out);
+    // If next to nothing is left, the names meant something else.
+    if kept.prose(page) < MIN_LETTERS && kept.prose(page) * 8 < seen.prose(page) {
+        left_out.copy_from_slice(&unseen);
+        kept = seen;
+    }
 
-    let kept = Weights::of(page, &clutter);
-    let holds_most =
-        |node: &Node| kept.prose(*node) * 10 >= kept.prose(page) * 6 && !clutter[node.span().start];
+    let holds_most = |node: &Node| {
+        kept.prose(*node) * 10 >= kept.prose(page) * 6 && !left_out[node.span().start]
+    };
     let article = page
         .descendants()
         .filter(|node| says_it_is_article(*node))
         .filter(holds_most)
         .last();
-    mark(page, &mut clutter, &|node| {
-        let is_menu = has_word("ul ol div section", node.name())
-            && kept.links(node) >= 3
-            && kept.prose(node) * 8 < kept.linked(node);
-        is_menu
-            || (article.is_none()
-                && node.name() == "header"
-                && node.all("h1").next().is_none()
-                && is_minor(node))
+    let is_beside = |node: Node| {
+        let is_apart = |article: Node| {
+            node.span().end <= article.span().start || node.span().start >= article.span().end
+        };
+        article.is_some_and(|article| article.name() == "article" && is_apart(article))
+            && !node.descendants().chain([node]).any(is_note)
+    };
+    mark(page, left_out, &|node| {
+        is_menu(node, &kept) || is_beside(node)
     });
-    (article.unwrap_or(page), clutter)
+    article
 }
 
-fn mark(parent: Node, clutter: &mut [bool], is_clutter: &dyn Fn(Node) -> bool) {
+/// Whether an element is a table of contents, or links to other pages with hardly a word between them.
+fn is_menu(node: Node, weights: &Weights) -> bool {
+    if !has_word("ul ol div section", node.name())
+        || weights.prose(node) * 8 >= weights.linked(node)
+    {
+        return false;
+    }
+    let links: Vec<&str> = node
+        .all("a")
+        .filter_map(|link| link.attribute("href"))
+        .collect();
+    let is_local = links.iter().all(|link| link.starts_with('#'));
+    // A list of long titles is a bibliography or a list of changes, unless they are the headings of teasers.
+    let is_brief = weights.linked(node) < 25 * links.len();
+    links.len() >= 3
+        && (is_local
+            || is_brief
+            || node
+                .descendants()
+                .any(|inner| has_word("h2 h3 h4", inner.name())))
+}
+
+fn mark(parent: Node, left_out: &mut [bool], is_clutter: &dyn Fn(Node) -> bool) {
     for node in parent.children().filter(|node| node.as_text().is_none()) {
-        if clutter[node.span().start] || is_clutter(node) {
-            clutter[node.span()].fill(true);
-        } else if !has_word("pre code", node.name()) {
-            mark(node, clutter, is_clutter);
-        } else {
-            node.descendants()
-                .filter(|inner| is_unseen(*inner))
-                .for_each(|inner| clutter[inner.span()].fill(true));
+        if left_out[node.span().start] || is_clutter(node) {
+            left_out[node.span()].fill(true);
+        } else if !has_word("pre code", node.name()) && !is_note(node) {
+            mark(node, left_out, is_clutter);
         }
     }
+}
+
+/// Whether an element is a footnote, a side note or a callout.
+pub fn is_note(node: Node) -> bool {
+    // A hidden one that is still here is a note that a click reveals.
+    let is_remark = || {
+        is_named(node, "note tip warning caution important")
+            || node
+                .child("ol")
+                .is_some_and(|list| list.attribute("start").is_some())
+            || node.style("display").as_deref() == Some("none")
+    };
+    (node.name() == "aside" && is_remark())
+        || is_named(
+            node,
+            "footnote footnotes endnotes sidenote callout admonition",
+        )
+        || node
+            .attribute("role")
+            .is_some_and(|role| has_word("doc-footnote doc-endnotes", role))
 }
 
 fn says_it_is_article(node: Node) -> bool {
@@ -105,16 +120,17 @@ fn says_it_is_article(node: Node) -> bool {
 }
 
 fn says_it_is_clutter(node: Node) -> bool {
-    let is_remark = node.name() == "aside" && is_named(node, "note tip warning caution important");
-    if is_remark || is_named(node, "footnote footnotes sidenote callout admonition") {
+    if is_note(node) {
         return false;
     }
     has_word("aside footer form", node.name())
+        || node.attribute("aria-hidden") == Some("true")
         || node
             .attribute("role")
             .is_some_and(|role| has_word(ROLES, role))
         || (has_word("div section ul ol table header p", node.name())
             && (has_clutter_class(node) || has_clutter_id(node)))
+        || node.has_class("about-author author-box author-info")
         || (node.name() == "sup" && is_named(node, "reference"))
 }
 
@@ -175,12 +191,12 @@ fn has_clutter_id(node: Node) -> bool {
 }
 
 /// Running totals in document order, so that any element's share is a subtraction.
-struct Weights(Vec<[usize; 3]>);
+pub struct Weights(Vec<[usize; 2]>);
 
 impl Weights {
-    fn of(page: Node, clutter: &[bool]) -> Self {
-        let mut totals = vec![[0; 3]; 2];
-        let (mut total, mut link_end) = ([0; 3], 0);
+    pub fn of(page: Node, clutter: &[bool]) -> Self {
+        let mut totals = vec![[0; 2]; 2];
+        let (mut total, mut link_end) = ([0; 2], 0);
         for node in page.descendants() {
             let at = node.span().start;
             match node.as_text() {
@@ -191,7 +207,6 @@ impl Weights {
                 }
                 None if node.name() == "a" && node.attribute("href").is_some() => {
                     link_end = node.span().end;
-                    total[2] += 1;
                 }
                 None => {}
             }
@@ -205,15 +220,11 @@ impl Weights {
     }
 
     /// Letters outside links.
-    fn prose(&self, node: Node) -> usize {
+    pub fn prose(&self, node: Node) -> usize {
         self.within(node, 0)
     }
 
-    fn linked(&self, node: Node) -> usize {
+    pub fn linked(&self, node: Node) -> usize {
         self.within(node, 1)
-    }
-
-    fn links(&self, node: Node) -> usize {
-        self.within(node, 2)
     }
 }

@@ -1,24 +1,19 @@
-//! Walks HTML in reading order and gathers its paragraphs, lists, tables and pictures.
+//! Walks HTML in reading order and gathers its paragraphs, lists, tables, formulas and pictures.
 
 use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences::{has_word, unmarked};
 
-use crate::formula::linear;
+use super::{code, math, pictures, tables};
+use crate::document::ListItem;
+use crate::marks;
 use crate::markup::{BLOCKS, Node};
 use crate::parts::{Line, Outline, Part};
 use crate::scripts::{self, BREAK, LOWERED, RAISED};
-use crate::table::{Cell, Table};
 
 type Skip<'a> = &'a dyn Fn(Node) -> bool;
 
 pub fn parts(body: Node, skip: Skip) -> Vec<Part> {
-    let mut flow = Flow {
-        skip,
-        parts: Vec::new(),
-        line: Line::default(),
-        pictures: Vec::new(),
-        after_break: false,
-    };
+    let mut flow = Flow::new(skip);
     flow.children(body, Context::default());
     flow.flush(Context::default());
     flow.parts
@@ -27,39 +22,62 @@ pub fn parts(body: Node, skip: Skip) -> Vec<Part> {
 #[derive(Clone, Copy, Default)]
 struct Context<'a> {
     link: Option<&'a str>,
-    lists: usize,
-    numbered: bool,
+    /// Of the code in it.
+    language: Option<&'a str>,
     quoted: bool,
+    struck: bool,
 }
 
 struct Flow<'a> {
     skip: Skip<'a>,
     parts: Vec<Part>,
     line: Line,
-    /// They wait for the end of the paragraph, so as not to cut a sentence in two.
-    pictures: Vec<Part>,
+    /// The open lists, each with its current item.
+    lists: Vec<ListItem>,
+    /// Pictures and side notes wait for the end of the paragraph, so as not to cut a sentence in two.
+    waiting: Vec<Part>,
+    /// A checkbox waits for its words, which may be in the next paragraph.
+    checkbox: Option<bool>,
     after_break: bool,
 }
 
-impl Flow<'_> {
+impl<'a> Flow<'a> {
+    fn new(skip: Skip<'a>) -> Self {
+        let (parts, line, lists, waiting) = Default::default();
+        Self {
+            skip,
+            parts,
+            line,
+            lists,
+            waiting,
+            checkbox: None,
+            after_break: false,
+        }
+    }
+
     fn children(&mut self, parent: Node, context: Context) {
         parent
             .children()
             .for_each(|child| self.node(child, context));
     }
 
-    fn node(&mut self, node: Node, context: Context) {
-        if let Some(text) = node.as_text() {
-            self.after_break &= text.trim().is_empty();
-            return self.line.push(text, context.link);
-        }
+    fn node<'n>(&mut self, node: Node<'n>, mut context: Context<'n>) {
         if (self.skip)(node) {
             return;
         }
+        if let Some(text) = node.as_text() {
+            return self.text(text, context);
+        }
+        if math::is_formula(node) {
+            return self.formula(node, context);
+        }
+        context.language = code::language(node).or(context.language);
+        context.struck |= is_struck(node);
         match node.name() {
             // Two line breaks are how old pages and mail end a paragraph.
             "br" if std::mem::replace(&mut self.after_break, true) => self.flush(context),
             "br" => self.line.push(&BREAK.to_string(), context.link),
+            "a" if is_back_link(node) => {}
             "a" => self.children(
                 node,
                 Context {
@@ -67,46 +85,24 @@ impl Flow<'_> {
                     ..context
                 },
             ),
-            "img" => self.pictures.extend(picture(node)),
-            _ if node.local_name() == "math" => self.line.push(&formula(node), context.link),
+            "img" => match pictures::as_text(node) {
+                Some(text) => self.text(text, context),
+                None => self.picture(node),
+            },
+            "input" | "select" | "textarea" => self.field(node, context),
             "sup" => self.script(node, RAISED, context),
             "sub" => self.script(node, LOWERED, context),
-            name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
-                self.flush(context);
-                let text = self.words(node, " ");
-                let text = unmarked(&text, &['¶', '§']);
-                if !text.is_empty() {
-                    let level = usize::from(name.as_bytes()[1] - b'0');
-                    self.parts.push(Part::Heading {
-                        level,
-                        text: text.into(),
-                    });
-                }
-            }
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.heading(node, context),
             "pre" => {
                 self.flush(context);
-                let mut code = String::new();
-                self.code(node, &mut code);
-                self.parts.push(Part::Code {
-                    language: String::new(),
-                    text: code.trim_matches('\n').into(),
-                });
+                self.parts
+                    .extend(code::read(node, context.language, self.skip));
             }
-            "table" if is_data(node) => {
-                self.flush(context);
-                self.table(node);
-            }
-            name @ ("ul" | "ol") => {
-                self.block(
-                    node,
-                    context,
-                    Context {
-                        lists: context.lists + 1,
-                        numbered: name == "ol",
-                        ..context
-                    },
-                );
-            }
+            "td" | "div" if code::is_gutter(node) => {}
+            "table" if tables::is_data(node) => self.table(node, context),
+            "ul" | "ol" => self.list(node, context),
+            "li" => self.item(node, context),
+            "figure" => self.figure(node, context),
             "blockquote" => self.block(
                 node,
                 context,
@@ -115,14 +111,186 @@ impl Flow<'_> {
                     ..context
                 },
             ),
-            name if has_word(BLOCKS, name) || has_word("tr td th caption", name) => {
-                self.block(node, context, context)
+            // Notion draws its checkboxes.
+            _ if node.has_class("checkbox-on checkbox-off") => {
+                self.checkbox = Some(node.has_class("checkbox-on"))
             }
+            "span" if node.has_class("sidenote marginnote") => {
+                self.waiting.push(Part::paragraph(&self.words(node, " ")))
+            }
+            "label" if node.has_class("footref margin-toggle") => {}
+            name if has_word(BLOCKS, name) => self.block(node, context, context),
             _ => match level(node) {
                 Some(level) => self.script(node, level, context),
                 None => self.children(node, context),
             },
         }
+    }
+
+    fn text(&mut self, text: &str, context: Context) {
+        if !text.trim().is_empty() {
+            self.after_break = false;
+            self.push_checkbox();
+        }
+        if !context.struck {
+            return self.line.push(text, context.link);
+        }
+        self.line.push("", context.link);
+        if let Some((run, _)) = self.line.0.last_mut() {
+            marks::push_struck(run, text);
+        }
+    }
+
+    fn push_checkbox(&mut self) {
+        if let Some(is_ticked) = self.checkbox.take() {
+            self.line
+                .push(&format!(" {}", marks::checkbox(is_ticked)), None);
+        }
+    }
+
+    fn formula(&mut self, node: Node, context: Context) {
+        let math::Formula {
+            text,
+            tex,
+            is_display,
+        } = math::read(node);
+        if is_display && !tex.is_empty() {
+            self.flush(context);
+            self.parts.push(Part::Math {
+                text: scripts::resolved(&text),
+                tex,
+            });
+        } else {
+            self.text(&text, context);
+        }
+    }
+
+    fn picture(&mut self, image: Node) {
+        let address = |part: &Part| match part {
+            Part::Image { address, .. } => Some(address.clone()),
+            _ => None,
+        };
+        // A page that loads a picture by a script has it again for browsers without.
+        let last = self.waiting.last().or(self.parts.last()).and_then(address);
+        self.waiting
+            .extend(pictures::read(image).filter(|picture| address(picture) != last));
+    }
+
+    /// A figure's caption describes its picture better than the alternative text does.
+    fn figure(&mut self, figure: Node, context: Context) {
+        self.flush(context);
+        let first = self.parts.len();
+        let caption = figure
+            .child("figcaption")
+            .filter(|caption| !(self.skip)(*caption));
+        let others = figure
+            .children()
+            .filter(|child| caption.is_none_or(|caption| caption.span() != child.span()));
+        others.for_each(|child| self.node(child, context));
+        self.flush(context);
+        let Some(words) = caption
+            .map(|caption| self.words(caption, " "))
+            .filter(|words| !words.is_empty())
+        else {
+            return;
+        };
+        match self.parts[first..]
+            .iter_mut()
+            .rfind(|part| matches!(part, Part::Image { .. }))
+        {
+            Some(Part::Image { alt, .. }) => *alt = words,
+            _ => self.parts.push(Part::paragraph(&words)),
+        }
+    }
+
+    fn field(&mut self, field: Node, context: Context) {
+        let value = match (field.name(), field.attribute("type").unwrap_or("text")) {
+            ("select", _) => {
+                let chosen = field
+                    .all("option")
+                    .find(|option| option.attribute("selected").is_some());
+                chosen.or(field.all("option").next()).and_then(Node::text)
+            }
+            ("textarea", _) => field.text(),
+            // Style sheets use checkboxes to fold menus and notes.
+            _ if field
+                .attribute("class")
+                .is_some_and(|class| class.contains("toggle")) =>
+            {
+                None
+            }
+            (_, "checkbox" | "radio") => {
+                self.push_checkbox();
+                self.checkbox = Some(field.attribute("checked").is_some());
+                None
+            }
+            (_, kind)
+                if has_word(
+                    "hidden password submit button reset image file search",
+                    kind,
+                ) =>
+            {
+                None
+            }
+            _ => field.attribute("value").map(String::from),
+        };
+        if let Some(value) = value {
+            self.text(&format!(" {value} "), context);
+        }
+    }
+
+    fn heading(&mut self, heading: Node, context: Context) {
+        self.flush(context);
+        let text = self.words(heading, " ");
+        let text = unmarked(&text, &['¶', '§', '🔗']);
+        if !text.is_empty() {
+            let level = usize::from(heading.name().as_bytes()[1] - b'0');
+            self.parts.push(Part::Heading {
+                level,
+                text: text.into(),
+            });
+        }
+    }
+
+    fn list(&mut self, list: Node, context: Context) {
+        self.flush(context);
+        let start = list
+            .attribute("start")
+            .and_then(|start| start.trim().parse().ok())
+            .unwrap_or(1);
+        let number = (list.name() == "ol").then_some(start);
+        self.lists.push(ListItem {
+            depth: self.lists.len(),
+            number,
+            ..ListItem::default()
+        });
+        self.block(list, context, context);
+        self.lists.pop();
+    }
+
+    fn item(&mut self, node: Node, context: Context) {
+        self.flush(context);
+        if let Some(item) = self.lists.last_mut() {
+            let stated = node
+                .attribute("value")
+                .and_then(|value| value.trim().parse().ok());
+            item.number = item.number.and(stated.or(item.number));
+            item.continues = false;
+        }
+        self.block(node, context, context);
+        self.checkbox = None;
+        if let Some(item) = self.lists.last_mut() {
+            item.number = item.number.map(|number| number.saturating_add(1));
+        }
+    }
+
+    fn table(&mut self, table: Node, context: Context) {
+        self.flush(context);
+        if let Some(caption) = table.child("caption") {
+            self.block(caption, context, context);
+        }
+        let table = tables::read(table, self.skip, &|cell| self.words(cell, ", "));
+        self.parts.push(Part::Table(table));
     }
 
     fn script(&mut self, node: Node, level: char, context: Context) {
@@ -133,6 +301,10 @@ impl Flow<'_> {
             .is_some_and(|(_, link)| link.as_deref() == context.link);
         let is_link =
             node.all("a").next().is_some() || (context.link.is_some() && !follows_linked_text);
+        let is_number = || {
+            node.text()
+                .is_some_and(|text| text.trim_start_matches('[').starts_with(char::is_numeric))
+        };
         if !is_link
             && !node
                 .descendants()
@@ -147,12 +319,7 @@ impl Flow<'_> {
                 &scripts::marked(level, &(self.words(node, " ") + space)),
                 context.link,
             );
-        } else if !(is_link
-            && level == RAISED
-            && node
-                .text()
-                .is_some_and(|text| text.starts_with(char::is_numeric)))
-        {
+        } else if !(is_link && level == RAISED && is_number()) {
             // A raised number that links elsewhere is a footnote's mark.
             self.children(node, context);
         }
@@ -164,49 +331,47 @@ impl Flow<'_> {
         self.flush(inside);
     }
 
-    fn flush(
-        &mut self,
-        Context {
-            lists,
-            numbered,
-            quoted,
-            ..
-        }: Context,
-    ) {
+    fn flush(&mut self, context: Context) {
+        if self.line.0.iter().any(|(text, _)| !text.trim().is_empty()) {
+            self.push_checkbox();
+        }
         let mut line = std::mem::take(&mut self.line);
         let mut before = "";
         for (text, _) in &mut line.0 {
             *text = scripts::resolved_after(before, text);
             before = text;
         }
-        if line.0.iter().any(|(text, _)| !text.trim().is_empty()) {
-            let depth = lists.checked_sub(1);
-            self.parts.push(match depth {
-                Some(depth) => Part::Item {
-                    line,
-                    item: crate::ListItem {
-                        depth,
-                        number: numbered.then_some(1),
-                        ..Default::default()
-                    },
-                },
-                None => Part::Paragraph { line, quoted },
-            });
+        match self.lists.last_mut() {
+            _ if line.0.iter().all(|(text, _)| text.trim().is_empty()) => {}
+            Some(item) => {
+                self.parts.push(Part::Item { line, item: *item });
+                item.continues = true;
+            }
+            None => self.parts.push(Part::Paragraph {
+                line,
+                quoted: context.quoted,
+            }),
         }
-        self.parts.append(&mut self.pictures);
+        self.parts.append(&mut self.waiting);
     }
 
     /// An element's text on one line, with `gap` between its blocks.
     fn words(&self, node: Node, gap: &str) -> String {
+        let mut flow = Flow::new(self.skip);
+        let context = Context {
+            struck: is_struck(node),
+            ..Context::default()
+        };
+        flow.children(node, context);
+        flow.push_checkbox();
+        flow.flush(context);
         let mut outline = Outline::default();
-        for part in parts(node, self.skip) {
-            outline.push(match part {
-                Part::Heading { text, .. } => Part::Paragraph {
-                    line: Line::of(&text),
-                    quoted: false,
-                },
-                other => other,
-            });
+        for part in flow.parts {
+            match part {
+                Part::Heading { text, .. } => outline.push(Part::paragraph(&text)),
+                Part::Image { .. } => {}
+                other => outline.push(other),
+            }
         }
         let mut words = String::new();
         for block in &outline.blocks {
@@ -219,125 +384,30 @@ impl Flow<'_> {
         }
         one_line(&words)
     }
-
-    fn code(&self, parent: Node, code: &mut String) {
-        for node in parent.children() {
-            match node.as_text() {
-                Some(text) => code.push_str(text),
-                None if (self.skip)(node) => {}
-                None => self.code(node, code),
-            }
-            if node.name() == "br" || (has_word("div tr", node.name()) && !code.ends_with('\n')) {
-                code.push('\n');
-            }
-        }
-    }
-
-    fn table(&mut self, table: Node) {
-        if let Some(caption) = table.child("caption") {
-            self.block(caption, Context::default(), Context::default());
-        }
-        let span = |cell: Node, name| {
-            cell.attribute(name)
-                .and_then(|number| number.trim().parse().ok())
-                .unwrap_or(1)
-        };
-        let cells_of = |(row, in_head): (Node, bool)| {
-            let cells = row
-                .children()
-                .filter(|cell| has_word("td th", cell.name()) && !(self.skip)(*cell));
-            let cell = |cell: Node| Cell {
-                text: self.words(cell, ", "),
-                is_header: in_head || cell.name() == "th" || is_bold(cell),
-                columns: span(cell, "colspan"),
-                rows: span(cell, "rowspan"),
-            };
-            cells.map(cell).collect()
-        };
-        let cells = rows(table)
-            .filter(|(row, _)| !(self.skip)(*row))
-            .map(cells_of)
-            .collect();
-        self.parts.push(Part::Table(Table::of(cells)));
-    }
 }
 
-/// Each row, and whether it is in the table's head.
-fn rows(table: Node<'_>) -> impl Iterator<Item = (Node<'_>, bool)> {
-    let groups = table.children().flat_map(|group| {
-        std::iter::once(group)
-            .chain(group.children())
-            .map(move |row| (row, group.name() == "thead"))
-    });
-    groups.filter(|(row, _)| row.name() == "tr")
+fn is_struck(node: Node) -> bool {
+    let decorations =
+        ["text-decoration", "text-decoration-line"].map(|property| node.style(property));
+    has_word("del s strike", node.name())
+        || node.has_class("line-through")
+        || decorations
+            .iter()
+            .flatten()
+            .any(|value| value.contains("line-through"))
 }
 
-/// Old pages and mail are laid out in tables, which hold whole articles rather than values.
-fn is_data(table: Node) -> bool {
-    let cells = || rows(table).flat_map(|(row, _)| row.children());
-    let is_layout = || {
-        table
-            .descendants()
-            .any(|inner| has_word("table pre h1 h2 h3", inner.name()))
-            || cells().any(|cell| cell.all("p").count() > 3 || cell.raw_text().len() > 2000)
-    };
-    table.attribute("role") != Some("presentation")
-        && (cells().any(|cell| cell.name() == "th") || !is_layout())
-}
-
-fn is_bold(cell: Node) -> bool {
-    let bold = cell
-        .descendants()
-        .find(|inner| has_word("b strong", inner.name()));
-    bold.is_some_and(|bold| bold.text() == cell.text())
-}
-
-fn formula(math: Node) -> String {
-    let tex = math
-        .all("annotation")
-        .find(|note| note.attribute("encoding") == Some("application/x-tex"));
-    match tex
-        .and_then(Node::text)
-        .or_else(|| math.attribute("alttext").map(one_line))
-    {
-        Some(tex) => format!("${tex}$"),
-        None => linear(math),
-    }
+/// The arrow that leads from a footnote back to its mark.
+fn is_back_link(link: Node) -> bool {
+    link.span().len() <= 3 && link.raw_text().trim().starts_with('↩')
 }
 
 /// Editors raise and lower text by its style. They also align icons so, which have no text.
 fn level(node: Node) -> Option<char> {
-    let (_, alignment) = node.attribute("style")?.split_once("vertical-align:")?;
-    [("super", RAISED), ("sub", LOWERED)]
-        .into_iter()
-        .find_map(|(word, level)| {
-            (alignment.trim_start().starts_with(word) && node.text().is_some()).then_some(level)
-        })
-}
-
-/// `None` for icons, counters and placeholders.
-fn picture(image: Node) -> Option<Part> {
-    let is_tiny = |side| {
-        image
-            .attribute(side)
-            .and_then(|size| size.parse::<u32>().ok())
-            .is_some_and(|size| size < 50)
+    let level = match node.style("vertical-align")?.as_str() {
+        "super" => RAISED,
+        "sub" => LOWERED,
+        _ => return None,
     };
-    let first_of_set = image
-        .attribute("srcset")
-        .and_then(|set| set.split_whitespace().next());
-    // Pages that load pictures late keep the real address in a data attribute.
-    let addresses =
-        ["data-src", "data-original", "data-lazy-src", "src"].map(|name| image.attribute(name));
-    let mut addresses = addresses
-        .into_iter()
-        .chain([first_of_set])
-        .flatten()
-        .map(str::trim);
-    let address = addresses.find(|address| !address.is_empty() && !address.starts_with("data:"))?;
-    let alt = one_line(image.attribute("alt").unwrap_or_default());
-    (!is_tiny("width") && !is_tiny("height")).then(|| Part::Image {
-        address: address.into(),
-        alt,
-    })
+    node.text().map(|_| level)
 }

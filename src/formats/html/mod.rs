@@ -1,136 +1,87 @@
 //! Web pages: the article without what surrounds it.
 
+mod article;
 mod clutter;
+mod code;
+mod extractor;
 mod flow;
+mod math;
+mod meta;
+mod pictures;
+mod tables;
+mod visibility;
 
-use catena_notes::dates;
 use catena_notes::error::Result;
-use catena_notes::markdown::escape::one_line;
 use catena_notes::meta::Meta;
-use serde_json::Value;
 
 use crate::document::Document;
 use crate::markup::{Node, Syntax, Tree};
 use crate::parts::{Outline, Part};
 
+/// The part of a page that is its subject.
 pub struct Article {
     pub meta: Meta,
     pub parts: Vec<Part>,
     /// What `<base>` says that links are relative to.
     pub base: Option<String>,
+    /// How much prose the page has beside it, if that is much.
+    pub note: Option<String>,
 }
 
 pub fn read(html: &str) -> Result<Document> {
-    let Article { meta, parts, .. } = article(html)?;
-    Ok(Outline::of(meta.title.as_deref(), parts).finish(meta))
+    let Article {
+        meta, parts, note, ..
+    } = article(html)?;
+    let mut document = Outline::of(meta.title.as_deref(), parts).finish(meta);
+    document.notes.extend(note);
+    Ok(document)
 }
 
 pub fn article(html: &str) -> Result<Article> {
     let tree = Tree::parse(html, Syntax::Html)?;
     let page = tree.root();
-    let (body, clutter) = clutter::find_article(page);
-    let parts = flow::parts(body, &|node| clutter[node.span().start]);
-    let base = page
-        .all("base")
-        .find_map(|base| base.attribute("href"))
-        .map(String::from);
+    let mut meta = meta::of(page);
+    let found = article::find(page);
+    meta.author = meta.author.or(found.byline.map(without_by));
     Ok(Article {
-        meta: meta(page),
-        parts,
-        base,
+        meta,
+        parts: flow::parts(page, &|node| found.left_out[node.span().start]),
+        base: page
+            .all("base")
+            .find_map(|base| base.attribute("href"))
+            .map(String::from),
+        note: found.note,
+    })
+}
+
+/// A page that an editor exported, which has nothing around its article.
+pub fn whole(html: &str) -> Result<Article> {
+    let tree = Tree::parse(html, Syntax::Html)?;
+    Ok(Article {
+        meta: meta::of(tree.root()),
+        parts: parts(tree.root(), &|_| false),
+        base: None,
+        note: None,
     })
 }
 
 /// Everything that a reader would see of a chapter, a message or a feed's entry, less what `skip` picks.
-pub fn parts(body: Node, skip: &dyn Fn(Node) -> bool) -> Vec<Part> {
-    flow::parts(body, &|node| clutter::is_unseen(node) || skip(node))
+pub(crate) fn parts(body: Node, skip: &dyn Fn(Node) -> bool) -> Vec<Part> {
+    let unseen = visibility::unseen(body);
+    flow::parts(body, &|node| {
+        unseen[node.span().start - body.span().start] || skip(node)
+    })
 }
 
+/// Everything that a reader would see of some HTML.
 pub fn fragment(html: &str) -> Result<Vec<Part>> {
     Ok(parts(Tree::parse(html, Syntax::Html)?.root(), &|_| false))
 }
 
-fn meta(page: Node) -> Meta {
-    let tags: Vec<Node> = page.all("meta").collect();
-    let tag = |names: &[&str]| {
-        names.iter().find_map(|name| {
-            let is_named = |tag: &&Node| {
-                let given = ["property", "name", "itemprop"]
-                    .iter()
-                    .filter_map(|key| tag.attribute(key));
-                given
-                    .into_iter()
-                    .any(|given| given.eq_ignore_ascii_case(name))
-            };
-            tags.iter()
-                .filter(is_named)
-                .filter_map(|tag| tag.attribute("content"))
-                .map(one_line)
-                .find(|v| !v.is_empty())
-        })
-    };
-    let scripts = page
-        .all("script")
-        .filter(|script| script.attribute("type") == Some("application/ld+json"));
-    let linked: Vec<Value> = scripts
-        .filter_map(|script| serde_json::from_str(&script.raw_text()).ok())
-        .collect();
-    let field = |key: &str| linked.iter().find_map(|data| linked_field(data, key));
-
-    let stated = tag(&["citation_title", "og:title"]).or_else(|| page.all("title").next()?.text());
-    // A page's title usually ends in the site's name, and its main heading does not.
-    let starts_title = |heading: &String| {
-        stated
-            .as_ref()
-            .is_none_or(|title| title.starts_with(heading.as_str()))
-    };
-    let heading = page
-        .all("h1")
-        .filter_map(Node::text)
-        .filter(starts_title)
-        .max_by_key(String::len);
-    let canonical = page
-        .all("link")
-        .find(|link| link.attribute("rel") == Some("canonical"));
-    let url = canonical
-        .and_then(|link| link.attribute("href"))
-        .map(String::from)
-        .or_else(|| tag(&["og:url"]));
-    let published = tag(&[
-        "article:published_time",
-        "citation_publication_date",
-        "datePublished",
-        "date",
-        "dc.date",
-    ])
-    .or_else(|| field("datePublished"))
-    .or_else(|| {
-        Some(
-            page.all("article")
-                .next()?
-                .all("time")
-                .next()?
-                .attribute("datetime")?
-                .into(),
-        )
-    });
-    Meta {
-        title: heading.or(stated),
-        url: url.filter(|url| url.starts_with("http")),
-        author: tag(&["author", "citation_author", "dc.creator"]).or_else(|| field("author")),
-        published: published.as_deref().and_then(dates::iso),
-    }
-}
-
-/// A field of schema.org data, which may be nested in lists and graphs, and may be a person with a name.
-fn linked_field(data: &Value, key: &str) -> Option<String> {
-    match data {
-        Value::Array(items) => items.iter().find_map(|item| linked_field(item, key)),
-        Value::Object(fields) => match fields.get(key) {
-            Some(Value::String(text)) => Some(text.clone()),
-            Some(other) => linked_field(other, "name"),
-            None => linked_field(fields.get("@graph")?, key),
-        },
-        _ => None,
-    }
+/// The names in a line such as "Written by Ann Moe".
+fn without_by(byline: String) -> String {
+    let names = ["By ", "by ", "Written by ", "Posted by "]
+        .iter()
+        .find_map(|lead| byline.strip_prefix(lead));
+    names.map_or(byline.clone(), String::from)
 }

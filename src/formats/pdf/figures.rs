@@ -1,53 +1,33 @@
-//! Says what a PDF shows beside its text, none of which is read. PDF.js would have to decode every picture to list
+//! What a PDF shows beside its text. PDF.js would have to decode every picture to list
 //! them, so they are counted from the file's own objects, and drawn figures are found by their captions.
 
 use catena_notes::sentences::has_word;
-use catena_notes::wording::{count, first_of};
+use catena_notes::wording::count;
 use memchr::memmem;
-
-use super::layout::Page;
 
 /// A picture with a shorter side is an icon or a rule.
 const MIN_PIXELS: usize = 100;
 /// How far an image's dictionary is looked through.
 const REACH: usize = 1000;
-const CAPTIONS: &str = "figure fig. abbildung abb. figura figur figuur рис. рисунок 图 図 圖";
+const CAPTIONS: &str = "figure fig. abbildung abb. figura figur figuur рис. рисунок 图 図 圖 그림";
 
-/// `scans` is the number of pages that are pictures themselves, and are reported as such.
-pub fn note(bytes: &[u8], pages: &[Page], scans: usize) -> Option<String> {
-    let has_caption = |page: &Page| {
-        page.fragments
-            .iter()
-            .any(|fragment| is_caption(&fragment.text))
-    };
-    let captioned: Vec<String> = (1..)
-        .zip(pages)
-        .filter(|(_, page)| has_caption(page))
-        .map(|(number, _)| u32::to_string(&number))
-        .collect();
-    let pictures = if scans < pages.len() {
-        pictures(bytes).saturating_sub(scans)
+/// Names the pictures that no model will be shown. `shown` of the `pages` go to one whole, with a picture on each.
+pub fn note(bytes: &[u8], shown: usize, pages: usize) -> Option<String> {
+    let pictures = if shown < pages {
+        pictures(bytes).saturating_sub(shown)
     } else {
         0
     };
-    let figures = (!captioned.is_empty()).then(|| {
+    (pictures > 0).then(|| {
+        let pictures = count(pictures, "picture");
         format!(
-            "what the figures on page{} {} show",
-            if captioned.len() > 1 { "s" } else { "" },
-            first_of(&captioned, 8)
+            "Not read: {pictures} beside the text. Save one as an image to have it transcribed."
         )
-    });
-    let what = figures
-        .into_iter()
-        .chain((pictures > 0).then(|| format!("{} beside the text", count(pictures, "picture"))));
-    let what = Some(what.collect::<Vec<_>>().join(", and ")).filter(|what| !what.is_empty())?;
-    Some(format!(
-        "Not read: {what}. Save one as an image to have it transcribed."
-    ))
+    })
 }
 
 /// "Figure 2: Tolls" or "Fig. 2 Tolls", as against "Figure 2 shows".
-fn is_caption(line: &str) -> bool {
+pub fn is_caption(line: &str) -> bool {
     let Some(at) = line.find(|c: char| c.is_ascii_digit()) else {
         return false;
     };
@@ -55,7 +35,10 @@ fn is_caption(line: &str) -> bool {
         .trim_start_matches(|c: char| c.is_ascii_digit() || c == '.')
         .trim_start();
     at < 20
-        && has_word(CAPTIONS, &line[..at].trim().to_lowercase())
+        && has_word(
+            CAPTIONS,
+            &line[..at].trim_matches([' ', '[']).to_lowercase(),
+        )
         && !rest.starts_with(char::is_lowercase)
 }
 

@@ -1,33 +1,15 @@
-//! From runs of text on a page to lines in reading order: columns one after the other, tables row by row.
+//! From fragments on a page to lines in reading order: columns one after the other, tables row by row.
 
 use std::collections::BTreeMap;
 
-use catena_notes::order;
-use catena_notes::sentences::{self, is_cjk};
+use catena_notes::markdown::escape::one_line;
+use catena_notes::{order, sentences};
 
-use super::{PdfItem, PdfPage};
-use crate::scripts::{self, END, LOWERED, RAISED};
+use super::fragments::Fragment;
+use crate::scripts;
 
-/// Gaps, in font sizes: the least between words, between columns of text, and between a table's cells.
-const WORD_GAP: f32 = 0.12;
-const COLUMN_GAP: f32 = 0.8;
+/// The least gap between a table's cells, in font sizes.
 const CELL_GAP: f32 = 1.1;
-
-pub struct Page {
-    pub height: f32,
-    /// From the top down.
-    pub fragments: Vec<Fragment>,
-}
-
-/// Text on one baseline with no wide gap in it.
-#[derive(Clone, Debug)]
-pub struct Fragment {
-    pub text: String,
-    pub left: f32,
-    pub right: f32,
-    pub y: f32,
-    pub size: f32,
-}
 
 #[derive(Debug)]
 pub struct Line {
@@ -41,177 +23,17 @@ pub struct Line {
     pub starts_column: bool,
 }
 
-impl Page {
-    pub fn of(page: PdfPage) -> Self {
-        // Text across the page's own direction is a stamp, a watermark or an axis of a chart.
-        let turns = |item: &PdfItem| (item.5 / 90.0).round().rem_euclid(4.0) as usize % 4;
-        let mut weights = [0; 4];
-        page.items
-            .iter()
-            .for_each(|item| weights[turns(item)] += item.0.len());
-        let main = (0..4).rev().max_by_key(|turn| weights[*turn]).unwrap_or(0);
-        let is_level = |item: &PdfItem| {
-            turns(item) == main && (item.5 - (item.5 / 90.0).round() * 90.0).abs() < 10.0
-        };
-
-        let mut fragments: Vec<Fragment> = Vec::new();
-        for PdfItem(text, x, y, length, size, _) in page.items.into_iter().filter(is_level) {
-            let (left, y) = [
-                (x, y),
-                (y, page.width - x),
-                (page.width - x, page.height - y),
-                (page.height - y, x),
-            ][main];
-            let next = Fragment {
-                text: without_ligatures(text),
-                left,
-                right: left + length,
-                y,
-                size: size.max(1.0),
-            };
-            match fragments.last_mut() {
-                _ if next.text.trim().is_empty() => {}
-                // Bold is sometimes made by printing twice.
-                Some(last)
-                    if last.text == next.text
-                        && last.shares_line(&next)
-                        && (last.left - left).abs() < 1.0
-                        && length > 2.0 => {}
-                Some(last) if last.goes_on_with(&next) => last.append(&next),
-                _ => fragments.push(next),
-            }
-        }
-        order::sort_descending(&mut fragments, |fragment| -f64::from(fragment.y));
-        Self {
-            height: if main % 2 == 0 {
-                page.height
+impl Line {
+    /// A soft hyphen at its end stays, to join its word.
+    pub fn text(&self) -> String {
+        let cells: Vec<&str> = self.cells.iter().map(|cell| cell.text.as_str()).collect();
+        let text = cells.join(" ");
+        one_line(&text)
+            + if text.trim_end().ends_with('\u{ad}') {
+                "\u{ad}"
             } else {
-                page.width
-            },
-            fragments,
-        }
-    }
-}
-
-fn without_ligatures(text: String) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    // Latin ligatures, the radicals that stand in for Chinese characters, and Arabic's joined forms.
-    let is_form = |c: char| matches!(c, '\u{fb00}'..='\u{fdff}' | '\u{2f00}'..='\u{2fdf}' | '\u{fe70}'..='\u{fefc}');
-    if !text.contains(is_form) {
-        return text;
-    }
-    text.chars()
-        .map(|c| {
-            if is_form(c) {
-                c.to_string().nfkc().collect()
-            } else {
-                c.to_string()
+                ""
             }
-        })
-        .collect()
-}
-
-impl Fragment {
-    pub fn shares_line(&self, other: &Self) -> bool {
-        let reach = if self.could_be_script(other) || other.could_be_script(self) {
-            0.65
-        } else {
-            0.5
-        };
-        (self.y - other.y).abs() < reach * self.size.max(other.size)
-    }
-
-    /// A denominator starts back under its numerator.
-    fn goes_on_with(&self, next: &Self) -> bool {
-        let back = if self.text.ends_with(END) && next.could_be_script(self) {
-            4.0
-        } else {
-            1.0
-        };
-        self.shares_line(next)
-            && (-back * self.size..COLUMN_GAP * self.size).contains(&(next.left - self.right))
-    }
-
-    /// Beside a drop cap, text is smaller still.
-    fn could_be_script(&self, base: &Self) -> bool {
-        (0.5 * base.size..0.85 * base.size).contains(&self.size) && self.text.len() <= 24
-    }
-
-    fn level_beside(&self, base: &Self) -> Option<char> {
-        let rise = (base.y - self.y) / base.size;
-        (self.could_be_script(base) && !(-0.07..=0.2).contains(&rise)).then_some(if rise > 0.0 {
-            RAISED
-        } else {
-            LOWERED
-        })
-    }
-
-    fn append(&mut self, next: &Self) {
-        let gap = (next.left - self.right).max(self.left - next.right);
-        let is_spaced = gap > WORD_GAP * self.size
-            && !(self.text.ends_with(is_cjk) && next.text.starts_with(is_cjk));
-        if let Some(level) = next.level_beside(self) {
-            self.append_script(level, &next.text, gap);
-            (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
-            return;
-        }
-        let own_level = self.level_beside(next);
-        if let Some(level) = own_level {
-            self.text = scripts::marked(level, &self.text);
-        }
-        match self.text.chars().next_back() {
-            Some(last) if is_spaced && last != ' ' => {
-                self.text.extend([" ", next.text.trim_start()])
-            }
-            // TeX draws an accent, then moves back to put the letter under it.
-            Some(last)
-                if gap < 0.0
-                    && next.text.starts_with(char::is_alphabetic)
-                    && "´`¨ˆ˜ˇ˚".contains(last) =>
-            {
-                let marks = [
-                    '\u{301}', '\u{300}', '\u{308}', '\u{302}', '\u{303}', '\u{30c}', '\u{30a}',
-                ];
-                let mark = "´`¨ˆ˜ˇ˚"
-                    .chars()
-                    .zip(marks)
-                    .find(|(accent, _)| *accent == last)
-                    .map(|(_, mark)| mark);
-                let mut letters = next.text.chars().map(|c| if c == 'ı' { 'i' } else { c });
-                self.text.pop();
-                self.text
-                    .extend(letters.next().into_iter().chain(mark).chain(letters));
-            }
-            _ => self.text.push_str(&next.text),
-        }
-        if own_level.is_some() || next.right - next.left > self.right - self.left {
-            (self.y, self.size) = (next.y, next.size);
-        }
-        (self.left, self.right) = (self.left.min(next.left), self.right.max(next.right));
-    }
-
-    fn append_script(&mut self, level: char, text: &str, gap: f32) {
-        let last = self
-            .text
-            .strip_suffix(END)
-            .and_then(|text| Some(text.split_at(text.rfind([RAISED, LOWERED])?)));
-        match last {
-            Some((_, script)) if script.starts_with(level) && gap < 0.3 * self.size => {
-                self.text.pop();
-                return self.text.extend(text.chars().chain([END]));
-            }
-            // One above the other, they are a fraction, unless they belong to a symbol.
-            Some((base, _))
-                if level == LOWERED
-                    && gap < -0.2 * self.size
-                    && base.ends_with(|c: char| c.is_numeric() || c == ' ' || c == '=') =>
-            {
-                self.text.push('/');
-            }
-            _ if gap > WORD_GAP * self.size => self.text.push(' '),
-            _ => {}
-        }
-        self.text.push_str(&scripts::marked(level, text));
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Fragment, Page, from_the_left, rows};
+use super::fragments::{Fragment, Page};
+use super::layout::{from_the_left, rows};
 
 /// The share of a page's height, at either end, in which they can stand. TeX sets its page numbers far from the edge.
 const MARGIN: f32 = 0.2;

@@ -1,25 +1,33 @@
 //! PDF. A host's PDF.js supplies runs of text and where they stand; every decision about them is made here, so that
 //! all hosts give the same quotes.
 
+mod debris;
 mod figures;
+mod fragments;
+mod garbled;
+mod glyphs;
+mod hyphens;
 mod layout;
 mod margins;
 mod prose;
+mod tables;
 
 use catena_notes::error::Result;
 use catena_notes::meta::Meta;
-use layout::Fragment;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::Services;
-use crate::document::{Document, Picture};
+use crate::document::{Document, Doubt, Picture};
 use crate::limits::{PDF_PAGES, damaged, too_large};
 
+use fragments::Page;
+
+/// What PDF.js finds in a file.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct PdfText {
     pub title: Option<String>,
     pub author: Option<String>,
+
     pub page_count: usize,
     /// None are read if there are more than were asked for.
     pub pages: Vec<PdfPage>,
@@ -30,23 +38,43 @@ pub struct PdfPage {
     pub width: f32,
     pub height: f32,
     pub items: Vec<PdfItem>,
+    /// The thin level lines that it draws: left, right and y.
+    #[serde(default)]
+    pub rules: Vec<(f32, f32, f32)>,
+    /// Its right-to-left glyphs as they are drawn, if any stands for several letters.
+    #[serde(default)]
+    pub glyphs: Vec<String>,
+    /// The notes that people have stuck on it.
+    #[serde(default)]
+    pub comments: usize,
 }
 
-/// Text, the x and y at which its baseline starts (from the top left), its length, its font size, and its direction in
-/// degrees.
+/// Text, the x and y at which its baseline starts (from the top left), its length, its font size, its direction in
+/// degrees, and a number for its font.
 #[derive(Clone, Debug, Deserialize, Tsify)]
-pub struct PdfItem(pub String, pub f32, pub f32, pub f32, pub f32, pub f32);
+pub struct PdfItem(
+    pub String,
+    pub f32,
+    pub f32,
+    pub f32,
+    pub f32,
+    pub f32,
+    pub u32,
+);
 
 /// A page with fewer letters holds at most a stamp or a number over its picture.
 const MIN_LETTERS: usize = 16;
 
-pub async fn read(services: &dyn Services, bytes: &[u8]) -> Result<Document> {
-    // PDF.js would read what is left of a file that was cut off, and say nothing.
+/// Fails for a file that was cut off. PDF.js would read what is left, and say nothing.
+pub(crate) fn check_whole(bytes: &[u8]) -> Result<()> {
     let end = memchr::memmem::rfind(bytes, b"%%EOF").ok_or_else(damaged)?;
     if memchr::memmem::find(&bytes[end..], b" obj").is_some() {
         return Err(damaged());
     }
-    let text = services.pdf_text(bytes, PDF_PAGES).await?;
+    Ok(())
+}
+
+pub(crate) fn read(text: PdfText, bytes: &[u8]) -> Result<Document> {
     if text.page_count > PDF_PAGES {
         return Err(too_large(format!(
             "has over {PDF_PAGES} pages. Split it into smaller files."
@@ -55,66 +83,83 @@ pub async fn read(services: &dyn Services, bytes: &[u8]) -> Result<Document> {
     Ok(document(text, bytes))
 }
 
-pub fn document(
+pub(crate) fn document(
     PdfText {
         title,
         author,
-        pages,
+        mut pages,
         ..
     }: PdfText,
     bytes: &[u8],
 ) -> Document {
-    let mut pages: Vec<layout::Page> = pages.into_iter().map(layout::Page::of).collect();
+    let comments = pages.iter().map(|page| page.comments).sum();
+    let mut doubts = garbled::remove(&mut pages);
+    pages.iter_mut().for_each(glyphs::mend);
+    let mut pages: Vec<Page> = pages.into_iter().map(Page::of).collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
+    for (page, doubt) in pages.iter_mut().zip(&mut doubts) {
+        debris::remove_line_numbers(page);
+        *doubt = doubt.or_else(|| first_doubt(page));
+    }
 
-    let scans = (1..)
-        .zip(&pages)
-        .filter(|(_, page)| !is_legible(&page.fragments));
-    let pictures: Vec<Picture> = scans.map(|(number, _)| Picture::Page(number)).collect();
-    let notes = Vec::from_iter(figures::note(bytes, &pages, pictures.len()));
-    let lines = |page: layout::Page| {
-        if is_garbled(&page.fragments) {
-            Vec::new()
-        } else {
-            layout::lines(page.fragments)
-        }
-    };
-    let lines: Vec<_> = pages.into_iter().map(lines).collect();
-    let (heading, blocks) = prose::blocks(&lines, body_size);
-    // Programs put the name of the file, or of themselves, where the title belongs.
-    let is_real = |title: &String| {
-        title.contains(' ')
-            && !title.starts_with("Microsoft ")
-            && title
-                .rsplit_once('.')
-                .is_none_or(|(_, end)| !(3..=4).contains(&end.len()))
-    };
+    let mut lines: Vec<_> = pages
+        .into_iter()
+        .map(|page| layout::lines(page.fragments))
+        .collect();
+    debris::remove_contents(&mut lines);
+    let read = prose::read(&lines, body_size);
+    let mut pictures = Vec::new();
+    for (number, (doubt, later)) in (1..).zip(doubts.iter().zip(read.doubts)) {
+        pictures.extend(doubt.or(later).map(|doubt| Picture::Page(number, doubt)));
+    }
+    let shown = doubts
+        .iter()
+        .filter(|doubt| matches!(doubt, Some(Doubt::NoText | Doubt::Figure)))
+        .count();
+    let notes = [
+        figures::note(bytes, shown, doubts.len()),
+        crate::office::comments_note(comments),
+    ];
     let meta = Meta {
-        title: title.filter(is_real).or(heading),
+        title: title.filter(|title| is_real(title)).or(read.title),
         author,
         ..Meta::default()
     };
     Document {
         meta,
-        blocks,
-        notes,
+        blocks: read.blocks,
+        notes: notes.into_iter().flatten().collect(),
         pictures,
         code: None,
     }
 }
 
-fn is_legible(fragments: &[Fragment]) -> bool {
-    let letters = fragments
-        .iter()
-        .flat_map(|fragment| fragment.text.chars())
-        .filter(|c| c.is_alphanumeric());
-    letters.count() >= MIN_LETTERS && !is_garbled(fragments)
+/// What is plainly missing from a page's text, before its layout is read.
+fn first_doubt(page: &Page) -> Option<Doubt> {
+    let texts = || page.fragments.iter().map(|fragment| fragment.text.as_str());
+    if texts()
+        .flat_map(str::chars)
+        .filter(|c| c.is_alphanumeric())
+        .count()
+        < MIN_LETTERS
+    {
+        Some(Doubt::NoText)
+    } else if texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+        Some(Doubt::Glyphs)
+    } else if texts().any(figures::is_caption) {
+        Some(Doubt::Figure)
+    } else {
+        None
+    }
 }
 
-/// A font without a map to Unicode gives control and private characters.
-fn is_garbled(fragments: &[Fragment]) -> bool {
-    let characters = || fragments.iter().flat_map(|fragment| fragment.text.chars());
-    let is_odd = |c: &char| c.is_control() || matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}');
-    characters().filter(is_odd).count() * 4 > characters().count()
+/// Programs put the name of the file, or of themselves, where the title belongs.
+fn is_real(title: &str) -> bool {
+    title.contains(' ')
+        && !title.starts_with("Microsoft ")
+        && title != "PowerPoint Presentation"
+        && title
+            .rsplit_once('.')
+            .is_none_or(|(_, end)| !(3..=4).contains(&end.len()))
 }

@@ -1,31 +1,47 @@
 //! From lines in reading order to paragraphs, headings and table rows. A sentence that runs over a page's end is cited
 //! at the page where it starts.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
-use catena_notes::markdown::escape::one_line;
 use catena_notes::order;
-use catena_notes::sentences::{self, gap_after, is_stop};
+use catena_notes::sentences::{self, is_stop};
 use catena_notes::wording::truncate;
 
+use super::hyphens::Vocabulary;
 use super::layout::Line;
-use crate::document::{Block, BlockKind, Place};
-use crate::table::reads_as_header;
+use super::tables::{self, Found};
+use crate::document::{Block, BlockKind, Doubt, ListItem, Place};
+use crate::marks;
 
-const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
-const BULLETS: [char; 8] = ['•', '◦', '▪', '‣', '●', '■', '\u{f0b7}', '\u{f0a7}'];
+pub const BULLETS: [char; 6] = ['•', '◦', '▪', '‣', '●', '■'];
+
+/// What the pages say.
+pub struct Read {
+    /// As the first page shows it.
+    pub title: Option<String>,
+    pub blocks: Vec<Block>,
+    /// For each page, what its layout left uncertain.
+    pub doubts: Vec<Option<Doubt>>,
+}
+
+enum Piece {
+    Paragraph(Paragraph),
+    Table(Found),
+}
 
 struct Paragraph {
     kind: BlockKind,
+    indent: f32,
     text: String,
     size: f32,
     /// Its last line reaches the column's edge.
     is_full: bool,
 }
 
-/// The title that the first page shows, and the blocks.
-pub fn blocks(pages: &[Vec<Line>], body_size: f32) -> (Option<String>, Vec<Block>) {
+pub fn read(pages: &[Vec<Line>], body_size: f32) -> Read {
+    let mut doubts = Vec::new();
+    // The table that the page before ended with.
+    let mut above: Option<Found> = None;
     let words = Vocabulary::of(pages);
     let mut blocks: Vec<Block> = Vec::new();
     let (mut title, mut heading) = (None::<(f32, String)>, String::new());
@@ -39,13 +55,33 @@ pub fn blocks(pages: &[Vec<Line>], body_size: f32) -> (Option<String>, Vec<Block
             })
         };
         let mut place = place_under(&heading);
-        for Paragraph {
-            kind,
-            mut text,
-            size,
-            is_full,
-        } in paragraphs(lines, &words)
-        {
+        let pieces = pieces(lines, above.take().as_ref(), &words);
+        let mut doubt = lines.iter().any(is_formula).then_some(Doubt::Formula);
+        // How far each open list is indented.
+        let mut lists: Vec<f32> = Vec::new();
+        for piece in pieces {
+            let Paragraph {
+                kind,
+                indent,
+                mut text,
+                size,
+                is_full,
+            } = match piece {
+                Piece::Paragraph(paragraph) => paragraph,
+                Piece::Table(found) => {
+                    doubt = found.is_doubtful.then_some(Doubt::Table).or(doubt);
+                    blocks.extend(found.table.clone().blocks(&|_| Rc::clone(&place)));
+                    above = Some(found);
+                    continue;
+                }
+            };
+            above = None;
+            lists.retain(|open| kind == BlockKind::Item && *open < indent - 0.5 * size);
+            let item = (kind == BlockKind::Item).then(|| ListItem {
+                depth: lists.len(),
+                ..ListItem::default()
+            });
+            lists.extend(item.map(|_| indent));
             let is_body = kind == BlockKind::Prose && (size - body_size).abs() < 0.06 * body_size;
             if size > 1.14 * body_size
                 && text.len() < 200
@@ -83,10 +119,18 @@ pub fn blocks(pages: &[Vec<Line>], body_size: f32) -> (Option<String>, Vec<Block
             if is_body {
                 open = (!ends_sentence(&text)).then_some((blocks.len(), is_full));
             }
-            blocks.push(Block::new(kind, text, &place));
+            blocks.push(Block {
+                item,
+                ..Block::new(kind, text, &place)
+            });
         }
+        doubts.push(doubt);
     }
-    (title.map(|(_, text)| text), blocks)
+    Read {
+        title: title.map(|(_, text)| text),
+        blocks,
+        doubts,
+    }
 }
 
 fn ends_sentence(text: &str) -> bool {
@@ -94,23 +138,7 @@ fn ends_sentence(text: &str) -> bool {
         .ends_with(|c| is_stop(c) || c == ':')
 }
 
-fn text_of(line: &Line) -> String {
-    // The soft hyphen would be dropped before it could join its word.
-    let text = line
-        .cells
-        .iter()
-        .map(|cell| cell.text.as_str())
-        .collect::<Vec<_>>()
-        .join(" ");
-    one_line(&text)
-        + if text.trim_end().ends_with('\u{ad}') {
-            "\u{ad}"
-        } else {
-            ""
-        }
-}
-
-fn paragraphs(lines: &[Line], words: &Vocabulary) -> Vec<Paragraph> {
+fn pieces(lines: &[Line], above: Option<&Found>, words: &Vocabulary) -> Vec<Piece> {
     let mut steps: Vec<f32> = lines
         .windows(2)
         .map(|pair| (pair[1].y - pair[0].y) / pair[1].size)
@@ -121,25 +149,22 @@ fn paragraphs(lines: &[Line], words: &Vocabulary) -> Vec<Paragraph> {
         .get(steps.len() / 4)
         .map_or(1.2, |step| step.clamp(1.1, 2.4));
 
-    let mut paragraphs: Vec<Paragraph> = Vec::new();
+    let mut pieces: Vec<Piece> = Vec::new();
     let mut at = 0;
     let mut previous: Option<&Line> = None;
     while let Some(line) = lines.get(at) {
-        let table = table(&lines[at..]);
-        if !table.is_empty() {
-            paragraphs.extend(rows(table).map(|text| Paragraph {
-                kind: BlockKind::Item,
-                text,
-                size: line.size,
-                is_full: false,
-            }));
-            (at, previous) = (at + table.len(), None);
+        if let Some(found) = tables::find(&lines[at..], above.filter(|_| at == 0), words) {
+            (at, previous) = (at + found.lines, None);
+            pieces.push(Piece::Table(found));
             continue;
         }
-        let text = text_of(line);
-        let item = text.strip_prefix(BULLETS).map(str::trim_start);
+        let text = line.text();
+        // An unknown mark may be a bullet or a tick, so it stays.
+        let task =
+            (marks::task_box(&text).is_some() || text.starts_with("� ")).then_some(text.as_str());
+        let item = text.strip_prefix(BULLETS).map(str::trim_start).or(task);
         let is_full = line.slack < 2.0 * line.size && text.len() > 25;
-        let goes_on = |last: &&mut Paragraph| {
+        let goes_on = |last: &Paragraph| {
             previous.is_some_and(|previous| {
                 let is_near =
                     line.y - previous.y < 1.25 * leading * line.size && !line.starts_column;
@@ -153,14 +178,20 @@ fn paragraphs(lines: &[Line], words: &Vocabulary) -> Vec<Paragraph> {
                 let was_ended = previous.slack > (first_word + 6) as f32 * 0.6 * line.size
                     && !text.starts_with(char::is_lowercase)
                     && (previous.indent - previous.slack).abs() > 2.0 * line.size;
-                is_near
-                    && (line.size - previous.size).abs() < 0.1 * line.size
-                    && !is_indented
-                    && !was_ended
-                    && item.is_none()
+                // A large figure and the label under it make one statement.
+                let is_label = previous.size > 1.8 * line.size
+                    && line.y - previous.y < previous.size
+                    && !line.starts_column
+                    && last.text.len() < 12
+                    && last.text.contains(char::is_numeric);
+                let is_alike = (line.size - previous.size).abs() < 0.1 * line.size;
+                item.is_none() && (is_label || (is_near && is_alike && !is_indented && !was_ended))
             })
         };
-        if let Some(last) = paragraphs.last_mut().filter(goes_on) {
+        if let Some(Piece::Paragraph(last)) = pieces.last_mut()
+            && goes_on(last)
+        {
+            last.size = last.size.min(line.size);
             words.join(&mut last.text, &text);
             last.is_full = is_full;
         } else {
@@ -169,137 +200,29 @@ fn paragraphs(lines: &[Line], words: &Vocabulary) -> Vec<Paragraph> {
             } else {
                 BlockKind::Prose
             };
-            paragraphs.push(Paragraph {
+            pieces.push(Piece::Paragraph(Paragraph {
                 kind,
+                indent: line.indent,
                 text: item.unwrap_or(&text).into(),
                 size: line.size,
                 is_full,
-            });
+            }));
         }
         (at, previous) = (at + 1, Some(line));
     }
-    paragraphs
+    pieces
 }
 
-/// The lines at the start that make a table, if any do. Loose justified text has wide gaps too, but they do not align.
-fn table(lines: &[Line]) -> &[Line] {
-    let first = &lines[0];
-    let is_marker = |text: &str| {
-        text.starts_with(BULLETS)
-            || (first.cells.len() == 2 && text.len() < 5 && text.ends_with(['.', ')', ']']))
-    };
-    let aligns = |line: &&Line| {
-        let mut columns = line
-            .cells
-            .iter()
-            .map(|cell| column_of(first, cell.left, cell.right));
-        let mut last = None;
-        line.cells.len() > 1 && columns.all(|column| last.replace(column) < Some(column))
-    };
-    let count = if first.cells.len() > 1 && !is_marker(first.cells[0].text.trim()) {
-        lines.iter().take_while(aligns).count()
-    } else {
-        0
-    };
-    &lines[..if count >= 3 || (count == 2 && first.cells.len() > 2) {
-        count
-    } else {
-        0
-    }]
-}
-
-/// The cell of the first row that a cell overlaps most, or is nearest to.
-fn column_of(first: &Line, left: f32, right: f32) -> usize {
-    let overlaps = first
-        .cells
-        .iter()
-        .map(|cell| cell.right.min(right) - cell.left.max(left));
-    overlaps
-        .enumerate()
-        .max_by(|one, other| one.1.total_cmp(&other.1))
-        .map_or(0, |(column, _)| column)
-}
-
-fn rows(table: &[Line]) -> impl Iterator<Item = String> {
-    let first = &table[0];
-    let texts = move |line: &Line| {
-        let mut texts = vec![String::new(); first.cells.len()];
-        line.cells
-            .iter()
-            .for_each(|cell| texts[column_of(first, cell.left, cell.right)] = one_line(&cell.text));
-        texts
-    };
-    let mut rows: Vec<Vec<String>> = table.iter().map(texts).collect();
-    let headers = if reads_as_header(&rows) {
-        rows.remove(0)
-    } else {
-        Vec::new()
-    };
-    rows.into_iter()
-        .map(move |row| crate::table::labelled(&headers, &row))
-}
-
-/// The document's unbroken words, which tell a hyphen that belongs to a word from one that the typesetter added.
-struct Vocabulary(HashSet<String>);
-
-impl Vocabulary {
-    fn of(pages: &[Vec<Line>]) -> Self {
-        let mut words = HashSet::new();
-        let mut follows_hyphen = false;
-        for text in pages
-            .iter()
-            .flatten()
-            .map(|line| text_of(line).to_lowercase())
-        {
-            let whole = text
-                .split(' ')
-                .skip(usize::from(follows_hyphen))
-                .filter(|word| !word.ends_with(HYPHENS));
-            words.extend(
-                whole.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_owned()),
-            );
-            follows_hyphen = text.ends_with(HYPHENS);
-        }
-        Self(words)
-    }
-
-    fn join(&self, text: &mut String, next: &str) {
-        let broken = text
-            .strip_suffix(HYPHENS)
-            .filter(|before| before.ends_with(char::is_alphanumeric));
-        let Some(before) = broken else {
-            let is_dash = text
-                .strip_suffix(['—', '–', '/'])
-                .is_some_and(|before| !before.ends_with(' '));
-            return text.extend([if is_dash { "" } else { gap_after(text) }, next]);
-        };
-        let head = before
-            .rsplit(|c: char| !c.is_alphanumeric() && c != '-')
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        let tail = next
-            .split(|c: char| !c.is_alphanumeric() && c != '-')
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        let has = |word: &str| self.0.contains(word);
-        let is_compound = || {
-            has(&format!("{head}-{tail}"))
-                || head.contains('-')
-                || !next.starts_with(char::is_lowercase)
-                || before.ends_with(char::is_numeric)
-                || sentences::has_word("self well", &head)
-                || (head.len() > 3 && tail.len() > 3 && has(&head) && has(&tail))
-        };
-        if text.ends_with('\u{ad}')
-            || has(&format!("{head}{tail}"))
-            || (!is_compound() && !sentences::has_word("and or und oder", &tail))
-        {
-            text.pop();
-        } else if sentences::has_word("and or und oder", &tail) {
-            text.push(' ');
-        }
-        text.push_str(next);
-    }
+/// Whether a line is a formula that is set apart from the text. Its glyphs alone do not say how it is built.
+fn is_formula(line: &Line) -> bool {
+    let text = line.text();
+    let words = text
+        .split(' ')
+        .filter(|word| word.len() > 3 && word.chars().all(char::is_alphabetic));
+    let is_sign = |c: char| matches!(c, '^' | '\u{370}'..='\u{3ff}' | '\u{2200}'..='\u{22ff}' | '\u{1d400}'..='\u{1d7ff}');
+    let is_numbered = line.cells.len() > 1 && text.ends_with(')');
+    line.indent > 2.0 * line.size
+        && text.contains(['=', '≤', '≥', '≈', '∑', '∫', '∝'])
+        && words.count() <= 2
+        && (is_numbered || text.contains(is_sign))
 }

@@ -37,8 +37,14 @@ fn a_page_is_read_in_its_own_encoding_and_at_any_depth() {
         ["Café"]
     );
     assert_eq!(
-        located("a.html", "<div><b>".repeat(5000) + "Deep."),
+        located("a.html", "<div><b>".repeat(1500) + "Deep."),
         ["Deep."]
+    );
+    assert!(
+        source("a.html", "<div>".repeat(9000))
+            .unwrap_err()
+            .message
+            .contains("nested thousands deep")
     );
 }
 

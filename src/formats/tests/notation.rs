@@ -42,12 +42,13 @@ fn printed(runs: impl Iterator<Item = (String, f32, f32)>) -> String {
         let size = if rise == 0.0 { 10.0 } else { 8.0 };
         let length = size / 2.0 * text.chars().count() as f32;
         x += length - back;
-        PdfItem(text, x - length, 300.0 - rise, length, size, 0.0)
+        PdfItem(text, x - length, 300.0 - rise, length, size, 0.0, 0)
     };
     let pages = vec![PdfPage {
         width: 600.0,
         height: 800.0,
         items: runs.map(item).collect(),
+        ..PdfPage::default()
     }];
     document(
         PdfText {
@@ -219,17 +220,18 @@ fn a_page_has_more_ways_to_write_them() {
 }
 
 #[test]
-fn struck_out_text_is_not_what_a_source_says() {
-    let html = "Pay <del>40</del><s>45</s><span style='text-decoration: line-through'>50</span> <ins>55</ins>.";
-    assert_eq!(located("a.html", html), ["Pay 55."]);
+fn struck_out_text_is_marked_alike_in_every_format() {
+    let expected = ["Pay ~~40 or 45~~ 55."];
+    let html = "Pay <del>40</del><s> or </s><span style='text-decoration: line-through'>45</span> <ins>55</ins>.";
+    assert_eq!(located("a.html", html), expected);
     let runs = [
         run("", "Pay "),
-        run("<w:strike/>", "40"),
-        run("<w:dstrike/>", "45"),
+        run("<w:strike/>", "40 o"),
+        run("<w:dstrike/>", "r 45 "),
         run("<w:strike w:val='0'/>", "55."),
     ];
-    assert_eq!(word(&format!("<w:p>{}</w:p>", runs.concat())), ["Pay 55."]);
-    assert_eq!(located("a.md", "Pay <del>40</del>55."), ["Pay ~~40~~55."]);
+    assert_eq!(word(&format!("<w:p>{}</w:p>", runs.concat())), expected);
+    assert_eq!(located("a.md", "Pay <del>40 or 45</del> 55."), expected);
 }
 
 #[test]

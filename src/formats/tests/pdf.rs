@@ -123,7 +123,7 @@ fn names_and_their_values_have_no_header() {
 }
 
 #[test]
-fn pictures_and_figures_beside_the_text_are_reported() {
+fn pictures_beside_the_text_are_reported() {
     let notes = |lines: &[(&str, u16, u16)], objects: &str| {
         let pages = vec![
             page(&[("The bridge opened in the autumn.", 50, 300)]),
@@ -149,11 +149,6 @@ fn pictures_and_figures_beside_the_text_are_reported() {
     assert!(
         notes(&prose, &(photo.clone() + &icon))[0]
             .starts_with("Not read: 1 picture beside the text.")
-    );
-    let drawn = notes(&[("Fig. 2: The tolls of each year", 50, 300)], "");
-    assert!(
-        drawn[0].starts_with("Not read: what the figures on page 2 show."),
-        "{drawn:?}"
     );
     assert_eq!(
         notes(&[], &photo),

@@ -12,11 +12,13 @@ pub fn page(lines: &[(&str, u16, u16)]) -> PdfPage {
             5.0 * text.len() as f32,
             10.0,
             0.0,
+            0,
         )
     };
     PdfPage {
         width: 600.0,
         height: 800.0,
         items: lines.iter().map(item).collect(),
+        ..PdfPage::default()
     }
 }

@@ -14,7 +14,7 @@ fn a_bad_file_is_refused_by_name_with_its_reason() {
     ]
     .concat();
     let nested = (0..5).fold(zip(note), |inner, _| zip(&[("Part-1.zip", &inner)]));
-    let cases: [(&str, Vec<u8>, &str); 19] = [
+    let cases: [(&str, Vec<u8>, &str); 22] = [
         ("a.docx", office, "is encrypted"),
         ("a.zip", zip_with(note, 1, None), "is encrypted"),
         (
@@ -54,11 +54,14 @@ fn a_bad_file_is_refused_by_name_with_its_reason() {
             "is mislabelled: it is really a .pdf file",
         ),
         ("a.docx", zip(note), "is an archive without a Word document"),
+        ("a.xlsx", zip(note), "is an archive without a workbook"),
+        ("a.pptx", zip(note), "is an archive without slides"),
+        ("a.ipynb", b"{}".into(), "has no cells"),
         ("a.srt", b"Just words.".into(), "has no timed cues"),
         (
-            "a.xlsx",
+            "a.xls",
             zip(note),
-            "is a .xlsx file, which cannot be read. Save each sheet as CSV.",
+            "is a .xls file, which cannot be read. Save it as .xlsx.",
         ),
         ("a.png", vec![0; 7_000_001], "is over 7 MB"),
         (
@@ -94,6 +97,22 @@ fn a_bad_file_is_refused_by_name_with_its_reason() {
 #[test]
 fn no_damage_makes_a_reader_panic() {
     let samples = [
+        (
+            "a.rst",
+            "É\n==\n\n.. code:: é\n   :a: 桥\n\n== ==\né  桥\n== ==\n\n+--+\n|é|\n\n- a::\n\n   :sup:`桥` *é* ``b``\n",
+        ),
+        (
+            "a.org",
+            "#+TITLE: É\n* 桥 :a:\n:PROPERTIES:\n#+BEGIN_SRC é\n a\n#+END_SRC\n|é|\n|-|\n: 桥\n- [ ] +é+ [[a][桥]]\n",
+        ),
+        (
+            "a.adoc",
+            "= É\n桥\n:a: é\n[cols=2]\n|===\n|é|桥\n|===\n. {a} 1^é^ link:a[桥]\nimage::a[é]\n----\n",
+        ),
+        (
+            "b.md",
+            "1. [ ] é ~~a. 桥 B.~~ $a. B$ 2*3*4\n   - ![é|3](a.png)<sup>桥</sup>\n\n$$\né\n$$\n\n|a|\n|-|\n|<img alt=é src=a>|\n",
+        ),
         (
             "a.html",
             "<table><tr><th colspan=2>é<tr><td rowspan=9>桥<td>1<sup>2</sup></table><ul><li><pre>x</pre><a href=b>c</a>",

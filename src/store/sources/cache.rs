@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use catena_formats::{Block, BlockKind, Document, ListItem, Picture, Place, Verbatim};
+use catena_formats::{Block, BlockKind, Document, Doubt, ListItem, Picture, Place, Verbatim};
 use catena_notes::meta::Meta;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,7 +20,7 @@ struct Entry {
     meta: [Option<String>; 4],
     notes: Vec<String>,
     /// Those that await a transcription.
-    pages: Vec<u32>,
+    pages: Vec<(u32, Doubt)>,
     blocks: Vec<StoredBlock>,
 }
 
@@ -76,7 +76,11 @@ pub async fn get(host: &dyn Host, path: &str, hash: u64) -> Option<Document> {
         },
         blocks,
         notes: entry.notes,
-        pictures: entry.pages.into_iter().map(Picture::Page).collect(),
+        pictures: entry
+            .pages
+            .into_iter()
+            .map(|(page, doubt)| Picture::Page(page, doubt))
+            .collect(),
         code: None,
     })
 }

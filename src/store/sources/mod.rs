@@ -82,7 +82,8 @@ pub async fn forget_extracted(host: &dyn Host, path: &str) {
 async fn extract(host: &dyn Host, path: &str, bytes: &[u8], hash: u64) -> Result<Document> {
     let is_slow = match Format::of_file(path, bytes)? {
         Format::Markdown | Format::Text | Format::Image => false,
-        Format::Pdf | Format::Docx | Format::Epub | Format::Zip | Format::Mail => true,
+        Format::Pdf | Format::Mail => true,
+        format if format.is_zipped() => true,
         _ => bytes.len() > CACHED_BYTES,
     };
     if is_slow && let Some(document) = cache::get(host, path, hash).await {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use catena_formats::format::{Format, extension};
-use catena_formats::transcription::{NEEDS_VISION, Scan, missing, sections};
+use catena_formats::transcription::{self, Scan, reconcile, sections};
 use catena_formats::{Block, Document, Picture, Place, Verbatim, image, markdown};
 use catena_notes::error::Result;
 use catena_notes::order;
@@ -53,15 +53,17 @@ pub async fn fill(
             })),
             Picture::Page(..) => None,
         };
+        let (page, doubt) = picture.page().unzip();
         let own = Scan {
             file: path.into(),
             hash,
-            page: picture.page(),
+            page,
+            doubt,
             is_transcribed: false,
         };
-        let (mut scan, place, at) = match picture {
+        let (mut scan, place, mut at) = match picture {
             Picture::Whole => (own, Place::default(), 0),
-            Picture::Page(page) => (own, Place::page(page), document.blocks.len()),
+            Picture::Page(page, _) => (own, Place::page(page), document.blocks.len()),
             Picture::Embed { target, .. } if target.contains("://") => {
                 remote += 1;
                 continue;
@@ -107,7 +109,11 @@ pub async fn fill(
                 || "transcription".into(),
                 |label| format!("{label}, transcription"),
             );
-            let blocks = markdown::read(&format!("\n{text}")).blocks;
+            let mut blocks = markdown::read(&format!("\n{text}")).blocks;
+            if let Some(page) = page {
+                reconcile(&mut document.blocks, page, &mut blocks);
+                at = document.blocks.len();
+            }
             inserted += blocks.len();
             let placed = blocks.into_iter().map(|block| {
                 let headings = [place.headings.as_str(), &block.place.headings].join(" > ");
@@ -138,9 +144,7 @@ pub async fn fill(
             count(remote, "picture")
         ));
     }
-    document
-        .notes
-        .extend(missing(&scans).map(|what| format!("Not read: {what}. {NEEDS_VISION}")));
+    document.notes.extend(transcription::note(&scans));
     Ok(scans)
 }
 
@@ -187,6 +191,7 @@ async fn embedded(
             file,
             hash: xxh3_64(&bytes),
             page: None,
+            doubt: None,
             is_transcribed: false,
         })),
         Err(error) => fault(&error.message),

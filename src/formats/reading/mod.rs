@@ -1,25 +1,21 @@
 //! Hands a file to its format's reader, and in turn the files inside it.
 
+pub mod bundle;
+pub mod mail;
+
 use std::pin::Pin;
 
-use async_trait::async_trait;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
 
 use crate::document::{Document, Picture};
 use crate::format::Format;
 use crate::limits::{self, NESTING, TEXT_BYTES, check_size};
+use crate::services::Services;
 use crate::zip::{Allowance, Archive};
-use crate::{bundle, data, docx, epub, html, image, mail, markdown, pdf, subtitles, text};
-
-/// What the readers need from the program that runs them.
-#[async_trait(?Send)]
-pub trait Services {
-    /// The runs of text that PDF.js finds.
-    async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<pdf::PdfText>;
-    /// Fails once the operation is cancelled. Readers call it between the files of an archive.
-    async fn checkpoint(&self) -> Result<()>;
-}
+use crate::{
+    chat, data, docx, epub, html, image, markdown, notebook, pdf, plain, sheets, slides, subtitles,
+};
 
 /// Reads a file of any format. An error's message starts with its verb; see [`limits::named`].
 pub async fn read(services: &dyn Services, path: &str, bytes: &[u8]) -> Result<Document> {
@@ -33,7 +29,7 @@ pub async fn read(services: &dyn Services, path: &str, bytes: &[u8]) -> Result<D
 
 /// The reading of one source, with the files inside it.
 #[derive(Clone, Copy)]
-pub struct Reading<'a> {
+pub(crate) struct Reading<'a> {
     pub services: &'a dyn Services,
     pub allowance: &'a Allowance,
     pub depth: usize,
@@ -56,17 +52,33 @@ impl<'a> Reading<'a> {
             }
             let document = match format {
                 Format::Markdown => note(bytes, markdown::read)?,
-                Format::Text => note(bytes, text::read)?,
+                Format::Text => note(bytes, plain::read)?,
+                Format::Rst => note(bytes, plain::rst::read)?,
+                Format::Org => note(bytes, plain::org::read)?,
+                Format::AsciiDoc => note(bytes, plain::asciidoc::read)?,
+                Format::Notebook => notebook::read(&charset::decode(bytes, None)?)?,
                 Format::Html => html::read(&charset::decode(
                     bytes,
                     charset::declared_in(bytes).as_deref(),
                 )?)?,
                 Format::Subtitles => subtitles::read(&charset::decode(bytes, None)?)?,
                 Format::Csv => data::csv::read(&charset::decode(bytes, None)?)?,
-                Format::Json => data::json::read(&charset::decode(bytes, None)?)?,
+                Format::Json => {
+                    let json = data::json::value(&charset::decode(bytes, None)?)?;
+                    chat::read(&json).unwrap_or_else(|| data::json::read(&json))
+                }
                 Format::Mail => mail::read(self, bytes).await?,
-                Format::Pdf => pdf::read(self.services, bytes).await?,
+                Format::Pdf => {
+                    pdf::check_whole(bytes)?;
+                    pdf::read(
+                        self.services.pdf_text(bytes, limits::PDF_PAGES).await?,
+                        bytes,
+                    )?
+                }
                 Format::Docx => docx::read(&Archive::open(bytes, self.allowance)?)?,
+                Format::Slides => slides::read(&Archive::open(bytes, self.allowance)?)?,
+                Format::Xlsx => sheets::xlsx::read(&Archive::open(bytes, self.allowance)?, bytes)?,
+                Format::Ods => sheets::ods::read(&Archive::open(bytes, self.allowance)?)?,
                 Format::Epub => epub::read(&Archive::open(bytes, self.allowance)?)?,
                 Format::Zip => bundle::read(self, &Archive::open(bytes, self.allowance)?).await?,
                 Format::Image => {
@@ -113,7 +125,7 @@ impl<'a> Reading<'a> {
                 {
                     let step = "Save it as a file of its own to have it transcribed.";
                     document.notes.push(format!(
-                        "Not read: {label} is a picture, or has scanned pages. {step}"
+                        "Not read: {label} is a picture, or has pages that only a picture shows in full. {step}"
                     ));
                 }
                 document.absorb(label, read);

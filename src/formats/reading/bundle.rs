@@ -1,16 +1,21 @@
 //! A zip archive as one source: each file that can be read, under its own name.
 
 use catena_notes::error::Result;
+use catena_notes::sentences::has_word;
 use catena_notes::vault::file_name;
 use catena_notes::wording::count;
 
+use crate::chat;
 use crate::document::Document;
 use crate::format::{Format, extension};
 use crate::limits::unreadable;
 use crate::reading::Reading;
 use crate::zip::{Archive, Member};
 
-pub async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Document> {
+const CHAT_ACCOUNT: &str = "user.json users.json user_settings.json chat.html message_feedback.json model_comparisons.json \
+    shared_conversations.json export_manifest.json memories.json";
+
+pub(crate) async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Document> {
     if archive
         .members
         .iter()
@@ -26,7 +31,11 @@ pub async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Documen
         .iter()
         .map(|member| member.path.as_str())
         .collect();
-    let is_redundant = notion_redundancy(&paths);
+    let is_notion_copy = notion_redundancy(&paths);
+    // A chat export also holds its owner's account, and the conversations once more as a web page.
+    let is_chats = is_chat_export(archive);
+    let is_redundant =
+        |path: &str| is_notion_copy(path) || (is_chats && has_word(CHAT_ACCOUNT, file_name(path)));
     let is_content =
         |member: &Member| !file_name(&member.path).starts_with('.') && !is_redundant(&member.path);
     let is_readable = |member: &Member| {
@@ -62,6 +71,13 @@ pub async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Documen
             .push(format!("Not read: {files} in the archive, such as {name}. Unpack it to have pictures transcribed."));
     }
     Ok(document)
+}
+
+/// Whether an archive is what ChatGPT or Claude exports.
+pub fn is_chat_export(archive: &Archive) -> bool {
+    let has =
+        |is_sign: &dyn Fn(&str) -> bool| archive.members.iter().any(|member| is_sign(&member.path));
+    has(&chat::is_conversations_file) && has(&|path| has_word(CHAT_ACCOUNT, file_name(path)))
 }
 
 /// Where an X archive keeps its posts, in one file or several.

@@ -1,5 +1,9 @@
 //! Passages: the units that a model names and the core quotes. One is known by its words, never by its offset.
 
+mod show;
+mod speakers;
+mod split;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,8 +17,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::{Block, BlockKind, Document, Home, ListItem, Place};
 use crate::excerpt::Excerpt;
+use crate::format::Format;
+use crate::meta;
 use crate::transcription::Scan;
-use crate::{meta, speakers, split};
 
 const MAX_NOTES: usize = 10;
 
@@ -134,7 +139,17 @@ impl Source {
             short_hash(&frame.join("\n"))
         );
         // After the hash, which a rename must not change.
-        source.meta.published = source.meta.published.or_else(|| meta::date_in_name(stem));
+        let (own, named) = (source.meta.published, meta::date_in_name(stem));
+        // An Office file's own date is only when it was last saved.
+        let is_saved = matches!(
+            Format::of(path),
+            Ok(Format::Docx | Format::Slides | Format::Xlsx | Format::Ods)
+        );
+        source.meta.published = if is_saved {
+            named.or(own)
+        } else {
+            own.or(named)
+        };
         source
     }
 

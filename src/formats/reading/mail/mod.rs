@@ -1,5 +1,6 @@
 //! Mail: what each sender wrote, without what they quoted or signed, and the attachments that can be read.
 
+mod labels;
 mod replies;
 
 use std::collections::HashSet;
@@ -15,11 +16,12 @@ use mailparse::{DispositionType, MailHeaderMap, ParsedMail, parse_mail};
 use crate::document::{Block, Document, Place};
 use crate::limits::{damaged, encrypted, unreadable};
 use crate::markup::{Syntax, Tree};
-use crate::parts::Outline;
+use crate::mbox::split;
+use crate::parts::{Outline, Part};
 use crate::reading::Reading;
-use crate::{html, text};
+use crate::{html, plain};
 
-pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
+pub(crate) async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
     // A file that passed through a text editor may have been given a byte order mark, or other line ends.
     let is_resaved = encoding_rs::Encoding::for_bom(bytes).is_some();
     let resaved = (is_resaved || !bytes.contains(&b'\n'))
@@ -32,6 +34,11 @@ pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
             .trim_ascii_start(),
     );
     let is_alone = messages.len() == 1;
+    // A single message was saved on purpose, wherever it was filed.
+    let is_mailbox = !is_alone || bytes.trim_ascii_start().starts_with(b"From ");
+    if is_mailbox {
+        labels::check(&messages)?;
+    }
     let mut document = Document::default();
     let (mut seen, mut binned, mut failure) = (HashSet::new(), 0, None);
     for (at, bytes) in messages.into_iter().enumerate() {
@@ -42,7 +49,7 @@ pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
         });
         let message = match &mail {
             Some(mail) if header(mail, "Message-ID").is_some_and(|id| !seen.insert(id)) => continue,
-            Some(mail) if !is_alone && is_binned(mail) => {
+            Some(mail) if is_mailbox && labels::is_binned(&mail.headers) => {
                 binned += 1;
                 continue;
             }
@@ -74,39 +81,44 @@ pub async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
         .map_or(Ok(document), Err)
 }
 
-/// The messages of an mbox.
-fn split(bytes: &[u8]) -> Vec<&[u8]> {
-    if !bytes.starts_with(b"From ") {
-        return vec![bytes];
+/// A mailbox without the messages that have one of these labels. It is marked, so that its labels raise no question.
+pub fn without_labels(mailbox: &[u8], unwanted: &[String]) -> Result<Vec<u8>> {
+    let mut kept = Vec::new();
+    let mut is_used = vec![false; unwanted.len()];
+    for message in split(mailbox.trim_ascii_start()) {
+        let own = mailparse::parse_headers(message)
+            .map(|(headers, _)| labels::of(&headers))
+            .unwrap_or_default();
+        let mut is_wanted = true;
+        for (label, is_used) in unwanted.iter().zip(&mut is_used) {
+            if own
+                .iter()
+                .any(|own| own.to_lowercase() == label.trim().to_lowercase())
+            {
+                (is_wanted, *is_used) = (false, true);
+            }
+        }
+        if is_wanted {
+            kept.extend(
+                format!(
+                    "From - Thu Jan 01 00:00:00 1970\n{}: checked\n",
+                    labels::CHECKED
+                )
+                .bytes(),
+            );
+            kept.extend(message);
+        }
     }
-    let later = memchr::memmem::find_iter(bytes, b"\nFrom ")
-        .map(|at| at + 1)
-        .filter(|at| starts_message(&bytes[*at..]));
-    let starts: Vec<usize> = [0].into_iter().chain(later).chain([bytes.len()]).collect();
-    starts
-        .windows(2)
-        .map(|pair| first_line(&bytes[pair[0]..pair[1]]).1)
-        .collect()
-}
-
-/// A line that starts with "From " is an mbox's separator if it has a time and a year, and a header follows.
-pub fn starts_message(bytes: &[u8]) -> bool {
-    let (line, rest) = first_line(bytes);
-    let name = rest
+    match unwanted
         .iter()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-')
-        .count();
-    let has_time = line.contains(&b':')
-        && line
-            .windows(4)
-            .any(|year| year.iter().all(u8::is_ascii_digit));
-    // Thunderbird may leave the time out.
-    let is_bare = matches!(line.trim_ascii_end(), b"From" | b"From -");
-    line.starts_with(b"From ") && (has_time || is_bare) && name > 0 && rest.get(name) == Some(&b':')
-}
-
-fn first_line(bytes: &[u8]) -> (&[u8], &[u8]) {
-    bytes.split_at(memchr::memchr(b'\n', bytes).map_or(bytes.len(), |end| end + 1))
+        .zip(is_used)
+        .find(|(label, is_used)| !is_used && !label.trim().eq_ignore_ascii_case("none"))
+    {
+        Some((label, _)) => Err(unreadable(format!(
+            "has no message with the label {label}. Check its spelling."
+        ))),
+        None => Ok(kept),
+    }
 }
 
 fn header(mail: &ParsedMail, key: &str) -> Option<String> {
@@ -114,13 +126,6 @@ fn header(mail: &ParsedMail, key: &str) -> Option<String> {
         .get_first_value(key)
         .map(|value| one_line(&value))
         .filter(|value| !value.is_empty())
-}
-
-fn is_binned(mail: &ParsedMail) -> bool {
-    header(mail, "X-Gmail-Labels").is_some_and(|all| {
-        all.split(',')
-            .any(|label| matches!(label.trim(), "Spam" | "Trash"))
-    })
 }
 
 /// `number` is its place in a mailbox.
@@ -268,12 +273,12 @@ fn body_blocks(part: &ParsedMail, sender: &str, is_forward: bool) -> Result<Vec<
         return Err(encrypted());
     }
     if part.ctype.mimetype == "text/plain" {
-        return Ok(text::read(&replies::own_words(&body, sender, is_forward)).blocks);
+        return Ok(plain::read(&replies::own_words(&body, sender, is_forward)).blocks);
     }
     let tree = Tree::parse(&body, Syntax::Html)?;
-    let outline = Outline::of(
-        None,
-        html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward)),
-    );
+    let mut parts = html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward));
+    // A message's pictures are mostly logos, and those that it carries are reported as attachments.
+    parts.retain(|part| !matches!(part, Part::Image { .. }));
+    let outline = Outline::of(None, parts);
     Ok(replies::own_blocks(outline.blocks, sender, is_forward))
 }

@@ -1,14 +1,15 @@
 //! Merges one page into another, without a model: every block moves as it is, under the heading that it had.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::escape;
-use catena_notes::markdown::{self, Link};
 use catena_notes::message::Message;
 use catena_notes::vault::title;
+use catena_notes::{markdown, message};
 use catena_page::Page;
-use catena_page::heading;
 use catena_store::host::Host;
 use catena_store::session::Session;
+use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::provenance;
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::relink::{Aim, Snapshot, aimed, aims_of};
-use super::{PageReport, add_aliases, find, finish};
+use super::{PageReport, add_aliases, find, finish, headings, labels};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 pub struct MergeRequest {
@@ -51,31 +52,43 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
             format!("{from} cannot be merged into itself. Name two pages."),
         ));
     }
-    let (snapshot, aims) = (Snapshot::take(editor, &[&from]), aims_of(editor, &from));
+    let snapshot = Snapshot::take(editor, &[&from, &into]);
+    let (aims, own_aims) = (aims_of(editor, &from), aims_of(editor, &into));
     let (old, kept) = (
         editor.text(&from).unwrap_or_default(),
         editor.text(&into).unwrap_or_default(),
     );
+    let (old, block_ids) =
+        labels::without_shared_block_ids(&labels::without_clashes(&old, &kept), &kept);
+    let (old_note, kept_note) = (markdown::parse(&old), markdown::parse(&kept));
+    // Links to headings can be aimed only once the place of each section is known.
+    let outline = markdown::parse(&joined(editor, &into, &kept, &old).0.render_bare());
+    let moved = |(file, subpath): Aim| {
+        let before = match file {
+            _ if file == from => &old_note,
+            _ if file == into => &kept_note,
+            _ => return (file, subpath),
+        };
+        let place = subpath.and_then(|place| match block_ids.get(&place.to_lowercase()) {
+            Some(id) if file == from => Some(id.clone()),
+            _ if headings::named(before, &place).is_some() => {
+                headings::followed(before, &outline, &place)
+            }
+            _ => Some(place),
+        });
+        (into.clone(), place)
+    };
     editor.put(&from, None);
-    let moved = |(file, subpath): Aim| (if file == from { into.clone() } else { file }, subpath);
-    let (text, _) = aimed(editor, &relabelled(&old, &kept), &into, &|link: &Link| {
-        aims(link).map(moved)
-    });
-    let mut other = editor.parse_page(&into, &text);
-    let has_title = other
-        .blocks
-        .first()
-        .and_then(|block| heading(block.as_read()))
-        .filter(|(level, _)| *level == 1);
-    other.blocks.drain(..usize::from(has_title.is_some()));
+    snapshot.leave_redirect(editor, &from, &into);
+    let (old, _) = aimed(editor, &old, &into, &|link| aims(link).map(moved));
+    let (kept, _) = aimed(editor, &kept, &into, &|link| own_aims(link).map(moved));
 
-    let mut page = editor.page(&into).unwrap_or_default();
-    page.absorb(&other);
+    let (mut page, other, heading) = joined(editor, &into, &kept, &old);
     let mut warnings = merge_properties(&mut page, &other);
     let names = [title_of(&from, &editor.schema).into()]
         .into_iter()
         .chain(other.front.text("title"))
-        .chain(has_title.map(|(_, text)| text));
+        .chain(heading);
     add_aliases(
         &mut page,
         title_of(&into, &editor.schema),
@@ -84,19 +97,10 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     if page.front.has("updated") {
         page.front.set_trusted("updated", &editor.host.now().date);
     }
-    let merged = page.render_bare();
-    let (before, after) = (markdown::parse(&old), markdown::parse(&merged));
-    editor.put(&into, Some(merged));
-
-    let is_gone =
-        |subpath: &String| before.locate(subpath).is_some() && after.locate(subpath).is_none();
-    let moved = |(file, subpath): Aim| {
-        if file == from {
-            (into.clone(), subpath.filter(|subpath| !is_gone(subpath)))
-        } else {
-            (file, subpath)
-        }
-    };
+    editor.put(
+        &into,
+        Some(labels::with_missing_definitions(&page.render_bare(), &old)),
+    );
     warnings.extend(snapshot.restore(editor, &moved));
     provenance::rewrite(editor, &into);
     editor.log(
@@ -107,39 +111,29 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     Ok((into, warnings))
 }
 
-/// Renames the footnote labels that the other page uses for something else.
-fn relabelled(text: &str, other: &str) -> String {
-    let definitions = |text: &str| -> Vec<(String, String)> {
-        let lines = text
-            .lines()
-            .filter_map(|line| line.strip_prefix("[^")?.split_once("]:"));
-        lines
-            .map(|(label, words)| (label.into(), words.trim().into()))
-            .collect()
-    };
-    let theirs = definitions(other);
-    let mut text = text.to_owned();
-    for (label, words) in definitions(&text) {
-        if theirs
-            .iter()
-            .any(|(own, said)| own.eq_ignore_ascii_case(&label) && *said != words)
-        {
-            let is_free = |marker: &String| !text.contains(marker) && !other.contains(marker);
-            let marker = (2..)
-                .map(|number| format!("[^{label}-{number}]"))
-                .find(is_free)
-                .unwrap_or_default();
-            text = text.replace(&format!("[^{label}]"), &marker);
-        }
-    }
-    text
+/// The page that `kept` and `old` make together at `path`, the page that `old` was, and the title that it lost.
+fn joined(wiki: &Wiki, path: &str, kept: &str, old: &str) -> (Page, Page, Option<String>) {
+    let (mut page, mut other) = (wiki.parse_page(path, kept), wiki.parse_page(path, old));
+    // An alias could not hold a title's link or footnote.
+    let title = other
+        .title_heading()
+        .filter(|at| !other.blocks[*at].as_read().contains('['));
+    let title = title.map(|at| other.blocks.remove(at).plain());
+    page.absorb(&other);
+    (page, other, title)
 }
 
-/// Lists are joined, and a property that only the other page has is copied. Returns what had to give way.
+/// Lists are joined, and a property that only the other page has is copied. A value that differs is kept under a
+/// numbered key, with a warning.
 fn merge_properties(page: &mut Page, other: &Page) -> Vec<Message> {
     let mut warnings: Vec<Message> = Vec::new();
-    if other.front.has("") {
-        warnings.push("A comment among the merged page's properties was not kept.".into());
+    let written = other.front.render("\n");
+    let comments: Vec<&str> = written
+        .lines()
+        .filter(|line| line.starts_with('#'))
+        .collect();
+    if !comments.is_empty() {
+        page.front = with_lines(&page.front, &comments.join("\n"));
     }
     for key in other
         .front
@@ -162,14 +156,31 @@ fn merge_properties(page: &mut Page, other: &Page) -> Vec<Message> {
             own.extend(more);
             page.front.set_trusted_list(key, &own);
         } else if !more.is_empty() && !other.owns(key) {
-            warnings.push(
-                format!(
-                    "The pages differ in {key}. The value “{}” was not kept.",
-                    more.join(", ")
-                )
-                .into(),
-            );
+            let spare = (2..)
+                .map(|number| format!("{key}-{number}"))
+                .find(|new| !page.front.has(new) && !other.front.has(new))
+                .unwrap_or_default();
+            let mut alone = FrontMatter::default();
+            alone.copy(key, &other.front);
+            let renamed = alone.render("\n").replacen(key, &spare, 1);
+            page.front.copy(&spare, &FrontMatter::parse(&renamed).0);
+            warnings.push(message!(
+                property_kept_twice,
+                "The pages differ in {key}, so the other value is kept as {spare}.",
+                key,
+                spare
+            ));
         }
     }
     warnings
+}
+
+/// The properties with more lines at their end.
+fn with_lines(front: &FrontMatter, lines: &str) -> FrontMatter {
+    let written = front.render("\n");
+    let head = written
+        .trim_end()
+        .rsplit_once('\n')
+        .map_or("---", |(head, _)| head);
+    FrontMatter::parse(&format!("{head}\n{lines}\n---\n")).0
 }

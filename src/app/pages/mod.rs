@@ -1,6 +1,9 @@
 //! Renaming, merging, splitting and creating pages. Links, aliases and citations follow, and no source is edited.
 
+mod cards;
 pub mod create;
+mod headings;
+mod labels;
 pub mod merge;
 mod relink;
 pub mod rename;
@@ -162,5 +165,7 @@ fn with_front(text: &str, front: &FrontMatter) -> String {
     front.render(catena_page::region::line_end(text)) + FrontMatter::parse(text).1
 }
 
+#[cfg(test)]
+mod moving_tests;
 #[cfg(test)]
 mod tests;

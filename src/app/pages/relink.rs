@@ -2,12 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use catena_notes::generated::GENERATED;
 use catena_notes::markdown::{self, Link, Parsed};
 use catena_notes::message::Message;
 use catena_notes::vault::{self, file_name};
+use catena_page::citation::link_to;
 use catena_page::ranges::{Edit, edited};
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, index};
+
+use super::cards::aimed_cards;
+
+/// Marks a note that only leads to a page that had its name.
+const REDIRECT: &str = "redirect -->";
 
 /// Where a link should lead: a file, and a place in it.
 pub type Aim = (String, Option<String>);
@@ -22,6 +29,8 @@ impl Snapshot {
         let notes: BTreeSet<&str> = paths
             .iter()
             .flat_map(|path| vault.linking_to_name(file_name(path)))
+            // Those that move have their own links aimed afresh.
+            .filter(|note| !paths.contains(note))
             .collect();
         let resolved = |note: &str| {
             let links = vault.links(note).into_iter();
@@ -35,6 +44,20 @@ impl Snapshot {
                 .map(|note| (note.into(), resolved(note)))
                 .collect(),
         )
+    }
+
+    /// Leaves a note at `old` that leads to `new`, if a link that cannot be rewritten would otherwise lead nowhere.
+    pub fn leave_redirect(&self, editor: &mut Editor, old: &str, new: &str) {
+        let is_stranded = |(note, links): &(String, Vec<(String, String)>)| {
+            let is_lost = |(target, file): &(String, String)| {
+                file == old && editor.vault().resolve(target, note) != Some(new)
+            };
+            is_locked(editor, note) && links.iter().any(is_lost)
+        };
+        if self.0.iter().any(is_stranded) && old.to_lowercase() != new.to_lowercase() {
+            let link = link_to(new, vault::title(new));
+            editor.put(old, Some(format!("→ {link}\n\n{GENERATED}{REDIRECT}\n")));
+        }
     }
 
     /// `moved` says where a file, or a place in it, is now. Returns what could not be mended.
@@ -54,15 +77,16 @@ impl Snapshot {
                 Some(moved((file.clone(), link.subpath.clone())))
             };
             let (new, is_whole) = if note.ends_with(".canvas") {
-                aimed_cards(editor, &text, &note, &before, moved)
+                aimed_cards(editor, &text, &note, &aim)
             } else {
                 aimed(editor, &text, &note, &aim)
             };
-            let is_locked = editor.is_source(&note)
-                || editor
-                    .page(&note)
-                    .is_some_and(|page| page.read_only.is_some());
-            if !is_whole || (is_locked && new != text) {
+            let is_locked = is_locked(editor, &note);
+            let is_redirected = before
+                .iter()
+                .all(|(target, file)| editor.vault().resolve(target, &note) == Some(file))
+                && before.iter().any(|(_, file)| is_redirect(editor, file));
+            if !is_whole || (is_locked && new != text && !is_redirected) {
                 let why = if editor.is_source(&note) {
                     "is a source, which is never edited"
                 } else {
@@ -80,6 +104,17 @@ impl Snapshot {
     }
 }
 
+/// Whether the note at `path` is one that [`Snapshot::leave_redirect`] left, as it left it.
+pub fn is_redirect(wiki: &Wiki, path: &str) -> bool {
+    let text = wiki.text(path).unwrap_or_default();
+    let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
+    matches!(lines[..], [link, mark] if link.ends_with("]]") && mark.strip_prefix(GENERATED) == Some(REDIRECT))
+}
+
+fn is_locked(wiki: &Wiki, note: &str) -> bool {
+    wiki.is_source(note) || wiki.page(note).is_some_and(|page| page.read_only.is_some())
+}
+
 /// A note's text with each link rewritten that does not lead to its aim from `path`, and whether all could be.
 pub fn aimed(
     wiki: &Wiki,
@@ -89,7 +124,7 @@ pub fn aimed(
 ) -> (String, bool) {
     let vault = wiki.vault();
     let generated = index::generated_part(text);
-    let parsed = if vault::is_markdown(path) {
+    let parsed = if vault::is_markdown(path) || path.ends_with(".canvas") {
         markdown::parse(text)
     } else {
         Parsed::default()
@@ -115,35 +150,6 @@ pub fn aimed(
         }
     }
     (edited(text, edits), is_whole)
-}
-
-/// Like `aimed`, for a canvas. A card names its file by its whole path; a link in a card's text is not mended.
-fn aimed_cards(
-    wiki: &Wiki,
-    canvas: &str,
-    path: &str,
-    before: &[(String, String)],
-    moved: &dyn Fn(Aim) -> Aim,
-) -> (String, bool) {
-    let quoted = |path: &str| serde_json::Value::from(path).to_string();
-    let (mut text, mut is_whole) = (canvas.to_owned(), true);
-    for (target, file) in before {
-        let (file, _) = moved((file.clone(), None));
-        if wiki.vault().resolve(target, path) == Some(&file) {
-            continue;
-        }
-        let (old, mut parts) = (quoted(target), Vec::new());
-        for part in text.split_inclusive(&old) {
-            let card = part
-                .strip_suffix(&old)
-                .filter(|head| head.trim_end_matches([' ', ':']).ends_with("\"file\""));
-            parts.push(card.map_or_else(|| part.into(), |head| format!("{head}{}", quoted(&file))));
-        }
-        let new = parts.concat();
-        is_whole &= new != text;
-        text = new;
-    }
-    (text, is_whole)
 }
 
 /// Where each link of a page leads now, for when its text stands in another file.

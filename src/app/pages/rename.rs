@@ -1,11 +1,13 @@
 //! Gives a page another name or folder. Its old name becomes an alias.
 
 use catena_notes::error::{Error, ErrorCode, Result};
-use catena_notes::markdown::escape::escape;
+use catena_notes::markdown;
+use catena_notes::markdown::escape::{escape, plain};
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::{file_name, title};
+use catena_page::names::{file_stem, spelling_key};
+use catena_page::ranges::{Edit, edited};
 use catena_page::layout::folder;
-use catena_page::names::{file_stem, name_key};
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
@@ -13,8 +15,8 @@ use catena_store::wiki::catalog::title_of;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::relink::{Aim, Snapshot, aimed, aims_of};
-use super::{PageReport, add_aliases, check_name, find, finish, with_front};
+use super::relink::{Aim, Snapshot, aimed, aims_of, is_redirect};
+use super::{PageReport, add_aliases, check_name, find, finish, headings, with_front};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 pub struct RenameRequest {
@@ -38,15 +40,18 @@ pub async fn rename(
     )
     .await?;
     let (old, mut page) = find(&editor, &request.page)?;
-    let new = new_path(&editor, parent(&old), &request.name)?;
+    let new = new_path(&editor, parent(&old), &request.name, Some(&old))?;
     let (old_title, new_title) = (
         title_of(&old, &editor.schema),
         title_of(&new, &editor.schema),
     );
+    // In a wiki of slugs, `green-tea.md` has the title "Green tea".
+    let is_old_name =
+        |name: &str| spelling_key(name) == spelling_key(old_title) && old_title != new_title;
     if page
         .front
         .text("title")
-        .is_some_and(|own| name_key(&own) == name_key(old_title) && old_title != new_title)
+        .is_some_and(|own| is_old_name(&own))
     {
         page.front.set_text("title", new_title);
     }
@@ -57,9 +62,35 @@ pub async fn rename(
         aims_of(&editor, &old),
     );
     let text = with_front(&editor.text(&old).unwrap_or_default(), &page.front);
+    let before = markdown::parse(&text);
+    let title_heading = before
+        .headings
+        .first()
+        .filter(|heading| heading.level == 1 && is_old_name(&plain(&heading.text)));
+    let text = match title_heading {
+        Some(heading) => edited(
+            &text,
+            vec![Edit::new(
+                heading.range.clone(),
+                format!("# {}", escape(new_title)),
+            )],
+        ),
+        None => text,
+    };
+    let after = markdown::parse(&text);
     editor.put(&old, None);
     editor.put(&new, Some(text.clone()));
-    let moved = |(file, subpath): Aim| (if file == old { new.clone() } else { file }, subpath);
+    snapshot.leave_redirect(&mut editor, &old, &new);
+    let moved = |(file, subpath): Aim| {
+        if file != old {
+            return (file, subpath);
+        }
+        let followed = |place: String| match headings::named(&before, &place) {
+            Some(index) => headings::subpath(&after, index, &place),
+            None => place,
+        };
+        (new.clone(), subpath.map(followed))
+    };
     let (text, _) = aimed(&editor, &text, &new, &|link| aims(link).map(moved));
     editor.put(&new, Some(text));
     let warnings = snapshot.restore(&mut editor, &moved);
@@ -71,8 +102,13 @@ pub async fn rename(
     finish(editor, new, warnings, None).await
 }
 
-/// The path of a page with this name, if no file has it in any letter case.
-pub(super) fn new_path(wiki: &Wiki, usual_folder: &str, name: &str) -> Result<String> {
+/// The path of a page with this name, if no file has it in any letter case but a redirect or the page's `own`.
+pub(super) fn new_path(
+    wiki: &Wiki,
+    usual_folder: &str,
+    name: &str,
+    own: Option<&str>,
+) -> Result<String> {
     let refuse = |code, message: String| Err(Error::new(code, message));
     let layout = &wiki.schema.layout;
     let name = name.trim().trim_end_matches(".md");
@@ -97,8 +133,14 @@ pub(super) fn new_path(wiki: &Wiki, usual_folder: &str, name: &str) -> Result<St
         .vault()
         .named(file_name(&path))
         .into_iter()
-        .find(|other| other.to_lowercase() == path.to_lowercase())
-    {
+        .filter(|other| other.to_lowercase() == path.to_lowercase())
+        .find(|other| {
+            if *other == path {
+                !is_redirect(wiki, other)
+            } else {
+                Some(*other) != own
+            }
+        }) {
         Some(other) => refuse(
             ErrorCode::Conflict,
             format!(

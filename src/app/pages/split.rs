@@ -2,25 +2,28 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
-use catena_notes::markdown::{self, heading_key};
+use catena_notes::markdown::{self, Parsed, heading_key};
+use catena_notes::message;
 use catena_notes::paths::parent;
 use catena_notes::vault::title;
 use catena_page::Block;
 use catena_page::Page;
 use catena_page::citation::{Citation, link_to};
+use catena_store::change::Role;
 use catena_store::host::Host;
 use catena_store::session::Session;
-use catena_store::wiki::provenance;
+use catena_store::wiki::{external_index, provenance};
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::relink::{Aim, Snapshot, aimed, aims_of};
 use super::rename::new_path;
-use super::{PageReport, find, finish};
+use super::{PageReport, find, finish, headings, labels};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 pub struct SplitRequest {
     pub page: String,
+    /// A heading, or for one whose name is shared, its name among the choices.
     pub heading: String,
     /// The new page's name; by default the heading.
     #[serde(default)]
@@ -47,7 +50,7 @@ pub async fn choices(
     request: PageRequest,
 ) -> Result<PageChoices> {
     let wiki = crate::adopt::view(session, host).await?;
-    let (path, page) = find(&wiki, &request.page)?;
+    let (path, _) = find(&wiki, &request.page)?;
     let others = wiki
         .catalog
         .pages
@@ -56,16 +59,81 @@ pub async fn choices(
         .cloned()
         .collect();
     Ok(PageChoices {
-        sections: sections(&page),
+        sections: sections(&markdown::parse(&wiki.text(&path).unwrap_or_default())),
         others,
     })
 }
 
-fn sections(page: &Page) -> Vec<String> {
-    page.blocks
+fn sections(note: &Parsed) -> Vec<String> {
+    let mut names = headings::unique_names(note);
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// The section that `name` means: its index among the note's headings, and among the page's blocks.
+fn chosen(path: &str, note: &Parsed, page: &Page, name: &str) -> Result<(usize, usize)> {
+    let (key, names) = (heading_key(name), headings::unique_names(note));
+    let index = names
         .iter()
-        .filter_map(|block| block.section())
-        .collect()
+        .position(|own| !own.is_empty() && heading_key(own) == key);
+    let block = |index: usize| {
+        let text_key = |index: usize| heading_key(&note.headings[index].text);
+        let is_like = |block: &Block| {
+            let written = markdown::parse(block.as_read());
+            block.heading_level().is_some()
+                && written
+                    .headings
+                    .first()
+                    .is_some_and(|own| heading_key(&own.text) == text_key(index))
+        };
+        let earlier = (0..index)
+            .filter(|other| text_key(*other) == text_key(index))
+            .count();
+        let at = page
+            .all()
+            .filter(|at| is_like(&page.blocks[*at]))
+            .nth(earlier)?;
+        (page.section(at).len() > 1).then_some((index, at))
+    };
+    if let Some(found) = index.and_then(block) {
+        return Ok(found);
+    }
+    let all = sections(note).join("; ");
+    let is_shared = index.is_none()
+        && note
+            .headings
+            .iter()
+            .any(|own| own.level > 1 && heading_key(&own.text) == key);
+    Err(match all {
+        _ if is_shared => Error::new(
+            ErrorCode::Usage,
+            message!(
+                heading_is_shared,
+                "{path} has more than one “{name}”. Choose among: {all}.",
+                path,
+                name,
+                all
+            ),
+        ),
+        _ if all.is_empty() => Error::new(
+            ErrorCode::NotFound,
+            message!(
+                page_has_no_sections,
+                "{path} has no sections. Put a heading above the text that should move.",
+                path
+            ),
+        ),
+        _ => Error::new(
+            ErrorCode::NotFound,
+            message!(
+                no_text_under_heading,
+                "{path} has no text under “{name}”. Its sections are: {all}.",
+                path,
+                name,
+                all
+            ),
+        ),
+    })
 }
 
 pub async fn split(
@@ -81,29 +149,15 @@ pub async fn split(
     )
     .await?;
     let (old, mut page) = find(&editor, &request.page)?;
-    let key = heading_key(&request.heading);
-    let at = page.blocks.iter().position(|block| {
-        block
-            .section()
-            .is_some_and(|text| heading_key(&text) == key)
-    });
-    let found = at.and_then(|at| Some((at, page.blocks[at].section()?)));
-    let Some((at, words)) = found.filter(|(at, _)| page.section(*at).len() > 1) else {
-        let message = match sections(&page).join("; ") {
-            all if all.is_empty() => {
-                format!("{old} has no sections. Put a heading above the text that should move.")
-            }
-            all => format!(
-                "{old} has no text under “{}”. Its sections are: {all}.",
-                request.heading
-            ),
-        };
-        return Err(Error::new(ErrorCode::NotFound, message));
-    };
+    let original = editor.text(&old).unwrap_or_default();
+    let before = markdown::parse(&original);
+    let (index, at) = chosen(&old, &before, &page, &request.heading)?;
+    let words = page.blocks[at].plain();
     let new = new_path(
         &editor,
         parent(&old),
         request.name.as_deref().unwrap_or(&words),
+        None,
     )?;
 
     let today = host.now().date;
@@ -155,20 +209,33 @@ pub async fn split(
         Snapshot::take(&editor, &[&old, &new]),
         aims_of(&editor, &old),
     );
-    let (rest, part) = (page.render_bare(), part.render_bare());
+    let [rest, part] =
+        [page, part].map(|page| labels::with_missing_definitions(&page.render_bare(), &original));
+    let (rest, part) = (
+        labels::without_spare_definitions(&rest, &part),
+        labels::without_spare_definitions(&part, &rest),
+    );
     let (stays, goes) = (markdown::parse(&rest), markdown::parse(&part));
-    let moved = |(file, subpath): Aim| match subpath.as_deref().filter(|_| file == old) {
-        Some(place) if heading_key(place) == key => (new.clone(), None),
-        Some(place) if stays.locate(place).is_none() => {
-            let last = place
-                .rsplit('#')
-                .next()
-                .filter(|last| goes.locate(last).is_some());
-            last.map_or((file.clone(), subpath.clone()), |last| {
-                (new.clone(), Some(last.into()))
-            })
+    let moved = |(file, subpath): Aim| {
+        let Some(place) = subpath.as_deref().filter(|_| file == old) else {
+            return (file, subpath);
+        };
+        let last_moved = index + goes.headings.len();
+        match headings::named(&before, place) {
+            Some(own) if own == index => (new.clone(), None),
+            Some(own) if own > last_moved => (
+                file,
+                Some(headings::subpath(&stays, own - goes.headings.len(), place)),
+            ),
+            Some(own) if own > index => (
+                new.clone(),
+                Some(headings::subpath(&goes, own - index - 1, place)),
+            ),
+            None if stays.locate(place).is_none() && goes.locate(place).is_some() => {
+                (new.clone(), subpath)
+            }
+            _ => (file, subpath),
         }
-        _ => (file, subpath),
     };
     editor.put(&new, Some(part.clone()));
     for (path, text) in [(&old, &rest), (&new, &part)] {
@@ -177,6 +244,16 @@ pub async fn split(
     }
     let warnings = snapshot.restore(&mut editor, &moved);
     provenance::record_citations(&mut editor, &new, Some(&old));
+    if let Some(text) = external_index::with_page(&editor, &new) {
+        // With bookkeeping, the line goes by itself once its page is gone.
+        let role = if editor.skip_bookkeeping {
+            Role::Page
+        } else {
+            Role::Kept
+        };
+        let path = editor.schema.layout.index.clone();
+        editor.put_as(&path, Some(text), role);
+    }
     editor.log(
         "split",
         title(&old),

@@ -43,12 +43,8 @@ fn a_rename_keeps_every_kind_of_link_and_never_edits_a_source() {
         vault.text("Monday.md"),
         "[[wiki/b/Chai|tea]] and [[notes/deep/er/Chai|Chai]]\n"
     );
-    assert!(
-        report["warnings"][0]
-            .as_str()
-            .unwrap()
-            .starts_with("raw/Clip.md is a source")
-    );
+    assert_eq!(report["warnings"], json!([]));
+    assert_eq!(vault.text("raw/Clip.md"), "[[Tea]]\n");
     assert_sound(&vault);
     vault.run("undo", json!({}));
     before

@@ -61,6 +61,8 @@ pub struct MemoryHost {
     pub fail_from: Cell<Option<usize>>,
     /// The first failing write leaves half of its bytes behind, as a full disk does.
     pub tears: Cell<bool>,
+    /// A file answers to its name in any case, as on most Mac and Windows disks.
+    pub ignores_case: Cell<bool>,
     /// What any PDF holds, and how often one was opened.
     pub pdf: RefCell<PdfText>,
     pub pdfs_opened: Cell<usize>,
@@ -83,6 +85,18 @@ impl MemoryHost {
 
     pub fn put(&self, path: &str, bytes: impl AsRef<[u8]>) {
         self.disk.borrow_mut().put(path, Some(bytes.as_ref()));
+    }
+
+    fn name_on_disk(&self, path: &str) -> String {
+        if !self.ignores_case.get() {
+            return path.into();
+        }
+        let disk = self.disk.borrow();
+        disk.files
+            .keys()
+            .find(|name| name.eq_ignore_ascii_case(path))
+            .map_or(path, String::as_str)
+            .into()
     }
 
     pub fn remove(&self, path: &str) {
@@ -153,7 +167,11 @@ impl Host for MemoryHost {
         let disk = self.disk.borrow();
         Ok(paths
             .iter()
-            .map(|path| disk.files.get(path).map(|(bytes, _)| bytes.clone()))
+            .map(|path| {
+                disk.files
+                    .get(&self.name_on_disk(path))
+                    .map(|(bytes, _)| bytes.clone())
+            })
             .collect())
     }
 
@@ -164,6 +182,7 @@ impl Host for MemoryHost {
         text: Option<&[u8]>,
     ) -> Result<bool> {
         take_turns().await;
+        let path = &self.name_on_disk(path);
         if self
             .disk
             .borrow()

@@ -10,68 +10,100 @@ use crate::body::block::{Block, Kind};
 use crate::body::claim::{Claim, Owner};
 use crate::body::marks::Marked;
 use crate::body::traversal::{claims_mut, context, placed};
-use crate::names::name_key;
+
 use crate::page::Page;
 use crate::page::file::hashing::Form;
 
 impl Page {
-    /// Takes in another page's blocks, each under its heading. No label may mean different things on the two pages.
+    /// Takes in another page's blocks, each under its heading. Two sections are joined if they and the headings above
+    /// them have the same names. No label may mean different things on the two pages.
     pub fn absorb(&mut self, other: &Self) {
         self.take_records(other, &|_| true);
-        let end_of_lead = self
+        // Whether each block is a heading that no section has been joined to yet.
+        let mut is_open: Vec<bool> = self
             .blocks
             .iter()
-            .position(|block| block.section().is_some());
-        let mut position = end_of_lead.unwrap_or(self.blocks.len());
-        for block in &other.blocks {
-            if let (Some(level), Some(title)) = (block.heading_level(), block.section()) {
-                let is_parent = |at: &usize| {
-                    self.blocks[*at]
-                        .heading_level()
-                        .is_some_and(|own| own > 1 && own < level)
-                };
-                let scope = (0..position)
-                    .rev()
-                    .find(is_parent)
-                    .map_or(self.all(), |at| self.section(at));
-                let is_same = |own: &Block| {
-                    own.heading_level() == Some(level)
-                        && own
-                            .section()
-                            .is_some_and(|own| name_key(&own) == name_key(&title))
-                };
-                if let Some(at) = scope.clone().find(|at| is_same(&self.blocks[*at])) {
-                    let next = (at + 1..self.blocks.len())
-                        .find(|next| self.blocks[*next].heading_level().is_some());
-                    position = next.unwrap_or(self.blocks.len());
-                    continue;
-                }
-                position = scope.end;
-            }
+            .map(|block| block.heading_level().is_some())
+            .collect();
+        let top = self.title_heading().map_or(0, |at| at + 1);
+        // The levels and places of the headings above the block that is next.
+        let mut above: Vec<(u8, usize)> = Vec::new();
+        for (at, block) in other.blocks.iter().enumerate() {
             let mut block = self.moved_here(block);
-            if let Kind::Paragraph(claims) = &mut block.kind {
-                claims.retain(|claim| !self.merge_repeat(claim));
-                if claims.is_empty() {
+            let position = if let Some(level) = block.heading_level() {
+                above.retain(|(own, _)| *own < level);
+                let (start, parent) = above.last().map_or((top, 0), |(own, at)| (at + 1, *own));
+                // Its place ends at a heading that it would otherwise stand under.
+                let end = self.next_heading(start, (level - 1).max(parent));
+                let is_same = |own: &usize| {
+                    is_open[*own]
+                        && self.blocks[*own].heading_level() == Some(level)
+                        && self.blocks[*own].plain().to_lowercase() == block.plain().to_lowercase()
+                };
+                let same = (start..end).find(is_same);
+                above.push((level, same.unwrap_or(end)));
+                if let Some(own) = same {
+                    is_open[own] = false;
                     continue;
                 }
-            }
+                end
+            } else {
+                let start = above.last().map_or(top, |(_, at)| at + 1);
+                let end = self.next_heading(start, 6);
+                let has_id = other
+                    .blocks
+                    .get(at + 1)
+                    .is_some_and(|next| next.as_read().starts_with('^'));
+                if let (Kind::Paragraph(claims), false) = (&mut block.kind, has_id) {
+                    claims.retain(|claim| !self.merge_repeat(claim, start..end));
+                    if claims.is_empty() {
+                        continue;
+                    }
+                }
+                end
+            };
             self.blocks.insert(position, block);
-            position += 1;
+            is_open.insert(position, false);
         }
     }
 
-    /// Gives the citations of a claim of the compiler's to one with the same words, and says whether there was one.
-    fn merge_repeat(&mut self, claim: &Claim) -> bool {
+    /// The index of the page's title: its first heading, if that is the only one of the first level.
+    pub fn title_heading(&self) -> Option<usize> {
+        let first = self.next_heading(0, 6);
+        let is_title = self.blocks.get(first)?.heading_level() == Some(1);
+        (is_title && self.next_heading(first + 1, 1) == self.blocks.len()).then_some(first)
+    }
+
+    /// The index of the first heading from `start` on that has this level or a higher one, or the end.
+    fn next_heading(&self, start: usize, level: u8) -> usize {
+        let is_found = |at: &usize| {
+            self.blocks[*at]
+                .heading_level()
+                .is_some_and(|own| own <= level)
+        };
+        (start..self.blocks.len())
+            .find(is_found)
+            .unwrap_or(self.blocks.len())
+    }
+
+    /// Gives the citations of a claim of the compiler's to a sentence in `section` with the same words, and says
+    /// whether there was one.
+    fn merge_repeat(&mut self, claim: &Claim, section: Range<usize>) -> bool {
         if claim.is_persons() || !claim.is_cited() {
             return false;
         }
-        let words = fold(&claim.plain());
+        let words = fold(&claim.text);
         let is_same = |known: &&mut Claim| {
-            let is_alike =
-                !known.is_persons() && known.is_cited() && known.superseded == claim.superseded;
-            is_alike && fold(&known.plain()) == words
+            let is_alike = (known.superseded, known.basis) == (claim.superseded, claim.basis);
+            is_alike && !known.is_persons() && known.is_cited() && fold(&known.text) == words
         };
-        let Some(known) = claims_mut(&mut self.blocks).into_iter().find(is_same) else {
+        let paragraphs = self.blocks[section]
+            .iter_mut()
+            .filter(|block| matches!(block.kind, Kind::Paragraph(_)));
+        let Some(known) = paragraphs
+            .flat_map(|block| claims_mut(std::slice::from_mut(block)))
+            .find(is_same)
+        else {
             return false;
         };
         let more: Vec<_> = claim

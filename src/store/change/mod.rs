@@ -279,7 +279,19 @@ impl<'a> ChangeSet<'a> {
         let host = self.host;
         Journal::recover(host).await?;
         let mut changes: Vec<(&String, &Change)> = self.staged.iter().collect();
-        order::sort_by_key(&mut changes, |(_, change)| change.role as usize);
+        // On a disk that ignores case, a file whose name changes only in case stands in its own way until it is deleted.
+        let is_deletion = |change: &Change| change.before.is_some() && change.after.is_none();
+        let deleted: Vec<String> = changes
+            .iter()
+            .filter(|(_, change)| is_deletion(change))
+            .map(|(path, _)| path.to_lowercase())
+            .collect();
+        let is_recased = |path: &str, change: &Change| {
+            change.before.is_none() && deleted.contains(&path.to_lowercase())
+        };
+        order::sort_by_key(&mut changes, |(path, change)| {
+            2 * change.role as usize + usize::from(is_recased(path, change))
+        });
         let paths: Vec<String> = changes.iter().map(|(path, _)| (*path).clone()).collect();
 
         let mut journal = Journal::default();
@@ -289,6 +301,12 @@ impl<'a> ChangeSet<'a> {
             .map(|stray| stray.file.clone())
             .collect();
         for ((path, change), found) in changes.into_iter().zip(host.read(&paths).await?) {
+            // The write itself refuses a file that is still there.
+            let found = if is_recased(path, change) {
+                None
+            } else {
+                found
+            };
             if found
                 .as_deref()
                 .map(|bytes| charset::as_written(bytes, None).ok())

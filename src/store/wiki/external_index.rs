@@ -48,19 +48,32 @@ pub(super) fn index(wiki: &Wiki) -> Option<String> {
                 .text(path)
                 .is_some_and(|text| catena_notes::generated::is_compiled(&text))
         };
-        if let Some(entry) = (!listed.contains(path.as_str()) && is_ours())
-            .then(|| entry(wiki, path))
-            .flatten()
-        {
-            let (at, line) = insertion(
-                &text,
-                path,
-                &format!("{entry}{MARK}{} -->", entry_hash(&entry)),
-            );
-            text.insert_str(at, &line);
+        if !listed.contains(path.as_str()) && is_ours() {
+            add_line(wiki, &mut text, path);
         }
     }
     Some(text)
+}
+
+/// Somebody else's index, if the wiki has one, with a line for a new page whose text the core did not write.
+pub fn with_page(wiki: &Wiki, path: &str) -> Option<String> {
+    if !has_kept_index(wiki) {
+        return None;
+    }
+    let mut text = wiki.text(&wiki.schema.layout.index)?;
+    add_line(wiki, &mut text, path);
+    Some(text)
+}
+
+fn add_line(wiki: &Wiki, index: &mut String, path: &str) {
+    if let Some(entry) = entry(wiki, path) {
+        let (at, line) = insertion(
+            index,
+            path,
+            &format!("{entry}{MARK}{} -->", entry_hash(&entry)),
+        );
+        index.insert_str(at, &line);
+    }
 }
 
 fn is_obsolete(line: &str, index: &str, vault: &Vault) -> bool {

@@ -1,10 +1,10 @@
 // The settings of one run: what the plugin saved, overruled by the options. The core checks their types.
 import { join } from "node:path";
 import type { ModelChoice, Settings } from "../pkg/catena";
+import { textOfFile } from "../plugin/core/core";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS, isProvider } from "../plugin/model";
 import type { Options } from "./command.mts";
-import { decodeUnicode } from "./encoding.mts";
 import type { Flags } from "./flags.mts";
 import type { VaultFolder } from "./vault.mts";
 
@@ -27,7 +27,7 @@ export function savedSettings(vault: VaultFolder): Settings {
   const bytes = vault.readState("data.json") ?? new Uint8Array();
   let fault = "it is not a JSON object";
   try {
-    const saved = JSON.parse(decodeUnicode(bytes).trim() || "{}") as unknown;
+    const saved = JSON.parse(textOfFile("it", bytes).trim() || "{}") as unknown;
     if (typeof saved === "object" && !Array.isArray(saved)) return saved ?? {};
   } catch (thrown) {
     fault = (thrown as Error).message;

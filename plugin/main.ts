@@ -4,6 +4,7 @@ import { Catena } from "./catena";
 import { registerCommands } from "./commands";
 import { registerFileMenu } from "./commands/file-menu";
 import { registerTerminalCommands } from "./commands/terminal";
+import { registerPageLook } from "./editor";
 import { Announcer } from "./jobs/announcer";
 import { AutoCompile } from "./jobs/auto-compile";
 import { LintSchedule } from "./jobs/lint";
@@ -23,6 +24,7 @@ export default class CatenaPlugin extends Plugin {
     this.addChild(catena);
     this.addChild(new Announcer(catena));
     registerViews(this, catena);
+    registerPageLook(this, catena);
     registerCommands(this, catena);
     registerFileMenu(this, catena);
     if (Platform.isDesktopApp) registerTerminalCommands(this, catena);

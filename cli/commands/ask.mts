@@ -1,8 +1,8 @@
 import type { Answer, Arm, Form, SavedReport, Turn, Usage } from "../../pkg/catena";
+import { textOfFile } from "../../plugin/core/core";
 import { CatenaError } from "../../plugin/core/errors";
 import { blockLines, citationLines } from "../answer-text.mts";
 import { endingOf, type Command, type Context, type Options, type Outcome } from "../command.mts";
-import { decode } from "../encoding.mts";
 import type { Flags } from "../flags.mts";
 import { changeLines, count, evidenceText, shellWord, usageText } from "../format.mts";
 import { COMMIT_OPTION } from "../git.mts";
@@ -82,7 +82,7 @@ async function conversationToContinue({ call, flags }: Context): Promise<string 
 function earlierTurns(flags: Flags): Turn[] {
   const file = flags.file("after");
   if (!file) return [];
-  const lines = decode(file.bytes).split(/[\r\n]+/);
+  const lines = textOfFile(file.path, file.bytes).split("\n");
   try {
     const turns = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Partial<Turn>);
     return turns.flatMap(({ question, answer, ...rest }) => (question && answer ? [{ question, answer, ...rest }] : []));

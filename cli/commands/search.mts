@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { ModelChoice, SearchResult } from "../../pkg/catena";
+import { textOfFile } from "../../plugin/core/core";
 import { CatenaError } from "../../plugin/core/errors";
 import { placeOf } from "../../plugin/core/hits";
 import type { Command, Context } from "../command.mts";
 import { attempt } from "../disk.mts";
-import { decode } from "../encoding.mts";
 import { MODEL_OPTIONS, choose } from "../settings.mts";
 import { warnOnce } from "../terminal.mts";
 
@@ -51,7 +51,8 @@ function queriesOf({ operands, flags }: Context): string[] {
     throw new CatenaError("usage", 'Give either a query or --queries FILE. See "catena search --help".');
   }
   if (!file) return [typed];
-  const lines = decode(attempt(`read ${file}`, () => readFileSync(file === "-" ? 0 : file))).split(/\r\n|\r|\n/);
+  const bytes = attempt(`read ${file}`, () => readFileSync(file === "-" ? 0 : file));
+  const lines = textOfFile(file, bytes).split("\n");
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 

@@ -10,6 +10,7 @@ import { EXPORTS } from "./export";
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
 import { openMap, writeGraphReport } from "./map";
 import { comparePage, createPage, mergePage, rebuildPage, renamePage, reviseAll, revisePage, splitPage } from "./pages";
+import { aboutNote } from "./note";
 import { search } from "./search";
 import { addSource, compileCode } from "./sources";
 import { browsePages, getStarted, openHome, openIndex, rebuildIndex, setUp, setUpFromTemplate, showHistory, undoLast } from "./wiki";
@@ -48,6 +49,7 @@ const COMMANDS: Command[] = [
   openIndex,
   browsePages,
   openHome,
+  aboutNote,
   undoLast,
   showHistory,
   openMap,

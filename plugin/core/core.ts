@@ -1,6 +1,7 @@
 // Loads the wasm and types its calls. The worker and the command line both start here.
 import init, {
   Core,
+  decodeFile,
   setTranslator,
   type CodedMessage,
   type CoreError,
@@ -31,4 +32,14 @@ export async function loadCore(
       throw new CatenaError(code, message);
     }
   };
+}
+
+/** The text of the file `name`, whatever its encoding. The core must be loaded. */
+export function textOfFile(name: string, bytes: Uint8Array): string {
+  try {
+    return decodeFile(bytes);
+  } catch (thrown) {
+    if (thrown instanceof Error) throw thrown;
+    throw new CatenaError("usage", `${name} ${(thrown as CoreError).message}`);
+  }
 }

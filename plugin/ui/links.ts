@@ -1,11 +1,19 @@
 // Links to the files of the vault.
 import { Keymap, type App, type PaneType } from "obsidian";
+import { SOURCE } from "../views/open";
 
 export interface Place {
   /** A heading, or `page=4`, as it stands after `#` in a link. */
   location?: string | null;
   /** Counted from 1. */
   line?: number;
+  /** Words to show in a source. Empty for its start. */
+  quote?: string;
+}
+
+/** Whether Obsidian shows a file of this kind itself. It hands the others to another program. */
+export function isViewable(path: string): boolean {
+  return /\.(md|pdf|canvas|base|png|jpe?g|gif|webp|avif|bmp|svg)$/i.test(path);
 }
 
 /** A file's name as Obsidian shows it. */
@@ -42,6 +50,12 @@ export async function openFile(
   pane: PaneType | boolean = false,
 ): Promise<boolean> {
   const file = app.vault.getFileByPath(path);
+  const isInSource = place.quote !== undefined || place.location !== undefined;
+  if (file && isInSource && !isViewable(path)) {
+    const state = { path, quote: place.quote ?? "" };
+    await app.workspace.getLeaf(pane).setViewState({ type: SOURCE.type, active: true, state });
+    return true;
+  }
   const eState = place.line ? { line: place.line - 1 } : place.location ? { subpath: `#${place.location}` } : undefined;
   if (file) await app.workspace.getLeaf(pane).openFile(file, { active: true, eState });
   return file !== null;

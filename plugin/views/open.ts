@@ -21,6 +21,13 @@ export const REVIEW: ViewKind = { type: "catena-review", title: t.review.title, 
 export const HEALTH: ViewKind = { type: "catena-health", title: t.health.title, icon: "stethoscope", place: "sidebar" };
 export const HISTORY: ViewKind = { type: "catena-history", title: t.history.title, icon: "history", place: "tab" };
 export const MAP: ViewKind = { type: "catena-map", title: t.map.title, icon: "waypoints", place: "tab" };
+export const NOTE: ViewKind = {
+  type: "catena-note",
+  title: t.page.pane.title,
+  icon: "book-open-text",
+  place: "sidebar",
+};
+export const SOURCE: ViewKind = { type: "catena-source", title: t.page.viewer.title, icon: "file-text", place: "tab" };
 export const WELCOME: ViewKind = { type: "catena-welcome", title: t.welcome.title, icon: "rocket", place: "tab" };
 
 export async function openView({ workspace }: App, { type, place }: ViewKind): Promise<void> {

@@ -24,7 +24,7 @@ use js_sys::{Array, Float32Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::values::{bytes_from_js, from_js, plain_from_js, request_from_js, to_js};
+use crate::values::{bytes_from_js, error_to_js, from_js, plain_from_js, request_from_js, to_js};
 
 #[wasm_bindgen(typescript_custom_section)]
 const OPERATIONS: &str = catena_app::api::TYPESCRIPT;
@@ -82,7 +82,7 @@ impl Core {
         };
         future_to_promise(async move {
             let result = operation.await;
-            result.map_err(|error| to_js(&error).expect("an error is two strings"))
+            result.map_err(|error| error_to_js(&error))
         })
     }
 }

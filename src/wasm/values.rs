@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
 use catena_notes::message::{Translator, translating};
@@ -30,6 +31,16 @@ pub fn set_translator(
         let coded = coded.serialize(&SERIALIZER).ok()?;
         translate.call1(&JsValue::NULL, &coded).ok()?.as_string()
     })));
+}
+
+/// The text of a file in any encoding, with `\n` line ends. Throws a `CoreError` that starts with its verb.
+#[wasm_bindgen(js_name = decodeFile)]
+pub fn decode_file(bytes: &[u8]) -> std::result::Result<String, JsValue> {
+    charset::decode(bytes, None).map_err(|error| error_to_js(&error))
+}
+
+pub fn error_to_js(error: &Error) -> JsValue {
+    to_js(error).expect("an error is two strings")
 }
 
 pub fn to_js(value: &impl Serialize) -> Result<JsValue> {

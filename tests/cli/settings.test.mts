@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Flags } from "../../cli/flags.mts";
-import { savedSettings, withFlags } from "../../cli/settings.mts";
-import { VaultFolder } from "../../cli/vault.mts";
+import { withFlags } from "../../cli/settings.mts";
 import { STATE, temporaryVault } from "../support/cli.mts";
 
 const model = { provider: "compatible", name: "big", base_url: "http://127.0.0.1:1/v1", context: 9000, input_price: 2 };
@@ -33,11 +32,11 @@ test("single options overrule single settings", () => {
   assert.deepEqual(settings, expected);
 });
 
-test("data.json reads the same however an editor saved it", (t) => {
+test("data.json reads the same however an editor saved it", async (t) => {
   const text = '\ufeff{\r\n\t"wiki_folder": "Thé"\r\n}\r\n';
   for (const bytes of [Buffer.from(text), Buffer.from(text, "utf16le"), Buffer.from(text, "utf16le").swap16()]) {
-    const { root } = temporaryVault(t, { [`${STATE}/data.json`]: bytes });
-    assert.deepEqual(savedSettings(new VaultFolder(root)), { wiki_folder: "Thé" });
+    const vault = temporaryVault(t, { [`${STATE}/data.json`]: bytes });
+    assert.equal((await vault.run(["status", "--json"])).json.index, "Thé/index.md");
   }
 });
 

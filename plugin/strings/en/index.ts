@@ -8,6 +8,7 @@ import { adoption, health, pages } from "./health";
 import { home } from "./home";
 import { jobs, summary } from "./jobs";
 import { exporting, map } from "./map";
+import { page } from "./page";
 import { history, review } from "./review";
 import { search } from "./search";
 import { settings } from "./settings";
@@ -31,6 +32,7 @@ export const en = {
   jobs,
   kinds,
   map,
+  page,
   pages,
   retract,
   review,

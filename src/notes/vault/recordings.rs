@@ -10,14 +10,12 @@ use serde_json::{Value, json};
 use super::Vault;
 use crate::markdown::{self, Link, properties};
 
-fn recordings() -> Option<PathBuf> {
+fn recordings() -> PathBuf {
     let data = std::env::var("CATENA_DATA")
         .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data").into());
     let folder = PathBuf::from(data).join("obsidian-recordings");
-    if !folder.exists() {
-        eprintln!("Skipped: {} is absent. Set CATENA_DATA.", folder.display());
-    }
-    folder.exists().then_some(folder)
+    assert!(folder.exists(), "{} is absent. Set CATENA_DATA.", folder.display());
+    folder
 }
 
 fn read_json(path: PathBuf) -> Value {
@@ -74,8 +72,9 @@ fn recorded(items: &Value, fields: &[&str]) -> Vec<Value> {
 }
 
 #[test]
-fn parses_each_note_as_obsidian_did() {
-    let Some(folder) = recordings() else { return };
+#[ignore = "needs the public data"]
+fn parses_the_public_data_as_obsidian_did() {
+    let folder = recordings();
     let vault = vault(&folder);
     let mut count = 0;
     for entry in fs::read_dir(folder.join("cachedMetadata")).unwrap() {
@@ -173,8 +172,9 @@ fn parses_each_note_as_obsidian_did() {
 }
 
 #[test]
-fn resolves_the_whole_vault_as_obsidian_did() {
-    let Some(folder) = recordings() else { return };
+#[ignore = "needs the public data"]
+fn resolves_the_public_data_as_obsidian_did() {
+    let folder = recordings();
     let vault = vault(&folder);
     let resolved = read_json(folder.join("resolvedLinks.json"));
     let unresolved = read_json(folder.join("unresolvedLinks.json"));

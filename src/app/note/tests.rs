@@ -1,0 +1,97 @@
+use serde_json::{Value, json};
+
+use crate::testing::Fixture;
+
+const BRIDGE: &str = "wiki/entities/Halvorsen Bridge.md";
+const RIVER: &str = "wiki/entities/Tana River.md";
+
+fn compiled() -> Fixture {
+    let vault = Fixture::new(
+        "=== raw/Report.md
+The Halvorsen Bridge spans the Tana River. The Halvorsen Bridge opened in 2020.
+
+The Tana River is rich in salmon. The Tana River freezes in winter.
+=== raw/Audit.txt
+The Halvorsen Bridge was finished a year late. Auditors inspected the Halvorsen Bridge in 2022.",
+        &["Halvorsen Bridge", "Tana River"],
+    );
+    vault.compile(&[]);
+    vault
+}
+
+fn state_of(vault: &Fixture, words: &str) -> Value {
+    let shown = vault.run("page_citations", json!({"path": BRIDGE}));
+    let mut citations = shown["citations"].as_array().unwrap().iter();
+    let citation = citations.find(|citation| citation["quote"].as_str().unwrap().contains(words));
+    citation.unwrap()["state"].clone()
+}
+
+#[test]
+fn a_citation_says_whether_its_source_still_has_the_words() {
+    let vault = compiled();
+    assert_eq!(state_of(&vault, "2020"), "holds");
+    vault.replace("raw/Report.md", "2020", "2021");
+    assert_eq!(state_of(&vault, "2020"), "changed");
+    assert_eq!(state_of(&vault, "a year late"), "holds");
+    vault.host.remove("raw/Audit.txt");
+    assert_eq!(state_of(&vault, "a year late"), "missing");
+    assert_eq!(vault.run("page_citations", json!({"path": "Gone.md"}))["citations"], json!([]));
+}
+
+#[test]
+fn a_quote_is_found_where_it_stands_today() {
+    let vault = Fixture::with(
+        "=== Note.md
+The river is long, and it freezes over.
+
+## Winter
+It snows.
+The [river](https://example.org/a/b) **freezes**
+over. 河水结冰。
+",
+    );
+    let find = |quote| vault.run("find_quote", json!({"path": "Note.md", "quote": quote}));
+    assert_eq!(find("The river is long, and it freezes over."), json!({"line": 1, "location": null}));
+    vault.replace("Note.md", "The river is long, and it freezes over.", "The river is long.");
+    assert_eq!(find("The river freezes over."), json!({"line": 5, "location": "Winter"}));
+    assert_eq!(find("河水结冰。")["line"], 6);
+    assert_eq!(find("The river thaws."), Value::Null);
+}
+
+#[test]
+fn a_sources_text_marks_each_passage_of_the_quote() {
+    let vault = Fixture::with("=== Mail.txt\nIt is cold. It snows today. We stay in. Bye now.\n\nSent from home.");
+    let shown = vault.run("source_text", json!({"path": "Mail.txt", "quote": "It snows today. We stay in."}));
+    let quoted = |block: usize| -> Vec<Value> {
+        let passages = shown["blocks"][block]["passages"].as_array().unwrap();
+        passages.iter().map(|passage| passage["is_quoted"].clone()).collect()
+    };
+    assert_eq!(quoted(0), [false, true, true, false]);
+    assert_eq!(quoted(1), [false]);
+}
+
+#[test]
+fn tells_a_page_a_source_and_another_note_apart() {
+    let vault = compiled();
+    let about = |path| vault.run("about_note", json!({"path": path}));
+    let paths = |list: &Value| -> Vec<Value> {
+        list.as_array().unwrap().iter().map(|item| item["path"].clone()).collect()
+    };
+    vault.replace("raw/Report.md", "2020", "2021");
+
+    let page = about(BRIDGE);
+    assert_eq!(paths(&page["sources"]), ["raw/Audit.txt", "raw/Report.md"]);
+    assert_eq!([&page["sources"][0]["stale"], &page["sources"][1]["stale"]], [0, 1]);
+    assert_eq!(paths(&page["related"]), [RIVER]);
+
+    let source = about("raw/Report.md");
+    assert_eq!(source["state"], "changed");
+    assert_eq!(paths(&source["fed"]), [BRIDGE, RIVER]);
+
+    vault.host.put("Trip.md", "We fished in the Tana River.\n");
+    assert_eq!(paths(&about("Trip.md")["related"]), [RIVER]);
+    assert_eq!(about("Trip.md")["can_compile"], true);
+    assert_eq!(about("wiki/index.md")["can_compile"], false);
+    vault.host.put("Groceries.md", "The milk is in the bag.\n");
+    assert_eq!(about("Groceries.md")["related"], json!([]));
+}

@@ -48,9 +48,13 @@ pub async fn compile(
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
     selection.review |= request.review;
-    let (is_batch, review) = (selection.items.len() > 1 || request.resume, selection.review);
+    let (is_batch, review) = (
+        selection.items.len() > 1 || request.resume,
+        selection.review,
+    );
     // One source is queued too while its review waits, unless that would replace an interrupted batch.
-    let is_queued = !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
+    let is_queued =
+        !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {

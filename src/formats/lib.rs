@@ -21,7 +21,7 @@ pub mod markdown;
 mod marks;
 mod markup;
 mod mbox;
-mod meta;
+pub mod meta;
 mod notebook;
 mod office;
 pub mod okf;

@@ -9,9 +9,9 @@ use catena_notes::meta::Meta;
 use catena_notes::vault::{self, Vault};
 
 use crate::body::block::{Block, Kind};
-use catena_notes::markdown::list_marker_length;
 use crate::citation::link_to;
 use crate::page::Page;
+use catena_notes::markdown::list_marker_length;
 
 use crate::schema::SOURCE;
 use crate::source_file::{SourceFile, exact_path, files_ending_in};
@@ -188,8 +188,16 @@ impl Record {
         let texts = [
             ("title", Some(&self.title), Some(&was.title)),
             ("url", self.meta.url.as_ref(), was.meta.url.as_ref()),
-            ("author", self.meta.author.as_ref(), was.meta.author.as_ref()),
-            ("published", self.meta.published.as_ref(), was.meta.published.as_ref()),
+            (
+                "author",
+                self.meta.author.as_ref(),
+                was.meta.author.as_ref(),
+            ),
+            (
+                "published",
+                self.meta.published.as_ref(),
+                was.meta.published.as_ref(),
+            ),
         ];
         for (key, value, _) in texts.into_iter().filter(|(_, value, old)| value != old) {
             let value = value.map_or("", String::as_str);
@@ -354,5 +362,8 @@ fn ids(comment: &str) -> impl Iterator<Item = PassageId> {
 }
 
 fn inert_address(url: &str) -> String {
-    url.replace('<', "%3C").replace('[', "%5B").replace('`', "%60").replace(' ', "%20")
+    url.replace('<', "%3C")
+        .replace('[', "%5B")
+        .replace('`', "%60")
+        .replace(' ', "%20")
 }

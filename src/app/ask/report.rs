@@ -1,6 +1,6 @@
 //! What asking takes and gives. All text is plain, unless its field says otherwise.
 
-use catena_compile::review::status::{Dispute, StalePage};
+use catena_compile::select::status::{Dispute, StalePage};
 use catena_notes::message::Message;
 use catena_store::change::report::Changed;
 use catena_store::model::usage::Usage;

@@ -47,7 +47,9 @@ pub fn render(markdown: &str) -> String {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
             Event::Code(text) => format!("<code>{}</code>", escaped(&text)),
             Event::InlineMath(tex) => format!("<code class=\"math\">{}</code>", escaped(&tex)),
-            Event::DisplayMath(tex) => format!("<code class=\"math display\">{}</code>", escaped(&tex)),
+            Event::DisplayMath(tex) => {
+                format!("<code class=\"math display\">{}</code>", escaped(&tex))
+            }
             Event::FootnoteReference(label) => {
                 format!(
                     "<sup class=\"footnote-reference\"><a href=\"#note-{0}\">{0}</a></sup>",
@@ -75,7 +77,11 @@ fn picture(encoded_path: &str, events: &mut Parser) -> String {
             _ => {}
         }
     }
-    format!("<img data-picture=\"{}\" alt=\"{}\">", escaped(&percent_decoded(encoded_path)), escaped(&description))
+    format!(
+        "<img data-picture=\"{}\" alt=\"{}\">",
+        escaped(&percent_decoded(encoded_path)),
+        escaped(&description)
+    )
 }
 
 impl Writer {

@@ -107,9 +107,19 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
     let mut export = match privacy::public_part(&wiki) {
         None => in_format(&wiki, host, &request).await?,
         Some(public) => {
-            let mut export = in_format(&Wiki::under(&public.session, wiki.schema.clone()), host, &request).await?;
-            let (notes, pages) = (count(public.withheld, "note"), count(public.shortened, "page"));
-            export.notes.push(format!("Left out for publish: false: {notes}, and claims on {pages}."));
+            let mut export = in_format(
+                &Wiki::under(&public.session, wiki.schema.clone()),
+                host,
+                &request,
+            )
+            .await?;
+            let (notes, pages) = (
+                count(public.withheld, "note"),
+                count(public.shortened, "page"),
+            );
+            export.notes.push(format!(
+                "Left out for publish: false: {notes}, and claims on {pages}."
+            ));
             export
         }
     };
@@ -137,7 +147,9 @@ async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) ->
         ExportFormat::Graphml => graphml::export(wiki, request),
         ExportFormat::GithubWiki => Ok(github_wiki::export(wiki, &contents()?)),
         ExportFormat::Okf => Ok(okf::export(wiki, &contents()?)),
-        ExportFormat::Site => site::export(wiki, host, &contents()?, request.script.as_deref()).await,
+        ExportFormat::Site => {
+            site::export(wiki, host, &contents()?, request.script.as_deref()).await
+        }
         ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date),
         ExportFormat::Training => training::export(wiki, host, request).await,
     }

@@ -31,33 +31,62 @@ pub fn shown(wiki: &Wiki, contents: &Contents) -> BTreeSet<String> {
     let vault = wiki.vault();
     let mut pictures = BTreeSet::new();
     for path in &contents.pages {
-        let Some(text) = vault.text(path).filter(|text| text.contains("![")) else { continue };
+        let Some(text) = vault.text(path).filter(|text| text.contains("![")) else {
+            continue;
+        };
         let embedded = |markdown: &str| -> Vec<&str> {
             let parsed = markdown::parse(markdown);
             let comments = super::portable::comments(markdown, &parsed);
-            let is_shown = |link: &&markdown::Link| link.embed && !comments.iter().any(|range| range.contains(&link.range.start));
-            let files = parsed.links.iter().filter(is_shown).filter_map(|link| catena_formats::okf::resolve(&vault, &link.target, path));
+            let is_shown = |link: &&markdown::Link| {
+                link.embed
+                    && !comments
+                        .iter()
+                        .any(|range| range.contains(&link.range.start))
+            };
+            let files = parsed
+                .links
+                .iter()
+                .filter(is_shown)
+                .filter_map(|link| catena_formats::okf::resolve(&vault, &link.target, path));
             files.filter(|file| media_type(file).is_some()).collect()
         };
         let page = wiki.page(path).unwrap_or_default();
-        let excerpts = placed(&page.blocks).into_iter().filter(|at| at.role == Role::Excerpt && !at.claim.is_persons());
+        let excerpts = placed(&page.blocks)
+            .into_iter()
+            .filter(|at| at.role == Role::Excerpt && !at.claim.is_persons());
         let copied: Vec<&str> = excerpts.flat_map(|at| embedded(&at.claim.text)).collect();
-        let may_leave = |file: &&str| copied.contains(file) || contents.has_file(file) || contents.takes(wiki, file, false);
-        pictures.extend(embedded(&text).into_iter().filter(may_leave).map(String::from));
+        let may_leave = |file: &&str| {
+            copied.contains(file) || contents.has_file(file) || contents.takes(wiki, file, false)
+        };
+        pictures.extend(
+            embedded(&text)
+                .into_iter()
+                .filter(may_leave)
+                .map(String::from),
+        );
     }
     pictures
 }
 
 /// The pictures as `data:` addresses by their paths, as many as a site can hold, and a note for each of the others.
-pub async fn inlined(wiki: &Wiki<'_>, host: &dyn Host, paths: BTreeSet<String>) -> Result<(BTreeMap<String, String>, Vec<String>)> {
+pub async fn inlined(
+    wiki: &Wiki<'_>,
+    host: &dyn Host,
+    paths: BTreeSet<String>,
+) -> Result<(BTreeMap<String, String>, Vec<String>)> {
     let (mut addresses, mut notes, mut room) = (BTreeMap::new(), Vec::new(), MAX_SITE_BYTES);
     for path in paths {
         let size = wiki.vault().stat(&path).map_or(0.0, |(_, size)| size);
         if size > room {
-            notes.push(format!("{path} was left out, since a site holds 40 MB of pictures."));
+            notes.push(format!(
+                "{path} was left out, since a site holds 40 MB of pictures."
+            ));
         } else if let (Some(bytes), Some(kind)) = (host.read_one(&path).await?, media_type(&path)) {
             room -= size;
-            addresses.insert(path, format!("data:{kind};base64,{}", BASE64.encode(&bytes)));
+            addresses.insert(
+                path,
+                format!("data:{kind};base64,{}", BASE64.encode(&bytes)),
+            );
         } else {
             notes.push(format!("{path} cannot be read, and was left out."));
         }

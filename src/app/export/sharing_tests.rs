@@ -9,13 +9,20 @@ const FORMATS: [&str; 6] = ["okf", "site", "pack", "training", "graphml", "githu
 
 fn everything(fixture: &Fixture, format: &str) -> String {
     let request = json!({"format": format, "topic": "Tana Bridge", "script": "", "sources": true, "held_out": 0});
-    export(fixture, request).into_iter().flat_map(|(path, text)| [path, text]).collect()
+    export(fixture, request)
+        .into_iter()
+        .flat_map(|(path, text)| [path, text])
+        .collect()
 }
 
 fn mark_private(fixture: &Fixture, path: &str) {
     let text = fixture.text(path);
-    let rest = text.strip_prefix("---\n").map_or_else(|| format!("---\n{text}"), String::from);
-    fixture.host.put(path, format!("---\npublish: false\n{rest}"));
+    let rest = text
+        .strip_prefix("---\n")
+        .map_or_else(|| format!("---\n{text}"), String::from);
+    fixture
+        .host
+        .put(path, format!("---\npublish: false\n{rest}"));
 }
 
 #[test]
@@ -39,20 +46,32 @@ fn nothing_of_a_private_source_is_exported_whether_it_or_its_page_says_so() {
 #[test]
 fn a_private_page_is_left_out_and_the_export_says_so() {
     let fixture = compiled();
-    fixture.host.put("wiki/entities/Feud.md", "---\npublish: false\n---\nOur quarrel about the [[Tana Bridge]].");
+    fixture.host.put(
+        "wiki/entities/Feud.md",
+        "---\npublish: false\n---\nOur quarrel about the [[Tana Bridge]].",
+    );
     mark_private(&fixture, "wiki/entities/Salmon.md");
     for format in FORMATS {
         let all = everything(&fixture, format);
-        assert!(!all.contains("Feud") && !all.contains("quarrel") && !all.contains("Salmon.md"), "{format}: {all}");
+        assert!(
+            !all.contains("Feud") && !all.contains("quarrel") && !all.contains("Salmon.md"),
+            "{format}: {all}"
+        );
     }
     let notes = fixture.run("export", json!({"format": "okf"}))["notes"].to_string();
-    assert!(notes.contains("Left out for publish: false: 2 notes"), "{notes}");
+    assert!(
+        notes.contains("Left out for publish: false: 2 notes"),
+        "{notes}"
+    );
 }
 
 #[test]
 fn a_github_wiki_is_flat_and_its_citations_lead_to_their_quotes() {
     let fixture = compiled();
-    fixture.host.put("wiki/Home.md", "See [[Tana Bridge#Cost]] and `[^1]`.[^1] ![[map.png]] ![[me.png]]\n\n[^1]: Mine.");
+    fixture.host.put(
+        "wiki/Home.md",
+        "See [[Tana Bridge#Cost]] and `[^1]`.[^1] ![[map.png]] ![[me.png]]\n\n[^1]: Mine.",
+    );
     fixture.host.put("wiki/map.png", "png");
     fixture.host.put("me.png", "png");
     let files = export(&fixture, json!({"format": "github_wiki"}));
@@ -62,20 +81,43 @@ fn a_github_wiki_is_flat_and_its_citations_lead_to_their_quotes() {
          ---\n\n1. <a name=\"note-1\"></a>Mine.\n"
     );
     let bridge = &files["Tana-Bridge.md"];
-    assert!(bridge.contains("</a>[Report](Report-%28source%29): “The Tana Bridge opened in 2020.”"), "{bridge}");
-    assert!(!bridge.contains("[^") && !bridge.contains("catena"), "{bridge}");
-    assert!(files["_Sidebar.md"].contains("- [Tana Bridge](Tana-Bridge)") && files["Home.md"].contains("(Orbis)"));
+    assert!(
+        bridge.contains("</a>[Report](Report-%28source%29): “The Tana Bridge opened in 2020.”"),
+        "{bridge}"
+    );
+    assert!(
+        !bridge.contains("[^") && !bridge.contains("catena"),
+        "{bridge}"
+    );
+    assert!(
+        files["_Sidebar.md"].contains("- [Tana Bridge](Tana-Bridge)")
+            && files["Home.md"].contains("(Orbis)")
+    );
     assert_eq!(files["pictures/map.png"], "wiki/map.png");
 }
 
 #[test]
 fn a_site_holds_the_pictures_that_may_leave_and_marks_its_math() {
     let fixture = compiled();
-    fixture.host.put("wiki/Map.md", "![[map.png|A map]] ![[me.png]] $a<b$\n\n$$\nx^2\n$$");
+    fixture.host.put(
+        "wiki/Map.md",
+        "![[map.png|A map]] ![[me.png]] $a<b$\n\n$$\nx^2\n$$",
+    );
     fixture.host.put("wiki/map.png", "map");
     fixture.host.put("me.png", "private");
-    let site: String = export(&fixture, json!({"format": "site", "script": ""})).into_values().collect();
-    assert!(site.contains(r#""pictures":{"wiki/map.png":"data:image/png;base64,bWFw"}"#), "{site}");
-    assert!(site.contains(r#"img data-picture=\"wiki/map.png\" alt=\"A map\">"#), "{site}");
-    assert!(site.contains(r#"class=\"math\">a&lt;b"#) && site.contains(r#"class=\"math display\">"#), "{site}");
+    let site: String = export(&fixture, json!({"format": "site", "script": ""}))
+        .into_values()
+        .collect();
+    assert!(
+        site.contains(r#""pictures":{"wiki/map.png":"data:image/png;base64,bWFw"}"#),
+        "{site}"
+    );
+    assert!(
+        site.contains(r#"img data-picture=\"wiki/map.png\" alt=\"A map\">"#),
+        "{site}"
+    );
+    assert!(
+        site.contains(r#"class=\"math\">a&lt;b"#) && site.contains(r#"class=\"math display\">"#),
+        "{site}"
+    );
 }

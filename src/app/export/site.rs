@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use catena_store::host::Host;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::properties::Properties;
 use catena_notes::message;
 use catena_notes::vault;
 use catena_page::names::capitalised;
+use catena_store::host::Host;
 use catena_store::wiki::Wiki;
 use serde::Serialize;
 use tsify::Tsify;
@@ -32,9 +32,9 @@ pub struct SiteData {
     pub map: GraphMap,
     /// Their labels.
     pub communities: Vec<String>,
- /// `data:` addresses, by the paths that pages name.
- #[tsify(type = "Record<string, string>")]
- pub pictures: BTreeMap<String, String>,
+    /// `data:` addresses, by the paths that pages name.
+    #[tsify(type = "Record<string, string>")]
+    pub pictures: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -49,7 +49,12 @@ pub struct SitePage {
     pub html: String,
 }
 
-pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, contents: &Contents, script: Option<&str>) -> Result<Export> {
+pub async fn export(
+    wiki: &Wiki<'_>,
+    host: &dyn Host,
+    contents: &Contents,
+    script: Option<&str>,
+) -> Result<Export> {
     let script = script.ok_or_else(|| {
         Error::new(
             ErrorCode::Usage,
@@ -60,7 +65,7 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, contents: &Contents, scrip
         )
     })?;
     let (pictures, notes) = pictures::inlined(wiki, host, pictures::shown(wiki, contents)).await?;
- let mut paths = contents.pages.clone();
+    let mut paths = contents.pages.clone();
     let mut pages = Vec::new();
     while let Some(path) = paths.get(pages.len()).cloned() {
         pages.push(page(wiki, contents, &pictures, &path, &mut paths));
@@ -78,7 +83,10 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, contents: &Contents, scrip
         map: crate::graph::map(&graph, &partition),
         communities: (0..partition.members.len())
             .map(|at| partition.label(&graph, at))
-            .collect(), pages, pictures };
+            .collect(),
+        pages,
+        pictures,
+    };
     let json = serde_json::to_string(&data)
         .unwrap_or_default()
         .replace('<', "\\u003c");
@@ -93,11 +101,20 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, contents: &Contents, scrip
             .replace("</script", "<\\/script")
             .replace("<!--", "\\x3C!--"),
     );
-    Ok(Export { notes, ..Export::single(format!("{}.html", data.title), html, data.pages.len()) })
+    Ok(Export {
+        notes,
+        ..Export::single(format!("{}.html", data.title), html, data.pages.len())
+    })
 }
 
 /// `paths` gains the sources that the page takes along.
-fn page(wiki: &Wiki, contents: &Contents, pictures: &BTreeMap<String, String>, path: &str, paths: &mut Vec<String>) -> SitePage {
+fn page(
+    wiki: &Wiki,
+    contents: &Contents,
+    pictures: &BTreeMap<String, String>,
+    path: &str,
+    paths: &mut Vec<String>,
+) -> SitePage {
     let vault = wiki.vault();
     let text = text_of(&vault, path);
     let is_page = contents.has_page(path);
@@ -111,9 +128,9 @@ fn page(wiki: &Wiki, contents: &Contents, pictures: &BTreeMap<String, String>, p
             return Fate::Words;
         };
         if link.embed && pictures.contains_key(target) {
- return Fate::Leads(format!("{}{}", super::html::PICTURE, encoded(target)));
-}
- let mut is_there = contents.has_page(target)
+            return Fate::Leads(format!("{}{}", super::html::PICTURE, encoded(target)));
+        }
+        let mut is_there = contents.has_page(target)
             || paths[contents.pages.len()..]
                 .iter()
                 .any(|taken| taken == target);

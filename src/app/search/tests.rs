@@ -330,7 +330,7 @@ fn citations_and_comments_stay_out_of_everything() {
         ["«Piers» «stand» on «land». More."]
     );
     assert_eq!(
-        vault.passages(&query("piers"))[0].text,
+        vault.best_passage(&query("piers"), &hits[0].path).unwrap(),
         "Piers stand on land. More."
     );
 }
@@ -358,24 +358,15 @@ fn a_snippet_is_the_densest_sentence_as_plain_text() {
 }
 
 #[test]
-fn ranks_the_passages_of_long_notes() {
+fn finds_the_best_passage_of_a_long_note() {
     let filler = "The river runs north through the valley. ".repeat(200);
     let vault = vault(&format!(
         "=== A.md\n{filler}The bridge cost 657 million. {filler}\n\nA bridge.\n=== B.md\nRiver."
     ));
-    let passages = vault.passages(&Query {
-        limit: 2,
-        ..query("What did the bridge cost?")
-    });
-    assert!(
-        passages[0].text.contains("cost 657")
-            && passages[0].text.len() <= 1000
-            && passages[0].text.ends_with('.')
-    );
-    assert_eq!(
-        &vault.text("A.md").unwrap()[passages[1].range.clone()],
-        "A bridge."
-    );
+    let best = vault
+        .best_passage(&query("What did the bridge cost?"), "A.md")
+        .unwrap();
+    assert!(best.contains("cost 657") && best.len() <= 1000 && best.ends_with('.'));
 }
 
 #[test]
@@ -441,7 +432,7 @@ fn line_ends_change_no_hit() {
         );
         (
             vault.search(&query("title piers")),
-            vault.passages(&query("piers")).remove(0).text,
+            vault.best_passage(&query("piers"), "N.md").unwrap(),
         )
     };
     assert_eq!((hits("\r"), hits("\r\n")), (hits("\n"), hits("\n")));

@@ -51,12 +51,13 @@ impl MemoryHost {
 fn audit() -> PdfText {
     let page = |lines: [(&str, f32); 2]| {
         let item = |((text, length), y): ((&str, f32), f32)| {
-            PdfItem(text.into(), 50.0, y, length, 10.0, 0.0)
+            PdfItem(text.into(), 50.0, y, length, 10.0, 0.0, 0)
         };
         PdfPage {
             width: 600.0,
             height: 800.0,
             items: lines.into_iter().zip([100.0, 112.0]).map(item).collect(),
+            ..PdfPage::default()
         }
     };
     let pages = vec![

@@ -52,9 +52,9 @@ pub struct Selection {
     #[serde(default)]
     pub focus: Option<String>,
     pub upgrade: bool,
- /// Each source is shown to the person before it lands, also when the batch is resumed.
- #[serde(default)]
- pub review: bool,
+    /// Each source is shown to the person before it lands, also when the batch is resumed.
+    #[serde(default)]
+    pub review: bool,
     /// Their notes are among the items, and are not written yet.
     #[serde(skip)]
     pub repositories: Rc<Vec<Repository>>,
@@ -172,6 +172,7 @@ impl Selection {
                 .map(one_line)
                 .filter(|focus| !focus.is_empty()),
             upgrade: request.upgrade,
+            review: request.review,
             repositories: Rc::new(repositories),
             warnings,
         })

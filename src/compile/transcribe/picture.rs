@@ -59,7 +59,8 @@ fn inert(markdown: &str) -> String {
             .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '))
         {
             format!("\n### {}\n", escape(heading))
-        } else if let Some(item) = list_item(&line).filter(|_| !line.starts_with(char::is_numeric)) {
+        } else if let Some(item) = list_item(&line).filter(|_| !line.starts_with(char::is_numeric))
+        {
             format!("- {}", escape_prose(item))
         } else if let Some(row) = line.strip_prefix('|') {
             let is_rule = line.chars().all(|c| "|-: ".contains(c)) && line.contains('-');

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::rank::{Candidate, Search};
-use super::tokens::each_token;
-use crate::vault::FileId;
+use crate::file::FileId;
+use crate::index::tokens::each_token;
 
 /// The hop starts from this many hits, and raises this many neighbours of each.
 const SEEDS: usize = 2;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::dictionary::TermId;
-use super::extra_tokens::visit_extra_tokens;
 use super::rank::{Search, TERM_BITS};
-use super::tokens::{Token, each_token};
-use crate::vault::{FileId, OpenNote};
+use crate::file::{FileId, OpenNote};
+use crate::index::dictionary::TermId;
+use crate::index::extra_tokens::visit_extra_tokens;
+use crate::index::tokens::{Token, each_token};
 
 /// A long note is read only this far past its first match.
 const MAX_SCAN_BYTES: usize = 128 << 10;

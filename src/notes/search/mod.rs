@@ -1,39 +1,24 @@
 //! Ranked search over notes and their passages. Equal vaults give equal results, whatever their history.
 
 mod bm25;
-mod compounds;
-mod dictionary;
-mod extra_tokens;
 mod fusion;
 mod hop;
-pub(crate) mod index;
-mod language;
 mod matches;
-mod names;
 mod passages;
 mod phrase;
-mod postings;
 mod rank;
-mod saved;
 mod snippet;
 mod syntax;
-mod table;
 mod texts;
-mod tokens;
 mod vector;
 mod words;
 
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use bm25::score_texts;
-pub(crate) use dictionary::Dictionary;
-pub(crate) use index::Index;
-use language::Language;
-pub use language::{ENGLISH, language_of};
-pub(crate) use names::Names;
-pub use passages::RankedPassage;
-pub(crate) use postings::Postings;
+use crate::index::language::Language;
+pub use crate::index::language::{ENGLISH, language_of};
+use crate::index::tokens;
 pub use syntax::is_within;
 pub use texts::{TermSet, TextScorer};
 pub use vector::Vector;

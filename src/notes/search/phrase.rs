@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::dictionary::TermId;
 use super::rank::Search;
-use super::tokens::{Token, visit_tokens};
+use crate::file::{FileId, title};
+use crate::index::dictionary::TermId;
+use crate::index::tokens::{Token, visit_tokens};
 use crate::markdown::properties::Properties;
-use crate::vault::{FileId, title};
 
 struct Word {
     term: Option<TermId>,

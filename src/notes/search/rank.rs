@@ -8,18 +8,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use super::dictionary::TermId;
 use super::matches::Match;
-use super::postings::{Counts, Field};
 use super::syntax::{Syntax, is_within};
-use super::tokens::Token;
 use super::words::Words;
-use super::{Hit, Query};
-use crate::vault::{FileId, OpenNote, Vault};
+use super::{Hit, Query, bm25};
+use crate::file::{FileId, OpenNote};
+use crate::index::dictionary::TermId;
+use crate::index::postings::{Counts, Field};
+use crate::index::tokens::Token;
+use crate::vault::Vault;
 
-/// BM25's saturation, and its discount for length.
-const K1: f32 = 1.4;
-const B: f32 = 0.75;
 /// A word in a name or a heading counts as this many in the body.
 const FIELD_WEIGHT: f32 = 2.0;
 /// Bonuses, as multiples of the words' weight: for a name that the query holds, or that is the whole query;
@@ -145,7 +143,7 @@ impl<'a> Search<'a> {
     fn by_words(&self) -> Vec<f32> {
         let index = &self.vault.index;
 
-        let per_token = B * index.note_count() as f32 / index.total_length.max(1) as f32;
+        let per_token = index.note_count() as f32 / index.total_length.max(1) as f32;
         let by_code: [(f32, f32); Counts::CODES] = std::array::from_fn(|code| {
             let counts = Counts::from_code(code);
             let bonus = |field: Field| FIELD_WEIGHT * f32::from(counts.is_in(field));
@@ -155,10 +153,10 @@ impl<'a> Search<'a> {
             )
         });
         let strength = |id: usize, code: usize| {
-            let length = 1.0 - B + per_token * index.entries[id].length as f32;
+            let length = bm25::length_factor(per_token * index.entries[id].length as f32);
             // A name is as telling in a long note as in a short one.
             let uses = by_code[code].0 + by_code[code].1 * length;
-            (K1 + 1.0) * uses / (uses + K1 * length)
+            bm25::strength(uses, length)
         };
         let mut scores = vec![0.0; index.entries.len()];
         // Beside other words, a function word finds no note by itself. The commonest fill most of the postings and

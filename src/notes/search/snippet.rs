@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Hit;
 use super::matches::{Match, WINDOW_BYTES};
 use super::rank::Search;
-use crate::vault::{FileId, OpenNote, PAGE_BREAK, is_note};
+use crate::file::{FileId, OpenNote, PAGE_BREAK, is_note};
 
 /// How far a snippet reaches back for the start of its sentence.
 const LEAD_BYTES: usize = 80;

@@ -3,9 +3,9 @@
 //! No query is an error. What is not an operator is words.
 
 use super::Query;
-use super::extra_tokens::is_symbol;
-use super::tokens::visit_tokens;
-use crate::vault::{Note, lowercase};
+use crate::file::{Note, lowercase};
+use crate::index::extra_tokens::is_symbol;
+use crate::index::tokens::visit_tokens;
 
 /// Text past this is ignored.
 const MAX_QUERY_BYTES: usize = 64 << 10;

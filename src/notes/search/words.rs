@@ -1,13 +1,14 @@
 //! Turns a query's tokens into the terms that stand for them: stems in each of the vault's languages, completions
 //! and near spellings.
 
+use super::bm25;
 use std::collections::BTreeMap;
 
-use super::dictionary::{TermId, byte_set};
-use super::index::Index;
-use super::language::Language;
 use super::syntax::{Matching, Typed};
-use super::tokens::is_gram;
+use crate::index::Index;
+use crate::index::dictionary::{TermId, byte_set};
+use crate::index::language::Language;
+use crate::index::tokens::is_gram;
 
 /// The commonest completions or spellings of a word stand for all of them.
 const MAX_GUESSES: usize = 64;
@@ -89,17 +90,8 @@ impl Index {
             .collect()
     }
 
-    pub(super) fn used_term(&self, language: Language, word: &str) -> Option<TermId> {
-        self.dictionary
-            .term(language, word)
-            .filter(|&term| !self.postings[term as usize].is_empty())
-    }
-
     fn word(&self, exact: &[TermId], guesses: Vec<TermId>, is_function_word: bool) -> Word {
-        let rarity = |uses: usize| {
-            let (notes, uses) = (self.note_count() as f32, uses as f32);
-            (1.0 + ((notes - uses).max(0.0) + 0.5) / (uses + 0.5)).ln()
-        };
+        let rarity = |uses: usize| bm25::rarity(self.note_count() as usize, uses);
         let exact_uses: usize = exact.iter().map(|&term| self.uses(term)).sum();
         let all_uses = exact_uses + guesses.iter().map(|&term| self.uses(term)).sum::<usize>();
         let weight = rarity(if exact.is_empty() {

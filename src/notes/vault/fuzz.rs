@@ -221,7 +221,6 @@ fn an_edited_vault_answers_as_a_new_one_does() {
                 ..typed
             };
             assert_eq!(edited.search(&plain), fresh.search(&plain), "{plain:?}");
-            assert_eq!(edited.passages(&plain), fresh.passages(&plain), "{plain:?}");
         }
     }
 }

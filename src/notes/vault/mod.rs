@@ -1,11 +1,8 @@
 //! Notes, link resolution and the link graph, in memory. A change costs as much as the note that changed.
 
 mod canvas;
-mod file;
 #[cfg(test)]
 mod fuzz;
-pub(crate) mod multimap;
-mod packing;
 #[cfg(test)]
 mod recordings;
 mod resolve;
@@ -17,23 +14,19 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(crate) use file::File;
-use file::is_canvas;
-pub use file::{
+use crate::file::multimap::Multimap;
+use crate::file::packing::{Packed, Packer};
+use crate::file::{File, FileId, is_canvas, lowercase};
+pub use crate::file::{
     FileStat, MEMORY_KIND, Note, OpenNote, PAGE_BREAK, file_name, is_markdown, is_note, is_text,
     other_names, title,
 };
-use multimap::Multimap;
-use packing::{Packed, Packer};
+use crate::tables::grow;
 
+use crate::index::Index;
 use crate::markdown::{self, Parsed};
-use crate::search::Index;
-
-/// A file's slot. It says nothing of order, and is used again once the file is gone.
-pub(crate) type FileId = u32;
 
 #[derive(Default)]
 pub struct Vault {
@@ -437,22 +430,6 @@ fn parse(path: &str, text: &str) -> Parsed {
     }
 }
 
-/// The form in which Obsidian compares names.
-pub(crate) fn lowercase(name: &str) -> String {
-    if name.is_ascii() {
-        name.to_ascii_lowercase()
-    } else {
-        name.to_lowercase().nfc().collect()
-    }
-}
-
-/// Grows a large table by an eighth rather than doubling it, since a wasm's memory never shrinks.
-pub(crate) fn make_room<T>(table: &mut Vec<T>, more: usize) {
-    if table.capacity() - table.len() < more {
-        table.reserve_exact(more + table.len() / 8 + 16);
-    }
-}
-
 /// Has the allocator take memory that is about to be needed in one step. A wasm's grows by 64 KB otherwise, and
 /// each step is a call to the system.
 pub fn expect_bytes(bytes: usize) {
@@ -460,13 +437,6 @@ pub fn expect_bytes(bytes: usize) {
     // If there is not that much, the work itself will find out.
     let _ = room.try_reserve_exact(bytes);
     std::hint::black_box(room);
-}
-
-pub(crate) fn grow<T: Default>(table: &mut Vec<T>, length: usize) {
-    if table.len() < length {
-        make_room(table, length - table.len());
-        table.resize_with(length, T::default);
-    }
 }
 
 fn link_key(target: &str) -> u64 {

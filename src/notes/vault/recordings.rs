@@ -14,7 +14,11 @@ fn recordings() -> PathBuf {
     let data = std::env::var("CATENA_DATA")
         .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data").into());
     let folder = PathBuf::from(data).join("obsidian-recordings");
-    assert!(folder.exists(), "{} is absent. Set CATENA_DATA.", folder.display());
+    assert!(
+        folder.exists(),
+        "{} is absent. Set CATENA_DATA.",
+        folder.display()
+    );
     folder
 }
 

@@ -1,7 +1,7 @@
 //! Which file a link leads to, by the rules of Obsidian's `getFirstLinkpathDest`. Aliases never resolve a link.
 
-use super::multimap::Multimap;
 use super::{Vault, file_name, lowercase};
+use crate::file::multimap::Multimap;
 
 impl Vault {
     /// `link_path` is a link's target without its subpath, and `from` the note that holds it.

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::packing::Packer;
 use super::sealed::{open, seal};
 use super::{File, FileId, Note, Vault};
-use crate::search::index::Entry;
-use crate::search::{Dictionary, Names, Postings};
+use crate::file::packing::Packer;
+use crate::index::Entry;
+use crate::index::{Dictionary, Names, Postings};
 
 /// Raise it with any change to parsing, tokens, stems or the structures below.
 pub const VERSION: u32 = 6;

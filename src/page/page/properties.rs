@@ -54,7 +54,13 @@ impl Page {
     /// Sets a property with `set`, unless the person has changed what the compiler last set there. Unlike
     /// [`Page::set_shared`] it replaces a value that is not on record, as format 1 kept none for a source's page.
     pub(crate) fn update_property(&mut self, key: &str, set: impl FnOnce(&mut FrontMatter)) {
-        if self.owns(key) || self.trailer.properties.iter().all(|record| record.key != key) {
+        if self.owns(key)
+            || self
+                .trailer
+                .properties
+                .iter()
+                .all(|record| record.key != key)
+        {
             set(&mut self.front);
             self.record_property(key, &[]);
         }

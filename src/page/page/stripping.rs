@@ -51,7 +51,7 @@ impl Page {
     fn record_gone(&mut self, before: &[ClaimRecord], gone: &[Claim]) {
         let now = self.claim_records();
         let now: BTreeSet<_> = now.iter().map(ClaimRecord::identity).collect();
- let is_gone = |old: &&ClaimRecord| !now.contains(&old.identity());
+        let is_gone = |old: &&ClaimRecord| !now.contains(&old.identity());
         self.trailer.claims.extend(
             before
                 .iter()

@@ -10,7 +10,6 @@ use catena_page::starter::{self, STARTERS, Starter};
 use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
-
 use super::receipts::REVISION;
 use super::section_links;
 use super::{Wiki, external_index, index, linker};
@@ -159,8 +158,8 @@ impl<'a> Editor<'a> {
         };
         if let Some(old) = old.filter(has_lost_heading) {
             self.follow_sections(path, &old, &[]);
-}
-self.lift(path, &lifted);
+        }
+        self.lift(path, &lifted);
     }
 
     /// Deletes a page, and what the compiler wrote elsewhere that leads to it.

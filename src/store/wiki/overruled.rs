@@ -38,10 +38,10 @@ impl Ruling {
             return Vec::new();
         }
         Self::all_on(&Page::parse(text, &AsWritten))
- }
+    }
 
- fn all_on(page: &Page) -> Vec<Self> {
- page.disputes()
+    fn all_on(page: &Page) -> Vec<Self> {
+        page.disputes()
             .into_iter()
             .filter(|dispute| dispute.is_resolved())
             .map(Self::of)
@@ -90,7 +90,11 @@ impl Editor<'_> {
             ruling.mark(page, false);
         }
         // A saved answer only repeats how a page's dispute was settled.
-        let elsewhere = self.catalog.rulings.iter().filter(|(other, _)| *other != path && !self.is_answer(other));
+        let elsewhere = self
+            .catalog
+            .rulings
+            .iter()
+            .filter(|(other, _)| *other != path && !self.is_answer(other));
         for ruling in elsewhere.flat_map(|(_, rulings)| rulings).chain(&own) {
             if ruling.mark(page, true) && page.front.has("description") {
                 page.set_description("");
@@ -104,7 +108,11 @@ impl Editor<'_> {
     pub(super) fn lift(&mut self, path: &str, rulings: &[Ruling]) {
         for ruling in rulings {
             let may_cite = |text: String| ruling.lost.iter().any(|id| text.contains(id.as_str()));
-            for other in self.citing_files().into_iter().filter(|other| other != path) {
+            for other in self
+                .citing_files()
+                .into_iter()
+                .filter(|other| other != path)
+            {
                 if self.text(&other).is_some_and(may_cite)
                     && let Some(mut page) = self.page(&other)
                     && ruling.mark(&mut page, false)

@@ -65,6 +65,7 @@ fn compiling_a_pdf_does_not_hide_what_its_pages_left_out() {
         220.0,
         10.0,
         0.0,
+        0,
     );
     vault.host.pdf.borrow_mut().pages = vec![PdfPage {
         width: 600.0,

@@ -1,6 +1,6 @@
 //! Runs the tools for an agent, which may read the whole vault and cites as it sees fit.
 
-use catena_compile::select::scan::status;
+use catena_compile::status::status;
 use catena_formats::Source;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use catena_compile::select::scan::status;
+use catena_compile::status::status;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{one_line, plain};
 use catena_notes::vault;

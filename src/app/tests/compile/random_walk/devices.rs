@@ -89,7 +89,7 @@ impl Walk {
         self.settle();
         let base = self.vault.host.files();
         let other = Fixture::on(MemoryHost::default());
-        other.model(|request| sends(with_headings(request)));
+        other.model(|request| says(with_headings(request)));
         for (path, text) in &base {
             other.host.put(path, text);
         }

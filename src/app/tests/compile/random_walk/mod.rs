@@ -13,7 +13,7 @@ use std::rc::Rc;
 use catena_page::{AsWritten, Page};
 
 use super::*;
-use crate::testing::models::{hostile, sends};
+use crate::testing::models::{hostile, says};
 
 const NAMES: &[&str] = &["Bridge", "River", "Ferry", "Town"];
 const SEEDS: &str = "0..4";
@@ -134,7 +134,7 @@ impl Walk {
             if may_misbehave.get() && random.usize(..4) == 0 {
                 hostile(reply, &mut random)
             } else {
-                sends(reply)
+                says(reply)
             }
         });
         vault.configure(json!({"concurrency": 1 + seed % 3}));

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::vault::FileId;
+use crate::file::FileId;
 
 const COUNT_BITS: u32 = 6;
 const PAGE_BITS: u32 = 10;

@@ -1,15 +1,22 @@
 //! What the vault keeps of one file.
 
+pub mod multimap;
+pub mod packing;
+
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::packing::Packed;
 use crate::markdown::{Parsed, ProblemKind};
+use packing::Packed;
+
+/// A file's slot. It says nothing of order, and is used again once the file is gone.
+pub(crate) type FileId = u32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct FileStat {
@@ -91,7 +98,7 @@ impl Note {
             .tags()
             .into_iter()
             .chain(parsed.tags.iter().map(|tag| tag.name.as_str()));
-        let mut tags: Vec<Box<str>> = tags.map(|tag| super::lowercase(tag).into()).collect();
+        let mut tags: Vec<Box<str>> = tags.map(|tag| lowercase(tag).into()).collect();
         tags.sort_unstable();
         tags.dedup();
         let link = |link: &crate::markdown::Link| NoteLink {
@@ -119,7 +126,7 @@ impl Note {
             tags: tags.into(),
             kind: properties
                 .text("type")
-                .map(|kind| super::lowercase(kind.trim()).into()),
+                .map(|kind| lowercase(kind.trim()).into()),
             problems: parsed
                 .problems
                 .iter()
@@ -186,7 +193,7 @@ pub fn is_markdown(path: &str) -> bool {
     has_extension(path, "md")
 }
 
-pub(super) fn is_canvas(path: &str) -> bool {
+pub(crate) fn is_canvas(path: &str) -> bool {
     has_extension(path, "canvas")
 }
 
@@ -209,4 +216,13 @@ pub fn file_name(path: &str) -> &str {
 pub fn title(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(title, _)| title)
+}
+
+/// The form in which Obsidian compares names.
+pub(crate) fn lowercase(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_lowercase().nfc().collect()
+    }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::tokens::visit_tokens;
-use crate::vault::FileId;
-use crate::vault::multimap::Multimap;
+use crate::file::FileId;
+use crate::file::multimap::Multimap;
 
 /// Nobody mentions a longer title in passing.
 const MAX_TOKENS: usize = 12;

@@ -1,15 +1,28 @@
 //! The inverted index: for each term, the notes that use it. It is always exact, with nothing to compact later.
 
+mod compounds;
+pub mod dictionary;
+pub mod extra_tokens;
+pub mod language;
+pub mod names;
+pub mod postings;
+mod saved;
+mod table;
+pub mod tokens;
+
 use serde::{Deserialize, Serialize};
 
-use super::dictionary::{Dictionary, TermId};
-use super::extra_tokens::visit_extra_tokens;
-use super::language::Language;
-use super::names::Names;
-use super::postings::{Counts, Field, MAX_NOTES, Postings};
-use super::tokens::{Token, each_token};
+use crate::file::{FileId, OpenNote, other_names, title};
 use crate::markdown::Parsed;
-use crate::vault::{FileId, OpenNote, grow, other_names, title};
+use crate::tables::grow;
+pub use dictionary::Dictionary;
+use dictionary::TermId;
+use extra_tokens::visit_extra_tokens;
+use language::Language;
+pub use names::Names;
+pub use postings::Postings;
+use postings::{Counts, Field, MAX_NOTES};
+use tokens::{Token, each_token};
 
 /// Properties that hold bookkeeping, or that are indexed as names.
 const UNSEARCHED: [&str; 10] = [
@@ -27,15 +40,15 @@ const UNSEARCHED: [&str; 10] = [
 
 #[derive(Default)]
 pub struct Index {
-    pub(super) dictionary: Dictionary,
+    pub(crate) dictionary: Dictionary,
     /// By term.
-    pub(super) postings: Vec<Postings>,
+    pub(crate) postings: Vec<Postings>,
     /// By note.
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     /// How many notes there are in each language.
-    pub(super) notes: [u32; Language::COUNT],
-    pub(super) total_length: u64,
-    pub(super) names: Names,
+    pub(crate) notes: [u32; Language::COUNT],
+    pub(crate) total_length: u64,
+    pub(crate) names: Names,
     /// By term, for the note at hand. All zero between notes.
     counts: Vec<Counts>,
 }
@@ -85,7 +98,7 @@ impl Index {
     }
 
     /// Adds a note to the totals, or takes it out of them.
-    pub(super) fn account(&mut self, id: FileId, present: bool) {
+    pub(crate) fn account(&mut self, id: FileId, present: bool) {
         let Entry { length, language } = self.entries[id as usize];
         if present {
             self.notes[usize::from(language.0)] += 1;
@@ -180,12 +193,12 @@ impl Index {
         counts.add(field);
     }
 
-    pub(super) fn note_count(&self) -> u32 {
+    pub(crate) fn note_count(&self) -> u32 {
         self.notes.iter().sum()
     }
 
     /// The languages that notes are written in.
-    pub(super) fn languages(&self) -> impl Iterator<Item = Language> + '_ {
+    pub(crate) fn languages(&self) -> impl Iterator<Item = Language> + '_ {
         (0..Language::COUNT)
             .filter(|&position| self.notes[position] > 0)
             .map(|position| Language(position as u8))

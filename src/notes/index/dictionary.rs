@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::language::Language;
 use super::table::Table;
 use super::tokens::{Token, hash_of};
-use crate::vault::make_room;
+use crate::tables::make_room;
 
 pub type TermId = u32;
 

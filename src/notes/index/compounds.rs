@@ -1,15 +1,22 @@
 //! Compounds, for the languages that write them as one word: "Brücke" finds "Hängebrücke", and the other way round.
 
+use super::Index;
 use super::dictionary::TermId;
-use super::index::Index;
 use super::language::Language;
 
 /// A shorter part is too often a coincidence.
 const MIN_PART_BYTES: usize = 4;
 
 impl Index {
+    /// The term of a word, if a note has it.
+    pub(crate) fn used_term(&self, language: Language, word: &str) -> Option<TermId> {
+        self.dictionary
+            .term(language, word)
+            .filter(|&term| !self.postings[term as usize].is_empty())
+    }
+
     /// The terms of the compounds that start or end with this word.
-    pub(super) fn compounds_with(&self, word: &str) -> Vec<TermId> {
+    pub(crate) fn compounds_with(&self, word: &str) -> Vec<TermId> {
         let mut terms = Vec::new();
         for language in self.compounding_languages(word) {
             let stem = language.stem(word);
@@ -31,7 +38,7 @@ impl Index {
     }
 
     /// The longest start and the longest end of a compound that the vault uses as words.
-    pub(super) fn parts_of<'a>(&self, word: &'a str) -> Vec<&'a str> {
+    pub(crate) fn parts_of<'a>(&self, word: &'a str) -> Vec<&'a str> {
         let languages: Vec<Language> = self.compounding_languages(word).collect();
         let is_used = |part: &&str| {
             let used = |&language: &Language| {

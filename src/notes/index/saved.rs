@@ -1,10 +1,11 @@
 //! The index as the cache holds it: without the terms that no note uses any more, and with the rest renumbered.
 
 use super::dictionary::Dictionary;
-use super::index::{Entry, Index};
 use super::names::Names;
 use super::postings::{MAX_NOTES, Postings};
-use crate::vault::{FileId, grow};
+use super::{Entry, Index};
+use crate::file::FileId;
+use crate::tables::grow;
 
 impl Index {
     pub(crate) fn entry(&self, id: FileId) -> Entry {

@@ -35,7 +35,10 @@ function linesOf(node: AnswerNode): string[] {
     case "table":
       return table(node.rows.map((row) => row.map(inline)));
     case "callout":
-      return [`${node.kind === "general" ? "Not from the vault" : inline(node.title)}:`, ...node.children.flatMap(linesOf)];
+      return [
+        `${node.kind === "general" ? "Not from the vault" : inline(node.title)}:`,
+        ...node.children.flatMap(linesOf),
+      ];
     case "code_block":
       return ["```" + node.language, ...node.code.replaceAll("\t", "    ").split("\n"), "```"];
     case "paragraph":

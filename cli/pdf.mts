@@ -2,7 +2,7 @@
 // other commands do not spend time parsing it.
 import { unzipSync } from "fflate";
 import type * as PdfJs from "pdfjs-dist";
-import type { PdfEngine } from "../plugin/sources/pdf";
+import { PAGE_PIXELS, withDocument, type PdfEngine } from "../plugin/sources/pdf";
 import { drawScan } from "./scan.mts";
 
 let loaded: Promise<PdfEngine> | undefined;
@@ -38,5 +38,16 @@ async function load(): Promise<PdfEngine> {
       return new Promise((resolve) => resolve({ cMapData: unpack(`${name}.bcmap`), isCompressed: true }));
     }
   }
-  return { library, options: { CMapReaderFactory }, draw: (page, pixels) => drawScan(library, page, pixels) };
+  return { library, options: { CMapReaderFactory } };
+}
+
+export async function pdfPictures(bytes: Uint8Array, numbers: number[]): Promise<(Uint8Array | null)[]> {
+  const loaded = await engine();
+  return withDocument(loaded, bytes, async (document) => {
+    const pictures: (Uint8Array | null)[] = [];
+    for (const number of numbers) {
+      pictures.push(await drawScan(loaded.library as typeof PdfJs, await document.getPage(number), PAGE_PIXELS));
+    }
+    return pictures;
+  });
 }

@@ -1,7 +1,6 @@
 // Draws a scanned page without a canvas, which Node lacks: its pictures, each in its place, as one grey PNG.
 import * as zlib from "node:zlib";
 import type * as PdfJs from "pdfjs-dist";
-import { viewportOf } from "../plugin/sources/pdf";
 
 /** As PDF.js decodes it. Without a `kind` it is a stencil, whose `data` may name another object. */
 interface Picture {
@@ -23,7 +22,8 @@ export async function drawScan(
   pixels: number,
 ): Promise<Uint8Array | null> {
   const { OPS, Util } = library;
-  const viewport = viewportOf(page, pixels);
+  const size = page.getViewport({ scale: 1 });
+  const viewport = page.getViewport({ scale: pixels / Math.max(size.width, size.height) });
   const [width, height] = [Math.ceil(viewport.width), Math.ceil(viewport.height)];
   const sheet = { width, height, greys: new Uint8Array(width * height).fill(255) };
   const fetched = async (given: Picture | string): Promise<Picture | null> => {

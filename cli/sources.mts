@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { resolve } from "node:path";
 import type { Host } from "../pkg/catena";
-import { pdfPictures, pdfText, type PdfEngine } from "../plugin/sources/pdf";
+import { pdfText, type PdfEngine } from "../plugin/sources/pdf";
 import { nodeWeb, tooLarge, type NodeModules, type Web } from "../plugin/sources/web";
 import { attempt, ifPresent } from "./disk.mts";
 import { hasProxy, proxiedFetch } from "./proxied-web.mts";
@@ -26,7 +26,7 @@ export function sourceServices(vault: string, signal?: AbortSignal): SourceServi
     ...nodeWeb(modules, signal),
     ...(hasProxy() && { fetch: proxiedFetch(signal) }),
     pdfText: async (bytes, maxPages) => pdfText(await engine(), bytes, maxPages),
-    pdfPictures: async (bytes, pages) => pdfPictures(await engine(), bytes, pages),
+    pdfPictures: async (bytes, pages) => (await import("./pdf.mts")).pdfPictures(bytes, pages),
     browse: (folder) =>
       look(folder, (file, stat) => {
         if (!stat.isDirectory()) return null;

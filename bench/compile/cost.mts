@@ -35,7 +35,12 @@ async function metered(context?: number, notes: [string, string][] = []): Promis
   let requests: ModelRequest[] = [];
   const complete = (request: ModelRequest): Promise<ModelReply> => {
     requests.push(request);
-    return Promise.resolve({ text: textOf(scriptedReply(request, SUBJECTS)), cut_off: false, input_tokens: 0, output_tokens: 0 });
+    return Promise.resolve({
+      text: textOf(scriptedReply(request, SUBJECTS)),
+      cut_off: false,
+      input_tokens: 0,
+      output_tokens: 0,
+    });
   };
   const vault = await compilingVault({ provider: "compatible", name: "scripted", context }, complete, notes);
   const compile = async (name: string, text: string): Promise<Cost> => {

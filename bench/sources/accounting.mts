@@ -23,7 +23,9 @@ function pandoc(file: string, ...options: string[]): string {
     const { t: kind, c: content } = node as { t: string; c: unknown };
     if (kind === "Str") return content as string;
     if (["Code", "CodeBlock", "Math"].includes(kind)) return ` ${(content as string[])[1]} `;
-    return ["Emph", "Strong", "Span", "Link", "SmallCaps", "Underline"].includes(kind) ? text(content) : ` ${text(content)} `;
+    return ["Emph", "Strong", "Span", "Link", "SmallCaps", "Underline"].includes(kind)
+      ? text(content)
+      : ` ${text(content)} `;
   };
   return text((JSON.parse(output("pandoc", file, "--to", "json", ...options)) as { blocks: unknown }).blocks);
 }
@@ -39,7 +41,9 @@ export async function run(): Promise<Row[]> {
   if (!samples || !documents) return [];
   const read = await reader();
   const filesIn = (folder: string, ending: string): string[] =>
-    readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => extname(name) === `.${ending}`).map((name) => join(folder, name));
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => extname(name) === `.${ending}`)
+      .map((name) => join(folder, name));
   const rows: Row[] = [];
   const measure = async (name: string, pairs: [file: string, text: string][]): Promise<void> => {
     const readings: [string, string, Reading][] = [];
@@ -48,7 +52,10 @@ export async function run(): Promise<Row[]> {
   };
 
   if (isInstalled("pdftotext")) {
-    await measure("public pdf, against Poppler", filesIn(samples, "pdf").map((file) => [file, output("pdftotext", file, "-")]));
+    await measure(
+      "public pdf, against Poppler",
+      filesIn(samples, "pdf").map((file) => [file, output("pdftotext", file, "-")]),
+    );
   }
   if (!isInstalled("pandoc")) return rows;
   const readable = output("pandoc", "--list-input-formats").split("\n");
@@ -87,7 +94,9 @@ function row(measure: string, readings: [name: string, text: string, reading: Re
     const isShort = missing.length > (1 - KEPT) * wanted.length;
     [all, lost, silent] = [all + wanted.length, lost + missing.length, silent + Number(isShort && notes.length === 0)];
     if (process.env.CATENA_BENCH_VERBOSE && missing.length > 0.01 * wanted.length) {
-      console.log(`${name}: ${missing.length} of ${wanted.length}, ${notes.length} notes: ${missing.slice(0, 40).join(" ")}`);
+      console.log(
+        `${name}: ${missing.length} of ${wanted.length}, ${notes.length} notes: ${missing.slice(0, 40).join(" ")}`,
+      );
     }
   }
   return {

@@ -14,7 +14,10 @@ export async function run(): Promise<Row[]> {
   if (!folder) return [];
   const read = await reader();
   const rows: Row[] = [];
-  for (const [set, ending] of [["readability", "html"], ["defuddle", "md"]] as const) {
+  for (const [set, ending] of [
+    ["readability", "html"],
+    ["defuddle", "md"],
+  ] as const) {
     const scores: number[] = [];
     for (const name of readdirSync(join(folder, set)).filter((name) => /(?<!\.expected)\.html$/.test(name))) {
       const expected = readFileSync(join(folder, set, name.replace(/html$/, `expected.${ending}`)), "utf8");

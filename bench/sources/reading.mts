@@ -33,7 +33,12 @@ export async function reader(): Promise<(path: string) => Promise<Reading>> {
 
 /** In lower case. Each character of Chinese and Japanese is a word. */
 export function words(text: string): string[] {
-  return text.normalize("NFKC").toLowerCase().match(/[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{N}])+/gu) ?? [];
+  return (
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{N}])+/gu) ?? []
+  );
 }
 
 /** The words of `wanted` that `found` lacks, where each that is found counts once. */

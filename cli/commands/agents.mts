@@ -50,7 +50,8 @@ export const agents: Command = {
 
 function filesFor({ operands: [named], flags, vault, pathOf }: Context, places: Places): string[] {
   if (flags.has("skill")) {
-    if (named !== undefined) throw new CatenaError("usage", "A skill has its own place. Give either a file or --skill.");
+    if (named !== undefined)
+      throw new CatenaError("usage", "A skill has its own place. Give either a file or --skill.");
     return SKILLS;
   }
   // One of the two is often a symbolic link to the other.

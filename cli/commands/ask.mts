@@ -59,7 +59,8 @@ export const ask: Command = {
     const linesOf = async (markdown: string): Promise<string[]> => blockLines(await call("answer_nodes", { markdown }));
     const shown = new GrowingText(!flags.has("json"));
     const answer = await call("ask", request, {
-      progress: (progress) => (progress.step === "answer" ? shown.grow(linesOf(progress.message)) : showProgress(progress)),
+      progress: (progress) =>
+        progress.step === "answer" ? shown.grow(linesOf(progress.message)) : showProgress(progress),
     });
     if (answer.action) return act(context, answer, answer.action);
 
@@ -85,7 +86,9 @@ function earlierTurns(flags: Flags): Turn[] {
   const lines = textOfFile(file.path, file.bytes).split("\n");
   try {
     const turns = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Partial<Turn>);
-    return turns.flatMap(({ question, answer, ...rest }) => (question && answer ? [{ question, answer, ...rest }] : []));
+    return turns.flatMap(({ question, answer, ...rest }) =>
+      question && answer ? [{ question, answer, ...rest }] : [],
+    );
   } catch {
     throw new CatenaError("usage", `${file.path} is not what "catena ask --json" writes. Give a file of its output.`);
   }

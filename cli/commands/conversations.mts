@@ -9,7 +9,8 @@ export const conversations: Command = {
   options: { delete: { help: "Delete the conversation" } },
   async run({ call, operands: [id], flags }) {
     if (id === undefined) {
-      if (flags.has("delete")) throw new CatenaError("usage", 'Give the ID to delete. "catena conversations" lists them.');
+      if (flags.has("delete"))
+        throw new CatenaError("usage", 'Give the ID to delete. "catena conversations" lists them.');
       const all = await call("conversations", {});
       const rows = all.map(({ id, date, turns, title }) => [id, date, count(turns, "question"), title]);
       return { json: [{ conversations: all }], lines: rows.length > 0 ? table(rows) : ["There are no conversations."] };

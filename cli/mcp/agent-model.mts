@@ -135,7 +135,12 @@ function describe({ number, request }: Step): CallToolResult {
   const { task, system, prompt, messages = [], schema, picture } = request;
   const next = "Follow the instructions on the material below, and send the reply to answer_step.";
   const turns = messages.map(({ role, text }) => (role === "assistant" ? `You replied:\n${text}` : text));
-  const result = texts(JSON.stringify({ step: number, task, next, schema: schema ?? undefined }), system, prompt, ...turns);
+  const result = texts(
+    JSON.stringify({ step: number, task, next, schema: schema ?? undefined }),
+    system,
+    prompt,
+    ...turns,
+  );
   if (picture) result.content.push({ type: "image", data: picture.base64, mimeType: picture.media_type });
   return result;
 }

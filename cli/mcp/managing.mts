@@ -44,7 +44,8 @@ export function addManagingTools(add: AddTool, context: Context, agent: AgentMod
     "merge",
     "Merge a page into another, with its links, aliases and citations.",
     z.object({ page, into: page, dry_run }),
-    async (input, call) => done(await call("merge_pages", { ...input, page: path(input.page), into: path(input.into) })),
+    async (input, call) =>
+      done(await call("merge_pages", { ...input, page: path(input.page), into: path(input.into) })),
   );
 
   addManaging(

@@ -141,7 +141,10 @@ export function done(report: object): CallToolResult {
 export function compileResult({ sources, files, warnings, error }: CompileReport): CallToolResult {
   const worked = sources.filter(({ status }) => status !== "unchanged");
   const failed = !!error || worked.some(({ status }) => status === "failed");
-  return data({ done: true, sources: worked, unchanged: sources.length - worked.length, files, warnings, error }, failed);
+  return data(
+    { done: true, sources: worked, unchanged: sources.length - worked.length, files, warnings, error },
+    failed,
+  );
 }
 
 /** `add` can take any file of this machine, so an agent may name only a public web address. */

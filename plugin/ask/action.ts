@@ -35,7 +35,11 @@ export function drawAction(catena: Catena, parent: HTMLElement, action: Proposed
 }
 
 /** Resolves to the report if the change was made. A change to pages is shown first. */
-async function perform(catena: Catena, action: ProposedAction, signal: AbortSignal): Promise<{ page?: string } | undefined> {
+async function perform(
+  catena: Catena,
+  action: ProposedAction,
+  signal: AbortSignal,
+): Promise<{ page?: string } | undefined> {
   const { operation, request, summary } = action;
   const run = (job: Job, dry_run: boolean): ReturnType<typeof job.call<typeof operation>> => {
     if (signal.aborted) job.cancel();

@@ -20,7 +20,8 @@ export async function drawConversations(catena: Catena, el: HTMLElement, open: (
     hint(about, words.about(date, turns));
     const remove = async (): Promise<void> => {
       const draw = (content: HTMLElement): void => void content.createEl("p", { text: title });
-      if (!(await ask(catena, { title: words.confirm, draw, choices: { yes: words.delete }, destructive: true }))) return;
+      if (!(await ask(catena, { title: words.confirm, draw, choices: { yes: words.delete }, destructive: true })))
+        return;
       await catena.core.call("delete_conversation", { id });
       await drawConversations(catena, el, open);
     };

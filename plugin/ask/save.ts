@@ -11,7 +11,10 @@ export async function saveAnswer(catena: Catena, answer: Turn): Promise<string |
   let title = answer.follows?.length ? "" : answer.question;
   let form: Form = "article";
   const draw = (content: HTMLElement): void => {
-    new TextComponent(field(content, t.ask.pageName)).setValue(title).setPlaceholder(t.ask.byQuestion).onChange((text) => (title = text));
+    new TextComponent(field(content, t.ask.pageName))
+      .setValue(title)
+      .setPlaceholder(t.ask.byQuestion)
+      .onChange((text) => (title = text));
     new DropdownComponent(field(content, t.ask.form)).addOptions(t.ask.forms).onChange((name) => (form = name as Form));
   };
   if (!(await ask(catena, { title: t.ask.save, draw, choices: { save: t.ask.saveAction } }))) return undefined;

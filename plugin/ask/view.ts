@@ -56,7 +56,8 @@ export class AskView extends viewOf(ASK) {
   override async setState(state: { conversation?: unknown } | null, result: ViewStateResult): Promise<void> {
     const id = state?.conversation;
     // Until the layout is ready the vault is still being listed, and every source would look missing.
-    if (typeof id === "string" && id !== this.conversation) this.app.workspace.onLayoutReady(() => void this.reopen(id));
+    if (typeof id === "string" && id !== this.conversation)
+      this.app.workspace.onLayoutReady(() => void this.reopen(id));
     await super.setState(state, result);
   }
 
@@ -166,7 +167,13 @@ export class AskView extends viewOf(ASK) {
       else setText(status, progressText(progress));
     };
     const onRetry = (message: string): void => setText(status, isEnglish ? message : t.jobs.retrying);
-    const request = { question, conversation, keep: true, all_notes: this.allNotes?.checked, ...this.scopePicker?.limit };
+    const request = {
+      question,
+      conversation,
+      keep: true,
+      all_notes: this.allNotes?.checked,
+      ...this.scopePicker?.limit,
+    };
     const answer = await catena.core.call("ask", request, { signal, onProgress, onRetry });
     if (!el.isConnected) return;
     this.setConversation(answer.conversation ?? conversation);

@@ -5,7 +5,15 @@ import { t } from "../strings";
 import { isSecondClick } from "../ui/elements";
 import { askWiki, evaluate, forget, remember } from "./ask";
 import { start, type Command } from "./command";
-import { compileAll, compileNote, compileTopic, compileWithFocus, retractSource, showFedPages, upgradeDrafts } from "./compile";
+import {
+  compileAll,
+  compileNote,
+  compileTopic,
+  compileWithFocus,
+  retractSource,
+  showFedPages,
+  upgradeDrafts,
+} from "./compile";
 import { EXPORTS } from "./export";
 import { adopt, fixSafe, lintDeep, openHealth } from "./health";
 import { openMap, writeGraphReport } from "./map";
@@ -13,7 +21,17 @@ import { comparePage, createPage, mergePage, rebuildPage, renamePage, reviseAll,
 import { aboutNote } from "./note";
 import { search } from "./search";
 import { addSource, compileCode } from "./sources";
-import { browsePages, getStarted, openHome, openIndex, rebuildIndex, setUp, setUpFromTemplate, showHistory, undoLast } from "./wiki";
+import {
+  browsePages,
+  getStarted,
+  openHome,
+  openIndex,
+  rebuildIndex,
+  setUp,
+  setUpFromTemplate,
+  showHistory,
+  undoLast,
+} from "./wiki";
 
 const COMMANDS: Command[] = [
   getStarted,

@@ -97,7 +97,8 @@ export const comparePage = {
     if (!(await hasModel(catena))) return;
     const { others } = await catena.core.call("page_choices", { page });
     const other = await pickFile(catena, t.pages.compareWith, others);
-    if (other) await change(catena, t.pages.compare, (job, dry_run) => job.call("compare", { pages: [page, other], dry_run }));
+    if (other)
+      await change(catena, t.pages.compare, (job, dry_run) => job.call("compare", { pages: [page, other], dry_run }));
   },
 } satisfies Command;
 

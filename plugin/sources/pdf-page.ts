@@ -25,7 +25,11 @@ const THICKEST_RULE = 2;
 const FIELD_SIZE = 10;
 
 /** `fonts` numbers the document's fonts. */
-export async function readPage(library: PdfLibrary, page: PdfJs.PDFPageProxy, fonts: Map<string, number>): Promise<PdfPage> {
+export async function readPage(
+  library: PdfLibrary,
+  page: PdfJs.PDFPageProxy,
+  fonts: Map<string, number>,
+): Promise<PdfPage> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   // Versions of PDF.js normalise differently, and the core does it anyway.
   const content = await page.getTextContent({ disableNormalization: true, includeMarkedContent: true });
@@ -36,7 +40,15 @@ export async function readPage(library: PdfLibrary, page: PdfJs.PDFPageProxy, fo
     const [size, angle] = [Math.hypot(c, d), (Math.atan2(b, a) * 180) / Math.PI];
     const font = fonts.get(item.fontName) ?? fonts.size;
     fonts.set(item.fontName, font);
-    items.push([wellFormed(item.str), rounded(x), rounded(y), rounded(item.width), rounded(size), rounded(angle), font]);
+    items.push([
+      wellFormed(item.str),
+      rounded(x),
+      rounded(y),
+      rounded(item.width),
+      rounded(size),
+      rounded(angle),
+      font,
+    ]);
   }
   const drawn = items.length > 0 ? await readDrawing(library, page, transform) : {};
   let comments = 0;
@@ -87,7 +99,8 @@ function shownText(annotation: Annotation): string {
   if (annotation.checkBox || annotation.radioButton) {
     return fieldValue && fieldValue === (annotation.exportValue ?? annotation.buttonValue) ? "☑" : "☐";
   }
-  const shown = (value: string): string => options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value;
+  const shown = (value: string): string =>
+    options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value;
   return subtype === "Widget" ? [fieldValue ?? []].flat().map(shown).join(", ") : "";
 }
 

@@ -24,7 +24,7 @@ export function pdfText({ library, options }: PdfEngine, bytes: Uint8Array, maxP
     for (let number = 1; number <= document.numPages && document.numPages <= maxPages; number++) {
       pages.push(await readPage(library, await document.getPage(number), fonts));
     }
-    return { title: text(Title), author: text(Author),  page_count: document.numPages, pages };
+    return { title: text(Title), author: text(Author), page_count: document.numPages, pages };
   });
 }
 

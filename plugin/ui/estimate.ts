@@ -21,7 +21,11 @@ export interface EstimateWords {
 }
 
 /** Resolves to what the person typed, which may be empty, or to undefined if they decline. */
-export async function confirmEstimate(catena: Catena, { sources, usage }: Estimate, own: EstimateWords): Promise<string | undefined> {
+export async function confirmEstimate(
+  catena: Catena,
+  { sources, usage }: Estimate,
+  own: EstimateWords,
+): Promise<string | undefined> {
   let input: HTMLInputElement | undefined;
   const words = t.compile;
   const { model, max_tokens, max_cost } = catena.settings.current;

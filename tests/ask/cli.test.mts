@@ -31,10 +31,7 @@ test("the model for questions answers, and its words cannot reach the terminal a
   assert.match(stdout, /in 2020\./);
   assert.ok(!(stdout + stderr).includes("\x1b"));
   await vault.run(["ask", QUESTION, ...scripted(server)]);
-  assert.deepEqual(
-    [...new Set(server.calls.map(({ body }) => body.model))],
-    ["small", "scripted"],
-  );
+  assert.deepEqual([...new Set(server.calls.map(({ body }) => body.model))], ["small", "scripted"]);
 });
 
 test("a stream that breaks is an error, and nothing of it is printed or saved", async (t) => {
@@ -88,7 +85,10 @@ for (const provider of ["anthropic", "openai", "google", "ollama", "compatible"]
     const env = { ANTHROPIC_API_KEY: "key", OPENAI_API_KEY: "key", GOOGLE_API_KEY: "key" };
     const { stdout } = await vault.run(["ask", "Warum?", ...model], { env });
     assert.match(server.calls[1].results[0], /\[\d\] Engineers kept/);
-    assert.match(stdout, /^Piers +They are on land to protect the salmon\.\[1\]\n\n\[1\] raw\/Design\.md:1 “[^”]{80,90}…”$/m);
+    assert.match(
+      stdout,
+      /^Piers +They are on land to protect the salmon\.\[1\]\n\n\[1\] raw\/Design\.md:1 “[^”]{80,90}…”$/m,
+    );
   });
 }
 

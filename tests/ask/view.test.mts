@@ -41,7 +41,10 @@ test(
 
     await ask("Why are its piers on land?");
     await view.getByText("for the sake of the salmon").waitFor();
-    assert.match(server.calls.findLast(({ task }) => task === "ask").prompt, /The owner asked: When did the Halvorsen Bridge open\?/);
+    assert.match(
+      server.calls.findLast(({ task }) => task === "ask").prompt,
+      /The owner asked: When did the Halvorsen Bridge open\?/,
+    );
     await view.getByText("1 quote", { exact: true }).click();
     await obsidian.screenshots("ask-follow-up");
     await obsidian.click("Add to Halvorsen Bridge");
@@ -60,33 +63,37 @@ test(
   },
 );
 
-test("checked blocks are drawn as they come, and none of an answer that breaks or is stopped stays", { skip }, async (t) => {
-  const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
-  const replies = [
-    { text: "<think>secret</think>It spans the Tana.{spans}\n\nIt opened in 1066.{opened}\n\nAnd", mishap: "hang" },
-    { text: "It spans the Tana.{spans}\n\nAnd", mishap: "reset" },
-  ];
-  const { obsidian, view, ask } = await open(t, replies, { compiled: false });
-  await ask("When did the Halvorsen Bridge open?");
-  await view.getByText("It spans the Tana.").waitFor();
-  assert.equal(await view.locator(".catena-draft").textContent(), "It spans the Tana.\u2060[1]");
-  await obsidian.screenshots("ask-streaming");
-  await obsidian.click("Stop");
+test(
+  "checked blocks are drawn as they come, and none of an answer that breaks or is stopped stays",
+  { skip },
+  async (t) => {
+    const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
+    const replies = [
+      { text: "<think>secret</think>It spans the Tana.{spans}\n\nIt opened in 1066.{opened}\n\nAnd", mishap: "hang" },
+      { text: "It spans the Tana.{spans}\n\nAnd", mishap: "reset" },
+    ];
+    const { obsidian, view, ask } = await open(t, replies, { compiled: false });
+    await ask("When did the Halvorsen Bridge open?");
+    await view.getByText("It spans the Tana.").waitFor();
+    assert.equal(await view.locator(".catena-draft").textContent(), "It spans the Tana.\u2060[1]");
+    await obsidian.screenshots("ask-streaming");
+    await obsidian.click("Stop");
 
-  await obsidian.click("Try again");
-  await view.getByRole("alert").waitFor();
-  assert.doesNotMatch(await view.innerText(), /1066|Tana|Save as/);
+    await obsidian.click("Try again");
+    await view.getByRole("alert").waitFor();
+    assert.doesNotMatch(await view.innerText(), /1066|Tana|Save as/);
 
-  replies.splice(0, 2, `It spans the Tana.{spans}\n\nNOT FROM THE VAULT\nLook ${active}`);
-  await obsidian.click("Try again");
-  await view.getByText("run()").waitFor();
-  assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
+    replies.splice(0, 2, `It spans the Tana.{spans}\n\nNOT FROM THE VAULT\nLook ${active}`);
+    await obsidian.click("Try again");
+    await view.getByText("run()").waitFor();
+    assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
 
-  await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
-  await obsidian.click("Compile it");
-  await view.getByRole("button", { name: "Compile it" }).waitFor({ state: "detached" });
-  assert.ok(obsidian.exists("wiki/entities/Halvorsen Bridge.md"));
-});
+    await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
+    await obsidian.click("Compile it");
+    await view.getByRole("button", { name: "Compile it" }).waitFor({ state: "detached" });
+    assert.ok(obsidian.exists("wiki/entities/Halvorsen Bridge.md"));
+  },
+);
 
 test("an empty vault says so, and memory is kept and forgotten on request", { skip }, async (t) => {
   const { obsidian, view, ask } = await open(t, [], { compiled: false, files: {} });
@@ -106,7 +113,8 @@ test("an empty vault says so, and memory is kept and forgotten on request", { sk
 });
 
 test("draws a rich answer, turns it into a page, and keeps the conversation across a restart", { skip }, async (t) => {
-  const manual = "Start the monitor of the Halvorsen Bridge so.\n\n```sh\nmonitor --piers 2\n```\n\nIts load is $w l^2 / 8$.";
+  const manual =
+    "Start the monitor of the Halvorsen Bridge so.\n\n```sh\nmonitor --piers 2\n```\n\nIts load is $w l^2 / 8$.";
   const answer = [
     "The [[Halvorsen Bridge]] cost 710 million kroner.{710} It was audited in the second year after it opened.{opened}{audited}[inference]",
     "## Dates\n\n| Event | When |\n|-|-|\n| Opened | September 2020{opened} |\n| Audited | March 2022{audited} |",
@@ -151,7 +159,10 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
 
 test("a question can be limited to a folder", { skip }, async (t) => {
   const files = { ...SOURCES, "raw/boats/Ferry.md": "The Ferry cost 12 million kroner." };
-  const { obsidian, view, ask, server } = await open(t, ["The Ferry cost 12 million kroner.{Ferry}"], { files, compiled: false });
+  const { obsidian, view, ask, server } = await open(t, ["The Ferry cost 12 million kroner.{Ferry}"], {
+    files,
+    compiled: false,
+  });
   await view.getByLabel("What to read").selectOption("folder");
   await obsidian.page.locator(".suggestion-item", { hasText: "raw/boats" }).click();
   await ask("What did it cost?");

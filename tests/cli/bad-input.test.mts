@@ -61,7 +61,9 @@ test("a reply in think tags and a code fence is read", async (t) => {
 });
 
 test("a sentence that cites a passage which does not exist is left out and reported", async (t) => {
-  const { vault, compile } = await withModel(t, REPORT, (_, reply) => textOf(addToPage(reply, "Halvorsen Bridge", "Trolls live under it.[999]")));
+  const { vault, compile } = await withModel(t, REPORT, (_, reply) =>
+    textOf(addToPage(reply, "Halvorsen Bridge", "Trolls live under it.[999]")),
+  );
   const [source] = (await compile()).json.sources;
   assert.match(source.warnings.join(), /Trolls.*passage/i);
   assert.doesNotMatch(vault.read(BRIDGE), /Trolls/);
@@ -72,7 +74,8 @@ test("any title becomes a portable name inside the wiki", async (t) => {
   const titles = ["../../Escape", "Bridge: a history?", "CON", "塔纳河大桥", "index", ".hidden"];
   const { vault, compile } = await withModel(t, REPORT, (_, reply) => {
     const passages = ["1-2", "2-3", "3-4", "4-5", "1-3", "2-4"];
-    if (reply.subjects) reply.subjects = titles.map((name, at) => ({ ...reply.subjects[0], name, passages: passages[at] }));
+    if (reply.subjects)
+      reply.subjects = titles.map((name, at) => ({ ...reply.subjects[0], name, passages: passages[at] }));
   });
   assert.equal((await compile()).exit, 0);
   assertValidWiki(vault.files(), REPORT);

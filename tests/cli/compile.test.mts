@@ -77,7 +77,8 @@ test("a cap stops the batch before it is passed", async (t) => {
 test("a dispute that status lists is resolved by its page and id", async (t) => {
   const audit = { "raw/Audit.md": "The Halvorsen Bridge cost 710 million kroner.\n" };
   const { vault, compile } = await withModel(t, REPORT, (call, reply) =>
- textOf(addDispute(call, reply, "Halvorsen Bridge", "Total cost", ["657 million", "710 million"])));
+    textOf(addDispute(call, reply, "Halvorsen Bridge", "Total cost", ["657 million", "710 million"])),
+  );
   await compile();
   vault.write("raw/Audit.md", audit["raw/Audit.md"]);
   await compile();

@@ -165,7 +165,14 @@ test("a slow question reports progress, holds up no read, and can be cancelled",
   const called = new Promise((resolve) => (onCall = resolve));
   const server = await startModelServer((call) => (onCall(call), { text: "It", mishap: "hang" }));
   t.after(() => server.close());
-  const { tool } = await connect(t, temporaryVault(t, REPORT), "--model", "compatible:slow", "--base-url", server.url());
+  const { tool } = await connect(
+    t,
+    temporaryVault(t, REPORT),
+    "--model",
+    "compatible:slow",
+    "--base-url",
+    server.url(),
+  );
   const [cancellation, messages] = [new AbortController(), []];
   const options = { signal: cancellation.signal, onprogress: ({ message }) => messages.push(message) };
   const asking = tool("ask", { question: "What did the bridge cost?" }, options);

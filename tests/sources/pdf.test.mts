@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { temporaryVault } from "../support/cli.mts";
 import { pdfOf } from "../support/pdf.mts";
 
-const text = (words: string, x: number, y: number, font = "F 10"): string => `BT/${font} Tf ${x} ${y} Td(${words})Tj ET\n`;
+const text = (words: string, x: number, y: number, font = "F 10"): string =>
+  `BT/${font} Tf ${x} ${y} Td(${words})Tj ET\n`;
 const stream = (content: string): string => `<</Length ${content.length}>>stream\n${content}\nendstream`;
 const PROSE = text("The fee is due in March.", 70, 500);
 
@@ -19,32 +20,51 @@ function arabic(sentence: string): Buffer {
   const glyphs = sentence.match(/ل[اأإآ]|./g)!.reverse();
   const codes = [...new Set(glyphs)].filter((glyph) => glyph !== " ");
   const code = (glyph: string): number => (glyph === " " ? 32 : 65 + codes.indexOf(glyph));
-  const pairs = codes.map((glyph) => `<${code(glyph).toString(16)}> <${Buffer.from(glyph, "utf16le").swap16().toString("hex")}>`);
+  const pairs = codes.map(
+    (glyph) => `<${code(glyph).toString(16)}> <${Buffer.from(glyph, "utf16le").swap16().toString("hex")}>`,
+  );
   const drawn = text(String.fromCharCode(...glyphs.map(code)), 300, 700, "M 12");
   return pdfOf([drawn], mapped(`${pairs.length} beginbfchar ${pairs.join(" ")} endbfchar`));
 }
 
 const minus = {
-  fonts: "/M<</Type/Font/Subtype/Type3/FontBBox[0 0 700 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 3/LastChar 3/Widths[700]/Encoding<</Differences[3/MacMinus]>>/CharProcs<</MacMinus 3 0 R>>>>",
+  fonts:
+    "/M<</Type/Font/Subtype/Type3/FontBBox[0 0 700 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 3/LastChar 3/Widths[700]/Encoding<</Differences[3/MacMinus]>>/CharProcs<</MacMinus 3 0 R>>>>",
   objects: [stream("700 0 60 230 640 290 d1 60 230 580 60 re f")],
 };
 const field = (keys: string, box: string): string => `<</Type/Annot/Subtype/Widget/T(${box})/Rect[${box}]${keys}>>`;
 const form = `/Annots[${field("/FT/Tx/V(Mira Tolland)", "110 696 250 710")}${field("/FT/Btn/V/Off/AP<</N<</Yes 3 0 R>>>>", "56 658 66 668")}]`;
-const shifted = [700, 686, 672, 658].map((y) => text("The Orrin weir was rebuilt after a flood that took away the gates", 70, y, "M 10"));
+const shifted = [700, 686, 672, 658].map((y) =>
+  text("The Orrin weir was rebuilt after a flood that took away the gates", 70, y, "M 10"),
+);
 const bold = [..."EUR250"].flatMap((letter, at) => [0, 0.4].map((shift) => text(letter, 70 + 7 * at + shift, 700)));
 
 /** Each file, with its first passages and what its note says. */
 const CASES: Record<string, [Buffer, string[], RegExp?]> = {
   ligature: [arabic("حل المشكلات من خلال الأدوات"), ["حل المشكلات من خلال الأدوات"]],
-  minus: [pdfOf(["BT/F 10 Tf 70 700 Td(The potential was )Tj/M 10 Tf(\\003)Tj/F 10 Tf(0.94 V.)Tj ET"], minus), ["The potential was �0.94 V."], /signs that are given as �/],
-  garbled: [pdfOf([shifted.join(""), PROSE], mapped("1 beginbfrange <41> <7A> <0024> endbfrange")), ["The fee is due in March."], /1 page with garbled text \(1\)/],
+  minus: [
+    pdfOf(["BT/F 10 Tf 70 700 Td(The potential was )Tj/M 10 Tf(\\003)Tj/F 10 Tf(0.94 V.)Tj ET"], minus),
+    ["The potential was �0.94 V."],
+    /signs that are given as �/,
+  ],
+  garbled: [
+    pdfOf([shifted.join(""), PROSE], mapped("1 beginbfrange <41> <7A> <0024> endbfrange")),
+    ["The fee is due in March."],
+    /1 page with garbled text \(1\)/,
+  ],
   twice: [pdfOf([bold.join("") + PROSE]), ["EUR250"]],
-  figure: [pdfOf([text("2,400", 70, 700, "F 40") + text("new jobs created", 70, 686) + PROSE]), ["2,400 new jobs created"]],
+  figure: [
+    pdfOf([text("2,400", 70, 700, "F 40") + text("new jobs created", 70, 686) + PROSE]),
+    ["2,400 new jobs created"],
+  ],
   raised: [
     pdfOf(["BT/F 10 Tf 70 700 Td(The culture held 10)Tj/Span BMC 55 Tz(6)Tj EMC 100 Tz( cells.)Tj ET"]),
     ["The culture held 10^6 cells."],
   ],
-  struck: [pdfOf([`${text("The price is 500 400 euros.", 70, 700)}123 703 m 140 703 l S`]), ["The price is ~~500~~ 400 euros."]],
+  struck: [
+    pdfOf([`${text("The price is 500 400 euros.", 70, 700)}123 703 m 140 703 l S`]),
+    ["The price is ~~500~~ 400 euros."],
+  ],
   form: [
     pdfOf([text("Owner:", 70, 700) + text("The mill has asbestos.", 70, 660)], { page: form, objects: [stream("")] }),
     ["Owner: Mira Tolland", "☐ The mill has asbestos."],
@@ -52,11 +72,17 @@ const CASES: Record<string, [Buffer, string[], RegExp?]> = {
 };
 
 test("a PDF's text keeps its meaning, or a note says what is doubtful", async (t) => {
-  const vault = temporaryVault(t, Object.fromEntries(Object.entries(CASES).map(([name, [file]]) => [`raw/${name}.pdf`, file])));
+  const vault = temporaryVault(
+    t,
+    Object.fromEntries(Object.entries(CASES).map(([name, [file]]) => [`raw/${name}.pdf`, file])),
+  );
   for (const [name, [, expected, note = /^$/]] of Object.entries(CASES)) {
     await t.test(name, async () => {
       const { passages, notes } = (await vault.run(["passages", `raw/${name}.pdf`, "--json"])).json;
-      assert.deepEqual(passages.slice(0, expected.length).map(({ text }) => text), expected);
+      assert.deepEqual(
+        passages.slice(0, expected.length).map(({ text }) => text),
+        expected,
+      );
       assert.match(notes.join(), note);
     });
   }

@@ -2,7 +2,8 @@
 export type PdfLine = [text: string, x: number, y: number];
 
 export function pdf(pages: PdfLine[][], trailer = ""): Buffer {
-  const content = (lines: PdfLine[]): string => lines.map(([text, x, y]) => `BT/F 10 Tf ${x} ${y} Td(${text})Tj ET`).join("\n");
+  const content = (lines: PdfLine[]): string =>
+    lines.map(([text, x, y]) => `BT/F 10 Tf ${x} ${y} Td(${text})Tj ET`).join("\n");
   return pdfOf(pages.map(content), { trailer });
 }
 
@@ -16,7 +17,10 @@ interface Extras {
 }
 
 /** Each page is its drawing commands. */
-export function pdfOf(pages: string[], { fonts = "", objects: extra = [], page = "", trailer = "" }: Extras = {}): Buffer {
+export function pdfOf(
+  pages: string[],
+  { fonts = "", objects: extra = [], page = "", trailer = "" }: Extras = {},
+): Buffer {
   const first = 4 + extra.length;
   const resources = `/Resources<</Font<</F ${first - 1} 0 R${fonts}>>>>`;
   const objects = [

@@ -62,7 +62,13 @@ export function addToPage(reply: object | string, title: string, text: string): 
 }
 
 /** Has a writer's reply set the passages with these words against each other, if the call shows them all. */
-export function addDispute(call: Call, reply: object | string, title: string, question: string, words: string[]): object | string {
+export function addDispute(
+  call: Call,
+  reply: object | string,
+  title: string,
+  question: string,
+  words: string[],
+): object | string {
   const passages = [...passagesOf(call)];
   const sides = words.flatMap((word) => passages.filter(([, text]) => text.includes(word)).slice(0, 1));
   if (sides.length < words.length) return reply;

@@ -14,7 +14,8 @@ const forms: Record<Form, string> = {
 export const ask = {
   title: "Ask the wiki",
   intro: "Ask about your sources. Each sentence of the answer shows the words it rests on.",
-  actionHint: "You can also ask for a change, such as “Turn that into a page” or “Remember that…”. You confirm it first.",
+  actionHint:
+    "You can also ask for a change, such as “Turn that into a page” or “Remember that…”. You confirm it first.",
   question: "Your question",
   followUp: "Ask a follow-up",
   send: "Ask",

@@ -15,8 +15,7 @@ export const welcome = {
   local: (server: string) => `${server} on this computer`,
   localHelp: (models: number) => `Found, with ${count(models, "model", "models")}. Larger ones write better pages.`,
   program: (name: string) => `Your own ${name}`,
-  programHelp:
-    "It needs no key: it uses its own sign-in and quota, and runs with its tools off.",
+  programHelp: "It needs no key: it uses its own sign-in and quota, and runs with its tools off.",
   hosted: "A provider, with your key",
   hostedHelp: "Anthropic, OpenAI, Google, OpenRouter or a server of your own.",
   builtin: "The built-in drafter",

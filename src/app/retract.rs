@@ -11,9 +11,10 @@ use crate::lint::deep::Memory;
 pub async fn retract(
     session: &Session,
     host: &dyn Host,
-    request: RetractRequest,
+    mut request: RetractRequest,
 ) -> Result<CompileReport> {
     let is_dry_run = request.dry_run;
+    request.quoted = conversations::quoted_files(host).await?;
     let report = catena_compile::retract(session, host, request).await?;
     if !is_dry_run {
         Memory::forget(

@@ -122,6 +122,7 @@ pub async fn retract(
     let mut batch = Batch::new(editor, &sources, model, selection);
 
     (batch.review, batch.retracts) = (request.review, true);
+    batch.quoted = request.quoted;
     let report = batch.run().await;
     let retracted = report
         .sources

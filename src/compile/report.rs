@@ -47,6 +47,9 @@ pub struct CompileRequest {
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct RetractRequest {
     pub paths: Vec<String>,
+    /// Files that are quoted outside the wiki. They can be retracted even if they were never compiled.
+    #[serde(skip)]
+    pub quoted: Vec<String>,
     #[serde(default)]
     pub review: bool,
     #[serde(default)]

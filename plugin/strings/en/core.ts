@@ -8,6 +8,7 @@ const steps: Record<Step, string> = {
   plan: "Planning",
   write: "Writing",
   check: "Checking",
+  answer: "Answering",
   review: "Waiting for your review",
   apply: "Saving",
   overview: "Writing the overview",

@@ -5,11 +5,12 @@ use catena_compile::review::decisions::disputes;
 use catena_compile::select::status::StalePage;
 use catena_notes::markdown::escape::escape;
 use catena_notes::message;
+use catena_notes::search::TermSet;
 use catena_page::citation::Citation;
-use catena_page::{Basis, Block, Role, claims_mut, numbered, placed};
+use catena_page::{Basis, Block, Claim, Role, claims_mut, numbered, placed};
 use catena_store::wiki::Wiki;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Statement};
 use super::gaps::gaps;
 use super::markdown::{Draft, LOOK_FOR, general_markdown, is_unsupported, name_source};
 use super::reader::{Reader, joined};
@@ -29,22 +30,59 @@ pub fn resolve(blocks: &mut [Block], evidence: &Evidence) -> Vec<CitedQuote> {
         let statements = evidence.behind(claim).unwrap_or_default();
         claim.citations.clear();
         claim.support.clear();
-        for statement in statements {
-            for quote in &statement.quotes {
-                if !claim.cites(&quote.citation) {
-                    claim.citations.push(quote.citation.clone());
-                }
-                if position(&cited, &quote.citation).is_none() {
-                    cited.push(CitedQuote {
-                        quote: quote.clone(),
-                        page: statement.page.clone(),
-                    });
-                }
+        for (statement, quote) in needed_quotes(claim, &statements) {
+            if !claim.cites(&quote.citation) {
+                claim.citations.push(quote.citation.clone());
+            }
+            if position(&cited, &quote.citation).is_none() {
+                cited.push(CitedQuote {
+                    quote: quote.clone(),
+                    page: statement.page.clone(),
+                });
             }
         }
         name_source(claim);
     }
     cited
+}
+
+/// The quotes behind a claim's statements. A page's sentence may join several facts, of which the claim repeats one. A
+/// quote is then left out, if it has little of the claim's wording and the others plainly have all that it takes from there.
+fn needed_quotes<'a>(
+    claim: &Claim,
+    statements: &[&'a Statement],
+) -> Vec<(&'a Statement, &'a Quote)> {
+    let own = TermSet::content_of(&claim.plain());
+    let shared = |text: &str| own.shared_with_any(&[&TermSet::of(text)]);
+    let mut needed = Vec::new();
+    for &statement in statements {
+        let quotes = &statement.quotes;
+        let counts = Vec::from_iter(quotes.iter().map(|quote| shared(&quote.citation.quote)));
+        let best = counts.iter().copied().max().unwrap_or(0);
+        let close = quotes
+            .iter()
+            .zip(&counts)
+            .filter(|(_, count)| **count * 2 > best);
+        let close: Vec<&Quote> = close.map(|(quote, _)| quote).collect();
+        let words: String = close
+            .iter()
+            .flat_map(|quote| [&quote.citation.quote, "\n"])
+            .collect();
+        let all = quotes.iter().fold(statement.text.clone(), |all, quote| {
+            all + "\n" + &quote.citation.quote
+        });
+        let suffice = claim.basis == Basis::Stated
+            && best > 0
+            && shared(&words) == shared(&all)
+            && shared(&words) * 3 >= own.size() * 2;
+        let kept = if suffice {
+            close
+        } else {
+            quotes.iter().collect()
+        };
+        needed.extend(kept.into_iter().map(|quote| (statement, quote)));
+    }
+    needed
 }
 
 fn position(cited: &[CitedQuote], citation: &Citation) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use catena_compile::evidence::{Candidate, Role, Shown, Verdict, check, looping, verify};
+use catena_compile::evidence::{Candidate, Role, Shown, Verdict, check, computes, looping, verify};
 use catena_notes::error::Result;
 use catena_notes::wording::truncate;
 use catena_page::{Basis, Block, Claim, Placed, claims_mut, placed};
@@ -104,7 +104,9 @@ impl<'a> Checker<'a> {
             else {
                 return false;
             };
-            if statements.iter().any(|statement| statement.is_inferred) {
+            if statements.iter().any(|statement| statement.is_inferred)
+                || computes(&candidate, &self.shown)
+            {
                 return true;
             }
             if statements.is_empty()

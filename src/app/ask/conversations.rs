@@ -80,6 +80,18 @@ pub async fn delete(_: &Session, host: &dyn Host, request: ConversationRequest) 
     host.write_state(&file_of(&request.id), None).await
 }
 
+/// The files that any conversation quotes.
+pub async fn quoted_files(host: &dyn Host) -> Result<Vec<String>> {
+    let turns = load_all(host)
+        .await?
+        .into_iter()
+        .flat_map(|conversation| conversation.turns);
+    Ok(turns
+        .flat_map(|turn| turn.citations)
+        .map(|cited| cited.source)
+        .collect())
+}
+
 /// Takes what rested on retracted sources out of every conversation.
 pub async fn forget_retracted(session: &Session, host: &dyn Host) -> Result<()> {
     let conversations = load_all(host).await?;

@@ -130,7 +130,14 @@ impl Builder<'_> {
                 Event::Start(_) if depth >= MAX_DEPTH => flattened += 1,
                 Event::End(_) if flattened > 0 => flattened -= 1,
                 Event::End(_) => break,
-                Event::Start(tag) => nodes.extend(self.element(tag, depth + 1)),
+                Event::Start(tag) => {
+                    for node in self.element(tag, depth + 1) {
+                        match node {
+                            AnswerNode::Text { text } => push_text(&mut nodes, &text),
+                            node => nodes.push(node),
+                        }
+                    }
+                }
                 Event::Text(_) if range.end <= self.marker_end => {}
                 Event::Text(text) => match marker_at(self.markdown, range.start) {
                     Some((number, end)) => {

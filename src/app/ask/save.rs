@@ -14,7 +14,7 @@ use catena_store::model::{self, Model, judge_of, reply};
 use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::linker;
+use catena_store::wiki::{Wiki, linker};
 use serde::Deserialize;
 use serde_json::json;
 use tsify::Tsify;
@@ -68,7 +68,13 @@ pub async fn save_answer(
     } = request;
     let settings = session.settings.borrow().clone();
     let model = super::model(host, &settings).await?;
-    let mut editor = crate::adopt::editor(session, host, "Save an answer", dry_run).await?;
+    // Pages that another tool wrote get no schema of ours. Without pages, this is the start of a new wiki.
+    let has_pages = !Wiki::open(session, host).await?.catalog.pages.is_empty();
+    let mut editor = if has_pages {
+        crate::adopt::editor(session, host, "", dry_run).await?
+    } else {
+        Editor::open(session, host, "", dry_run).await?
+    };
     let scope = Scope::new(&editor, host, Arm::Both);
 
     let (mut blocks, evidence) = reread(&scope, &turn).await;

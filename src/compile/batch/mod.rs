@@ -35,6 +35,8 @@ pub struct Batch<'a> {
     judge: Option<ModelChoice>,
     pub review: bool,
     pub retracts: bool,
+    /// The files that a retraction takes even if no page cites them.
+    pub quoted: Vec<String>,
     selection: Selection,
     queue: VecDeque<Item>,
 
@@ -63,6 +65,7 @@ impl<'a> Batch<'a> {
             model,
             review: false,
             retracts: false,
+            quoted: Vec::new(),
             queue: selection.items.iter().cloned().collect(),
             selection,
             pending: Vec::new(),
@@ -178,7 +181,7 @@ impl<'a> Batch<'a> {
 
     async fn task(&self, item: &Item) -> std::result::Result<SourceTask, SourceReport> {
         if self.retracts || code::is_gone(&self.editor, &item.path) {
-            return retract::task(&self.editor, &item.path);
+            return retract::task(&self.editor, &item.path, self.quoted.contains(&item.path));
         }
         let source = match select::refusal(&self.editor, &item.path) {
             Some(error) => Err(error),

@@ -21,4 +21,4 @@ mod wording;
 pub use candidate::{Candidate, Cited, Role, Shown, Verdict};
 pub use judge::verify;
 pub use repetition::looping;
-pub use support::{check, check_figures};
+pub use support::{check, check_figures, computes};

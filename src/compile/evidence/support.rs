@@ -75,6 +75,19 @@ pub fn check_figures(text: &str, passages: &str, given: &str) -> Verdict {
     )
 }
 
+/// Whether a candidate's figures hold only as sums, differences or ratios of its passages'.
+pub fn computes(candidate: &Candidate, shown: &Shown) -> bool {
+    let text = Text::new(&candidate.text);
+    let holds_as = |role| {
+        let candidate = Candidate {
+            role,
+            ..candidate.clone()
+        };
+        figures::check(&candidate, &text, &Evidence::of(&candidate, shown)) == Verdict::Supported
+    };
+    !holds_as(Role::Statement) && holds_as(Role::Inference)
+}
+
 /// Only what asserts nothing may stand without a citation.
 fn uncited(candidate: &Candidate, text: &Text, shown: &Shown) -> Verdict {
     let raw = text.raw.as_str();

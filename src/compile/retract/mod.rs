@@ -33,17 +33,18 @@ const MAX_BACKFILL: usize = 12;
 const MAX_RESENT: usize = 80;
 
 /// The task that takes a source out, or the report of one that needs none.
-pub fn task(wiki: &Wiki, path: &str) -> Result<SourceTask, SourceReport> {
+pub fn task(wiki: &Wiki, path: &str, is_quoted: bool) -> Result<SourceTask, SourceReport> {
     let Some(record) = wiki.catalog.record_of(path) else {
-        // A saved answer can cite a source that was never compiled.
+        // A saved answer or a conversation can cite a source that was never compiled.
         let task = SourceTask::retract(path, None);
         let cites = |page: Page| page.citations().any(|citation| task.loses(citation));
         if !wiki.holds(path)
-            && task
-                .citing(wiki)
-                .iter()
-                .filter_map(|page| wiki.page(page))
-                .any(cites)
+            && (is_quoted
+                || task
+                    .citing(wiki)
+                    .iter()
+                    .filter_map(|page| wiki.page(page))
+                    .any(cites))
         {
             return Ok(task);
         }

@@ -193,7 +193,7 @@ pub fn property(text: &str) -> String {
     for c in line.chars() {
         if matches!(
             (previous, c),
-            ('<' | '`', _) | ('[' | '!', '[') | (']', '(') | (':', '/')
+            ('<' | '`', _) | ('[' | '!', '[') | (']', '(') | (':', '/') | ('%', '%')
         ) {
             value.push(JOINER);
         }

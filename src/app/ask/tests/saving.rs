@@ -80,12 +80,12 @@ fn each_form_has_its_syntax() {
         (
             "table",
             ["2020", "2022"],
-            "| When | What |\n| --- | --- |\n| 2020 | The Bridge \\| opened.[^c-",
+            "| When | What |\n| --- | --- |\n| 2020 | The [[wiki/entities/Bridge\\|Bridge]] \\| opened.[^c-",
         ),
         (
             "timeline",
             ["September 2020", "March 2022"],
-            "\n\n- **September 2020:** The Bridge \\| opened.[^c-",
+            "\n- **September 2020:** The [[wiki/entities/Bridge|Bridge]] \\| opened.[^c-",
         ),
         (
             "chart",

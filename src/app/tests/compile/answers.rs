@@ -12,11 +12,13 @@ fn save(vault: &Fixture, heading: Option<&str>) {
     ];
     let citations =
         cited.map(|(source, quote)| json!({"source": source, "quote": quote, "title": ""}));
-    let sentences = json!([{"text": "It cost 657 million.", "citations": [1]}, {"text": "It is red.", "citations": [2]}]);
-    let paragraphs = json!([{"heading": heading, "sentences": sentences}]);
+    let heading = heading
+        .map(|text| format!("## {text}\n\n"))
+        .unwrap_or_default();
+    let answer = heading + "It cost 657 million.[1] It is red.[2]";
     vault.run(
         "save_answer",
-        json!({"question": "Cost", "paragraphs": paragraphs, "citations": citations}),
+        json!({"question": "Cost", "answer": answer, "citations": citations}),
     );
 }
 

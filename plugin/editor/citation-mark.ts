@@ -85,7 +85,7 @@ export class CitationMarks extends Component {
     const card = parent.createDiv({ cls: "catena-quote-card", attr: { role: "tooltip" } });
     card.createEl("blockquote", { text: citation.quote, attr: { dir: "auto" } });
     if (citation.state !== "holds") warning(card, t.page.stale[citation.state]);
-    const link = card.createEl(citation.state === "missing" ? "span" : "a", {
+    const link: HTMLElement = card.createEl(citation.state === "missing" ? "span" : "a", {
       text: citation.title,
       cls: "catena-link",
     });

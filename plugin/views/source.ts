@@ -69,8 +69,13 @@ function drawBlock(parent: HTMLElement, blocks: SourceText["blocks"], at: number
   if (!block) return;
   if (block.place && block.place !== blocks[at - 1]?.place) parent.createEl("h2", { text: block.place });
   const el = parent.createEl(block.is_code ? "pre" : "p", { attr: { dir: "auto" } });
+  if (block.depth > 0) {
+    el.addClass("catena-source-item");
+    el.setCssProps({ "--catena-depth": String(block.depth) });
+    el.dataset.marker = block.marker;
+  }
   for (const { text, is_quoted } of block.passages) {
     el.createEl(is_quoted ? "mark" : "span", { text });
-    el.appendText(block.is_code ? "\n" : " ");
+    if (!block.is_code) el.appendText(" ");
   }
 }

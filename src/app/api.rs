@@ -52,6 +52,8 @@ use crate::index::{IndexChanges, IndexRequest, LinksRequest};
 use crate::lint::dismissals::DismissRequest;
 use crate::lint::report::LintRequest;
 use crate::memory::MemoryRequest;
+use crate::note::NoteRequest;
+use crate::note::source::QuoteRequest;
 use crate::pages::create::CreateRequest;
 use crate::pages::merge::MergeRequest;
 use crate::pages::rename::RenameRequest;
@@ -108,6 +110,11 @@ operations! {
     file_roles(NoRequest) -> "FileRoles" = crate::home::file_roles::file_roles;
     test_connection(ModelChoice) -> "Capabilities" = crate::home::connection::test_connection;
     spend(NoRequest) -> "Spend" = crate::home::spend::spend;
+
+    page_citations(NoteRequest) -> "PageCitations" = crate::note::citations::page_citations;
+    about_note(NoteRequest) -> "AboutNote" = crate::note::about::about_note;
+    find_quote(QuoteRequest) -> "QuotePlace | null" = crate::note::source::find_quote;
+    source_text(QuoteRequest) -> "SourceText" = crate::note::source::source_text;
 
     recover(NoRequest) -> "Changed" = catena_store::change::recover;
     init(InitRequest) -> "Changed" = crate::upkeep::init;

@@ -15,6 +15,7 @@ pub mod home;
 pub mod index;
 pub mod lint;
 pub mod memory;
+pub mod note;
 pub mod pages;
 pub mod preview;
 pub mod reading;

@@ -13,6 +13,7 @@ const steps: Record<Step, string> = {
   apply: "Saving",
   overview: "Writing the overview",
   graph: "Mapping the wiki",
+  answer: "Answering",
   done: "Done",
 };
 

@@ -72,7 +72,7 @@ export const home = {
   writeAgain: "Write it again",
   doubled: "Doubled by a merge",
   doubledHelp: "The next compile takes out doubled claims. A property of yours that stands twice is yours to mend.",
-  doubledClaims: (claims: number) => count(claims, "claim"),
+  doubledClaims: (claims: number) => count(claims, "claim", "claims"),
   applyCorrection: "Apply",
   editCorrection: "Edit it myself",
 };

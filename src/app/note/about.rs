@@ -66,7 +66,11 @@ pub struct RelatedPage {
     pub description: String,
 }
 
-pub async fn about_note(session: &Session, host: &dyn Host, request: NoteRequest) -> Result<AboutNote> {
+pub async fn about_note(
+    session: &Session,
+    host: &dyn Host,
+    request: NoteRequest,
+) -> Result<AboutNote> {
     let (wiki, path) = (Wiki::open(session, host).await?, request.path.as_str());
     let sources = Sources::new(session, host);
     if wiki.can_cite(path) {
@@ -80,14 +84,20 @@ pub async fn about_note(session: &Session, host: &dyn Host, request: NoteRequest
 
 async fn about_page(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str) -> AboutNote {
     let mut cited = Vec::new();
-    for quotes in citations_of(wiki, sources, path).await.chunk_by(|one, other| one.source == other.source) {
+    for quotes in citations_of(wiki, sources, path)
+        .await
+        .chunk_by(|one, other| one.source == other.source)
+    {
         let source = &quotes[0].source;
         let record = wiki.catalog.record_of(source);
         cited.push(CitedSource {
             path: source.clone(),
             title: record.map_or(title(source), |record| &record.title).into(),
             quotes: quotes.len(),
-            stale: quotes.iter().filter(|quote| quote.state != QuoteState::Holds).count(),
+            stale: quotes
+                .iter()
+                .filter(|quote| quote.state != QuoteState::Holds)
+                .count(),
         });
     }
     let mut neighbours = linked_from(wiki, path);
@@ -96,7 +106,9 @@ async fn about_page(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str) -> About
     AboutNote::Page {
         can_revise: wiki.catalog.pages.contains_key(path) && !cited.is_empty(),
         sources: cited,
-        disputes: page.map(|page| disputes(wiki, path, &page)).unwrap_or_default(),
+        disputes: page
+            .map(|page| disputes(wiki, path, &page))
+            .unwrap_or_default(),
         related: pages_among(wiki, neighbours, path),
     }
 }
@@ -108,11 +120,23 @@ async fn about_source(wiki: &Wiki<'_>, sources: &Sources<'_>, record: &Record) -
     };
     let mut fed = Vec::new();
     for path in record.sent.keys() {
-        let Some(page) = wiki.page(path) else { continue };
-        let quotes = page.footnotes.iter().filter(|footnote| footnote.citation.source == record.source);
-        fed.push(FedPage { path: path.clone(), quotes: quotes.count() });
+        let Some(page) = wiki.page(path) else {
+            continue;
+        };
+        let quotes = page
+            .footnotes
+            .iter()
+            .filter(|footnote| footnote.citation.source == record.source);
+        fed.push(FedPage {
+            path: path.clone(),
+            quotes: quotes.count(),
+        });
     }
-    AboutNote::Source { state, page: record.page.clone(), fed }
+    AboutNote::Source {
+        state,
+        page: record.page.clone(),
+        fed,
+    }
 }
 
 fn about_other(wiki: &Wiki, path: &str) -> AboutNote {
@@ -122,7 +146,11 @@ fn about_other(wiki: &Wiki, path: &str) -> AboutNote {
     let words = spaced(&text);
     let mut found = linked_from(wiki, path);
     for (page, info) in &wiki.catalog.pages {
-        let mut names = info.aliases.iter().chain([&info.title]).map(|name| spaced(name));
+        let mut names = info
+            .aliases
+            .iter()
+            .chain([&info.title])
+            .map(|name| spaced(name));
         if names.any(|name| !name.trim().is_empty() && words.contains(&name)) {
             found.push(page.clone());
         }
@@ -136,7 +164,10 @@ fn about_other(wiki: &Wiki, path: &str) -> AboutNote {
 
 fn linked_from(wiki: &Wiki, path: &str) -> Vec<String> {
     let vault = wiki.vault();
-    let targets = vault.links(path).into_iter().filter_map(|link| vault.resolve(link, path));
+    let targets = vault
+        .links(path)
+        .into_iter()
+        .filter_map(|link| vault.resolve(link, path));
     targets.map(String::from).collect()
 }
 
@@ -148,7 +179,10 @@ fn pages_among(wiki: &Wiki, paths: Vec<String>, note: &str) -> Vec<RelatedPage> 
         if let Some(info) = wiki.catalog.pages.get(&path)
             && seen.insert(path.clone())
         {
-            pages.push(RelatedPage { path, description: info.description.clone() });
+            pages.push(RelatedPage {
+                path,
+                description: info.description.clone(),
+            });
         }
     }
     pages.truncate(MAX_RELATED);

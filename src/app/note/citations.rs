@@ -41,30 +41,59 @@ pub enum QuoteState {
 }
 
 /// None for a file that is gone or has no citations.
-pub async fn page_citations(session: &Session, host: &dyn Host, request: NoteRequest) -> Result<PageCitations> {
+pub async fn page_citations(
+    session: &Session,
+    host: &dyn Host,
+    request: NoteRequest,
+) -> Result<PageCitations> {
     let wiki = Wiki::open(session, host).await?;
     Ok(PageCitations {
         citations: citations_of(&wiki, &Sources::new(session, host), &request.path).await,
-        inference_words: INFERENCE_WORDS.iter().map(|(_, word)| word.to_lowercase()).collect(),
+        inference_words: INFERENCE_WORDS
+            .iter()
+            .map(|(_, word)| word.to_lowercase())
+            .collect(),
     })
 }
 
 /// In the order of their sources.
-pub(super) async fn citations_of(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str) -> Vec<ShownCitation> {
-    let mut footnotes = wiki.page(path).map(|page| page.footnotes).unwrap_or_default();
+pub(super) async fn citations_of(
+    wiki: &Wiki<'_>,
+    sources: &Sources<'_>,
+    path: &str,
+) -> Vec<ShownCitation> {
+    let mut footnotes = wiki
+        .page(path)
+        .map(|page| page.footnotes)
+        .unwrap_or_default();
     // Only the last few sources stay in memory, so each is asked for in one go.
     footnotes.sort_by(|one, other| one.citation.source.cmp(&other.citation.source));
     let mut shown = Vec::new();
     for footnote in footnotes {
         let state = state_of(wiki, sources, &footnote.citation).await;
-        let Citation { source, link, quote, .. } = footnote.citation;
-        shown.push(ShownCitation { label: footnote.label, source, title: link.label, quote, state });
+        let Citation {
+            source,
+            link,
+            quote,
+            ..
+        } = footnote.citation;
+        shown.push(ShownCitation {
+            label: footnote.label,
+            source,
+            title: link.label,
+            quote,
+            state,
+        });
     }
     shown
 }
 
 async fn state_of(wiki: &Wiki<'_>, sources: &Sources<'_>, citation: &Citation) -> QuoteState {
-    if wiki.catalog.record_of(&citation.source).is_some_and(|record| !record.is_active()) {
+    if wiki
+        .catalog
+        .record_of(&citation.source)
+        .is_some_and(|record| !record.is_active())
+    {
         return QuoteState::Retracted;
     }
     match sources.get(&citation.source).await {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use catena_formats::{BlockKind, Source};
+use catena_formats::{Source, Verbatim};
 use catena_notes::error::Result;
 use catena_notes::folding::fold;
 use catena_notes::sentences::is_cjk;
@@ -43,6 +43,10 @@ pub struct SourceBlock {
     /// A page, a time or a heading. Empty where the source has none.
     pub place: String,
     pub is_code: bool,
+    /// In a list, how deep it stands, counted from 1. Otherwise 0.
+    pub depth: usize,
+    /// What an item of a list starts with: its number, or a bullet.
+    pub marker: String,
     pub passages: Vec<SourcePassage>,
 }
 
@@ -53,7 +57,11 @@ pub struct SourcePassage {
 }
 
 /// `None` where the source no longer has the words.
-pub async fn find_quote(session: &Session, host: &dyn Host, request: QuoteRequest) -> Result<Option<QuotePlace>> {
+pub async fn find_quote(
+    session: &Session,
+    host: &dyn Host,
+    request: QuoteRequest,
+) -> Result<Option<QuotePlace>> {
     session.refresh(host).await?;
     // A source that was emptied or damaged can still be opened.
     let Ok(source) = Sources::new(session, host).get(&request.path).await else {
@@ -63,39 +71,77 @@ pub async fn find_quote(session: &Session, host: &dyn Host, request: QuoteReques
         return Ok(None);
     };
     let vault = session.vault.borrow();
-    let text = vault.text(&request.path).filter(|_| is_markdown(&request.path));
+    let text = vault
+        .text(&request.path)
+        .filter(|_| is_markdown(&request.path));
     Ok(Some(QuotePlace {
         line: text.and_then(|text| line_of(&text, &passage.text)),
         location: passage.place.anchor.clone(),
     }))
 }
 
-pub async fn source_text(session: &Session, host: &dyn Host, request: QuoteRequest) -> Result<SourceText> {
+pub async fn source_text(
+    session: &Session,
+    host: &dyn Host,
+    request: QuoteRequest,
+) -> Result<SourceText> {
     session.refresh(host).await?;
     let source = Sources::new(session, host).get(&request.path).await?;
     let quoted = quoted_passages(&source, &request.quote);
     let mut blocks: Vec<SourceBlock> = Vec::new();
     for (index, passage) in source.passages.iter().enumerate() {
-        let place = passage.place.label.as_ref().unwrap_or(&passage.place.headings);
-        let goes_on = index > 0 && source.passages[index - 1].block == passage.block;
-        let shown = SourcePassage { text: passage.text.clone(), is_quoted: quoted.contains(&index) };
+        let place = passage
+            .place
+            .label
+            .as_ref()
+            .unwrap_or(&passage.place.headings);
+        let mut shown = SourcePassage {
+            text: passage.text.clone(),
+            is_quoted: quoted.contains(&index),
+        };
+        // A passage is one line, so code is shown as the source has it, and marked as a whole.
+        let mut is_code = false;
+        if let Some(excerpt) = source.excerpt_at(index)
+            && let Verbatim::Code { text, .. } = &excerpt.content
+        {
+            if index > excerpt.passages.start {
+                continue;
+            }
+            shown.text.clone_from(text);
+            shown.is_quoted = quoted.clone().any(|at| excerpt.passages.contains(&at));
+            is_code = true;
+        }
+        let goes_on = !is_code && index > 0 && source.passages[index - 1].block == passage.block;
         match blocks.last_mut() {
             Some(block) if goes_on && block.place == *place => block.passages.push(shown),
             _ => blocks.push(SourceBlock {
                 place: place.clone(),
-                is_code: passage.kind == BlockKind::Code,
+                is_code,
+                depth: passage.item.map_or(0, |item| item.depth + 1),
+                marker: match passage.item.filter(|item| !item.continues) {
+                    Some(item) => item
+                        .number
+                        .map_or("•".into(), |number| format!("{number}.")),
+                    None => String::new(),
+                },
                 passages: vec![shown],
             }),
         }
     }
-    Ok(SourceText { title: source.title.clone(), notes: source.notes.iter().map(ToString::to_string).collect(), blocks })
+    Ok(SourceText {
+        title: source.title.clone(),
+        notes: source.notes.iter().map(ToString::to_string).collect(),
+        blocks,
+    })
 }
 
 /// The indices of the passages that a quote spans.
 fn quoted_passages(source: &Source, quote: &str) -> Range<usize> {
-    let first = source.find(quote);
-    let is_first = |passage| first.is_some_and(|first| std::ptr::eq(first, passage));
-    let Some(start) = source.passages.iter().position(is_first) else {
+    let start = source.find(quote).and_then(|first| {
+        let mut passages = source.passages.iter();
+        passages.position(|passage| std::ptr::eq(first, passage))
+    });
+    let Some(start) = start else {
         return 0..0;
     };
     let (mut end, mut left) = (start, fold(quote).len());
@@ -116,10 +162,19 @@ fn line_of(note: &str, passage: &str) -> Option<usize> {
     }
     // The fewest words that hold the passage, and the line at which they start.
     let mut best: Option<(usize, usize)> = None;
-    for (start, (line, _)) in words.iter().enumerate().filter(|(_, (_, word))| word == first) {
-        let mut following = words[start + 1..].iter().take(wanted.len() * MARKUP_PER_WORD);
+    for (start, (line, _)) in words
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, word))| word == first)
+    {
+        let mut following = words[start + 1..]
+            .iter()
+            .take(wanted.len() * MARKUP_PER_WORD);
         let window = following.len();
-        if rest.iter().all(|word| following.any(|(_, other)| other == word)) {
+        if rest
+            .iter()
+            .all(|word| following.any(|(_, other)| other == word))
+        {
             let length = window - following.len();
             if best.is_none_or(|(shortest, _)| length < shortest) {
                 best = Some((length, *line));

@@ -35,7 +35,10 @@ fn a_citation_says_whether_its_source_still_has_the_words() {
     assert_eq!(state_of(&vault, "a year late"), "holds");
     vault.host.remove("raw/Audit.txt");
     assert_eq!(state_of(&vault, "a year late"), "missing");
-    assert_eq!(vault.run("page_citations", json!({"path": "Gone.md"}))["citations"], json!([]));
+    assert_eq!(
+        vault.run("page_citations", json!({"path": "Gone.md"}))["citations"],
+        json!([])
+    );
 }
 
 #[test]
@@ -51,23 +54,68 @@ over. 河水结冰。
 ",
     );
     let find = |quote| vault.run("find_quote", json!({"path": "Note.md", "quote": quote}));
-    assert_eq!(find("The river is long, and it freezes over."), json!({"line": 1, "location": null}));
-    vault.replace("Note.md", "The river is long, and it freezes over.", "The river is long.");
-    assert_eq!(find("The river freezes over."), json!({"line": 5, "location": "Winter"}));
+    assert_eq!(
+        find("The river is long, and it freezes over."),
+        json!({"line": 1, "location": null})
+    );
+    vault.replace(
+        "Note.md",
+        "The river is long, and it freezes over.",
+        "The river is long.",
+    );
+    assert_eq!(
+        find("The river freezes over."),
+        json!({"line": 5, "location": "Winter"})
+    );
     assert_eq!(find("河水结冰。")["line"], 6);
     assert_eq!(find("The river thaws."), Value::Null);
 }
 
 #[test]
 fn a_sources_text_marks_each_passage_of_the_quote() {
-    let vault = Fixture::with("=== Mail.txt\nIt is cold. It snows today. We stay in. Bye now.\n\nSent from home.");
-    let shown = vault.run("source_text", json!({"path": "Mail.txt", "quote": "It snows today. We stay in."}));
+    let vault = Fixture::with(
+        "=== Mail.txt\nIt is cold. It snows today. We stay in. Bye now.\n\nSent from home.",
+    );
+    let shown = vault.run(
+        "source_text",
+        json!({"path": "Mail.txt", "quote": "It snows today. We stay in."}),
+    );
     let quoted = |block: usize| -> Vec<Value> {
         let passages = shown["blocks"][block]["passages"].as_array().unwrap();
-        passages.iter().map(|passage| passage["is_quoted"].clone()).collect()
+        passages
+            .iter()
+            .map(|passage| passage["is_quoted"].clone())
+            .collect()
     };
     assert_eq!(quoted(0), [false, true, true, false]);
     assert_eq!(quoted(1), [false]);
+}
+
+#[test]
+fn a_sources_text_keeps_its_lists_and_the_lines_of_its_code() {
+    let vault = Fixture::with(
+        "=== Guide.html\n<p>Do this.</p><ol><li>Open it.<ul><li>Slowly.</li></ul></li></ol><pre>if a:\n    b()</pre>",
+    );
+    let shown = vault.run("source_text", json!({"path": "Guide.html", "quote": ""}));
+    let blocks = shown["blocks"].as_array().unwrap().iter();
+    let blocks: Vec<Value> = blocks
+        .map(|block| {
+            json!([
+                block["depth"],
+                block["marker"],
+                block["passages"][0]["text"]
+            ])
+        })
+        .collect();
+    assert_eq!(
+        json!(blocks),
+        json!([
+            [0, "", "Do this."],
+            [1, "1.", "Open it."],
+            [2, "•", "Slowly."],
+            [0, "", "if a:\n    b()"]
+        ])
+    );
 }
 
 #[test]
@@ -75,13 +123,20 @@ fn tells_a_page_a_source_and_another_note_apart() {
     let vault = compiled();
     let about = |path| vault.run("about_note", json!({"path": path}));
     let paths = |list: &Value| -> Vec<Value> {
-        list.as_array().unwrap().iter().map(|item| item["path"].clone()).collect()
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["path"].clone())
+            .collect()
     };
     vault.replace("raw/Report.md", "2020", "2021");
 
     let page = about(BRIDGE);
     assert_eq!(paths(&page["sources"]), ["raw/Audit.txt", "raw/Report.md"]);
-    assert_eq!([&page["sources"][0]["stale"], &page["sources"][1]["stale"]], [0, 1]);
+    assert_eq!(
+        [&page["sources"][0]["stale"], &page["sources"][1]["stale"]],
+        [0, 1]
+    );
     assert_eq!(paths(&page["related"]), [RIVER]);
 
     let source = about("raw/Report.md");

@@ -40,7 +40,7 @@ use files::could_be_source;
 pub use files::{SourceFilesRequest, known_sources, refusal, source_files, watched_files};
 use follow::Following;
 pub use moved_pages::{follow_pages, missing_pages};
-pub use state::classify;
+pub use state::{classify, classify_unread};
 use task::{SourceOptions, SourceTask};
 
 const QUEUE: &str = "queue.json";

@@ -13,7 +13,6 @@ const steps: Record<Step, string> = {
   apply: "Saving",
   overview: "Writing the overview",
   graph: "Mapping the wiki",
-  answer: "Answering",
   done: "Done",
 };
 

@@ -37,7 +37,6 @@ use catena_store::change::report::{UndoRequest, WriteRequest};
 
 use crate::add::AddRequest;
 use crate::adopt::AdoptRequest;
-use crate::adopt::rebuild::RebuildRequest;
 use crate::ask::add_passages::AddPassagesRequest;
 use crate::ask::conversations::ConversationRequest;
 use crate::ask::nodes::NodesRequest;
@@ -56,6 +55,7 @@ use crate::note::NoteRequest;
 use crate::note::source::QuoteRequest;
 use crate::pages::create::CreateRequest;
 use crate::pages::merge::MergeRequest;
+use crate::pages::rebuild::RebuildRequest;
 use crate::pages::rename::RenameRequest;
 use crate::pages::revise::{CompareRequest, ReviseRequest};
 use crate::pages::split::{PageRequest, SplitRequest};
@@ -95,7 +95,7 @@ operations! {
     lint(LintRequest) -> "LintReport" = crate::lint::lint;
     dismiss(DismissRequest) -> "Changed" = crate::lint::dismissals::dismiss;
     adopt(AdoptRequest) -> "AdoptReport" = crate::adopt::adopt;
-    rebuild_page(RebuildRequest) -> "PageReport" = crate::adopt::rebuild::rebuild;
+    rebuild_page(RebuildRequest) -> "PageReport" = crate::pages::rebuild::rebuild;
     revise(ReviseRequest) -> "PageReport" = crate::pages::revise::revise;
     estimate_revision(ReviseRequest) -> "Estimate" = crate::pages::revise::estimate_revision;
     compare(CompareRequest) -> "PageReport" = crate::pages::revise::compare;

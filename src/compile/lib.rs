@@ -85,14 +85,11 @@ pub async fn compile(
             .iter()
             .any(|source| source.path == record.source)
         {
-            report.warnings.push(
-                catena_notes::message!(
-                    source_missing,
-                    "{path} is missing. If it is gone for good, retract it.",
-                    path = record.source
-                )
-                .into(),
-            );
+            report.warnings.push(catena_notes::message!(
+                source_missing,
+                "{path} is missing. If it is gone for good, retract it.",
+                path = record.source
+            ));
         }
     }
     Ok(report)

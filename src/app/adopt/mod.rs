@@ -5,7 +5,6 @@ mod conventions;
 mod coverage;
 mod describe;
 mod detect;
-pub mod rebuild;
 mod vocabulary;
 
 use catena_notes::error::{Error, ErrorCode, Result};
@@ -21,6 +20,8 @@ use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+
+pub use coverage::named_by;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]

@@ -5,7 +5,7 @@ use super::rules::ALL;
 
 const OPENING: &str = "# Lint rules
 
-<!-- Made from src/lint/rules/ by `UPDATE_DOCS=1 cargo test reference`. Edit the rules, not this page. -->
+<!-- Made from src/app/lint/rules/ by `UPDATE_DOCS=1 cargo test reference`. Edit the rules, not this page. -->
 
 [Lint](lint.md) explains how to run the rules, change their severities and apply their fixes. A safe fix is applied by
 `--fix`; a guess waits until you accept it.

@@ -1,10 +1,11 @@
-//! Renaming, merging, splitting and creating pages. Links, aliases and citations follow, and no source is edited.
+//! Renaming, merging, splitting, rebuilding and creating pages. Links, aliases and citations follow, and no source is edited.
 
 mod cards;
 pub mod create;
 mod headings;
 mod labels;
 pub mod merge;
+pub mod rebuild;
 mod relink;
 pub mod rename;
 pub mod revise;
@@ -165,7 +166,5 @@ fn with_front(text: &str, front: &FrontMatter) -> String {
     front.render(catena_page::region::line_end(text)) + FrontMatter::parse(text).1
 }
 
-#[cfg(test)]
-mod moving_tests;
 #[cfg(test)]
 mod tests;

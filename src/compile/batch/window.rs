@@ -173,7 +173,7 @@ impl<'a> Batch<'a> {
             plan
         };
         let plans: Vec<Result<Plan>> = stream::iter(0..window.len())
-            .map(|at| plan_one(at))
+            .map(&plan_one)
             .buffered(self.model.concurrency)
             .collect()
             .await;

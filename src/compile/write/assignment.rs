@@ -9,6 +9,7 @@ use catena_store::model::{Model, tokens};
 
 use super::draft::Draft;
 use crate::evidence::quote::{Quote, relevance};
+use crate::plan::reading::MAX_HALVINGS;
 
 // These ceilings, not the size of the wiki or of a page, set what a source costs.
 const MAX_CALL_TOKENS: usize = 44_000;
@@ -72,6 +73,8 @@ pub struct Assignment {
     /// How many of the draft's statements from other pages fit.
     pub related: usize,
     pub attempts: Attempts,
+    /// Whether halving could make a call for it alone any smaller.
+    pub can_shrink: bool,
     input: usize,
     reply: usize,
 }
@@ -79,7 +82,10 @@ pub struct Assignment {
 impl Assignment {
     /// Takes from the draft as many of its incoming passages as one call can.
     pub fn take(at: usize, draft: &mut Draft, budget: Budget, attempts: &Attempts) -> Self {
-        let budget = budget.halved(attempts.halvings);
+        let (least, budget) = (
+            budget.halved(MAX_HALVINGS),
+            budget.halved(attempts.halvings),
+        );
         let count = tokens::batches(&draft.incoming, budget.incoming, Quote::tokens)
             .first()
             .map_or(0, |batch| batch.len());
@@ -127,6 +133,7 @@ impl Assignment {
             incoming,
             related,
             attempts: attempts.clone(),
+            can_shrink: new > least.incoming || input > least.input || reply > least.reply,
             input,
             reply,
         }

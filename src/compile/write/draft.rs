@@ -172,12 +172,7 @@ impl Draft {
             .citations()
             .chain(self.incoming.iter().map(|quote| &quote.citation))
         {
-            known.extend(
-                citation
-                    .passages()
-                    .into_iter()
-                    .map(|id| (citation.source.clone(), id)),
-            );
+            known.extend(citation.passages().map(|id| (citation.source.clone(), id)));
         }
         for quote in quotes {
             let Citation { source, id, .. } = &quote.citation;

@@ -134,7 +134,7 @@ async fn run(
         result
     };
     let results = stream::iter(calls)
-        .map(|call| one(call))
+        .map(&one)
         .buffered(context.model.concurrency)
         .collect()
         .await;
@@ -172,9 +172,12 @@ impl Progress {
         let rewrites = match result {
             Ok(rewrites) => rewrites,
             Err(error) => {
+                let is_shared = assignments.len() > 1;
                 for mut assignment in assignments {
                     let draft = &mut drafts[assignment.draft];
-                    if model::is_too_large(&error) && assignment.attempts.halvings < MAX_HALVINGS {
+                    let can_halve = assignment.attempts.halvings < MAX_HALVINGS
+                        && (is_shared || assignment.can_shrink);
+                    if model::is_too_large(&error) && can_halve {
                         assignment.attempts.halvings += 1;
                         self.retry(draft, assignment);
                     } else {

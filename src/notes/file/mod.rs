@@ -64,6 +64,8 @@ pub struct Note {
     pub tags: Box<[Box<str>]>,
     /// The `type` property, in lower case.
     pub kind: Option<Box<str>>,
+    /// The [`property_key`] of each property.
+    pub properties: Box<[u32]>,
     pub problems: Box<[Box<str>]>,
     /// A canvas as it is written. `packed` holds the Markdown of its cards.
     pub json: Option<Box<str>>,
@@ -127,6 +129,11 @@ impl Note {
             kind: properties
                 .text("type")
                 .map(|kind| lowercase(kind.trim()).into()),
+            properties: properties
+                .entries
+                .iter()
+                .map(|(name, _)| property_key(name))
+                .collect(),
             problems: parsed
                 .problems
                 .iter()
@@ -225,4 +232,9 @@ pub(crate) fn lowercase(name: &str) -> String {
     } else {
         name.to_lowercase().nfc().collect()
     }
+}
+
+/// A hash of a property's name, in which case does not count, and `-` and `_` are spaces.
+pub(crate) fn property_key(name: &str) -> u32 {
+    xxh3_64(lowercase(name).replace(['-', '_'], " ").as_bytes()) as u32
 }

@@ -40,7 +40,7 @@ pub struct Query {
 impl Query {
     /// The text without its filters, exclusions and quotation marks.
     pub fn words(&self) -> String {
-        syntax::Syntax::read(self).text
+        syntax::Syntax::read(self, &|_| false).text
     }
 }
 

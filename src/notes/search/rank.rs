@@ -16,6 +16,7 @@ use crate::file::{FileId, OpenNote};
 use crate::index::dictionary::TermId;
 use crate::index::postings::{Counts, Field};
 use crate::index::tokens::Token;
+use crate::markdown::properties::Properties;
 use crate::vault::Vault;
 
 /// A word in a name or a heading counts as this many in the body.
@@ -80,7 +81,16 @@ impl Vault {
 
 impl<'a> Search<'a> {
     pub fn new(vault: &'a Vault, query: &'a Query) -> Self {
-        let syntax = Syntax::read(query);
+        let has_property = |id: FileId, key: u32| {
+            vault
+                .file(id)
+                .note
+                .as_ref()
+                .is_some_and(|note| note.properties.contains(&key))
+        };
+        let syntax = Syntax::read(query, &|key| {
+            vault.note_ids().any(|id| has_property(id, key))
+        });
         let words = vault.index.words(&syntax.tokens);
         let terms = words
             .distinct
@@ -258,7 +268,9 @@ impl<'a> Search<'a> {
             .folder
             .as_ref()
             .is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
-            && self.syntax.admits(&file.path, note)
+            && self
+                .syntax
+                .admits(&file.path, note, &|| Properties::parse(&self.note(id).text))
             && self
                 .syntax
                 .phrases

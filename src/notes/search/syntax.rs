@@ -1,11 +1,13 @@
-//! The operators of a typed query: `"a phrase"`, `-word`, `prefix*`, `tag:`, `#tag`, `type:` and `folder:`.
+//! The operators of a typed query: `"a phrase"`, `-word`, `prefix*`, `tag:`, `#tag`, `type:`, `folder:`, and the name of
+//! any other property, as in `year:2023`.
 //!
 //! No query is an error. What is not an operator is words.
 
 use super::Query;
-use crate::file::{Note, lowercase};
+use crate::file::{Note, lowercase, property_key};
 use crate::index::extra_tokens::is_symbol;
 use crate::index::tokens::visit_tokens;
+use crate::markdown::properties::{Properties, Value};
 
 /// Text past this is ignored.
 const MAX_QUERY_BYTES: usize = 64 << 10;
@@ -47,6 +49,8 @@ enum Kind {
     Tag,
     Type,
     Folder,
+    /// By its [`property_key`].
+    Property(u32),
 }
 
 const OPERATORS: [(&str, Kind); 4] = [
@@ -58,18 +62,19 @@ const OPERATORS: [(&str, Kind); 4] = [
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 impl Syntax {
-    pub fn read(query: &Query) -> Self {
+    /// `is_property` tells whether any note has the property with this key. Otherwise `name:value` is two words.
+    pub fn read(query: &Query, is_property: &dyn Fn(u32) -> bool) -> Self {
         let mut syntax = Self::default();
         let text = &query.text[..query.text.floor_char_boundary(MAX_QUERY_BYTES)];
         if query.plain {
             syntax.add_words(text, Matching::Exact);
         } else {
-            syntax.read_operators(text, query.as_you_type);
+            syntax.read_operators(text, query.as_you_type, is_property);
         }
         syntax
     }
 
-    fn read_operators(&mut self, text: &str, as_you_type: bool) {
+    fn read_operators(&mut self, text: &str, as_you_type: bool, is_property: &dyn Fn(u32) -> bool) {
         let mut rest = text.trim_start();
         let mut loose = 0;
         while !rest.is_empty() {
@@ -79,7 +84,7 @@ impl Syntax {
                 })
             };
             let negated = rest.strip_prefix('-').filter(starts_operand);
-            let (kind, operand) = operator(negated.unwrap_or(rest));
+            let (kind, operand) = operator(negated.unwrap_or(rest), is_property);
             let (value, quoted, after) = value(operand);
             if let Some(kind) = kind {
                 let value = lowercase(value.trim_start_matches(['#', '/']).trim_end_matches('/'));
@@ -129,12 +134,18 @@ impl Syntax {
             .extend([if self.text.is_empty() { "" } else { " " }, text]);
     }
 
-    /// A note needs every wanted tag, but only one of the wanted types and one of the wanted folders.
-    pub fn admits(&self, path: &str, note: &Note) -> bool {
+    /// A note needs every wanted tag, but only one of the wanted types, folders and values of a property.
+    pub fn admits(&self, path: &str, note: &Note, properties: &dyn Fn() -> Properties) -> bool {
         let holds = |filter: &Filter| match filter.kind {
             Kind::Tag => note.tags.iter().any(|tag| is_within(tag, &filter.value)),
             Kind::Type => note.kind.as_deref() == Some(&filter.value),
             Kind::Folder => is_within(&lowercase(path), &filter.value),
+            Kind::Property(key) => {
+                let is_wanted = |(name, value): &(String, Value)| {
+                    property_key(name) == key && has_value(value, &filter.value)
+                };
+                note.properties.contains(&key) && properties().entries.iter().any(is_wanted)
+            }
         };
         let sibling_holds = |kind: Kind| {
             self.filters
@@ -156,13 +167,38 @@ pub fn is_within(name: &str, parent: &str) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-fn operator(text: &str) -> (Option<Kind>, &str) {
+/// Whether a value, or an item of it, has these whole words: `2023-04-01` has `2023`, and `12023` and `0.2023` do not.
+fn has_value(value: &Value, wanted: &str) -> bool {
+    let text = match value {
+        Value::Scalar { text, .. } => lowercase(text),
+        Value::List(items) => return items.iter().any(|item| has_value(item, wanted)),
+        Value::Null | Value::Map(_) => return false,
+    };
+    if let (Ok(number), Ok(wanted)) = (text.parse::<f64>(), wanted.parse::<f64>()) {
+        return number == wanted;
+    }
+    let is_in_word = |c: char| c.is_ascii_alphanumeric();
+    text.match_indices(wanted).any(|(at, _)| {
+        !text[..at].ends_with(is_in_word) && !text[at + wanted.len()..].starts_with(is_in_word)
+    })
+}
+
+fn operator<'a>(text: &'a str, is_property: &dyn Fn(u32) -> bool) -> (Option<Kind>, &'a str) {
     for (name, kind) in OPERATORS {
         if text
             .get(..name.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(name))
         {
             return (Some(kind), &text[name.len()..]);
+        }
+    }
+    let after_name = text.trim_start_matches(|c: char| c.is_alphanumeric() || "-_".contains(c));
+    let starts_value =
+        |value: &&str| value.starts_with(|c: char| !c.is_whitespace() && !":/".contains(c));
+    if let Some(value) = after_name.strip_prefix(':').filter(starts_value) {
+        let key = property_key(&text[..text.len() - after_name.len()]);
+        if is_property(key) {
+            return (Some(Kind::Property(key)), value);
         }
     }
     match text.strip_prefix('#') {

@@ -9,7 +9,7 @@ use crate::index::Entry;
 use crate::index::{Dictionary, Names, Postings};
 
 /// Raise it with any change to parsing, tokens, stems or the structures below.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 const PART_BYTES: usize = 1 << 20;
 
 /// Generic so that saving borrows what loading owns.

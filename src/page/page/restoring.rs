@@ -87,12 +87,7 @@ fn successor(new: &[&Claim], old: &Claim) -> Option<usize> {
 }
 
 /// Puts a claim's placeholder beside a claim of the block that it stood in, if one of those has a successor.
-fn put_in_paragraph(
-    blocks: &mut Vec<Block>,
-    old: &[Placed],
-    index: usize,
-    kind: FixedKind,
-) -> bool {
+fn put_in_paragraph(blocks: &mut [Block], old: &[Placed], index: usize, kind: FixedKind) -> bool {
     let at = &old[index];
     let is_beside = |other: &&Placed| other.block == at.block;
     let new = claims(blocks);

@@ -254,7 +254,7 @@ impl ReplyParser<'_> {
         }
         if kind == CHART {
             callout.kind = CHART.into();
-            callout.items_mut().for_each(split_off_label);
+            callout.items_mut().for_each(|item| split_off_label(item));
             callout.blocks.insert(0, Block::new(Kind::Diagram));
         }
         vec![Block::new(Kind::Callout(callout))]
@@ -309,7 +309,7 @@ fn cite_cells(row: &mut [Cell], marks: &Claim) {
 }
 
 /// Makes a claim of its own of an item's bold label, so that it stays as long as any of the item's sentences.
-fn split_off_label(item: &mut Vec<Block>) {
+fn split_off_label(item: &mut [Block]) {
     let Some(Block {
         kind: Kind::Paragraph(claims),
         ..

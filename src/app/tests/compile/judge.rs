@@ -30,12 +30,9 @@ fn faults(
         |(text, at): &(&str, usize)| Candidate::new(Role::Statement, text).citing([PASSAGES[*at]]);
     let candidates: Vec<Candidate> = claims.iter().map(candidate).collect();
     block_on(async {
-        let model = crate::testing::block_on(Model::new(
-            &vault.host,
-            &Settings::default(),
-            Some(&choice("writer")),
-        ))
-        .unwrap();
+        let model = Model::new(&vault.host, &Settings::default(), Some(&choice("writer")))
+            .await
+            .unwrap();
         verify(&candidates, &Shown::new(PASSAGES), &model, judge)
             .await
             .unwrap()

@@ -209,10 +209,19 @@ fn typed_properties_are_filled_from_passages_and_go_with_them() {
         report["warnings"].to_string().contains("Colour: red"),
         "{report}"
     );
-    assert_eq!(
-        vault.run("search", json!({"queries": ["year:2020"]}))["results"][0]["hits"][0]["path"],
-        BRIDGE
-    );
+    let found = |query: &str| {
+        let hits = vault.run("search", json!({"queries": [query]}))["results"][0]["hits"].take();
+        Vec::from_iter(
+            hits.as_array()
+                .unwrap()
+                .iter()
+                .map(|hit| hit["path"].clone()),
+        )
+    };
+    assert_eq!(found("year:2020"), [BRIDGE]);
+    assert_eq!(found("Year:1999 year:2020 bridge"), [BRIDGE]);
+    assert_eq!(found("published:2022 -type:source"), ["raw/B.md"]);
+    assert!(found("year:202").is_empty() && found("unknown:salmon").contains(&json!("raw/A.md")));
     be_faithful(&vault);
     vault.retract("raw/A.md");
     assert!(!vault.text(BRIDGE).contains("year:") && !vault.text(BRIDGE).contains("tags:"));

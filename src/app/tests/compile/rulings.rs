@@ -21,8 +21,9 @@ fn stating(vault: &Fixture) -> Vec<String> {
         text.lines().any(|line| {
             !line.starts_with("[^")
                 && line
-                    .replace(&format!("~~{LOSER}~~"), "")
-                    .contains("657 million")
+                    .split("~~")
+                    .step_by(2)
+                    .any(|part| part.contains("657 million"))
         })
     };
     let files = vault.host.files().into_iter();

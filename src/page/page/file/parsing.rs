@@ -98,7 +98,7 @@ impl BodyParser<'_, '_> {
             let marks = written.matches("%%").count();
             let opens = marks % 2 == 1 && written.lines().any(|line| line.starts_with("%%"));
             self.in_comment = if was_in_comment {
-                marks % 2 == 0
+                marks.is_multiple_of(2)
             } else {
                 opens
             };

@@ -170,7 +170,12 @@ impl Page {
         added: &'a [Footnote],
         used: &[String],
     ) -> Vec<&'a Footnote> {
-        let first_use: BTreeMap<&String, usize> = used.iter().zip(0..used.len()).rev().collect();
+        let first_use: BTreeMap<&String, usize> = used
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, label)| (label, at))
+            .collect();
         let for_properties: BTreeSet<_> = self
             .trailer
             .properties

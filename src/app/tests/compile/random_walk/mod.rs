@@ -21,7 +21,9 @@ const STEPS: usize = 20;
 /// Stands in every note that is no source.
 const PRIVATE: &str = "PRIVATE";
 
-const ACTIONS: &[(&str, fn(&mut Walk))] = &[
+type Action = fn(&mut Walk);
+
+const ACTIONS: &[(&str, Action)] = &[
     ("add a source", Walk::add_source),
     ("add a source", Walk::add_source),
     ("edit a source", Walk::edit_source),

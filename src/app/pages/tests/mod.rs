@@ -1,5 +1,7 @@
 //! Renaming, merging, splitting and creating pages.
 
+mod moving;
+
 use catena_notes::error::ErrorCode;
 use serde_json::json;
 
@@ -276,9 +278,10 @@ fn a_canvas_follows_a_renamed_page_and_undo_takes_that_back() {
     let report = vault.run("rename_page", json!({"page": "Tea", "name": "Chai"}));
     assert_eq!(vault.text("Board.canvas"), card("wiki/Chai.md"));
     assert_eq!(
-        report["warnings"],
-        json!(["Text.canvas could not be updated. A link in it no longer leads where it did."])
+        vault.text("Text.canvas"),
+        r#"{"nodes":[{"id":"1","type":"text","text":"[[wiki/Chai|Tea]]"}]}"#
     );
+    assert_eq!(report["warnings"], json!([]));
     vault.run("undo", json!({}));
     assert_eq!(vault.text("Board.canvas"), card("wiki/Tea.md"));
 }

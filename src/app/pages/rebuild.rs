@@ -24,8 +24,7 @@ use catena_store::wiki::editor::Editor;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::coverage;
-use crate::pages::{self, PageReport};
+use super::{PageReport, declared, find, finish, sources_about};
 
 const MAX_SOURCES: usize = 12;
 /// Sentences that one call sees, and the calls that they get before they count as unsupported.
@@ -57,14 +56,14 @@ pub async fn rebuild(
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
     let model = Model::language_model(host, &settings, "Rebuilding a page").await?;
-    let mut editor = pages::declared(
+    let mut editor = declared(
         session,
         host,
         &format!("Rebuild {}", title(&request.page)),
         request.dry_run,
     )
     .await?;
-    let (path, mut page) = pages::find(&editor, &request.page)?;
+    let (path, mut page) = find(&editor, &request.page)?;
     let mut lines: Vec<Line> = page
         .blocks
         .iter()
@@ -116,7 +115,7 @@ pub async fn rebuild(
         write(&mut page, &lines);
         stage(&mut editor, &sources, &path, &page, cited, &model).await?;
     }
-    pages::finish(editor, path, warnings.warnings, Some(&model)).await
+    finish(editor, path, warnings.warnings, Some(&model)).await
 }
 
 async fn stage(
@@ -167,14 +166,14 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Pag
             .filter(|other| catena_notes::paths::is_inside(other, &wiki.schema.layout.sources));
         let mut pages = vec![(path, page.front.clone())];
         pages.extend(summaries.filter_map(|other| Some((other, wiki.page(other)?.front))));
-        coverage::named_by(&vault, &wiki.schema.layout, &pages)
+        crate::adopt::named_by(&vault, &wiki.schema.layout, &pages)
             .into_iter()
             .map(String::from)
             .collect()
     };
     paths.retain(|source| catena_store::wiki::provenance::is_citable(wiki, source));
     if paths.is_empty() {
-        paths = pages::sources_about(
+        paths = sources_about(
             wiki,
             &page
                 .front

@@ -97,14 +97,14 @@ ${githubWiki ? publishStep(catena) : ""}`;
 
 function publishStep(catena: string): string {
   return `      - name: Publish to the wiki tab
-        # The tab has a repository only once its first page was made by hand.
         if: \${{ !cancelled() && github.ref_name == github.event.repository.default_branch }}
         env:
           GH_TOKEN: \${{ github.token }}
         run: |
           tab="$RUNNER_TEMP/wiki-tab"
           git config --global credential.helper "!gh auth git-credential"
-          git clone "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.wiki.git" "$tab"
+          git clone "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.wiki.git" "$tab" ||
+            { echo "::error::The wiki tab has no repository yet. Make its first page by hand, and run this again."; exit 1; }
           ${catena} export github-wiki "$tab" --vault "$VAULT" --force
           git -C "$tab" add --all
           git -C "$tab" diff --cached --quiet ||

@@ -30,7 +30,7 @@ test("a folder export replaces and removes only its own unchanged files", async 
 
   vault.write("wiki/Kelp.md", "A brown seaweed.\n");
   rmSync(join(vault.root, "wiki/Trap.md"));
-  assert.deepEqual((await run()).json.removed, ["Trap.md"]);
+  assert.deepEqual((await run()).json.removed, ["Trap.md", "kelp.svg"]);
   assert.match(out.read("Kelp.md"), /brown/);
 
   out.write("Seal.md", "My edit.");

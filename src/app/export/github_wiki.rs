@@ -125,12 +125,14 @@ impl Tab<'_> {
         let (text, notes) = without_footnotes(&body);
         let address = address.unwrap_or_default();
         let parts = [&address, &text, more, &notes].map(str::trim_end);
-        parts
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n\n")
-            + "\n"
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        let page = parts.join("\n\n") + "\n";
+        // The tab would take a rule on the first line for the start of properties, and hide what follows.
+        if page.starts_with("---") {
+            format!("\n{page}")
+        } else {
+            page
+        }
     }
 
     /// A citation leads to its source's page, since the sources stay in the vault.

@@ -104,7 +104,7 @@ impl Export {
 pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) -> Result<Export> {
     let wiki = Wiki::open(session, host).await?;
     refuse_own_folders(&wiki, request.into.as_deref())?;
-    let mut export = match privacy::public_part(&wiki) {
+    let mut export = match privacy::public_part(&wiki, host).await {
         None => in_format(&wiki, host, &request).await?,
         Some(public) => {
             let mut export = in_format(

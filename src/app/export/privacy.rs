@@ -1,16 +1,18 @@
 //! Keeps what is marked `publish: false` out of every export. The exporters never see it: they are given a copy of the
 //! vault without those notes, and without each claim and quote that rests on such a source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use catena_compile::evidence::headings;
 use catena_compile::evidence::quote::Quote;
 use catena_notes::front_matter::FrontMatter;
-use catena_notes::markdown::escape::plain;
+use catena_notes::markdown::{self, escape::plain};
 use catena_notes::vault::{self, FileStat, Vault};
 use catena_page::names::holds_name;
-use catena_page::{Block, Citation, Claim, Page, retain};
+use catena_page::{Block, Citation, Claim, Page, canvas, retain};
+use catena_store::host::Host;
 use catena_store::session::Session;
+use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 
@@ -23,31 +25,43 @@ pub struct Public {
 }
 
 /// `None` if nothing is marked private.
-pub fn public_part(wiki: &Wiki) -> Option<Public> {
-    let mut private = marked_private(wiki);
+pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Option<Public> {
+    let mut private = marked_private(wiki, host).await;
     if private.is_empty() {
         return None;
     }
-    let mut changed: Vec<(String, Page)> = Vec::new();
+    let mut changed: BTreeMap<String, String> = BTreeMap::new();
     for path in citing_notes(wiki, &private) {
-        let Some(page) = wiki
-            .page(&path)
-            .and_then(|page| without_sources(wiki, &path, &page, &private))
-        else {
-            continue;
-        };
-        let is_empty =
-            page.own_claims().next().is_none() && !page.blocks.iter().any(Block::has_persons_text);
-        if is_empty && !wiki.catalog.records.contains_key(&path) {
+        let old = wiki.page(&path).unwrap_or_default();
+        let page = without_sources(wiki, &path, &old, &private);
+        let is_empty = page.as_ref().is_some_and(|page| {
+            page.own_claims().next().is_none() && !page.blocks.iter().any(Block::has_persons_text)
+        });
+        let text = page.map(|page| page.render_bare());
+        let left = text
+            .clone()
+            .or_else(|| wiki.text(&path))
+            .unwrap_or_default();
+        if (is_empty && !wiki.catalog.records.contains_key(&path))
+            || cites_any(wiki, &path, &left, &private)
+        {
             private.insert(path);
-        } else {
-            changed.push((path, page));
+        } else if let Some(text) = text {
+            changed.insert(path, text);
         }
     }
+    let withheld = private.len();
+    // An answer's canvas names its sections and its sources.
+    let canvases = private
+        .iter()
+        .chain(changed.keys())
+        .filter_map(|path| canvas::path_of(&wiki.page(path)?, path, &wiki.vault()));
+    private.extend(canvases.collect::<Vec<_>>());
 
     let mut public = copy_without(&wiki.vault(), &private);
-    for (path, page) in &changed {
-        public.put(path, page.render_bare());
+    let shortened = changed.len();
+    for (path, text) in changed {
+        public.put(&path, text);
     }
     let session = Session {
         settings: wiki.session.settings.clone(),
@@ -57,21 +71,42 @@ pub fn public_part(wiki: &Wiki) -> Option<Public> {
     unlist(wiki, &session, &private);
     Some(Public {
         session,
-        withheld: private.len(),
-        shortened: changed.len(),
+        withheld,
+        shortened,
     })
 }
 
 /// The notes that say `publish: false`. A source and its page go together, so either may say it for both.
-fn marked_private(wiki: &Wiki) -> BTreeSet<String> {
-    let vault = wiki.vault();
-    let is_marked = |path: &&str| {
-        let value = vault
-            .text(path)
-            .and_then(|text| FrontMatter::parse(&text).0.text("publish"));
-        value.is_some_and(|value| ["false", "no", "off"].contains(&value.to_lowercase().as_str()))
+async fn marked_private(wiki: &Wiki<'_>, host: &dyn Host) -> BTreeSet<String> {
+    let mut private: BTreeSet<String> = {
+        let vault = wiki.vault();
+        let is_marked = |path: &&str| {
+            let value = vault
+                .text(path)
+                .and_then(|text| FrontMatter::parse(&text).0.text("publish"));
+            value.is_some_and(|value| {
+                ["false", "no", "off"].contains(&value.to_lowercase().as_str())
+            })
+        };
+        vault.paths().filter(is_marked).map(String::from).collect()
     };
-    let mut private: BTreeSet<String> = vault.paths().filter(is_marked).map(String::from).collect();
+    // A source that has moved since the last compile is still on record under its old path.
+    let missing = wiki.catalog.missing(&wiki.vault());
+    let sources = Sources::new(wiki.session, host);
+    for path in private.clone().iter().filter(|_| !missing.is_empty()) {
+        let ids = sources
+            .get(path)
+            .await
+            .map(|source| source.ids())
+            .unwrap_or_default();
+        for record in &missing {
+            if vault::file_name(&record.source) == vault::file_name(path)
+                || record.read.intersection(&ids).count() * 2 > record.read.len()
+            {
+                private.insert(record.source.clone());
+            }
+        }
+    }
     for record in wiki.catalog.records.values() {
         if private.contains(&record.page) || private.contains(&record.source) {
             private.extend([record.page.clone(), record.source.clone()]);
@@ -80,15 +115,35 @@ fn marked_private(wiki: &Wiki) -> BTreeSet<String> {
     private
 }
 
-/// The public notes that may hold a citation.
-fn citing_notes(wiki: &Wiki, private: &BTreeSet<String>) -> Vec<String> {
+/// The public notes that link to a name of a private one.
+fn citing_notes(wiki: &Wiki, private: &BTreeSet<String>) -> BTreeSet<String> {
     let vault = wiki.vault();
-    let may_cite = |path: &&str| {
-        vault::is_markdown(path)
-            && !private.contains(*path)
-            && vault.text(path).is_some_and(|text| text.contains("[^"))
+    let renamed = private
+        .iter()
+        .filter_map(|path| wiki.catalog.records.get(path)?.file.link.as_ref());
+    private
+        .iter()
+        .chain(renamed)
+        .flat_map(|name| vault.linking_to_name(name))
+        .filter(|path| vault::is_markdown(path) && !private.contains(*path))
+        .map(String::from)
+        .collect()
+}
+
+/// Whether a footnote leads to a private note. What rests on one that could not be taken out is not known.
+fn cites_any(wiki: &Wiki, path: &str, text: &str, private: &BTreeSet<String>) -> bool {
+    let is_in_footnote = |link: &&markdown::Link| {
+        let line = text[..link.range.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        link.citation || (line.starts_with("[^") && line.contains("]:"))
     };
-    vault.paths().filter(may_cite).map(String::from).collect()
+    markdown::parse(text)
+        .links
+        .iter()
+        .filter(is_in_footnote)
+        .any(|link| private.contains(&wiki.source_of(&link.target, path)))
 }
 
 /// A page without what rests on these sources, the person's sentences included. `None` if it quotes none of them.

@@ -30,7 +30,7 @@ fn nothing_of_a_private_source_is_exported_whether_it_or_its_page_says_so() {
     for marked in ["raw/Audit.md", "wiki/sources/Audit (source).md"] {
         let fixture = compiled();
         let page = "wiki/entities/Tana Bridge.md";
-        fixture.replace(page, "710 million.[", "710 million, I am told.[");
+        fixture.replace(page, "opened in 2020.[", "opened in 2020, I am told.[");
         assert!(everything(&fixture, "site").contains("710 million"));
         mark_private(&fixture, marked);
         for format in FORMATS {
@@ -41,6 +41,33 @@ fn nothing_of_a_private_source_is_exported_whether_it_or_its_page_says_so() {
             }
         }
     }
+}
+
+fn assert_unpublished(fixture: &Fixture, words: &str) {
+    for format in FORMATS {
+        let all = everything(fixture, format);
+        assert!(!all.contains(words), "{format} has {words}: {all}");
+    }
+}
+
+#[test]
+fn a_private_source_stays_private_once_it_has_moved() {
+    let fixture = compiled();
+    mark_private(&fixture, "raw/Audit.md");
+    fixture.rename("raw/Audit.md", "meetings/June.md");
+    assert_unpublished(&fixture, "710 million");
+}
+
+#[test]
+fn a_page_stays_behind_whole_if_its_private_quotes_cannot_be_taken_out() {
+    let fixture = compiled();
+    mark_private(&fixture, "raw/Audit.md");
+    fixture.host.put(
+        "wiki/Gossip.md",
+        "It was dear.[^1]\n\n[^1]: As [[Audit]] has it, the bridge cost 710 million.\n",
+    );
+    assert_unpublished(&fixture, "710 million");
+    assert_unpublished(&fixture, "It was dear");
 }
 
 #[test]
@@ -82,7 +109,7 @@ fn a_github_wiki_is_flat_and_its_citations_lead_to_their_quotes() {
     );
     let bridge = &files["Tana-Bridge.md"];
     assert!(
-        bridge.contains("</a>[Report](Report-%28source%29): “The Tana Bridge opened in 2020.”"),
+        bridge.contains("</a>[History](History-%28source%29): “The Tana Bridge opened in 2020.”"),
         "{bridge}"
     );
     assert!(

@@ -26,7 +26,9 @@ test("spend counts questions, deep lint, failed sources and attempts that broke 
   assert.equal((await vault.run(["ask", "What spans the Tana River?", ...model], { env })).exit, 0);
   assert.deepEqual(vault.files(), before);
   assert.ok(server.calls.length >= compiled + 2);
-  assert.notEqual((await vault.run(["lint", "--deep", ...model], { env })).exit, 2);
+  const asked = server.calls.length;
+  assert.ok([0, 3].includes((await vault.run(["lint", "--deep", ...model], { env })).exit));
+  assert.ok(server.calls.length > asked);
   vault.write(...Object.entries(AUDIT)[0]);
   fault = () => "garbage";
   assert.notEqual((await compile()).exit, 0);

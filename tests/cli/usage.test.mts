@@ -21,7 +21,7 @@ const MISUSES: [string[], RegExp][] = [
   [["status", "--dry-run"], /Unknown option '--dry-run'\. See "catena status --help"/],
   [["status", "now"], /does not take "now"/],
   [["retract"], /needs PATH/],
-  [["resolve", "wiki/Tea.md", "1"], /--side N or --both/],
+  [["resolve", "wiki/Tea.md", "1"], /--side N, --both and --reopen/],
   [["compile"], /No model is set.*--model builtin/],
   [["compile", "--model", "gpt-6"], /PROVIDER:NAME.*anthropic/],
   [["compile", "--model", "ollama"], /PROVIDER:NAME/],

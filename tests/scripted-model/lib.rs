@@ -24,6 +24,10 @@ pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
         "form" => Some(ask::form(input)),
         "prefer" => Some(ask::preference(input)),
         "judge" => Some(json!({"unsupported": []})),
+        "compare" => Some(json!({"conflicts": []})),
+        "dropped" => Some(json!({"important": []})),
+        "gaps" => Some(json!({"gaps": []})),
+        "research" => Some(json!({"queries": [input["question"], input["related"][0]]})),
         _ => None,
     }
 }

@@ -237,7 +237,7 @@ fn a_model_that_only_ever_thinks_is_paid_twice_and_not_for_each_half() {
     vault.model(|_| cut_off(""));
     let report = vault
         .call("compile", json!({}))
-        .map_or_else(|error| json!(error), |report| report);
+        .unwrap_or_else(|error| json!(error));
     assert!(
         report.to_string().contains("whole reply for thinking"),
         "{report}"

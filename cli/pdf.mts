@@ -1,26 +1,30 @@
-// PDF.js under Node. The build packs it, with its character maps, into one archive that is opened on first use, so that
-// other commands do not spend time parsing it.
+// PDFs under Node: PDF.js finds their text, and PDFium draws their pages. The build packs both into an archive that
+// stands in a comment of the program's file, so that no other command spends time on parsing them.
+import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import type * as PdfJs from "pdfjs-dist";
-import { PAGE_PIXELS, withDocument, type PdfEngine } from "../plugin/sources/pdf";
-import { drawScan } from "./scan.mts";
+import { damagedPdf, PAGE_PIXELS, type PdfEngine } from "../plugin/sources/pdf";
+import type * as Drawing from "./pdf-drawing.mts";
 
-let loaded: Promise<PdfEngine> | undefined;
+let archive: Uint8Array | undefined;
+let reader: Promise<PdfEngine> | undefined;
+let drawer: Promise<Drawing.Draw> | undefined;
 
 export function engine(): Promise<PdfEngine> {
-  return (loaded ??= load());
+  return (reader ??= loadReader());
 }
 
-async function load(): Promise<PdfEngine> {
-  const archive = Buffer.from((await import("catena:pdfjs")).default, "base64");
-  const unpack = (name: string): Uint8Array => {
-    const file = unzipSync(archive, { filter: (entry) => entry.name === name })[name];
-    if (!file) throw new Error(`PDF.js has no ${name}`);
-    return file;
-  };
-  const run = (name: string): Promise<unknown> =>
-    import(`data:text/javascript;base64,${Buffer.from(unpack(name)).toString("base64")}`);
+export async function pdfPictures(bytes: Uint8Array, numbers: number[]): Promise<(Uint8Array | null)[]> {
+  drawer ??= run<typeof Drawing>("drawing.mjs").then(({ start }) => start(unpack("pdfium.wasm")));
+  const draw = await drawer;
+  return draw(bytes, numbers, PAGE_PIXELS).catch((thrown: Error) => {
+    // After a fault, its memory cannot be trusted with another file.
+    drawer = undefined;
+    throw damagedPdf(thrown);
+  });
+}
 
+async function loadReader(): Promise<PdfEngine> {
   // As it loads, it warns on stdout that Node has no canvas, which text does not need.
   const { log } = console;
   console.log = () => undefined;
@@ -28,7 +32,7 @@ async function load(): Promise<PdfEngine> {
   try {
     // With the worker's code loaded, PDF.js runs it in this thread.
     await run("pdf.worker.min.mjs");
-    library = (await run("pdf.min.mjs")) as typeof PdfJs;
+    library = await run<typeof PdfJs>("pdf.min.mjs");
   } finally {
     console.log = log;
   }
@@ -41,13 +45,20 @@ async function load(): Promise<PdfEngine> {
   return { library, options: { CMapReaderFactory } };
 }
 
-export async function pdfPictures(bytes: Uint8Array, numbers: number[]): Promise<(Uint8Array | null)[]> {
-  const loaded = await engine();
-  return withDocument(loaded, bytes, async (document) => {
-    const pictures: (Uint8Array | null)[] = [];
-    for (const number of numbers) {
-      pictures.push(await drawScan(loaded.library as typeof PdfJs, await document.getPage(number), PAGE_PIXELS));
-    }
-    return pictures;
-  });
+function run<Module>(name: string): Promise<Module> {
+  return import(`data:text/javascript;base64,${Buffer.from(unpack(name)).toString("base64")}`) as Promise<Module>;
+}
+
+function unpack(name: string): Uint8Array {
+  archive ??= readArchive();
+  const file = unzipSync(archive, { filter: (entry) => entry.name === name })[name];
+  if (!file) throw new Error(`The PDF tools have no ${name}`);
+  return file;
+}
+
+/** The line is written by scripts/build/pdf-tools.mjs. */
+function readArchive(): Uint8Array {
+  const [program, mark] = [readFileSync(new URL(import.meta.url)), "\n//pdf-tools:"];
+  const start = program.lastIndexOf(mark) + mark.length;
+  return Buffer.from(program.toString("latin1", start, program.indexOf("\n", start)), "base64");
 }

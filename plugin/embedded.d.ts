@@ -21,12 +21,6 @@ declare module "catena:languages" {
   export default function byLanguage(): Record<string, string>;
 }
 
-/** PDF.js and its character maps, for the command line: a zip archive in base64. */
-declare module "catena:pdfjs" {
-  const base64: string;
-  export default base64;
-}
-
 /** The script of an exported site: compressed, then in base64. */
 declare module "catena:packed-site" {
   const base64: string;

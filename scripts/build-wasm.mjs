@@ -13,6 +13,7 @@ import { at, isEntry, output, root, run, sha256, switches, WASM_TARGET } from ".
  * @property {string} manifest_path
  * @property {string | null} source Null for the workspace's own.
  * @property {string | null} license
+ * @property {string | null} repository
  */
 
 /** @type {(folder: string, options?: { dev?: boolean }) => void} */

@@ -37,12 +37,18 @@ export async function withDocument<T>(
   try {
     return await use(await task.promise);
   } catch (thrown) {
-    const message =
-      (thrown as Error).name === "PasswordException"
-        ? "is encrypted. Save a copy without the password, and compile that."
-        : `is damaged (${(thrown as Error).message.replace(/\.$/, "")}). Download or export it again.`;
-    throw new CatenaError("unreadable", message);
+    throw damagedPdf(thrown as Error);
   } finally {
     await task.destroy();
   }
+}
+
+/** Why a file could not be opened, in words that follow its name. */
+export function damagedPdf({ name, message }: Error): CatenaError {
+  return new CatenaError(
+    "unreadable",
+    name === "PasswordException"
+      ? "is encrypted. Save a copy without the password, and compile that."
+      : `is damaged (${message.replace(/\.$/, "")}). Download or export it again.`,
+  );
 }

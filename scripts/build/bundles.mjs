@@ -1,4 +1,4 @@
-// The three programs that ship, as esbuild bundles them. Each takes what it embeds as an argument.
+// The programs that ship, as esbuild bundles them. Each takes what it embeds as an argument.
 import { build, transform } from "esbuild";
 import { root } from "../project.mjs";
 import { slimZod } from "./slim-zod.mjs";
@@ -42,10 +42,10 @@ export async function bundlePlugin({ packedWasm, packedSite, languages = {}, min
 }
 
 /**
- * @param {{ wasm: Uint8Array, packedSite: Uint8Array, pdfJs: Uint8Array, minify: boolean }} parts
+ * @param {{ wasm: Uint8Array, packedSite: Uint8Array, minify: boolean }} parts
  * @returns {Promise<Bundle>}
  */
-export function bundleCommandLine({ wasm, packedSite, pdfJs, minify }) {
+export function bundleCommandLine({ wasm, packedSite, minify }) {
   return bundle("cli/main.mts", {
     platform: "node",
     target: "node20",
@@ -55,12 +55,17 @@ export function bundleCommandLine({ wasm, packedSite, pdfJs, minify }) {
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
     },
-    plugins: [
-      embed("wasm", wasm, "binary"),
-      embed("packed-site", packedSite, "base64"),
-      embed("pdfjs", pdfJs, "base64"),
-    ],
+    plugins: [embed("wasm", wasm, "binary"), embed("packed-site", packedSite, "base64")],
   });
+}
+
+/**
+ * What draws a PDF's pages for the command line. It is loaded from memory, and so has no address of its own.
+ * @returns {Promise<Bundle>}
+ */
+export function bundlePdfDrawing() {
+  const define = { "import.meta.url": "process.execPath" };
+  return bundle("cli/pdf-drawing.mts", { platform: "node", target: "node20", format: "esm", minify: true, define });
 }
 
 /**

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { Zstd } from "@hpcc-js/wasm-zstd";
 import { bundleCommandLine, bundlePlugin, bundleSite } from "./bundles.mjs";
 import { prepareCore } from "./core.mjs";
-import { packPdfJs } from "./pdfjs.mjs";
+import { packPdfTools } from "./pdf-tools.mjs";
 import { noticesComment } from "../notices/document.mjs";
 import { at, fail } from "../project.mjs";
 
@@ -42,8 +42,9 @@ async function buildPlugin({ wasm, packedSite, dev }) {
 
 /** @param {Parts} parts */
 async function buildCommandLine({ wasm, packedSite, dev }) {
-  const { code } = await bundleCommandLine({ wasm, packedSite, pdfJs: packPdfJs(dev ? 1 : 9), minify: !dev });
-  writeFileSync(at("dist", "catena.mjs"), `#!/usr/bin/env node\n${code}${noticesComment("cli")}`);
+  const { code } = await bundleCommandLine({ wasm, packedSite, minify: !dev });
+  const pdfTools = await packPdfTools(dev ? 1 : 9);
+  writeFileSync(at("dist", "catena.mjs"), `#!/usr/bin/env node\n${code}${pdfTools}${noticesComment("cli")}`);
   chmodSync(at("dist", "catena.mjs"), 0o755);
 }
 

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { downloadedCrates } from "../build-wasm.mjs";
-import { bundleCommandLine, bundlePlugin, bundleSite } from "../build/bundles.mjs";
-import { PDF_JS } from "../build/pdfjs.mjs";
+import { bundleCommandLine, bundlePdfDrawing, bundlePlugin, bundleSite } from "../build/bundles.mjs";
+import { PDF_JS } from "../build/pdf-tools.mjs";
 import { at, output, readJson, root, WASM_TARGET } from "../project.mjs";
 import { RUST_LIBRARY, VENDORED } from "./vendored.mjs";
 
@@ -12,12 +12,12 @@ import { RUST_LIBRARY, VENDORED } from "./vendored.mjs";
 /** @returns {Promise<Record<import("./document.mjs").Product, Component[]>>} */
 export async function shippedComponents() {
   const nothing = new Uint8Array();
-  const parts = { wasm: nothing, packedWasm: nothing, packedSite: nothing, pdfJs: nothing, minify: true };
+  const parts = { wasm: nothing, packedWasm: nothing, packedSite: nothing, minify: true };
   const [site, plugin, cli] = await Promise.all([bundleSite(), bundlePlugin(parts), bundleCommandLine(parts)]);
   return {
     site: packagesOf(site.inputs),
     plugin: [...packagesOf(plugin.inputs), ...crates(), ...RUST_LIBRARY],
-    cli: packagesOf([...cli.inputs, `${PDF_JS}/`]),
+    cli: packagesOf([...cli.inputs, ...(await bundlePdfDrawing()).inputs, `${PDF_JS}/`]),
   };
 }
 
@@ -51,9 +51,10 @@ function crates() {
   const linked = new Set(tree.match(/^\S+ v\S+/gm));
   return downloadedCrates()
     .filter(({ name, version }) => linked.has(`${name} v${version}`))
-    .map(({ name, version, license, manifest_path }) => ({
+    .map(({ name, version, license, repository, manifest_path }) => ({
       name: `${name} ${version}`,
       licence: license,
+      unmodifiedSource: repository,
       files: licenceFiles(dirname(manifest_path)),
     }));
 }

@@ -7,6 +7,7 @@ import { at } from "../project.mjs";
  * @property {string} name
  * @property {string | null | undefined} licence An SPDX expression.
  * @property {Record<string, string>} files Its licence files, by name.
+ * @property {string | null} [unmodifiedSource] Where its source is, if it is linked exactly as it was published.
  *
  * @typedef {{ id: string, holders: string[], terms: string }} Notice
  */
@@ -16,7 +17,7 @@ const ISC = /Permission to use, copy, modify/;
 
 /**
  * The allowed licences, each with the words that open its terms. Where a component offers a choice, the first here is
- * taken. Apache's terms are always the same, and many packages only point to them, so they come from texts/.
+ * taken. Terms without such words are always the same, and packages often only point to them, so they come from texts/.
  * @type {Record<string, RegExp | undefined>}
  */
 const ALLOWED = {
@@ -29,13 +30,17 @@ const ALLOWED = {
   Zlib: /This software is provided 'as-is'/,
   "BSL-1.0": /Boost Software License - Version 1\.0/,
   "Unicode-3.0": /NOTICE TO USER/,
+  FTL: undefined,
+  IJG: undefined,
+  "LicenseRef-AGG-2.3": undefined,
+  "MPL-2.0": undefined,
 };
 
 /**
  * Throws if the licence is not allowed, or if its terms are nowhere to be found.
  * @type {(component: Component) => Notice[]}
  */
-export function noticesOf({ name, licence, files }) {
+export function noticesOf({ name, licence, files, unmodifiedSource }) {
   const ids = choose(licence ?? "");
   if (!ids) {
     const allowed = Object.keys(ALLOWED).join(", ");
@@ -53,6 +58,10 @@ export function noticesOf({ name, licence, files }) {
     if (!existsSync(standard)) throw new Error(`${name} is under ${id}, but has no file with those terms.`);
     // Apache's terms ask for a NOTICE file to be passed on whole.
     const holders = Object.entries(files).flatMap(([file, text]) => (/^notice/i.test(file) ? text : holdersIn(text)));
+    if (id === "MPL-2.0") {
+      if (!unmodifiedSource) throw new Error(`${name} is under ${id}, which is allowed only for an unmodified crate.`);
+      holders.push(`Used unmodified. Its source is at ${unmodifiedSource}`);
+    }
     return { id, holders, terms: readFileSync(standard, "utf8") };
   });
 }

@@ -39,7 +39,7 @@ test("a licence expression is met with allowed licences, or not at all", () => {
   assert.deepEqual(choose("(GPL-3.0-only OR Apache-2.0)"), ["Apache-2.0"]);
   assert.deepEqual(choose("(Apache-2.0 OR MIT) AND BSD-3-Clause"), ["MIT", "BSD-3-Clause"]);
   assert.deepEqual(choose("GPL-3.0-only AND MIT OR ISC"), ["ISC"]);
-  for (const refused of ["GPL-3.0-only", "MIT AND MPL-2.0", "MIT WITH Other", "SEE LICENSE IN MIT", "(MIT", ""]) {
+  for (const refused of ["GPL-3.0-only", "MIT AND LGPL-2.1-only", "MIT WITH Other", "SEE LICENSE IN MIT", "(MIT", ""]) {
     assert.equal(choose(refused), undefined, refused);
   }
 });
@@ -47,7 +47,15 @@ test("a licence expression is met with allowed licences, or not at all", () => {
 test("a component that cannot be credited is refused by name", () => {
   assert.throws(() => noticesOf({ name: "tea 1.0.0", licence: "GPL-3.0-only", files: {} }), /tea 1\.0\.0 has .*GPL/);
   assert.throws(() => noticesOf({ name: "tea 1.0.0", licence: null, files: {} }), /tea 1\.0\.0 has no licence/);
-  assert.throws(() => noticesOf({ name: "tea 1.0.0", licence: "Zlib", files: {} }), /no file with those terms/);
+  assert.throws(() => noticesOf({ name: "tea 1.0.0", licence: "ISC", files: {} }), /no file with those terms/);
+});
+
+test("MPL-2.0 is allowed only for an unmodified crate, and the notice says where its source is", () => {
+  const tea = { name: "tea 1.0.0", licence: "MPL-2.0", files: {} };
+  assert.throws(() => noticesOf(tea), /only for an unmodified crate/);
+  const [{ holders, terms }] = noticesOf({ ...tea, unmodifiedSource: "https://example.org/tea" });
+  assert.deepEqual(holders, ["Used unmodified. Its source is at https://example.org/tea"]);
+  assert.match(terms, /Mozilla Public License/);
 });
 
 test("shared terms are given once, and every holder and NOTICE file is kept, in any order of input", () => {

@@ -44,19 +44,22 @@ test("its diagram matches its imports, and one change touches one page", { skip 
     ([, from, to]) => `${labels.get(from)} ${labels.get(to)}`,
   );
   assert.deepEqual(drawn.filter((edge) => !edge.startsWith("src")).sort(), [...scriptImports(files, moduleOf)].sort());
-  for (const [path, text] of Object.entries(files).filter(([path]) => /^src\/(?!code\/tests).*\.rs$/.test(path))) {
-    for (const [, name] of text.matchAll(/^use crate::(\w+)::[A-Z]/gm)) {
-      const root = path.startsWith("src/notes/") ? "src/notes" : "src";
+  const crates = Object.keys(files).filter((path) => /^src\/(?!compile\/code\/tests).*\.rs$/.test(path));
+  for (const path of crates) {
+    for (const [, crate, name] of files[path].matchAll(/^use (?:crate|catena_(\w+))::(\w+)::[A-Z]\w*;/gm)) {
+      const root = `src/${crate ?? path.split("/")[1]}`;
       const target = moduleOf(`${root}/${name}/mod.rs` in files ? `${root}/${name}/mod.rs` : `${root}/lib.rs`);
       assert.ok(target === moduleOf(path) || drawn.includes(`${moduleOf(path)} ${target}`), `${path} imports ${name}`);
     }
   }
 
-  repository.write("src/change/lock.rs", files["src/change/lock.rs"].replace("//! ", "//! Changed: "));
+  const changed = "src/formats/pdf/mod.rs";
+  const module = moduleOf(changed).replaceAll("/", " › ");
+  repository.write(changed, files[changed].replace("//! ", "//! Changed: "));
   assert.deepEqual((await compile()).changed, [
-    "raw/catena (code)/src › change.md",
-    "wiki/code/catena/catena › src › change.md",
+    `raw/catena (code)/${module}.md`,
+    `wiki/code/catena/catena › ${module}.md`,
     "wiki/log.md",
-    "wiki/sources/catena › src › change (source).md",
+    `wiki/sources/catena › ${module} (source).md`,
   ]);
 });

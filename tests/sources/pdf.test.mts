@@ -1,8 +1,11 @@
 // What only a real PDF.js shows: how glyphs, fonts, lines and forms reach the core.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { decode } from "jpeg-js";
 import { temporaryVault } from "../support/cli.mts";
+import { startModelServer } from "../support/model-server.mts";
 import { pdfOf } from "../support/pdf.mts";
+import { seeing } from "./support.mts";
 
 const text = (words: string, x: number, y: number, font = "F 10"): string =>
   `BT/${font} Tf ${x} ${y} Td(${words})Tj ET\n`;
@@ -86,4 +89,26 @@ test("a PDF's text keeps its meaning, or a note says what is doubtful", async (t
       assert.match(notes.join(), note);
     });
   }
+});
+
+test("a doubtful page counts in the estimate, and is drawn for the model in its colours", async (t) => {
+  const server = await startModelServer(seeing);
+  t.after(() => server.close());
+  const chart = `q 1 0 0 rg 100 600 200 100 re f Q\n${text("Figure 1: Tolls by year", 70, 570)}${PROSE}`;
+  const plain = text("The gate is shut in the winter months.", 70, 500);
+  const vault = temporaryVault(t, { "raw/Tolls.pdf": pdfOf([plain, chart, ""]), "raw/Gate.pdf": pdfOf([plain]) });
+  const compile = async (...args: string[]) =>
+    (await vault.run(["compile", ...args, "--model", "ollama:m", "--base-url", server.url("ollama"), "--json"])).json;
+  const estimate = async (path: string) => (await compile(path, "--estimate")).usage.input_tokens;
+  assert.ok((await estimate("raw/Tolls.pdf")) > (await estimate("raw/Gate.pdf")) + 3000);
+
+  await compile("raw/Tolls.pdf");
+  const sent = server.calls.flatMap(({ body }) => body.messages.at(-1).images ?? []);
+  assert.equal(sent.length, 1, "neither the plain page nor the blank one");
+  const { width, height, data } = decode(Buffer.from(sent[0], "base64"));
+  const colourAt = (x: number, y: number) =>
+    [0, 1, 2].map((channel) => Math.round(data[4 * (y * width + x) + channel] / 255));
+  assert.deepEqual([width, height, colourAt(500, 375), colourAt(900, 375)], [1500, 2000, [1, 0, 0], [1, 1, 1]]);
+  assert.match(vault.read("wiki/entities/Tana Bridge.md"), /Tolls\.pdf#page=2\|Tolls, p\. 2, transcription/);
+  assert.deepEqual((await vault.run(["passages", "raw/Tolls.pdf", "--json"])).json.notes, []);
 });

@@ -208,12 +208,6 @@ impl Transcriber<'_> {
         let Some(picture) = picture else {
             return Ok(String::new());
         };
-        if picture.is_empty() {
-            return Err(Error::new(
-                ErrorCode::BadReply,
-                "It cannot be drawn here. Compile it in Obsidian.",
-            ));
-        }
         let reply = self.model.look(prompt, picture).await?;
         picture::markdown(&reply, prompt).map_err(|fault| {
             let message = format!(

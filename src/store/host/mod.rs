@@ -68,8 +68,7 @@ pub trait Host {
 
     /// The runs of text that PDF.js finds. A message about the file starts with its verb: "is encrypted."
     async fn pdf_text(&self, bytes: &[u8], max_pages: usize) -> Result<PdfText>;
-    /// Pages as PNG or JPEG files, or `None` where a page has nothing to show, or empty where this host cannot draw it.
-    /// The first page is 1.
+    /// Pages as PNG or JPEG files, or `None` where a page has nothing to show. The first page is 1.
     async fn pdf_pictures(&self, bytes: &[u8], pages: &[u32]) -> Result<Vec<Option<Vec<u8>>>>;
 
     /// The IP addresses of a host name; none where the platform cannot tell.

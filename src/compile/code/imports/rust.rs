@@ -11,30 +11,24 @@ use super::{Files, ancestors, existing, named};
 
 /// Each library's place, by the name that code calls it.
 pub fn crates(files: &Files) -> BTreeMap<String, String> {
-    let name = |manifest: &str| {
-        let section = |title: &str| {
-            manifest
-                .split_once(title)
-                .map(|(_, rest)| rest.split("\n[").next().unwrap_or(rest))
-        };
-        let mut lines = [section("[lib]"), section("[package]")]
-            .into_iter()
-            .flatten()
-            .flat_map(str::lines);
-        lines.find_map(|line| {
-            Some(
-                line.strip_prefix("name")?
-                    .split('"')
-                    .nth(1)?
-                    .replace('-', "_"),
-            )
-        })
+    let library = |(folder, manifest): (&str, &str)| {
+        let root = join(
+            folder,
+            value(manifest, "[lib]", "path").unwrap_or("src/lib.rs"),
+        );
+        let name = value(manifest, "[lib]", "name").or(value(manifest, "[package]", "name"))?;
+        files
+            .contains_key(&root)
+            .then(|| (name.replace('-', "_"), parent(&root).to_owned()))
     };
-    let libraries = named(files, "Cargo.toml")
-        .filter(|(folder, _)| files.contains_key(&join(folder, "src/lib.rs")));
-    libraries
-        .filter_map(|(folder, manifest)| Some((name(manifest)?, join(folder, "src"))))
-        .collect()
+    named(files, "Cargo.toml").filter_map(library).collect()
+}
+
+/// The string that a key has in a section of a manifest.
+fn value<'a>(manifest: &'a str, section: &str, key: &str) -> Option<&'a str> {
+    let (_, rest) = manifest.split_once(section)?;
+    let mut lines = rest.split("\n[").next()?.lines();
+    lines.find_map(|line| line.strip_prefix(key)?.split('"').nth(1))
 }
 
 fn file_of<'a>(files: &'a Files, place: &str) -> Option<&'a str> {

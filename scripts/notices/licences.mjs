@@ -12,7 +12,7 @@ import { at } from "../project.mjs";
  * @typedef {{ id: string, holders: string[], terms: string }} Notice
  */
 
-const BSD = /Redistribution and use in source/;
+const BSD = /Redistribution and use (of this software )?in source/;
 const ISC = /Permission to use, copy, modify/;
 
 /**

@@ -46,7 +46,7 @@ test("a PDF gives the command line's quotes, and a scan is drawn", { skip: skip 
   const files = { "raw/Paper.pdf": sample("two-column-latex.pdf"), "raw/Scan.pdf": sample("scanned-linn.pdf") };
   const server = await startModelServer(seeing);
   t.after(() => server.close());
-  const settings = { model: { provider: "ollama", name: "m", base_url: server.url("ollama") } };
+  const settings = { model: { provider: "ollama", name: "scripted", base_url: server.url("ollama") } };
   const obsidian = await openObsidian(t, { files, settings });
   const call = (name, request) =>
     obsidian.page.evaluate((both) => standIn.plugin.catena.core.call(...both), [name, request]);

@@ -51,7 +51,7 @@ test("each provider is sent the picture in its own format", async (t) => {
   for (const [provider, shape] of Object.entries(shapes)) {
     const vault = temporaryVault(t, { "raw/Sign.png": PNG });
     const first = server.calls.length;
-    const run = await vault.run(["compile", "--model", `${provider}:m`, "--base-url", server.url(provider)], { env });
+    const run = await vault.run(["compile", "--model", `${provider}:scripted`, "--base-url", server.url(provider)], { env });
     assert.match(run.stderr, /raw\/Sign\.png: Transcribing a picture/);
     assert.ok(JSON.stringify(server.calls[first].body).includes(shape), provider);
     assert.match(vault.read("wiki/entities/Tana Bridge.md"), /Sign, transcription\]\]/);
@@ -104,7 +104,7 @@ test("a scanned page is drawn for the model", { skip: withoutData }, async (t) =
   const server = await startModelServer(seeing);
   t.after(() => server.close());
   const vault = temporaryVault(t, { "raw/Scan.pdf": readFileSync(join(DATA, "formats/pdf/scanned-linn.pdf")) });
-  await vault.run(["compile", "--model", "ollama:m", "--base-url", server.url("ollama")]);
+  await vault.run(["compile", "--model", "ollama:scripted", "--base-url", server.url("ollama")]);
   const picture = Buffer.from(server.calls[0].body.messages.at(-1).images[0], "base64");
   assert.ok(decode(picture).height >= 1999 && picture.length > 100_000, "a full page, and not a blank one");
   assert.match(vault.read("wiki/entities/Tana Bridge.md"), /Scan\.pdf#page=1\|Scan, p\. 1, transcription/);

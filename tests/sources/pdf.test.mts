@@ -40,7 +40,10 @@ const form = `/Annots[${field("/FT/Tx/V(Mira Tolland)", "110 696 250 710")}${fie
 const shifted = [700, 686, 672, 658].map((y) =>
   text("The Orrin weir was rebuilt after a flood that took away the gates", 70, y, "M 10"),
 );
-const bold = [..."EUR250"].flatMap((letter, at) => [0, 0.4].map((shift) => text(letter, 70 + 7 * at + shift, 700)));
+/** Each letter stands where Helvetica's widths put it, and again a little to the right. */
+const bold = [70, 76.67, 83.89, 91.11, 96.67, 102.23].flatMap((x, at) =>
+  [0, 0.4].map((shift) => text("EUR250"[at], x + shift, 700)),
+);
 
 /** Each file, with its first passages and what its note says. */
 const CASES: Record<string, [Buffer, string[], RegExp?]> = {
@@ -98,7 +101,7 @@ test("a doubtful page counts in the estimate, and is drawn for the model in its 
   const plain = text("The gate is shut in the winter months.", 70, 500);
   const vault = temporaryVault(t, { "raw/Tolls.pdf": pdfOf([plain, chart, ""]), "raw/Gate.pdf": pdfOf([plain]) });
   const compile = async (...args: string[]) =>
-    (await vault.run(["compile", ...args, "--model", "ollama:m", "--base-url", server.url("ollama"), "--json"])).json;
+    (await vault.run(["compile", ...args, "--model", "ollama:scripted", "--base-url", server.url("ollama"), "--json"])).json;
   const estimate = async (path: string) => (await compile(path, "--estimate")).usage.input_tokens;
   assert.ok((await estimate("raw/Tolls.pdf")) > (await estimate("raw/Gate.pdf")) + 3000);
 

@@ -9,7 +9,7 @@ import { MODEL_OPTIONS, choose } from "../settings.mts";
 import { warnOnce } from "../terminal.mts";
 
 export const search: Command = {
-  summary: 'Search the notes. A query can hold "a phrase", prefix*, -word, tag:, type: and folder:',
+  summary: 'Search the notes. A query can hold "a phrase", prefix*, -word, tag:, folder: and PROPERTY:VALUE',
   operands: "[QUERY…]",
   options: {
     queries: { value: "FILE", help: "Run each line of this file as a query (- is the standard input)" },

@@ -274,6 +274,31 @@ fn filters_by_tag_type_and_folder() {
 }
 
 #[test]
+fn any_property_that_a_note_has_is_a_filter() {
+    let vault = vault(
+        "=== X.md\n---\nyear: 2023\nPeak memory: 14.20\nfamily: [Low rank, Adapter]\nreleased: 2023-05-01\n---\nTea.\n\
+         === Y.md\n---\nyear: 2021\nPeak memory: 9\nfamily: Rank\nreleased: 2021-12-31\n---\nTea in 2023.\n\
+         === Z.md\nTea of the year 2023, error:timeout.\n",
+    );
+    for (query, notes) in [
+        ("year:2023", "X"),
+        ("tea -year:2023 -timeout", "Y"),
+        ("year:2023 year:2021", "X Y"),
+        ("year:>2020 year:<2023", "Y"),
+        ("peak-memory:14.2", "X"),
+        ("peak_memory:14", ""),
+        ("peak-memory:<=10", "Y"),
+        ("family:\"low rank\"", "X"),
+        ("FAMILY:rank", "X Y"),
+        ("released:2023-05", "X"),
+        ("released:>2021", "X"),
+        ("error:timeout", "Z"),
+    ] {
+        assert_eq!(found(&vault, query), notes, "{query}");
+    }
+}
+
+#[test]
 fn follows_links_and_names_one_hop() {
     let filler: String = (0..8)
         .map(|n| format!("=== f{n}.md\nThe architect was born here.\n"))

@@ -225,6 +225,11 @@ pub fn title(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(title, _)| title)
 }
 
+/// Stands for a property's name, whatever its case and whatever joins its words.
+pub(crate) fn property_key(name: &str) -> u32 {
+    xxh3_64(lowercase(name).replace([' ', '_', '-'], "").as_bytes()) as u32
+}
+
 /// The form in which Obsidian compares names.
 pub(crate) fn lowercase(name: &str) -> String {
     if name.is_ascii() {
@@ -232,9 +237,4 @@ pub(crate) fn lowercase(name: &str) -> String {
     } else {
         name.to_lowercase().nfc().collect()
     }
-}
-
-/// A hash of a property's name, in which case does not count, and `-` and `_` are spaces.
-pub(crate) fn property_key(name: &str) -> u32 {
-    xxh3_64(lowercase(name).replace(['-', '_'], " ").as_bytes()) as u32
 }

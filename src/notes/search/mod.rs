@@ -6,6 +6,7 @@ mod hop;
 mod matches;
 mod passages;
 mod phrase;
+mod property;
 mod rank;
 mod snippet;
 mod syntax;

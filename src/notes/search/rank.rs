@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::matches::Match;
+use super::property;
 use super::syntax::{Syntax, is_within};
 use super::words::Words;
 use super::{Hit, Query, bm25};
@@ -81,16 +82,13 @@ impl Vault {
 
 impl<'a> Search<'a> {
     pub fn new(vault: &'a Vault, query: &'a Query) -> Self {
-        let has_property = |id: FileId, key: u32| {
-            vault
-                .file(id)
-                .note
-                .as_ref()
-                .is_some_and(|note| note.properties.contains(&key))
+        let is_property = |key: u32| {
+            let mut notes = vault
+                .note_ids()
+                .filter_map(|id| vault.file(id).note.as_ref());
+            notes.any(|note| note.properties.contains(&key))
         };
-        let syntax = Syntax::read(query, &|key| {
-            vault.note_ids().any(|id| has_property(id, key))
-        });
+        let syntax = Syntax::read(query, &is_property);
         let words = vault.index.words(&syntax.tokens);
         let terms = words
             .distinct
@@ -268,9 +266,9 @@ impl<'a> Search<'a> {
             .folder
             .as_ref()
             .is_none_or(|folder| is_within(&file.path, folder.trim_matches('/')))
-            && self
-                .syntax
-                .admits(&file.path, note, &|| Properties::parse(&self.note(id).text))
+            && self.syntax.admits(&file.path, note, &|key, condition| {
+                property::meets(&Properties::parse(&self.note(id).text), key, condition)
+            })
             && self
                 .syntax
                 .phrases

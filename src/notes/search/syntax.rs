@@ -1,5 +1,5 @@
-//! The operators of a typed query: `"a phrase"`, `-word`, `prefix*`, `tag:`, `#tag`, `type:`, `folder:`, and the name of
-//! any other property, as in `year:2023`.
+//! The operators of a typed query: `"a phrase"`, `-word`, `prefix*`, `tag:`, `#tag`, `type:`, `folder:`, and any
+//! property that some note has, such as `year:`.
 //!
 //! No query is an error. What is not an operator is words.
 
@@ -7,7 +7,6 @@ use super::Query;
 use crate::file::{Note, lowercase, property_key};
 use crate::index::extra_tokens::is_symbol;
 use crate::index::tokens::visit_tokens;
-use crate::markdown::properties::{Properties, Value};
 
 /// Text past this is ignored.
 const MAX_QUERY_BYTES: usize = 64 << 10;
@@ -44,12 +43,18 @@ pub struct Filter {
     wanted: bool,
 }
 
+impl Filter {
+    fn is_alternative(&self) -> bool {
+        self.wanted && self.kind != Kind::Tag && !self.value.starts_with(['<', '>'])
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Tag,
     Type,
     Folder,
-    /// By its [`property_key`].
+    /// By its key.
     Property(u32),
 }
 
@@ -62,7 +67,7 @@ const OPERATORS: [(&str, Kind); 4] = [
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 impl Syntax {
-    /// `is_property` tells whether any note has the property with this key. Otherwise `name:value` is two words.
+    /// `is_property` says whether some note has the property with that key.
     pub fn read(query: &Query, is_property: &dyn Fn(u32) -> bool) -> Self {
         let mut syntax = Self::default();
         let text = &query.text[..query.text.floor_char_boundary(MAX_QUERY_BYTES)];
@@ -134,27 +139,22 @@ impl Syntax {
             .extend([if self.text.is_empty() { "" } else { " " }, text]);
     }
 
-    /// A note needs every wanted tag, but only one of the wanted types, folders and values of a property.
-    pub fn admits(&self, path: &str, note: &Note, properties: &dyn Fn() -> Properties) -> bool {
+    /// A note needs every wanted tag, but only one of the wanted types, folders, or values of a property. Bounds all
+    /// hold. `meets` tests one of its properties against a condition.
+    pub fn admits(&self, path: &str, note: &Note, meets: &dyn Fn(u32, &str) -> bool) -> bool {
         let holds = |filter: &Filter| match filter.kind {
             Kind::Tag => note.tags.iter().any(|tag| is_within(tag, &filter.value)),
             Kind::Type => note.kind.as_deref() == Some(&filter.value),
             Kind::Folder => is_within(&lowercase(path), &filter.value),
-            Kind::Property(key) => {
-                let is_wanted = |(name, value): &(String, Value)| {
-                    property_key(name) == key && has_value(value, &filter.value)
-                };
-                note.properties.contains(&key) && properties().entries.iter().any(is_wanted)
-            }
+            Kind::Property(key) => note.properties.contains(&key) && meets(key, &filter.value),
         };
         let sibling_holds = |kind: Kind| {
             self.filters
                 .iter()
-                .any(|other| other.kind == kind && other.wanted && holds(other))
+                .any(|other| other.kind == kind && other.is_alternative() && holds(other))
         };
         self.filters.iter().all(|filter| {
-            holds(filter) == filter.wanted
-                || filter.wanted && filter.kind != Kind::Tag && sibling_holds(filter.kind)
+            holds(filter) == filter.wanted || filter.is_alternative() && sibling_holds(filter.kind)
         })
     }
 }
@@ -167,22 +167,6 @@ pub fn is_within(name: &str, parent: &str) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Whether a value, or an item of it, has these whole words: `2023-04-01` has `2023`, and `12023` and `0.2023` do not.
-fn has_value(value: &Value, wanted: &str) -> bool {
-    let text = match value {
-        Value::Scalar { text, .. } => lowercase(text),
-        Value::List(items) => return items.iter().any(|item| has_value(item, wanted)),
-        Value::Null | Value::Map(_) => return false,
-    };
-    if let (Ok(number), Ok(wanted)) = (text.parse::<f64>(), wanted.parse::<f64>()) {
-        return number == wanted;
-    }
-    let is_in_word = |c: char| c.is_ascii_alphanumeric();
-    text.match_indices(wanted).any(|(at, _)| {
-        !text[..at].ends_with(is_in_word) && !text[at + wanted.len()..].starts_with(is_in_word)
-    })
-}
-
 fn operator<'a>(text: &'a str, is_property: &dyn Fn(u32) -> bool) -> (Option<Kind>, &'a str) {
     for (name, kind) in OPERATORS {
         if text
@@ -192,14 +176,13 @@ fn operator<'a>(text: &'a str, is_property: &dyn Fn(u32) -> bool) -> (Option<Kin
             return (Some(kind), &text[name.len()..]);
         }
     }
-    let after_name = text.trim_start_matches(|c: char| c.is_alphanumeric() || "-_".contains(c));
-    let starts_value =
-        |value: &&str| value.starts_with(|c: char| !c.is_whitespace() && !":/".contains(c));
-    if let Some(value) = after_name.strip_prefix(':').filter(starts_value) {
-        let key = property_key(&text[..text.len() - after_name.len()]);
-        if is_property(key) {
-            return (Some(Kind::Property(key)), value);
-        }
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    let (name, rest) = text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(0));
+    if let Some(operand) = rest.strip_prefix(':')
+        && operand.starts_with(|next: char| !next.is_whitespace() && !":/".contains(next))
+        && is_property(property_key(name))
+    {
+        return (Some(Kind::Property(property_key(name))), operand);
     }
     match text.strip_prefix('#') {
         Some(name)

@@ -39,7 +39,7 @@ pub use page::file::hashing::{entry_has_hash, entry_hash};
 pub use page::file::reading::{AsWritten, Resolver};
 pub use page::file::segments::{Segment, SegmentKind, is_interleaved, segments};
 pub use page::file::trailer::Taken;
-pub use page::prompts::numbered;
+pub use page::prompts::{for_writer, numbered};
 pub use page::properties::PropertyValue;
 pub use page::replacing::Replaced;
 pub use reply::{Problem, ProblemKind, REPLY_SYNTAX, References, Reply, parse_reply};

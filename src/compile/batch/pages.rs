@@ -21,7 +21,7 @@ use crate::write::overview::News;
 use crate::write::routing::{self, MIN_SENTENCES, Routed};
 use crate::write::{comparison, copying, write};
 
-const MAX_KEY_PASSAGES: usize = 30;
+const MAX_KEY_PASSAGES: usize = 16;
 
 /// Takes the sources from their plans to changes that are ready to be staged. With several sources, it fails where a page
 /// cannot be written, since one of them may be the cause.
@@ -68,15 +68,6 @@ pub async fn changes(
         routing::has_enough_passages,
     );
 
-    let failure = write(context, &mut drafts, |draft| !draft.is_derived()).await?;
-    if let Some(error) = failure.filter(|_| sources.len() > 1) {
-        return Err(error);
-    }
-    collect_results(sources, &mut drafts, &mut parts);
-    leave_wanted(sources, &mut drafts, &mut parts, |draft| {
-        draft.claim_count() >= MIN_SENTENCES
-    });
-
     if !context.model.is_builtin() {
         let proposed: Vec<_> = sources
             .iter()
@@ -88,7 +79,19 @@ pub async fn changes(
             .as_ref()
             .map(|topic| file_stem(topic))
             .unwrap_or_default();
-        comparison::prepare(context, &mut drafts, &proposed, &topic);
+        comparison::start_proposed(context, &mut drafts, &proposed, &topic);
+    }
+    let failure = write(context, &mut drafts, |draft| !draft.is_derived()).await?;
+    if let Some(error) = failure.filter(|_| sources.len() > 1) {
+        return Err(error);
+    }
+    collect_results(sources, &mut drafts, &mut parts);
+    leave_wanted(sources, &mut drafts, &mut parts, |draft| {
+        draft.claim_count() >= MIN_SENTENCES
+    });
+
+    if !context.model.is_builtin() {
+        comparison::prepare(context.wiki, &mut drafts);
     }
     // A comparison that cannot be written has its warning, and is no reason to lose the pages.
     match write(context, &mut drafts, |draft| {

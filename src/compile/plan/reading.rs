@@ -175,8 +175,9 @@ impl Reader<'_> {
                 .map(|title| truncate(title, 80))
                 .collect();
             text += &format!(
-                "# Other sources that are joining the wiki\n{}\n\n",
-                titles.join("; ")
+                "# Other sources that are joining the wiki\n{}\n{}\n",
+                titles.join("; "),
+                include_str!("../prompts/plan-with-others.md")
             );
         }
         let passages = show_source(source, chunk, &|at| {
@@ -229,7 +230,7 @@ impl Reader<'_> {
         let wiki = self.context.wiki;
         self.plan.chunks += 1;
         if self.plan.about.is_empty() {
-            self.plan.about = truncate(&reply::text(&reply["about"]), 300);
+            self.plan.about = truncate(&reply::text(&reply["about"]), 400);
         }
         self.plan.key.extend(
             positions(&reply["key"], chunk)
@@ -262,7 +263,7 @@ impl Reader<'_> {
                 name: read_name(&item["name"], wiki),
                 kind: reply::text(&item["type"]),
                 aliases: read_names(&item["aliases"], 4, wiki),
-                gist: truncate(&reply::text(&item["gist"]), 400),
+                gist: truncate(&reply::text(&item["gist"]), 600),
                 passages: passages.into_iter().collect(),
                 ..Subject::default()
             };

@@ -122,7 +122,7 @@ fn topics(plans: &[(&Source, &mut Plan)]) -> Vec<Topic> {
                 "{} ({}, {words} words): {}",
                 subject.name,
                 subject.kind,
-                truncate(&subject.gist, 500)
+                truncate(&subject.gist, 600)
             );
             topics.push(Topic {
                 plan: plan_at,
@@ -218,7 +218,7 @@ fn take(
         let page = Subject {
             name: read_name(&item["name"], wiki),
             kind: reply::text(&item["type"]),
-            brief: truncate(&reply::text(&item["brief"]), 600),
+            brief: truncate(&reply::text(&item["brief"]), 900),
             parent: read_name(&item["parent"], wiki),
             rank: chosen.len(),
             ..Subject::default()

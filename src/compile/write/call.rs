@@ -110,6 +110,7 @@ pub async fn call(
             drafts,
             passages: &passages,
             children: Vec::new(),
+            own_excerpts: Default::default(),
         },
         shown: Shown::new(passages.numbered.all()),
         refusals: vec![None; assignments.len()],
@@ -200,6 +201,10 @@ impl<'a> Call<'a> {
 
         let mut proposals = Vec::new();
         for (assignment, child_path, reply) in found {
+            if child_path.is_none() {
+                let excerpts = self.draft(assignment).page.excerpts();
+                self.references.own_excerpts.replace(excerpts);
+            }
             let parsed = parse_reply(&reply.body, &self.references);
             let kind = self
                 .context
@@ -208,10 +213,14 @@ impl<'a> Call<'a> {
                 .page_type(&self.draft(assignment).kind);
             let warn =
                 |problem: &catena_page::Problem| left_out(&reply.title, &problem.to_string());
+            let description = match self.draft(assignment).kind.as_str() {
+                OVERVIEW | SOURCE => String::new(),
+                _ => plain_words(&reply.description, &self.references),
+            };
             proposals.push(Proposal {
                 assignment,
                 title: reply.title.clone(),
-                description: plain_words(&reply.description, &self.references),
+                description,
                 properties: kind
                     .filter(|_| child_path.is_none())
                     .map_or_else(Vec::new, |kind| {
@@ -302,9 +311,7 @@ impl<'a> Call<'a> {
                     .iter()
                     .map(|problem| left_out(&draft.title, &problem.to_string())),
             );
-            let has_description =
-                ![OVERVIEW, SOURCE].contains(&draft.kind.as_str()) && assignment.range.start == 0;
-            if has_description
+            if assignment.range.start == 0
                 && !proposal.description.is_empty()
                 && page.blocks != draft.page.blocks
             {

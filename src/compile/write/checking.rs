@@ -7,7 +7,8 @@ use catena_notes::message;
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_page::{
-    Basis, Block, Claim, Kind, Role as Place, claims, claims_mut, parse_reply, placed, retain,
+    Basis, Block, Claim, Kind, Role as Place, claims, claims_mut, for_writer, parse_reply, placed,
+    retain,
 };
 use catena_store::host::Step;
 use catena_store::model::prompt::{Prompt, Shape, instructions};
@@ -15,7 +16,6 @@ use catena_store::model::{self, reply, tokens};
 use serde_json::json;
 
 use super::call::{Call, Proposal, left_out};
-use super::prompt::with_markers;
 use crate::evidence::headings::neutral_for;
 use crate::evidence::quote::relevance;
 use crate::evidence::{Candidate, Role, looping, verify};
@@ -204,7 +204,7 @@ async fn repair(call: &Call<'_>, proposals: &[Proposal], failures: &mut [Failure
     let mut room = context.model.room(&system).min(MAX_REPAIR_TOKENS);
     let (mut numbers, mut list, mut inputs) = (BTreeSet::new(), String::new(), Vec::new());
     for (number, failure) in (1..).zip(failures.iter()) {
-        let written = with_markers(&failure.claim, passages);
+        let written = for_writer(&failure.claim, &mut |citation| passages.number(citation));
         let entry = format!(
             "\n\n{number}. Under {}:\n{written}\nFault: {}",
             failure.lead, failure.fault

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use catena_notes::search::terms;
 use catena_page::names::name_key;
 use catena_page::schema::{COMPARES, PageType};
 use catena_store::wiki::Wiki;
 
-use super::digest::{current_statements, share_out};
+use super::digest::{closest_first, current_statements, share_out};
 use super::draft::{Draft, linked_pages};
 use crate::context::CompileContext;
 use crate::plan::Comparison;
 
 /// What a comparison is shown of its subjects, with the quotes.
-const MAX_TOKENS: usize = 12_000;
+const MAX_TOKENS: usize = 10_000;
 const TOKENS_PER_SUBJECT: usize = 2000;
 
 /// The schema's type for comparisons, or else its first.
@@ -33,8 +34,8 @@ pub fn start(context: &CompileContext, name: &str, subjects: &[String], topic: &
     draft
 }
 
-/// Readies the comparisons that were proposed, and those whose subjects have changed, for writing.
-pub fn prepare(
+/// Starts the comparisons that were proposed, before their subjects are written, so that those can link to them.
+pub fn start_proposed(
     context: &CompileContext,
     drafts: &mut Vec<Draft>,
     proposed: &[&Comparison],
@@ -61,18 +62,55 @@ pub fn prepare(
             let known = subjects_of(wiki, drafts, path);
             subjects.iter().all(|subject| known.contains(subject))
         };
-        if subjects.len() < 2
-            || find(&comparison.name).is_some()
-            || wiki.catalog.was_removed(&comparison.name)
-        {
+        if let Some(path) = find(&comparison.name) {
+            widen(wiki, drafts, &path, subjects);
+            continue;
+        }
+        if subjects.len() < 2 || wiki.catalog.was_removed(&comparison.name) {
             continue;
         }
         if !linking_to(wiki, &subjects[0]).iter().any(is_compared) {
             let mut draft = start(context, &comparison.name, &subjects, topic);
             draft.briefs.push(comparison.brief.clone());
-            ready(wiki, drafts, &mut draft, &subjects);
+            draft.compares = subjects;
             drafts.push(draft);
         }
+    }
+}
+
+/// Adds subjects to a comparison that exists, unless a person has chosen its subjects.
+fn widen(wiki: &Wiki, drafts: &mut Vec<Draft>, path: &str, mut subjects: Vec<String>) {
+    let known = subjects_of(wiki, drafts, path);
+    subjects.retain(|subject| subject != path && !known.contains(subject));
+    if known.is_empty() || subjects.is_empty() {
+        return;
+    }
+    if drafts.iter().all(|draft| draft.path != path) {
+        drafts.extend(Draft::open(wiki, path));
+    }
+    if let Some(draft) = drafts
+        .iter_mut()
+        .find(|draft| draft.path == path && draft.page.owns(COMPARES))
+    {
+        draft.compares = [known, subjects].concat();
+    }
+}
+
+/// Readies the new comparisons, and those whose subjects have changed, for writing.
+pub fn prepare(wiki: &Wiki, drafts: &mut Vec<Draft>) {
+    let new: Vec<Draft> = drafts
+        .extract_if(.., |draft| !draft.compares.is_empty())
+        .collect();
+    for mut draft in new {
+        let mut subjects = std::mem::take(&mut draft.compares);
+        subjects.retain(|path| {
+            wiki.vault().contains(path) || drafts.iter().any(|other| other.path == *path)
+        });
+        if subjects.len() > 1 {
+            draft.page.set_links(COMPARES, &subjects);
+            ready(wiki, drafts, &mut draft, &subjects);
+        }
+        drafts.push(draft);
     }
 
     let has_news =
@@ -113,6 +151,12 @@ pub fn ready(wiki: &Wiki, drafts: &[Draft], draft: &mut Draft, subjects: &[Strin
         .flatten()
         .flat_map(|statement| &statement.claim.citations);
     draft.cited_elsewhere = cited.flat_map(|citation| citation.passages()).collect();
+    let wanted = terms(&format!("{} {}", draft.title, draft.briefs.join(" ")));
+    let wanted: BTreeSet<String> = wanted.into_iter().collect();
+    let pages = pages
+        .into_iter()
+        .map(|page| closest_first(page, &wanted))
+        .collect();
     draft.related = share_out(pages, MAX_TOKENS.min(TOKENS_PER_SUBJECT * subjects.len()));
     draft.revise_from = (!draft.related.is_empty()).then_some(0);
 }

@@ -14,8 +14,9 @@ use super::draft::Draft;
 use crate::evidence::quote::relevance;
 use crate::plan::candidates::is_subject;
 
+const MAX_TURNS: usize = 3;
 const NEIGHBOURS: usize = 4;
-const NEIGHBOURS_STATEMENTS: usize = 5;
+const NEIGHBOURS_STATEMENTS: usize = 6;
 /// About four weighty words in common, for a sentence of usual length.
 const MIN_RELEVANCE: f32 = 0.9;
 
@@ -103,12 +104,33 @@ pub fn headlines(page: &Page) -> Vec<String> {
     main.map(|statement| statement.claim.plain()).collect()
 }
 
-/// Takes statements from each page in turn until the tokens run out. Disputes go before everything else.
+/// Puts the statements that have most of the `wanted` words straight after a page's disputes and opening.
+pub fn closest_first(mut statements: Vec<Statement>, wanted: &BTreeSet<String>) -> Vec<Statement> {
+    let start = statements.partition_point(|statement| statement.weight <= Weight::Lead);
+    order::sort_descending(&mut statements[start..], |statement| {
+        let text = format!("{} {}", statement.label, statement.claim.plain());
+        f64::from(relevance(&text, wanted))
+    });
+    statements
+}
+
+/// Takes statements from each page in turn until the tokens run out. Disputes go before everything else, and a page
+/// gets a turn for each source that it draws on, since that is where sources meet.
 pub fn share_out(pages: Vec<Vec<Statement>>, mut tokens: usize) -> Vec<Statement> {
-    let mut ranked: Vec<(usize, Statement)> = pages
-        .into_iter()
-        .flat_map(|page| page.into_iter().enumerate())
-        .collect();
+    let with_turns = |page: Vec<Statement>| {
+        let cited = page.iter().flat_map(|statement| &statement.claim.citations);
+        let sources = cited
+            .map(|citation| &citation.source)
+            .collect::<BTreeSet<_>>()
+            .len();
+        let turn = move |at: usize| at.div_ceil(sources.clamp(1, MAX_TURNS));
+        page.into_iter()
+            .enumerate()
+            .map(move |(at, statement)| (turn(at), statement))
+    };
+    let mut ranked: Vec<(usize, Statement)> = pages.into_iter().flat_map(with_turns).collect();
+    // A quote is shown once, however many statements cite it.
+    let mut quoted = BTreeSet::new();
     order::sort_by_key(&mut ranked, |(turn, statement)| {
         if statement.weight == Weight::Disputed {
             0
@@ -118,8 +140,13 @@ pub fn share_out(pages: Vec<Vec<Statement>>, mut tokens: usize) -> Vec<Statement
     });
     let mut taken = Vec::new();
     for (_, statement) in ranked {
-        if let Some(left) = tokens.checked_sub(Size::of(&statement.claim).total) {
+        let mut unseen = statement.claim.clone();
+        unseen
+            .citations
+            .retain(|citation| !quoted.contains(&citation.id));
+        if let Some(left) = tokens.checked_sub(Size::of(&unseen).total) {
             tokens = left;
+            quoted.extend(unseen.citations.iter().map(|citation| citation.id));
             taken.push(statement);
         }
     }

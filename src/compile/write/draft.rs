@@ -38,6 +38,8 @@ pub struct Draft {
     pub gists: Vec<String>,
     /// What its writer is shown from other pages, the most telling first.
     pub related: Vec<Statement>,
+    /// For a comparison that was just proposed, the paths of its subjects, which may not all get a page.
+    pub compares: Vec<String>,
     /// The passages that the pages it is drawn from cite, so that it may let them go.
     pub cited_elsewhere: BTreeSet<PassageId>,
     /// The block from which it is still to be written again, with or without new passages.

@@ -20,6 +20,7 @@ mod references;
 mod reply;
 pub mod routing;
 pub mod staging;
+mod trimming;
 
 use std::collections::BTreeMap;
 

@@ -17,8 +17,11 @@ use crate::evidence::quote::Quote;
 use crate::plan::candidates::{MAX_LISTED, is_subject};
 
 /// What the overview is shown of the pages, with the quotes: for each source of the batch, and in all.
-const TOKENS_PER_SOURCE: usize = 3000;
-const MAX_TOKENS: usize = 20_000;
+const TOKENS_PER_SOURCE: usize = 1200;
+const MIN_TOKENS: usize = 4000;
+const MAX_TOKENS: usize = 16_000;
+/// A page needs about this many for its opening and its conclusions.
+const TOKENS_PER_PAGE: usize = 400;
 /// Without a model the overview is each source's first sentence, until it has this many.
 const MAX_COPIED_CLAIMS: usize = 8;
 
@@ -155,7 +158,9 @@ pub fn ready(wiki: &Wiki, draft: &mut Draft, news: &News, sees_all: bool) {
         );
     }
     order::sort_descending(&mut pages, |path| wiki.vault().backlinks(path).len() as f64);
-    let tokens = MAX_TOKENS.min(TOKENS_PER_SOURCE * sources.len().max(1));
+    let tokens = (TOKENS_PER_SOURCE * sources.len())
+        .max(TOKENS_PER_PAGE * pages.len())
+        .clamp(MIN_TOKENS, MAX_TOKENS);
     let removed = draft.page.removed_passages();
     let paths = pages
         .into_iter()

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use catena_formats::Source;
-use catena_notes::order;
 use catena_notes::wording::truncate;
+use catena_notes::{order, sentences};
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
 use catena_page::{Basis, Citation, Claim, Kind, REPLY_SYNTAX, claims};
 use catena_store::model::Model;
@@ -248,7 +248,8 @@ fn page_list(
             .as_ref()
             .or(draft.briefs.first())
             .or(draft.gists.first());
-        list.add(&draft.title, &draft.kind, covers.map_or("", String::as_str));
+        let opening = covers.and_then(|text| sentences::whole(text).first().copied());
+        list.add(&draft.title, &draft.kind, opening.unwrap_or_default());
     }
     let mut texts: Vec<&str> = Vec::new();
     for assignment in assignments {
@@ -318,7 +319,7 @@ fn guidance(wiki: &Wiki, draft: &Draft, explained: &mut BTreeSet<&'static str>) 
     if !notes.is_empty() {
         lines.push(format!(
             "From the editor: {}",
-            truncate(&notes.join(" "), 1200)
+            truncate(&notes.join(" "), 1500)
         ));
     }
     lines

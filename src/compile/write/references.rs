@@ -1,12 +1,15 @@
 //! What the numbers and names in a writer's reply stand for. The writer names; the core quotes, copies and links.
 
+use std::cell::RefCell;
+
 use catena_formats::{Source, Verbatim};
 use catena_page::names::name_key;
-use catena_page::{Block, Citation, Claim, Excerpt, References};
+use catena_page::{Block, Citation, Claim, Excerpt, References, claims};
 use catena_store::wiki::Wiki;
 
 use super::draft::Draft;
 use super::prompt::Passages;
+use super::trimming::{squeezed, trimmed};
 use crate::evidence::quote::Quote;
 
 /// The most neighbouring passages that share one footnote.
@@ -18,6 +21,8 @@ pub struct CallReferences<'a> {
     pub passages: &'a Passages,
     /// The titles and paths of the child pages that the reply starts.
     pub children: Vec<(String, String)>,
+    /// The excerpts that the page which is being read had, and that its reply has not asked for yet.
+    pub own_excerpts: RefCell<Vec<Block>>,
 }
 
 impl References for CallReferences<'_> {
@@ -48,42 +53,70 @@ impl References for CallReferences<'_> {
         }
     }
 
+    /// The page's own excerpts come first, each once, since they may hold only some lines of their block.
     fn excerpt(&self, number: usize) -> Option<Block> {
         let quote = self.passages.numbered.get(number)?;
+        let mut own = self.own_excerpts.borrow_mut();
+        if let Some(at) = own.iter().position(|block| cites(block, &quote.citation)) {
+            return Some(own.remove(at));
+        }
         match self.passages.place(quote) {
-            Some((source, at)) => self.copy(source, source.excerpt_at(at)?),
-            None => self
-                .drafts
-                .iter()
-                .find_map(|draft| draft.page.excerpt_citing(&quote.citation)),
+            Some((source, at)) => {
+                let excerpt = source.excerpt_at(at)?;
+                self.copy(source, excerpt, &excerpt.content)
+            }
+            None => {
+                let mut all = self.drafts.iter().flat_map(|draft| draft.page.excerpts());
+                all.find(|block| cites(block, &quote.citation))
+            }
         }
     }
 
-    fn copied(&self, text: &str) -> Option<Block> {
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        let wanted = squeezed(text);
-        let mut places = self
-            .passages
-            .numbered
-            .all()
-            .iter()
-            .filter_map(|quote| self.passages.place(quote));
-        places.find_map(|(source, at)| {
-            let excerpt = source.excerpt_at(at)?;
-            let (Verbatim::Code { text, .. } | Verbatim::Math { tex: text }) = &excerpt.content
-            else {
+    fn copied(&self, typed: &str) -> Option<Block> {
+        let quotes = self.passages.numbered.all().iter();
+        let excerpts = || {
+            let places = quotes
+                .clone()
+                .filter_map(|quote| self.passages.place(quote));
+            places.filter_map(|(source, at)| Some((source, source.excerpt_at(at)?)))
+        };
+        let some_lines = excerpts().filter_map(|(source, excerpt)| {
+            let Verbatim::Code { language, text } = &excerpt.content else {
                 return None;
             };
-            if wanted.is_empty() || !squeezed(text).contains(&wanted) {
-                return None;
+            let text = trimmed(text, typed)?;
+            Some((
+                text.lines().count(),
+                source,
+                excerpt,
+                Verbatim::code(language, &text),
+            ))
+        });
+        // Of several blocks with these lines, the one with the fewest gaps between them.
+        if let Some((_, source, excerpt, content)) = some_lines.min_by_key(|found| found.0) {
+            return self.copy(source, excerpt, &content);
+        }
+        let wanted = squeezed(typed);
+        let (source, excerpt) = excerpts().find(|(_, excerpt)| match &excerpt.content {
+            Verbatim::Code { text, .. } | Verbatim::Math { tex: text } => {
+                !wanted.is_empty() && squeezed(text).contains(&wanted)
             }
-            self.copy(source, excerpt)
-        })
+            _ => false,
+        })?;
+        self.copy(source, excerpt, &excerpt.content)
     }
 
     fn origin(&self, citation: &Citation) -> String {
         self.quote(citation).origin()
     }
+}
+
+fn cites(excerpt: &Block, citation: &Citation) -> bool {
+    let claims = claims(std::slice::from_ref(excerpt));
+    claims
+        .iter()
+        .flat_map(|claim| &claim.citations)
+        .any(|own| own.overlaps(citation))
 }
 
 impl CallReferences<'_> {
@@ -95,8 +128,13 @@ impl CallReferences<'_> {
     }
 
     /// An excerpt cites all of its passages, so that a change to any line takes it out.
-    fn copy(&self, source: &Source, excerpt: &catena_formats::Excerpt) -> Option<Block> {
-        let content = match &excerpt.content {
+    fn copy(
+        &self,
+        source: &Source,
+        excerpt: &catena_formats::Excerpt,
+        content: &Verbatim,
+    ) -> Option<Block> {
+        let content = match content {
             Verbatim::Code { language, text } => Excerpt::Code {
                 language: language.clone(),
                 code: text.clone(),
@@ -117,10 +155,8 @@ impl CallReferences<'_> {
             .iter()
             .map(|passage| self.wiki.cite(source, passage))
             .collect();
-        Block::excerpt(
-            &content,
-            Citation::joined(&cited).map_or(cited, |joined| vec![joined]),
-        )
+        let cited = Citation::joined(&cited).map_or(cited, |joined| vec![joined]);
+        Block::excerpt(&content, cited).map(Block::without_code_caption)
     }
 
     /// Gives neighbouring passages of one paragraph a single footnote.

@@ -85,6 +85,18 @@ pub fn split(reply: &str, titles: &[&str]) -> Vec<PageReply> {
     if pages.len() > 1 || !pages[0].body.contains(['[', '{']) {
         pages.remove(0);
     }
+    // A model may take "(source)" in a title for a remark, and leave it off.
+    for title in titles {
+        if let Some((short, _)) = title.rsplit_once(" (")
+            && !pages.iter().any(|page| page.is_for(title))
+            && let Some(page) = pages
+                .iter_mut()
+                .filter(|page| page.is_for(short))
+                .nth(usize::from(titles.contains(&short)))
+        {
+            page.title = bare_title(title);
+        }
+    }
     if let [only] = titles
         && !pages.iter().any(|page| page.is_for(only))
         && let Some(first) = pages.first_mut()
@@ -129,6 +141,13 @@ mod tests {
         assert_eq!(mill.properties, [("year".into(), "1890 [2]".into())]);
         assert_eq!(mill.body.trim(), "Note: it turns.[1]");
         assert!(wheel.is_for("wheel") && wheel.parent == "Mill" && wheel.is_unchanged());
+    }
+
+    #[test]
+    fn a_title_may_lack_its_bracketed_end() {
+        let titles = ["Mill", "Mill (source)", "Weir (source)"];
+        let pages = split("=== Mill\nA.[1]\n=== Mill\nB.[1]\n=== Weir\nC.[1]", &titles);
+        assert_eq!(Vec::from_iter(pages.iter().map(|page| &page.title)), titles);
     }
 
     #[test]

@@ -155,18 +155,28 @@ impl View<'_> {
         }
     }
 
+    /// Each passage of a long block gets a fence of its own, so that a reader knows which lines a label stands for.
     fn code(&mut self, run: &[usize], language: &str, code: &str) {
-        let first = self.source.passages[run[0]].lines.start;
-        let end = self.source.passages[run[run.len() - 1]].lines.end;
-        let lines: Vec<&str> = code.lines().take(end).skip(first).collect();
+        let passages = &self.source.passages;
         let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest.max(2) + 1);
         self.start(false);
-        self.text += &format!(
-            "{}\n{fence}{language}\n{}\n{fence}",
-            self.labels(run),
-            lines.join("\n")
-        );
+        let share_a_line =
+            |one: &usize, next: &usize| passages[*next].lines.start < passages[*one].lines.end;
+        let show = |part: &[usize]| {
+            let (first, end) = (
+                passages[part[0]].lines.start,
+                passages[part[part.len() - 1]].lines.end,
+            );
+            let lines: Vec<&str> = code.lines().take(end).skip(first).collect();
+            format!(
+                "{}\n{fence}{language}\n{}\n{fence}",
+                self.labels(part),
+                lines.join("\n")
+            )
+        };
+        let parts: Vec<String> = run.chunk_by(share_a_line).map(show).collect();
+        self.text += &parts.join("\nThe same block goes on: ");
     }
 
     fn row(&mut self, run: &[usize], excerpt: &Excerpt, table: &Table) {

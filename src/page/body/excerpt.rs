@@ -1,5 +1,5 @@
 //! Blocks that the core copies from a source: code, formulas, pictures and tables. Each is made inert, and stands above
-//! a caption that names the source and carries the citation.
+//! a caption that names the source and carries the citation. Code may have the citation alone.
 
 use catena_notes::markdown::escape::{escape, link_label};
 use catena_notes::sentences::has_word;
@@ -61,6 +61,16 @@ impl Block {
             ..Claim::default()
         })))
     }
+
+    /// Leaves only the citation below code. A page may have many snippets, and its source's name under each is noise.
+    pub fn without_code_caption(mut self) -> Self {
+        if let Kind::Excerpt(claim) = &mut self.kind
+            && claim.text.starts_with("```")
+        {
+            claim.text = format!("{}\n\n", without_caption(&claim.text).trim_end());
+        }
+        self
+    }
 }
 
 pub(crate) fn caption(citation: &Citation) -> String {
@@ -73,6 +83,7 @@ pub(crate) fn caption(citation: &Citation) -> String {
 /// An excerpt's Markdown without its caption.
 pub(crate) fn without_caption(text: &str) -> &str {
     text.rsplit_once(&format!("\n\n{CAPTION}"))
+        .filter(|(_, caption)| !caption.contains("\n\n"))
         .map_or(text, |(body, _)| body)
 }
 

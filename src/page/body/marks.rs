@@ -58,7 +58,12 @@ impl Marked {
         }
         while let Some((before, label)) = last_marker(words) {
             labels.insert(0, label.to_lowercase());
-            words = before.trim_end();
+            // The blank line between code and its markers is part of the excerpt.
+            words = if before.ends_with("```\n\n") {
+                before
+            } else {
+                before.trim_end()
+            };
         }
         let before_mark = without_inference_mark(words);
         let words = before_mark.unwrap_or(words);

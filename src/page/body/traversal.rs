@@ -1,8 +1,10 @@
 //! The one traversal over claims. Every function here visits them in reading order.
 
+use catena_notes::sentences::{has_word, words};
+
 use super::block::{Block, Kind, Table};
 use super::claim::Claim;
-use crate::body::runs::{RunKind, runs};
+use crate::body::runs::{Run, RunKind, runs};
 
 /// A claim, with where it stands.
 #[derive(Clone, Debug)]
@@ -52,17 +54,30 @@ impl Placed<'_> {
         }
         let plain = self.claim.plain();
         let runs = runs(&self.claim.text);
-        let mut words = runs
+        let mut worded = runs
             .iter()
             .filter(|run| run.text.contains(char::is_alphanumeric));
         let is_name =
             plain.split_whitespace().count() <= 6 && !plain.ends_with(['.', '!', '。', '！']);
         plain.ends_with([':', '?', '：', '？', '؟'])
-            || words
-                .clone()
-                .all(|run| matches!(run.kind, RunKind::Link { .. }))
-            || (is_name && (self.opens_list || words.all(|run| run.style.bold)))
+            || is_pointer(&runs)
+            || (is_name && (self.opens_list || worded.all(|run| run.style.bold)))
     }
+}
+
+/// Whether text is only links, perhaps after "See also" or a label of a few words and a colon.
+fn is_pointer(runs: &[Run]) -> bool {
+    let is_link = |run: &Run| matches!(run.kind, RunKind::Link { .. });
+    let first_link = runs.iter().position(is_link).unwrap_or(0);
+    let lead: String = runs[..first_link]
+        .iter()
+        .map(|run| run.text.as_str())
+        .collect();
+    let is_label = lead.trim_end().ends_with([':', '：']) && lead.split_whitespace().count() <= 8;
+    let rest = runs.iter().skip(if is_label { first_link } else { 0 });
+    rest.filter(|run| !is_link(run))
+        .flat_map(|run| words(&run.text))
+        .all(|(_, word)| has_word("see also and", &word.to_lowercase()))
 }
 
 /// How a claim's place enters its hash. Parsing and this traversal must agree, so both build it here.

@@ -23,7 +23,7 @@ use catena_notes::hash::PassageId;
 use crate::body::block::{Block, Kind};
 use crate::body::callout::Callout;
 use crate::body::claim::{Claim, Owner};
-use crate::body::traversal::claims;
+use crate::body::traversal::{Role, claims, placed};
 use crate::citation::{Citation, Footnote};
 use crate::page::file::ownership::marker_labels;
 use crate::page::file::saving::free_label;
@@ -178,21 +178,12 @@ impl Page {
             .collect()
     }
 
-    /// The excerpt on this page that cites a quote, ready to stand elsewhere.
-    pub fn excerpt_citing(&self, citation: &Citation) -> Option<Block> {
-        let mut pending: Vec<&Block> = self.blocks.iter().collect();
-        while let Some(block) = pending.pop() {
-            match &block.kind {
-                Kind::Excerpt(claim)
-                    if !claim.is_persons()
-                        && claim.citations.iter().any(|own| own.overlaps(citation)) =>
-                {
-                    return Some(Block::new(block.kind.clone()));
-                }
-                _ => pending.extend(block.children().iter().flatten()),
-            }
-        }
-        None
+    /// The compiler's excerpts in reading order, ready to stand elsewhere.
+    pub fn excerpts(&self) -> Vec<Block> {
+        let all = placed(&self.blocks).into_iter();
+        all.filter(|at| at.role == Role::Excerpt && !at.claim.is_persons())
+            .map(|at| Block::new(Kind::Excerpt(at.claim.clone())))
+            .collect()
     }
 
     /// The migrated claims of `before` whose words are not on this page. They may have held a small edit, so the person

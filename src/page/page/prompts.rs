@@ -70,7 +70,8 @@ impl Page {
     }
 }
 
-fn for_writer(claim: &Claim, number: Numbering) -> String {
+/// A claim in the syntax of a writer's reply.
+pub fn for_writer(claim: &Claim, number: Numbering) -> String {
     if let Some(citation) = claim
         .citations
         .first()

@@ -68,7 +68,7 @@ impl ReplyParser<'_> {
                 NodeKind::Item | NodeKind::Row | NodeKind::Cell | NodeKind::Other => {}
             }
         }
-        blocks
+        with_code_in_steps(blocks)
     }
 
     fn paragraph(&mut self, inline: &str) -> Vec<Block> {
@@ -288,6 +288,31 @@ impl ReplyParser<'_> {
         callout.name_sides(&|citation| self.references.origin(citation));
         vec![Block::new(Kind::Callout(callout))]
     }
+}
+
+/// Moves code that stands between two steps of one numbered list into the step before it. So does the last step's.
+fn with_code_in_steps(blocks: Vec<Block>) -> Vec<Block> {
+    let is_code = |block: &Block| matches!(&block.kind, Kind::Excerpt(claim) if claim.text.starts_with("```"));
+    let mut result: Vec<Block> = Vec::new();
+    for block in blocks {
+        let Some(Block {
+            kind: Kind::List(steps @ List { start: Some(_), .. }),
+            ..
+        }) = result.last_mut()
+        else {
+            result.push(block);
+            continue;
+        };
+        let next = steps.start.map(|start| start + steps.items.len() as u64);
+        match (is_code(&block), steps.items.last_mut()) {
+            (true, Some(step)) => step.push(block),
+            _ => match block.kind {
+                Kind::List(more) if more.start == next => steps.items.extend(more.items),
+                _ => result.push(block),
+            },
+        }
+    }
+    result
 }
 
 fn add_marks(marks: &mut Claim, claim: &Claim) {

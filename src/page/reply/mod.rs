@@ -14,18 +14,7 @@ use crate::body::inert::{bars_as_commands, in_cell};
 use crate::citation::Citation;
 
 /// Tells a model how to write. [`parse_reply`] accepts all of it, and some variants.
-pub const REPLY_SYNTAX: &str = "\
-Write Markdown: `##` and `###` headings, paragraphs, bulleted and numbered lists, tables, **bold**, `code` and $math$.
-- End each sentence, list item and table cell with the numbers of the passages that support it: [3] or [3][7]. Only \
-headings, table labels, lead-ins that end in a colon, questions and lists of links go without.
-- [+9] after them records a further passage that says the same, without showing it.
-- Put [inference] after the numbers of a sentence that you conclude from those passages, and that none of them states.
-- ~~Old statement.~~[1] New statement.[2] shows that a later source replaces an earlier one.
-- For sources that disagree, write `> [!dispute] The question?` and below it `> - One side.[1]` for each side. \
-`> [!note]` and `> [!warning]` set a remark apart.
-- {{excerpt 12}} on a line of its own copies the code, formula, table or picture of passage 12. Never type code blocks.
-- [[Title]] or [[Title|words]] links to a page. There are no other links, and no HTML.
-- {{keep ab12cd: words}} is text that you may not change. Write {{keep ab12cd}} once, where it belongs.";
+pub const REPLY_SYNTAX: &str = include_str!("syntax.md");
 
 /// What the numbers and names in a reply stand for.
 pub trait References {

@@ -18,7 +18,7 @@ pub use catena_page::region::{generated_part, is_index};
 use crate::model::tokens;
 
 /// No index file is larger, so a model can always read one whole.
-pub const TOKEN_BUDGET: usize = 2000;
+pub const TOKEN_BUDGET: usize = 5000;
 /// What an entry adds to the list of hashes.
 const HASH_TOKENS: usize = 3;
 const MAX_DESCRIPTION: usize = 160;

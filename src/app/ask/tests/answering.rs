@@ -66,11 +66,11 @@ fn an_answer_keeps_its_markdown_and_code_is_the_sources_own() {
         "Start the Bridge monitor so.\n\n```python\nif on:\n    run(opt[1])\nstop()\n```",
     );
     let reply = "## Facts\n\n| What | When |\n|---|---|\n| Opened | September 2020«opened» |\n\n\
-        1. **Place:** The [[Bridge]] spans the Tana.«spans»\n\n```python\nif on:\n  run(opt[1])\n```\n\n```sh\nrm -rf x\n```";
+        - **Place:** The [[Bridge]] spans the Tana.«spans»\n\n```python\nif on:\n  run(opt[1])\n```\n\n```sh\nrm -rf x\n```";
     replying(&vault, &[reply]);
     let answer = ask(&vault, "How is the Bridge monitor started?");
     let expected = "## Facts\n\n| What | When |\n| --- | --- |\n| Opened | September 2020[1] |\n\n\
-        1. **Place:** The [[wiki/entities/Bridge|Bridge]] spans the Tana.[2]\n\n\
+        - **Place:** The [[wiki/entities/Bridge|Bridge]] spans the Tana.[2]\n\n\
         ```python\nif on:\n    run(opt[1])\n```\n\n— *Manual*[3]\n\n```sh\nrm -rf x\n```\n\n— *(unsupported)*";
     assert_eq!(answer["answer"], expected);
 

@@ -10,6 +10,7 @@ use crate::body::block::{Block, Cell, Kind, List, Stored, Table, is_ledger};
 use crate::body::callout::{CHART, Callout};
 use crate::body::claim::Claim;
 use crate::body::excerpt::CAPTION;
+use crate::body::marks::Marked;
 use crate::body::outline::{CalloutHead, Node, NodeKind, line_start, outline, unindented};
 use crate::body::traversal::context;
 
@@ -314,7 +315,8 @@ fn is_excerpt(nodes: &[Node], text: &str) -> bool {
     is_body
         && !has_markers
         && caption.is_prose()
-        && below.starts_with(CAPTION)
+        && (below.starts_with(CAPTION)
+            || (written.starts_with("```") && Marked::parse(below).words.is_empty()))
         && below.contains("[^")
 }
 

@@ -25,12 +25,11 @@ export function compileWasm(folder, { dev = false } = {}) {
   const built = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, profile, "catena.wasm");
   // The bindings count too, since checking out a release tag replaces them and leaving it deletes them.
   const files = [built, at("scripts/bindgen/src/main.rs"), join(folder, "catena.js"), join(folder, "catena.d.ts")];
-  const strip = dev ? [] : ["--strip"];
   mkdirSync(folder, { recursive: true });
   unlessDone(
     join(folder, "stamp"),
     () => sha256(...files.filter(existsSync).map((file) => readFileSync(file))),
-    () => run("cargo", ["run", "--locked", "--quiet", "--package", "bindgen", "--", built, folder, ...strip]),
+    () => run("cargo", ["run", "--locked", "--quiet", "--package", "bindgen", "--", built, folder]),
   );
 }
 

@@ -1,89 +1,86 @@
-// Whether all of a file's text is accounted for: each word that Poppler or Pandoc finds should be in our reading, unless
-// a note says that something was left out. CATENA_BENCH_VERBOSE=1 lists the words that are missing.
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+// Whether all of a file's text is accounted for: each word that Poppler, Pandoc or Chromium finds should be in our
+// reading, unless a note says that text was left out. CATENA_BENCH_VERBOSE=1 lists the words that are missing.
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
+import { launchBrowser, skip as withoutBrowser } from "../../tests/support/browser.mts";
 import { dataSet, type Row } from "../suite.mts";
+import { isInstalled, officeStrings, output, pandoc, poppler, shownText } from "./extractors.mts";
 import { lacking, percent, reader, words, type Reading } from "./reading.mts";
 
 /** A file that keeps less needs a note. The rest is running heads, contents and line-end hyphens. */
 const KEPT = 0.95;
 /** What Pandoc writes from real Markdown documents. */
 const WRITTEN = ["docx", "pptx", "epub", "html", "ipynb", "rst", "org", "adoc"];
+const FROM_MARKDOWN = ["--from", "gfm-raw_html+tex_math_dollars"];
 
-const output = (program: string, ...args: string[]): string =>
-  execFileSync(program, args, { encoding: "utf8", maxBuffer: 1e8, stdio: ["ignore", "pipe", "ignore"] });
-
-/** The text of Pandoc's own tree, which has no markup to be mistaken for words. */
-function pandoc(file: string, ...options: string[]): string {
-  const text = (node: unknown): string => {
-    if (Array.isArray(node)) return node.map(text).join("");
-    if (typeof node !== "object" || node === null) return "";
-    const { t: kind, c: content } = node as { t: string; c: unknown };
-    if (kind === "Str") return content as string;
-    if (["Code", "CodeBlock", "Math"].includes(kind)) return ` ${(content as string[])[1]} `;
-    return ["Emph", "Strong", "Span", "Link", "SmallCaps", "Underline"].includes(kind)
-      ? text(content)
-      : ` ${text(content)} `;
-  };
-  return text((JSON.parse(output("pandoc", file, "--to", "json", ...options)) as { blocks: unknown }).blocks);
-}
-
-function isInstalled(program: string): boolean {
-  if (!spawnSync(program, ["-v"]).error) return true;
-  console.log(`Skipped: ${program} is not installed.`);
-  return false;
-}
+type Extractor = (file: string) => string | Promise<string>;
+type Measure = (name: string, files: string[], extract: Extractor) => Promise<void>;
 
 export async function run(): Promise<Row[]> {
   const [samples, documents] = [dataSet("formats"), dataSet("finetuning")];
-  if (!samples || !documents) return [];
+  if (!samples || !documents || !["pdftotext", "pandoc"].every(isInstalled)) return [];
   const read = await reader();
-  const filesIn = (folder: string, ending: string): string[] =>
-    readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .filter((name) => extname(name) === `.${ending}`)
-      .map((name) => join(folder, name));
   const rows: Row[] = [];
-  const measure = async (name: string, pairs: [file: string, text: string][]): Promise<void> => {
+  const measure: Measure = async (name, files, extract) => {
     const readings: [string, string, Reading][] = [];
-    for (const [file, text] of pairs) readings.push([basename(file), text, await read(file)]);
+    for (const file of files) {
+      try {
+        readings.push([basename(file), await extract(file), await read(file)]);
+      } catch {
+        console.log(`Skipped: the other program cannot read ${basename(file)}.`);
+      }
+    }
     rows.push(row(name, readings));
   };
 
-  if (isInstalled("pdftotext")) {
-    await measure(
-      "public pdf, against Poppler",
-      filesIn(samples, "pdf").map((file) => [file, output("pdftotext", file, "-")]),
-    );
+  await measure("public pdf, against Poppler", filesIn(samples, "pdf"), poppler);
+  for (const ending of ["docx", "epub"]) {
+    await measure(`public ${ending}, against Pandoc`, filesIn(samples, ending), pandoc);
   }
-  if (!isInstalled("pandoc")) return rows;
-  const readable = output("pandoc", "--list-input-formats").split("\n");
-  for (const ending of ["docx", "epub", "pptx", "xlsx"].filter((ending) => readable.includes(ending))) {
-    const pairs = filesIn(samples, ending).flatMap((file): [string, string][] => {
-      try {
-        return [[file, pandoc(file)]];
-      } catch {
-        console.log(`Skipped: Pandoc cannot read ${basename(file)}.`);
-        return [];
-      }
-    });
-    await measure(`public ${ending}, against Pandoc`, pairs);
+  for (const ending of ["pptx", "xlsx", "ods"]) {
+    await measure(`public ${ending}, against its XML's strings`, filesIn(samples, ending), officeStrings);
   }
+
   const folder = mkdtempSync(join(tmpdir(), "catena-accounting-"));
-  const from = ["--from", "gfm-raw_html+tex_math_dollars"];
-  const originals = filesIn(documents, "md").map((file) => [file, pandoc(file, ...from)] as const);
+  const originals = filesIn(documents, "md");
+  const texts = originals.map((file) => pandoc(file, ...FROM_MARKDOWN));
   for (const ending of WRITTEN) {
-    const pairs = originals.map(([original, text], index): [string, string] => {
+    const files = originals.map((original, index) => {
       const file = join(folder, `${index}.${ending}`);
       // In the sandbox, it fetches no picture.
-      output("pandoc", original, ...from, "--sandbox", "--standalone", "--output", file);
-      return [file, text];
+      output("pandoc", original, ...FROM_MARKDOWN, "--sandbox", "--standalone", "--output", file);
+      return file;
     });
-    await measure(`${ending} written by Pandoc`, pairs);
+    await measure(`${ending} written by Pandoc`, files, (file) => texts[files.indexOf(file)] ?? "");
   }
+  if (withoutBrowser) console.log(`Skipped: ${withoutBrowser}`);
+  else await measureInBrowser(measure, filesIn(samples, "html"), filesIn(folder, "html"));
   rmSync(folder, { recursive: true });
   return rows;
+}
+
+async function measureInBrowser(measure: Measure, pages: string[], toPrint: string[]): Promise<void> {
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage({ javaScriptEnabled: false, offline: true });
+    await page.route("**/*", (route) => route.abort());
+    await measure("public html, against Chromium", pages, (file) => shownText(page, file));
+    for (const file of toPrint) {
+      await page.setContent(readFileSync(file, "utf8"));
+      await page.pdf({ path: `${file}.pdf` });
+    }
+    const printed = toPrint.map((file) => `${file}.pdf`);
+    await measure("pdf printed by Chromium, against Poppler", printed, poppler);
+  } finally {
+    await browser.close();
+  }
+}
+
+function filesIn(folder: string, ending: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => extname(name) === `.${ending}` && !name.includes(".expected."))
+    .map((name) => join(folder, name));
 }
 
 function row(measure: string, readings: [name: string, text: string, reading: Reading][]): Row {
@@ -92,10 +89,12 @@ function row(measure: string, readings: [name: string, text: string, reading: Re
     const wanted = words(text);
     const missing = lacking(wanted, words(`${title}\n${ours}`));
     const isShort = missing.length > (1 - KEPT) * wanted.length;
-    [all, lost, silent] = [all + wanted.length, lost + missing.length, silent + Number(isShort && notes.length === 0)];
+    // That pictures were not read explains no missing words.
+    const isNoted = notes.some((note) => !/^Not read: \d+ pictures? /.test(note));
+    [all, lost, silent] = [all + wanted.length, lost + missing.length, silent + Number(isShort && !isNoted)];
     if (process.env.CATENA_BENCH_VERBOSE && missing.length > 0.01 * wanted.length) {
       console.log(
-        `${name}: ${missing.length} of ${wanted.length}, ${notes.length} notes: ${missing.slice(0, 40).join(" ")}`,
+        `${name}: ${missing.length} of ${wanted.length}, ${isNoted ? "noted" : "no note"}: ${missing.slice(0, 40).join(" ")}`,
       );
     }
   }

@@ -1,4 +1,4 @@
-// One page of a PDF as the core wants it: its text, its form's values, and the thin lines that may strike text out.
+// One page of a PDF as the core wants it: its text, its form's values, and the lines and squares that may mark its text.
 import type * as PdfJs from "pdfjs-dist";
 import type { PdfItem, PdfPage } from "../../pkg/catena";
 
@@ -8,6 +8,8 @@ export type PdfLibrary = Pick<typeof PdfJs, "getDocument" | "Util" | "OPS" | "An
 interface Annotation {
   subtype: string;
   rect: number[];
+  /** Eight numbers for each marked line. Older versions give four points instead. */
+  quadPoints?: ArrayLike<number> | { x: number; y: number }[][] | null;
   hidden?: boolean;
   password?: boolean;
   checkBox?: boolean;
@@ -22,6 +24,7 @@ interface Annotation {
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** In points. */
 const THICKEST_RULE = 2;
+const [SMALLEST_SQUARE, LARGEST_SQUARE] = [5, 20];
 const FIELD_SIZE = 10;
 
 /** `fonts` numbers the document's fonts. */
@@ -50,9 +53,10 @@ export async function readPage(
       font,
     ]);
   }
-  const drawn = items.length > 0 ? await readDrawing(library, page, transform) : {};
+  const drawn = items.length > 0 ? await readDrawing(library, page, transform) : noDrawing();
   let comments = 0;
   for (const annotation of (await page.getAnnotations()) as Annotation[]) {
+    if (annotation.subtype === "StrikeOut") drawn.rules.push(...strikes(annotation, transform));
     const text = shownText(annotation);
     if (text) items.push(fieldItem(text, box(transform, annotation.rect)));
     else if (annotation.contentsObj?.str && !["Link", "Popup", "Widget"].includes(annotation.subtype)) comments++;
@@ -61,26 +65,36 @@ export async function readPage(
   return { width: rounded(width), height: rounded(height), items, comments, ...drawn };
 }
 
+type Drawing = Required<Pick<PdfPage, "rules" | "squares" | "glyphs">>;
+
+const noDrawing = (): Drawing => ({ rules: [], squares: [], glyphs: [] });
+
 async function readDrawing(
   { OPS, Util, AnnotationMode }: PdfLibrary,
   page: PdfJs.PDFPageProxy,
   start: number[],
-): Promise<Pick<PdfPage, "rules" | "glyphs">> {
+): Promise<Drawing> {
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const rules: [number, number, number][] = [];
-  const glyphs: string[] = [];
-  const saved: number[][] = [];
-  let matrix = start;
+  const { rules, squares, glyphs } = noDrawing();
+  const saved: [number[], number][] = [];
+  let [matrix, lineWidth] = [start, 1];
   for (const [index, operator] of fnArray.entries()) {
     const values = argsArray[index] as unknown[];
-    if (operator === OPS.save || operator === OPS.paintFormXObjectBegin) saved.push(matrix);
-    if (operator === OPS.restore || operator === OPS.paintFormXObjectEnd) matrix = saved.pop() ?? matrix;
+    if (operator === OPS.save || operator === OPS.paintFormXObjectBegin) saved.push([matrix, lineWidth]);
+    if (operator === OPS.restore || operator === OPS.paintFormXObjectEnd)
+      [matrix, lineWidth] = saved.pop() ?? [matrix, lineWidth];
+    if (operator === OPS.setLineWidth) lineWidth = values[0] as number;
     if (operator === OPS.transform) matrix = Util.transform(matrix, values) as number[];
     if (operator === OPS.paintFormXObjectBegin && values[0]) matrix = Util.transform(matrix, values[0]) as number[];
     // Every version of PDF.js gives a path's bounds third.
     if (operator === OPS.constructPath && values[2]) {
       const [left, top, right, bottom] = box(matrix, values[2] as number[]);
-      if (bottom - top < THICKEST_RULE && right - left > THICKEST_RULE) rules.push([left, right, (top + bottom) / 2]);
+      const [wide, high] = [right - left, bottom - top];
+      // A bare line is as thick as its pen, which may be wide enough to make a band behind the text.
+      const thickness = high || lineWidth * Math.hypot(matrix[2] ?? 0, matrix[3] ?? 0);
+      if (thickness < THICKEST_RULE && wide > THICKEST_RULE) rules.push([left, right, (top + bottom) / 2]);
+      if (wide > SMALLEST_SQUARE && wide < LARGEST_SQUARE && Math.abs(wide - high) < 1)
+        squares.push([left, top, right, bottom]);
     }
     if (operator === OPS.showText) {
       for (const glyph of values[0] as ({ unicode?: string } | null)[]) {
@@ -88,7 +102,19 @@ async function readDrawing(
       }
     }
   }
-  return { rules, glyphs: glyphs.some((glyph) => glyph.length > 1) ? glyphs : [] };
+  return { rules, squares, glyphs: glyphs.some((glyph) => glyph.length > 1) ? glyphs : [] };
+}
+
+/** The lines that a reviewer's strike draws. */
+function strikes({ quadPoints, rect }: Annotation, transform: number[]): Drawing["rules"] {
+  const given = Array.from<number | { x: number; y: number }[]>(quadPoints ?? []).flat();
+  const numbers = given.flatMap((one) => (typeof one === "number" ? one : [one.x, one.y]));
+  const lines: number[][] = [];
+  for (let at = 0; at < numbers.length; at += 8) lines.push([0, 1, 6, 7].map((corner) => numbers[at + corner] ?? 0));
+  return (lines.length > 0 ? lines : [rect]).map((corners) => {
+    const [left, top, right, bottom] = box(transform, corners);
+    return [left, right, (top + bottom) / 2];
+  });
 }
 
 /** What a field, or text that was typed onto the page, shows. */

@@ -64,6 +64,8 @@ pub enum Doubt {
     Table,
     Formula,
     Figure,
+    /// Text that stands sideways or at a slant, as over narrow columns, was left out.
+    Turned,
 }
 
 impl Document {

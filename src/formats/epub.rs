@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use catena_notes::dates;
 use catena_notes::error::Result;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::has_word;
+use catena_notes::{charset, dates};
 
 use crate::document::Document;
 use crate::html;
@@ -78,9 +78,27 @@ pub fn read(archive: &Archive) -> Result<Document> {
         author: Some(field("creator").collect::<Vec<_>>().join(", ")),
         published: field("date").find_map(|date| dates::iso(&date)),
     };
+    let mut sheets = HashMap::new();
+    for member in archive
+        .members
+        .iter()
+        .filter(|member| member.path.ends_with(".css"))
+    {
+        let sheet = charset::decode(&archive.expand(member)?, None).unwrap_or_default();
+        sheets.insert(member.path.clone(), sheet);
+    }
     let mut outline = Outline::new(meta.title.as_deref());
     for path in &chapters {
-        let chapter = archive.markup(path, Syntax::Xml)?.ok_or_else(damaged)?;
+        let mut chapter = archive.markup(path, Syntax::Xml)?.ok_or_else(damaged)?;
+        let mut styles = String::new();
+        for address in chapter
+            .root()
+            .all("link")
+            .filter_map(|link| link.attribute("href"))
+        {
+            styles.extend(sheets.get(&zip::resolve(path, address)).map(String::as_str));
+        }
+        chapter.apply_styles(&styles);
         let parts = html::parts(chapter.root(), &is_apparatus);
         let has_heading = parts
             .iter()

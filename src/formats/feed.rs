@@ -1,11 +1,11 @@
 //! RSS, Atom and JSON Feed, as one list of entries.
 
-use catena_notes::dates;
 use catena_notes::error::Result;
 use catena_notes::hash::short_hash;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::has_word;
+use catena_notes::{charset, dates};
 use serde_json::Value;
 
 use crate::html;
@@ -29,7 +29,7 @@ pub struct Entry {
 
 /// Whether a file starts as a feed does.
 pub fn is_feed(bytes: &[u8]) -> bool {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).replace('\0', "");
+    let head = charset::as_written(&bytes[..bytes.len().min(4096)], None).unwrap_or_default();
     if is_json(&head) {
         // Its version may come after its entries, and with its slashes escaped.
         return [
@@ -50,9 +50,7 @@ pub fn is_feed(bytes: &[u8]) -> bool {
 }
 
 fn is_json(text: &str) -> bool {
-    text.trim_start_matches('\u{feff}')
-        .trim_start()
-        .starts_with('{')
+    text.trim_start().starts_with('{')
 }
 
 pub fn parse(text: &str) -> Result<Feed> {

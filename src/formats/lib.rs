@@ -5,6 +5,7 @@
 
 pub mod chat;
 pub mod code;
+mod counters;
 pub mod data;
 mod document;
 mod docx;
@@ -16,7 +17,6 @@ mod formula;
 pub mod html;
 pub mod image;
 pub mod limits;
-
 pub mod markdown;
 mod marks;
 mod markup;
@@ -33,12 +33,10 @@ mod reading;
 mod scripts;
 mod services;
 mod sheets;
-
 mod slides;
-
+mod speakers;
 mod subtitles;
 pub mod table;
-
 pub mod transcription;
 pub mod zip;
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::scripts;
+
 pub const OPEN: char = '☐';
 pub const DONE: char = '☑';
 pub const CROSSED: char = '☒';
@@ -42,6 +44,17 @@ pub fn push_struck(line: &mut String, text: &str) {
         STRIKE,
         after,
     ]);
+}
+
+/// Appends a run of text, which may be raised or lowered to a `level`, and struck out.
+pub fn push_run(line: &mut String, text: &str, level: Option<char>, is_struck: bool) {
+    let marked = level.map(|level| scripts::marked(level, text));
+    let text = marked.as_deref().unwrap_or(text);
+    if is_struck {
+        push_struck(line, text)
+    } else {
+        line.push_str(text)
+    }
 }
 
 /// Closes and reopens a strike that runs over several sentences, so that each still reads as struck.

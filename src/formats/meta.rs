@@ -3,6 +3,8 @@
 use catena_notes::dates;
 use catena_notes::markdown::properties::{self, Properties, Value};
 use catena_notes::meta::Meta;
+use catena_notes::sentences::has_word;
+use catena_notes::wording::first_of;
 
 /// That, and the rest of the note.
 pub fn split(text: &str) -> (Meta, &str) {
@@ -20,6 +22,19 @@ pub fn split(text: &str) -> (Meta, &str) {
     };
     crate::okf::describe(&properties, &mut meta);
     (meta, body)
+}
+
+/// Names the properties that say something about a note's subject. They are not sent to a model.
+pub(crate) fn unread_properties(text: &str) -> Option<String> {
+    const BOOKKEEPING: &str = "title source url link author authors published date created updated modified timestamp \
+        tags aliases description cssclasses type resource publish permalink id";
+    let properties = Properties::parse(text);
+    let names = properties.entries.iter().map(|(name, _)| name.clone());
+    let names: Vec<String> = names
+        .filter(|name| !has_word(BOOKKEEPING, &name.to_lowercase()))
+        .filter(|name| properties.list(name).iter().any(|value| !value.is_empty()))
+        .collect();
+    (!names.is_empty()).then(|| format!("Not read: its properties ({}).", first_of(&names, 8)))
 }
 
 /// A line of properties that are not valid YAML. An unquoted colon in the title is common, and need not cost the source

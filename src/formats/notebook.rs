@@ -120,7 +120,8 @@ fn output(output: &Value, cut: &mut usize) -> Result<Vec<Part>> {
     let has_picture = data
         .as_object()
         .is_some_and(|forms| forms.keys().any(|form| form.starts_with("image/")));
-    let page = joined(&data["text/html"]);
+    // A page that only a script fills has a plain form too.
+    let page = html::fragment(&joined(&data["text/html"]))?;
     let tex = joined(&data["text/latex"]);
     let text = if has_picture {
         return Ok(vec![Part::Image {
@@ -128,7 +129,7 @@ fn output(output: &Value, cut: &mut usize) -> Result<Vec<Part>> {
             alt: String::new(),
         }]);
     } else if !page.is_empty() {
-        return html::fragment(&page);
+        return Ok(page);
     } else if !tex.is_empty() {
         return Ok(vec![Part::tex(tex.trim().trim_matches('$'))]);
     } else if output["output_type"] == "error" {

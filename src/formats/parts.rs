@@ -10,6 +10,9 @@ use crate::document::{Block, BlockKind, Document, ListItem, Place};
 use crate::excerpt::Verbatim;
 use crate::table::Table;
 
+/// How much of a heading a place holds.
+pub(crate) const HEADING_LENGTH: usize = 80;
+
 /// One block of a document, with its links.
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -95,6 +98,8 @@ pub(crate) struct Outline {
     /// A heading that repeats it is no place of its own.
     title: Option<String>,
     trail: Vec<(usize, String)>,
+    /// The last heading and its level, with the number of blocks before it.
+    heading: Option<(usize, String, usize)>,
 }
 
 impl Outline {
@@ -108,12 +113,18 @@ impl Outline {
     pub fn of(title: Option<&str>, parts: Vec<Part>) -> Self {
         let mut outline = Self::new(title);
         parts.into_iter().for_each(|part| outline.push(part));
+        outline.end_section(0);
         outline
     }
 
     pub fn push(&mut self, part: Part) {
         match part {
-            Part::Heading { level, text } => self.enter(level, &text),
+            Part::Heading { level, text } => {
+                self.enter(level, &text);
+                if self.title.as_ref() != Some(&text) {
+                    self.note_heading(level, text);
+                }
+            }
             Part::Paragraph { line, .. } => self.block(BlockKind::Prose, line.plain(), None, None),
             Part::Item { line, item } => {
                 self.block(BlockKind::Item, line.plain(), Some(item), None)
@@ -153,10 +164,30 @@ impl Outline {
         }
     }
 
+    /// Makes sure that a heading's words are not lost. One that is too long for a place is quoted at once.
+    pub fn note_heading(&mut self, level: usize, text: String) {
+        if text.chars().count() > HEADING_LENGTH {
+            self.block(BlockKind::Prose, text, None, None);
+        } else {
+            self.heading = Some((level, text, self.blocks.len()));
+        }
+    }
+
+    /// Before a heading of this level, quotes the last one if nothing stands under it: it is the place of no passage.
+    pub fn end_section(&mut self, level: usize) {
+        if let Some((own, text, before)) = self.heading.take()
+            && own >= level
+            && before == self.blocks.len()
+        {
+            self.block(BlockKind::Prose, text, None, None);
+        }
+    }
+
     pub fn enter(&mut self, level: usize, heading: &str) {
+        self.end_section(level);
         self.trail.retain(|(above, _)| *above < level);
         if self.title.as_deref() != Some(heading) {
-            self.trail.push((level, truncate(heading, 80)));
+            self.trail.push((level, truncate(heading, HEADING_LENGTH)));
         }
         let headings: Vec<&str> = self.trail.iter().map(|(_, text)| text.as_str()).collect();
         let label = headings.last().map(|text| truncate(text, 60));
@@ -183,7 +214,8 @@ impl Outline {
         }
     }
 
-    pub fn finish(self, meta: Meta) -> Document {
+    pub fn finish(mut self, meta: Meta) -> Document {
+        self.end_section(0);
         let mut notes = Vec::new();
         if self.pictures > 0 {
             let pictures = count(self.pictures, "picture");
@@ -198,6 +230,11 @@ impl Outline {
             ..Document::default()
         }
     }
+}
+
+/// Whether a heading says something, and is not only a label such as "Notes" or "Related posts".
+pub(crate) fn is_statement(heading: &str) -> bool {
+    catena_notes::sentences::words(heading).nth(2).is_some()
 }
 
 /// A picture's alternative text, or nothing where a program made that up from its size, its name or its pixels.

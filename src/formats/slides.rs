@@ -7,11 +7,12 @@ use catena_notes::order;
 use catena_notes::sentences::has_word;
 use catena_notes::wording::{count, first_of, truncate};
 
+use crate::counters;
 use crate::document::{Document, ListItem, Place};
 use crate::limits::{damaged, unreadable};
 use crate::markup::{Node, Syntax};
 use crate::office::drawings::{self, words};
-use crate::office::{self, Relations};
+use crate::office::{self, Relations, symbols};
 use crate::parts::{Line, Outline, Part};
 use crate::table::{Cell, Table};
 use crate::zip::Archive;
@@ -210,11 +211,12 @@ impl Slide<'_> {
             } else {
                 0
             };
+            let marker = properties.and_then(|all| marker(all, number));
             self.parts.push(Part::Item {
-                line: Line::of(&text),
+                line: Line::of(&[marker.as_deref().unwrap_or_default(), &text].concat()),
                 item: ListItem {
                     depth,
-                    number,
+                    number: number.filter(|_| marker.is_none()),
                     ..ListItem::default()
                 },
             });
@@ -234,6 +236,24 @@ impl Slide<'_> {
         }
         Ok(())
     }
+}
+
+/// What stands before an item and means something: its letter or Roman numeral, a tick or a cross.
+fn marker(properties: Node, number: Option<u32>) -> Option<String> {
+    let setting = |element, name| properties.child(element)?.attribute(name);
+    if let Some(number) = number {
+        let format = match setting("a:buautonum", "type")?.get(..7)? {
+            "alphaLc" => "lowerLetter",
+            "alphaUc" => "upperLetter",
+            "romanLc" => "lowerRoman",
+            "romanUc" => "upperRoman",
+            _ => return None,
+        };
+        return Some(format!("({}) ", counters::formatted(number, format)));
+    }
+    let bullet = setting("a:buchar", "char")?.chars().next()?;
+    let sign = symbols::shown(setting("a:bufont", "typeface").unwrap_or_default(), bullet);
+    "☐☑☒✓✔✗✘".contains(sign).then(|| format!("{sign} "))
 }
 
 fn table(table: Node) -> Table {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
-use catena_notes::sentences::{self, gap_after, has_word, is_cjk, is_stop};
+use catena_notes::sentences::{self, gap_after, is_cjk, is_stop};
 
 use crate::document::{Block, BlockKind, Document, Place};
 use crate::limits::unreadable;
+use crate::speakers::is_proper_name;
 
 /// Automatic captions have no full stops, so a silence or this length ends a passage.
 const PAUSE_SECONDS: f64 = 3.0;
@@ -92,12 +93,21 @@ fn cues(text: &str) -> Vec<Cue> {
             let is_speaker = if is_transcript && cue.lines.is_empty() {
                 is_label
             } else {
-                is_proper_name
+                is_short_name
             };
-            cue.lines.extend(spoken(line, &mut speaker, is_speaker));
+            for voice in voices(line) {
+                cue.lines.extend(spoken(voice, &mut speaker, is_speaker));
+            }
         }
     }
     cues
+}
+
+/// A line, cut before each tag that names a voice.
+fn voices(line: &str) -> Vec<&str> {
+    let starts = line.match_indices("<v").map(|(at, _)| at);
+    let cuts: Vec<usize> = [0].into_iter().chain(starts).chain([line.len()]).collect();
+    cuts.windows(2).map(|cut| &line[cut[0]..cut[1]]).collect()
 }
 
 /// A meeting's transcript starts most cues with a speaker, who may go by any name.
@@ -188,14 +198,11 @@ fn is_label(text: &str) -> bool {
     text.chars().count() <= 60 && text.split(' ').count() <= 8
 }
 
-fn is_proper_name(text: &str) -> bool {
-    let words = || {
-        text.split(' ')
-            .filter(|word| !has_word("de del la da di van von der bin al", word))
-    };
-    let is_capitalised =
-        |word: &str| word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
-    text.starts_with(char::is_uppercase) && words().count() <= 3 && words().all(is_capitalised)
+fn is_short_name(text: &str) -> bool {
+    let names = text
+        .split(' ')
+        .filter(|word| !word.starts_with(char::is_lowercase));
+    text.starts_with(char::is_uppercase) && names.count() <= 3 && is_proper_name(text)
 }
 
 /// Live captions scroll: each cue starts with the lines that ended the one before, or spells one out word by word.
@@ -307,8 +314,10 @@ fn join(cues: &[Cue], wanted: &dyn Fn(&Spoken) -> bool, blocks: &mut Vec<Block>)
             label: Some(timestamp(start as u64)),
             headings: String::new(),
         };
-        let text = speaker.map_or_else(|| text.clone(), |speaker| format!("{speaker}: {text}"));
-        blocks.push(Block::new(BlockKind::Item, text, &Rc::new(place)));
+        blocks.push(Block {
+            speaker: speaker.map(Rc::from),
+            ..Block::new(BlockKind::Item, text, &Rc::new(place))
+        });
     }
 }
 

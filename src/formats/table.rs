@@ -35,10 +35,20 @@ impl Table {
         let last = cells.len().saturating_sub(1);
         for (number, row) in cells.into_iter().enumerate() {
             let is_banner = row.len() == 1;
-            let is_header = number < last
-                && row
-                    .iter()
-                    .all(|cell| cell.is_header || cell.text.is_empty());
+            // Under a header that spans columns, a row without a name of its own names each of them.
+            let is_unnamed = above.first().is_some_and(|cell| cell.rows > 1)
+                || row.first().is_some_and(|cell| cell.text.is_empty());
+            let is_label =
+                |cell: &Cell| !cell.text.starts_with(char::is_numeric) || is_year(&cell.text);
+            let names_parts = number == 1
+                && !table.headers.is_empty()
+                && above.iter().any(|cell| cell.columns > 1)
+                && is_unnamed
+                && row.iter().all(is_label);
+            let is_marked = row
+                .iter()
+                .all(|cell| cell.is_header || cell.text.is_empty());
+            let is_header = number < last && (is_marked || names_parts);
             let is_header = is_header && table.rows.iter().all(|row| row.len() == 1) && !is_banner;
             let mut given = row.into_iter();
             let mut texts: Vec<String> = Vec::new();

@@ -90,6 +90,11 @@ pub fn missing(scans: &[Scan]) -> Option<String> {
             " with a formula that is given as its bare signs",
         ),
         (Some(Doubt::Figure), "page", " with a figure"),
+        (
+            Some(Doubt::Turned),
+            "page",
+            " with text that stands sideways",
+        ),
     ];
     let mut parts = Vec::new();
     for (doubt, noun, fault) in kinds {

@@ -57,10 +57,8 @@ impl<'a> Archive<'a> {
         let mut entries = archive.entries();
         let mut members = Vec::new();
         while let Some(entry) = entries.next_entry().map_err(|_| damaged())? {
-            let path: String = String::from_utf8_lossy(entry.file_path().as_ref())
-                .replace('\\', "/")
-                .nfc()
-                .collect();
+            let path = charset::decode(entry.file_path().as_ref(), None).map_err(|_| damaged())?;
+            let path = path.replace('\\', "/");
             if path.starts_with('/')
                 || path.get(1..3) == Some(":/")
                 || path.split('/').any(|name| name == "..")

@@ -51,7 +51,9 @@ test("each provider is sent the picture in its own format", async (t) => {
   for (const [provider, shape] of Object.entries(shapes)) {
     const vault = temporaryVault(t, { "raw/Sign.png": PNG });
     const first = server.calls.length;
-    const run = await vault.run(["compile", "--model", `${provider}:scripted`, "--base-url", server.url(provider)], { env });
+    const run = await vault.run(["compile", "--model", `${provider}:scripted`, "--base-url", server.url(provider)], {
+      env,
+    });
     assert.match(run.stderr, /raw\/Sign\.png: Transcribing a picture/);
     assert.ok(JSON.stringify(server.calls[first].body).includes(shape), provider);
     assert.match(vault.read("wiki/entities/Tana Bridge.md"), /Sign, transcription\]\]/);

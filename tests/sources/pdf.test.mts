@@ -71,6 +71,18 @@ const CASES: Record<string, [Buffer, string[], RegExp?]> = {
     pdfOf([`${text("The price is 500 400 euros.", 70, 700)}123 703 m 140 703 l S`]),
     ["The price is ~~500~~ 400 euros."],
   ],
+  band: [pdfOf([`12 w 70 703 m 178 703 l S ${text("The price is 400 euros.", 72, 700)}`]), ["The price is 400 euros."]],
+  reviewed: [
+    pdfOf([text("The price is 500 400 euros.", 70, 700)], {
+      page: "/Annots[<</Subtype/StrikeOut/Rect[123 697 140 709]/QuadPoints[123 709 140 709 123 697 140 697]>>]",
+    }),
+    ["The price is ~~500~~ 400 euros."],
+  ],
+  printedBox: [
+    pdfOf([`56 699 9 9 re S ${text("The mill has asbestos.", 70, 700)}`]),
+    ["� The mill has asbestos."],
+    /signs that are given as �/,
+  ],
   form: [
     pdfOf([text("Owner:", 70, 700) + text("The mill has asbestos.", 70, 660)], { page: form, objects: [stream("")] }),
     ["Owner: Mira Tolland", "☐ The mill has asbestos."],
@@ -101,7 +113,8 @@ test("a doubtful page counts in the estimate, and is drawn for the model in its 
   const plain = text("The gate is shut in the winter months.", 70, 500);
   const vault = temporaryVault(t, { "raw/Tolls.pdf": pdfOf([plain, chart, ""]), "raw/Gate.pdf": pdfOf([plain]) });
   const compile = async (...args: string[]) =>
-    (await vault.run(["compile", ...args, "--model", "ollama:scripted", "--base-url", server.url("ollama"), "--json"])).json;
+    (await vault.run(["compile", ...args, "--model", "ollama:scripted", "--base-url", server.url("ollama"), "--json"]))
+      .json;
   const estimate = async (path: string) => (await compile(path, "--estimate")).usage.input_tokens;
   assert.ok((await estimate("raw/Tolls.pdf")) > (await estimate("raw/Gate.pdf")) + 3000);
 

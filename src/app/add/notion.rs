@@ -202,7 +202,7 @@ fn database_path(path: &str) -> String {
 /// A database's row that has only its title and properties, which the table holds too.
 fn is_bare_row(member: &str, bytes: &[u8], tables: &HashSet<String>) -> bool {
     let folder = catena_notes::paths::parent(member);
-    let text = String::from_utf8_lossy(bytes).replace('\r', "");
+    let text = charset::decode(bytes, None).unwrap_or_default();
     let mut rest = text.trim().split("\n\n").skip(1);
     member.ends_with(".md")
         && tables.contains(&database_path(folder))

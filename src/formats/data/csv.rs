@@ -189,7 +189,7 @@ fn header_rows(table: &[Record], header: &Header) -> usize {
         }
     };
     if has_first {
-        1 + usize::from(has_second_header(&table[1..]))
+        1 + usize::from(has_second_header(&table[1..]) || has_merged_header(table))
     } else {
         0
     }
@@ -233,6 +233,20 @@ fn has_second_header(table: &[Record]) -> bool {
             && (is_only_units || !is_missing(cell))
     };
     !above.is_empty() && above.iter().all(is_name)
+}
+
+/// Whether merged cells make two rows one header: a name over several columns, beside one that fills both rows.
+fn has_merged_header(table: &[Record]) -> bool {
+    let [first, second, _, ..] = table else {
+        return false;
+    };
+    let is_repeated = |pair: &[String]| !pair[0].is_empty() && pair[0] == pair[1];
+    first.cells.windows(2).any(is_repeated)
+        && first.cells.first() == second.cells.first()
+        && !second
+            .cells
+            .iter()
+            .any(|cell| is_number(cell) && !is_year(cell))
 }
 
 fn is_number(cell: &str) -> bool {

@@ -3,7 +3,6 @@
 mod numbering;
 mod runs;
 mod styles;
-mod symbols;
 mod table;
 
 use std::collections::HashMap;
@@ -15,9 +14,9 @@ use crate::document::{Document, ListItem};
 use crate::limits::unreadable;
 use crate::markup::{Node, Syntax};
 use crate::office::{self, Relations};
-use crate::parts::{Line, Outline, Part};
+use crate::parts::{Line, Outline, Part, is_statement};
 use crate::zip::Archive;
-use crate::{formula, scripts};
+use crate::{formula, marks, scripts};
 use numbering::Numbering;
 use styles::{Style, outline_level, value};
 
@@ -74,6 +73,25 @@ pub fn read(archive: &Archive) -> Result<Document> {
     meta.title = reader.title.or(meta.title);
     let mut document = Outline::of(meta.title.as_deref(), reader.parts).finish(meta);
     let comments = part("comments")?.map_or(0, |tree| tree.root().all("comment").count());
+    let mut has_margins = false;
+    for path in relations
+        .of_kind("header")
+        .chain(relations.of_kind("footer"))
+    {
+        let tree = archive.markup(path, Syntax::Xml)?;
+        let text: String = tree
+            .iter()
+            .flat_map(|tree| tree.root().all("t"))
+            .map(Node::raw_text)
+            .collect();
+        // More than a page's number.
+        has_margins |= is_statement(&text.replace(char::is_numeric, ""));
+    }
+    if has_margins {
+        document
+            .notes
+            .push("Not read: the headers and footers of its pages.".into());
+    }
     document.notes.extend(
         office::comments_note(comments)
             .into_iter()
@@ -148,6 +166,9 @@ impl Reader<'_> {
                 tex: formula::tex(one),
             };
             return self.parts.extend(equations.into_iter().map(part));
+        }
+        if style.is_struck && !text.contains(marks::STRIKE) {
+            text = [marks::STRIKE, &text, marks::STRIKE].concat();
         }
         if let Some(number) = number.flatten() {
             text = one_line(&format!("{number} {text}"));

@@ -4,11 +4,11 @@ use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences::has_word;
 
+use super::Reader;
 use super::styles::{self, is_on, value};
-use super::{Reader, symbols};
 use crate::markup::Node;
-use crate::office::drawings;
-use crate::parts::Part;
+use crate::office::{drawings, symbols};
+use crate::parts::{Outline, Part};
 use crate::scripts::{self, BREAK};
 use crate::zip::Archive;
 use crate::{formula, marks};
@@ -71,6 +71,7 @@ impl Reader<'_> {
                         .extend(self.notes.remove(&key).as_deref().map(Part::paragraph));
                 }
                 "w:txbxcontent" => self.text_box(node),
+                "w:tbl" => self.inner_table(node, text),
                 "w:object" => self.objects += 1,
                 "pic:pic" | "v:imagedata" => self.asides.push(drawings::picture("")),
                 "wp:inline" | "wp:anchor" => self.drawing(node, text),
@@ -92,21 +93,29 @@ impl Reader<'_> {
 
     fn run(&mut self, run: Node, text: &mut String) {
         let properties = run.child("w:rpr");
-        if is_on(properties, "w:vanish") {
+        let style = properties.and_then(|all| self.styles.get(value(all, "w:rstyle")?));
+        if is_on(properties, "w:vanish") || style.is_some_and(|style| style.is_hidden) {
             return;
         }
-        let style = properties.and_then(|all| self.styles.get(value(all, "w:rstyle")?));
         let is_struck = styles::is_struck(properties) || style.is_some_and(|style| style.is_struck);
         let level = styles::script(properties).or(style.and_then(|style| style.script));
         let mut own = String::new();
         self.runs(run, &mut own);
-        if let Some(level) = level {
-            own = scripts::marked(level, &own);
-        }
-        if is_struck {
-            marks::push_struck(text, &own)
-        } else {
-            text.push_str(&own)
+        let level = level.or(styles::shift(properties).filter(|_| (1..=6).contains(&own.len())));
+        marks::push_run(text, &own, level, is_struck);
+    }
+
+    /// A table inside a cell, row by row.
+    fn inner_table(&mut self, table: Node, text: &mut String) {
+        let (parts, asides) = (
+            std::mem::take(&mut self.parts),
+            std::mem::take(&mut self.asides),
+        );
+        self.table(table);
+        let inner = std::mem::replace(&mut self.parts, parts);
+        self.asides.splice(..0, asides);
+        for block in Outline::of(None, inner).blocks {
+            text.extend([" (", &block.text, ") "]);
         }
     }
 

@@ -14,6 +14,7 @@ pub struct Style {
     pub marks_first_row: bool,
     pub script: Option<char>,
     pub is_struck: bool,
+    pub is_hidden: bool,
     /// The list that numbers its paragraphs, and their level in it.
     pub list: Option<(String, usize)>,
 }
@@ -51,6 +52,7 @@ pub fn read(tree: Option<Tree>) -> HashMap<String, Style> {
                 .any(|part| part.attribute("w:type") == Some("firstRow")),
             script: script(run).or(base.script),
             is_struck: is_struck(run),
+            is_hidden: is_on(run, "w:vanish"),
             list: list(paragraph, base.list),
             name,
         };
@@ -76,6 +78,15 @@ pub fn script(properties: Option<Node>) -> Option<char> {
     match value(properties?, "w:vertalign")? {
         "superscript" => Some(RAISED),
         "subscript" => Some(LOWERED),
+        _ => None,
+    }
+}
+
+/// The level of text that is moved off its line by two points or more, as in files that were made from a PDF.
+pub fn shift(properties: Option<Node>) -> Option<char> {
+    match value(properties?, "w:position")?.parse::<i32>().ok()? {
+        4.. => Some(RAISED),
+        ..=-4 => Some(LOWERED),
         _ => None,
     }
 }

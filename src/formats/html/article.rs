@@ -2,13 +2,15 @@
 //! such as code, tables, lists and notes, is put back, and no sentence loses a word to it.
 
 use catena_notes::sentences::{has_word, is_stop};
+use catena_notes::wording::count;
 
 use super::clutter::{self, Weights};
-use super::{extractor, math, tables, visibility};
+use super::{extractor, fields, math, tables, visibility};
 use crate::markup::{BLOCKS, Node};
 
-/// Less prose than this beside an article is not worth a note.
+/// So much prose beside an article is always worth a note. Beside a short article, so is a sentence.
 const NOTED_LETTERS: usize = 400;
+const SENTENCE_LETTERS: usize = 20;
 
 /// Where a page's article is.
 pub struct Found {
@@ -46,15 +48,45 @@ pub fn find(page: Node) -> Found {
         byline = choice.byline;
     }
     let beside = seen - Weights::of(page, &left_out).prose(page);
-    let note = (beside >= NOTED_LETTERS).then(|| {
+    let mut notes = Vec::new();
+    if beside >= NOTED_LETTERS || (beside >= SENTENCE_LETTERS && beside * 50 >= seen) {
         let share = (beside * 100).div_ceil(seen);
-        format!("Not read: {share}% of the page's text, which stands outside its article, as comments and notices do.")
-    });
+        notes.push(format!(
+            "{share}% of the page's text, which stands outside its article, as comments and notices do"
+        ));
+    }
+    let embedded = embedded(page, &left_out);
+    if embedded > 0 {
+        let parts = count(embedded, "embedded part");
+        notes.push(format!("{parts}, such as a video, a frame or a chart"));
+    }
+    let note = (!notes.is_empty()).then(|| format!("Not read: {}.", notes.join("; and ")));
     Found {
         left_out,
         byline,
         note,
     }
+}
+
+/// How many players, frames and labelled drawings stand amid the article's text.
+fn embedded(page: Node, left_out: &[bool]) -> usize {
+    let is_kept = |node: &Node| !left_out[node.span().start];
+    let mut texts = page
+        .descendants()
+        .filter(|node| is_kept(node) && node.as_text().is_some_and(|text| !text.trim().is_empty()))
+        .map(|node| node.span().start);
+    let amid = texts.next().unwrap_or(0)..texts.last().unwrap_or(0);
+    let is_embedded = |node: &Node| {
+        let is_hidden = node.style("display").as_deref() == Some("none")
+            || matches!(node.attribute("height"), Some("0" | "1"));
+        let is_chart = node.name() == "svg" && node.all("text").next().is_some();
+        (has_word("iframe video audio object canvas", node.name()) || is_chart) && !is_hidden
+    };
+    page.descendants()
+        .filter(|parent| is_kept(parent) && !math::is_formula(*parent))
+        .flat_map(Node::children)
+        .filter(|node| amid.contains(&node.span().start) && is_embedded(node))
+        .count()
 }
 
 struct Chooser<'a> {
@@ -123,6 +155,8 @@ impl Chooser<'_> {
         };
         if clutter::is_note(node) {
             true
+        } else if fields::is_answered_form(node) {
+            is_stated || is_amid
         } else if is_whole(node) || has_word("h1 h2 h3 h4 h5 h6 input", node.name()) {
             in_article || is_stated
         } else if node.name() == "figure" || node.name() == "img" {

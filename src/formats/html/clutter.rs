@@ -2,6 +2,7 @@
 
 use catena_notes::sentences::has_word;
 
+use super::fields::is_answered_form;
 use crate::markup::Node;
 
 /// No article is shorter.
@@ -120,7 +121,7 @@ fn says_it_is_article(node: Node) -> bool {
 }
 
 fn says_it_is_clutter(node: Node) -> bool {
-    if is_note(node) {
+    if is_note(node) || is_answered_form(node) {
         return false;
     }
     has_word("aside footer form", node.name())

@@ -3,7 +3,8 @@
 use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences::{has_word, unmarked};
 
-use super::{code, math, pictures, tables};
+use super::lists::Counter;
+use super::{code, fields, math, pictures, tables};
 use crate::document::ListItem;
 use crate::marks;
 use crate::markup::{BLOCKS, Node};
@@ -38,6 +39,10 @@ struct Flow<'a> {
     waiting: Vec<Part>,
     /// A checkbox waits for its words, which may be in the next paragraph.
     checkbox: Option<bool>,
+    /// So does the letter or the Roman numeral of a list's item.
+    letter: Option<String>,
+    /// Of the innermost list, if that is ordered.
+    counter: Option<Counter>,
     after_break: bool,
 }
 
@@ -51,6 +56,8 @@ impl<'a> Flow<'a> {
             lists,
             waiting,
             checkbox: None,
+            letter: None,
+            counter: None,
             after_break: false,
         }
     }
@@ -62,8 +69,15 @@ impl<'a> Flow<'a> {
     }
 
     fn node<'n>(&mut self, node: Node<'n>, mut context: Context<'n>) {
+        if let Some(sign) = fields::icon(node) {
+            return self.line.push(sign, None);
+        }
         if (self.skip)(node) {
             return;
+        }
+        if let Some(is_ticked) = fields::checkbox(node) {
+            self.push_checkbox();
+            self.checkbox = Some(is_ticked);
         }
         if let Some(text) = node.as_text() {
             return self.text(text, context);
@@ -89,7 +103,17 @@ impl<'a> Flow<'a> {
                 Some(text) => self.text(text, context),
                 None => self.picture(node),
             },
-            "input" | "select" | "textarea" => self.field(node, context),
+            "input" | "select" | "textarea" => {
+                if let Some(value) = fields::value(node) {
+                    self.text(&format!(" {value} "), context);
+                }
+            }
+            "q" => {
+                self.text("“", context);
+                self.children(node, context);
+                self.text("”", context);
+            }
+            "dl" => self.terms(node, context),
             "sup" => self.script(node, RAISED, context),
             "sub" => self.script(node, LOWERED, context),
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.heading(node, context),
@@ -111,10 +135,6 @@ impl<'a> Flow<'a> {
                     ..context
                 },
             ),
-            // Notion draws its checkboxes.
-            _ if node.has_class("checkbox-on checkbox-off") => {
-                self.checkbox = Some(node.has_class("checkbox-on"))
-            }
             "span" if node.has_class("sidenote marginnote") => {
                 self.waiting.push(Part::paragraph(&self.words(node, " ")))
             }
@@ -122,6 +142,11 @@ impl<'a> Flow<'a> {
             name if has_word(BLOCKS, name) => self.block(node, context, context),
             _ => match level(node) {
                 Some(level) => self.script(node, level, context),
+                None if node.style("display").as_deref() == Some("block") => {
+                    self.line.push(&BREAK.to_string(), context.link);
+                    self.children(node, context);
+                    self.line.push(&BREAK.to_string(), context.link);
+                }
                 None => self.children(node, context),
             },
         }
@@ -130,6 +155,9 @@ impl<'a> Flow<'a> {
     fn text(&mut self, text: &str, context: Context) {
         if !text.trim().is_empty() {
             self.after_break = false;
+            if let Some(letter) = self.letter.take() {
+                self.line.push(&format!("({letter}) "), None);
+            }
             self.push_checkbox();
         }
         if !context.struck {
@@ -203,40 +231,40 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn field(&mut self, field: Node, context: Context) {
-        let value = match (field.name(), field.attribute("type").unwrap_or("text")) {
-            ("select", _) => {
-                let chosen = field
-                    .all("option")
-                    .find(|option| option.attribute("selected").is_some());
-                chosen.or(field.all("option").next()).and_then(Node::text)
-            }
-            ("textarea", _) => field.text(),
-            // Style sheets use checkboxes to fold menus and notes.
-            _ if field
-                .attribute("class")
-                .is_some_and(|class| class.contains("toggle")) =>
-            {
-                None
-            }
-            (_, "checkbox" | "radio") => {
-                self.push_checkbox();
-                self.checkbox = Some(field.attribute("checked").is_some());
-                None
-            }
-            (_, kind)
-                if has_word(
-                    "hidden password submit button reset image file search",
-                    kind,
-                ) =>
-            {
-                None
-            }
-            _ => field.attribute("value").map(String::from),
+    /// A list of terms, in which a short definition stays on its term's line: `Depth: 6 m`.
+    fn terms(&mut self, list: Node, context: Context) {
+        self.flush(context);
+        let is_line = |node: Node| {
+            !node
+                .descendants()
+                .any(|inner| has_word(BLOCKS, inner.name()))
         };
-        if let Some(value) = value {
-            self.text(&format!(" {value} "), context);
+        let mut entries = list
+            .children()
+            .filter(|entry| entry.as_text().is_none_or(|text| !text.trim().is_empty()))
+            .peekable();
+        while let Some(entry) = entries.next() {
+            let is_term = entry.name() == "dt" && is_line(entry) && !(self.skip)(entry);
+            let defines = |next: &Node| {
+                is_term && next.name() == "dd" && is_line(*next) && !(self.skip)(*next)
+            };
+            if let Some(definition) = entries.next_if(defines) {
+                let term = self.words(entry, " ");
+                let sign = if term.is_empty() || term.ends_with([':', '?', '.']) {
+                    " "
+                } else {
+                    ": "
+                };
+                self.text(&(term + sign), context);
+                self.children(definition, context);
+                self.flush(context);
+            } else if entry.name() == "div" && entry.child("dt").is_some() && !(self.skip)(entry) {
+                self.terms(entry, context);
+            } else {
+                self.node(entry, context);
+            }
         }
+        self.flush(context);
     }
 
     fn heading(&mut self, heading: Node, context: Context) {
@@ -254,34 +282,29 @@ impl<'a> Flow<'a> {
 
     fn list(&mut self, list: Node, context: Context) {
         self.flush(context);
-        let start = list
-            .attribute("start")
-            .and_then(|start| start.trim().parse().ok())
-            .unwrap_or(1);
-        let number = (list.name() == "ol").then_some(start);
         self.lists.push(ListItem {
             depth: self.lists.len(),
-            number,
             ..ListItem::default()
         });
+        let outer = std::mem::replace(&mut self.counter, Counter::of(list));
         self.block(list, context, context);
+        self.counter = outer;
         self.lists.pop();
     }
 
     fn item(&mut self, node: Node, context: Context) {
         self.flush(context);
         if let Some(item) = self.lists.last_mut() {
-            let stated = node
-                .attribute("value")
-                .and_then(|value| value.trim().parse().ok());
-            item.number = item.number.and(stated.or(item.number));
+            (item.number, self.letter) =
+                match self.counter.as_mut().map(|counter| counter.next(node)) {
+                    Some((number, None)) => (Some(number), None),
+                    Some((_, letter)) => (None, letter),
+                    None => (None, None),
+                };
             item.continues = false;
         }
         self.block(node, context, context);
-        self.checkbox = None;
-        if let Some(item) = self.lists.last_mut() {
-            item.number = item.number.map(|number| number.saturating_add(1));
-        }
+        (self.checkbox, self.letter) = (None, None);
     }
 
     fn table(&mut self, table: Node, context: Context) {

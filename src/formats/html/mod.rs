@@ -4,7 +4,9 @@ mod article;
 mod clutter;
 mod code;
 mod extractor;
+mod fields;
 mod flow;
+mod lists;
 mod math;
 mod meta;
 mod pictures;
@@ -16,7 +18,7 @@ use catena_notes::meta::Meta;
 
 use crate::document::Document;
 use crate::markup::{Node, Syntax, Tree};
-use crate::parts::{Outline, Part};
+use crate::parts::{Outline, Part, is_statement};
 
 /// The part of a page that is its subject.
 pub struct Article {
@@ -24,17 +26,40 @@ pub struct Article {
     pub parts: Vec<Part>,
     /// What `<base>` says that links are relative to.
     pub base: Option<String>,
-    /// How much prose the page has beside it, if that is much.
+    /// What the page has beside it, or embeds in it.
     pub note: Option<String>,
 }
 
 pub fn read(html: &str) -> Result<Document> {
     let Article {
-        meta, parts, note, ..
+        meta,
+        mut parts,
+        note,
+        ..
     } = article(html)?;
+    remove_bare_labels(&mut parts);
     let mut document = Outline::of(meta.title.as_deref(), parts).finish(meta);
     document.notes.extend(note);
     Ok(document)
+}
+
+/// Takes out the short headings over nothing, which stay behind when a list of links is left out.
+fn remove_bare_labels(parts: &mut Vec<Part>) {
+    // The level of the heading that follows, which is 0 at the end and none before text.
+    let mut below = Some(0);
+    parts.reverse();
+    parts.retain(|part| {
+        let Part::Heading { level, text } = part else {
+            below = None;
+            return true;
+        };
+        let is_kept = is_statement(text) || below.is_none_or(|below| below > *level);
+        if is_kept {
+            below = Some(*level);
+        }
+        is_kept
+    });
+    parts.reverse();
 }
 
 pub fn article(html: &str) -> Result<Article> {

@@ -2,7 +2,7 @@
 
 use catena_notes::sentences::has_word;
 
-use super::math;
+use super::{fields, math};
 use crate::markup::Node;
 use crate::table::{Cell, Table};
 
@@ -18,7 +18,10 @@ pub fn read(table: Node, skip: &dyn Fn(Node) -> bool, words: &dyn Fn(Node) -> St
             text: if skip(cell) {
                 String::new()
             } else {
-                words(cell)
+                Some(words(cell))
+                    .filter(|text| !text.is_empty())
+                    .or_else(|| fields::icon_name(cell))
+                    .unwrap_or_default()
             },
             is_header: in_head || cell.name() == "th" || is_bold(cell),
             columns: span(cell, "colspan"),

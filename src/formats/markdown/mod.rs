@@ -8,12 +8,14 @@ use std::rc::Rc;
 
 use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences::{gap_after, has_word};
+use catena_notes::wording::count;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::document::{BlockKind, Document, ListItem, Picture, Place};
 use crate::excerpt::Verbatim;
 use crate::format::extension;
-use crate::parts::{Outline, Part, caption};
+use crate::parts::{HEADING_LENGTH, Outline, Part, caption, is_statement};
+use crate::speakers::Speakers;
 use crate::table::Table;
 use crate::{html, marks, meta, scripts};
 use inline::{Tags, without_comments, without_syntax};
@@ -26,13 +28,23 @@ pub fn read(text: &str) -> Document {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_WIKILINKS
         | Options::ENABLE_MATH;
-    let mut reader = Reader::default();
+    let mut reader = Reader {
+        speakers: Speakers::of(&mut body.lines()),
+        ..Reader::default()
+    };
     for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.take(event, &body, range);
     }
     reader.flush();
+    reader.outline.end_section(0);
     meta.title = meta.title.or(reader.title);
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(meta::unread_properties(text));
+    if reader.embeds > 0 {
+        notes.push(format!(
+            "Not read: {}. Add each as a source of its own.",
+            count(reader.embeds, "embedded file")
+        ));
+    }
     if is_cut {
         notes.push("Not read: what follows a %% comment that is never closed.".into());
     }
@@ -55,6 +67,9 @@ struct Reader {
     outline: Outline,
     pictures: Vec<Picture>,
     title: Option<String>,
+    speakers: Speakers,
+    /// Notes and other files that it shows, pictures aside.
+    embeds: usize,
     /// The headings above: level, text and anchor.
     trail: Vec<(usize, String, String)>,
     anchors: HashSet<String>,
@@ -113,17 +128,28 @@ impl Reader {
             }
             // A callout's title ends with its line.
             Event::SoftBreak if self.text.starts_with("[!") => self.flush(),
+            Event::SoftBreak | Event::HardBreak if self.starts_turn(&body[range.end..]) => {
+                self.flush()
+            }
+            Event::HardBreak if self.text.ends_with(char::is_numeric) => {
+                self.text.push(scripts::BREAK)
+            }
             Event::SoftBreak | Event::HardBreak => self.text.push_str(gap_after(&self.text)),
             Event::InlineHtml(tag) if tag.starts_with("<img") => self.push_html(&tag),
             Event::InlineHtml(tag) => self.tags.take(&tag, &mut self.text),
             Event::Html(html) => self.html.push_str(&html),
-            Event::Start(tag) => self.start(tag),
+            Event::Start(tag) => self.start(tag, &body[range]),
             Event::End(tag) => self.end(tag, &body[range]),
             _ => {}
         }
     }
 
-    fn start(&mut self, tag: Tag) {
+    fn starts_turn(&self, rest: &str) -> bool {
+        let line = rest.lines().next().unwrap_or_default();
+        !self.in_line && self.links == 0 && self.speakers.starts_turn(&self.text, line)
+    }
+
+    fn start(&mut self, tag: Tag, raw: &str) {
         match tag {
             Tag::List(start) => {
                 self.flush();
@@ -133,6 +159,18 @@ impl Reader {
                     number,
                     ..ListItem::default()
                 });
+            }
+            // "1990. The toll ends." is a list to Markdown, and a date to its writer.
+            Tag::Item => {
+                let number = self.lists.last().and_then(|item| item.number);
+                let written = raw
+                    .trim_start()
+                    .split(['.', ')'])
+                    .next()
+                    .unwrap_or_default();
+                if number.is_some() && written.len() == 4 {
+                    self.text.extend([written, ": "]);
+                }
             }
             Tag::BlockQuote(_) => self.quotes += 1,
             Tag::Link { .. } => self.links += 1,
@@ -236,6 +274,7 @@ impl Reader {
         let is_image =
             extension(&target).is_some_and(|end| has_word(crate::image::EXTENSIONS, &end));
         if !is_image && !target.contains("://") {
+            self.embeds += usize::from(!target.is_empty() && !target.starts_with("data:"));
             return;
         }
         // Obsidian takes what follows the last bar for a size.
@@ -265,12 +304,14 @@ impl Reader {
             return self.flush();
         }
         let text = one_line(&scripts::resolved(&std::mem::take(&mut self.text)));
-        if level == 1 && self.outline.blocks.is_empty() && self.trail.is_empty() {
+        self.outline.end_section(level);
+        let is_title = level == 1 && self.outline.blocks.is_empty() && self.trail.is_empty();
+        if is_title {
             self.title = Some(text.clone());
         }
         let anchor = anchor_of(raw.lines().next().unwrap_or_default());
         self.trail.retain(|(above, ..)| *above < level);
-        self.trail.push((level, text, anchor.clone()));
+        self.trail.push((level, text.clone(), anchor.clone()));
         let anchor = if self.anchors.insert(anchor.to_lowercase()) {
             anchor
         } else {
@@ -283,12 +324,16 @@ impl Reader {
         let shown = self
             .trail
             .iter()
-            .map(|(_, text, _)| text.chars().take(80).collect::<String>());
+            .map(|(_, text, _)| text.chars().take(HEADING_LENGTH).collect::<String>());
         self.outline.place = Rc::new(Place {
             anchor: Some(anchor).filter(|anchor| !anchor.is_empty()),
             label: None,
             headings: shown.collect::<Vec<_>>().join(" > "),
         });
+        // A template leaves its labels standing over nothing.
+        if !is_title && is_statement(&text) {
+            self.outline.note_heading(level, text);
+        }
     }
 
     /// Reads a block of HTML, which clippers leave where Markdown has no form for it.

@@ -1,6 +1,7 @@
 //! HTML and XML as one kind of tree, which the readers walk. html5ever parses the one, and quick-xml the other.
 
 mod html;
+mod styles;
 mod xml;
 
 use catena_notes::error::Result;
@@ -49,7 +50,11 @@ impl Tree {
             Syntax::Xml => xml::parse(text, &mut builder)?,
         }
         builder.close();
-        Ok(Self(builder.entries))
+        let mut tree = Self(builder.entries);
+        if syntax == Syntax::Html {
+            tree.apply_styles("");
+        }
+        Ok(tree)
     }
 
     pub fn root(&self) -> Node<'_> {

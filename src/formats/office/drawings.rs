@@ -4,11 +4,11 @@ use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
 
 use super::numbers::shown_number;
+use super::symbols;
 use crate::document::ListItem;
 use crate::markup::{Node, Syntax};
 use crate::parts::{Line, Part};
 use crate::scripts::{self, BREAK, LOWERED, RAISED};
-
 use crate::table::Table;
 use crate::zip::Archive;
 use crate::{formula, marks};
@@ -28,19 +28,20 @@ fn push_runs(parent: Node, text: &mut String) {
         match node.name() {
             "a:r" | "a:fld" => {
                 let property = |name| node.child("a:rpr")?.attribute(name);
+                let font = |name| node.child("a:rpr")?.child(name)?.attribute("typeface");
+                let shown = |c: char| {
+                    let is_symbol = ('\u{f020}'..='\u{f0ff}').contains(&c);
+                    let font = font("a:sym").filter(|_| is_symbol).or(font("a:latin"));
+                    symbols::shown(font.unwrap_or_default(), c)
+                };
                 let words = node.child("a:t").map(Node::raw_text).unwrap_or_default();
+                let words: String = words.chars().map(shown).collect();
                 let rise = property("baseline")
-                    .and_then(|rise| rise.trim_end_matches('%').parse::<f32>().ok());
-                match rise.unwrap_or(0.0) {
-                    _ if property("strike").is_some_and(|strike| strike != "noStrike") => {
-                        marks::push_struck(text, &words)
-                    }
-                    0.0 => text.push_str(&words),
-                    rise => text.push_str(&scripts::marked(
-                        if rise > 0.0 { RAISED } else { LOWERED },
-                        &words,
-                    )),
-                }
+                    .and_then(|rise| rise.trim_end_matches('%').parse::<f32>().ok())
+                    .filter(|rise| *rise != 0.0);
+                let level = rise.map(|rise| if rise > 0.0 { RAISED } else { LOWERED });
+                let is_struck = property("strike").is_some_and(|strike| strike != "noStrike");
+                marks::push_run(text, &words, level, is_struck);
             }
             "a:br" => text.push(BREAK),
             "m:omath" => text.push_str(&formula::linear(node)),

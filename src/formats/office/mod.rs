@@ -2,6 +2,7 @@
 
 pub mod drawings;
 pub mod numbers;
+pub mod symbols;
 
 use std::collections::HashMap;
 

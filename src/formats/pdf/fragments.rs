@@ -16,6 +16,8 @@ pub struct Page {
     pub height: f32,
     /// From the top down.
     pub fragments: Vec<Fragment>,
+    /// How many different runs of text were left out because they are not level.
+    pub turned: usize,
 }
 
 /// Text on one baseline with no wide gap in it.
@@ -31,7 +33,7 @@ pub struct Fragment {
 
 impl Page {
     pub fn of(page: PdfPage) -> Self {
-        // Text across the page's own direction is a stamp, a watermark or an axis of a chart.
+        // Text across the page's own direction has no place in its order of reading.
         let turns = |item: &PdfItem| (item.5 / 90.0).round().rem_euclid(4.0) as usize % 4;
         let mut weights = [0; 4];
         page.items
@@ -41,6 +43,12 @@ impl Page {
         let is_level = |item: &PdfItem| {
             turns(item) == main && (item.5 - (item.5 / 90.0).round() * 90.0).abs() < 10.0
         };
+
+        let others = page.items.iter().filter(|item| !is_level(item));
+        let others = others
+            .map(|item| item.0.as_str())
+            .filter(|text| text.len() > 1);
+        let turned = others.collect::<HashSet<_>>().len();
 
         let mut fragments: Vec<Fragment> = Vec::new();
         let mut drawn = HashSet::new();
@@ -81,6 +89,7 @@ impl Page {
                 page.width
             },
             fragments,
+            turned,
         }
     }
 }

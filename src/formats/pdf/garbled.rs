@@ -16,7 +16,11 @@ pub fn remove(pages: &mut [PdfPage]) -> Vec<Option<Doubt>> {
     for item in pages.iter().flat_map(|page| &page.items) {
         fonts.entry(item.6).or_default().add(&item.0);
     }
-    let is_garbled = |item: &PdfItem| fonts[&item.6].is_gibberish();
+    let is_garbled = |item: &PdfItem| {
+        // A font may be mapped wrongly in only a part of its range.
+        let is_odd = |c: &char| ('가'..='힣').contains(c) && !is_common_syllable(*c);
+        fonts[&item.6].is_gibberish() || item.0.chars().filter(is_odd).nth(1).is_some()
+    };
     let clean = |page: &mut PdfPage| {
         let (mut all, mut lost) = (0, 0);
         for item in &page.items {

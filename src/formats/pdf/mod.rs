@@ -1,6 +1,7 @@
 //! PDF. A host's PDF.js supplies runs of text and where they stand; every decision about them is made here, so that
 //! all hosts give the same quotes.
 
+mod boxes;
 mod debris;
 mod figures;
 mod fragments;
@@ -41,6 +42,9 @@ pub struct PdfPage {
     /// The thin level lines that it draws: left, right and y.
     #[serde(default)]
     pub rules: Vec<(f32, f32, f32)>,
+    /// The small shapes that are as wide as they are high: left, top, right and bottom.
+    #[serde(default)]
+    pub squares: Vec<(f32, f32, f32, f32)>,
     /// Its right-to-left glyphs as they are drawn, if any stands for several letters.
     #[serde(default)]
     pub glyphs: Vec<String>,
@@ -64,6 +68,8 @@ pub struct PdfItem(
 
 /// A page with fewer letters holds at most a stamp or a number over its picture.
 const MIN_LETTERS: usize = 16;
+/// Fewer runs of text across a page's own direction are a stamp or a watermark.
+const MIN_TURNED: usize = 3;
 
 /// Fails for a file that was cut off. PDF.js would read what is left, and say nothing.
 pub(crate) fn check_whole(bytes: &[u8]) -> Result<()> {
@@ -95,6 +101,7 @@ pub(crate) fn document(
     let comments = pages.iter().map(|page| page.comments).sum();
     let mut doubts = garbled::remove(&mut pages);
     pages.iter_mut().for_each(glyphs::mend);
+    pages.iter_mut().for_each(boxes::mark);
     let mut pages: Vec<Page> = pages.into_iter().map(Page::of).collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
@@ -149,6 +156,8 @@ fn first_doubt(page: &Page) -> Option<Doubt> {
         Some(Doubt::Glyphs)
     } else if texts().any(figures::is_caption) {
         Some(Doubt::Figure)
+    } else if page.turned >= MIN_TURNED {
+        Some(Doubt::Turned)
     } else {
         None
     }

@@ -4,6 +4,7 @@ pub mod asciidoc;
 pub mod org;
 pub mod rst;
 
+use catena_notes::markdown::list_item;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::gap_after;
 
@@ -11,13 +12,44 @@ use crate::document::{Document, ListItem};
 use crate::excerpt::dedented;
 use crate::marks;
 use crate::parts::{Line, Outline, Part};
+use crate::speakers::Speakers;
 use crate::table::Table;
 
-/// Plain text: blank lines end paragraphs, and a bullet or a number starts an item.
+/// Plain text: blank lines end paragraphs, a bullet or a number starts an item, and a speaker's name starts a turn.
 pub fn read(text: &str) -> Document {
     let mut writer = Writer::new(str::to_owned);
-    text.lines().for_each(|line| writer.line(line));
+    let speakers = Speakers::of(&mut text.lines());
+    let lines: Vec<&str> = text.lines().collect();
+    let is_row = |line: &str| {
+        cells(line).nth(1).is_some()
+            && speakers.name(line).is_none()
+            && item_of(line.trim()).is_none()
+    };
+    for run in lines.chunk_by(|line, next| is_row(line) && is_row(next)) {
+        if let [line] = run {
+            if item_of(line.trim()).is_none() && speakers.starts_turn(&writer.text, line) {
+                writer.flush();
+            }
+            writer.line(line);
+        } else {
+            let rows = run
+                .iter()
+                .map(|line| cells(line).map(String::from).collect());
+            writer.table(rows.collect(), false);
+        }
+    }
     writer.finish()
+}
+
+/// The parts of a line that tabs or wide gaps set in columns. Typists leave a gap after a sentence too.
+fn cells(line: &str) -> impl Iterator<Item = &str> {
+    let is_prose = [".   ", "?   ", ",   "]
+        .iter()
+        .any(|gap| line.contains(gap));
+    line.split('\t')
+        .flat_map(move |part| part.split(if is_prose { "\n" } else { "   " }))
+        .map(str::trim)
+        .filter(|cell| !cell.is_empty())
 }
 
 /// Gathers lines into parts.
@@ -52,7 +84,7 @@ impl Writer {
         let words = line.trim();
         if words.is_empty() {
             self.flush();
-        } else if let Some((number, text)) = list_item(words) {
+        } else if let Some((number, text)) = item_of(words) {
             self.item(indent(line), number, text);
         } else {
             if self.text.is_empty() && indent(line) == 0 {
@@ -168,13 +200,14 @@ fn indent(line: &str) -> usize {
 }
 
 /// An item's number, if it has one, and its text.
-fn list_item(line: &str) -> Option<(Option<u32>, &str)> {
-    let (marker, text) = line.split_once(' ')?;
-    let digits = marker
-        .strip_suffix(['.', ')'])
-        .filter(|digits| digits.len() < 3);
-    let number = digits.and_then(|digits| digits.parse().ok());
-    (number.is_some() || matches!(marker, "-" | "*" | "•")).then_some((number, text.trim_start()))
+fn item_of(line: &str) -> Option<(Option<u32>, &str)> {
+    if let Some(text) = line.strip_prefix("• ") {
+        return Some((None, text.trim_start()));
+    }
+    let text = list_item(line)?;
+    let digits = line.split(|c: char| !c.is_ascii_digit()).next()?;
+    // In plain text, a line may start with the year that ends a sentence, or with a sum's sign.
+    (digits.len() < 3 && !line.starts_with('+')).then(|| (digits.parse().ok(), text))
 }
 
 /// Replaces each stretch between two marks. As in all these languages, the marks hug their words and stand outside others.

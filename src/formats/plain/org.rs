@@ -17,15 +17,8 @@ pub fn read(text: &str) -> Document {
         if let Some(heading) = line[stars..].strip_prefix(' ').filter(|_| stars > 0) {
             // The title is level 1.
             writer.heading(stars + 1, without_tags(heading));
-            // An outline is often nothing but its headings, and a task always is.
-            let is_empty = lines
-                .clone()
-                .find(|next| !next.trim().is_empty())
-                .is_none_or(|next| {
-                    next.starts_with('*')
-                        && next.len() - next.trim_start_matches('*').len() <= stars
-                });
-            if is_empty || heading.starts_with("TODO ") || heading.starts_with("DONE ") {
+            // A task's state is a fact of its own.
+            if heading.starts_with("TODO ") || heading.starts_with("DONE ") {
                 writer.push(Part::paragraph(&inline(without_tags(heading))));
             }
         } else if let Some(block) = lower.strip_prefix("#+begin_") {

@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
                     format!("{lead}:")
                 });
             // Under an item, the code is indented beyond the item's own text.
-            let margin = if super::list_item(words).is_some() {
+            let margin = if super::item_of(words).is_some() {
                 2
             } else {
                 0

@@ -187,7 +187,9 @@ fn stands_alone(band: &[(u32, Row)], columns: &RangeInclusive<u32>, gap: u32) ->
     let (Some(header), Some(first)) = (rows.next(), rows.next()) else {
         return false;
     };
-    let is_header = header.iter().all(|cell| !cell.is_number)
-        && (header.iter().all(|cell| cell.stands_out) || first.iter().any(|cell| cell.is_number));
+    let has_figures = |row: &Vec<&Cell>| row.iter().any(|cell| cell.is_number);
+    let is_label = |cell: &&Cell| !cell.is_number && cell.text.contains(char::is_alphanumeric);
+    let is_header = header.iter().all(is_label)
+        && (header.iter().all(|cell| cell.stands_out) || has_figures(&first));
     is_header && (gap > 2 || !first[0].is_number)
 }

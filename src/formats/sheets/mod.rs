@@ -2,6 +2,7 @@
 
 mod grid;
 pub mod ods;
+mod rich_text;
 pub mod xlsx;
 
 use catena_notes::wording::{count, first_of};

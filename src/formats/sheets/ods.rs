@@ -12,7 +12,7 @@ use super::{hidden_note, pictures_note};
 use crate::document::Document;
 use crate::limits::{encrypted, unreadable};
 use crate::markup::{Node, Syntax};
-use crate::scripts::{self, BREAK};
+use crate::scripts::{self, BREAK, LOWERED, RAISED};
 use crate::zip::Archive;
 use crate::{marks, office};
 
@@ -41,6 +41,12 @@ pub fn read(archive: &Archive) -> Result<Document> {
     let styles = Styles {
         bold: styles_with("fo:font-weight", &|weight| weight == "bold"),
         struck: styles_with("style:text-line-through-style", &|line| line != "none"),
+        raised: styles_with("style:text-position", &|position| {
+            level(position) == Some(RAISED)
+        }),
+        lowered: styles_with("style:text-position", &|position| {
+            level(position) == Some(LOWERED)
+        }),
         hidden: styles_with("table:display", &|shown| shown == "false"),
     };
 
@@ -81,7 +87,18 @@ pub fn read(archive: &Archive) -> Result<Document> {
 struct Styles<'a> {
     bold: HashSet<&'a str>,
     struck: HashSet<&'a str>,
+    raised: HashSet<&'a str>,
+    lowered: HashSet<&'a str>,
     hidden: HashSet<&'a str>,
+}
+
+/// What a position such as `super 58%` or `-33% 58%` does to text.
+fn level(position: &str) -> Option<char> {
+    match position.split(' ').next()? {
+        "0" | "0%" => None,
+        rise if rise == "sub" || rise.starts_with('-') => Some(LOWERED),
+        _ => Some(RAISED),
+    }
 }
 
 fn meta(archive: &Archive) -> Result<Meta> {
@@ -167,11 +184,15 @@ fn push_text(parent: Node, is_struck: bool, styles: &Styles, text: &mut String) 
             (None, "text:s" | "text:tab") => text.push(' '),
             (None, "text:line-break") => text.push(BREAK),
             (None, _) => {
-                let is_struck = is_struck
-                    || node
-                        .attribute("text:style-name")
-                        .is_some_and(|style| styles.struck.contains(style));
-                push_text(node, is_struck, styles, text);
+                let style = node.attribute("text:style-name").unwrap_or_default();
+                let is_struck = is_struck || styles.struck.contains(style);
+                if styles.raised.contains(style) {
+                    marks::push_run(text, &node.raw_text(), Some(RAISED), is_struck);
+                } else if styles.lowered.contains(style) {
+                    marks::push_run(text, &node.raw_text(), Some(LOWERED), is_struck);
+                } else {
+                    push_text(node, is_struck, styles, text);
+                }
             }
         }
     }

@@ -1,15 +1,16 @@
 //! Excel workbooks, through calamine.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx};
-use catena_notes::error::Result;
+use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::wording::count;
 use ssfmt::NumberFormat;
 
 use super::grid::{Cell, Grid};
-use super::{hidden_note, pictures_note};
+use super::{hidden_note, pictures_note, rich_text};
 use crate::document::Document;
 use crate::limits::{damaged, unreadable};
 use crate::marks;
@@ -17,18 +18,20 @@ use crate::markup::Syntax;
 use crate::office::numbers::{formatted, parsed_format};
 use crate::office::{self, drawings};
 use crate::parts::{Outline, Part};
+use crate::scripts::{self, BREAK};
 use crate::zip::Archive;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
+    let mut has_rich_text = false;
     // calamine expands without a limit, so the parts are first shown to be no larger than they say.
     for member in archive
         .members
         .iter()
         .filter(|member| !member.path.contains("/media/"))
     {
-        archive.expand(member)?;
+        has_rich_text |= rich_text::is_in(&member.path, &archive.expand(member)?);
     }
     let mut workbook: Workbook = Xlsx::new(Cursor::new(bytes))
         .map_err(|_| unreadable("is an archive without a workbook that can be read. Save it again, or give it its real extension."))?;
@@ -36,12 +39,21 @@ pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
         meta: office::meta(archive)?,
         ..Document::default()
     };
+    let mut marked = match has_rich_text.then(|| rich_text::read(archive)) {
+        Some(Err(error)) if error.code == ErrorCode::TooLarge => {
+            let note = "Not read: which parts of a cell's text are raised or struck out. The workbook is too large.";
+            document.notes.push(note.into());
+            HashMap::new()
+        }
+        read => read.transpose()?.unwrap_or_default(),
+    };
     let (mut hidden, mut uncomputed) = (Vec::new(), 0);
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.visible != SheetVisible::Visible {
             hidden.push(sheet.name);
         } else if sheet.typ == SheetType::WorkSheet {
-            let grid = grid(&mut workbook, &sheet.name)?;
+            let marked = marked.remove(&sheet.name).unwrap_or_default();
+            let grid = grid(&mut workbook, &sheet.name, marked)?;
             uncomputed += uncomputed_formulas(&mut workbook, &sheet.name, &grid)?;
             grid.read_into(&one_line(&sheet.name), &mut document)?;
         }
@@ -57,7 +69,7 @@ pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
     Ok(document)
 }
 
-fn grid(workbook: &mut Workbook, name: &str) -> Result<Grid> {
+fn grid(workbook: &mut Workbook, name: &str, mut marked: rich_text::Cells) -> Result<Grid> {
     let mut grid = Grid::default();
     let mut cells = workbook
         .worksheet_cells_reader(name)
@@ -65,14 +77,14 @@ fn grid(workbook: &mut Workbook, name: &str) -> Result<Grid> {
     let looks: Vec<Look> = cells.styles().iter().map(Look::of).collect();
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|_| damaged())? {
         let (row, column) = cell.get_position();
-        grid.set(
-            row,
-            column,
-            shown(
-                cell.get_value(),
-                looks.get(style).unwrap_or(&Look::default()),
-            ),
-        )?;
+        let mut shown = shown(
+            cell.get_value(),
+            looks.get(style).unwrap_or(&Look::default()),
+        );
+        if let Some(text) = marked.remove(&(row, column)) {
+            shown.text = text;
+        }
+        grid.set(row, column, shown)?;
     }
     drop(cells);
     for merged in workbook
@@ -132,9 +144,9 @@ fn shown(value: &DataRef, look: &Look) -> Cell {
         }
         DataRef::DateTime(time) => (iso(time), true),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            (one_line(text), false)
+            (lines(text), false)
         }
-        DataRef::SharedString(text) => (one_line(text), false),
+        DataRef::SharedString(text) => (lines(text), false),
         DataRef::Bool(value) => (value.to_string().to_uppercase(), false),
         DataRef::Error(error) => (error.to_string(), false),
         DataRef::Empty => (String::new(), false),
@@ -148,6 +160,12 @@ fn shown(value: &DataRef, look: &Look) -> Cell {
         is_number,
         stands_out: look.is_bold,
     }
+}
+
+/// A cell's lines on one, with figures kept apart.
+fn lines(text: &str) -> String {
+    let text = text.replace('\r', "").replace('\n', &BREAK.to_string());
+    one_line(&scripts::resolved(&text))
 }
 
 /// Excel shows a date in the order of its reader's country, so the one order that all can read is used.

@@ -8,6 +8,7 @@ mod chats;
 mod data;
 mod documents;
 mod doubts;
+mod meaning;
 mod notation;
 mod office;
 mod pages;

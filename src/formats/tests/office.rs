@@ -5,7 +5,7 @@ use super::zip_writer::zip;
 use super::{located, source};
 use crate::Verbatim;
 
-fn files(parts: &[(&str, &str)]) -> Vec<u8> {
+pub fn files(parts: &[(&str, &str)]) -> Vec<u8> {
     zip(&parts
         .iter()
         .map(|(name, text)| (*name, text.as_bytes()))
@@ -13,7 +13,7 @@ fn files(parts: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// Each is its id, its kind and its target.
-fn relations(all: &[(&str, &str, &str)]) -> String {
+pub fn relations(all: &[(&str, &str, &str)]) -> String {
     let one = |(id, kind, target): &(&str, &str, &str)| {
         format!(
             "<Relationship Id='{id}' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}' Target='{target}'/>"

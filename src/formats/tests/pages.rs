@@ -3,11 +3,11 @@
 use super::{located, source};
 use crate::Verbatim;
 
-const PROSE: &str = "<p>The Orrin weir was rebuilt in 2019 after a flood, and the county paid for most of the work.</p>\
+pub const PROSE: &str = "<p>The Orrin weir was rebuilt in 2019 after a flood, and the county paid for most of the work.</p>\
     <p>Engineers inspect the weir twice a year, and they publish what they find for the residents.</p>";
 
 /// What follows the prose of an article.
-fn after_prose(html: &str) -> Vec<String> {
+pub fn after_prose(html: &str) -> Vec<String> {
     located("a.html", format!("<article>{PROSE}{html}</article>")).split_off(2)
 }
 

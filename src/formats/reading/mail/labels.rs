@@ -83,29 +83,31 @@ pub(super) fn is_binned(headers: &[MailHeader]) -> bool {
 
 /// Fails with a question where the labels are in a language whose words for spam and trash are not known.
 pub(super) fn check(messages: &[&[u8]]) -> Result<()> {
-    let mut seen = BTreeSet::new();
+    let (mut seen, mut known, mut unknown) = (BTreeSet::new(), 0, 0);
     for (headers, _) in messages
         .iter()
         .filter_map(|message| mailparse::parse_headers(message).ok())
     {
-        let labels = of(&headers);
-        // Many languages say "Spam" too.
-        let is_known = |label: &String| {
-            !label.eq_ignore_ascii_case("spam")
-                && LANGUAGES
-                    .iter()
-                    .any(|(usual, binned)| is_listed(usual, label) || is_listed(binned, label))
-        };
-        if headers.get_first_header(CHECKED).is_some() || labels.iter().any(is_known) {
+        if headers.get_first_header(CHECKED).is_some() {
             return Ok(());
         }
-        seen.extend(
-            labels
-                .into_iter()
-                .filter(|label| !label.eq_ignore_ascii_case("spam")),
-        );
+        let mut labels = of(&headers);
+        // Many languages say "Spam" too.
+        labels.retain(|label| !label.eq_ignore_ascii_case("spam"));
+        let is_known = |label: &String| {
+            LANGUAGES
+                .iter()
+                .any(|(usual, binned)| is_listed(usual, label) || is_listed(binned, label))
+        };
+        if labels.iter().any(is_known) {
+            known += 1;
+        } else if !labels.is_empty() {
+            unknown += 1;
+            seen.extend(labels);
+        }
     }
-    if seen.is_empty() {
+    // A few messages may have been imported with the labels of another program.
+    if unknown <= 2 * known {
         Ok(())
     } else {
         Err(question(&Vec::from_iter(seen)))

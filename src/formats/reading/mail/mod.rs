@@ -209,10 +209,19 @@ fn sort_parts<'a>(
             return Err(encrypted());
         }
         "multipart/alternative" => {
-            // HTML keeps its tables' headers; otherwise the plain version marks quotations more reliably.
-            let has = |part: &ParsedMail, mark: &str| {
-                part.parts()
-                    .any(|inner| inner.get_body().is_ok_and(|body| body.contains(mark)))
+            // HTML keeps its tables' headers, powers and strikes; otherwise the plain version marks quotations more reliably.
+            let says_more = |part: &&ParsedMail| {
+                let marks = [
+                    "</th>",
+                    "</sup>",
+                    "</sub>",
+                    "</s>",
+                    "</strike>",
+                    "</del>",
+                    "line-through",
+                ];
+                let mut bodies = part.parts().filter_map(|inner| inner.get_body().ok());
+                bodies.any(|body| marks.iter().any(|mark| body.contains(mark)))
             };
             let plain = part.subparts.iter().find(|part| {
                 part.ctype.mimetype == "text/plain"
@@ -222,7 +231,7 @@ fn sort_parts<'a>(
                 part.parts()
                     .any(|inner| inner.ctype.mimetype == "text/html")
             });
-            if let Some(chosen) = rich.filter(|rich| has(rich, "</th>")).or(plain).or(rich) {
+            if let Some(chosen) = rich.filter(says_more).or(plain).or(rich) {
                 sort_parts(chosen, bodies, attachments)?;
             }
         }

@@ -6,7 +6,8 @@ const SYMBOL: [&str; 2] = [
     "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
 ];
 /// The boxes, ticks and arrows of forms.
-const WINGDINGS: [(u32, char); 9] = [
+const WINGDINGS: [(u32, char); 10] = [
+    (0x71, '☐'),
     (0x6f, '☐'),
     (0xa8, '☐'),
     (0x78, '☒'),

@@ -31,6 +31,7 @@ export default defineConfig([
             "Catena Wiki",
             "Hacker News",
             "LM Studio",
+            "Notion",
             "“[A-Z]",
             "^is stale",
             "X archive",

@@ -9,6 +9,7 @@ import { compile } from "./commands/compile.mts";
 import { conversations } from "./commands/conversations.mts";
 import { correct } from "./commands/correct.mts";
 import { exportWiki } from "./commands/export.mts";
+import { follow, refresh, unfollow } from "./commands/follow.mts";
 import { graph, path } from "./commands/graph.mts";
 import { evaluate } from "./commands/eval.mts";
 import { history } from "./commands/history.mts";
@@ -20,6 +21,7 @@ import { mcp } from "./commands/mcp.mts";
 import { compare, create, merge, rebuild, rename, revise, split } from "./commands/pages.mts";
 import { passages } from "./commands/passages.mts";
 import { forget, memory, remember } from "./commands/memory.mts";
+import { research } from "./commands/research.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
 import { search } from "./commands/search.mts";
@@ -32,6 +34,10 @@ export const COMMANDS: Record<string, Command> = {
   init,
   adopt,
   add,
+  follow,
+  unfollow,
+  refresh,
+  research,
   compile,
   code,
   status,

@@ -4,9 +4,9 @@ import { PROVIDERS, complete, describeModel, isProgram, type Connection } from "
 import { embed } from "../plugin/model/embed";
 import { askProgram, describeProgramModel, notInstalled } from "../plugin/model/programs";
 import { COMMANDS, findProgram, pathFolders } from "../plugin/model/programs/find";
-import type { System } from "../plugin/model/programs/system";
 import type { Program } from "../plugin/model/providers";
 import { patientFetch } from "./fetch.mts";
+import { nodeSystem } from "./system.mts";
 
 type Listener = Pick<Connection, "signal" | "onRetry" | "onText">;
 
@@ -43,13 +43,7 @@ function withWorkspace(choice: ModelChoice): ModelChoice {
 }
 
 async function installed(program: Program) {
-  const system: System = {
-    childProcess: await import("node:child_process"),
-    fs: await import("node:fs/promises"),
-    os: await import("node:os"),
-    path: await import("node:path"),
-    process,
-  };
+  const system = await nodeSystem();
   const variable = `CATENA_${COMMANDS[program].toUpperCase()}_PATH`;
   const named = process.env[variable];
   const file = named ? system.path.resolve(named) : await findProgram(system, program, pathFolders(system));

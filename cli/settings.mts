@@ -1,6 +1,6 @@
 // The settings of one run: what the plugin saved, overruled by the options. The core checks their types.
 import { join } from "node:path";
-import type { ModelChoice, Settings } from "../pkg/catena";
+import type { ModelChoice, Settings, WebSearch } from "../pkg/catena";
 import { textOfFile } from "../plugin/core/core";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS, isProvider } from "../plugin/model";
@@ -64,7 +64,15 @@ export function withFlags(saved: Required<Settings>, flags: Flags, asks = false)
     concurrency: flags.count("concurrency", 1) ?? saved.concurrency,
     max_tokens: flags.count("max-tokens") ?? saved.max_tokens,
     max_cost: maxCost ?? saved.max_cost,
+    web_search: searchFor(flags, saved.web_search),
   };
+}
+
+/** An address is kept only for the same service, whose key it gets. */
+function searchFor(flags: Flags, saved: WebSearch | null): WebSearch | null {
+  const service = flags.oneOf("search", ["searxng", "tavily"]) ?? saved?.service;
+  const base_url = flags.text("search-url") ?? (service === saved?.service ? saved?.base_url : undefined);
+  return service ? { service, base_url } : null;
 }
 
 function judgeFor(named: string | undefined, saved: Required<Settings>, model: ModelChoice | null): ModelChoice | null {

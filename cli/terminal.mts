@@ -67,15 +67,24 @@ export class GrowingText {
   }
 }
 
+export function isInteractive(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
 /** Asks a person whether to go on. Without a terminal, nobody has agreed. */
 export async function confirm(proposal: string): Promise<boolean> {
-  if (!(process.stdin.isTTY && process.stderr.isTTY)) return false;
+  if (!isInteractive()) return false;
   note(proposal);
+  return /^y(es)?$/i.test(await answerTo("Go ahead? [y/N] "));
+}
+
+/** The line that a person types. It is empty if they close the input or press Ctrl-C. */
+export async function answerTo(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = once(terminal, "close").then(() => "");
-  const answer = await Promise.race([terminal.question("Go ahead? [y/N] ").catch(() => ""), closed]);
+  const answer = await Promise.race([terminal.question(question).catch(() => ""), closed]);
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer.trim();
 }
 
 function clearProgress(): void {

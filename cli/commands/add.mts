@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { endingOf, type Command } from "../command.mts";
+import type { AddReport } from "../../pkg/catena";
+import { endingOf, type Command, type Outcome } from "../command.mts";
 import { count, warningLines } from "../format.mts";
 
 export const add: Command = {
@@ -22,18 +23,22 @@ export const add: Command = {
       hn_api: flags.text("hn-api"),
       dry_run: dryRun,
     });
-    const { added, duplicates, warnings, error } = report;
-    const lines = [
-      ...added.map((path) => `${dryRun ? "would add" : "added    "}  ${path}`),
-      ...duplicates.map((path) => `have       ${path}`),
-      ...warningLines(warnings),
-      ...(added.length > 0 && !dryRun
-        ? [`${count(added.length, "new source")}. "catena compile" takes what is new.`]
-        : []),
-    ];
-    return { json: [report], lines, ...endingOf(error) };
+    return addOutcome(report, dryRun);
   },
 };
+
+export function addOutcome(report: AddReport, dryRun: boolean): Outcome {
+  const { added, duplicates, warnings, error } = report;
+  const lines = [
+    ...added.map((path) => `${dryRun ? "would add" : "added    "}  ${path}`),
+    ...duplicates.map((path) => `have       ${path}`),
+    ...warningLines(warnings),
+    ...(added.length > 0 && !dryRun
+      ? [`${count(added.length, "new source")}. "catena compile" takes what is new.`]
+      : []),
+  ];
+  return { json: [report], lines, ...endingOf(error) };
+}
 
 /** A path counts from where the shell is, if there is such a file, and otherwise from the vault. */
 export function located(typed: string): string {

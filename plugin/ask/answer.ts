@@ -2,6 +2,7 @@
 import type { App } from "obsidian";
 import type { Answer, AnswerCitation, AnswerGap, Dispute, Turn } from "../../pkg/catena";
 import type { Catena } from "../catena";
+import { offerResearch } from "../follow/research";
 import { compileOne } from "../jobs/compile";
 import { t } from "../strings";
 import { evidenceList } from "../ui/changes";
@@ -27,6 +28,7 @@ export async function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer
   }
   if (answer.kind !== "empty") drawReading(app, el, answer);
   for (const gap of answer.gaps) drawGap(catena, el.createDiv("catena-gap"), gap);
+  if (answer.kind === "not_found") offerResearch(catena, el, answer.question);
   drawSaving(catena, el, answer);
 }
 

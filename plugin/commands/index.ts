@@ -1,6 +1,8 @@
 // The table of commands, and the ribbon's button.
 import type { Plugin } from "obsidian";
 import type { Catena } from "../catena";
+import { followSource, refreshFollowed, unfollowSource } from "../follow/commands";
+import { researchQuestion } from "../follow/research";
 import { t } from "../strings";
 import { isSecondClick } from "../ui/elements";
 import { askWiki, evaluate, forget, remember } from "./ask";
@@ -39,6 +41,10 @@ const COMMANDS: Command[] = [
   setUpFromTemplate,
   adopt,
   addSource,
+  followSource,
+  unfollowSource,
+  refreshFollowed,
+  researchQuestion,
   compileNote,
   compileWithFocus,
   compileCode,

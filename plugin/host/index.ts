@@ -1,9 +1,10 @@
 // Gathers what the window does for the worker: files, state, keys and requests that CORS would block.
 import { requestUrl, type App } from "obsidian";
-import type { Provider } from "../../pkg/catena";
+import type { Provider, ServiceKey } from "../../pkg/catena";
 import type { SharedServices } from "../worker/client";
 import type { HttpRequest, HttpResponse } from "../worker/protocol";
 import type { Holders } from "./holders";
+import { networkServices } from "./network";
 import { sourceServices } from "./sources";
 import { StateFiles } from "./state-files";
 import { VaultFiles } from "./vault-files";
@@ -12,12 +13,13 @@ export function createServices(
   app: App,
   stateFolder: string,
   holders: Holders,
-  key: (provider: Provider) => string | undefined,
+  key: (name: Provider | ServiceKey) => string | undefined,
 ): SharedServices {
   const files = new VaultFiles(app);
   const state = new StateFiles(app.vault.adapter, stateFolder);
   return {
     ...sourceServices(app.vault.adapter),
+    network: (signal) => networkServices(key, signal),
     list: () => files.list(),
     read: (paths) => files.read(paths),
     write: (path, expected, text) => files.write(path, expected, text),

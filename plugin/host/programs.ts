@@ -5,10 +5,10 @@ import type { ModelChoice, ModelLimits, ModelReply, ModelRequest } from "../../p
 import { CatenaError } from "../core/errors";
 import type { Installation } from "../model/programs";
 import { findProgram, pathFolders, usualFolders } from "../model/programs/find";
-import type { System } from "../model/programs/system";
 import { PROVIDERS, type Program } from "../model/providers";
 import type { ModelInfo } from "../model/types";
 import { t } from "../strings";
+import { lentSystem } from "./node";
 
 type Listener = Pick<Installation, "signal" | "onEvent" | "onText">;
 
@@ -70,13 +70,4 @@ const load = () => import("../model/programs");
 
 function storageKey(program: Program): string {
   return `catena-wiki-path-${program}`;
-}
-
-function lentSystem(): System | undefined {
-  const { require: lent } = window as { require?: (name: string) => unknown };
-  if (!Programs.areAvailable || !lent) return undefined;
-  const [childProcess, fs, os, path, process] = ["child_process", "fs/promises", "os", "path", "process"].map((name) =>
-    lent(name),
-  );
-  return { childProcess, fs, os, path, process } as System;
 }

@@ -1,12 +1,15 @@
-// What the core needs for sources other than notes: Obsidian's PDF.js, the web, and files that a person picked.
-import { Platform, loadPdfJs, type DataAdapter } from "obsidian";
+// What the core needs for sources other than notes: Obsidian's PDF.js, folders, and files that a person picked.
+import { loadPdfJs, type DataAdapter } from "obsidian";
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { FolderEntry, Host } from "../../pkg/catena";
 import { PAGE_PIXELS, pdfText, withDocument, type PdfEngine } from "../sources/pdf";
-import { browserWeb, nodeWeb, tooLarge, type NodeModules, type Web } from "../sources/web";
+import { isInCheckout } from "../sources/git";
+import { tooLarge } from "../sources/web";
 import { assertInside } from "./bytes";
+import { lentSystem } from "./node";
+import { outsideFiles } from "./outside-files";
 
-type SourceServices = Web & Pick<Host, "pdfText" | "pdfPictures" | "browse" | "load">;
+type SourceServices = Pick<Host, "pdfText" | "pdfPictures" | "browse" | "load">;
 
 /** Files from outside the vault, under the paths that `add` is given for them. No vault path starts with a slash. */
 export const picked = new Map<string, Blob>();
@@ -15,10 +18,10 @@ export function sourceServices(adapter: DataAdapter): SourceServices {
   return {
     pdfText: async (bytes, maxPages) => pdfText(await engine(), bytes, maxPages),
     pdfPictures,
-    lookUp: (name) => web().lookUp(name),
-    fetch: (request) => web().fetch(request),
 
     async browse(folder) {
+      const system = isInCheckout(folder) && lentSystem();
+      if (system) return outsideFiles(system).browse(folder);
       if (picked.has(folder)) return null;
       assertInside(folder);
       if ((await adapter.stat(folder))?.type !== "folder") return null;
@@ -29,6 +32,8 @@ export function sourceServices(adapter: DataAdapter): SourceServices {
     },
 
     async load(path, maxBytes) {
+      const system = isInCheckout(path) && lentSystem();
+      if (system) return outsideFiles(system).load(path, maxBytes);
       const file = picked.get(path);
       if (!file) assertInside(path);
       const stat = file ?? (await adapter.stat(path));
@@ -75,11 +80,4 @@ async function draw(page: PDFPageProxy): Promise<Uint8Array | null> {
   if (canvasContext.getImageData(0, 0, canvas.width, canvas.height).data.every((value) => value === 255)) return null;
   const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
   return blob && new Uint8Array(await blob.arrayBuffer());
-}
-
-function web(): Web {
-  const { require: lent } = window as { require?: (name: string) => unknown };
-  if (!Platform.isDesktopApp || !lent) return browserWeb((url, init) => window.fetch(url, init));
-  const modules = Object.fromEntries(["dns", "http", "https", "zlib"].map((name) => [name, lent(name)]));
-  return nodeWeb(() => Promise.resolve(modules as unknown as NodeModules));
 }

@@ -1,6 +1,6 @@
 // Tries a call again as long as its failure deserves, waiting as long as the server asks.
 import type { Endpoint } from "./endpoint";
-import { duration, explain } from "./failure";
+import { Rejection, duration, explain } from "./failure";
 import { paceOf, type Place } from "./pace";
 
 /** A server that asks for more is reported instead, so that nobody watches a still progress bar. */
@@ -25,7 +25,7 @@ export async function withRetries<T>(endpoint: Endpoint, call: () => Promise<T>)
       if (retried >= retries || wait > LONGEST_WAIT) throw error;
       // A try that our own other calls crowded out does not count.
       if (!isLimited || place?.wasAlone()) retried++;
-      if (isLimited) place?.slowDown();
+      if (isLimited || isOverloaded(thrown)) place?.slowDown();
       const cause = isLimited ? "is limiting the rate of calls" : "did not answer";
       endpoint.connection.onRetry?.(`${endpoint.label} ${cause}. Trying again in ${duration(wait)}.`);
       // It keeps its place meanwhile, so that no other call runs into the same limit.
@@ -34,6 +34,10 @@ export async function withRetries<T>(endpoint: Endpoint, call: () => Promise<T>)
       place?.leave();
     }
   }
+}
+
+function isOverloaded(thrown: unknown): boolean {
+  return thrown instanceof Rejection && (thrown.status === 503 || thrown.status === 529);
 }
 
 /** Ends early when the signal fires. */

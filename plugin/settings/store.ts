@@ -1,14 +1,14 @@
 // The settings in data.json. The core owns their defaults and their rules; a key is never among them.
 import type { Plugin } from "obsidian";
-import type { Provider, Settings } from "../../pkg/catena";
+import type { Provider, ServiceKey, Settings } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import { readIfPresent } from "../host/bytes";
 import { Signal } from "../signal";
 import { t } from "../strings";
 
 export interface SavedSettings extends Settings {
-  /** For each provider, the name under which Obsidian's secret storage holds its key. */
-  secrets?: Partial<Record<Provider, string>>;
+  /** For each provider and service, the name under which Obsidian's secret storage holds its key. */
+  secrets?: Partial<Record<Provider | ServiceKey, string>>;
   /** The first screen has been shown. */
   welcomed?: boolean;
 }
@@ -55,12 +55,12 @@ export class SettingsStore {
     await this.plugin.saveData(this.saved);
   }
 
-  key(provider: Provider): string | undefined {
+  key(provider: Provider | ServiceKey): string | undefined {
     const name = this.saved.secrets?.[provider];
     return (name && this.plugin.app.secretStorage.getSecret(name)?.trim()) || undefined;
   }
 
-  linkSecret(provider: Provider, name: string | null): Promise<void> {
+  linkSecret(provider: Provider | ServiceKey, name: string | null): Promise<void> {
     return this.update({ secrets: { ...this.saved.secrets, [provider]: name || undefined } });
   }
 

@@ -1,6 +1,7 @@
 // The settings tab, declared so that Obsidian draws and searches it.
 import { PluginSettingTab, type Plugin, type SettingDefinition, type SettingDefinitionItem } from "obsidian";
 import type { Catena } from "../catena";
+import { followGroup } from "../follow/settings";
 import { isAutomatic, setAutomatic } from "../jobs/auto-compile";
 import { searchGroup } from "../search/settings";
 import { scheduledDays, setScheduledDays } from "../jobs/lint";
@@ -57,6 +58,7 @@ export class SettingsTab extends PluginSettingTab {
         ],
       },
       searchGroup(catena, fields, () => this.update()),
+      followGroup(catena, fields, () => this.update()),
       {
         type: "group",
         heading: s.folders,

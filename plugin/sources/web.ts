@@ -1,8 +1,15 @@
-// The requests that `add` makes. The core checks every address and follows redirects itself, so neither happens here.
-import type { FetchReply, FetchRequest, Host } from "../../pkg/catena";
+// Requests for sources. The core checks every address and follows redirects itself, so neither happens here.
+import type { FetchReply, FetchRequest, Host, ServiceKey } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 
 export type Web = Pick<Host, "lookUp" | "fetch">;
+
+/** What one operation's requests share. */
+export interface Access {
+  signal?: AbortSignal;
+  /** A service's key, and what to say if there is none. */
+  key(service: ServiceKey): { key: string | undefined; missing: string };
+}
 
 /** Node's modules, which the command line imports and Obsidian lends on a desktop. */
 export interface NodeModules {
@@ -19,15 +26,40 @@ export const HEADERS = {
   "accept-encoding": "gzip, br",
 };
 
-export function nodeWeb(modules: () => Promise<NodeModules>, signal?: AbortSignal): Web {
+/** The method, the body and the further headers of a request. */
+export function partsOf({ api }: FetchRequest, access: Access) {
+  const headers = Object.fromEntries(api?.headers ?? []);
+  const body = api?.body ?? undefined;
+  if (body) headers["content-type"] = "application/json";
+  if (api?.key) {
+    const { key = "", missing } = access.key(api.key);
+    // Any other key would be refused with a message that spells it out.
+    if (!/^[!-~]+$/.test(key.trim())) throw new CatenaError("settings", missing);
+    headers.authorization = `Bearer ${key.trim()}`;
+  }
+  return { method: body ? "POST" : "GET", headers, body };
+}
+
+/** Ends the wait for `work` at once, even where the work itself cannot be stopped. */
+export function unlessCancelled<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = (): void => reject(new CatenaError("cancelled", "Cancelled."));
+    signal?.addEventListener("abort", cancel);
+    if (signal?.aborted) cancel();
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", cancel));
+  });
+}
+
+export function nodeWeb(modules: () => Promise<NodeModules>, access: Access): Web {
+  const lookUp = async (name: string): Promise<string[]> => {
+    const found = await (await modules()).dns.promises.lookup(name, { all: true }).catch(() => {
+      throw new CatenaError("unreachable", "has a host name that cannot be found. Check it, and your connection.");
+    });
+    return found.map(({ address }) => address);
+  };
   return {
-    async lookUp(name) {
-      const found = await (await modules()).dns.promises.lookup(name, { all: true }).catch(() => {
-        throw new CatenaError("unreachable", "has a host name that cannot be found. Check it, and your connection.");
-      });
-      return found.map(({ address }) => address);
-    },
-    fetch: async (request) => get(await modules(), request, signal),
+    lookUp: (name) => unlessCancelled(access.signal, lookUp(name)),
+    fetch: async (request) => send(await modules(), request, access),
   };
 }
 
@@ -38,15 +70,17 @@ export function lookUpAs(allowed: string[]): import("node:net").LookupFunction {
     all ? done(null, addresses) : done(null, addresses[0]?.address ?? "", addresses[0]?.family);
 }
 
-function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Promise<[FetchReply, Uint8Array]> {
-  const lookup = lookUpAs(request.addresses);
+function send(node: NodeModules, request: FetchRequest, access: Access): Promise<[FetchReply, Uint8Array]> {
+  const { signal } = access;
+  const { method, headers, body: posted } = partsOf(request, access);
+  const options = { method, headers: { ...HEADERS, ...headers }, lookup: lookUpAs(request.addresses), agent: false };
   const client = request.url.startsWith("https:") ? node.https : node.http;
   return new Promise((resolve, reject) => {
     const fail = (cause: Error): void => {
       reject(signal?.aborted ? new CatenaError("cancelled", "Cancelled.") : failure(cause));
       sent.destroy();
     };
-    const sent = client.get(request.url, { headers: HEADERS, lookup, agent: false, signal }, (reply) => {
+    const sent = client.request(request.url, options, (reply) => {
       const { location = null, "content-type": content_type = null, "content-encoding": encoding = "" } = reply.headers;
       const unpacker = /gzip|deflate/.test(encoding)
         ? node.zlib.createUnzip()
@@ -62,7 +96,12 @@ function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Pr
       stream.on("end", () => resolve([{ status: reply.statusCode ?? 0, content_type, location }, body.bytes()]));
     });
     const timer = setTimeout(() => fail(new Error(`no reply in ${TIMEOUT_SECONDS} seconds`)), TIMEOUT_SECONDS * 1000);
-    sent.on("error", fail).on("close", () => clearTimeout(timer));
+    // In Obsidian the signal is the browser's, which Node does not take as an option.
+    const cancel = (): void => fail(new Error("cancelled"));
+    signal?.addEventListener("abort", cancel);
+    sent.on("error", fail).on("close", () => (clearTimeout(timer), signal?.removeEventListener("abort", cancel)));
+    if (signal?.aborted) cancel();
+    else sent.end(posted);
   });
 }
 
@@ -70,15 +109,18 @@ function get(node: NodeModules, request: FetchRequest, signal?: AbortSignal): Pr
  * For phones. Obsidian's `requestUrl` follows redirects unseen, so it cannot be kept from a private address.
  * A browser's `fetch` can, but reads only sites that allow it, and hides where a redirect leads.
  */
-export function browserWeb(send: typeof fetch): Web {
+export function browserWeb(browserFetch: typeof fetch, signal?: AbortSignal): Web {
   return {
     lookUp: () => Promise.resolve([]),
     async fetch({ url, max_bytes }) {
       const timeout = new AbortController();
       const timer = setTimeout(() => timeout.abort(), TIMEOUT_SECONDS * 1000);
       try {
-        const reply = await send(url, { redirect: "error", credentials: "omit", signal: timeout.signal });
-        return await readReply(reply, max_bytes);
+        const reply = browserFetch(url, { redirect: "error", credentials: "omit", signal: timeout.signal });
+        return await unlessCancelled(
+          signal,
+          reply.then((head) => readReply(head, max_bytes)),
+        );
       } catch (thrown) {
         if (thrown instanceof CatenaError) throw thrown;
         const step = "Add it on a computer, or save it with the Web Clipper.";

@@ -41,6 +41,8 @@ export interface TextQuestion {
   help: string;
   action: string;
   multiline?: boolean;
+  /** What the field starts with. */
+  value?: string;
   /** An empty answer is one too. */
   optional?: boolean;
 }
@@ -51,10 +53,14 @@ export async function askText(catena: Catena, question: TextQuestion): Promise<s
   const input: HTMLInputElement | HTMLTextAreaElement = new (question.multiline ? TextAreaComponent : TextComponent)(
     label,
   ).inputEl;
+  input.value = question.value ?? "";
   hint(modal.contentEl, question.help);
   let answer: string | undefined;
   modal.addButton((button) => {
-    button.setButtonText(question.action).setCta().setDisabled(!question.optional);
+    button
+      .setButtonText(question.action)
+      .setCta()
+      .setDisabled(!question.optional && !input.value);
     button.onClick(() => void (answer = input.value.trim()));
     input.oninput = () => void button.setDisabled(!question.optional && input.value.trim() === "");
     input.onkeydown = (event) => {

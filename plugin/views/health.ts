@@ -3,6 +3,7 @@ import type { Finding, LintReport, NextAction, RuleInfo, Severity } from "../../
 import type { Catena } from "../catena";
 import { adopt, fixSafe, lintDeep } from "../commands/health";
 import { create, revise, split } from "../commands/pages";
+import { offerResearch } from "../follow/research";
 import { compileOne } from "../jobs/compile";
 import { fix } from "../jobs/lint";
 import { retract } from "../jobs/retract";
@@ -18,6 +19,8 @@ import { HEALTH, HOME, openView } from "./open";
 import { keepFresh, loader, viewOf } from "./view";
 
 const QUIET_MILLISECONDS = 2000;
+/** Their findings say what a source could answer. */
+const GAP_RULES = ["open-question", "wanted-source"];
 const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unknown>> = {
   compile: (catena, path) => compileOne(catena, path),
   retract: (catena, path) => retract(catena, path),
@@ -108,6 +111,8 @@ function drawFinding(catena: Catena, row: HTMLElement, finding: Finding, isDismi
   const add = (text: string, run: () => unknown): void => void button(actions, text, run).setClass("mod-small");
   if (remedy && !isDismissed) add(t.health.review, () => fix(catena, remedy.label, { rules: [rule], accept: [id] }));
   if (next && !isDismissed) add(t.health.next[next.action], () => NEXT[next.action](catena, next.subject));
+  const gap = next?.action === "create" ? next.subject : GAP_RULES.includes(rule) && message;
+  if (gap && !isDismissed) offerResearch(catena, actions, gap);
   const label = isDismissed ? t.health.restore : t.health.dismiss;
   add(label, () =>
     catena.jobs.run(label, (job) => job.call("dismiss", { ids: [id], restore: isDismissed }).then(() => undefined)),

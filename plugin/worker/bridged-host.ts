@@ -57,6 +57,8 @@ export class BridgedHost implements Host {
   pdfPictures: Host["pdfPictures"] = (bytes, pages) => this.ask("pdfPictures", bytes, pages);
   lookUp: Host["lookUp"] = (name) => this.ask("lookUp", name);
   fetch: Host["fetch"] = (request) => this.ask("fetch", request);
+  checkOut: Host["checkOut"] = (request) => this.ask("checkOut", request);
+  deleteCheckout: Host["deleteCheckout"] = (folder) => this.ask("deleteCheckout", folder);
   browse: Host["browse"] = (folder) => this.ask("browse", folder);
   load: Host["load"] = (path, maxBytes) => this.ask("load", path, maxBytes);
 

@@ -4,6 +4,7 @@ import script from "catena:worker";
 import type { Decision, Progress, Proposal, Settings } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
 import type { Holders } from "../host/holders";
+import type { NetworkServices } from "../host/network";
 import type { Programs } from "../host/programs";
 import { locale, t, translation } from "../strings";
 import { settle, toCoreError } from "./protocol";
@@ -25,14 +26,19 @@ export interface CallOptions {
 }
 
 type ProgramServices = Pick<Services, "askProgram" | "listProgram" | "describeProgram">;
-export type SharedServices = Omit<Services, "checkpoint" | "review" | keyof ProgramServices>;
+export interface SharedServices extends Omit<
+  Services,
+  "checkpoint" | "review" | keyof (ProgramServices & NetworkServices)
+> {
+  network(signal: AbortSignal): NetworkServices;
+}
 
 interface Pending extends Waiter {
   name: keyof Calls;
   request: unknown;
   options: CallOptions;
   wrote: boolean;
-  /** Fires when the call is cancelled or over, and ends the agent programs that it has started. */
+  /** Fires when the call is cancelled or over, and ends the requests and programs that it has started. */
   ended: AbortController;
 }
 
@@ -183,7 +189,9 @@ export class CoreClient {
     { call, question, service, args }: Extract<FromWorker, { type: "question" }>,
   ): Promise<void> {
     let outcome: Outcome;
-    const services = { ...this.services, ...steering(pending?.options ?? {}), ...this.programServices(call, pending) };
+    const signal = pending?.ended.signal ?? AbortSignal.abort();
+    const own = { ...steering(pending?.options ?? {}), ...this.programServices(call, pending, signal) };
+    const services = { ...this.services, ...this.services.network(signal), ...own };
     const work = (services[service] as (...args: unknown[]) => Promise<unknown>)(...args);
     const name = args[0] as string;
     if (service === "writeState" && this.running && name.endsWith(this.running.holder)) this.running.claims.add(name);
@@ -200,8 +208,7 @@ export class CoreClient {
     if (worker === this.running?.worker) this.post({ type: "answer", question, outcome }, buffersOf(outcome));
   }
 
-  private programServices(call: number, pending: Pending | undefined): ProgramServices {
-    const signal = pending?.ended.signal ?? AbortSignal.abort();
+  private programServices(call: number, pending: Pending | undefined, signal: AbortSignal): ProgramServices {
     return {
       askProgram: (request, listener) =>
         this.programs.complete(request, {

@@ -24,7 +24,7 @@ export interface Calls extends Operations {
 /** What only the window can do, since a worker has no Obsidian API. */
 export interface Services extends Omit<
   Host,
-  "holder" | "complete" | "describeModel" | "embed" | "now" | "sleep" | "progress"
+  "holder" | "listMail" | "readMail" | "complete" | "describeModel" | "embed" | "now" | "sleep" | "progress"
 > {
   key(provider: Provider): Promise<string | undefined>;
   requestUrl(request: HttpRequest): Promise<HttpResponse>;

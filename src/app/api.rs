@@ -46,6 +46,7 @@ use crate::ask::tools::ToolRequest;
 use crate::check_claims::CheckClaimsRequest;
 use crate::eval::report::EvalRequest;
 use crate::export::ExportRequest;
+use crate::follow::{FollowRequest, RefreshRequest, UnfollowRequest};
 use crate::graph::types::{GraphPathRequest, GraphReportRequest, GraphRequest};
 use crate::index::{IndexChanges, IndexRequest, LinksRequest};
 use crate::lint::dismissals::DismissRequest;
@@ -60,6 +61,7 @@ use crate::pages::rename::RenameRequest;
 use crate::pages::revise::{CompareRequest, ReviseRequest};
 use crate::pages::split::{PageRequest, SplitRequest};
 use crate::preview::PassagesRequest;
+use crate::research::{QueriesRequest, WebSearchRequest};
 use crate::search::SearchRequest;
 use crate::upkeep::InitRequest;
 
@@ -128,6 +130,12 @@ operations! {
     resolve(ResolveRequest) -> "Changed" = catena_compile::review::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = catena_compile::review::decisions::correct;
     add(AddRequest) -> "AddReport" = crate::add::add;
+    following(NoRequest) -> "Following" = crate::follow::following;
+    follow(FollowRequest) -> "RefreshReport" = crate::follow::follow;
+    unfollow(UnfollowRequest) -> "Changed" = crate::follow::unfollow;
+    refresh(RefreshRequest) -> "RefreshReport" = crate::follow::refresh;
+    propose_queries(QueriesRequest) -> "Queries" = crate::research::propose_queries;
+    search_web(WebSearchRequest) -> "WebResults" = crate::research::search_web;
     check_claims(CheckClaimsRequest) -> "Verdict[]" = crate::check_claims::check_claims;
     passages(PassagesRequest) -> "Passages" = crate::preview::passages;
     history(NoRequest) -> "HistoryEntry[]" = catena_store::change::history::list;

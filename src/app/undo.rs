@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
+use catena_page::layout::FOLLOWING;
 use catena_store::change::history::{self, Reversal};
 use catena_store::change::report::{UndoReport, UndoRequest};
 use catena_store::host::Host;
@@ -69,12 +70,17 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let had_records = !editor.catalog.records.is_empty();
     let mut texts: BTreeMap<&str, Option<String>> = BTreeMap::new();
     let mut edited: Vec<&str> = Vec::new();
+    let list = editor.schema.layout.join(FOLLOWING);
+    let is_refresh = reversals.iter().any(|reversal| reversal.path == list);
     for reversal in reversals {
+        let was_refreshed = is_refresh && reversal.before.is_some();
         let text = texts
             .entry(&reversal.path)
             .or_insert_with(|| editor.text(&reversal.path));
         if reversal.fits(text.as_deref())
-            && (may_restore(editor, &reversal.path) || is_own_source(editor, reversal))
+            && (may_restore(editor, &reversal.path)
+                || was_refreshed
+                || is_own_source(editor, reversal))
         {
             text.clone_from(&reversal.before);
         } else if !edited.contains(&reversal.path.as_str()) {
@@ -147,7 +153,7 @@ fn may_restore(editor: &Editor, path: &str) -> bool {
             && !editor.is_source(path))
 }
 
-/// The only sources that an operation writes: a repository's copy, and a note that `add` saved and nothing cites yet.
+/// A repository's copy, or a note that `add` or `refresh` saved and nothing cites yet.
 fn is_own_source(editor: &Editor, reversal: &Reversal) -> bool {
     let is_unused = editor
         .catalog

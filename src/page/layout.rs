@@ -10,6 +10,8 @@ use catena_notes::vault;
 pub const ROOT_SCHEMA: &str = "catena-schema.md";
 /// The findings of lint that a person dismissed. It is no page.
 pub const DISMISSED: &str = "catena-dismissed.md";
+/// The list of what is followed. It is no page.
+pub const FOLLOWING: &str = "catena-following.md";
 /// As the folder of the wiki or of a type: no folder of its own.
 pub const HERE: &str = ".";
 
@@ -180,7 +182,7 @@ impl Layout {
     pub fn can_be_page(&self, path: &str) -> bool {
         let has_role = self.is_special(path)
             || self.is_index_name(path)
-            || vault::file_name(path) == DISMISSED;
+            || [DISMISSED, FOLLOWING].contains(&vault::file_name(path));
         self.holds(path)
             && vault::is_markdown(path)
             && !has_role

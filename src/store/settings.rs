@@ -32,6 +32,8 @@ pub struct Settings {
     pub max_tokens: u32,
     /// Money that one operation may spend, at the model's prices; 0 means no cap.
     pub max_cost: f64,
+    /// Finds web pages for research. With `None`, no query is sent anywhere.
+    pub web_search: Option<WebSearch>,
 }
 
 impl Default for Settings {
@@ -51,6 +53,7 @@ impl Default for Settings {
             concurrency: 0,
             max_tokens: 0,
             max_cost: 0.0,
+            web_search: None,
         }
     }
 }
@@ -75,6 +78,21 @@ pub struct ModelChoice {
     /// Anthropic's workspace, for a key that is not tied to one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workspace: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct WebSearch {
+    pub service: SearchService,
+    /// SearXNG needs one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum SearchService {
+    Searxng,
+    Tavily,
 }
 
 /// How much a model thinks before it replies. Thinking is paid for as output.

@@ -13,8 +13,8 @@ use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
-    EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelEvent, ModelLimits,
-    ModelReply, ModelRequest, Now, Progress,
+    Checkout, CloneRequest, EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host,
+    MailFolder, MailListing, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now, Progress,
 };
 use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
@@ -53,6 +53,11 @@ export interface Host {
     pdfPictures(bytes: Uint8Array, pages: number[]): Promise<(Uint8Array | null)[]>;
     lookUp(name: string): Promise<string[]>;
     fetch(request: FetchRequest): Promise<[FetchReply, Uint8Array]>;
+    checkOut(request: CloneRequest): Promise<Checkout | null>;
+    deleteCheckout(folder: string): Promise<void>;
+    /** A host that lacks these two names mail as `unavailable` in its requests. */
+    listMail?(folder: MailFolder): Promise<MailListing>;
+    readMail?(folder: MailFolder, uids: number[], maxBytes: number): Promise<(Uint8Array | null)[]>;
     browse(folder: string): Promise<FolderEntry[] | null>;
     load(path: string, maxBytes: number): Promise<Uint8Array | null>;
 }
@@ -143,6 +148,19 @@ extern "C" {
     async fn js_look_up(this: &JsHost, name: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = fetch)]
     async fn js_fetch(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = checkOut)]
+    async fn js_check_out(this: &JsHost, request: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = deleteCheckout)]
+    async fn js_delete_checkout(this: &JsHost, folder: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = listMail)]
+    async fn js_list_mail(this: &JsHost, folder: JsValue) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readMail)]
+    async fn js_read_mail(
+        this: &JsHost,
+        folder: JsValue,
+        uids: JsValue,
+        max_bytes: usize,
+    ) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = browse)]
     async fn js_browse(this: &JsHost, folder: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = load)]
@@ -317,6 +335,43 @@ impl Host for JsHost {
             from_js(&reply.get(0))?,
             bytes_from_js(reply.get(1)).unwrap_or_default(),
         ))
+    }
+
+    async fn check_out(&self, request: &CloneRequest) -> Result<Option<Checkout>> {
+        from_js(
+            &self
+                .js_check_out(to_js(request)?)
+                .await
+                .map_err(from_thrown)?,
+        )
+    }
+
+    async fn delete_checkout(&self, folder: &str) {
+        // The system empties its temporary folder in the end.
+        let _ = self.js_delete_checkout(folder).await;
+    }
+
+    async fn list_mail(&self, folder: &MailFolder) -> Result<MailListing> {
+        from_js(
+            &self
+                .js_list_mail(to_js(folder)?)
+                .await
+                .map_err(from_thrown)?,
+        )
+    }
+
+    async fn read_mail(
+        &self,
+        folder: &MailFolder,
+        uids: &[u32],
+        max_bytes: usize,
+    ) -> Result<Vec<Option<Vec<u8>>>> {
+        let messages: Array = self
+            .js_read_mail(to_js(folder)?, to_js(&uids)?, max_bytes)
+            .await
+            .map_err(from_thrown)?
+            .unchecked_into();
+        Ok(messages.iter().map(bytes_from_js).collect())
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {

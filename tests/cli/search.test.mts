@@ -133,6 +133,8 @@ test("only the chosen folders are sent for embedding", async (t) => {
   assert.deepEqual(server.texts, []);
   await vault.run(["search", "tea"]);
   assert.deepEqual(server.texts, ["Drinks\nGreen tea is steeped.\nCafé au lait is not.", "tea"]);
+  const { models } = (await vault.run(["spend", "--json"])).json;
+  assert.deepEqual([models[0].model, models[0].usage.calls], ["compatible:m", server.calls.length]);
 });
 
 test("a model's grades reorder the hits, and its nonsense does not", async (t) => {

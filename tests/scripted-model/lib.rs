@@ -26,6 +26,7 @@ pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
         "judge" => Some(json!({"unsupported": []})),
         "compare" => Some(json!({"conflicts": []})),
         "dropped" => Some(json!({"important": []})),
+        "transcribe" => Some(json!({"found": "blank", "text": "", "description": ""})),
         "gaps" => Some(json!({"gaps": []})),
         "research" => Some(json!({"queries": [input["question"], input["related"][0]]})),
         _ => None,

@@ -39,7 +39,7 @@ test("a request goes to the address that the core allowed, and stops at its limi
   const site = await startSite(t, { "/big": [{ "content-encoding": "gzip" }, gzipSync(Buffer.alloc(2_000_000))] });
   const [http, zlib] = await Promise.all([import("node:http"), import("node:zlib")]);
   const request = { url: `${site.url.replace("127.0.0.1", "site.invalid")}/big`, addresses: ["127.0.0.1"] };
-  const web = nodeWeb(async () => ({ http, zlib }));
+  const web = nodeWeb(async () => ({ http, zlib }), {});
   assert.equal((await web.fetch({ ...request, max_bytes: 2_000_000 }))[1].length, 2_000_000);
   await assert.rejects(web.fetch({ ...request, max_bytes: 1_000_000 }), { code: "too_large" });
 });

@@ -14,6 +14,8 @@ export interface Run {
   env: Record<string, string | undefined>;
   input?: string;
   signal?: AbortSignal;
+  /** It starts programs of its own and leaves them running when it is ended, so they are ended with it. */
+  hasHelpers?: boolean;
   /** The program is ended if this returns `"stop"` or throws. */
   onLine(line: string): "stop" | void;
 }
@@ -25,11 +27,21 @@ export interface Exit {
 }
 
 /** Settles only once the program has ended. */
-export function run({ childProcess }: System, { file, args, folder, env, input, signal, onLine }: Run): Promise<Exit> {
+export function run({ childProcess, process }: System, options: Run): Promise<Exit> {
+  const { file, args, folder, env, input, signal, onLine } = options;
+  const isGroup = Boolean(options.hasHelpers) && process.platform !== "win32";
   const cancelled = (): CatenaError => new CatenaError("cancelled", "Cancelled.");
   if (signal?.aborted) return Promise.reject(cancelled());
   return new Promise((resolve, reject) => {
-    const child = childProcess.spawn(file, args, { cwd: folder, env, windowsHide: true });
+    const child = childProcess.spawn(file, args, { cwd: folder, env, windowsHide: true, detached: isGroup });
+    const kill = (how: NodeJS.Signals): void => {
+      try {
+        if (isGroup && child.pid) process.kill(-child.pid, how);
+        else child.kill(how);
+      } catch {
+        // It has just ended.
+      }
+    };
     let [rest, errors, isStopping] = ["", "", false];
     let failure: Error | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -48,8 +60,8 @@ export function run({ childProcess }: System, { file, args, folder, env, input, 
       if (isStopping) return;
       [isStopping, failure] = [true, reason];
       // Codex's launcher passes this signal on to the program itself, which it could not do with SIGKILL.
-      child.kill("SIGTERM");
-      after(GRACE, () => (child.kill("SIGKILL"), end(null)));
+      kill("SIGTERM");
+      after(GRACE, () => (kill("SIGKILL"), end(null)));
     };
     const cancel = (): void => stop(cancelled());
     const giveUp = (): void => stop(new CatenaError("unreachable", `${file} sent nothing for 20 min. Try again.`));

@@ -1,4 +1,4 @@
-// What running an agent program needs of the machine.
+// What running an agent program, or git, needs of the machine.
 
 /** Node's modules, which the command line imports and Obsidian lends on a desktop. */
 export interface System {
@@ -6,5 +6,5 @@ export interface System {
   fs: typeof import("node:fs/promises");
   os: Pick<typeof import("node:os"), "tmpdir" | "homedir">;
   path: typeof import("node:path");
-  process: Pick<NodeJS.Process, "env" | "platform" | "arch">;
+  process: Pick<NodeJS.Process, "env" | "platform" | "arch" | "kill">;
 }

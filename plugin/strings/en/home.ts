@@ -27,7 +27,7 @@ export const home = {
   byModel: "By model",
   spent: (tokens: number, cost: number | null) =>
     count(tokens, "token", "tokens") + (cost === null ? "" : `, cost ${money(cost)}`),
-  spendHelp: "Every call to a language model, at the prices that were known then. Embeddings are not in it.",
+  spendHelp: "Every call to a model, at the prices that were known then.",
   reviews: "Reviews",
   proposed: (changes: number, pages: number) =>
     `${count(changes, "change", "changes")} to ${count(pages, "page", "pages")}`,

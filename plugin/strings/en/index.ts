@@ -4,6 +4,7 @@ import { commands } from "./commands";
 import { common, errors, kinds, states } from "./common";
 import { add, compile, retract } from "./compile";
 import { core } from "./core";
+import { follow, research } from "./follow";
 import { adoption, health, pages } from "./health";
 import { home } from "./home";
 import { jobs, summary } from "./jobs";
@@ -26,6 +27,7 @@ export const en = {
   core,
   errors,
   exports: exporting,
+  follow,
   health,
   history,
   home,
@@ -34,6 +36,7 @@ export const en = {
   map,
   page,
   pages,
+  research,
   retract,
   review,
   search,

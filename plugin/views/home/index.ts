@@ -1,5 +1,6 @@
 // Where the wiki stands, and what waits for a person.
 import type { Status } from "../../../pkg/catena";
+import { following } from "../../follow/section";
 import { HOME } from "../open";
 import { keepFresh, loader, viewOf } from "../view";
 import { corrections } from "./corrections";
@@ -28,6 +29,7 @@ const SECTIONS: Section[] = [
   stalePages,
   doubledPages,
   missingPages,
+  following,
   sources,
 ];
 

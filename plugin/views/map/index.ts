@@ -1,5 +1,6 @@
 // The map: the wiki's graph coloured by community, beside what stands out in it.
 import type { GraphInsight, GraphMap } from "../../../pkg/catena";
+import { offerResearch } from "../../follow/research";
 import type { MapDrawing } from "../../map/drawing";
 import { neighboursOf } from "../../map/neighbours";
 import { t } from "../../strings";
@@ -87,6 +88,7 @@ export class MapView extends viewOf(MAP) {
       mark: (nodes) => this.drawing?.mark(nodes),
       connect: (from, to) => void this.find(from, to),
       back: () => this.showAll(false),
+      offerResearch: (parent, question) => offerResearch(this.catena, parent, question),
     });
     try {
       this.drawing = new Drawing(stage, map, {

@@ -1,17 +1,20 @@
 // The words beside the map. Everything that the map shows can be reached here by keyboard.
 import type { App } from "obsidian";
-import type { Connection, GraphInsight, GraphMap, GraphPath } from "../../../pkg/catena";
+import type { Connection, GapKind, GraphInsight, GraphMap, GraphPath } from "../../../pkg/catena";
 import { colourOf } from "../../map/colours";
 import { isLarge, type Neighbour } from "../../map/neighbours";
 import { t } from "../../strings";
 import { badge, button, disclosure, hint, pagedList } from "../../ui/elements";
 import { fileLink } from "../../ui/links";
 
+const NEED_SOURCES: GapKind[] = ["dispute", "missing_page", "single_source"];
+
 export interface PanelActions {
   select(node: number): void;
   mark(nodes: number[] | undefined): void;
   connect(from: string, to: string): void;
   back(): void;
+  offerResearch(parent: HTMLElement, question: string): void;
 }
 
 export class Panel {
@@ -62,9 +65,10 @@ export class Panel {
     });
     this.section(t.map.surprises, surprises, false, (row, edge) => this.connection(row, edge));
     this.section(t.map.relations, relations, false, (row, edge) => this.connection(row, edge));
-    this.section(t.map.gaps, gaps, true, (row, { question, reason, pages: about }) => {
+    this.section(t.map.gaps, gaps, true, (row, { kind, question, reason, pages: about }) => {
       this.action(row, question, () => this.actions.mark(about.map((path) => this.nodeOf(path))));
       hint(row, reason);
+      if (NEED_SOURCES.includes(kind)) this.actions.offerResearch(row, question);
     });
   }
 

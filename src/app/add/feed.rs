@@ -1,52 +1,110 @@
 //! A feed: a note for each of the newest entries, from the text that the feed carries.
 
-use catena_formats::feed::{Entry as FeedEntry, Feed, parse};
+use std::collections::HashMap;
+
+use catena_formats::feed::parse;
 use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::meta::Meta;
 use catena_notes::order;
 use catena_notes::wording::count;
+use url::Url;
 
 use super::Adding;
-use super::page::{self, Entry};
+use super::page::{self, Article};
 use super::web::{Fetched, identity, without_secrets};
 
-pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
-    Format::Html.check_size(feed.bytes.len())?;
-    let Feed { title, entries } = parse(&feed.text()?)?;
-    let name = title
-        .or(feed.url.host_str().map(String::from))
-        .unwrap_or_default();
-    let located = |entry: FeedEntry| {
+pub struct Feed {
+    pub name: String,
+    /// The newest first.
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    /// What the feed carries of it.
+    pub article: Article,
+    /// Sections of one page and a podcast's episodes have none, so their text tells them apart.
+    pub own_page: Option<Url>,
+}
+
+pub fn read(fetched: &Fetched) -> Result<Feed> {
+    Format::Html.check_size(fetched.bytes.len())?;
+    let feed = parse(&fetched.text()?)?;
+    let mut entries = feed.entries;
+    for entry in &mut entries {
         let url = entry
             .meta
             .url
-            .as_deref()
-            .and_then(|link| feed.url.join(link).ok());
-        let url = url
-            .filter(|url| url.scheme().starts_with("http"))
-            .map(|url| without_secrets(&url).into());
-        (
-            Meta {
-                url,
-                ..entry.meta.clone()
-            },
-            entry,
-        )
+            .take()
+            .and_then(|link| fetched.url.join(&link).ok());
+        let url = url.filter(|url| url.scheme().starts_with("http"));
+        entry.meta.url = url.map(|url| without_secrets(&url).into());
+    }
+    // Twice reversed, so that entries of one date keep the feed's order.
+    entries.reverse();
+    order::by_text(&mut entries, |entry| {
+        entry.meta.published.clone().unwrap_or_default()
+    });
+    entries.reverse();
+
+    // By page, the only entry that leads there; `None` if several do.
+    let mut owners: HashMap<String, Option<Meta>> = HashMap::new();
+    for entry in &entries {
+        let page = identity(entry.meta.url.as_deref().unwrap_or_default());
+        let owner = owners
+            .entry(page)
+            .or_insert_with(|| Some(entry.meta.clone()));
+        owner.take_if(|owner| *owner != entry.meta);
+    }
+    let located = |entry: catena_formats::feed::Entry| {
+        let mut meta = entry.meta;
+        let link = meta.url.as_deref().and_then(|link| Url::parse(link).ok());
+        let own_page = link.clone().filter(|link| {
+            let is_shared = owners
+                .get(&identity(link.as_str()))
+                .is_some_and(Option::is_none);
+            link.fragment().is_none() && (!is_shared || entry.parts.is_empty())
+        });
+        // A private feed has its key in its address.
+        let site = fetched.url.origin().ascii_serialization();
+        meta.url = meta.url.or_else(|| Some(format!("{site}/#{}", entry.hash)));
+        let base = link.unwrap_or_else(|| fetched.url.clone());
+        let article = Article {
+            meta,
+            parts: entry.parts,
+            base,
+            referrer: fetched.referrer,
+        };
+        Entry { article, own_page }
     };
-    let mut entries: Vec<(Meta, FeedEntry)> = entries.into_iter().map(located).collect();
+    Ok(Feed {
+        name: feed
+            .title
+            .or(fetched.url.host_str().map(String::from))
+            .unwrap_or_default(),
+        entries: entries.into_iter().map(located).collect(),
+    })
+}
+
+impl Entry {
+    /// For a note of the feed's own text, which is named by its date if it has no title.
+    pub fn meta(&self) -> Meta {
+        let meta = self.article.meta.clone();
+        Meta {
+            title: meta.title.or_else(|| meta.published.clone()),
+            ..meta
+        }
+    }
+}
+
+pub(super) async fn add(adding: &mut Adding<'_>, fetched: &Fetched) -> Result<()> {
+    let Feed { name, entries } = read(fetched)?;
     if entries.is_empty() {
         return Err(Error::new(
             ErrorCode::EmptySource,
             "is a feed without entries. Try again when it has some.",
         ));
     }
-    // Twice reversed, so that entries of one date keep the feed's order.
-    entries.reverse();
-    order::by_text(&mut entries, |(meta, _)| {
-        meta.published.clone().unwrap_or_default()
-    });
-    entries.reverse();
     let limit = adding.limit();
     if entries.len() > limit {
         adding.shelf.warn(format!(
@@ -54,25 +112,9 @@ pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
             entries.len()
         ));
     }
-    let pages: Vec<Option<String>> = entries
-        .iter()
-        .map(|(meta, _)| meta.url.as_deref().map(identity))
-        .collect();
     let mut bare = 0;
-    for ((meta, entry), page) in entries.iter().zip(&pages).take(limit) {
-        let link = meta
-            .url
-            .as_deref()
-            .and_then(|link| feed.url.join(link).ok());
-        // Sections of one page and a podcast's episodes have no page of their own, so their text tells them apart.
-        let is_shared = entries
-            .iter()
-            .zip(&pages)
-            .any(|((other, _), its)| its == page && other != meta);
-        let parts = &entry.parts;
-        let own_page = link
-            .as_ref()
-            .filter(|link| link.fragment().is_none() && (!is_shared || parts.is_empty()));
+    for entry in entries.iter().take(limit) {
+        let (summary, own_page) = (&entry.article, entry.own_page.as_ref());
         if own_page.is_some_and(|link| adding.shelf.has(link.as_str())) {
             continue;
         }
@@ -80,10 +122,9 @@ pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
             match page::add(
                 adding,
                 link,
-                Some(Entry {
-                    feed,
+                Some(page::Entry {
                     folder: &name,
-                    meta,
+                    summary,
                 }),
             )
             .await
@@ -93,29 +134,12 @@ pub async fn add(adding: &mut Adding<'_>, feed: &Fetched) -> Result<()> {
                 Err(error) => adding.shelf.warn(error.message),
             }
         }
-        if parts.is_empty() {
+        if summary.parts.is_empty() {
             bare += 1;
             continue;
         }
-        let mut meta = meta.clone();
-        meta.title = meta.title.or_else(|| meta.published.clone());
-        // A private feed has its key in its address.
-        meta.url = meta.url.or_else(|| {
-            Some(format!(
-                "{}/#{}",
-                feed.url.origin().ascii_serialization(),
-                entry.hash
-            ))
-        });
-        page::save_article(
-            adding,
-            &[&name],
-            &meta,
-            parts,
-            link.as_ref().unwrap_or(&feed.url),
-            feed,
-        )
-        .await?;
+        let body = summary.markdown(adding.web, &mut adding.shelf).await?;
+        adding.shelf.save_note(&[&name], &entry.meta(), &body);
     }
     if bare > 0 {
         adding.shelf.warn(format!(

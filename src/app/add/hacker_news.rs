@@ -13,7 +13,9 @@ use url::Url;
 
 use super::Adding;
 use super::note::{Targets, web_link};
+use super::web::Web;
 
+pub const FOLDER: &str = "Hacker News";
 const API: &str = "https://hn.algolia.com/api/v1";
 const SITE: &str = "https://news.ycombinator.com/item?id=";
 
@@ -49,39 +51,21 @@ impl Wanted {
     }
 }
 
-pub async fn add(adding: &mut Adding<'_>, wanted: Wanted) -> Result<()> {
+pub(super) async fn add(adding: &mut Adding<'_>, wanted: Wanted) -> Result<()> {
+    let site = HackerNews::new(adding.web, adding.request.hn_api.as_deref());
     let words = match wanted {
-        Wanted::Thread(id) => return thread(adding, id).await,
-        Wanted::Search(words) if words.is_empty() => {
-            return Err(Error::new(
-                ErrorCode::Usage,
-                "After hn:, give a thread's number or words to search for.",
-            ));
-        }
+        Wanted::Thread(id) => return add_thread(adding, &site, id).await,
         Wanted::Search(words) => words,
     };
-    let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
-    let found = ask(
-        adding,
-        &format!(
-            "search?query={query}&tags=story&hitsPerPage={}",
-            adding.limit()
-        ),
-    )
-    .await?;
-    let hits = found["hits"].as_array().into_iter().flatten();
-    let ids: Vec<u64> = hits
-        .filter_map(|hit| hit["objectID"].as_str()?.parse().ok())
-        .take(adding.limit())
-        .collect();
-    if ids.is_empty() {
+    let hits = site.search("search", &words, adding.limit()).await?;
+    if hits.is_empty() {
         return Err(Error::new(
             ErrorCode::NotFound,
             format!("Hacker News has no story about “{words}”. Try other words."),
         ));
     }
-    for id in ids {
-        match thread(adding, id).await {
+    for hit in hits {
+        match add_thread(adding, &site, hit.id).await {
             Err(error) if error.code != ErrorCode::Cancelled => adding.shelf.warn(error.message),
             other => other?,
         }
@@ -89,34 +73,86 @@ pub async fn add(adding: &mut Adding<'_>, wanted: Wanted) -> Result<()> {
     Ok(())
 }
 
-async fn ask(adding: &Adding<'_>, path: &str) -> Result<Value> {
-    let api = adding
-        .request
-        .hn_api
-        .as_deref()
-        .unwrap_or(API)
-        .trim_end_matches('/');
-    let url = Url::parse(&format!("{api}/{path}"));
-    let url = url.map_err(|_| {
-        Error::new(
-            ErrorCode::Usage,
-            format!("{api} is not a web address. Correct it."),
-        )
-    })?;
-    serde_json::from_slice(&adding.web.get(&url, None, TEXT_BYTES).await?.bytes).map_err(|cause| {
-        Error::new(
-            ErrorCode::Unreadable,
-            format!("The answer from {url} cannot be read ({cause}). Try again later."),
-        )
-    })
+async fn add_thread(adding: &mut Adding<'_>, site: &HackerNews<'_>, id: u64) -> Result<()> {
+    if !adding.shelf.has(&origin(id)) {
+        let (meta, body) = site.thread(id).await?;
+        adding.shelf.save_note(&[FOLDER], &meta, &body);
+    }
+    Ok(())
 }
 
-async fn thread(adding: &mut Adding<'_>, id: u64) -> Result<()> {
-    let origin = format!("{SITE}{id}");
-    if adding.shelf.has(&origin) {
-        return Ok(());
+pub fn origin(id: u64) -> String {
+    format!("{SITE}{id}")
+}
+
+pub struct HackerNews<'a> {
+    web: Web<'a>,
+    api: &'a str,
+}
+
+/// A story that a search found.
+pub struct Hit {
+    pub id: u64,
+    pub comments: u64,
+}
+
+impl<'a> HackerNews<'a> {
+    pub fn new(web: Web<'a>, api: Option<&'a str>) -> Self {
+        Self {
+            web,
+            api: api.unwrap_or(API).trim_end_matches('/'),
+        }
     }
-    let story = ask(adding, &format!("items/{id}")).await?;
+
+    /// `order` is the API's `search`, for the best first, or `search_by_date`.
+    pub async fn search(&self, order: &str, words: &str, limit: usize) -> Result<Vec<Hit>> {
+        if words.is_empty() {
+            return Err(Error::new(
+                ErrorCode::Usage,
+                "After hn:, give a thread's number or words to search for.",
+            ));
+        }
+        let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
+        let found = self
+            .ask(&format!(
+                "{order}?query={query}&tags=story&hitsPerPage={limit}"
+            ))
+            .await?;
+        let hit = |hit: &Value| {
+            Some(Hit {
+                id: hit["objectID"].as_str()?.parse().ok()?,
+                comments: hit["num_comments"].as_u64().unwrap_or(0),
+            })
+        };
+        let hits = found["hits"].as_array().into_iter().flatten();
+        Ok(hits.filter_map(hit).take(limit).collect())
+    }
+
+    /// A thread's properties and Markdown.
+    pub async fn thread(&self, id: u64) -> Result<(Meta, String)> {
+        note(&self.ask(&format!("items/{id}")).await?, origin(id))
+    }
+
+    async fn ask(&self, path: &str) -> Result<Value> {
+        let api = self.api;
+        let url = Url::parse(&format!("{api}/{path}")).map_err(|_| {
+            Error::new(
+                ErrorCode::Usage,
+                format!("{api} is not a web address. Correct it."),
+            )
+        })?;
+        serde_json::from_slice(&self.web.get(&url, None, TEXT_BYTES).await?.bytes).map_err(
+            |cause| {
+                Error::new(
+                    ErrorCode::Unreadable,
+                    format!("The answer from {url} cannot be read ({cause}). Try again later."),
+                )
+            },
+        )
+    }
+}
+
+fn note(story: &Value, origin: String) -> Result<(Meta, String)> {
     let field = |key: &str| story[key].as_str().map(String::from);
     let Some(author) = field("author") else {
         return Err(Error::new(
@@ -133,10 +169,10 @@ async fn thread(adding: &mut Adding<'_>, id: u64) -> Result<()> {
     let link = field("url").and_then(|address| targets.on_web(&address));
     let mut blocks = vec![
         link.map_or_else(|| escape(&title), |url| web_link(&title, &url)),
-        words(&story, &targets)?,
+        words(story, &targets)?,
     ];
     let mut waiting: Vec<(&Value, Option<&str>)> =
-        replies(&story).map(|reply| (reply, None)).collect();
+        replies(story).map(|reply| (reply, None)).collect();
     let mut number = 0;
     while let Some((comment, parent)) = waiting.pop() {
         let (author, text) = (comment["author"].as_str(), words(comment, &targets)?);
@@ -163,10 +199,7 @@ async fn thread(adding: &mut Adding<'_>, id: u64) -> Result<()> {
         author: Some(author),
         published,
     };
-    adding
-        .shelf
-        .save_note(&["Hacker News"], &meta, &blocks.join("\n\n"));
-    Ok(())
+    Ok((meta, blocks.join("\n\n")))
 }
 
 /// The last first, for a stack.

@@ -3,15 +3,15 @@
 
 mod attachments;
 mod chats;
-mod feed;
-mod hacker_news;
+pub(crate) mod feed;
+pub(crate) mod hacker_news;
 pub mod note;
 mod notion;
-mod page;
-mod source_folder;
+pub(crate) mod page;
+pub(crate) mod source_folder;
 mod text;
 pub mod undo;
-mod web;
+pub(crate) mod web;
 mod x;
 
 use catena_formats::bundle::{is_chat_export, is_posts_file, notion_id};
@@ -29,10 +29,10 @@ use catena_store::wiki::editor::Editor;
 use serde::{Deserialize, Serialize};
 use source_folder::SourceFolder;
 use tsify::Tsify;
-use url::Url;
-use web::Web;
+use web::{NamedBy, Web};
 
 const DEFAULT_LIMIT: usize = 20;
+pub(crate) const MAX_LIMIT: usize = 500;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct AddRequest {
@@ -56,6 +56,9 @@ pub struct AddRequest {
     /// Refuses addresses of this machine and its network, which only a person may name.
     #[serde(default)]
     pub public_only: bool,
+    /// The addresses are a search's results, which may not lead to a private one in secret.
+    #[serde(default)]
+    pub from_search: bool,
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -96,7 +99,11 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
         request: &request,
         web: Web {
             host,
-            public_only: request.public_only,
+            named_by: match (request.public_only, request.from_search) {
+                (true, _) => NamedBy::Agent,
+                (_, true) => NamedBy::Search,
+                _ => NamedBy::Person,
+            },
         },
         shelf,
     };
@@ -134,6 +141,11 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
     })
 }
 
+/// How many entries, threads or messages to take.
+pub(crate) fn limit(wanted: Option<usize>) -> usize {
+    wanted.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT)
+}
+
 impl Adding<'_> {
     async fn take(&mut self, input: &str) -> Result<()> {
         if let Some(wanted) = hacker_news::Wanted::parse(input) {
@@ -145,22 +157,11 @@ impl Adding<'_> {
                 .await
                 .map_err(|error| named(file_name(input), error));
         }
-        let address = if input.starts_with("www.") {
-            format!("https://{input}")
-        } else {
-            input.replacen("feed://", "https://", 1)
-        };
-        let url = Url::parse(&address).map_err(|cause| {
-            Error::new(
-                ErrorCode::Usage,
-                format!("{input} is not a web address ({cause}). Copy it from the browser."),
-            )
-        })?;
-        page::add(self, &url, None).await
+        page::add(self, &web::parse(input)?, None).await
     }
 
     fn limit(&self) -> usize {
-        self.request.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, 500)
+        limit(self.request.limit)
     }
 
     async fn take_file(&mut self, path: &str) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The source folder as `add` sees it: what it already holds, and free names for what is new.
+//! The source folder as `add` and `refresh` see it: what it already holds, and free names for what is new.
 
 use catena_store::sources::HostServices;
 use std::collections::{HashMap, HashSet};
@@ -15,6 +15,7 @@ use catena_notes::wording::numbered;
 use catena_page::names::file_stem;
 use catena_store::change::Role;
 use catena_store::sources::pictures::PICTURES;
+use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -29,7 +30,7 @@ pub struct SourceFolder<'a> {
     /// Every path in the source folder, and those promised, in lower case.
     taken: HashSet<String>,
     /// Notes that have not landed yet.
-    notes: Vec<(String, String)>,
+    notes: Vec<NoteChange>,
     /// Log lines that have not landed yet.
     entries: Vec<(String, String)>,
     /// Sources that were saved as bytes, which land at once.
@@ -37,27 +38,22 @@ pub struct SourceFolder<'a> {
     report: AddReport,
 }
 
+/// `None` stands for no file.
+struct NoteChange {
+    path: String,
+    before: Option<String>,
+    after: Option<String>,
+}
+
 impl<'a> SourceFolder<'a> {
     pub fn new(editor: Editor<'a>) -> Self {
-        let (mut origins, mut texts, mut taken) = (HashMap::new(), HashMap::new(), HashSet::new());
-        let vault = editor.vault();
-        let compiled = editor
-            .catalog
-            .records
-            .values()
-            .map(|record| record.source.as_str());
-        for path in vault.paths_under(&editor.schema.layout.raw).chain(compiled) {
+        let (mut texts, mut taken) = (HashMap::new(), HashSet::new());
+        each_source(&editor, &mut |path, text| {
             taken.insert(path.to_lowercase());
-            let Some(text) = vault.text(path).filter(|_| vault::is_markdown(path)) else {
-                continue;
-            };
-            let (front, body) = FrontMatter::parse(&text);
-            for origin in ["source", "url"].iter().filter_map(|key| front.text(key)) {
-                origins.insert(identity(&origin), path.to_owned());
-            }
-            texts.insert(words_hash(body), path.to_owned());
-        }
-        drop(vault);
+            texts
+                .extend(text.map(|text| (words_hash(FrontMatter::parse(text).1), path.to_owned())));
+        });
+        let origins = notes_by_origin(&editor);
         let (notes, entries, files, report) = Default::default();
         Self {
             editor,
@@ -77,6 +73,11 @@ impl<'a> SourceFolder<'a> {
 
     pub fn note_from(&self, origin: &str) -> Option<&String> {
         self.origins.get(&identity(origin))
+    }
+
+    /// The note with the same words.
+    pub fn note_with(&self, body: &str) -> Option<&String> {
+        self.texts.get(&words_hash(body))
     }
 
     /// Whether a note has this origin, which is then reported as a duplicate.
@@ -107,7 +108,7 @@ impl<'a> SourceFolder<'a> {
 
     /// Saves a note under its title, unless one with the same words is there.
     pub fn save_note(&mut self, folders: &[&str], meta: &Meta, body: &str) {
-        match self.texts.get(&words_hash(body)).cloned() {
+        match self.note_with(body).cloned() {
             Some(path) => self.duplicate(path),
             None => {
                 let path = self.reserve(folders, meta.title.as_deref().unwrap_or_default(), "md");
@@ -116,28 +117,30 @@ impl<'a> SourceFolder<'a> {
         }
     }
 
-    /// The properties are the Web Clipper's, so its clips count as duplicates too. `body` is Markdown.
+    /// `body` is Markdown.
     pub fn save_note_at(&mut self, path: String, meta: &Meta, body: &str) {
-        let mut front = FrontMatter::default();
+        let text = note_text(meta, body, &self.editor.host.now().date);
         let origin = meta.url.as_deref().unwrap_or_default();
-        front.set_text("title", meta.title.as_deref().unwrap_or_default());
-        front.set_trusted(
-            "source",
-            &one_line(origin)
-                .replace('<', "%3C")
-                .replace('[', "%5B")
-                .replace('`', "%60"),
-        );
-        front.set_text("author", meta.author.as_deref().unwrap_or_default());
-        front.set_trusted("published", meta.published.as_deref().unwrap_or_default());
-        front.set_trusted("created", &self.editor.host.now().date);
         self.origins.insert(identity(origin), path.clone());
         self.texts.insert(words_hash(body), path.clone());
-        self.notes.push((
-            path.clone(),
-            format!("{}{}\n", front.render("\n"), body.trim()),
-        ));
-        self.entries.push((path, origin.into()));
+        self.change_note(path, origin, None, Some(text));
+    }
+
+    /// Creates, replaces or deletes a note. The commit fails unless the file still holds `before`.
+    pub fn change_note(
+        &mut self,
+        path: String,
+        origin: &str,
+        before: Option<String>,
+        after: Option<String>,
+    ) {
+        self.taken.insert(path.to_lowercase());
+        self.entries.push((path.clone(), origin.into()));
+        self.notes.push(NoteChange {
+            path,
+            before,
+            after,
+        });
     }
 
     /// Saves a file as it is, if it can be a source. Having no properties, it has its origin in the log.
@@ -224,11 +227,7 @@ impl<'a> SourceFolder<'a> {
     }
 
     pub async fn commit(&mut self) -> Result<()> {
-        let (notes, entries) = (
-            std::mem::take(&mut self.notes),
-            std::mem::take(&mut self.entries),
-        );
-        let Some((first, _)) = entries.first() else {
+        let Some((first, _)) = self.entries.first() else {
             return Ok(());
         };
         let name = |count: usize| {
@@ -238,30 +237,59 @@ impl<'a> SourceFolder<'a> {
                 format!("{count} sources")
             }
         };
-        self.editor.changes.set_title(format!(
-            "Add {}",
-            name(self.report.added.len() + entries.len())
-        ));
+        let (all, these) = (
+            name(self.report.added.len() + self.entries.len()),
+            name(self.entries.len()),
+        );
+        self.editor.changes.set_title(format!("Add {all}"));
+        self.commit_with("add", &these, &|_| {}).await
+    }
+
+    /// Lands what was saved, under a heading of the log, with whatever `also` stages.
+    pub async fn commit_with(
+        &mut self,
+        verb: &str,
+        title: &str,
+        also: &dyn Fn(&mut Editor),
+    ) -> Result<()> {
+        let (notes, entries) = (
+            std::mem::take(&mut self.notes),
+            std::mem::take(&mut self.entries),
+        );
         let lines: Vec<String> = entries
             .iter()
             .map(|(path, origin)| format!("{} from {}", escape(path), escape(origin)))
             .collect();
         let stage = |editor: &mut Editor| {
-            for (path, text) in &notes {
+            for NoteChange {
+                path,
+                before,
+                after,
+            } in &notes
+            {
                 editor
                     .changes
-                    .put_over(path, None, Some(text.clone()), Role::Page);
+                    .put_over(path, before.clone(), after.clone(), Role::Page);
             }
-            editor.log("add", &name(entries.len()), &lines);
+            if !lines.is_empty() {
+                editor.log(verb, title, &lines);
+            }
+            also(editor);
             Ok(())
         };
         if let Err(error) = self.editor.apply(stage).await {
             self.editor.reload().await?;
             return Err(error);
         }
+        let old: HashSet<&String> = notes
+            .iter()
+            .filter(|note| note.before.is_some())
+            .map(|note| &note.path)
+            .collect();
+        let paths = entries.into_iter().map(|(path, _)| path);
         self.report
             .added
-            .extend(entries.into_iter().map(|(path, _)| path));
+            .extend(paths.filter(|path| !old.contains(path)));
         Ok(())
     }
 
@@ -272,6 +300,54 @@ impl<'a> SourceFolder<'a> {
             ..self.report
         })
     }
+}
+
+/// Visits what is in the source folder or was compiled, with its text if it is a note.
+fn each_source(wiki: &Wiki, visit: &mut dyn FnMut(&str, Option<&str>)) {
+    let vault = wiki.vault();
+    let compiled = wiki
+        .catalog
+        .records
+        .values()
+        .map(|record| record.source.as_str());
+    for path in vault.paths_under(&wiki.schema.layout.raw).chain(compiled) {
+        visit(
+            path,
+            vault
+                .text(path)
+                .filter(|_| vault::is_markdown(path))
+                .as_deref(),
+        );
+    }
+}
+
+/// The sources that say where they come from, by the [`identity`] of that address.
+pub fn notes_by_origin(wiki: &Wiki) -> HashMap<String, String> {
+    let mut origins = HashMap::new();
+    each_source(wiki, &mut |path, text| {
+        let front = FrontMatter::parse(text.unwrap_or_default()).0;
+        for origin in ["source", "url"].iter().filter_map(|key| front.text(key)) {
+            origins.insert(identity(&origin), path.to_owned());
+        }
+    });
+    origins
+}
+
+/// The properties are the Web Clipper's, so its clips count as duplicates too.
+pub fn note_text(meta: &Meta, body: &str, created: &str) -> String {
+    let mut front = FrontMatter::default();
+    front.set_text("title", meta.title.as_deref().unwrap_or_default());
+    front.set_trusted(
+        "source",
+        &one_line(meta.url.as_deref().unwrap_or_default())
+            .replace('<', "%3C")
+            .replace('[', "%5B")
+            .replace('`', "%60"),
+    );
+    front.set_text("author", meta.author.as_deref().unwrap_or_default());
+    front.set_trusted("published", meta.published.as_deref().unwrap_or_default());
+    front.set_trusted("created", created);
+    format!("{}{}\n", front.render("\n"), body.trim())
 }
 
 fn words_hash(body: &str) -> u64 {

@@ -3,20 +3,49 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use catena_formats::limits::TEXT_BYTES;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::sentences::has_word;
 use catena_notes::wording::truncate;
-use catena_store::host::{FetchRequest, Host};
+use catena_store::host::{ApiCall, FetchRequest, Host};
+use serde_json::Value;
 use url::{Host as Name, Url};
 
 const MAX_REDIRECTS: usize = 8;
+/// The waits before a service that is busy is asked again, in tenths of a second.
+const WAITS: [u32; 5] = [10, 20, 40, 80, 160];
 
 #[derive(Clone, Copy)]
 pub struct Web<'a> {
     pub host: &'a dyn Host,
-    /// The first address is not a person's, so it may not be private either.
-    pub public_only: bool,
+    pub named_by: NamedBy,
+}
+
+/// Who gave the first address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NamedBy {
+    #[default]
+    Person,
+    /// It may not be private either.
+    Agent,
+    /// A person ticked it, so it may be private only if they could see that.
+    Search,
+}
+
+/// What a service replied.
+pub struct Answer {
+    pub status: u16,
+    /// Null if it sent something else.
+    pub json: Value,
+    /// For fetching what it names.
+    pub referrer: Referrer,
+}
+
+/// What named an address: a page, a feed or a service.
+#[derive(Clone, Copy)]
+pub struct Referrer {
+    pub is_private: bool,
 }
 
 pub struct Fetched {
@@ -24,7 +53,8 @@ pub struct Fetched {
     pub url: Url,
     pub content_type: String,
     pub bytes: Vec<u8>,
-    is_private: bool,
+    /// For fetching what it names.
+    pub referrer: Referrer,
 }
 
 impl Fetched {
@@ -40,20 +70,86 @@ impl Web<'_> {
     pub async fn get(
         self,
         url: &Url,
-        referrer: Option<&Fetched>,
+        referrer: Option<Referrer>,
         max_bytes: usize,
     ) -> Result<Fetched> {
-        let may_be_private = referrer.map_or(!self.public_only, |referrer| referrer.is_private);
+        let may_be_private = match (referrer, self.named_by) {
+            (Some(referrer), _) => referrer.is_private,
+            (None, NamedBy::Person) => true,
+            (None, NamedBy::Agent) => false,
+            (None, NamedBy::Search) => is_plainly_private(url),
+        };
         self.follow(url.clone(), may_be_private, max_bytes)
             .await
-            .map_err(|error| {
-                let message = format!("{} {error}", truncate(without_secrets(url).as_str(), 120));
-                if error.code == ErrorCode::Cancelled {
-                    error
-                } else {
-                    Error::new(error.code, message)
-                }
-            })
+            .map_err(|error| about(url, error))
+    }
+
+    /// Calls a service that the person chose. No redirect is followed, since it would carry their key along.
+    pub async fn call(self, url: &Url, api: ApiCall) -> Result<Answer> {
+        let named = |error| about(url, error);
+        let addresses = self.addresses(url, true).await.map_err(named)?;
+        let referrer = Referrer {
+            is_private: is_only_private(url, &addresses),
+        };
+        let request = FetchRequest {
+            url: url.to_string(),
+            addresses,
+            max_bytes: TEXT_BYTES,
+            api: Some(api),
+        };
+        let mut waits = WAITS.into_iter();
+        loop {
+            self.host.checkpoint().await?;
+            let (reply, bytes) = self.host.fetch(&request).await.map_err(named)?;
+            let Some(wait) = waits
+                .next()
+                .filter(|_| matches!(reply.status, 429 | 502..=504 | 529))
+            else {
+                let json = serde_json::from_slice(&bytes).unwrap_or_default();
+                return Ok(Answer {
+                    status: reply.status,
+                    json,
+                    referrer,
+                });
+            };
+            for _ in 0..wait {
+                self.host.sleep(100).await;
+                self.host.checkpoint().await?;
+            }
+        }
+    }
+
+    /// The IP addresses that a request may go to.
+    async fn addresses(self, url: &Url, may_be_private: bool) -> Result<Vec<String>> {
+        let refuse = |message: String| Err(Error::new(ErrorCode::Unreachable, message));
+        let addresses = match url
+            .host()
+            .filter(|_| matches!(url.scheme(), "http" | "https"))
+        {
+            Some(Name::Domain(name)) if is_local_name(name) && !may_be_private => Vec::new(),
+            Some(Name::Domain(name)) => self.host.look_up(name).await?,
+            Some(Name::Ipv4(address)) => vec![address.to_string()],
+            Some(Name::Ipv6(address)) => vec![address.to_string()],
+            None => {
+                return refuse(
+                    "is not on the web, or leads off it. Only http and https are fetched.".into(),
+                );
+            }
+        };
+        if !may_be_private
+            && (is_plainly_private(url) || addresses.iter().any(|one| is_private_text(one)))
+        {
+            let name = url.host_str().unwrap_or_default();
+            let who = if self.named_by == NamedBy::Agent {
+                "an agent"
+            } else {
+                "a public site"
+            };
+            return refuse(format!(
+                "was not fetched: {who} may not lead to the private address {name}."
+            ));
+        }
+        Ok(addresses)
     }
 
     async fn follow(
@@ -66,43 +162,8 @@ impl Web<'_> {
         for _ in 0..=MAX_REDIRECTS {
             self.host.checkpoint().await?;
             url.set_fragment(None);
-            let addresses = match url
-                .host()
-                .filter(|_| matches!(url.scheme(), "http" | "https"))
-            {
-                Some(Name::Domain(name)) if is_local_name(name) && !may_be_private => Vec::new(),
-                Some(Name::Domain(name)) => self.host.look_up(name).await?,
-                Some(Name::Ipv4(address)) => vec![address.to_string()],
-                Some(Name::Ipv6(address)) => vec![address.to_string()],
-                None => {
-                    return refuse(
-                        "is not on the web, or leads off it. Only http and https are fetched."
-                            .into(),
-                    );
-                }
-            };
-            let private: Vec<bool> = addresses
-                .iter()
-                .map(|address| address.parse().ok().is_none_or(is_private))
-                .collect();
-            let is_named_local = url.domain().is_some_and(is_local_name);
-            if !may_be_private && (is_named_local || private.contains(&true)) {
-                let name = url.host_str().unwrap_or_default();
-                let who = if self.public_only {
-                    "an agent"
-                } else {
-                    "a public site"
-                };
-                return refuse(format!(
-                    "was not fetched: {who} may not lead to the private address {name}."
-                ));
-            }
-            // A name with both kinds of address may have answered from the public one.
-            may_be_private = if private.is_empty() {
-                is_named_local
-            } else {
-                !private.contains(&false)
-            };
+            let addresses = self.addresses(&url, may_be_private).await?;
+            may_be_private = is_only_private(&url, &addresses);
 
             let (reply, bytes) = self
                 .host
@@ -110,6 +171,7 @@ impl Web<'_> {
                     url: url.to_string(),
                     addresses,
                     max_bytes,
+                    api: None,
                 })
                 .await?;
             match (
@@ -122,7 +184,9 @@ impl Web<'_> {
                         url,
                         content_type,
                         bytes,
-                        is_private: may_be_private,
+                        referrer: Referrer {
+                            is_private: may_be_private,
+                        },
                     });
                 }
                 (300..=308, Some(next)) => url = next,
@@ -140,6 +204,38 @@ impl Web<'_> {
         }
         refuse("redirects without end. Open it in a browser, and save it from there.".into())
     }
+}
+
+/// Puts the address before a message that starts with its verb.
+fn about(url: &Url, error: Error) -> Error {
+    if matches!(error.code, ErrorCode::Cancelled | ErrorCode::Settings) {
+        return error;
+    }
+    let address = truncate(without_secrets(url).as_str(), 120);
+    Error::new(error.code, format!("{address} {error}"))
+}
+
+/// Whether an address shows by itself that it is on this machine or its network.
+pub fn is_plainly_private(url: &Url) -> bool {
+    match url.host() {
+        Some(Name::Domain(name)) => is_local_name(name),
+        Some(Name::Ipv4(address)) => is_private(address.into()),
+        Some(Name::Ipv6(address)) => is_private(address.into()),
+        None => false,
+    }
+}
+
+/// A name with both kinds of address may have answered from the public one.
+fn is_only_private(url: &Url, addresses: &[String]) -> bool {
+    if addresses.is_empty() {
+        is_plainly_private(url)
+    } else {
+        addresses.iter().all(|one| is_private_text(one))
+    }
+}
+
+fn is_private_text(address: &str) -> bool {
+    address.parse().ok().is_none_or(is_private)
 }
 
 fn is_local_name(name: &str) -> bool {
@@ -175,6 +271,21 @@ fn is_private(address: IpAddr) -> bool {
             }
         }
     }
+}
+
+/// A web address as a person typed or pasted it.
+pub fn parse(input: &str) -> Result<Url> {
+    let address = if input.starts_with("www.") {
+        format!("https://{input}")
+    } else {
+        input.replacen("feed://", "https://", 1)
+    };
+    Url::parse(&address).map_err(|cause| {
+        Error::new(
+            ErrorCode::Usage,
+            format!("{input} is not a web address ({cause}). Copy it from the browser."),
+        )
+    })
 }
 
 /// The address as it is written into the vault.

@@ -27,7 +27,7 @@ pub async fn search(
         .filter(|text| has_words(text))
         .map(shorten)
         .collect();
-    let mut vectors = embeddings::embed(host, &model, &sent, true)
+    let mut vectors = embeddings::embed(session, host, &model, &sent, true)
         .await?
         .into_iter();
     let hits = |(query, text): (&Query, &String)| match has_words(text)

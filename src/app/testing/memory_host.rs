@@ -10,8 +10,8 @@ use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
-    FetchReply, FetchRequest, FileStat, FolderEntry, Host, ModelEvent, ModelLimits, ModelReply,
-    ModelRequest, Now, Progress,
+    Checkout, CloneRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, MailFolder,
+    MailListing, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now, Progress,
 };
 use catena_store::settings::ModelChoice;
 
@@ -70,6 +70,11 @@ pub struct MemoryHost {
     pub addresses: RefCell<BTreeMap<String, Vec<String>>>,
     pub web: RefCell<BTreeMap<String, (FetchReply, Vec<u8>)>>,
     pub fetched: RefCell<Vec<String>>,
+    /// The latest commit of any repository, and how many checkouts have not been deleted.
+    pub checkout: RefCell<Option<Checkout>>,
+    pub open_checkouts: Cell<usize>,
+    /// Any mail folder: its validity, and its messages by number.
+    pub mail: RefCell<(u32, BTreeMap<u32, String>)>,
 }
 
 impl MemoryHost {
@@ -341,6 +346,39 @@ impl Host for MemoryHost {
             .get(&request.url)
             .cloned()
             .unwrap_or(missing))
+    }
+
+    async fn check_out(&self, request: &CloneRequest) -> Result<Option<Checkout>> {
+        let latest = self.checkout.borrow().clone();
+        let latest = latest.filter(|latest| Some(&latest.commit) != request.known.as_ref());
+        self.open_checkouts
+            .set(self.open_checkouts.get() + usize::from(latest.is_some()));
+        Ok(latest)
+    }
+
+    async fn delete_checkout(&self, _: &str) {
+        self.open_checkouts.set(self.open_checkouts.get() - 1);
+    }
+
+    async fn list_mail(&self, _: &MailFolder) -> Result<MailListing> {
+        let (validity, messages) = &*self.mail.borrow();
+        Ok(MailListing {
+            validity: *validity,
+            uids: messages.keys().copied().collect(),
+        })
+    }
+
+    async fn read_mail(
+        &self,
+        _: &MailFolder,
+        uids: &[u32],
+        _: usize,
+    ) -> Result<Vec<Option<Vec<u8>>>> {
+        let (_, messages) = &*self.mail.borrow();
+        Ok(uids
+            .iter()
+            .map(|uid| messages.get(uid).map(|text| text.clone().into_bytes()))
+            .collect())
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {

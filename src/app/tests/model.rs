@@ -279,6 +279,26 @@ fn prose_is_whole_or_an_error_and_is_paid_for_once() {
 }
 
 #[test]
+fn only_a_model_on_somebodys_own_machine_gets_one_call_at_a_time() {
+    let vault = vault();
+    let at = |url: &str| {
+        let model = json!({"provider": "compatible", "name": "m", "base_url": url});
+        open(&vault, json!({"model": model})).concurrency
+    };
+    let own = [
+        "http://localhost:1234/v1",
+        "https://10.0.0.5/v1",
+        "https://box.lan/v1",
+        "https://llm.example.org:8443",
+    ];
+    assert_eq!(
+        (own.map(at), at("https://api.example.org/v1")),
+        ([1; 4], 64)
+    );
+    assert_eq!(open(&vault, choosing("anthropic")).concurrency, 64);
+}
+
+#[test]
 fn estimates_count_reasoning_and_cache_writes() {
     let vault = vault();
     let estimate = |provider: &str| {

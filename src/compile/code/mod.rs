@@ -45,6 +45,8 @@ const MANIFESTS: [&str; 8] = [
     "CMakeLists.txt",
 ];
 const COPY: &str = " (code)";
+/// Starts the origin of a repository that is followed, and so has no folder to be read from.
+pub const FOLLOWED: &str = "git:";
 /// The types of a repository's pages, which no schema has to list.
 pub const PAGE_TYPES: [&str; 3] = [STRUCTURE, "module", MAP];
 
@@ -211,6 +213,22 @@ pub fn is_gone(wiki: &Wiki, path: &str) -> bool {
     is_copy(wiki, path)
         && !vault.contains(path)
         && vault.contains(&format!("{}/{STRUCTURE}.md", parent(path)))
+}
+
+/// The compiled modules that a refresh has taken out of the copies of followed repositories.
+pub fn gone_from_followed(wiki: &Wiki) -> Vec<String> {
+    let mut followed = origins(wiki);
+    followed.retain(|_, origin| origin.starts_with(FOLLOWED));
+    let is_followed = |path: &str| {
+        followed
+            .keys()
+            .any(|name| parent(path) == copy_folder(wiki, name))
+    };
+    let missing = wiki.catalog.missing(&wiki.vault()).into_iter();
+    missing
+        .filter(|record| record.is_active() && is_followed(&record.source))
+        .map(|record| record.source.clone())
+        .collect()
 }
 
 /// The folder of a repository's pages.

@@ -18,7 +18,7 @@ use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 
 use super::modules::{self, Module};
-use super::{CodeFolder, STRUCTURE, copy_folder, imports, origins, snapshot, walk};
+use super::{CodeFolder, FOLLOWED, STRUCTURE, copy_folder, imports, origins, snapshot, walk};
 
 #[derive(Debug)]
 pub struct Repository {
@@ -44,6 +44,28 @@ impl Repository {
     ) -> Result<Self> {
         let folder = wanted.folder.trim_end_matches('/');
         let name = Self::name(wiki, host, folder, wanted.name.as_deref(), others).await?;
+        Self::read_as(wiki, host, folder, folder, name).await
+    }
+
+    /// Reads a followed repository from its checkout. `origin` is [`FOLLOWED`] and its address.
+    pub async fn of_checkout(
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        folder: &str,
+        origin: &str,
+        name: &str,
+    ) -> Result<Self> {
+        let name = Self::name(wiki, host, origin, Some(name), &[]).await?;
+        Self::read_as(wiki, host, folder, origin, name).await
+    }
+
+    async fn read_as(
+        wiki: &Wiki<'_>,
+        host: &dyn Host,
+        folder: &str,
+        origin: &str,
+        name: String,
+    ) -> Result<Self> {
         let layout = &wiki.schema.layout;
         let own = [&layout.wiki, &layout.raw];
         let tree = walk::read(host, folder, &|path| own.iter().any(|own| *own == path)).await?;
@@ -62,7 +84,7 @@ impl Repository {
             edges.filter_map(|(from, to)| Some((*module_of.get(from)?, *module_of.get(to)?)));
         let copy = copy_folder(wiki, &name);
         Ok(Self {
-            notes: snapshot::notes(&name, folder, &copy, &tree.files, &modules),
+            notes: snapshot::notes(&name, origin, &copy, &tree.files, &modules),
             imports: edges.filter(|(from, to)| from != to).collect(),
             others: tree
                 .paths
@@ -107,6 +129,11 @@ impl Repository {
                 .find(|(known, _)| known.eq_ignore_ascii_case(&name))
             {
                 Some((known, _)) if *known != name => true,
+                Some((_, origin))
+                    if origin.starts_with(FOLLOWED) || folder.starts_with(FOLLOWED) =>
+                {
+                    true
+                }
                 Some((_, origin)) => {
                     given.is_none()
                         && host

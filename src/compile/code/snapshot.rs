@@ -8,8 +8,8 @@ use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::{escape, fenced};
 use catena_notes::order;
 
-use super::STRUCTURE;
 use super::modules::{self, Module, is_ci, is_entry_point, is_manifest, is_test, language};
+use super::{FOLLOWED, STRUCTURE};
 
 /// The structural pass takes the topmost files of each kind, and the start of each entry point.
 const MAX_OF_A_KIND: usize = 8;
@@ -33,8 +33,15 @@ pub fn notes(
         front.set_text("title", title);
         front.set_text("repository", name);
         front.set_text(place.0, place.1);
+        let step = if origin.starts_with(FOLLOWED) {
+            "refresh"
+        } else {
+            "compile"
+        };
         let mut text = front.render("\n")
-            + "This is a copy, made for citing. The next compile of the repository replaces it.\n";
+            + &format!(
+                "This is a copy, made for citing. The next {step} of the repository replaces it.\n"
+            );
         for (path, code) in files {
             text += &format!(
                 "\n## {}\n\n{}\n",

@@ -100,6 +100,7 @@ impl Selection {
             known_sources(wiki)
                 .into_iter()
                 .chain(returned.map(|task| task.path))
+                .chain(code::gone_from_followed(wiki))
                 .map(found)
                 .collect()
         };

@@ -3,6 +3,7 @@
 //! Paths are relative to the vault, use `/` and are NFC.
 
 mod model;
+mod network;
 pub mod proposal;
 
 use async_trait::async_trait;
@@ -17,6 +18,9 @@ use crate::settings::ModelChoice;
 pub use catena_notes::vault::FileStat;
 pub use model::{
     ChatMessage, ModelEvent, ModelLimits, ModelPicture, ModelReply, ModelRequest, Tool, ToolCall,
+};
+pub use network::{
+    ApiCall, Checkout, CloneRequest, FetchReply, FetchRequest, MailFolder, MailListing, ServiceKey,
 };
 
 /// One host serves one operation, so progress and cancellation need no id.
@@ -73,8 +77,20 @@ pub trait Host {
 
     /// The IP addresses of a host name; none where the platform cannot tell.
     async fn look_up(&self, name: &str) -> Result<Vec<String>>;
-    /// One GET, without cookies, that follows no redirect. It gives the reply's head and its body.
+    /// One request, without cookies, that follows no redirect. It gives the reply's head and its body.
     async fn fetch(&self, request: &FetchRequest) -> Result<(FetchReply, Vec<u8>)>;
+    /// `None` if the latest commit is the known one. A message about the repository starts with its verb.
+    async fn check_out(&self, request: &CloneRequest) -> Result<Option<Checkout>>;
+    async fn delete_checkout(&self, folder: &str);
+    /// A message about the folder starts with its verb.
+    async fn list_mail(&self, folder: &MailFolder) -> Result<MailListing>;
+    /// The first `max_bytes` of each message, or `None` for one that is gone.
+    async fn read_mail(
+        &self,
+        folder: &MailFolder,
+        uids: &[u32],
+        max_bytes: usize,
+    ) -> Result<Vec<Option<Vec<u8>>>>;
 
     /// What a folder that a person named holds, with dot-files and without symbolic links; `None` if it is no folder.
     /// The path is the vault's, or one that only this host understands, such as an absolute one.
@@ -87,22 +103,6 @@ impl dyn Host + '_ {
     pub async fn read_one(&self, path: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.read(&[path.into()]).await?.pop().flatten())
     }
-}
-
-#[derive(Clone, Debug, Serialize, Tsify)]
-pub struct FetchRequest {
-    pub url: String,
-    /// What `look_up` gave and the core allowed. The host connects to no other.
-    pub addresses: Vec<String>,
-    /// A longer body, once decompressed, fails with `TooLarge`.
-    pub max_bytes: usize,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-pub struct FetchReply {
-    pub status: u16,
-    pub content_type: Option<String>,
-    pub location: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]

@@ -1,5 +1,6 @@
 //! What each provider can do, until its server or the person says otherwise. No other code asks which provider it has.
 
+use catena_notes::sentences::has_word;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -63,7 +64,7 @@ const HOSTED: Backend = Backend {
         tools: true,
         pictures: true,
         thinks: Some(true),
-        concurrency: 16,
+        concurrency: super::MAX_CONCURRENCY,
         input_price: None,
         output_price: None,
     },
@@ -184,9 +185,30 @@ impl Backend {
             tools: usual.tools && limits.tools != Some(false),
             pictures: limits.pictures.unwrap_or(usual.pictures),
             thinks: limits.thinks.or(usual.thinks),
-            concurrency: usual.concurrency,
+            concurrency: if self.is_local && (limits.remote || is_hosted(choice)) {
+                HOSTED.usual.concurrency
+            } else {
+                usual.concurrency
+            },
             input_price,
             output_price,
         }
     }
+}
+
+/// Whether a compatible server is a service such as DeepSeek or Groq, going by its address: HTTPS at a public name.
+fn is_hosted(choice: &ModelChoice) -> bool {
+    let address = choice.base_url.as_deref().unwrap_or_default().trim();
+    let host = address
+        .strip_prefix("https://")
+        .and_then(|rest| rest.split('/').next());
+    let ending = host
+        .filter(|host| !host.ends_with(".ts.net"))
+        .and_then(|host| host.rsplit_once('.'));
+    // A port or an IP address marks somebody's own machine.
+    let is_public = |ending: &str| {
+        ending.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !has_word("localhost local internal lan home arpa", ending)
+    };
+    choice.provider == Provider::Compatible && ending.is_some_and(|(_, ending)| is_public(ending))
 }

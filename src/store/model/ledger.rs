@@ -29,7 +29,7 @@ pub struct Entry {
 }
 
 /// One operation's part of the record.
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     operation: String,
     /// One for each call.
     calls: RefCell<Vec<Entry>>,

@@ -94,7 +94,7 @@ impl<'a> Model<'a> {
         let backend = Backend::of(choice.provider);
         let concurrency = match settings.concurrency {
             _ if choice.provider == Provider::Builtin => 1,
-            0 => backend.usual.concurrency,
+            0 => backend.capabilities(&choice, &limits.current()).concurrency,
             chosen => chosen.min(MAX_CONCURRENCY),
         };
         let model = Self {
@@ -171,11 +171,7 @@ impl<'a> Model<'a> {
 
     /// As the command line names it.
     pub fn name(&self) -> String {
-        if self.is_builtin() {
-            self.backend.name.into()
-        } else {
-            format!("{}:{}", self.backend.name, self.choice.name)
-        }
+        name_of(&self.choice)
     }
 
     pub fn usage(&self) -> Usage {
@@ -385,6 +381,14 @@ impl<'a> Model<'a> {
             tools: Vec::new(),
             must_answer: false,
         }
+    }
+}
+
+/// A choice as the command line names it.
+pub(crate) fn name_of(choice: &ModelChoice) -> String {
+    match Backend::of(choice.provider).name {
+        name if choice.provider == Provider::Builtin => name.into(),
+        name => format!("{name}:{}", choice.name),
     }
 }
 

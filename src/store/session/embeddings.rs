@@ -1,7 +1,7 @@
 //! The embeddings of the vault's passages. They cost money, so they outlive the index's cache and a note's edits:
 //! only a passage whose text is new goes to the provider.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::{Error, ErrorCode, Result};
@@ -14,6 +14,9 @@ use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::host::{EmbedRequest, Host, Progress, Step};
+use crate::model::ledger::Ledger;
+use crate::model::usage::Usage;
+use crate::model::{name_of, tokens};
 use crate::session::Session;
 use crate::settings::ModelChoice;
 
@@ -28,6 +31,8 @@ const MAX_DIMENSIONS: usize = 16_384;
 pub struct Embeddings {
     store: RefCell<Store>,
     turn: Mutex<()>,
+    /// One for the whole session, since every search is a call.
+    ledger: OnceCell<Ledger>,
 }
 
 #[derive(Default)]
@@ -220,7 +225,7 @@ async fn embed_next(
     known.extend(
         hashes
             .into_iter()
-            .zip(embed(host, model, &texts, false).await?),
+            .zip(embed(session, host, model, &texts, false).await?),
     );
     report.passages += texts.len();
     report.notes += batch.len();
@@ -239,6 +244,7 @@ async fn embed_next(
 }
 
 pub async fn embed(
+    session: &Session,
     host: &dyn Host,
     model: &ModelChoice,
     texts: &[String],
@@ -254,6 +260,22 @@ pub async fn embed(
                 query,
             })
             .await?;
+        // No provider's count reaches here, so the tokens are estimated.
+        let input_tokens = texts
+            .iter()
+            .map(|text| tokens::estimate(text))
+            .sum::<usize>() as u32;
+        let cost = model
+            .input_price
+            .map(|price| price * f64::from(input_tokens) / 1e6);
+        let usage = Usage {
+            calls: 1,
+            input_tokens,
+            output_tokens: 0,
+            cost,
+        };
+        let ledger = session.embeddings.ledger.get_or_init(|| Ledger::new(host));
+        ledger.open(host, name_of(model), usage).await;
         let is_sound = |values: &Vec<f32>| {
             values.len() == reply[0].len()
                 && (1..=MAX_DIMENSIONS).contains(&values.len())

@@ -137,6 +137,13 @@ export class Editor {
   focus() {
     this.cm.focus();
   }
+  getLine(line) {
+    return this.cm.state.doc.line(line + 1).text;
+  }
+  getSelection() {
+    const { from, to } = this.cm.state.selection.main;
+    return this.cm.state.sliceDoc(from, to);
+  }
   getCursor() {
     return this.offsetToPos(this.cm.state.selection.main.head);
   }

@@ -61,7 +61,10 @@ async function run(command: Command, operands: string[], flags: Flags): Promise<
   const pathOf = (typed: string): string => vault.pathOf(typed);
   const { signal } = cancellation;
   const dryRun = flags.has("dry-run");
-  const outcome = await command.run({ call, signal, operands, flags, settings, dryRun, pathOf, vault });
+  // An operation that failed may have left calls waiting for their turn, which would still be paid for.
+  const outcome = await command
+    .run({ call, signal, operands, flags, settings, dryRun, pathOf, vault })
+    .finally(() => cancellation.abort());
   if (!repository?.failure || outcome.exit === 1) return outcome;
   const error = { code: repository.failure.code, message: repository.failure.message };
   return { ...outcome, json: outcome.json.map((value) => ({ ...(value as object), error })), exit: 1 };

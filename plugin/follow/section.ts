@@ -21,7 +21,7 @@ export const following: Section = (el, catena) => {
       row.createSpan({ text: title || address, cls: "catena-followed", title: address, attr: { dir: "auto" } });
       badge(row, kind ? t.follow.kinds[kind] : t.follow.unknownKind, kind ? "plain" : "bad");
       button(row, t.follow.unfollow, () => unfollow(catena, entry)).setClass("mod-small");
-    }).addClass("mod-compact");
+    });
     fileLink(catena.app, hint(el, ""), path, { text: t.follow.openList });
   });
   // It fails only where reading the status fails too, and that is shown.

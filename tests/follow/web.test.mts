@@ -4,6 +4,9 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { nodeSystem } from "../../cli/system.mts";
+import { outsideFiles } from "../../plugin/host/outside-files.ts";
+import { isInCheckout, nodeGit } from "../../plugin/sources/git.ts";
 import { temporaryVault } from "../support/cli.mts";
 import { repository } from "../support/git.mts";
 import { AT_ONCE, assertCancels, feedOf, followingVault, startServer } from "./support.mts";
@@ -58,6 +61,27 @@ test("a followed repository reaches a cited page, and a second refresh changes n
   assert.match((await vault.run(["follow", `git:${project.root}#none`])).stderr, /has no branch called none/);
   assert.match((await vault.run(["follow", TMPDIR], { env: { TMPDIR } })).stderr, /cannot be fetched \(fatal: /);
   assert.deepEqual(readdirSync(TMPDIR), []);
+});
+
+test("the plugin's way of reading a checkout reaches nothing else, and nothing once it is deleted", async (t) => {
+  const project = temporaryVault(t, { "src/a.py": "# Counts cars.\n" });
+  const git = repository(project.root);
+  git("add", ".");
+  git("commit", "--quiet", "--message=Start");
+  const [{ checkOut, deleteCheckout }, { browse, load }] = [nodeGit(nodeSystem), outsideFiles(await nodeSystem())];
+  const { folder, commit } = await checkOut({ address: project.root });
+  assert.deepEqual(await browse(`${folder}/src`), [{ name: "a.py", is_folder: false }]);
+  assert.equal(new TextDecoder().decode(await load(`${folder}/src/a.py`, 100)), "# Counts cars.\n");
+  await assert.rejects(load(`${folder}/src/a.py`, 5), { code: "too_large" });
+  assert.deepEqual([folder, `${folder}/src`, `${folder}/../x`, `${folder}x`].map(isInCheckout), [
+    true,
+    true,
+    false,
+    false,
+  ]);
+  await deleteCheckout(folder);
+  assert.deepEqual([isInCheckout(folder), await browse(folder)], [false, null]);
+  assert.equal(await checkOut({ address: project.root, known: commit }), null);
 });
 
 test("a repository's redirect is not followed, and its address is tried with .git", async (t) => {

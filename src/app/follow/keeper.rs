@@ -1,7 +1,7 @@
 //! Decides what becomes of each thing that a refresh finds. It saves what is new, replaces a note only while that is as
 //! it was saved, and never brings back what a person deleted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use catena_formats::parts::Part;
 use catena_notes::error::{Error, ErrorCode, Result};
@@ -33,6 +33,8 @@ pub struct Keeper<'a> {
     pub record: Record,
     /// What the address at hand calls itself.
     pub title: String,
+    /// The fingerprints of the notes that were saved for any address.
+    pub saved: HashSet<String>,
     /// The paths of notes by their fingerprint, so that a source is known wherever it was moved.
     notes: HashMap<String, String>,
 }
@@ -68,6 +70,7 @@ impl<'a> Keeper<'a> {
             shelf,
             record: Record::default(),
             title: String::new(),
+            saved: HashSet::new(),
             notes,
         }
     }
@@ -127,11 +130,17 @@ impl<'a> Keeper<'a> {
         }
         let key = fingerprint(name);
         let present = present.and_then(|path| Some((self.exact_text(&path)?, path)));
-        let place = match (self.record.items.get(&key), present) {
+        let known = self.record.items.get(&key);
+        let place = match (known.filter(|known| !known.saved.is_empty()), present) {
             (None, None) => Place::New,
             (None, Some((text, path))) => Place::Other(path, text),
             (Some(known), present) => match (self.as_saved(known), present) {
                 (Some((path, text)), _) => Place::Ours(path, text),
+                // Another address on the list leads to it too, and keeps it up to date.
+                (None, Some((text, _))) if self.saved.contains(&fingerprint(&text)) => {
+                    self.remember(name, version);
+                    return None;
+                }
                 (None, Some((_, path))) => {
                     self.shelf.warn(message!(
                         followed_copy_edited,
@@ -176,10 +185,13 @@ impl<'a> Keeper<'a> {
         Ok(())
     }
 
-    pub fn save_note(&mut self, mut slot: Slot, folders: &[&str], meta: &Meta, body: &str) {
+    pub fn save_note(&mut self, slot: Slot, folders: &[&str], meta: &Meta, body: &str) {
         let today = self.host.now().date;
         if let (Place::New, Some(twin)) = (&slot.place, self.shelf.note_with(body)) {
-            slot.place = Place::Other(twin.clone(), self.exact_text(twin).unwrap_or_default());
+            // It gets a note of its own once it says something of its own.
+            self.shelf.duplicate(twin.clone());
+            self.record.items.entry(slot.key).or_default().version = slot.version;
+            return;
         }
         let (path, created) = match &slot.place {
             Place::New => (

@@ -46,12 +46,12 @@ pub struct Record {
     pub items: BTreeMap<String, Item>,
 }
 
-/// An entry, thread, page or message. Both fields are empty for one that is never fetched again.
+/// An entry, thread, page or message.
 #[derive(Clone, Default, PartialEq)]
 pub struct Item {
-    /// Stands for what its origin held.
+    /// Stands for what its origin held. Empty for one that is never fetched again.
     pub version: String,
-    /// The [`fingerprint`] of the note as it was saved.
+    /// The [`fingerprint`] of its note as it was saved, if it got one.
     pub saved: String,
 }
 
@@ -111,6 +111,15 @@ impl List {
     pub fn record(&self, address: &Address) -> Record {
         let record = self.records.get(&fingerprint(&address.identity()));
         record.cloned().unwrap_or_default()
+    }
+
+    /// The fingerprints of all notes that were saved.
+    pub fn saved(&self) -> impl Iterator<Item = String> {
+        let items = self
+            .records
+            .values()
+            .flat_map(|record| record.items.values());
+        items.map(|item| item.saved.clone())
     }
 
     pub fn set_record(&mut self, address: &Address, record: Record) {

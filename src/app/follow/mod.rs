@@ -286,7 +286,9 @@ async fn refresh_one(
     full: bool,
     is_new: bool,
 ) -> Result<()> {
-    let before = List::of(&keeper.shelf.editor).record(address);
+    let list = List::of(&keeper.shelf.editor);
+    let before = list.record(address);
+    keeper.saved = list.saved().collect();
     (keeper.record, keeper.title) = (before.clone(), String::new());
     let fetched = match &address.target {
         Target::Web(url) => web::refresh(keeper, url, full).await,

@@ -442,6 +442,42 @@ fn entries_without_a_page_or_with_one_name_do_not_replace_each_other() {
 }
 
 #[test]
+fn an_entry_that_repeats_another_is_saved_once_it_differs() {
+    let vault = vault();
+    publish(
+        &vault,
+        &[("Ice", "More to come."), ("Fish", "More to come.")],
+    );
+    assert_eq!(follow(&vault, FEED)["duplicates"], json!([ICE]));
+    assert_settled(&vault);
+    publish(&vault, &[("Ice", "More to come."), ("Fish", "They came.")]);
+    assert_eq!(refresh(&vault)["added"], json!(["raw/River news/Fish.md"]));
+}
+
+#[test]
+fn an_entry_of_two_feeds_has_one_note() {
+    let vault = vault();
+    let publish_both = |text: &str| {
+        publish(&vault, &[("Ice", text)]);
+        let feed = vault.host.web.borrow()[FEED].1.clone();
+        serve(&vault, "https://news.example/all", "text/xml", feed);
+    };
+    publish_both("It froze.");
+    follow(&vault, FEED);
+    assert_eq!(
+        follow(&vault, "https://news.example/all")["duplicates"],
+        json!([ICE])
+    );
+    publish_both("It thawed.");
+    let report = refresh(&vault);
+    assert_eq!(
+        (&report["updated"], &report["warnings"]),
+        (&json!([ICE]), &json!([]))
+    );
+    assert_settled(&vault);
+}
+
+#[test]
 fn a_hacker_news_thread_is_fetched_again_only_when_it_has_more_comments() {
     let vault = vault();
     let api = "https://hn.algolia.com/api/v1";
@@ -534,6 +570,12 @@ fn a_repository_follows_its_commits_and_a_module_that_is_gone_is_retracted() {
         vault.wiki().contains("height of the sea") && !vault.wiki().contains("phase of the moon")
     );
     assert_settled(&vault);
+
+    assert!(
+        !vault.run("lint", json!({}))["findings"]
+            .to_string()
+            .contains("dead-link")
+    );
 
     // Another repository of that name gets a copy of its own.
     assert_eq!(

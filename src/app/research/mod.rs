@@ -11,7 +11,7 @@ use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
-use catena_store::host::Host;
+use catena_store::host::{Host, Progress, Step};
 use catena_store::model::prompt::{Prompt, Shape};
 use catena_store::model::usage::Usage;
 use catena_store::model::{Model, reply};
@@ -97,6 +97,12 @@ pub async fn propose_queries(
         });
     };
 
+    show(
+        host,
+        message!(progress_proposing, "Thinking of queries"),
+        0,
+        1,
+    );
     let wiki = Wiki::open(session, host).await?;
     let near = wiki.related(
         question.clone(),
@@ -156,7 +162,13 @@ pub async fn search_web(
         return Err(Error::new(ErrorCode::Usage, message));
     }
     let (mut lists, mut warnings) = (Vec::new(), Vec::new());
-    for query in &queries {
+    for (done, query) in queries.iter().enumerate() {
+        show(
+            host,
+            message!(progress_searching_web, "Searching for “{query}”", query),
+            done,
+            queries.len(),
+        );
         match service.search(host, query).await {
             Ok(found) if found.is_empty() => {
                 warnings.push(message!(
@@ -188,6 +200,16 @@ pub async fn search_web(
         }
     }
     Ok(WebResults { results, warnings })
+}
+
+fn show(host: &dyn Host, message: Message, done: usize, total: usize) {
+    host.progress(&Progress {
+        step: Step::Read,
+        path: None,
+        message,
+        done,
+        total,
+    });
 }
 
 /// Each on one line and short enough, without empty ones and repeats.

@@ -67,7 +67,7 @@ export const agent: Agent = {
       ...(request.effort ? [`--effort=${request.effort}`] : []),
     ];
     const env = { ...ENVIRONMENT, CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(request.max_output_tokens) };
-    const onLine = (line: string) => read((parseJson(line) ?? {}) as Line, draft);
+    const onLine = (line: string) => read(parseJson(line) ?? {}, draft);
     const { errors } = await sandbox.run({ args, env, input: inputOf(request), onLine });
     if (draft.finish === undefined) throw new ProgramFailure(errors);
   },

@@ -113,7 +113,7 @@ export const agent: Agent = {
       args.push(`--image=${await sandbox.write(name, picture.base64, "base64")}`);
     }
     const input = promptOf(request).replace(/\$(?=\w)/g, () => `$${WORD_JOINER}`);
-    const onLine = (line: string) => read((parseJson(line) ?? {}) as Line, draft);
+    const onLine = (line: string) => read(parseJson(line) ?? {}, draft);
     const { errors } = await sandbox.run({ args: [...args, "--", "-"], env: ENVIRONMENT, input, onLine });
     if (draft.finish === undefined) throw new ProgramFailure(errors);
   },

@@ -17,7 +17,7 @@ export interface Run {
   /** It starts programs of its own and leaves them running when it is ended, so they are ended with it. */
   hasHelpers?: boolean;
   /** The program is ended if this returns `"stop"` or throws. */
-  onLine(line: string): "stop" | void;
+  onLine: (line: string) => "stop" | void;
 }
 
 export interface Exit {
@@ -34,7 +34,7 @@ export function run({ childProcess, process }: System, options: Run): Promise<Ex
   if (signal?.aborted) return Promise.reject(cancelled());
   return new Promise((resolve, reject) => {
     const child = childProcess.spawn(file, args, { cwd: folder, env, windowsHide: true, detached: isGroup });
-    const kill = (how: NodeJS.Signals): void => {
+    const kill = (how: "SIGTERM" | "SIGKILL"): void => {
       try {
         if (isGroup && child.pid) process.kill(-child.pid, how);
         else child.kill(how);

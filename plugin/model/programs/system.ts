@@ -6,5 +6,5 @@ export interface System {
   fs: typeof import("node:fs/promises");
   os: Pick<typeof import("node:os"), "tmpdir" | "homedir">;
   path: typeof import("node:path");
-  process: Pick<NodeJS.Process, "env" | "platform" | "arch" | "kill">;
+  process: Pick<typeof import("node:process"), "env" | "platform" | "arch" | "kill">;
 }

@@ -35,12 +35,12 @@ const MAX_ROUNDS: usize = 30;
 const BUDGET: usize = 80_000;
 const MIN_BUDGET: usize = 100;
 /// With the instructions and the tools, the first request stays under 24,000 characters.
-const OPENING_CHARACTERS: usize = 16_500;
+const OPENING_CHARACTERS: usize = 16_000;
 const RESULT_TOKENS: usize = 12_000;
 const MIN_RESULT_TOKENS: usize = 150;
 /// Kept free for the request to answer, and for what a call itself takes.
 const SPARE_TOKENS: usize = 200;
-const MAX_CALLS_AT_ONCE: usize = 8;
+const MAX_CALLS_AT_ONCE: usize = 12;
 const ANSWER_NOW: &str = "There is no more to read. Answer now, from what you have.";
 
 pub enum Outcome {

@@ -43,6 +43,11 @@ export class FileRoles extends Component {
     return this.fed.get(path ?? "");
   }
 
+  /** How many sources fed a page. */
+  sourcesOf(page: string | undefined): number {
+    return this.current?.sources.filter(({ pages }) => pages.includes(page ?? "")).length ?? 0;
+  }
+
   override onload(): void {
     const { app, jobs, settings } = this.parts;
     const outdate = (): void => {

@@ -29,15 +29,17 @@ function statusLines(status: Status): string[] {
   const tally = new Map<string, number>();
   for (const source of sources) tally.set(source.status, (tally.get(source.status) ?? 0) + 1);
   const states = [...tally].map(([state, number]) => `${number} ${state}`).join(", ");
+  const line = ({ path, detail }: SourceStatus): string => (detail ? `${path}: ${detail}` : path);
+  const emptied = sources.filter((source) => source.status === "changed" && source.next === "retract");
   const sourcesIn = (state: string): string[] =>
-    sources
-      .filter((source) => source.status === state)
-      .map(({ path, detail }) => (detail ? `${path}: ${detail}` : path));
+    sources.filter((source) => source.status === state && !emptied.includes(source)).map(line);
   return [
     initialised
       ? `${count(pages, "page")}, ${count(sources.length, "source")}${states && ` (${states})`}.`
       : 'There is no wiki here yet. "catena init" or "catena compile" sets one up.',
     ...Object.entries(STEPS).flatMap(([state, heading]) => section(`${heading}:`, sourcesIn(state))),
+    ...section('Emptied (restore their text, or "catena retract PATH"):', emptied.map(line)),
+    ...(status.batch_running ? ["A batch is being compiled right now."] : []),
     ...section('Left of an interrupted batch ("catena compile --resume" goes on):', queued),
     ...section(
       "Stale pages (they quote words that their sources no longer hold):",

@@ -1,4 +1,4 @@
-import { compileBatch, compileOne, hasModel } from "../jobs/compile";
+import { compileBatch, compileOne, hasLanguageModel, hasModel } from "../jobs/compile";
 import { retract } from "../jobs/retract";
 import { t } from "../strings";
 import { askText } from "../ui/dialogs";
@@ -19,6 +19,7 @@ export const compileWithFocus = {
   name: t.commands.compileWithFocus,
   icon: "crosshair",
   async runOn(catena, file) {
+    if (!(await hasLanguageModel(catena))) return;
     const { focusLabel: label, focusHelp: help, start: action } = t.compile;
     const focus = await askText(catena, { title: t.commands.compileWithFocus, label, help, action });
     if (focus) await compileOne(catena, file.path, focus);
@@ -49,9 +50,8 @@ export const upgradeDrafts = {
   name: t.commands.upgrade,
   icon: "book-up",
   async run(catena) {
-    const { model } = await catena.settings.load();
-    if (!model || model.provider === "builtin") notify(catena, t.compile.upgradeNeedsModel);
-    else await compileBatch(catena, t.commands.upgrade, { upgrade: true }, t.compile.noDrafts);
+    if (!(await hasLanguageModel(catena))) return;
+    await compileBatch(catena, t.commands.upgrade, { upgrade: true }, t.compile.noDrafts);
   },
 } satisfies Command;
 

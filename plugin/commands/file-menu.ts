@@ -3,9 +3,11 @@ import { TFile, type Plugin, type TAbstractFile } from "obsidian";
 import type { Catena } from "../catena";
 import { compileBatch } from "../jobs/compile";
 import { t } from "../strings";
+import { openFile } from "../ui/links";
+import { NOTE, openView } from "../views/open";
 import { start, type FileCommand } from "./command";
 import { compileNote, retractSource, showFedPages } from "./compile";
-import { mergePage, revisePage, splitPage } from "./pages";
+import { comparePage, mergePage, revisePage, splitPage } from "./pages";
 
 interface Item {
   title: string;
@@ -43,9 +45,17 @@ function itemsFor(catena: Catena, file: TAbstractFile): Item[] {
     icon: command.icon,
     run: () => command.runOn(catena, file),
   });
+  const about: Item = {
+    title: NOTE.title,
+    icon: NOTE.icon,
+    async run() {
+      if (catena.app.workspace.getActiveFile() !== file) await openFile(catena.app, path);
+      await openView(catena.app, NOTE);
+    },
+  };
   return [
     ...(fileRoles.isOutside(path) ? [item(compileNote, title)] : []),
     ...(fileRoles.fedBy(path) ? [item(showFedPages), item(retractSource, t.commands.retractFile)] : []),
-    ...(fileRoles.isPage(path) ? [item(revisePage), item(mergePage), item(splitPage)] : []),
+    ...(fileRoles.isPage(path) ? [about, item(revisePage), item(comparePage), item(mergePage), item(splitPage)] : []),
   ];
 }

@@ -1,13 +1,13 @@
 // The commands that change one page. Each shows its changes first.
 import type { PageReport } from "../../pkg/catena";
 import type { Catena } from "../catena";
-import { hasModel } from "../jobs/compile";
+import { hasLanguageModel, hasModel } from "../jobs/compile";
 import type { Job } from "../jobs/job";
 import { previewed } from "../jobs/preview";
 import { t } from "../strings";
 import { askText } from "../ui/dialogs";
 import { confirmEstimate } from "../ui/estimate";
-import { openFile } from "../ui/links";
+import { nameOf, openFile } from "../ui/links";
 import { notify } from "../ui/notices";
 import { pick, pickFile } from "../ui/picker";
 import type { Command } from "./command";
@@ -17,8 +17,9 @@ export const renamePage = {
   name: t.pages.rename,
   icon: "pencil",
   async runOn(catena, { path: page }) {
-    const name = await askName(catena, t.pages.rename, t.pages.renameHelp);
-    if (name) await change(catena, t.pages.rename, (job, dry_run) => job.call("rename_page", { page, name, dry_run }));
+    const name = await askName(catena, t.pages.rename, t.pages.renameHelp, nameOf(page));
+    if (!name || name === nameOf(page)) return;
+    await change(catena, t.pages.rename, (job, dry_run) => job.call("rename_page", { page, name, dry_run }));
   },
 } satisfies Command;
 
@@ -72,10 +73,11 @@ export const reviseAll = {
   name: t.pages.reviseAll,
   icon: "wand-sparkles",
   async run(catena) {
-    if (!(await hasModel(catena))) return;
+    if (!(await hasLanguageModel(catena))) return;
     await catena.jobs.run(t.pages.reviseAll, async (job) => {
       await catena.configure();
       const estimate = await job.call("estimate_revision", { all: true });
+      if (estimate.sources.length === 0) return void notify(catena, t.pages.noneToRevise);
       const instruction = await confirmEstimate(catena, estimate, {
         title: t.pages.reviseAllTitle(estimate.sources.length),
         list: t.pages.list,
@@ -94,7 +96,7 @@ export const comparePage = {
   name: t.pages.compare,
   icon: "columns-3",
   async runOn(catena, { path: page }) {
-    if (!(await hasModel(catena))) return;
+    if (!(await hasLanguageModel(catena))) return;
     const { others } = await catena.core.call("page_choices", { page });
     const other = await pickFile(catena, t.pages.compareWith, others);
     if (other)
@@ -102,10 +104,12 @@ export const comparePage = {
   },
 } satisfies Command;
 
-export async function revise(catena: Catena, page: string): Promise<void> {
-  if (!(await hasModel(catena))) return;
-  const { revise: title, instruction: label, instructionHelp: help, reviseAction: action } = t.pages;
-  const instruction = await askText(catena, { title, label, help, action, multiline: true, optional: true });
+/** `value` is an instruction to suggest. */
+export async function revise(catena: Catena, page: string, value?: string): Promise<void> {
+  if (!(await hasLanguageModel(catena))) return;
+  const title = t.jobs.revise(nameOf(page));
+  const { instruction: label, instructionHelp: help, reviseAction: action } = t.pages;
+  const instruction = await askText(catena, { title, label, help, action, value, multiline: true, optional: true });
   if (instruction === undefined) return;
   await catena.jobs.run(title, async (job) => {
     await catena.configure();
@@ -117,7 +121,7 @@ export async function split(catena: Catena, page: string): Promise<void> {
   const { sections } = await catena.core.call("page_choices", { page });
   if (sections.length === 0) return void notify(catena, t.pages.noSections);
   const heading = await pick(catena, t.pages.section, sections);
-  const name = heading && (await askName(catena, t.pages.split, t.pages.splitHelp));
+  const name = heading && (await askName(catena, t.pages.split, t.pages.splitHelp, heading));
   if (!heading || !name) return;
   await change(catena, t.pages.split, (job, dry_run) => job.call("split_page", { page, heading, name, dry_run }));
 }
@@ -127,8 +131,8 @@ export async function create(catena: Catena, name: string): Promise<void> {
   await change(catena, t.pages.create, (job, dry_run) => job.call("create_page", { name, dry_run }));
 }
 
-function askName(catena: Catena, title: string, help: string): Promise<string | undefined> {
-  return askText(catena, { title, label: t.pages.name, help, action: t.pages.preview });
+function askName(catena: Catena, title: string, help: string, value?: string): Promise<string | undefined> {
+  return askText(catena, { title, label: t.pages.name, help, value, action: t.pages.preview });
 }
 
 async function change(

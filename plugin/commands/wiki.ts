@@ -25,10 +25,15 @@ export const setUpFromTemplate = {
   name: t.commands.setUpFromTemplate,
   icon: "layout-template",
   async run(catena) {
-    const templates = Object.entries(t.commands.templates);
-    const labels = templates.map(([, label]) => label);
-    const chosen = await pick(catena, t.commands.templatePrompt, labels);
-    const template = templates.find(([, label]) => label === chosen)?.[0];
+    const { templates, templateHelp } = t.commands;
+    const names = Object.keys(templates) as (keyof typeof templates)[];
+    const named = (label: string | undefined) => names.find((name) => templates[name] === label);
+    const chosen = await pick(catena, t.commands.templatePrompt, Object.values(templates), (label, el) => {
+      const name = named(label);
+      el.createDiv({ text: label });
+      if (name) el.createDiv({ text: templateHelp[name], cls: "suggestion-note" });
+    });
+    const template = named(chosen);
     if (template) await catena.jobs.run(t.commands.setUp, (job) => job.call("init", { template }));
   },
 } satisfies Command;

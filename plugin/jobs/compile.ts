@@ -1,5 +1,5 @@
 // The ways to start a compile: one source at once, or a batch after its estimate.
-import type { CompileRequest } from "../../pkg/catena";
+import type { CompileRequest, Status } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { openSettings } from "../settings/open";
 import { t } from "../strings";
@@ -17,15 +17,32 @@ export const BATCH_FLAG = "catena-wiki-batch";
 export async function compileOne(catena: Catena, path: string, focus?: string): Promise<Report | undefined> {
   if (!(await hasModel(catena))) return undefined;
   return catena.jobs.run(t.jobs.compile(nameOf(path)), async (job) => {
-    await catena.configure();
-    const review = catena.settings.current.review_single;
-    // A review may wait until the app is closed, and is then offered again at its next start.
-    const isFlagged = review && !catena.app.loadLocalStorage(BATCH_FLAG);
-    if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, true);
-    const report = await job.call("compile", { paths: [path], focus, review });
-    if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, null);
-    return report;
+    const report = await runOne(catena, job, { paths: [path], focus });
+    if (report.sources?.[0]?.status !== "unchanged") return report;
+    const about = await job.call("about_note", { path });
+    if (about.kind !== "source" || about.next !== "upgrade") return report;
+    const isWanted = await ask(catena, {
+      title: t.compile.upgradeTitle(nameOf(path)),
+      draw: (content) => content.createEl("p", { text: t.compile.upgradeHelp }),
+      choices: { yes: t.compile.upgrade },
+    });
+    return isWanted ? runOne(catena, job, { paths: [path], focus, upgrade: true }) : undefined;
   });
+}
+
+export function upgradeOne(catena: Catena, path: string): Promise<Report | undefined> {
+  return catena.jobs.run(t.jobs.upgrade(nameOf(path)), (job) => runOne(catena, job, { paths: [path], upgrade: true }));
+}
+
+async function runOne(catena: Catena, job: Job, request: CompileRequest): Promise<Report> {
+  await catena.configure();
+  const review = catena.settings.current.review_single;
+  // A review may wait until the app is closed, and is then offered again at its next start.
+  const isFlagged = review && !catena.app.loadLocalStorage(BATCH_FLAG);
+  if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, true);
+  const report = await job.call("compile", { ...request, review });
+  if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, null);
+  return report;
 }
 
 /** `nothing` is what to say when no source has work to do. */
@@ -52,8 +69,16 @@ export async function compileBatch(
   });
 }
 
-export function resumeBatch(catena: Catena): Promise<void> {
-  return compileBatch(catena, t.jobs.resume, { resume: true }, t.compile.nothingNew);
+/** How to tell of what a stopped batch left, and how to go on with it. */
+export function leftOver(catena: Catena, { queued, awaits_review }: Pick<Status, "queued" | "awaits_review">) {
+  const [only] = awaits_review && queued.length === 1 ? queued : [];
+  if (only === undefined) {
+    const resume = () => compileBatch(catena, t.jobs.resume, { resume: true }, t.compile.nothingNew);
+    return { text: t.jobs.interrupted(queued.length), action: t.jobs.goOn, resume };
+  }
+  // The model's replies were kept, so there is no cost to ask about.
+  const resume = () => catena.jobs.run(t.jobs.compile(nameOf(only)), (job) => runBatch(catena, job, { resume: true }));
+  return { text: t.jobs.reviewWaits(nameOf(only)), action: t.jobs.review, resume };
 }
 
 export async function runBatch(catena: Catena, job: Job, request: CompileRequest): Promise<Report> {
@@ -75,4 +100,17 @@ export async function hasModel(catena: Catena): Promise<boolean> {
   if (choice === "settings") openSettings(catena);
   if (choice === "builtin") await catena.settings.update({ model: { provider: "builtin" } });
   return choice === "builtin";
+}
+
+/** For what the built-in drafter cannot do. Says so before a person has typed anything in vain. */
+export async function hasLanguageModel(catena: Catena): Promise<boolean> {
+  const { model } = await catena.settings.load();
+  if (model && model.provider !== "builtin") return true;
+  const choice = await ask(catena, {
+    title: t.compile.noModelTitle,
+    draw: (content) => content.createEl("p", { text: t.compile.needsLanguageModel }),
+    choices: { settings: t.common.openSettings },
+  });
+  if (choice) openSettings(catena);
+  return false;
 }

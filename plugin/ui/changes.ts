@@ -44,7 +44,7 @@ export function evidenceList(app: App, parent: HTMLElement, evidence: Evidence[]
     const figure = list.createEl("figure");
     figure.createEl("blockquote", { text: quote, attr: { dir: "auto" } });
     const caption = figure.createEl("figcaption");
-    fileLink(app, caption, source, { text: title, location });
+    fileLink(app, caption, source, { text: title, location, quote });
     if (date || dated) caption.createSpan({ text: date ?? t.common.undated, cls: "catena-date" });
   }
 }

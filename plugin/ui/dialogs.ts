@@ -72,6 +72,8 @@ export async function askText(catena: Catena, question: TextQuestion): Promise<s
   });
   const closed = untilClosed(catena, modal.addCancelButton(t.common.cancel));
   input.focus();
+  // A name or an instruction that is only suggested is replaced by typing.
+  input.select();
   await closed;
   return answer;
 }

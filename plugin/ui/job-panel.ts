@@ -51,10 +51,11 @@ export class JobPanel {
     setText(this.position, counted ? t.jobs.position(done, total) : "");
     setText(this.message, describe(job));
     setText(this.pause.buttonEl, job.paused ? t.jobs.goOn : t.jobs.pause);
-    const percent = counted ? Math.round((100 * done) / total) : null;
+    // Sources are finished a window at a time, and an empty bar would look stuck until the first is.
+    const percent = counted && done > 0 ? Math.round((100 * done) / total) : null;
     this.bar.setValue(percent ?? 100);
     this.meter.setAttrs({ "aria-valuenow": percent, "aria-label": job.title });
-    this.meter.toggleClass("is-unmeasured", !counted);
+    this.meter.toggleClass("is-unmeasured", percent === null);
     this.meter.toggleClass("is-idle", job.paused || reviewing);
     this.review.buttonEl.toggle(reviewing);
     this.pause.buttonEl.toggle(!reviewing);

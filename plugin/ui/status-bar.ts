@@ -1,9 +1,9 @@
-// The status bar's item: the running job, or what the current note fed, or else the way to the home view.
+// The status bar's item: the running job, what the current note fed or rests on, or else the way to the home view.
 import { Component, setIcon, setTooltip } from "obsidian";
 import type { Catena } from "../catena";
 import { showFedPages } from "../commands/compile";
 import { t } from "../strings";
-import { HOME, openView } from "../views/open";
+import { HOME, NOTE, openView } from "../views/open";
 import { setText } from "./elements";
 import { describe } from "./job-panel";
 
@@ -35,18 +35,20 @@ export class StatusBar extends Component {
     const { app, jobs, fileRoles } = this.catena;
     const file = app.workspace.getActiveFile();
     const job = jobs.current?.progress ? jobs.current : undefined;
-    return { job, file, fed: job ? undefined : fileRoles.fedBy(file?.path) };
+    const path = job ? undefined : file?.path;
+    return { job, file, fed: fileRoles.fedBy(path), sources: path ? fileRoles.sourcesOf(path) : 0 };
   }
 
   private update(): void {
-    const { job, fed } = this.subject;
-    const text = job ? describe(job) : fed ? t.home.fed(fed.pages.length) : "";
+    const { job, fed, sources } = this.subject;
+    const ofNote = fed ? t.home.fed(fed.pages.length) : sources > 0 ? t.page.pane.from(sources) : "";
+    const text = job ? describe(job) : ofNote;
     setText(this.text, text);
     setTooltip(this.el, text ? `${t.name}: ${text}` : t.name, { placement: "top" });
   }
 
   private press(): Promise<unknown> {
-    const { file, fed } = this.subject;
-    return file && fed ? showFedPages.runOn(this.catena, file) : openView(this.catena.app, HOME);
+    const { file, fed, sources } = this.subject;
+    return file && fed ? showFedPages.runOn(this.catena, file) : openView(this.catena.app, sources > 0 ? NOTE : HOME);
   }
 }

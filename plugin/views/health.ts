@@ -26,7 +26,7 @@ const NEXT: Record<NextAction, (catena: Catena, subject: string) => Promise<unkn
   retract: (catena, path) => retract(catena, path),
   create: (catena, name) => create(catena, name),
   split: (catena, path) => split(catena, path),
-  revise: (catena, path) => revise(catena, path),
+  revise: (catena, path) => revise(catena, path, t.pages.sayOnce),
   resolve: (catena) => openView(catena.app, HOME),
 };
 

@@ -2,9 +2,11 @@
 import type { TFile } from "obsidian";
 import type { AboutNote, RelatedPage } from "../../pkg/catena";
 import { start } from "../commands/command";
+import { compileWithFocus } from "../commands/compile";
+import { comparePage, revisePage } from "../commands/pages";
 import { compileOne } from "../jobs/compile";
 import { retract } from "../jobs/retract";
-import { revisePage } from "../commands/pages";
+import { SOURCE_ACTIONS } from "../jobs/source-actions";
 import { t } from "../strings";
 import { badge, button, emptyState, hint, pagedList } from "../ui/elements";
 import { fileLink, nameOf } from "../ui/links";
@@ -53,8 +55,11 @@ export class NoteView extends viewOf(NOTE) {
 
   private drawPage(file: TFile, { can_revise, sources, disputes, related }: About<"page">): void {
     const { catena, bodyEl } = this;
-    if (can_revise)
-      button(bodyEl.createDiv("catena-actions"), words.revise, () => start(catena, revisePage.runOn(catena, file)));
+    if (can_revise) {
+      const actions = bodyEl.createDiv("catena-actions");
+      button(actions, words.revise, () => start(catena, revisePage.runOn(catena, file)));
+      button(actions, t.pages.compareWith, () => start(catena, comparePage.runOn(catena, file)));
+    }
     const list = this.section(words.sources, sources.length);
     if (sources.length === 0) hint(list, words.noSources);
     pagedList(list, sources, (row, { path, title, quotes, stale }) => {
@@ -71,16 +76,15 @@ export class NoteView extends viewOf(NOTE) {
     if (related.length > 0) this.drawPages(words.related, related);
   }
 
-  private drawSource({ path }: TFile, { state, page, fed }: About<"source">): void {
+  private drawSource({ path }: TFile, { state, next, page, fed }: About<"source">): void {
     const { catena, bodyEl } = this;
     const row = bodyEl.createDiv("catena-row");
     fileLink(this.app, row, page, { text: t.home.summaryPage });
     stateBadge(row, state);
     if (state === "retracted") return;
     const actions = bodyEl.createDiv("catena-actions");
-    if (["changed", "partial", "draft"].includes(state))
-      button(actions, t.home.compile, () => compileOne(catena, path));
-    button(actions, t.home.retract, () => retract(catena, path));
+    if (next) button(actions, SOURCE_ACTIONS[next].text, () => SOURCE_ACTIONS[next].run(catena, path)).setCta();
+    if (next !== "retract") button(actions, t.home.retract, () => retract(catena, path));
     const list = this.section(words.fed, fed.length);
     if (fed.length === 0) hint(list, t.home.fed(0));
     pagedList(list, fed, (row, { path, quotes }) => {
@@ -90,9 +94,13 @@ export class NoteView extends viewOf(NOTE) {
     }).addClass("mod-compact");
   }
 
-  private drawOther({ path }: TFile, { can_compile, related }: About<"other">): void {
+  private drawOther(file: TFile, { can_compile, related }: About<"other">): void {
     const { catena, bodyEl } = this;
-    if (can_compile) button(bodyEl.createDiv("catena-actions"), t.commands.compileFile, () => compileOne(catena, path));
+    if (can_compile) {
+      const actions = bodyEl.createDiv("catena-actions");
+      button(actions, t.commands.compileFile, () => compileOne(catena, file.path));
+      button(actions, words.withFocus, () => start(catena, compileWithFocus.runOn(catena, file)));
+    }
     if (related.length > 0) this.drawPages(words.known, related);
     else hint(bodyEl, words.nothingKnown);
   }

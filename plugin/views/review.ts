@@ -53,6 +53,7 @@ export class ReviewView extends viewOf(REVIEW) {
     this.syncs = [];
     this.pages = proposal.pages;
     const body = this.contentEl.createDiv("catena-scroll").createDiv("catena-column mod-wide");
+    body.createDiv({ text: this.job?.title, cls: "catena-hint" });
     const heading = body.createEl("h1", { attr: { tabindex: -1 } });
     fileLink(this.app, heading, proposal.source, { text: proposal.title });
     this.drawIntroduction(body, proposal);

@@ -3,6 +3,7 @@ import type { Welcome } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { compileAll } from "../commands/compile";
 import { addSource } from "../commands/sources";
+import { setUpFromTemplate } from "../commands/wiki";
 import { adoptWiki } from "../jobs/adopt";
 import { compileOne } from "../jobs/compile";
 import { PROVIDERS, isProgram } from "../model/providers";
@@ -44,6 +45,9 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
   if (hasNotes) compiling(words.chooseNote, () => compileChosen(catena));
   button(actions, words.addSource, () => addSource.run(catena));
   if (!isReady && (hasNotes || first)) hint(el, words.needsModel);
+  if (found.has_wiki || adoptable) return;
+  el.createEl("p", { text: words.template });
+  button(el.createDiv("catena-actions"), words.chooseTemplate, () => setUpFromTemplate.run(catena));
 }
 
 /** Whether nothing that a call needs is plainly missing. */

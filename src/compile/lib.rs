@@ -58,6 +58,7 @@ pub async fn compile(
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {
+        selection.holder = Some(host.holder());
         selection.save(host).await?;
     }
     model::prune_cache(host, false).await;
@@ -77,6 +78,9 @@ pub async fn compile(
     if is_queued && (report.error.is_none() || !is_batch) {
         // A queue that stays behind has nothing left to do, and is never shown.
         let _ = select::clear_queue(session, host, NoRequest {}).await;
+    } else if is_queued {
+        // Where this fails, the batch counts as stopped once this program has ended.
+        let _ = Selection::leave(host).await;
     }
     for record in missing.iter().filter(|_| request.paths.is_empty()) {
         // The note of a module that is gone has just been retracted.

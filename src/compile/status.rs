@@ -74,10 +74,11 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
             .extend(crate::review::decisions::disputes(&wiki, &path, &page));
     }
     // While a batch runs, its queue is not one that was interrupted.
-    if let Some(queue) = Selection::saved(host)
-        .await?
-        .filter(|_| !session.writing.get())
-    {
+    let queue = Selection::saved(host).await?;
+    if let Some(queue) = &queue {
+        status.batch_running = session.writing.get() || queue.runs_elsewhere(host).await;
+    }
+    if let Some(queue) = queue.filter(|_| !status.batch_running) {
         let assumed = scan.following.assumed(&wiki);
         let wiki = assumed.as_ref().unwrap_or(&wiki);
         for item in &queue.items {
@@ -94,6 +95,7 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
                 status.queued.push(item.path.clone());
             }
         }
+        status.awaits_review = queue.review && !status.queued.is_empty();
     }
     Ok(Status {
         sources: scan.sources,

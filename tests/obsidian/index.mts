@@ -13,7 +13,7 @@ const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const PLUGIN_FOLDER = ".obsidian/plugins/catena-wiki";
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 800 };
-const PATIENCE = 30_000;
+const PATIENCE = Number(process.env.CATENA_PATIENCE ?? 30_000);
 
 export { skip } from "../support/browser.mts";
 

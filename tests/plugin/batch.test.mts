@@ -23,7 +23,7 @@ test("a batch starts after its estimate, and can be paused", { skip }, async (t)
   await obsidian.command("compile-all");
   await obsidian.click("Compile", obsidian.dialog);
   await obsidian.until(() => gate.held.length > 0);
-  await home.getByText("1 of 3").waitFor();
+  await home.getByText("0 of 3").waitFor();
   await obsidian.command("rebuild-index");
   await obsidian.click("Pause");
   await obsidian.screenshots("queue");
@@ -49,9 +49,9 @@ test("a batch that is cancelled, or cut short by a restart, can be resumed", { s
 
   await obsidian.click("Cancel", home);
   await gate.held[0].call.closed;
-  await home.getByText("A batch stopped with 2 sources left.").waitFor();
+  await home.getByText("A batch stopped with 3 sources left.").waitFor();
   await obsidian.screenshots("stopped");
-  assert.match(obsidian.read(BRIDGE), /September 2020/);
+  assert.ok(!obsidian.exists(BRIDGE), "the three are one window, which lands whole");
 
   await obsidian.click("Resume", home);
   await obsidian.click("Compile", obsidian.dialog);
@@ -59,7 +59,7 @@ test("a batch that is cancelled, or cut short by a restart, can be resumed", { s
   await obsidian.restart();
   gate.release();
   await obsidian.click("Resume", obsidian.notices);
-  await obsidian.dialog.getByText("Compile 2 sources?").waitFor();
+  await obsidian.dialog.getByText("Compile 3 sources?").waitFor();
   await obsidian.click("Compile", obsidian.dialog);
   await obsidian.idle();
 

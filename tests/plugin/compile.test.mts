@@ -73,23 +73,30 @@ test("on a phone, a server without CORS is reached through requestUrl", { skip }
   assert.equal(server.calls[0].headers.origin, undefined);
 });
 
-test("without a model it offers the built-in drafter, whose drafts a model can upgrade", { skip }, async (t) => {
-  const { obsidian, server, model, press, home } = await openWiki(t, { settings: { model: null } });
-  await press(REPORT);
-  await obsidian.dialog.getByText("Choose a model first").waitFor();
-  await obsidian.screenshots("no-model");
-  await obsidian.click("Use the built-in drafter");
-  await obsidian.notices.getByText("This is a draft").waitFor();
-  assert.equal(server.calls.length, 0);
+test(
+  "without a model it offers the built-in drafter, whose draft the ribbon then offers to upgrade",
+  { skip },
+  async (t) => {
+    const { obsidian, server, model, press, home } = await openWiki(t, { settings: { model: null } });
+    await press(REPORT);
+    await obsidian.dialog.getByText("Choose a model first").waitFor();
+    await obsidian.screenshots("no-model");
+    await obsidian.click("Use the built-in drafter");
+    await obsidian.notices.getByText("This is a draft").waitFor();
+    assert.equal(server.calls.length, 0);
 
-  await obsidian.page.evaluate((chosen) => standIn.plugin.catena.settings.update({ model: chosen }), model);
-  await obsidian.command("open-home");
-  await obsidian.click("Upgrade 1 draft");
-  await obsidian.click("Compile", obsidian.dialog);
-  await obsidian.idle();
-  await home.locator(`[data-key="${REPORT}"]`).getByText("Compiled").waitFor();
-  assert.match(obsidian.read(BRIDGE), /All about Halvorsen Bridge/);
-});
+    await obsidian.page.evaluate((chosen) => standIn.plugin.catena.settings.update({ model: chosen }), model);
+    await obsidian.command("open-home");
+    await home.getByRole("button", { name: "Upgrade 1 draft" }).waitFor();
+    await press(REPORT);
+    await obsidian.dialog.getByText("Upgrade the draft of Road report?").waitFor();
+    assert.equal(server.calls.length, 0);
+    await obsidian.click("Upgrade", obsidian.dialog);
+    await obsidian.idle();
+    await home.locator(`[data-key="${REPORT}"]`).getByText("Compiled").waitFor();
+    assert.equal(server.calls.filter(({ task }) => task === "plan").length, 1);
+  },
+);
 
 test("unsaved typing survives, in a source and in a page that is being enriched", { skip }, async (t) => {
   const gate = gated((call) => call.task === "write" && call.prompt.includes("a year late"));

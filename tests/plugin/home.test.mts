@@ -38,15 +38,17 @@ test("the home view", { skip }, async (t) => {
     await obsidian.screenshots("home-dispute");
   });
 
-  await t.test("resolves it for one side, or for both", async () => {
-    await obsidian.click("Choose this side", home.locator(".catena-card", { hasText: "710" }));
+  await t.test("settles it once on a double click, reopens it, and keeps both sides", async () => {
+    await home.locator(".catena-card", { hasText: "710" }).getByRole("button", { name: "Choose this side" }).dblclick();
     await home.getByText("1 resolved").click();
     await home.locator(".catena-card", { hasText: "657" }).getByText("Not chosen").waitFor();
-    await obsidian.command("undo");
-    await obsidian.click("Undo", obsidian.dialog);
+    assert.equal(await obsidian.page.evaluate(() => standIn.plugin.catena.jobs.recent.length), 1);
+    await obsidian.screenshots("home-settled");
+    await obsidian.click("Reopen");
     await obsidian.click("Keep both");
     await home.getByText("1 resolved").waitFor();
     assert.equal(await home.getByText("Not chosen").count(), 0);
+    assert.doesNotMatch(obsidian.read(BRIDGE), /~~/);
   });
 
   await t.test("notices a changed source, and the page that is stale because of it", async () => {
@@ -140,7 +142,8 @@ test("the palette upgrades drafts, and leads to a source's pages and to the base
   await obsidian.command("upgrade-drafts");
   await obsidian.click("Compile", obsidian.dialog);
   await obsidian.idle();
-  assert.match(obsidian.read(BRIDGE), /All about Halvorsen Bridge/);
+  assert.match(obsidian.read(BRIDGE), /September 2020/);
+  assert.doesNotMatch(obsidian.read("wiki/sources/Road report (source).md"), /status: draft/);
 
   await obsidian.until(() => obsidian.page.evaluate((path) => !!standIn.plugin.catena.fileRoles.fedBy(path), REPORT));
   await obsidian.command("fed-pages");

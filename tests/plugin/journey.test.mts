@@ -64,20 +64,26 @@ test("first run, compile, review, ask, save, lint, fix, retract and undo", { ski
     await obsidian.screenshots("fed-pages");
     await page.locator(".prompt").getByText("Tana River").click();
     await obsidian.until(async () => (await obsidian.editor.inputValue()) === obsidian.read(RIVER));
-    await obsidian.statusBar.getByText("Fed").waitFor({ state: "detached" });
-    assert.deepEqual(await obsidian.fileMenu(RIVER), ["Merge this page into another", "Split a section off this page"]);
+    await obsidian.statusBar.getByText("From 2 sources").waitFor();
+    assert.deepEqual(await obsidian.fileMenu(RIVER), [
+      "About this note",
+      "Revise this page",
+      "Compare this page with another",
+      "Merge this page into another",
+      "Split a section off this page",
+    ]);
     for (const own of ["wiki/index.md", "wiki/entities"]) assert.deepEqual(await obsidian.fileMenu(own), []);
     await page.evaluate(() => document.querySelector(".menu").remove());
   });
 
-  await t.test("an answer is saved as a page that quotes its source", async () => {
+  await t.test("Enter saves an answer as a page that quotes its source", async () => {
     await obsidian.click("Ask", home);
     await ask.getByRole("textbox").fill("What did the auditors say the bridge cost?");
     await page.keyboard.press("Enter");
     await ask.getByRole("link", { name: "Quote 1: State audit" }).waitFor();
     await obsidian.click("Save as a page", ask);
     await obsidian.dialog.getByLabel("Name").fill("The audited cost");
-    await obsidian.click("Save", obsidian.dialog);
+    await page.keyboard.press("Enter");
     await ask.getByRole("link", { name: "The audited cost" }).waitFor();
     assert.match(obsidian.read(ANSWER), /710 million kroner\.\[\^c-[^]*\[\[raw\/State audit[^]*“The auditors put/);
     assert.match(obsidian.read("wiki/index.md"), /The audited cost/);

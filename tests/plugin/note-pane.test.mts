@@ -13,11 +13,11 @@ test("the pane follows the open note: a page, a source, and any other", { skip }
   await obsidian.noticed(AUDIT);
 
   await obsidian.openNote(BRIDGE);
-  await obsidian.command("about-note");
+  await obsidian.statusBar.getByText("From 2 sources").click();
   await pane.getByText("1 stale").waitFor();
   assert.match(
     await pane.innerText(),
-    /^Halvorsen Bridge\s+Revise…\s+Sources 2\s+Road report[^]*State audit\s+1 stale/,
+    /^Halvorsen Bridge\s+Revise…\s+Compare with…\s+Sources 2\s+Road report[^]*State audit\s+1 stale/,
   );
   await obsidian.screenshots("pane-page");
   await obsidian.click("Revise…", pane);

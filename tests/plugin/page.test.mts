@@ -36,6 +36,10 @@ It grew by a third. *(inference)*[^c-b][^c-c] I doubt the next one. It cost **40
 - Power follows $P = \\frac{1}{2} \\rho A v^3$.[^c-f]
 - A marker is written \`[^c-a]\`.
 
+$$
+E = \\int_0^T P(t) \\, dt
+$$
+
 \`\`\`sh
 grep '[^c-a]' readings.csv
 \`\`\`

@@ -49,9 +49,11 @@ test("each page command writes only after its preview, and opens the page", { sk
 
   await t.test("rename", async () => {
     await obsidian.openNote(KETTLE);
-    const text = await applied("wiki/concepts/samovar.md", () =>
-      obsidian.command("rename-page").then(() => name("samovar")),
-    );
+    const text = await applied("wiki/concepts/samovar.md", async () => {
+      await obsidian.command("rename-page");
+      assert.equal(await obsidian.dialog.getByLabel("Name").inputValue(), "kettle");
+      await obsidian.page.keyboard.type("samovar\n");
+    });
     assert.match(text, /It heats water/);
     assert.ok(!obsidian.exists(KETTLE));
     assert.match(obsidian.read("wiki/concepts/teacups.md"), /\[\[[^\]]*samovar/);

@@ -6,6 +6,12 @@ export const commands = {
   setUpFromTemplate: "Set up the wiki from a template",
   templatePrompt: "What is the wiki for?",
   templates: { research: "Research", reading: "Reading", project: "A team's project", codebase: "A codebase" },
+  templateHelp: {
+    research: "Pages for methods, data sets and open questions",
+    reading: "Pages for ideas, works, people and places",
+    project: "Pages for topics, decisions and people",
+    codebase: "Pages for components, concepts and procedures",
+  },
   compileWithFocus: "Compile the current note with a focus",
   compileNote: "Compile the current note",
   compileFile: "Compile into the wiki",

@@ -72,6 +72,8 @@ export const pages = {
   revise: "Revise this page",
   reviseAll: "Revise all pages",
   reviseAllTitle: (pages: number) => `Revise ${count(pages, "page", "pages")}?`,
+  noneToRevise: "There are no compiled pages to revise yet.",
+  sayOnce: "Say each thing only once.",
   reviseAction: "Revise",
   instruction: "What should change",
   instructionHelp: "For example: shorten it, or make the results a table. Left empty, it is tidied to fit the schema.",

@@ -19,6 +19,8 @@ export const page = {
     open: "Show what the wiki has on this note",
     noNote: "Open a note to see what the wiki has on it.",
     revise: "Revise…",
+    withFocus: "With a focus…",
+    from: (sources: number) => `From ${count(sources, "source", "sources")}`,
     sources: "Sources",
     noSources: "This page cites no source.",
     stale: (quotes: number) => `${number(quotes)} stale`,

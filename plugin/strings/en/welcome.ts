@@ -51,8 +51,10 @@ export const welcome = {
   chooseNote: "Choose a note…",
   noteToCompile: "Note to compile…",
   addSource: "Add a web page or a file…",
+  template: "For research, reading, a team's project or a codebase, a template sets up fitting kinds of page first.",
+  chooseTemplate: "Choose a template…",
 
   pages: "Read your wiki",
-  pagesHelp: "Hover over a footnote to see the source's own words.",
+  pagesHelp: "Hover over or tap a small number to see the source's own words.",
   pagesLater: "Its pages will be listed here.",
 };

@@ -1,5 +1,5 @@
 // The wiki's size, the next thing to do with it, and the ways into it.
-import type { SourceState, Status } from "../../../pkg/catena";
+import type { Status } from "../../../pkg/catena";
 import type { Catena } from "../../catena";
 import { askWiki } from "../../commands/ask";
 import { start, type Command } from "../../commands/command";
@@ -30,10 +30,14 @@ export const overview: Section = (el, catena, view) => {
 type Figures = ReturnType<typeof figuresOf>;
 
 function figuresOf({ app, fileRoles, jobs, settings }: Catena, { sources, pages, initialised, queued }: Status) {
-  const count = (...states: SourceState[]): number => sources.filter((source) => states.includes(source.status)).length;
-  const used = sources.filter(({ page, status }) => (page ?? status === "covered") && status !== "retracted").length;
-  const pending = count("new", "changed", "renamed");
-  const { model, raw_folder } = settings.current;
+  // A source that repeats another has that one's page.
+  const retracted = new Set(sources.filter(({ status }) => status === "retracted").map(({ page }) => page));
+  const compiled = new Set(sources.map(({ page }) => page).filter((page) => page && !retracted.has(page)));
+  const used = compiled.size + sources.filter(({ status }) => status === "covered").length;
+  // The other two are compiled only by name.
+  const pending = sources.filter(
+    ({ next, status }) => next === "compile" && !["held", "partial"].includes(status),
+  ).length;
   return {
     pages,
     initialised,
@@ -41,8 +45,8 @@ function figuresOf({ app, fileRoles, jobs, settings }: Catena, { sources, pages,
     // Where a stopped batch holds them all, its own button is the way on.
     pending: pending > queued.length ? pending : 0,
     isBusy: jobs.current?.progress !== undefined,
-    drafts: model?.provider === "builtin" ? 0 : count("draft"),
-    raw: fileRoles.current?.raw ?? raw_folder ?? "",
+    drafts: sources.filter(({ next }) => next === "upgrade").length,
+    raw: fileRoles.current?.raw ?? settings.current.raw_folder ?? "",
     hasBase: app.vault.getFileByPath(fileRoles.current?.base ?? "") !== null,
   };
 }

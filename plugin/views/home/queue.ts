@@ -1,5 +1,5 @@
 // What runs, what waits, what a stopped batch left, and what the last operation did.
-import { resumeBatch } from "../../jobs/compile";
+import { leftOver } from "../../jobs/compile";
 import type { Job } from "../../jobs/job";
 import type { Summary } from "../../jobs/jobs";
 import { t } from "../../strings";
@@ -16,7 +16,7 @@ export const queue: Section = (el, catena) => {
   const panel = new JobPanel(catena, el);
   const [waitingEl, leftEl] = [el.createDiv(), el.createDiv()];
   let waiting: Job[] = [];
-  let left: string[] = [];
+  let [left, awaitsReview] = [[] as string[], false];
 
   const drawWaiting = (): void =>
     void pagedList(waitingEl, waiting, (row, job) => {
@@ -26,12 +26,13 @@ export const queue: Section = (el, catena) => {
     });
 
   const drawLeft = (): void => {
-    leftEl.createEl("p", { text: t.jobs.interrupted(left.length) });
+    const { text, action, resume } = leftOver(catena, { queued: left, awaits_review: awaitsReview });
+    leftEl.createEl("p", { text });
     pagedList(disclosure(leftEl, t.home.sources), left, (row, path) => fileLink(catena.app, row, path)).addClass(
       "mod-compact",
     );
     const actions = leftEl.createDiv("catena-actions");
-    button(actions, t.jobs.goOn, () => resumeBatch(catena)).setCta();
+    button(actions, action, resume).setCta();
     button(actions, t.home.discard, () =>
       jobs.run(t.jobs.discard, (job) => job.call("clear_queue", {}).then(() => ({}))),
     );
@@ -53,9 +54,9 @@ export const queue: Section = (el, catena) => {
       if (!same) redraw(waitingEl, drawWaiting);
       show();
     },
-    onStatus({ queued }) {
-      const same = queued.join("\n") === left.join("\n");
-      left = queued;
+    onStatus({ queued, awaits_review }) {
+      const same = queued.join("\n") === left.join("\n") && awaits_review === awaitsReview;
+      [left, awaitsReview] = [queued, awaits_review];
       if (!same) redraw(leftEl, drawLeft);
       show();
     },

@@ -3,8 +3,8 @@ import { DropdownComponent, SearchComponent } from "obsidian";
 import type { SourceState, SourceStatus } from "../../../pkg/catena";
 import type { Catena } from "../../catena";
 import { parentOf } from "../../host/bytes";
-import { compileOne } from "../../jobs/compile";
 import { retract } from "../../jobs/retract";
+import { SOURCE_ACTIONS } from "../../jobs/source-actions";
 import { t } from "../../strings";
 import { button, disclosure, hint, pagedList } from "../../ui/elements";
 import { redraw } from "../../ui/redraw";
@@ -70,8 +70,9 @@ export const sources: Section = (el, catena) => {
 
 let rows = 0;
 
-function drawSource(catena: Catena, row: HTMLElement, { path, status, page, pages, detail }: SourceStatus): void {
+function drawSource(catena: Catena, row: HTMLElement, source: SourceStatus): void {
   const { app } = catena;
+  const { path, status, next, page, pages, detail } = source;
   row.dataset.key = path;
   const head = row.createDiv("catena-row");
   const name = head.createDiv();
@@ -84,13 +85,11 @@ function drawSource(catena: Catena, row: HTMLElement, { path, status, page, page
     button(parent, text, run).setClass("mod-small").buttonEl.setAttr("aria-describedby", link.id);
   stateBadge(head, status);
   if (detail) hint(row, detail);
-  if (["new", "changed", "renamed", "partial", "held", "incomplete"].includes(status)) {
-    action(head, t.home.compile, () => compileOne(catena, path));
-  }
-  if (status === "missing") action(head, t.home.retract, () => retract(catena, path));
-  if (!page || status === "retracted") return;
+  if (next) action(head, SOURCE_ACTIONS[next].text, () => SOURCE_ACTIONS[next].run(catena, path));
+  // A duplicate or a held source names the page of the one that it repeats.
+  if (!page || status === "retracted" || (pages.length === 0 && ["duplicate", "held"].includes(status))) return;
   disclosure(row, t.home.fed(pages.length), (fed) => {
     fileLink(app, fileLinks(app, fed, pages), page, { text: t.home.summaryPage });
-    if (status !== "missing") action(fed, t.home.retract, () => retract(catena, path));
+    if (next !== "retract") action(fed, t.home.retract, () => retract(catena, path));
   });
 }

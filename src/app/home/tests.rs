@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::spend::Spend;
-use crate::testing::Fixture;
+use crate::testing::{Fixture, MemoryHost};
 
 const TEA: &str = "=== raw/Tea.md\nGreen Tea is steeped briefly. Green Tea is not oxidised.\n";
 const KEPT: &str = "=== sources/paper.md\nTea is a drink.\n=== kb/index.md\n- [[tea]]\n=== kb/log.md\n# Log\n\
@@ -122,4 +122,61 @@ fn spend_is_summed_by_month_and_by_model_and_other_lines_are_passed_over() {
         .map(|one| (one.model.as_str(), one.usage.calls))
         .collect();
     assert_eq!(models, [("x:a, b", 3), ("y:c*", 1)]);
+}
+
+const MILK: &str = "=== raw/Milk.md\nCold Milk cools Green Tea. Cold Milk is white.\n";
+
+#[test]
+fn a_source_is_offered_only_what_can_succeed() {
+    let vault = Fixture::new(&format!("{TEA}{MILK}"), &["Green Tea"]);
+    let next = || -> Vec<Value> {
+        let sources = vault.status()["sources"].as_array().unwrap().clone();
+        sources
+            .iter()
+            .map(|source| source["next"].clone())
+            .collect()
+    };
+    vault.configure(json!({"model": {"provider": "builtin"}}));
+    vault.compile(&["raw/Tea.md"]);
+    assert_eq!(next(), [json!("compile"), Value::Null]);
+    vault.configure(json!({}));
+    assert_eq!(next(), ["compile", "upgrade"]);
+    vault.host.put("raw/Tea.md", "");
+    assert_eq!(next(), ["compile", "retract"]);
+}
+
+#[test]
+fn a_batch_counts_as_interrupted_only_once_it_has_stopped() {
+    let vault = Fixture::new(&format!("{TEA}{MILK}"), &["Green Tea"]);
+    let other = Fixture::on(MemoryHost {
+        disk: vault.host.disk.clone(),
+        name: "other".into(),
+        ..MemoryHost::default()
+    });
+    let seen = || {
+        let status = other.status();
+        json!([status["batch_running"], status["queued"]])
+    };
+    let stop = || {
+        assert_eq!(seen(), json!([true, []]));
+        vault.host.cancelled.set(true);
+    };
+    let is_calling = || vault.host.in_flight.get() > 0;
+    vault
+        .interrupt("compile", json!({}), &is_calling, &stop)
+        .unwrap();
+    assert_eq!(seen(), json!([false, ["raw/Milk.md", "raw/Tea.md"]]));
+}
+
+#[test]
+fn progress_counts_only_the_sources_that_have_work() {
+    let vault = Fixture::new(&format!("{TEA}{MILK}"), &["Green Tea"]);
+    vault.compile(&["raw/Tea.md"]);
+    vault.host.progress.take();
+    vault.compile(&[]);
+    let progress = vault.host.progress.take();
+    let of_milk = progress
+        .iter()
+        .filter(|step| step.path.as_deref() == Some("raw/Milk.md"));
+    assert_eq!(of_milk.map(|step| step.total).max(), Some(1));
 }

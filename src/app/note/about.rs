@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_compile::review::decisions::disputes;
-use catena_compile::select::status::{Dispute, SourceState};
+use catena_compile::select::status::{Dispute, SourceAction, SourceState};
 use catena_compile::select::{classify, classify_unread, refusal};
 use catena_notes::error::Result;
 use catena_notes::search::terms;
@@ -35,6 +35,7 @@ pub enum AboutNote {
     },
     Source {
         state: SourceState,
+        next: Option<SourceAction>,
         /// The source's own page.
         page: String,
         fed: Vec<FedPage>,
@@ -114,9 +115,10 @@ async fn about_page(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str) -> About
 }
 
 async fn about_source(wiki: &Wiki<'_>, sources: &Sources<'_>, record: &Record) -> AboutNote {
-    let (state, _) = match sources.get(&record.source).await {
-        Ok(source) => classify(wiki, &source),
-        Err(error) => classify_unread(wiki, &record.source, &error),
+    let source = sources.get(&record.source).await;
+    let (state, _) = match &source {
+        Ok(source) => classify(wiki, source),
+        Err(error) => classify_unread(wiki, &record.source, error),
     };
     let mut fed = Vec::new();
     for path in record.sent.keys() {
@@ -134,6 +136,7 @@ async fn about_source(wiki: &Wiki<'_>, sources: &Sources<'_>, record: &Record) -
     }
     AboutNote::Source {
         state,
+        next: state.next(wiki, source.is_ok()),
         page: record.page.clone(),
         fed,
     }

@@ -55,6 +55,9 @@ pub struct Selection {
     /// Each source is shown to the person before it lands, also when the batch is resumed.
     #[serde(default)]
     pub review: bool,
+    /// The program that works through it, until that stops.
+    #[serde(default)]
+    pub holder: Option<String>,
     /// Their notes are among the items, and are not written yet.
     #[serde(skip)]
     pub repositories: Rc<Vec<Repository>>,
@@ -174,6 +177,7 @@ impl Selection {
                 .filter(|focus| !focus.is_empty()),
             upgrade: request.upgrade,
             review: request.review,
+            holder: None,
             repositories: Rc::new(repositories),
             warnings,
         })
@@ -307,6 +311,29 @@ impl Selection {
             .read_state(QUEUE)
             .await?
             .and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+
+    /// Whether another program is still working through it.
+    pub async fn runs_elsewhere(&self, host: &dyn Host) -> bool {
+        match &self.holder {
+            Some(holder) => *holder != host.holder() && host.is_alive(holder).await,
+            None => false,
+        }
+    }
+
+    /// Notes that the saved batch has stopped, since the program that ran it may live on.
+    pub async fn leave(host: &dyn Host) -> Result<()> {
+        match Self::saved(host).await? {
+            Some(saved) => {
+                Self {
+                    holder: None,
+                    ..saved
+                }
+                .save(host)
+                .await
+            }
+            None => Ok(()),
+        }
     }
 
     /// The whole batch is saved once. Resuming it skips what has landed, as any compile does.

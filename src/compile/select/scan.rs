@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catena_formats::{Passage, Source};
+use catena_formats::Passage;
 use catena_notes::error::Result;
 use catena_notes::hash::{PassageId, short_hash};
 use catena_notes::message;
@@ -13,13 +13,12 @@ use catena_page::record::Record;
 use catena_page::{Block, Page};
 use catena_store::change::diff;
 use catena_store::host::Host;
-use catena_store::settings::Provider;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 
 use super::follow::{Classified, Following};
 use super::state::why_held;
-use super::status::{Correction, SourceState, SourceStatus, evidence};
+use super::status::{Correction, SourceState, SourceStatus, evidence, has_language_model};
 use super::{Item, known_sources};
 
 #[derive(Default)]
@@ -90,6 +89,7 @@ impl SourceScan {
                 let status = status_of(wiki, file.path, file.state, file.record.as_deref());
                 scan.sources.push(SourceStatus {
                     detail: detail_of(&file),
+                    next: file.state.next(wiki, file.source.is_ok()),
                     ..status
                 });
             }
@@ -98,12 +98,14 @@ impl SourceScan {
         for at in unread {
             let status = &mut scan.sources[at];
             let pictures = sources.get_untranscribed(&status.path).await;
-            if pictures.is_ok_and(|source| awaits_transcription(wiki, &source)) {
+            // It has nothing but pictures, and the chosen model may yet read them.
+            if pictures.is_ok_and(|source| source.passages.is_empty() && has_language_model(wiki)) {
                 status.status = if status.page.is_some() {
                     SourceState::Changed
                 } else {
                     SourceState::New
                 };
+                status.next = status.status.next(wiki, true);
             }
         }
         scan.sources.sort_by(|one, other| one.path.cmp(&other.path));
@@ -268,18 +270,9 @@ pub(crate) fn status_of(
         path: path.into(),
         status,
         pending,
+        next: status.next(wiki, true),
         page: record.map(|record| record.page.clone()),
         pages,
         detail: None,
     }
-}
-
-/// Whether a source has nothing but pictures, and the chosen model may yet read them.
-fn awaits_transcription(wiki: &Wiki, source: &Source) -> bool {
-    let settings = wiki.session.settings.borrow();
-    source.passages.is_empty()
-        && settings
-            .model
-            .as_ref()
-            .is_some_and(|model| model.provider != Provider::Builtin)
 }

@@ -3,6 +3,7 @@
 use catena_notes::message::Message;
 use catena_page::Citation;
 use catena_store::host::proposal::{DiffSpan, Evidence};
+use catena_store::settings::Provider;
 use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -24,6 +25,10 @@ pub struct Status {
     pub corrections: Vec<Correction>,
     /// What is left of a batch that was interrupted.
     pub queued: Vec<String>,
+    /// Each of the queued sources is to be reviewed.
+    pub awaits_review: bool,
+    /// A batch is being compiled, here or by another program.
+    pub batch_running: bool,
     /// It shows changes that a running operation has not written, and may never write.
     pub provisional: bool,
 }
@@ -34,6 +39,8 @@ pub struct SourceStatus {
     pub status: SourceState,
     /// Something is left to do about it, by a compile or by a person.
     pub pending: bool,
+    /// What a person can do about it.
+    pub next: Option<SourceAction>,
     /// The source's page in the wiki.
     pub page: Option<String>,
     /// The pages that it fed.
@@ -61,6 +68,45 @@ pub enum SourceState {
     Retracted,
     /// The wiki had taken it in before it was adopted.
     Covered,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceAction {
+    Compile,
+    /// Have the language model write it anew.
+    Upgrade,
+    Retract,
+}
+
+impl SourceState {
+    /// What helps a source in this state. One that was emptied has changed, and has nothing to compile.
+    pub fn next(self, wiki: &Wiki, is_readable: bool) -> Option<SourceAction> {
+        match self {
+            Self::Missing => Some(SourceAction::Retract),
+            Self::Changed if !is_readable => Some(SourceAction::Retract),
+            Self::New
+            | Self::Changed
+            | Self::Incomplete
+            | Self::Renamed
+            | Self::Held
+            | Self::Partial => Some(SourceAction::Compile),
+            Self::Draft => has_language_model(wiki).then_some(SourceAction::Upgrade),
+            Self::Duplicate
+            | Self::Unreadable
+            | Self::Compiled
+            | Self::Retracted
+            | Self::Covered => None,
+        }
+    }
+}
+
+pub(super) fn has_language_model(wiki: &Wiki) -> bool {
+    let settings = wiki.session.settings.borrow();
+    settings
+        .model
+        .as_ref()
+        .is_some_and(|model| model.provider != Provider::Builtin)
 }
 
 /// A page on which a merge has left things twice.

@@ -8,7 +8,7 @@ import { fileLinks } from "../ui/links";
 import { notify } from "../ui/notices";
 import { headline, mainError, pagesFirst } from "../ui/summary";
 import { drawError } from "../ui/failure";
-import { HISTORY, HOME, REVIEW, WELCOME, isShown, openView } from "../views/open";
+import { HISTORY, HOME, NOTE, REVIEW, WELCOME, isShown, openView } from "../views/open";
 import type { Job, Review } from "./job";
 import type { Summary } from "./jobs";
 
@@ -46,7 +46,7 @@ export class Announcer extends Component {
 
   /** Notices lie over the corner where the plugin's own views have their buttons. */
   private onActiveLeaf(leaf: WorkspaceLeaf | null): void {
-    if ([HOME.type, HISTORY.type].includes(leaf?.view.getViewType() ?? "")) this.hideSummaries();
+    if ([HOME.type, HISTORY.type, NOTE.type].includes(leaf?.view.getViewType() ?? "")) this.hideSummaries();
     this.showProgress();
   }
 

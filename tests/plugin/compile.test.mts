@@ -69,7 +69,7 @@ test("on a phone, a server without CORS is reached through requestUrl", { skip }
   const { obsidian, server, compile } = await openWiki(t, { cors: false, mobile: true });
   await compile(REPORT);
   assert.match(obsidian.read(BRIDGE), /September 2020/);
-  assert.equal(obsidian.machine.requests.length, server.calls.length);
+  assert.equal(obsidian.machine.requests.filter((url) => url.endsWith("/completions")).length, server.calls.length);
   assert.equal(server.calls[0].headers.origin, undefined);
 });
 

@@ -2,24 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
-import { startModelServer } from "../support/model-server.mts";
-import { passagesOf } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
-import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, script } from "./setup.mts";
+import { AUDIT, BRIDGE, REPORT, RIVER, SOURCES, answering, startOllama } from "./setup.mts";
 
 const ANSWER = "wiki/answers/The audited cost.md";
 
-/** Answers a question with the passage that holds the auditors' figure. */
-function model(call): string {
-  if (call.task !== "ask") return script(call);
-  const [number] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("710 million"));
-  return `The auditors put the cost at 710 million kroner [${number}].`;
-}
+const model = answering("710 million", "The auditors put the cost at 710 million kroner.");
 
 test("first run, compile, review, ask, save, lint, fix, retract and undo", { skip }, async (t) => {
-  const server = await startModelServer(model);
-  t.after(server.close);
-  const localServers = { ollama: server.url("ollama") };
+  const localServers = await startOllama(t, model);
   const obsidian = await openObsidian(t, { files: SOURCES, settings: null, localServers });
   const { page } = obsidian;
   const [welcome, home, ask, health] = ["welcome", "home", "ask", "health"].map((name) =>

@@ -2,10 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
-import { startModelServer } from "../support/model-server.mts";
-import { passagesOf } from "../support/scripted-model.mts";
 import { entriesOf, tableOf } from "../support/strings.mts";
-import { BRIDGE, SOURCES, script } from "./setup.mts";
+import { BRIDGE, SOURCES, answering, startOllama } from "./setup.mts";
 
 /** What an app in each language shows. There is no Korean file. */
 const SHOWN = {
@@ -35,18 +33,11 @@ const SHOWN = {
   },
 };
 
-/** Answers a question with the passage that holds the cost. */
-function model(call): string {
-  if (call.task !== "ask") return script(call);
-  const [number] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("657 million"));
-  return `The bridge cost 657 million kroner [${number}].`;
-}
+const model = answering("657 million", "The bridge cost 657 million kroner.");
 
 for (const [language, shown] of Object.entries(SHOWN)) {
   test(`an app in ${language} gets its interface and its schema in ${shown.schema}`, { skip }, async (t) => {
-    const server = await startModelServer(model);
-    t.after(server.close);
-    const localServers = { ollama: server.url("ollama") };
+    const localServers = await startOllama(t, model);
     const obsidian = await openObsidian(t, { files: SOURCES, settings: null, localServers, language });
     const { page } = obsidian;
     const words = tableOf(language);

@@ -74,7 +74,7 @@ test("what a source or a model says stays text in every view", { skip }, async (
   const { obsidian, press } = await openWiki(t, { files, reply, settings: { review_single: true } });
   const assertInert = async (shown) => {
     await obsidian.view(shown).getByText("<img").first().waitFor();
-    assert.equal(await obsidian.page.locator("img, b").count(), 0);
+    assert.equal(await obsidian.page.locator("img:not(.cm-widgetBuffer), b").count(), 0);
     assert.equal(await obsidian.page.evaluate(() => window.ran), undefined);
   };
   await press(REPORT);

@@ -1,7 +1,7 @@
 // What the plugin's tests share: three small sources, and a vault whose model is a script behind real HTTP.
 import { openObsidian } from "../obsidian/index.mts";
 import { startModelServer } from "../support/model-server.mts";
-import { scriptedModel } from "../support/scripted-model.mts";
+import { passagesOf, scriptedModel } from "../support/scripted-model.mts";
 
 export const [REPORT, AUDIT, SURVEY] = ["raw/Road report.md", "raw/State audit.md", "raw/Water survey.md"];
 export const [BRIDGE, RIVER] = ["wiki/entities/Halvorsen Bridge.md", "wiki/entities/Tana River.md"];
@@ -74,4 +74,21 @@ export function gated(when, reply = script) {
     for (const { resume } of gate.held) resume();
   };
   return gate;
+}
+
+/** Answers a question with the passage that holds these words, and compiles as `script` does. */
+export function answering(words, answer) {
+  return (call) => {
+    if (call.task !== "ask") return script(call);
+    const [number] = [...passagesOf(call)].find(([, text]) => text.includes(words));
+    return `${answer}[${number}]`;
+  };
+}
+
+/** A loopback Ollama whose one model is scripted, as `localServers` takes it. */
+export async function startOllama(t, reply) {
+  const listings = { "/api/tags": { models: [{ name: "scripted", capabilities: ["completion"] }] } };
+  const server = await startModelServer(reply, { listings });
+  t.after(server.close);
+  return { ollama: server.url("ollama") };
 }

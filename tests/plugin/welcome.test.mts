@@ -111,7 +111,7 @@ test("it takes a key, keeps it out of data.json, and compiles with it", { skip }
   await view.getByText("Enter an address that starts with http").waitFor();
   await view.getByLabel("Base URL").fill(server.url());
   await view.getByLabel("API key").fill("wrong");
-  await view.getByLabel("Model name").fill("small");
+  await view.getByLabel("Model name").fill("scripted");
   await obsidian.click("Test", view);
   await view.locator(".catena-result[data-state=bad]").last().waitFor();
   await view.getByLabel("API key").fill(KEY);

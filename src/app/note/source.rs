@@ -56,6 +56,23 @@ pub struct SourcePassage {
     pub is_quoted: bool,
 }
 
+impl SourcePassage {
+    /// Parts a quote from the other sentences of its passage.
+    fn cut_at(self, quote: &str) -> Vec<Self> {
+        let Some((before, after)) = self.text.split_once(quote).filter(|_| self.is_quoted) else {
+            return vec![self];
+        };
+        [(before.trim(), false), (quote, true), (after.trim(), false)]
+            .into_iter()
+            .filter(|(text, _)| !text.is_empty())
+            .map(|(text, is_quoted)| Self {
+                text: text.into(),
+                is_quoted,
+            })
+            .collect()
+    }
+}
+
 /// `None` where the source no longer has the words.
 pub async fn find_quote(
     session: &Session,
@@ -112,8 +129,13 @@ pub async fn source_text(
             is_code = true;
         }
         let goes_on = !is_code && index > 0 && source.passages[index - 1].block == passage.block;
+        let shown = if is_code {
+            vec![shown]
+        } else {
+            shown.cut_at(&request.quote)
+        };
         match blocks.last_mut() {
-            Some(block) if goes_on && block.place == *place => block.passages.push(shown),
+            Some(block) if goes_on && block.place == *place => block.passages.extend(shown),
             _ => blocks.push(SourceBlock {
                 place: place.clone(),
                 is_code,
@@ -124,7 +146,7 @@ pub async fn source_text(
                         .map_or("•".into(), |number| format!("{number}.")),
                     None => String::new(),
                 },
-                passages: vec![shown],
+                passages: shown,
             }),
         }
     }
@@ -144,9 +166,12 @@ fn quoted_passages(source: &Source, quote: &str) -> Range<usize> {
     let Some(start) = start else {
         return 0..0;
     };
-    let (mut end, mut left) = (start, fold(quote).len());
-    while left > 0 && end < source.passages.len() {
-        left = left.saturating_sub(fold(&source.passages[end].text).len());
+    // Short sentences share a passage, so the quote may start in the middle of one.
+    let wanted = fold(quote);
+    let most = wanted.len() + fold(&source.passages[start].text).len();
+    let (mut end, mut text) = (start, String::new());
+    while end < source.passages.len() && text.len() < most && !text.contains(&wanted) {
+        text += &fold(&source.passages[end].text);
         end += 1;
     }
     start..end

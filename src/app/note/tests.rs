@@ -72,23 +72,26 @@ over. 河水结冰。
 }
 
 #[test]
-fn a_sources_text_marks_each_passage_of_the_quote() {
-    let vault = Fixture::with(
-        "=== Mail.txt\nIt is cold. It snows today. We stay in. Bye now.\n\nSent from home.",
-    );
-    let shown = vault.run(
-        "source_text",
-        json!({"path": "Mail.txt", "quote": "It snows today. We stay in."}),
-    );
-    let quoted = |block: usize| -> Vec<Value> {
-        let passages = shown["blocks"][block]["passages"].as_array().unwrap();
-        passages
-            .iter()
-            .map(|passage| passage["is_quoted"].clone())
-            .collect()
-    };
-    assert_eq!(quoted(0), [false, true, true, false]);
-    assert_eq!(quoted(1), [false]);
+fn a_sources_text_marks_the_quote_and_no_more() {
+    let long = "Snow has been falling on the whole valley since dawn. Nobody will leave the house before the road is cleared.";
+    let vault = Fixture::with(&format!(
+        "=== Mail.txt
+It is cold. It snows.
+
+{long}
+
+Sent from home."
+    ));
+    for quote in ["It snows.", long, ""] {
+        let shown = vault.run("source_text", json!({"path": "Mail.txt", "quote": quote}));
+        let blocks = shown["blocks"].as_array().unwrap().iter();
+        let marked: Vec<&str> = blocks
+            .flat_map(|block| block["passages"].as_array().unwrap())
+            .filter(|passage| passage["is_quoted"] == true)
+            .map(|passage| passage["text"].as_str().unwrap())
+            .collect();
+        assert_eq!(marked.join(" "), quote);
+    }
 }
 
 #[test]

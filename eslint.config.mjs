@@ -47,7 +47,7 @@ export default defineConfig([
   },
   {
     // The one exception, and only a warning to the directory: the command line runs these too, and Node has no `window`.
-    files: ["plugin/model/{retry,transport}.ts", "plugin/sources/web.ts"],
+    files: ["plugin/model/{retry,transport,programs/run}.ts", "plugin/sources/web.ts"],
     rules: { "obsidianmd/prefer-window-timers": "off" },
   },
   {

@@ -41,6 +41,8 @@ function linesOf(node: AnswerNode): string[] {
       ];
     case "code_block":
       return ["```" + node.language, ...node.code.replaceAll("\t", "    ").split("\n"), "```"];
+    case "look_for":
+      return [`To look for: ${node.text}`];
     case "paragraph":
       return [inline(node.children)];
     default:

@@ -6,7 +6,7 @@ import type { EvalQuestion } from "../../pkg/catena";
 export interface Examination {
   /** Each note's path and text. */
   sources: [string, string][];
-  questions: EvalQuestion[];
+  questions: Pick<EvalQuestion, "question" | "answers" | "evidence">[];
 }
 
 const read = <T,>(...path: string[]): T => JSON.parse(readFileSync(join(...path), "utf8")) as T;

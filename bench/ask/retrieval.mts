@@ -1,6 +1,7 @@
 // What asking finds without a language model: five quotes a question, over a wiki that `builtin` compiled.
 import type { Arm, Evaluation } from "../../pkg/catena";
-import { dataSet, filesOf, openCore, type Row } from "../suite.mts";
+import { compilingVault } from "../compile/vault.mts";
+import { dataSet, type Row } from "../suite.mts";
 import { hotpotqa, xquad, type Examination } from "./data.mts";
 
 const XQUAD_TARGET = 0.9;
@@ -35,15 +36,7 @@ export async function run(): Promise<Row[]> {
 }
 
 async function examine({ sources, questions }: Examination, arms: Arm[]): Promise<Evaluation> {
-  const files = filesOf(sources);
-  let clock = 1;
-  const write = (path: string, _expected: unknown, bytes: Uint8Array | undefined): Promise<boolean> => {
-    if (bytes) files.set(path, { bytes, modified: ++clock });
-    else files.delete(path);
-    return Promise.resolve(true);
-  };
-  const { call } = await openCore(files, undefined, { write });
-  await call("configure", { model: { provider: "builtin" } });
+  const { call } = await compilingVault({ provider: "builtin" }, undefined, sources);
   const { error } = await call("compile", {});
   if (error) throw new Error(error.message);
   const file = { name: "questions.json", bytes: [...Buffer.from(JSON.stringify(questions))] };

@@ -117,7 +117,7 @@ async function keep(context: Context, answer: Answer, form: Form | undefined, li
   let failure: { code: string; message: string } | undefined;
   try {
     if (["save", "form", "title"].some((name) => flags.has(name))) {
-      if (answer.citations.length === 0) {
+      if (!answer.can_save) {
         lines.push("There is no answer to save.");
       } else {
         const report = await call("save_answer", { ...answer, form, title: flags.text("title"), dry_run: dryRun });

@@ -47,7 +47,7 @@ export async function addReadingTools(add: AddTool, context: Context): Promise<v
       hints: { ...hints, openWorldHint: true },
     },
     async ({ question, within }, { call }) => {
-      const request = { question, within: within && confined(context, within) };
+      const request = { question, within: within && confined(context, within), answer_only: true };
       const { kind, answer, citations, suggestion, disputes, stale, warnings } = await call("ask", request);
       return data({ kind, answer, citations, suggestion, disputes, stale, warnings });
     },

@@ -10,8 +10,9 @@ import { badge, button, disclosure, hint, warning } from "../ui/elements";
 import { fileLink, fileLinks, nameOf } from "../ui/links";
 import { drawNodes, placeOf } from "./nodes";
 import { saveAnswer } from "./save";
+import type { Work } from "./work";
 
-export async function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer): Promise<void> {
+export async function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer, work: Work): Promise<void> {
   const { app } = catena;
   await drawText(catena, el, answer);
   if (answer.elsewhere.length > 0) links(app, el, t.ask.elsewhere, answer.elsewhere);
@@ -27,37 +28,34 @@ export async function drawAnswer(catena: Catena, el: HTMLElement, answer: Answer
     for (const fault of answer.left_out) hint(faults, fault);
   }
   if (answer.kind !== "empty") drawReading(app, el, answer);
-  for (const gap of answer.gaps) drawGap(catena, el.createDiv("catena-gap"), gap);
+  for (const gap of answer.gaps) drawGap(catena, el.createDiv("catena-gap"), gap, work);
   if (answer.kind === "not_found") offerResearch(catena, el, answer.question);
-  drawSaving(catena, el, answer);
+  drawSaving(catena, el, answer, work);
 }
 
 /** An answer of a conversation that was reopened. */
-export async function drawKeptAnswer(catena: Catena, el: HTMLElement, turn: Turn): Promise<void> {
+export async function drawKeptAnswer(catena: Catena, el: HTMLElement, turn: Turn, work: Work): Promise<void> {
   await drawText(catena, el, turn);
-  drawSaving(catena, el, turn);
+  drawSaving(catena, el, turn, work);
 }
 
 async function drawText({ app, core }: Catena, parent: HTMLElement, turn: Turn): Promise<void> {
-  const { kind = "written", answer: markdown, citations = [], suggestion } = turn;
+  const { kind = "written", answer: markdown, citations = [] } = turn;
   const nodes = await core.call("answer_nodes", { markdown });
   const el = parent.createDiv({ cls: ["catena-answer", `mod-${kind}`], attr: { role: "status" } });
   if (kind === "quotes") return drawQuotes(app, el, citations, t.ask.quotes);
   if (kind === "empty") return void el.createEl("p", { text: t.ask.empty });
-  if (kind === "not_found") {
-    // The core's Markdown says the same in English, before the part that is not from the vault.
-    el.createEl("p", { text: t.ask.notFound });
-    if (suggestion) el.createEl("p", { text: t.ask.lookFor(suggestion), attr: { dir: "auto" } });
-  }
-  drawNodes(app, el, kind === "not_found" ? nodes.filter(({ type }) => type === "callout") : nodes, citations);
+  // The first paragraph says the same in English.
+  if (kind === "not_found") nodes[0] = { type: "paragraph", children: [{ type: "text", text: t.ask.notFound }] };
+  drawNodes(app, el, nodes, citations);
   if (citations.length > 0) drawQuotes(app, disclosure(parent, t.ask.quoted(citations.length)), citations);
 }
 
-function drawSaving(catena: Catena, el: HTMLElement, turn: Turn): void {
-  if (!turn.citations?.length) return;
+function drawSaving(catena: Catena, el: HTMLElement, turn: Turn, work: Work): void {
+  if (!turn.can_save) return;
   const [actions, saved] = [el.createDiv("catena-actions"), el.createDiv()];
   button(actions, t.ask.save, async () => {
-    const page = await saveAnswer(catena, turn);
+    const page = await saveAnswer(catena, turn, work);
     if (page) fileLink(catena.app, hint(saved, `${t.ask.saved} `), page);
   });
 }
@@ -92,13 +90,13 @@ function drawReading(app: App, parent: HTMLElement, { read, usage, model, rememb
   hint(el, t.ask.spent(model, usage));
 }
 
-function drawGap(catena: Catena, el: HTMLElement, { source, page, quotes }: AnswerGap): void {
+function drawGap(catena: Catena, el: HTMLElement, { source, page, quotes }: AnswerGap, work: Work): void {
   fileLink(catena.app, hint(el, `${page ? t.ask.gap(quotes.length) : t.ask.uncompiled} `), source);
   const label = page ? t.ask.add(nameOf(page)) : t.ask.compile;
   const offer = button(el, label, async () => {
     offer.setDisabled(true);
     const done = await (page
-      ? catena.jobs.run(label, (job) => job.call("add_passages", { page, source, quotes }))
+      ? catena.jobs.run(label, (job) => work.join(job, () => job.call("add_passages", { page, source, quotes })))
       : compileOne(catena, source));
     if (done && !done.error) el.remove();
     else offer.setDisabled(false);

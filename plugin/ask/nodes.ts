@@ -41,6 +41,9 @@ export function drawNodes(app: App, parent: HTMLElement, nodes: AnswerNode[], ci
       case "paragraph":
         into(parent.createEl("p", { attr }), node.children);
         break;
+      case "look_for":
+        parent.createEl("p", { text: t.ask.lookFor(node.text), attr });
+        break;
       case "heading":
         into(parent.createEl(node.level <= 2 ? "h3" : "h4", { attr }), node.children);
         break;

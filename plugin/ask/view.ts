@@ -8,11 +8,12 @@ import { drawError } from "../ui/failure";
 import { ASK } from "../views/open";
 import { viewOf } from "../views/view";
 import { toCoreError } from "../worker/protocol";
-import { drawAction, type Stoppable } from "./action";
+import { drawAction } from "./action";
 import { drawAnswer, drawKeptAnswer } from "./answer";
 import { drawConversations } from "./conversations";
 import { drawNodes } from "./nodes";
 import { ScopePicker } from "./scope";
+import { Work } from "./work";
 
 /** Within this many pixels of the end, the view follows what arrives. */
 const NEAR_END = 60;
@@ -26,7 +27,8 @@ export class AskView extends viewOf(ASK) {
   private allNotes: HTMLInputElement | undefined;
   private scopePicker: ScopePicker | undefined;
   private conversation: string | undefined;
-  private running: AbortController | undefined;
+  private asking: AbortController | undefined;
+  private readonly work: Work = new Work(() => this.send?.setButtonText(this.work.isRunning ? t.ask.stop : t.ask.send));
 
   override async onOpen(): Promise<void> {
     const { input, catena } = this;
@@ -43,8 +45,8 @@ export class AskView extends viewOf(ASK) {
     const option = row.createEl("label", { cls: "catena-hint", title: t.ask.allNotesHelp });
     this.allNotes = option.createEl("input", { type: "checkbox" });
     option.appendText(t.ask.allNotes);
-    this.send = button(row, t.ask.send, () => (this.running ? this.running.abort() : this.submit())).setCta();
-    this.register(() => this.running?.abort());
+    this.send = button(row, t.ask.send, () => (this.work.isRunning ? this.work.stop() : this.submit())).setCta();
+    this.register(() => this.asking?.abort());
     this.register(catena.jobs.finished.on(({ sources }) => this.afterJob(sources?.map(({ status }) => status))));
     this.clear();
   }
@@ -67,7 +69,7 @@ export class AskView extends viewOf(ASK) {
 
   /** What is on show must not outlast a source that was retracted. */
   private afterJob(statuses: string[] = []): void {
-    if (this.conversation && !this.running && statuses.includes("retracted")) void this.reopen(this.conversation);
+    if (this.conversation && !this.asking && statuses.includes("retracted")) void this.reopen(this.conversation);
   }
 
   private setConversation(id: string | undefined): void {
@@ -77,7 +79,7 @@ export class AskView extends viewOf(ASK) {
   }
 
   private clear(): void {
-    this.running?.abort();
+    this.asking?.abort();
     this.setConversation(undefined);
     this.log.empty();
     hint(emptyState(this.log, ASK.icon, t.ask.intro), t.ask.actionHint);
@@ -97,7 +99,7 @@ export class AskView extends viewOf(ASK) {
       const { turns } = await this.catena.core.call("conversation", { id });
       this.log.empty();
       this.setConversation(id);
-      for (const turn of turns) await drawKeptAnswer(this.catena, this.addTurn(turn.question), turn);
+      for (const turn of turns) await drawKeptAnswer(this.catena, this.addTurn(turn.question), turn, this.work);
       this.log.lastElementChild?.scrollIntoView({ block: "start" });
     } catch (thrown) {
       this.clear();
@@ -116,38 +118,28 @@ export class AskView extends viewOf(ASK) {
 
   private submit(): void {
     const question = this.input.value.trim();
-    if (!question || this.running) return;
+    if (!question || this.asking) return;
     this.input.value = "";
     void this.respond(question, this.addTurn(question));
     this.log.scrollTop = this.log.scrollHeight;
   }
 
-  private readonly stoppable: Stoppable = async (work) => {
-    if (this.running) return;
-    this.running = new AbortController();
-    this.send?.setButtonText(t.ask.stop);
+  private async respond(question: string, el: HTMLElement): Promise<void> {
+    if (this.asking) return;
+    const asking = (this.asking = new AbortController());
+    el.empty();
     try {
-      await work(this.running.signal);
-    } finally {
-      this.running = undefined;
-      this.send?.setButtonText(t.ask.send);
-    }
-  };
-
-  private respond(question: string, el: HTMLElement): Promise<void> {
-    return this.stoppable(async (signal) => {
+      await this.work.join({ cancel: () => asking.abort() }, () => this.answer(question, el, asking.signal));
+    } catch (thrown) {
+      // Part of an answer can mislead, so none of it stays.
       el.empty();
-      try {
-        await this.answer(question, el, signal);
-      } catch (thrown) {
-        // Part of an answer can mislead, so none of it stays.
-        el.empty();
-        const error = toCoreError(thrown, "internal");
-        if (error.code === "cancelled") hint(el, t.ask.stopped);
-        else drawError(this.catena, el, error);
-        button(el, t.common.tryAgain, () => this.respond(question, el));
-      }
-    });
+      const error = toCoreError(thrown, "internal");
+      if (error.code === "cancelled") hint(el, t.ask.stopped);
+      else drawError(this.catena, el, error);
+      button(el, t.common.tryAgain, () => this.respond(question, el));
+    } finally {
+      this.asking = undefined;
+    }
   }
 
   private async answer(question: string, el: HTMLElement, signal: AbortSignal): Promise<void> {
@@ -171,6 +163,7 @@ export class AskView extends viewOf(ASK) {
       question,
       conversation,
       keep: true,
+      drafts: true,
       all_notes: this.allNotes?.checked,
       ...this.scopePicker?.limit,
     };
@@ -178,8 +171,8 @@ export class AskView extends viewOf(ASK) {
     if (!el.isConnected) return;
     this.setConversation(answer.conversation ?? conversation);
     const finished = createDiv();
-    if (answer.action) drawAction(catena, finished, answer.action, this.stoppable);
-    else await drawAnswer(catena, finished, answer);
+    if (answer.action) drawAction(catena, finished, answer.action, this.work);
+    else await drawAnswer(catena, finished, answer, this.work);
     el.replaceChildren(finished);
     el.parentElement?.scrollIntoView({ block: "start" });
   }

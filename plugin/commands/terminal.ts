@@ -68,7 +68,7 @@ const COMMANDS: Record<string, TerminalCommand> = {
     description: words.ask,
     flags: { question: { value: "<text>", description: words.question, required: true } },
     async run({ core }, { question = "" }) {
-      const answer = await core.call("ask", { question });
+      const answer = await core.call("ask", { question, answer_only: true });
       const quotes = answer.citations.map(({ source, quote }, at) => `[${at + 1}] ${source}: “${quote}”`);
       return { json: answer, lines: [...answer.answer.split("\n"), "", ...quotes, ...answer.warnings] };
     },

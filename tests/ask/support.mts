@@ -13,10 +13,14 @@ export const SOURCES = {
   "raw/Audit.md": "The Halvorsen Bridge cost 710 million kroner. The Halvorsen Bridge was audited in March 2022.\n",
 };
 
-/** It gives the replies in turn, and then the last again. `{words}` becomes the marker of the statement that has them. */
+/**
+ * It gives the replies in turn, and then the last again. `{words}` becomes the marker of the statement that has them.
+ * The task that is set as its `hangsOn` gets a reply that never ends.
+ */
 export async function startAnswering(t, replies) {
   const server = await startModelServer((call) => {
     if (call.system.includes('"replaces"')) return JSON.stringify({ replaces: [], applies: "always" });
+    if (server.hangsOn && call.task === server.hangsOn) return { text: "It", mishap: "hang" };
     if (!call.system.includes("NOT FOUND")) return textOf(scriptedReply(call, ["Halvorsen Bridge"]));
     const reply = replies.length > 1 ? replies.shift() : replies[0];
     const marker = (_, words) => `[${[...passagesOf(call)].find(([, text]) => text.includes(words))?.[0]}]`;

@@ -63,37 +63,33 @@ test(
   },
 );
 
-test(
-  "checked blocks are drawn as they come, and none of an answer that breaks or is stopped stays",
-  { skip },
-  async (t) => {
-    const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
-    const replies = [
-      { text: "<think>secret</think>It spans the Tana.{spans}\n\nIt opened in 1066.{opened}\n\nAnd", mishap: "hang" },
-      { text: "It spans the Tana.{spans}\n\nAnd", mishap: "reset" },
-    ];
-    const { obsidian, view, ask } = await open(t, replies, { compiled: false });
-    await ask("When did the Halvorsen Bridge open?");
-    await view.getByText("It spans the Tana.").waitFor();
-    assert.equal(await view.locator(".catena-draft").textContent(), "It spans the Tana.\u2060[1]");
-    await obsidian.screenshots("ask-streaming");
-    await obsidian.click("Stop");
+test("sentences are drawn as they come, and none of an answer that breaks or is stopped stays", { skip }, async (t) => {
+  const active = '<img src="data:," onerror="throw 1"> ![a](picture.png) [[Note]] <% run() %>';
+  const replies = [
+    { text: "<think>secret</think>It spans the Tana.{spans}\n\nIt opened in 1066.{opened}\n\nAnd", mishap: "hang" },
+    { text: "It spans the Tana.{spans}\n\nAnd", mishap: "reset" },
+  ];
+  const { obsidian, view, ask } = await open(t, replies, { compiled: false });
+  await ask("When did the Halvorsen Bridge open?");
+  await view.getByText("It spans the Tana.").waitFor();
+  assert.equal(await view.locator(".catena-draft").textContent(), "It spans the Tana.\u2060[1]");
+  await obsidian.screenshots("ask-streaming");
+  await obsidian.click("Stop");
 
-    await obsidian.click("Try again");
-    await view.getByRole("alert").waitFor();
-    assert.doesNotMatch(await view.innerText(), /1066|Tana|Save as/);
+  await obsidian.click("Try again");
+  await view.getByRole("alert").waitFor();
+  assert.doesNotMatch(await view.innerText(), /1066|Tana|Save as/);
 
-    replies.splice(0, 2, `It spans the Tana.{spans}\n\nNOT FROM THE VAULT\nLook ${active}`);
-    await obsidian.click("Try again");
-    await view.getByText("run()").waitFor();
-    assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
+  replies.splice(0, 2, `It spans the Tana.{spans}\n\nNOT FROM THE VAULT\nLook ${active}`);
+  await obsidian.click("Try again");
+  await view.getByText("run()").waitFor();
+  assert.equal(await view.locator(".catena-answer p > :not(sup)").count(), 0);
 
-    await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
-    await obsidian.click("Compile it");
-    await view.getByRole("button", { name: "Compile it" }).waitFor({ state: "detached" });
-    assert.ok(obsidian.exists("wiki/entities/Halvorsen Bridge.md"));
-  },
-);
+  await obsidian.page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
+  await obsidian.click("Compile it");
+  await view.getByRole("button", { name: "Compile it" }).waitFor({ state: "detached" });
+  assert.ok(obsidian.exists("wiki/entities/Halvorsen Bridge.md"));
+});
 
 test("an empty vault says so, and memory is kept and forgotten on request", { skip }, async (t) => {
   const { obsidian, view, ask } = await open(t, [], { compiled: false, files: {} });
@@ -119,16 +115,18 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
     "The [[Halvorsen Bridge]] cost 710 million kroner.{710} It was audited in the second year after it opened.{opened}{audited}[inference]",
     "## Dates\n\n| Event | When |\n|-|-|\n| Opened | September 2020{opened} |\n| Audited | March 2022{audited} |",
     "1. **Load:** Its load is $w l^2 / 8$.{load}\n2. Start the monitor so:{Start}\n\n```sh\nmonitor --piers 2\n```",
+    "### Bending\n\n$$w l^2 / 8$${load}\n\nIt is painted red.[99]\n\nNOT FOUND: the paint contract",
     "NOT FROM THE VAULT\nAsk the road agency for the final accounts.",
   ].join("\n\n");
   const save = { calls: [{ name: "propose_change", arguments: { action: "save", text: "Dates" } }] };
   const files = { ...SOURCES, "raw/Manual.md": manual };
-  const { obsidian, view, ask } = await open(t, [answer, save], { files });
+  const { obsidian, view, ask } = await open(t, [answer, "1. It is painted red.[99]", save], { files });
   await ask("What do I know about the Halvorsen Bridge?");
   await view.getByText("Not from the vault").waitFor();
   assert.equal(await view.locator("pre").textContent(), "monitor --piers 2");
   assert.deepEqual(await view.getByRole("columnheader").allTextContents(), ["Event", "When"]);
-  assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["inference"]);
+  assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["inference", "unsupported"]);
+  await view.getByText("To look for: the paint contract").waitFor();
   await obsidian.screenshots("ask-rich");
 
   await ask("Turn that into a page");
@@ -155,6 +153,30 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
   await again.getByRole("button", { name: /^Delete “What do I know/ }).click();
   await obsidian.click("Delete", obsidian.dialog);
   await again.getByText("No conversations yet.").waitFor();
+});
+
+test("Stop also stops the saving of an answer", { skip }, async (t) => {
+  const { obsidian, view, ask, server } = await open(t, ["It opened in September 2020.{opened}"], { compiled: false });
+  await ask("When did the Halvorsen Bridge open?");
+  await obsidian.click("Save as a page", view);
+  await obsidian.dialog.getByLabel("Form").selectOption("timeline");
+  server.hangsOn = "form";
+  await obsidian.click("Save", obsidian.dialog);
+  await obsidian.until(() => server.calls.some(({ task }) => task === "form"));
+  await obsidian.click("Stop", view);
+  await server.calls.at(-1).closed;
+  await obsidian.idle();
+  assert.ok(!obsidian.exists("wiki"));
+});
+
+test("a question can be limited to the open note", { skip }, async (t) => {
+  const replies = ["It cost 710 million kroner.{710}"];
+  const { obsidian, view, ask, server } = await open(t, replies, { compiled: false });
+  await obsidian.page.evaluate(() => app.workspace.openLinkText("raw/Audit.md", ""));
+  await view.getByLabel("What to read").selectOption("note");
+  await ask("Sum this up");
+  await view.getByText("1 quote", { exact: true }).waitFor();
+  assert.doesNotMatch(server.calls[0].prompt, /Tana/);
 });
 
 test("a question can be limited to a folder", { skip }, async (t) => {

@@ -160,6 +160,19 @@ test("an agent saves what its quotes bear out, and with --manage renames, retrac
   assert.equal((await tool("resolve", { page: BRIDGE, id: "none" })).error.code, "not_found");
 });
 
+test("with --write an agent revises and compares, as the model", async (t) => {
+  const vault = temporaryVault(t, { ...REPORT, ...AUDIT });
+  const { tool } = await connect(t, vault, "--write");
+  await answerAll(tool, await tool("compile"));
+  const step = await tool("revise", { page: "Halvorsen Bridge", instruction: "Call the section Story" });
+  assert.match(step.parts[2], /Call the section Story/);
+  await answerAll(tool, step, (reply) => (typeof reply === "string" ? reply.replace("## Facts", "## Story") : reply));
+  assert.match(vault.read(BRIDGE), /^## Story$/m);
+  const { page } = await answerAll(tool, await tool("compare", { pages: ["Halvorsen Bridge", "Tana River"] }));
+  assert.match(vault.read(page), /^type: comparison$[^]*\[\^c-/m);
+  assert.equal((await tool("ask", { question: "Remember that the bridge cost a lot" })).kind, "quotes");
+});
+
 test("a slow question reports progress, holds up no read, and can be cancelled", async (t) => {
   let onCall;
   const called = new Promise((resolve) => (onCall = resolve));

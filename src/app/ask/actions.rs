@@ -17,6 +17,7 @@ use catena_store::model::{self};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::answer::can_save;
 use super::asker::Asker;
 use super::forms::Form;
 use super::report::{Answer, AnswerKind, ProposedAction, Turn};
@@ -164,7 +165,9 @@ fn describe(asker: &Asker, earlier: &[Turn], arguments: &Arguments) -> Result<Pr
     };
     match (arguments.action, &pages[..], text.is_empty()) {
         (Action::Save, ..) => {
-            let turn = earlier.iter().rfind(|turn| !turn.citations.is_empty());
+            let turn = earlier
+                .iter()
+                .rfind(|turn| can_save(scope, &turn.citations));
             let turn = turn.ok_or_else(|| refusal("There is no earlier answer to save. Answer first; the owner can then save that."))?;
             let mut request = json!(turn);
             (request["title"], request["form"]) =

@@ -120,6 +120,12 @@ pub fn citation(scope: &Scope, CitedQuote { quote, page }: &CitedQuote) -> Answe
     }
 }
 
+pub fn can_save(scope: &Scope, citations: &[AnswerCitation]) -> bool {
+    citations
+        .iter()
+        .any(|cited| cited.source != scope.wiki.schema.layout.log)
+}
+
 /// Fills in everything that follows from the draft and from what was read. `answer.kind` is settled by then.
 pub fn complete(answer: &mut Answer, mut draft: Draft, reader: &Reader) {
     let (scope, wiki) = (reader.scope, reader.scope.wiki);
@@ -143,6 +149,7 @@ pub fn complete(answer: &mut Answer, mut draft: Draft, reader: &Reader) {
     ]);
     answer.paragraphs = paragraphs(&draft.blocks, &cited);
     answer.citations = cited.iter().map(|one| citation(scope, one)).collect();
+    answer.can_save = can_save(scope, &answer.citations);
 
     for (number, CitedQuote { quote, .. }) in (1_usize..).zip(&cited) {
         if scope.is_set_aside(&quote.citation) {

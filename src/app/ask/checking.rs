@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use catena_compile::evidence::{Candidate, Role, Shown, Verdict, check, computes, looping, verify};
 use catena_notes::error::Result;
 use catena_notes::wording::truncate;
-use catena_page::{Basis, Block, Claim, Placed, claims_mut, placed};
+use catena_page::{Basis, Block, Claim, Placed, claims_mut, placed, retain};
 use catena_store::model::Model;
 use catena_store::settings::ModelChoice;
 
@@ -34,18 +34,35 @@ impl<'a> Checker<'a> {
         Self { evidence, shown }
     }
 
-    /// How many of the first blocks pass without a question to a model.
-    pub fn sure_blocks(&self, blocks: &mut [Block]) -> usize {
+    /// Keeps the first blocks, as far as they pass without a question to a model.
+    pub fn keep_sure(&self, blocks: &mut Vec<Block>) {
         self.mark_inferences(blocks);
-        let is_sure = |place: &Placed| match self.case(place) {
-            Case::Copied => true,
-            Case::Failed(_) => false,
-            Case::Open(candidate) => matches!(check(&candidate, &self.shown), Verdict::Supported),
-        };
-        placed(blocks)
+        let doubted = placed(blocks)
             .iter()
-            .find(|place| !is_sure(place))
-            .map_or(blocks.len(), |place| place.block)
+            .find(|place| self.verdict(place) != Verdict::Supported)
+            .map(|place| place.block);
+        blocks.truncate(doubted.unwrap_or(usize::MAX));
+    }
+
+    /// Takes out the claims that the core can prove wrong. A model has yet to be asked about some of the rest.
+    pub fn drop_rejected(&self, blocks: &mut Vec<Block>) {
+        self.mark_inferences(blocks);
+        let verdicts: Vec<Verdict> = placed(blocks)
+            .iter()
+            .map(|place| self.verdict(place))
+            .collect();
+        let mut verdicts = verdicts.into_iter();
+        retain(blocks, &mut |_| {
+            !matches!(verdicts.next(), Some(Verdict::Rejected(_)))
+        });
+    }
+
+    fn verdict(&self, place: &Placed) -> Verdict {
+        match self.case(place) {
+            Case::Copied => Verdict::Supported,
+            Case::Failed(fault) => Verdict::Rejected(fault),
+            Case::Open(candidate) => check(&candidate, &self.shown),
+        }
     }
 
     /// Whether the text goes round in circles, as a weak model's does until it is cut off.

@@ -159,6 +159,7 @@ async fn take_out_retracted(scope: &Scope<'_>, conversation: &mut Conversation) 
             .iter()
             .map(|one| answer::citation(scope, one))
             .collect();
+        turn.can_save = answer::can_save(scope, &turn.citations);
         turn.suggestion = None;
         turn.read.searches.clear();
         turn.read

@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::message;
 use catena_notes::message::Message;
+use catena_notes::sentences::{is_stop, length};
 use catena_notes::wording::truncate;
 use catena_page::{Basis, Block, Claim, Role, claims, claims_mut, placed};
 use catena_store::host::{ChatMessage, ModelReply, Progress, Step, Tool, ToolCall};
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::asker::Asker;
 use super::checking::{Checker, Faults};
-use super::markdown::{self, Draft, finished_part, mark_unsupported};
+use super::markdown::{self, Draft, cited_part, finished_part, mark_unsupported};
 use super::reader::{Reader, joined};
 use super::report::{Answer, AskRequest, ProposedAction};
 use super::retriever::Found;
@@ -34,12 +35,15 @@ const MAX_ROUNDS: usize = 30;
 /// More than this seldom helps, and each round pays for all of it again.
 const BUDGET: usize = 80_000;
 const MIN_BUDGET: usize = 100;
-/// With the instructions and the tools, the first request stays under 24,000 characters.
-const OPENING_CHARACTERS: usize = 16_000;
+/// The most that a first question's first request holds, and what is kept free of that for the words that frame tools.
+const FIRST_REQUEST_CHARACTERS: usize = 24_000;
+const FRAMING_CHARACTERS: usize = 1000;
 const RESULT_TOKENS: usize = 12_000;
 const MIN_RESULT_TOKENS: usize = 150;
 /// Kept free for the request to answer, and for what a call itself takes.
 const SPARE_TOKENS: usize = 200;
+/// An uncited repair that is no longer than this is a remark about the sentence.
+const MAX_REMARK: usize = 20;
 const MAX_CALLS_AT_ONCE: usize = 12;
 const ANSWER_NOW: &str = "There is no more to read. Answer now, from what you have.";
 
@@ -192,7 +196,10 @@ impl<'a> Dialogue<'a> {
             whole.percent(55)
         };
         if !self.tools.is_empty() || self.request.budget.is_none() {
-            room.characters = OPENING_CHARACTERS.saturating_sub(self.ending.chars().count());
+            let fixed = [self.system, &json!(self.tools).to_string(), &self.ending]
+                .map(|text| text.chars().count());
+            room.characters =
+                (FIRST_REQUEST_CHARACTERS - FRAMING_CHARACTERS).saturating_sub(fixed.iter().sum());
         }
         let material = joined(vec![opening::material(reader, found, room).await, earlier]);
         let left = budget.saturating_sub(tokens::estimate(&material));
@@ -258,11 +265,18 @@ impl<'a> Dialogue<'a> {
         let checker = std::cell::LazyCell::new(|| Checker::new(&reader.evidence, &self.given));
         let checked_length = Cell::new(0);
         let on_text = |text: &str| {
-            let finished = finished_part(text);
+            let finished = if self.request.drafts {
+                cited_part(text)
+            } else {
+                finished_part(text)
+            };
             if streams && checked_length.replace(finished.len()) != finished.len() {
                 let mut blocks = Draft::parse(finished, reader.scope, &reader.evidence).blocks;
-                let sure = checker.sure_blocks(&mut blocks);
-                blocks.truncate(sure);
+                if self.request.drafts {
+                    checker.drop_rejected(&mut blocks);
+                } else {
+                    checker.keep_sure(&mut blocks);
+                }
                 let cited = answer::resolve(&mut blocks, &reader.evidence);
                 self.stream(answer::markdown(&blocks, &cited));
             }
@@ -364,17 +378,16 @@ impl<'a> Dialogue<'a> {
         };
         let (mut claims, mut repaired) = (claims_mut(blocks), Vec::new());
         for line in reply::without_reasoning(&reply.text).lines() {
-            if let Some((number, text)) = line.trim().split_once(". ")
-                && let Some(&at) = number
-                    .parse::<usize>()
-                    .ok()
-                    .and_then(|number| failed.get(number.checked_sub(1)?))
+            if let Some((number, text)) = numbered_line(line)
+                && let Some(&at) = number.checked_sub(1).and_then(|at| failed.get(at))
                 && let Some(claim) = as_one_claim(&markdown::parse(
                     text,
                     reader.scope,
                     &reader.evidence,
                     &|number| number,
                 ))
+                // "(leave it out)" must not take a statement's place.
+                && (claim.is_cited() || !claims[at].is_cited() || claim.plain().ends_with(is_stop) && length(&claim.plain()) > MAX_REMARK)
             {
                 *claims[at] = claim;
                 repaired.push(at);
@@ -412,6 +425,19 @@ fn for_the_model(error: catena_notes::error::Error) -> Result<String> {
         }
         _ => Err(error),
     }
+}
+
+/// The number and the text of a line such as `2. Text` or `2) Text`.
+fn numbered_line(line: &str) -> Option<(usize, &str)> {
+    let (number, text) = line.trim().split_once(' ')?;
+    Some((
+        number
+            .trim_matches('*')
+            .strip_suffix(['.', ')', ':'])?
+            .parse()
+            .ok()?,
+        text,
+    ))
 }
 
 /// The sentences of a repair, joined so that they can take the place of one.

@@ -1,13 +1,12 @@
 //! Reads an answer's Markdown with the parser of pages, and writes what only answers have: the mark of an unsupported
 //! sentence, and the part that is not from the vault.
 
-use catena_notes::folding::fold;
-use catena_notes::markdown::escape::one_line;
+use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::wording::truncate;
 use catena_page::citation::Citation;
-use catena_page::{Block, Claim, Excerpt, Page, References, claims_mut, numbered, parse_reply};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use catena_page::{Block, Claim, Page, References, claims_mut, numbered, parse_reply};
 
+use super::code::take_out_code;
 use super::evidence::{Evidence, marker, number_of};
 use super::report::Turn;
 use super::scope::Scope;
@@ -127,16 +126,18 @@ pub fn is_unsupported(claim: &Claim) -> bool {
     claim.text.ends_with(&format!(" *({UNSUPPORTED})*"))
 }
 
-/// Has an excerpt's caption name the source that it cites by now.
+/// Has an excerpt's caption name the sources that it cites by now.
 pub fn name_source(excerpt: &mut Claim) {
-    if let (Some(caption), Some(citation)) =
-        (excerpt.text.rfind(CAPTION), excerpt.citations.first())
-    {
-        excerpt.text.truncate(caption + CAPTION.len());
-        excerpt.text += &format!(
-            "*{}*",
-            catena_notes::markdown::escape::escape(&citation.link.label)
+    if let Some(caption) = excerpt.text.rfind(CAPTION).filter(|_| excerpt.is_cited()) {
+        let mut titles = Vec::from_iter(
+            excerpt
+                .citations
+                .iter()
+                .map(|citation| escape(&citation.link.label)),
         );
+        titles.dedup();
+        excerpt.text.truncate(caption + CAPTION.len());
+        excerpt.text += &format!("*{}*", titles.join("; "));
     }
 }
 
@@ -151,33 +152,46 @@ pub fn prose(blocks: &[Block]) -> String {
     page.for_reading(&mut number_of).trim().into()
 }
 
-/// The lines of the fenced code that some Markdown starts with.
-pub fn code_of(markdown: &str) -> Option<String> {
-    let mut events = Parser::new(markdown);
-    let Some(Event::Start(Tag::CodeBlock(_))) = events.next() else {
-        return None;
-    };
-    let lines = events.map_while(|event| {
-        if let Event::Text(text) = event {
-            Some(text.replace('\u{2060}', ""))
-        } else {
-            None
-        }
-    });
-    Some(lines.collect())
-}
-
 /// As much of a reply that is still arriving as consists of finished blocks.
 pub fn finished_part(reply: &str) -> &str {
     let (mut end, mut at, mut is_open) = (0, 0, false);
     for line in reply.split_inclusive('\n') {
         at += line.len();
-        is_open ^= line.trim_start().starts_with("```") || line.trim() == "$$";
+        is_open ^= is_fence(line);
         if !is_open && line.trim().is_empty() && line.ends_with('\n') {
             end = at;
         }
     }
     &reply[..end]
+}
+
+/// As much of a reply that is still arriving as consists of finished lines, and of sentences that have their markers.
+pub fn cited_part(reply: &str) -> &str {
+    let (mut end, mut at, mut is_open) = (0, 0, false);
+    for line in reply.split_inclusive('\n') {
+        is_open ^= is_fence(line);
+        let is_marker = |close: &usize| {
+            line[..*close].ends_with(|c: char| c.is_ascii_digit())
+                || line[..*close].ends_with("[inference")
+        };
+        let last_marker = line
+            .rmatch_indices("] ")
+            .map(|(close, _)| close)
+            .find(is_marker);
+        match last_marker {
+            _ if is_open => {}
+            _ if line.ends_with('\n') => end = at + line.len(),
+            Some(close) => end = at + close + 1,
+            None => {}
+        }
+        at += line.len();
+    }
+    &reply[..end]
+}
+
+/// Whether a line opens or closes code or a displayed formula.
+fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```") || ["$$", "\\[", "\\]"].contains(&line.trim())
 }
 
 /// What follows a keyword that opens a line, with or without Markdown around it.
@@ -240,115 +254,4 @@ impl References for Numbers<'_> {
     fn excerpt(&self, number: usize) -> Option<Block> {
         self.code.get(number.checked_sub(1)?).cloned()
     }
-}
-
-/// Puts a placeholder where the model typed a code block, and returns those blocks, each citing what it copies. A
-/// displayed formula becomes a sentence, since it may be the model's own working.
-fn take_out_code(markdown: &str, evidence: &Evidence) -> (String, Vec<Block>) {
-    // Markers on the line of a closing fence would keep it from closing.
-    let line_of = |line: &str| match line.trim_start().strip_prefix("```") {
-        Some(rest) if rest.trim_start().starts_with('[') => {
-            line[..line.len() - rest.len()].to_owned() + "\n"
-        }
-        _ => line.to_owned() + "\n",
-    };
-    let markdown: String = markdown.lines().map(line_of).collect();
-    let (mut text, mut blocks, mut done) = (String::new(), Vec::new(), 0);
-    let mut events = Parser::new_ext(&markdown, Options::ENABLE_MATH).into_offset_iter();
-    while let Some((event, range)) = events.next() {
-        if range.start < done {
-            continue;
-        }
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
-                let mut typed = String::new();
-                while let Some((Event::Text(lines), _)) = events.next() {
-                    typed.push_str(&lines);
-                }
-                let (number, code) = copied_code(&typed, evidence).unwrap_or((0, typed));
-                let language = language
-                    .split_whitespace()
-                    .next()
-                    .unwrap_or_default()
-                    .into();
-                text.push_str(&markdown[done..range.start]);
-                if let Some(block) =
-                    Block::excerpt(&Excerpt::Code { language, code }, vec![marker(number)])
-                {
-                    blocks.push(block);
-                    text += &format!("{{{{excerpt {}}}}}", blocks.len());
-                }
-                done = range.end + attribution_length(&markdown[range.end..]);
-            }
-            Event::DisplayMath(tex) => {
-                let after = &markdown[range.end..];
-                text.extend([&markdown[done..range.start], "$", &one_line(&tex), "$"]);
-                done = range.end;
-                let wanted = fold(&tex);
-                if attribution_length(after) > 0 {
-                    done += after.len() - after.trim_start().len();
-                } else if let Some(at) = evidence
-                    .all()
-                    .iter()
-                    .position(|statement| fold(&statement.text).contains(&wanted))
-                {
-                    text += &format!("[{}]", at + 1);
-                }
-            }
-            _ => {}
-        }
-    }
-    (text + &markdown[done..], blocks)
-}
-
-/// The length of the line of markers, or the caption, that follows a block.
-fn attribution_length(after: &str) -> usize {
-    let line = after.trim_start().lines().next().unwrap_or_default();
-    let is_markers = line.starts_with('[')
-        && line
-            .chars()
-            .all(|c| c.is_ascii_digit() || "[], -".contains(c));
-    if is_markers || line.starts_with("— *") || line.starts_with("—[") {
-        after.len() - after.trim_start().len() + line.len()
-    } else {
-        0
-    }
-}
-
-/// The number of the statement that has every line of some typed code, and those lines as that statement has them.
-fn copied_code(typed: &str, evidence: &Evidence) -> Option<(usize, String)> {
-    let typed = typed.replace('\u{2060}', "");
-    let wanted: Vec<&str> = typed
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
-    let in_block = (1..).zip(evidence.all()).find_map(|(number, statement)| {
-        let mut lines = statement.code.as_ref()?.lines();
-        let mut copy: Vec<&str> = Vec::new();
-        for line in &wanted {
-            loop {
-                let next = lines.next()?;
-                let is_wanted = next.trim() == *line;
-                if is_wanted
-                    || (next.trim().is_empty()
-                        && copy.last().is_some_and(|last| !last.trim().is_empty()))
-                {
-                    copy.push(next);
-                }
-                if is_wanted {
-                    break;
-                }
-            }
-        }
-        Some((number, copy.join("\n")))
-    });
-    // A short command often stands inside a sentence.
-    in_block.or_else(|| {
-        let at = evidence
-            .all()
-            .iter()
-            .position(|statement| statement.text.contains(&wanted.join(" ")))?;
-        Some((at + 1, typed.clone()))
-    })
 }

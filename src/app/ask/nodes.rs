@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, OffsetIter, Options, Parser
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::markdown::{GENERAL_TITLE, UNSUPPORTED};
+use super::markdown::{GENERAL_TITLE, LOOK_FOR, UNSUPPORTED};
 
 /// Markdown that nests deeper is shown as its text.
 const MAX_DEPTH: usize = 24;
@@ -43,6 +43,10 @@ pub enum AnswerNode {
         kind: String,
         title: Vec<AnswerNode>,
         children: Vec<AnswerNode>,
+    },
+    /// What would tell, where the answer or a part of it is missing.
+    LookFor {
+        text: String,
     },
     CodeBlock {
         language: String,
@@ -285,6 +289,13 @@ fn text_of(nodes: &[AnswerNode]) -> String {
 
 /// A formula that stands alone, but for its marks, is displayed.
 fn paragraph(mut children: Vec<AnswerNode>) -> AnswerNode {
+    if let [AnswerNode::Text { text }] = &children[..]
+        && let Some(wanted) = text.strip_prefix(LOOK_FOR)
+    {
+        return AnswerNode::LookFor {
+            text: wanted.into(),
+        };
+    }
     if let [AnswerNode::Math { display, .. }, rest @ ..] = &mut children[..] {
         *display |= text_of(rest).trim().is_empty()
             && !rest
@@ -414,7 +425,7 @@ mod tests {
     #[test]
     fn reads_tables_lists_and_the_general_part() {
         let all = nodes(
-            "| A |\n| - |\n| b[1] |\n\n3. c\n   - d\n\n> [!info] Not from the vault\n> Try it.",
+            "| A |\n| - |\n| b[1] |\n\n3. c\n   - d\n\n> [!info] Not from the vault\n> Try it.\n\nTo look for: a map",
         );
         assert_eq!(
             all[0]["rows"][1][0][1],
@@ -424,6 +435,7 @@ mod tests {
             (&all[1]["start"], &all[1]["items"][0][1]["type"]),
             (&json!(3), &json!("list"))
         );
+        assert_eq!(all[3], json!({"type": "look_for", "text": "a map"}));
         assert_eq!(all[2]["kind"], "general");
         assert_eq!(all[2]["children"][0]["children"][0]["text"], "Try it.");
     }

@@ -5,12 +5,12 @@ use catena_notes::markdown::escape::one_line;
 use catena_notes::wording::truncate;
 
 use super::evidence::Statement;
+use super::index::relevant_index;
 use super::markdown::{parse_turn, prose, split_general};
 use super::reader::{Reader, joined, without_own_numbers};
 use super::report::{AnswerKind, Turn};
 use super::retriever::{Found, without_operators};
 use super::room::Room;
-use super::tools;
 
 const MAX_TURNS: usize = 8;
 /// A question that is limited to this few files gets them all, whatever its words.
@@ -69,7 +69,7 @@ pub async fn material(reader: &mut Reader<'_>, found: &Found, whole: Room) -> St
     room.spend(&purpose);
     let index = section(
         "Index",
-        &tools::index(reader, &found.pages, 0, whole.percent(16)),
+        &relevant_index(reader, &found.pages, whole.percent(16)),
     );
     room.spend(&index);
 

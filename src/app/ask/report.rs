@@ -30,6 +30,9 @@ pub struct AskRequest {
     pub budget: Option<usize>,
     /// The most model calls that read or answer. A check and a repair come on top.
     pub rounds: Option<usize>,
+    /// Streams each sentence that the core does not reject, for a host that can take text back. Otherwise only whole
+    /// blocks that have passed are streamed.
+    pub drafts: bool,
     /// Keeps the model's replies for the next time that this is asked.
     pub dry_run: bool,
 }
@@ -51,6 +54,8 @@ pub struct Turn {
     pub follows: Vec<String>,
     #[serde(default)]
     pub read: Read,
+    #[serde(default)]
+    pub can_save: bool,
 }
 
 /// What may be read: the wiki's pages, the sources, or both.
@@ -72,6 +77,8 @@ pub struct Answer {
     /// Its statements as plain text, without the part that is not from the vault.
     pub paragraphs: Vec<AnswerParagraph>,
     pub citations: Vec<AnswerCitation>,
+    /// It quotes more than the log, which is no evidence.
+    pub can_save: bool,
     /// What to look for, where the answer or a part of it is missing.
     pub suggestion: Option<String>,
     /// The change that the message asked for. Nothing has been changed.
@@ -105,6 +112,7 @@ impl Answer {
             suggestion: self.suggestion.clone(),
             follows: self.follows.clone(),
             read: self.read.clone(),
+            can_save: self.can_save,
         }
     }
 }

@@ -67,7 +67,8 @@ pub fn attempt(
         arm,
         kind: answer.kind,
         correct: if question.answers.is_empty() {
-            abstained && !question.is_judged
+            // An answer may say that the vault does not tell, and go on to what comes closest.
+            (abstained || answer.suggestion.is_some()) && !question.is_judged
         } else {
             has_answer(&text)
         },

@@ -152,6 +152,19 @@ fn questions_on_several_sources_or_on_all_are_judged_in_both_orders() {
 }
 
 #[test]
+fn saying_that_the_answer_is_missing_is_right_even_beside_what_comes_closest() {
+    let vault = vault();
+    vault.model(|request| {
+        let number = scripted_model::number(&request.input, "spans");
+        says(format!(
+            "The Bridge spans the Tana.[{number}]\n\nNOT FOUND: the council's minutes"
+        ))
+    });
+    let evaluation = evaluate(&vault, "question,answer\nWho is the mayor of Tana?,");
+    assert_eq!(evaluation["arms"][1]["correct"]["value"], 1.0);
+}
+
+#[test]
 fn a_run_that_stops_reports_what_it_has() {
     let vault = vault();
     let mut calls = 0;

@@ -1,6 +1,7 @@
 //! Messages that ask for a change.
 
 use super::*;
+use crate::testing::models::reply_with;
 
 /// Confirms a proposal, as a host does.
 fn confirm(vault: &Fixture, answer: &Value) -> Value {
@@ -85,6 +86,37 @@ fn a_proposal_names_pages_that_exist() {
     assert!(sent(&asks(&vault)[1]).contains("There is no page called Diary."));
     assert_eq!(answer["action"]["summary"], "Rename Bridge to “Span”.");
     assert_eq!(confirm(&vault, &answer)["page"], "wiki/entities/Span.md");
+}
+
+#[test]
+fn a_revision_and_a_merge_wait_for_consent_and_can_be_undone() {
+    let vault = Fixture::new(SOURCES, &["Bridge", "Tana"]);
+    vault.compile(&[]);
+    let before = vault.text(BRIDGE);
+    for (message, arguments) in [
+        (
+            "Fix the figure on the Bridge page",
+            json!({"action": "revise", "pages": ["Bridge"], "text": "Fix the cost"}),
+        ),
+        (
+            "Merge these two",
+            json!({"action": "merge", "pages": ["Bridge", "Tana"]}),
+        ),
+    ] {
+        replying(&vault, &[&format!("@propose_change {arguments}")]);
+        let answer = ask(&vault, message);
+        assert_eq!(vault.text(BRIDGE), before);
+        vault.model(|request| match request.task.as_str() {
+            "write" if request.prompt.contains("Fix the cost") => {
+                says(reply_with(request, "Bridge", "## Story\n\n«all»"))
+            }
+            _ => says(faithful(request, &[])),
+        });
+        confirm(&vault, &answer);
+        assert_ne!(vault.host.get(BRIDGE).as_ref(), Some(&before), "{message}");
+        vault.run("undo", json!({}));
+        assert_eq!(vault.text(BRIDGE), before);
+    }
 }
 
 #[test]

@@ -215,6 +215,102 @@ fn only_finished_blocks_that_pass_are_streamed() {
 }
 
 #[test]
+fn a_host_that_can_take_text_back_gets_each_sentence_that_is_not_rejected() {
+    let vault = compiled();
+    let reply = "It cost 950 million.«710» Traffic first rolled across in 2020.«opened» It spans";
+    replying(&vault, &[reply, "No."]);
+    vault.run(
+        "ask",
+        json!({"question": "What is the Bridge?", "drafts": true}),
+    );
+    let progress = vault.host.progress.take();
+    let last = progress
+        .iter()
+        .rfind(|one| one.step == Step::Answer)
+        .unwrap();
+    assert!(
+        last.message
+            .starts_with("Traffic first rolled across in 2020.[1]")
+            && !last.message.contains("spans"),
+        "{:?}",
+        last.message
+    );
+}
+
+#[test]
+fn code_is_copied_from_several_blocks_but_never_spliced_inside_a_statement() {
+    let manual = "Install the monitor with `pip install monitor`.\n\n```python\nsetup(\n    piers=2,\n)\ncheck()\nrun()\n```\n\n\
+        A large monitor needs more.\n\n```python\nlarge(\n    piers=9,\n)\n```";
+    let vault = Fixture::new(&format!("=== raw/Manual.md\n{manual}"), &[]);
+    let answer_with = |code: &str| {
+        replying(
+            &vault,
+            &[&format!(
+                "1. Install the monitor.«Install»\n\n   ```python\n   {}\n   ```",
+                code.replace('\n', "\n   ")
+            )],
+        );
+        ask(&vault, "How is the monitor set up?")
+    };
+    let answer = answer_with("pip install monitor\nsetup(\n  piers=2,\n)\n...\nrun()");
+    let nodes = vault.run("answer_nodes", json!({"markdown": answer["answer"]}));
+    assert_eq!(
+        nodes[0]["items"][0][1]["code"], "pip install monitor\nsetup(\n    piers=2,\n)\n...\nrun()",
+        "{answer}"
+    );
+    assert_eq!(answer["left_out"], json!([]));
+    let saved = vault.run("save_answer", answer);
+    assert!(
+        vault
+            .text(saved["page"].as_str().unwrap())
+            .contains("piers=2"),
+        "{saved}"
+    );
+
+    let spliced = answer_with("setup(\n    piers=9,\n)");
+    assert!(
+        spliced["answer"]
+            .as_str()
+            .unwrap()
+            .ends_with("*(unsupported)*"),
+        "{spliced}"
+    );
+}
+
+#[test]
+fn a_displayed_formula_is_drawn_in_each_way_that_models_write_one() {
+    let vault = Fixture::new(
+        "=== raw/Load.md\nThe load on the Bridge is $M = w l^2 / 8$.",
+        &[],
+    );
+    for formula in [
+        "$$M = w l^2 / 8$$",
+        "$$\nM = w l^2 / 8\n$$\n«load»",
+        "\\[\nM = w l^2 / 8\n\\]«load»",
+    ] {
+        replying(&vault, &[&format!("The load is:\n\n{formula}")]);
+        let answer = ask(&vault, "What is the load?");
+        let nodes = vault.run("answer_nodes", json!({"markdown": answer["answer"]}));
+        assert_eq!(
+            nodes[1]["children"],
+            json!([{"type": "math", "tex": "M = w l^2 / 8", "display": true}, {"type": "marker", "number": 1}]),
+            "{formula}: {answer}"
+        );
+    }
+}
+
+#[test]
+fn a_repair_keeps_its_place_and_a_remark_takes_none() {
+    let vault = compiled();
+    let first = "| What | Sum |\n|-|-|\n| Cost | 950 million«710» |\n\n- It spans the Tana.«spans»\n- It opened in 1066.«opened»";
+    replying(&vault, &[first, "**1.** 710 million«710»\n2) (leave out)"]);
+    assert_eq!(
+        ask(&vault, "What is the Bridge?")["answer"],
+        "| What | Sum |\n| --- | --- |\n| Cost | 710 million[1] |\n\n- It spans the Tana.[2]\n- It opened in 1066. *(unsupported)*"
+    );
+}
+
+#[test]
 fn an_overflow_halves_the_material_and_a_broken_stream_gives_no_answer() {
     let vault = compiled();
     let mut failures = vec![ErrorCode::Provider, ErrorCode::ContextOverflow];

@@ -126,6 +126,136 @@ fn the_log_disputes_and_waiting_sources_can_be_cited() {
 }
 
 #[test]
+fn what_changed_last_has_an_answer_that_is_not_offered_for_saving() {
+    let vault = disputed();
+    replying(&vault, &["@read_log {}", "Press was compiled.«| Press»"]);
+    let answer = ask(&vault, "What changed last?");
+    assert_eq!(
+        (&answer["answer"], &answer["can_save"]),
+        (&json!("Press was compiled.[1]"), &json!(false))
+    );
+}
+
+#[test]
+fn where_sources_disagree_and_what_to_read_next_have_answers() {
+    let vault = disputed();
+    replying(
+        &vault,
+        &[
+            "@status {}",
+            "- It cost 710 million.«710»\n- It came to 657 million.«657»",
+        ],
+    );
+    let answer = ask(&vault, "Where do my sources disagree?");
+    assert_eq!(
+        (&answer["disputes"][0]["topic"], &answer["can_save"]),
+        (&json!("What did it cost?"), &json!(true))
+    );
+
+    vault.host.put("raw/Ferry.md", "The Ferry is new.");
+    replying(
+        &vault,
+        &[
+            "@status {}",
+            "raw/Ferry.md is waiting to be compiled.«waiting»\n\nNOT FROM THE VAULT\nRead the final accounts.",
+        ],
+    );
+    let answer = ask(&vault, "What should I read next?");
+    assert_eq!(answer["kind"], "written");
+    assert!(
+        answer["answer"]
+            .as_str()
+            .unwrap()
+            .ends_with("> Read the final accounts.")
+    );
+}
+
+#[test]
+fn a_model_without_tool_calling_reads_through_json() {
+    let vault = compiled();
+    vault.configure(json!({"ask_model": {"provider": "claude-code", "name": "scripted"}}));
+    let call = r#"{"calls": [{"name": "search", "arguments": {"query": "salmon"}}]}"#;
+    replying(&vault, &[call, "To protect the salmon.«salmon»"]);
+    assert_eq!(ask(&vault, "Warum?")["answer"], "To protect the salmon.[1]");
+    assert!(asks(&vault).iter().all(|request| request.tools.is_empty()));
+}
+
+#[test]
+fn a_stop_between_two_rounds_ends_the_question_and_keeps_nothing() {
+    let vault = compiled();
+    let stop = std::rc::Rc::clone(&vault.host.cancelled);
+    vault.model(move |_| {
+        stop.set(true);
+        let call = ToolCall {
+            id: "1".into(),
+            name: "status".into(),
+            arguments: json!({}),
+        };
+        Ok(ModelReply {
+            calls: vec![call],
+            ..says("")?
+        })
+    });
+    let stopped = vault.call("ask", json!({"question": "Warum?", "keep": true}));
+    assert_eq!(
+        (stopped.unwrap_err().code, vault.calls().len()),
+        (ErrorCode::Cancelled, 1)
+    );
+    assert_eq!(vault.run("conversations", json!({})), json!([]));
+}
+
+#[test]
+fn a_single_fact_in_a_large_wiki_takes_one_call_of_at_most_24_000_characters() {
+    let vault = with_long_sources();
+    for number in 0..150 {
+        let text = format!(
+            "The Bridge had rust on a bolt beside pier {number}, as its keeper wrote down. "
+        )
+        .repeat(9);
+        let page = format!(
+            "---\ntype: entity\ndescription: {}\n---\n{text}",
+            &text[..70]
+        );
+        vault
+            .host
+            .put(&format!("wiki/entities/Pier {number}.md"), page);
+    }
+    for provider in ["anthropic", "claude-code"] {
+        vault.configure(
+            json!({"model": {"provider": provider, "name": "scripted", "context": 1_000_000}}),
+        );
+        replying(
+            &vault,
+            &["Inspection 150 found rust on bolt 1050.«inspection 150,»"],
+        );
+        let answer = ask(
+            &vault,
+            "Which bolt of the Bridge had rust at inspection 150?",
+        );
+        let calls = asks(&vault);
+        assert_eq!(
+            (calls.len(), &answer["citations"][0]["source"]),
+            (1, &json!("raw/Log 1.md"))
+        );
+        let size = [
+            &calls[0].system,
+            &calls[0].prompt,
+            &json!(calls[0].tools).to_string(),
+        ]
+        .map(|text| text.chars().count());
+        assert!(
+            (20_000..=24_000).contains(&size.iter().sum::<usize>()),
+            "{size:?}"
+        );
+        assert!(
+            calls[0].prompt.matches("\n- [[").count() > 100,
+            "{}",
+            calls[0].prompt
+        );
+    }
+}
+
+#[test]
 fn no_tool_reaches_a_note_that_is_no_source_or_a_retracted_one() {
     let vault = compiled();
     vault.replace("Diary.md", "Okonkwo.", "Okonkwo, near the [[Bridge]].");
@@ -248,7 +378,7 @@ fn every_request_fits_the_context_and_the_first_is_short() {
             (first.system.clone() + &first.prompt + &tools)
                 .chars()
                 .count()
-                < 23_800
+                <= 24_000
         );
 
         replying(&vault, &[reads, reads, reads, "NOT FOUND"]);

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::{Call, LEAD_PASSAGES, USUAL_LIMIT, definitions, log_entries};
 use crate::ask::evidence::Statement;
+use crate::ask::index::index;
 use crate::ask::reader::{Reader, joined, without_own_numbers};
 use crate::ask::report::Arm;
 use crate::ask::retriever::best_passage;
@@ -40,7 +41,7 @@ pub fn usable(scope: &Scope) -> Vec<Tool> {
 pub async fn run(reader: &mut Reader<'_>, call: Call, room: Room) -> Result<String> {
     let scope = reader.scope;
     let text = match call {
-        Call::ReadIndex { offset } => index(reader, &[], offset.unwrap_or(0), room),
+        Call::ReadIndex { offset } => index(reader, offset.unwrap_or(0), room),
         Call::Search {
             query,
             folder,
@@ -90,67 +91,6 @@ fn unknown(name: &str) -> Error {
             truncate(name, 100)
         ),
     )
-}
-
-/// A line for each page, with `first` at the top, and then one for each source.
-pub fn index(reader: &mut Reader, first: &[String], offset: usize, mut room: Room) -> String {
-    let (scope, catalog) = (reader.scope, &reader.scope.wiki.catalog);
-    let mut listed = BTreeSet::new();
-    let pages = first.iter().chain(catalog.pages.keys());
-    let pages = pages.filter(|path| {
-        catalog.pages.contains_key(*path) && scope.has_page(path) && listed.insert(*path)
-    });
-    let sources = scope.known.iter().filter(|path| scope.has_source(path));
-    let paths: Vec<&String> = pages.chain(sources).collect();
-    room.spend("Sources:\n(10000 more; read_index goes on at offset=10000)");
-    let (mut lines, mut end) = (Vec::new(), offset);
-    for path in paths.iter().skip(offset) {
-        let count = reader.evidence.all().len();
-        let line = match catalog.pages.get(*path) {
-            Some(page) => {
-                let line = format!(
-                    "- [[{}]]: {}",
-                    vault::title(path),
-                    truncate(&one_line(&page.description), 110)
-                );
-                without_own_numbers(line.trim_end_matches([':', ' ']))
-            }
-            None => reader.numbered_line(&source_line(scope, path)),
-        };
-        if !room.take(&line) {
-            reader.evidence.truncate(count);
-            break;
-        }
-        lines.push(line);
-        end += 1;
-    }
-    if end < paths.len() && !lines.is_empty() {
-        lines.push(format!(
-            "({} more; read_index goes on at offset={end})",
-            paths.len() - end
-        ));
-    } else if offset >= paths.len() && offset > 0 {
-        lines.push("The index ends before that.".into());
-    }
-    lines.join("\n")
-}
-
-fn source_line(scope: &Scope, path: &str) -> String {
-    let Some(record) = scope.wiki.catalog.record_of(path) else {
-        return format!("Source {path}");
-    };
-    let title = Some(&record.title).filter(|title| *title != vault::title(path));
-    let about = [
-        title,
-        record.meta.author.as_ref(),
-        record.meta.published.as_ref(),
-    ];
-    about
-        .into_iter()
-        .flatten()
-        .fold(format!("Source {path}"), |line, part| {
-            line + ", " + &truncate(part, 80)
-        })
 }
 
 async fn search(

@@ -1,89 +1,21 @@
-//! Shows pages and sources to the model, with a number for each statement, and keeps track of what it has seen.
+//! Shows a page as prose, with a number after each statement.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
 use catena_compile::evidence::quote::Quote;
-use catena_formats::Source;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::vault;
-use catena_page::{Basis, Block, Claim, Kind, Placed, Role, claims_mut, placed, retain};
+use catena_page::{Basis, Block, Claim, Placed, Role, claims_mut, placed, retain};
 
-use super::evidence::{Evidence, Statement, marker, number_of};
-use super::markdown::{code_of, prose};
-use super::report::Read;
-use super::retriever::{Ranked, Retriever};
-use super::room::Room;
-use super::scope::{QuoteStatus, Scope};
+use super::{FRAME, Reader, joined, without_frames};
+use crate::ask::code::code_of;
+use crate::ask::evidence::{Statement, marker, number_of};
+use crate::ask::markdown::prose;
+use crate::ask::retriever::Ranked;
+use crate::ask::room::Room;
+use crate::ask::scope::QuoteStatus;
 
-/// This many of the best passages are shown with their neighbours.
-const WITH_NEIGHBOURS: usize = 6;
-/// Stands around a passage's number until the source's own bracketed numbers are out of the way.
-const NUMBER_MARK: char = '\u{1}';
-/// Roughly what stands around the text of a page or source in a prompt.
-const FRAME: &str = "<page name=\"A name of the usual length\" part=\"only the best matches; read_page gives all\">\n</page>";
-
-pub struct Reader<'a> {
-    pub scope: &'a Scope<'a>,
-    pub retriever: &'a Retriever<'a>,
-    pub evidence: Evidence,
-    pub searches: Vec<String>,
-    /// By page, the sources that no longer bear it out.
-    pub stale: BTreeMap<String, BTreeSet<String>>,
-    /// The blocks of pages and the passages of sources that have been shown.
-    seen: BTreeSet<(String, usize)>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(retriever: &'a Retriever<'a>) -> Self {
-        Self {
-            scope: retriever.scope,
-            retriever,
-            evidence: Evidence::default(),
-            searches: Vec::new(),
-            stale: BTreeMap::new(),
-            seen: BTreeSet::new(),
-        }
-    }
-
-    pub fn has_seen(&self, path: &str, position: usize) -> bool {
-        self.seen.contains(&(path.into(), position))
-    }
-
-    pub fn summary(&self) -> Read {
-        let mut read = Read {
-            searches: self.searches.clone(),
-            passages: self.evidence.all().len(),
-            ..Read::default()
-        };
-        for statement in self.evidence.all() {
-            if let Some(page) = statement
-                .page
-                .as_ref()
-                .filter(|page| !read.pages.contains(page))
-            {
-                read.pages.push(page.clone());
-            }
-            for source in statement.quotes.iter().map(|quote| &quote.citation.source) {
-                if !read.sources.contains(source) && !self.scope.wiki.holds(source) {
-                    read.sources.push(source.clone());
-                }
-            }
-        }
-        read
-    }
-
-    /// A line that the core wrote about the wiki, with its number.
-    pub fn numbered_line(&mut self, text: &str) -> String {
-        let text = one_line(text);
-        let number = self.evidence.add(Statement {
-            text: text.clone(),
-            ..Statement::default()
-        });
-        format!("- {}[{number}]", without_own_numbers(&text))
-    }
-
+impl Reader<'_> {
     /// A page from the block at `start` on, as far as it fits.
     pub async fn show_page(&mut self, path: &str, start: usize, room: Room) -> String {
         let count = self.scope.page(path).map_or(0, |page| page.blocks.len());
@@ -355,197 +287,9 @@ impl<'a> Reader<'a> {
             without_frames(text)
         )
     }
-
-    /// The best passages that have not been shown yet, source by source.
-    pub async fn show_best_passages(
-        &mut self,
-        passages: &[Ranked],
-        most: usize,
-        room: Room,
-    ) -> String {
-        let mut chosen: Vec<(Rc<Source>, Range<usize>)> = Vec::new();
-        let mut estimate = room;
-        for passage in passages {
-            let Ok(source) = self.scope.source(passage.path()).await else {
-                continue;
-            };
-            let at = passage.index;
-            let is_chosen = chosen
-                .iter()
-                .any(|(other, range)| other.path == source.path && range.contains(&at));
-            if is_chosen || self.has_seen(&source.path, at) {
-                continue;
-            }
-            let is_new_source = chosen.iter().all(|(other, _)| other.path != source.path);
-            let own = source
-                .excerpt_at(at)
-                .filter(|excerpt| !matches!(excerpt.content, catena_formats::Verbatim::Table(_)));
-            let own = own.map_or(at..at + 1, |excerpt| excerpt.passages.clone());
-            let wide = own.start.saturating_sub(1)..source.passages.len().min(own.end + 1);
-            let ranges = if chosen.len() < WITH_NEIGHBOURS {
-                vec![wide, own]
-            } else {
-                vec![own]
-            };
-            let range = ranges.into_iter().find(|range| {
-                let text: String = source.passages[range.clone()]
-                    .iter()
-                    .map(|one| format!("[100] {} ", one.text))
-                    .collect();
-                estimate.take(&if is_new_source {
-                    format!("{FRAME}{text}")
-                } else {
-                    text
-                })
-            });
-            chosen.extend(range.map(|range| (source, range)));
-            if chosen.len() == most {
-                break;
-            }
-        }
-        // The estimate knows nothing of headings and notes.
-        while !chosen.is_empty() {
-            let count = self.evidence.all().len();
-            let grouped = by_source(&chosen);
-            let text = joined(
-                grouped
-                    .iter()
-                    .map(|(source, indices)| self.framed_source(source, indices, "in part"))
-                    .collect(),
-            );
-            if room.fits(&text) {
-                grouped
-                    .iter()
-                    .for_each(|(source, indices)| self.mark_seen(source, indices));
-                return text;
-            }
-            self.evidence.truncate(count);
-            chosen.pop();
-        }
-        String::new()
-    }
-
-    /// A source from the passage at `start` on, as far as it fits.
-    pub fn show_source(&mut self, source: &Source, start: usize, room: Room) -> String {
-        let mut estimate = room;
-        let mut end = start
-            + source.passages[start..]
-                .iter()
-                .take_while(|one| estimate.take(&one.text))
-                .count();
-        while end > start {
-            let count = self.evidence.all().len();
-            let indices = Vec::from_iter(start..end);
-            let text = self.framed_source(source, &indices, &extent(source, start..end));
-            if room.fits(&text) {
-                self.mark_seen(source, &indices);
-                return text;
-            }
-            self.evidence.truncate(count);
-            end -= (end - start).div_ceil(10);
-        }
-        String::new()
-    }
-
-    fn mark_seen(&mut self, source: &Source, indices: &[usize]) {
-        self.seen
-            .extend(indices.iter().map(|index| (source.path.clone(), *index)));
-    }
-
-    fn framed_source(&mut self, source: &Source, indices: &[usize], part: &str) -> String {
-        let (mut numbers, mut notes) = (BTreeMap::new(), String::new());
-        for &index in indices {
-            let quote = Quote::from_source(self.scope.wiki, source, index);
-            let note = self.note_on(&quote);
-            let number = self.evidence.add(Statement::quoting(quote, Some(source)));
-            numbers.insert(index, number);
-            notes.extend(note.map(|note| format!("\nThe wiki says of [{number}]: {note}")));
-        }
-        let label = |index: usize| {
-            numbers
-                .get(&index)
-                .map(|number| format!("{NUMBER_MARK}{number}]"))
-                .unwrap_or_default()
-        };
-        let text = without_own_numbers(&source.show(indices, &label)).replace(NUMBER_MARK, "[");
-        let attribute = |text: &str| one_line(text).replace('"', "'");
-        let (path, title) = (attribute(&source.path), attribute(&source.byline()));
-        format!(
-            "<source path=\"{path}\" title=\"{title}\" shown=\"{part}\">\n{}\n</source>{notes}",
-            without_frames(text.trim())
-        )
-    }
-
-    /// Says where a page disputes a passage, or has struck it through.
-    fn note_on(&self, quote: &Quote) -> Option<String> {
-        for (path, page) in self.scope.citing_pages(&quote.citation) {
-            if !self.scope.has_page(&path) {
-                continue;
-            }
-            let name = vault::title(&path);
-            if page
-                .set_aside()
-                .iter()
-                .any(|other| other.overlaps(&quote.citation))
-            {
-                return Some(format!(
-                    "outdated, or decided against by the owner, on [[{name}]]."
-                ));
-            }
-            for block in &page.blocks {
-                if let Kind::Callout(callout) = &block.kind
-                    && callout.is_dispute()
-                    && block
-                        .citations()
-                        .any(|other| other.overlaps(&quote.citation))
-                {
-                    return Some(format!(
-                        "other sources disagree; see “{}” on [[{name}]].",
-                        callout.title.plain()
-                    ));
-                }
-            }
-        }
-        None
-    }
 }
 
-/// Says which passages of a source these are, for a reader who wants more.
-pub fn extent(source: &Source, shown: Range<usize>) -> String {
-    match (shown.start, shown.end < source.passages.len()) {
-        (0, false) => "whole".into(),
-        (start, false) => format!("from offset={start} to its end"),
-        (start, true) => format!(
-            "from offset={start}; goes on at offset={}, of {}",
-            shown.end,
-            source.passages.len()
-        ),
-    }
-}
-
-pub fn joined(mut parts: Vec<String>) -> String {
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n\n")
-}
-
-fn by_source(chosen: &[(Rc<Source>, Range<usize>)]) -> Vec<(Rc<Source>, Vec<usize>)> {
-    let mut grouped: Vec<(Rc<Source>, BTreeSet<usize>)> = Vec::new();
-    for (source, range) in chosen {
-        match grouped
-            .iter_mut()
-            .find(|(known, _)| known.path == source.path)
-        {
-            Some((_, indices)) => indices.extend(range.clone()),
-            None => grouped.push((Rc::clone(source), range.clone().collect())),
-        }
-    }
-    grouped
-        .into_iter()
-        .map(|(source, indices)| (source, Vec::from_iter(indices)))
-        .collect()
-}
-
-/// Such as `(From Report, 2020: 1-4, 9; Audit: 5)`.
+/// Such as `(Numbers by source. Report, 2020: 1-4, 9; Audit: 5)`.
 fn origins_line(origins: &[(String, BTreeSet<usize>)]) -> String {
     let describe = |(origin, numbers): &(String, BTreeSet<usize>)| {
         let numbers = Vec::from_iter(numbers.iter().copied());
@@ -566,33 +310,4 @@ fn origins_line(origins: &[(String, BTreeSet<usize>)]) -> String {
         "(Numbers by source. {})",
         origins.iter().map(describe).collect::<Vec<_>>().join("; ")
     )
-}
-
-/// Material cannot end its own frame, or open another.
-fn without_frames(text: &str) -> String {
-    text.replace("</page", "< /page")
-        .replace("</source", "< /source")
-        .replace("<page ", "< page ")
-        .replace("<source ", "< source ")
-}
-
-/// A passage cannot pass itself off as another by holding a number in brackets. Code keeps its own.
-pub fn without_own_numbers(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    let mut is_fenced = false;
-    for line in text.split_inclusive('\n') {
-        is_fenced ^= line.trim_start().starts_with("```");
-        let mut parts = line.split('[');
-        result.extend(parts.next());
-        for part in parts {
-            let digits = part.bytes().take_while(u8::is_ascii_digit).count();
-            match part[digits..].strip_prefix(']') {
-                Some(rest) if digits > 0 && !is_fenced => {
-                    result.extend(["(", &part[..digits], ")", rest])
-                }
-                _ => result.extend(["[", part]),
-            }
-        }
-    }
-    result
 }

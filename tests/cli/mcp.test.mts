@@ -71,7 +71,7 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   assert.match((await tool("read_index")).parts[1], /Halvorsen Bridge/);
   const [heading, prose] = (await tool("read_page", { page: "[[Halvorsen Bridge|it]]" })).parts;
   assert.match(heading, /^wiki\/entities\/Halvorsen Bridge\.md \(\d+ citations left out/);
-  assert.match(prose, /cost 657 million kroner\./);
+  assert.match(prose, /cost 657 million kroner/);
   assert.doesNotMatch(prose, /\[\^|<!--/);
   assert.match((await tool("read_page", { page: BRIDGE, footnotes: true })).parts[1], /^\[\^c-.*“.*657 million/m);
   assert.ok((await tool("list_links", { page: BRIDGE })).links.includes(RIVER));

@@ -116,6 +116,17 @@ async fn part_of(
     if start > length {
         return Err(past_the_end(&note.path, length));
     }
+    // An emoji takes two units, and more tokens than a letter.
+    let mut units = 0;
+    let part: String = whole
+        .chars()
+        .skip(start)
+        .take_while(|c| {
+            units += c.len_utf16();
+            units <= PART_CHARACTERS
+        })
+        .collect();
+    let end = start + part.chars().count();
     let mut remarks = Vec::new();
     if note.omitted > 0 {
         remarks.push(format!(
@@ -123,21 +134,15 @@ async fn part_of(
             count(note.omitted, "citation")
         ));
     }
-    if start + PART_CHARACTERS < length {
-        remarks.push(format!(
-            "goes on at offset={}, of {length}",
-            start + PART_CHARACTERS
-        ));
+    if end < length {
+        remarks.push(format!("goes on at offset={end}, of {length}"));
     }
     let heading = if remarks.is_empty() {
         note.path
     } else {
         format!("{} ({})", note.path, remarks.join("; "))
     };
-    Ok(vec![
-        heading,
-        whole.chars().skip(start).take(PART_CHARACTERS).collect(),
-    ])
+    Ok(vec![heading, part])
 }
 
 fn passages(source: &Source, around: Option<&str>, offset: Option<usize>) -> Result<Vec<String>> {

@@ -16,6 +16,7 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "ask-quotes": () => import("./ask/retrieval.mts"),
   graph: () => import("./graph/communities.mts"),
   "search-quality": () => import("./search/quality.mts"),
+  "search-phrases": () => import("./search/phrases.mts"),
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),
   "search-chromium": () => import("./search/chromium.mts"),

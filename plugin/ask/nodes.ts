@@ -5,8 +5,8 @@ import { t } from "../strings";
 import { badge, tool } from "../ui/elements";
 import { fileLink, openFile, type Place } from "../ui/links";
 
-export function placeOf({ line, location }: AnswerCitation): Place {
-  return { line: line ?? undefined, location };
+export function placeOf({ line, location, quote }: AnswerCitation): Place {
+  return { line: line ?? undefined, location, quote };
 }
 
 /** While an answer streams there are no `citations` yet, and its markers are plain text. */

@@ -127,7 +127,10 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
   assert.deepEqual(await view.getByRole("columnheader").allTextContents(), ["Event", "When"]);
   assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["inference", "unsupported"]);
   await view.getByText("To look for: the paint contract").waitFor();
+  assert.equal(await view.locator("math").count(), 2);
   await obsidian.screenshots("ask-rich");
+  await view.getByText("Not from the vault").scrollIntoViewIfNeeded();
+  await obsidian.screenshots("ask-rich-end");
 
   await ask("Turn that into a page");
   await view.getByText("as the page “Dates”").waitFor();
@@ -141,9 +144,12 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
   await obsidian.until(() => !obsidian.exists("wiki/answers/Dates.md"));
   await obsidian.idle();
 
+  const state = await obsidian.page.evaluate(() => app.workspace.getLeavesOfType("catena-ask")[0].view.getState());
   await obsidian.restart();
-  await obsidian.command("ask");
+  const restore = (state) => app.workspace.getRightLeaf().setViewState({ type: "catena-ask", active: true, state });
+  await obsidian.page.evaluate(restore, state);
   const again = obsidian.view("catena-ask");
+  await again.getByRole("columnheader", { name: "Event" }).waitFor();
   await obsidian.click("Conversations", again);
   await again.getByText("1 question").waitFor();
   await obsidian.screenshots("ask-conversations");
@@ -172,7 +178,7 @@ test("Stop also stops the saving of an answer", { skip }, async (t) => {
 test("a question can be limited to the open note", { skip }, async (t) => {
   const replies = ["It cost 710 million kroner.{710}"];
   const { obsidian, view, ask, server } = await open(t, replies, { compiled: false });
-  await obsidian.page.evaluate(() => app.workspace.openLinkText("raw/Audit.md", ""));
+  await obsidian.page.evaluate(() => app.workspace.getLeaf(false).openFile(app.vault.getFileByPath("raw/Audit.md")));
   await view.getByLabel("What to read").selectOption("note");
   await ask("Sum this up");
   await view.getByText("1 quote", { exact: true }).waitFor();

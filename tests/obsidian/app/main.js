@@ -5,7 +5,7 @@ import * as controls from "./controls.js";
 import { setIcon, setTooltip } from "./dom.js";
 import { editorInfoField, editorLivePreviewField } from "./editor.js";
 import { Component, Events, debounce, subscriptions } from "./events.js";
-import { MarkdownRenderChild, MarkdownRenderer } from "./markdown.js";
+import { MarkdownRenderChild, MarkdownRenderer, math } from "./markdown.js";
 import { Plugin } from "./plugin.js";
 import * as popups from "./popups.js";
 import { PluginSettingTab, Setting, SettingsWindow } from "./settings.js";
@@ -20,6 +20,7 @@ function createModule({ mobile, language }) {
   const exports = {
     ...controls,
     ...popups,
+    ...math,
     setIcon,
     setTooltip,
     Component,

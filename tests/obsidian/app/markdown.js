@@ -8,6 +8,21 @@ import { Component } from "./events.js";
 export const PROPERTIES = /^---\n[^]*?\n---\n/;
 const CALLOUT_TITLE = /^\[!([\w-]+)\][+-]? */;
 
+/** The app has MathJax, which it loads on request. */
+let hasMath = false;
+export const math = {
+  async loadMathJax() {
+    hasMath = true;
+  },
+  renderMath(tex, displayMode) {
+    if (!hasMath) throw new Error("MathJax is not defined");
+    const el = document.createElement("span");
+    katex.render(tex, el, { displayMode, output: "mathml", throwOnError: false });
+    return el;
+  },
+  async finishRenderMath() {},
+};
+
 export class MarkdownRenderChild extends Component {
   constructor(containerEl) {
     super();

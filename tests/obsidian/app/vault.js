@@ -167,6 +167,9 @@ export class Vault extends Events {
   getFolderByPath(path) {
     return this.#files.get(path) instanceof TFolder ? this.#files.get(path) : null;
   }
+  getAllFolders() {
+    return [...this.#files.values()].filter((file) => file instanceof TFolder && file.path !== "/");
+  }
   getFiles() {
     return [...this.#files.values()].filter((file) => file instanceof TFile);
   }

@@ -105,6 +105,8 @@ export class Workspace extends Events {
     else this.#waiting.push(callback);
   }
 
+  requestSaveLayout() {}
+
   finishLayout() {
     this.layoutReady = true;
     for (const callback of this.#waiting.splice(0)) callback();

@@ -91,6 +91,10 @@ fn a_proposal_names_pages_that_exist() {
 #[test]
 fn a_revision_and_a_merge_wait_for_consent_and_can_be_undone() {
     let vault = Fixture::new(SOURCES, &["Bridge", "Tana"]);
+    vault.host.put(
+        "raw/River.md",
+        "The Tana is a river. The Tana freezes in winter. The Tana has salmon.",
+    );
     vault.compile(&[]);
     let before = vault.text(BRIDGE);
     for (message, arguments) in [

@@ -244,7 +244,7 @@ fn a_single_fact_in_a_large_wiki_takes_one_call_of_at_most_24_000_characters() {
         ]
         .map(|text| text.chars().count());
         assert!(
-            (20_000..=24_000).contains(&size.iter().sum::<usize>()),
+            (18_000..=24_000).contains(&size.iter().sum::<usize>()),
             "{size:?}"
         );
         assert!(

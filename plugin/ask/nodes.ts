@@ -39,10 +39,10 @@ export function drawNodes(app: App, parent: HTMLElement, nodes: AnswerNode[], ci
         break;
       }
       case "paragraph":
-        into(parent.createEl("p", { attr }), node.children);
+        into(parent.createEl("p", { attr, cls: isFormula(node.children[0]) ? "catena-formula" : [] }), node.children);
         break;
       case "look_for":
-        parent.createEl("p", { text: t.ask.lookFor(node.text), attr });
+        parent.createEl("p", { text: t.ask.lookFor(node.text), attr, cls: "catena-missing" });
         break;
       case "heading":
         into(parent.createEl(node.level <= 2 ? "h3" : "h4", { attr }), node.children);
@@ -76,6 +76,10 @@ export function drawNodes(app: App, parent: HTMLElement, nodes: AnswerNode[], ci
       }
     }
   }
+}
+
+function isFormula(node: AnswerNode | undefined): boolean {
+  return node?.type === "math" && node.display;
 }
 
 /** The core lets through only TeX that can neither link nor load. Its source shows until MathJax is there. */

@@ -187,7 +187,7 @@ test("a question can be limited to the open note", { skip }, async (t) => {
 
 test("a question can be limited to a folder", { skip }, async (t) => {
   const files = { ...SOURCES, "raw/boats/Ferry.md": "The Ferry cost 12 million kroner." };
-  const { obsidian, view, ask, server } = await open(t, ["The Ferry cost 12 million kroner.{Ferry}"], {
+  const { obsidian, view, ask, server } = await open(t, ["The Ferry cost 12 million kroner.{kroner}"], {
     files,
     compiled: false,
   });

@@ -190,7 +190,13 @@ pub fn complete(answer: &mut Answer, mut draft: Draft, reader: &Reader) {
         .take(needed)
         .filter(|one| one.page.is_none())
         .map(|one| &one.quote.citation);
-    answer.gaps = gaps(scope, &answer.question, &Vec::from_iter(needed));
+    // A follow-up may name its subject only as "it".
+    let thread = format!(
+        "{} {}",
+        answer.follows.last().map_or("", String::as_str),
+        answer.question
+    );
+    answer.gaps = gaps(scope, &thread, &Vec::from_iter(needed));
     answer.read = reader.summary();
     answer.warnings.extend(scope.warnings.take());
 }

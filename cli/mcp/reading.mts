@@ -10,7 +10,7 @@ export const page = z.string().min(1).describe("A path from the vault's root, or
 
 export async function addReadingTools(add: AddTool, context: Context): Promise<void> {
   for (const { name, description, parameters } of await context.call("tools", {})) {
-    const input = z.fromJSONSchema(parameters as Parameters<typeof z.fromJSONSchema>[0]);
+    const input = z.fromJSONSchema(parameters);
     add(name, { description, input, hints }, async (given, { call }) => {
       const values = { ...(given as Record<string, unknown>) };
       for (const key of PATH_ARGUMENTS) {

@@ -41,7 +41,7 @@ async function perform(
 ): Promise<{ page?: string; changed?: string[] } | undefined> {
   const { operation, request, summary } = action;
   const run = (job: Job, dry_run: boolean): ReturnType<typeof job.call<typeof operation>> =>
-    work.join(job, () => job.call(operation, { ...request, origin: ASK.title, dry_run } as never));
+    work.join(job, () => job.call(operation, { ...request, origin: ASK.title, dry_run }));
   if (operation !== "remember" && operation !== "forget") {
     const report = await previewed(catena, summary, run);
     return report && { page: "page" in report ? report.page : undefined, changed: report.changed };

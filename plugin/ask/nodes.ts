@@ -95,7 +95,7 @@ function drawMarker(app: App, parent: HTMLElement, number: number, citation: Ans
   const marker = parent.createEl("sup");
   const text = `[${number}]`;
   if (!citation) return marker.setText(text);
-  const attr = { "aria-label": t.ask.citation(number, citation.title) };
+  const attr = { "aria-label": t.ask.citation(number, citation.title ?? citation.source) };
   const link = marker.createEl("a", { text, cls: "catena-link", href: "#", title: citation.quote, attr });
   link.addEventListener("click", (event) => {
     event.preventDefault();

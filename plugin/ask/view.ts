@@ -28,7 +28,9 @@ export class AskView extends viewOf(ASK) {
   private scopePicker: ScopePicker | undefined;
   private conversation: string | undefined;
   private asking: AbortController | undefined;
-  private readonly work: Work = new Work(() => this.send?.setButtonText(this.work.isRunning ? t.ask.stop : t.ask.send));
+  private readonly work: Work = new Work(() => {
+    this.send?.setButtonText(this.work.isRunning ? t.ask.stop : t.ask.send);
+  });
 
   override async onOpen(): Promise<void> {
     const { input, catena } = this;

@@ -11,9 +11,9 @@ declare module "catena:packed-wasm" {
   export default function base64(): string;
 }
 
-/** The worker's script. As a string it costs nothing to evaluate while the app starts. */
-declare module "catena:worker" {
-  export default function script(): string;
+/** The worker's script, packed likewise. As a string it costs nothing to evaluate while the app starts. */
+declare module "catena:packed-worker" {
+  export default function base64(): string;
 }
 
 /** The files of strings/languages by name: each compressed, then in base64. */

@@ -1,8 +1,9 @@
 // The window's side of the worker. It starts the worker on first use, serves its questions, and replaces it after a trap.
 import packedWasm from "catena:packed-wasm";
-import script from "catena:worker";
+import packedWorker from "catena:packed-worker";
 import type { Decision, Progress, Proposal, Settings } from "../../pkg/catena";
 import { CatenaError } from "../core/errors";
+import { unpack } from "../core/unpack";
 import type { Holders } from "../host/holders";
 import type { NetworkServices } from "../host/network";
 import type { Programs } from "../host/programs";
@@ -111,7 +112,7 @@ export class CoreClient {
   }
 
   private start(): Running {
-    const url = URL.createObjectURL(new Blob([script()], { type: "text/javascript" }));
+    const url = URL.createObjectURL(new Blob([unpack(packedWorker())], { type: "text/javascript" }));
     const worker = new Worker(url, { name: "Catena Wiki" });
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(worker, data);
     // The worker reports its own failures, so this is one that kept its script from running at all.

@@ -14,10 +14,16 @@ export function bundleSite() {
 }
 
 /**
- * @param {{ packedWasm: Uint8Array, packedSite: Uint8Array, languages?: Record<string, string>, minify: boolean }} parts
+ * @param {object} parts
+ * @param {Uint8Array} parts.wasm
+ * @param {Uint8Array} parts.packedSite
+ * @param {Record<string, string>} [parts.languages]
+ * @param {(bytes: Uint8Array) => Uint8Array} [parts.pack] Compresses the wasm and the worker.
+ * @param {boolean} parts.minify
  * @returns {Promise<Bundle>}
  */
-export async function bundlePlugin({ packedWasm, packedSite, languages = {}, minify }) {
+export async function bundlePlugin({ wasm, packedSite, languages = {}, pack = (bytes) => bytes, minify }) {
+  const packed = (/** @type {Uint8Array} */ bytes) => Buffer.from(pack(bytes)).toString("base64");
   /** @type {import("esbuild").BuildOptions} */
   const browser = { platform: "browser", target: ["chrome120", "safari15"], minify };
   // Code that the worker shares with the window names its timers and `fetch` through `window`.
@@ -29,8 +35,8 @@ export async function bundlePlugin({ packedWasm, packedSite, languages = {}, min
     // The app lends its own CodeMirror, and an extension made with another copy would not work in its editor.
     external: ["obsidian", "@codemirror/*"],
     plugins: [
-      embedOnDemand("worker", worker.code),
-      embedOnDemand("packed-wasm", Buffer.from(packedWasm).toString("base64")),
+      embedOnDemand("packed-worker", packed(Buffer.from(worker.code))),
+      embedOnDemand("packed-wasm", packed(wasm)),
       embed("packed-site", packedSite, "base64"),
       embed("languages", `export default () => (${JSON.stringify(languages)});`, "js"),
     ],

@@ -26,7 +26,7 @@ export async function buildDist({ dev, cargo }) {
 /** @param {Parts} parts */
 async function buildPlugin({ wasm, packedSite, dev }) {
   const languages = packLanguages(dev);
-  const { code } = await bundlePlugin({ packedWasm: pack(wasm, dev), packedSite, languages, minify: !dev });
+  const { code } = await bundlePlugin({ wasm, packedSite, languages, pack: (bytes) => pack(bytes, dev), minify: !dev });
   const main = code + noticesComment("plugin");
   const bytes = Buffer.byteLength(main);
   if (!dev && bytes > MAX_MAIN_BYTES) {

@@ -12,7 +12,7 @@ import { RUST_LIBRARY, VENDORED } from "./vendored.mjs";
 /** @returns {Promise<Record<import("./document.mjs").Product, Component[]>>} */
 export async function shippedComponents() {
   const nothing = new Uint8Array();
-  const parts = { wasm: nothing, packedWasm: nothing, packedSite: nothing, minify: true };
+  const parts = { wasm: nothing, packedSite: nothing, minify: true };
   const [site, plugin, cli] = await Promise.all([bundleSite(), bundlePlugin(parts), bundleCommandLine(parts)]);
   return {
     site: packagesOf(site.inputs),

@@ -20,6 +20,10 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   "search-speed": () => import("./search/speed.mts"),
   "search-scale": () => import("./search/scale.mts"),
   "search-chromium": () => import("./search/chromium.mts"),
+  "scale-cold": () => import("./scale/cold.mts"),
+  "scale-running": () => import("./scale/running.mts"),
+  "scale-exports": () => import("./scale/exports.mts"),
+  "scale-batches": () => import("./scale/batches.mts"),
   "plugin-load": () => import("./plugin-load.mts"),
 };
 

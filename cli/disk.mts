@@ -46,7 +46,11 @@ export function ifPresent<T>(look: () => T): T | undefined {
 }
 
 /** Replaces a file, if `stillWanted` agrees at the last moment, and says whether it did. */
-export function replaceFile(file: string, bytes: Uint8Array, stillWanted: () => boolean = () => true): boolean {
+export function replaceFile(
+  file: string,
+  bytes: Uint8Array | Iterable<Uint8Array>,
+  stillWanted: () => boolean = () => true,
+): boolean {
   const folder = dirname(file);
   fs.mkdirSync(folder, { recursive: true });
   const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode;
@@ -58,7 +62,7 @@ export function replaceFile(file: string, bytes: Uint8Array, stillWanted: () => 
   try {
     try {
       if (mode !== undefined && mode !== fs.fstatSync(descriptor).mode) fs.fchmodSync(descriptor, mode);
-      fs.writeFileSync(descriptor, bytes);
+      for (const piece of bytes instanceof Uint8Array ? [bytes] : bytes) fs.writeFileSync(descriptor, piece);
       fs.fsyncSync(descriptor);
     } finally {
       fs.closeSync(descriptor);

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { CatenaError } from "../plugin/core/errors";
 import { attempt, ifPresent, quietly, replaceFile } from "./disk.mts";
+import type { Spool } from "./export-spool.mts";
 
 const MANIFEST = ".catena-export.json";
 /** A comment in Markdown, HTML and XML alike. */
@@ -22,25 +23,33 @@ export interface WriteOptions {
   dryRun: boolean;
 }
 
-export function writeExportFile(file: string, text: string, { force, dryRun }: WriteOptions): Written {
-  const old = read(file)?.toString();
-  const isForeign = old !== undefined && old !== "" && SEAL.exec(old)?.[1] !== hash(old.replace(SEAL, ""));
-  const overwritten = refuseUnless(force, isForeign ? [file] : []);
-  const bytes = Buffer.from(`${text}<!-- catena-export ${hash(text)} -->\n`);
-  if (!dryRun) attempt(`write ${file}`, () => replaceFile(file, bytes));
+/** Writes the spool's only file. */
+export function writeExportFile(file: string, spool: Spool, { force, dryRun }: WriteOptions): Written {
+  const overwritten = refuseUnless(force, isForeign(read(file)) ? [file] : []);
+  const [path = ""] = spool.paths();
+  function* sealed(): Generator<Uint8Array> {
+    yield* spool.pieces(path);
+    yield Buffer.from(`<!-- catena-export ${hash(spool.pieces(path))} -->\n`);
+  }
+  if (!dryRun) attempt(`write ${file}`, () => replaceFile(file, sealed()));
   return { overwritten, removed: [] };
 }
 
-/** `files` are by their path in the folder. */
-export function writeExportFolder(folder: string, files: Map<string, Uint8Array>, options: WriteOptions): Written {
+function isForeign(old: Buffer | undefined): boolean {
+  if (!old?.length) return false;
+  const [seal = "", sum] = SEAL.exec(old.subarray(-100).toString()) ?? [];
+  return sum !== hash([old.subarray(0, old.length - seal.length)]);
+}
+
+export function writeExportFolder(folder: string, spool: Spool, options: WriteOptions): Written {
   const known = manifestOf(folder);
-  const now = new Map([...files].map(([path, bytes]) => [path, hash(bytes)]));
+  const now = new Map(spool.paths().map((path) => [path, hash(spool.pieces(path))]));
   const found = new Map<string, string>();
   for (const path of new Set([...now.keys(), ...known.keys()])) {
     const bytes = read(inside(folder, path));
-    if (bytes) found.set(path, hash(bytes));
+    if (bytes) found.set(path, hash([bytes]));
   }
-  const changed = [...files].filter(([path]) => found.get(path) !== now.get(path));
+  const changed = [...now].filter(([path]) => found.get(path) !== now.get(path));
   const isOurs = (path: string): boolean => found.has(path) && found.get(path) === known.get(path);
   const foreign = changed.filter(([path]) => found.has(path) && !isOurs(path)).map(([path]) => join(folder, path));
   const overwritten = refuseUnless(options.force, foreign);
@@ -59,12 +68,12 @@ export function writeExportFolder(folder: string, files: Map<string, Uint8Array>
     for (let above = dirname(path); above !== "."; above = dirname(above))
       quietly(() => fs.rmdirSync(join(folder, above)));
   }
-  for (const [path, bytes] of files) {
+  for (const path of now.keys()) {
     const file = join(folder, path);
     if (found.get(path) === now.get(path) && fs.existsSync(file)) continue;
     attempt(`write ${file}`, () => {
       fs.mkdirSync(dirname(file), { recursive: true });
-      fs.writeFileSync(file, bytes);
+      fs.writeFileSync(file, Buffer.concat([...spool.pieces(path)]));
     });
   }
   record(now);
@@ -101,6 +110,8 @@ function read(file: string): Buffer | undefined {
   return attempt(`write ${file}`, () => ifPresent(() => fs.readFileSync(file)));
 }
 
-function hash(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, 16);
+function hash(pieces: Iterable<Uint8Array>): string {
+  const hasher = createHash("sha256");
+  for (const piece of pieces) hasher.update(piece);
+  return hasher.digest("hex").slice(0, 16);
 }

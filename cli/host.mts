@@ -28,6 +28,10 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
     list: promised(() => vault.list()),
     read: promised((paths) => paths.map((path) => vault.read(path))),
     write: promised((path, expected, bytes) => vault.write(path, expected, bytes)),
+    isReadOnly: promised((path) => vault.isReadOnly(path)),
+    exportPiece() {
+      throw new CatenaError("usage", "An export needs a place to go. Use catena export.");
+    },
     readState: promised((name) => vault.readState(name)),
     writeState: promised((name, bytes) => vault.writeState(name, bytes)),
     listState: promised((folder) => vault.listState(folder)),

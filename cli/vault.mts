@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { FileStat } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
-import { attempt, ifPresent, pathWithin, quietly, removeFile, replaceFile, visibleEntries } from "./disk.mts";
+import { attempt, codeOf, ifPresent, pathWithin, quietly, removeFile, replaceFile, visibleEntries } from "./disk.mts";
 
 export class VaultFolder {
   readonly root: string;
@@ -76,6 +76,22 @@ export class VaultFolder {
       this.removeIfEmpty(dirname(file));
       return true;
     });
+  }
+
+  /** Whether permissions keep a file from being read or replaced, or from being created in its folder. */
+  isReadOnly(path: string): boolean {
+    const isDenied = (file: string, mode: number): boolean => {
+      try {
+        fs.accessSync(file, mode);
+        return false;
+      } catch (thrown) {
+        return ["EACCES", "EPERM"].includes(codeOf(thrown));
+      }
+    };
+    const file = quietly(() => this.locate(path)) ?? join(this.root, path);
+    let folder = dirname(file);
+    while (folder.length > this.root.length && !fs.existsSync(folder)) folder = dirname(folder);
+    return isDenied(file, fs.constants.R_OK | fs.constants.W_OK) || isDenied(folder, fs.constants.W_OK);
   }
 
   readState(name: string): Uint8Array | null {

@@ -24,6 +24,6 @@ export function muted(text: string): HTMLElement {
 }
 
 /** The core made this HTML from Markdown, and let none of a note's own through. */
-export function contentOf({ html }: SitePage): DocumentFragment {
+export function contentOf(html: string): DocumentFragment {
   return element("template", { innerHTML: html }).content;
 }

@@ -1,12 +1,12 @@
 // The site's map, with a legend and the neighbours of the chosen page.
-import type { SiteData } from "../pkg/catena";
+import type { SiteMap } from "../pkg/catena";
 import { colourOf } from "../plugin/map/colours";
 import { MapDrawing } from "../plugin/map/drawing";
 import { neighboursOf } from "../plugin/map/neighbours";
 import { addressOf, element, muted, pageLink } from "./elements.mts";
 
 /** Returns what takes the map down again. */
-export function showMap(main: HTMLElement, { map, communities }: SiteData, path: string): () => void {
+export function showMap(main: HTMLElement, { map, communities }: SiteMap, path: string): () => void {
   const stage = element("div", { role: "img", ariaLabel: "Map of the wiki" });
   const [chosen, legend] = [element("section"), element("ul", { className: "plain" })];
   const help = muted("Click a page to see its neighbours, and double-click to open it. Faint edges are inferred.");

@@ -1,22 +1,17 @@
 // Searches the site's pages with MiniSearch. The index is built at the first search, so the site opens at once.
 import MiniSearch from "minisearch";
-import type { SitePage } from "../pkg/catena";
-import { contentOf, element, muted, pageLink } from "./elements.mts";
+import type { SiteData } from "../pkg/catena";
+import { element, muted, pageLink } from "./elements.mts";
+import { part } from "./parts.mts";
 
 const SHOWN = 50;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
-export function searcher(pages: SitePage[]): (query: string) => Node[] {
-  let index: MiniSearch | undefined;
-  let texts: string[] = [];
-  return (query) => {
-    if (!index) {
-      texts = pages.map(textOf);
-      index = new MiniSearch({ fields: ["name", "text"], tokenize: tokens, processTerm: folded });
-      index.addAll(
-        pages.map(({ title, aliases }, id) => ({ id, name: [title, ...aliases].join(" "), text: texts[id] })),
-      );
-    }
+export function searcher(data: SiteData): (query: string) => Promise<Node[]> {
+  const { pages } = data;
+  let built: ReturnType<typeof build> | undefined;
+  return async (query) => {
+    const { index, texts } = await (built ??= build(data));
     const hits = index.search(query, { boost: { name: 4 }, prefix: true, fuzzy: 0.15, combineWith: "AND" });
     const items = hits.slice(0, SHOWN).flatMap(({ id, terms }) => {
       const page = pages[id as number];
@@ -28,12 +23,17 @@ export function searcher(pages: SitePage[]): (query: string) => Node[] {
   };
 }
 
-/** Quotes are most of a page's words, and say little about what it is about. */
-function textOf(page: SitePage): string {
-  const content = contentOf(page);
-  content.querySelectorAll(".footnote-definition, .footnote-reference").forEach((note) => note.remove());
-  content.querySelectorAll("td, th").forEach((cell) => cell.append(" "));
-  return `${content.textContent} ${page.description}`.replace(/\s+/g, " ").trim();
+async function build({ pages, words }: SiteData): Promise<{ index: MiniSearch; texts: string[] }> {
+  const all = (await Promise.all(words.map((name) => part<string[]>(name)))).flat();
+  const texts = pages.map(({ description }, id) => `${all[id]} ${description}`.trim());
+  const index = new MiniSearch({ fields: ["name", "text"], tokenize: tokens, processTerm: folded });
+  const documents = pages.map(({ title, aliases }, id) => ({
+    id,
+    name: [title, ...aliases].join(" "),
+    text: texts[id],
+  }));
+  await index.addAllAsync(documents, { chunkSize: 200 });
+  return { index, texts };
 }
 
 /** In a script without spaces, each character is a word. */

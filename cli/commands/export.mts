@@ -6,12 +6,18 @@ import { siteScript } from "../../plugin/core/site-script";
 import type { Command, Context } from "../command.mts";
 import { pathWithin, quietly } from "../disk.mts";
 import { writeExportFile, writeExportFolder } from "../export-files.mts";
+import { Spool } from "../export-spool.mts";
 import { count } from "../format.mts";
 
 const FORMATS: ExportFormat[] = ["okf", "site", "pack", "training", "graphml", "github_wiki"];
 const FOLDERS: ExportFormat[] = ["okf", "training", "github_wiki"];
 /** The options that only some formats take. */
 const TAKEN_BY: Record<string, ExportFormat[]> = { topic: ["pack"], tokens: ["pack"], "held-out": ["training"] };
+
+interface Exported {
+  json: object;
+  lines: string[];
+}
 
 export const exportWiki: Command = {
   summary: "Export the wiki as okf, site, pack, training, graphml or github-wiki",
@@ -53,31 +59,43 @@ function nameOf(format: ExportFormat): string {
 }
 
 /** `typed` is relative to the vault, and may lead out of it. */
-export async function exportTo(
+export async function exportTo(context: Context, typed: string, request: ExportRequest): Promise<Exported> {
+  const spool = new Spool();
+  try {
+    return await exportThrough(spool, context, typed, request);
+  } finally {
+    spool.close();
+  }
+}
+
+async function exportThrough(
+  spool: Spool,
   { call, vault, flags, dryRun }: Context,
   typed: string,
   request: ExportRequest,
-): Promise<{ json: object; lines: string[] }> {
-  const isFolder = FOLDERS.includes(request.format);
+): Promise<Exported> {
   let path = real(resolve(vault.root, typed));
-  const getsName = !isFolder && (/[\\/]$/.test(typed) || quietly(() => fs.statSync(path).isDirectory()));
+  const found = quietly(() => fs.statSync(path));
+  const [needsFolder, holdsVault] = [FOLDERS.includes(request.format), pathWithin(path, vault.root) !== undefined];
+  const getsName = !needsFolder && (/[\\/]$/.test(typed) || found?.isDirectory());
   const into = pathWithin(vault.root, getsName ? join(path, "export") : path);
-  if (isFolder && pathWithin(path, vault.root) !== undefined) {
+  if (needsFolder && holdsVault) {
     throw new CatenaError("usage", `${path} holds the vault. Give the export a folder of its own.`);
   }
-  const { files, copies, pages, notes } = await call("export", { ...request, into });
+  const one_file = holdsVault || (!getsName && (/\.html?$/i.test(path) || found !== undefined));
+  const exportPiece = (file: string, bytes: Uint8Array): void => spool.add(file, bytes);
+  const result = await call("export", { ...request, into, one_file }, { exportPiece });
+  const { files, copies, pages, notes, is_folder: isFolder } = result;
 
-  const contents = new Map<string, Uint8Array>(files.map((file) => [file.path, Buffer.from(file.text)]));
   for (const copy of copies) {
     const bytes = vault.read(copy.from);
-    if (bytes) contents.set(copy.path, bytes);
+    if (bytes) spool.add(copy.path, bytes);
     else notes.push(`${copy.from} cannot be read, and was left out.`);
   }
+  if (isFolder && !needsFolder) notes.push("Open index.html in it.");
+  else if (getsName) path = join(path, files[0] ?? "");
   const options = { force: flags.has("force"), dryRun };
-  if (getsName) path = join(path, files[0]?.path ?? "");
-  const { overwritten, removed } = isFolder
-    ? writeExportFolder(path, contents, options)
-    : writeExportFile(path, files[0]?.text ?? "", options);
+  const { overwritten, removed } = (isFolder ? writeExportFolder : writeExportFile)(path, spool, options);
   const [exported, overwrote, deleted] = dryRun
     ? ["Would export", "Would overwrite", "Would remove"]
     : ["Exported", "Overwrote", "Removed"];
@@ -85,13 +103,13 @@ export async function exportTo(
     json: {
       path,
       pages,
-      files: isFolder ? [...contents.keys()].sort() : [basename(path)],
+      files: isFolder ? spool.paths().sort() : [basename(path)],
       overwritten,
       removed,
       notes,
     },
     lines: [
-      `${exported} ${count(pages, "page")} to ${path}${isFolder ? ` (${count(contents.size, "file")})` : ""}.`,
+      `${exported} ${count(pages, "page")} to ${path}${isFolder ? ` (${count(spool.paths().length, "file")})` : ""}.`,
       ...overwritten.map((file) => `${overwrote} ${file}.`),
       ...removed.map((file) => `${deleted} ${file}, which the last export wrote.`),
       ...notes,

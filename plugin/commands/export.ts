@@ -25,8 +25,7 @@ export const EXPORTS: Command[] = FORMATS.map((format) => ({
     const hide = notify(catena, t.exports.working, 0);
     try {
       const script = format === "site" ? (await import("../core/site-script")).siteScript() : undefined;
-      const result = await catena.core.call("export", { ...request, script });
-      const path = await saveExport(catena, format, result);
+      const { path, ...result } = await saveExport(catena, { ...request, script });
       const tell = (el: HTMLElement): void => {
         fileLink(catena.app, el.createDiv({ text: `${t.exports.done(result.pages)} ` }), path, { text: path });
         for (const note of result.notes.slice(0, 5)) el.createDiv({ text: note });

@@ -25,13 +25,27 @@ export async function loadCore(
   const core = new Core();
   return async (host, name, request) => {
     try {
-      return (await core.call(host, name, request)) as Result<typeof name>;
+      return (await core.call(withPackedList(host), name, request)) as Result<typeof name>;
     } catch (thrown) {
       if (thrown instanceof Error) throw thrown;
       const { code, message } = thrown as CoreError;
       throw new CatenaError(code, message);
     }
   };
+}
+
+/** Thousands of small objects take longer to cross into the wasm than most operations take. */
+function withPackedList(host: Host): Host {
+  const packedList = async (): Promise<[Uint8Array, Float64Array]> => {
+    const files = await host.list();
+    const numbers = new Float64Array(2 * files.length);
+    files.forEach(({ modified, size }, at) => {
+      numbers[2 * at] = modified;
+      numbers[2 * at + 1] = size;
+    });
+    return [new TextEncoder().encode(files.map(({ path }) => path).join("\0")), numbers];
+  };
+  return Object.assign(Object.create(host) as Host, { packedList });
 }
 
 /** The text of the file `name`, whatever its encoding. The core must be loaded. */

@@ -23,6 +23,7 @@ export function createServices(
     list: () => files.list(),
     read: (paths) => files.read(paths),
     write: (path, expected, text) => files.write(path, expected, text),
+    isReadOnly: async (path) => files.isReadOnly(path),
     readState: (name) => state.read(name),
     writeState: (name, bytes) => state.write(name, bytes),
     listState: (folder) => state.list(folder),

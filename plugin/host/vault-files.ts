@@ -24,6 +24,8 @@ export class VaultFiles {
   /** The unsaved text of open notes at the last listing, and when it was first seen. */
   private unsaved = new Map<string, { text: string; modified: number }>();
   private listAfter = 0;
+  /** Obsidian cannot tell a file's permissions, so they are known only once a write has met them. */
+  private readonly denied = new Set<string>();
 
   constructor(private readonly app: App) {}
 
@@ -56,15 +58,26 @@ export class VaultFiles {
 
   async write(path: string, expected: Uint8Array | undefined, bytes: Uint8Array | undefined): Promise<boolean> {
     assertInside(path);
-    const written = await writing(path, async () => {
+    this.denied.delete(path);
+    const change = async (): Promise<boolean> => {
       if (!expected) return bytes ? this.create(path, bytes) : !(await this.app.vault.adapter.exists(path));
       const view = openNotes(this.app).get(path);
       if (!bytes) return this.trash(path, expected, view);
       return view ? this.edit(path, expected, bytes, view) : this.replace(path, expected, bytes);
-    });
+    };
+    const written = await writing(path, () =>
+      change().catch((thrown: unknown) => {
+        if (/\b(EACCES|EPERM)\b|permission/i.test(String(thrown))) this.denied.add(path);
+        throw thrown;
+      }),
+    );
     // The core will list the files again, and must then see what changed.
     if (!written && !isHidden(path)) await this.untilNoticed(path);
     return written;
+  }
+
+  isReadOnly(path: string): boolean {
+    return this.denied.has(path);
   }
 
   private async readOne(path: string, view: MarkdownView | undefined): Promise<Uint8Array | null> {

@@ -47,6 +47,7 @@ export class BridgedHost implements Host {
 
   list: Host["list"] = () => this.ask("list");
   write: Host["write"] = (path, expected, text) => this.ask("write", path, expected, text);
+  isReadOnly: Host["isReadOnly"] = (path) => this.ask("isReadOnly", path);
   readState: Host["readState"] = (name) => this.ask("readState", name);
   writeState: Host["writeState"] = (name, bytes) => this.ask("writeState", name, bytes);
   listState: Host["listState"] = (folder) => this.ask("listState", folder);
@@ -107,6 +108,10 @@ export class BridgedHost implements Host {
 
   progress(progress: Progress): void {
     this.bridge.post({ type: "progress", call: this.call, progress });
+  }
+
+  exportPiece(path: string, bytes: Uint8Array): void {
+    this.bridge.post({ type: "exported", call: this.call, path, bytes });
   }
 
   /** The key is asked for at each request, so the worker never keeps one. */

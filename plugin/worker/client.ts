@@ -19,6 +19,8 @@ export interface CallOptions {
   onText?(delta: string): void;
   /** A line that explains a wait before the next try. */
   onRetry?(message: string): void;
+  /** The next piece of a file of an export. */
+  onExported?(path: string, bytes: Uint8Array): void;
   /** Resolves when the operation may go on. */
   whilePaused?(): Promise<void>;
   review?(proposal: Proposal): Promise<Decision>;
@@ -153,7 +155,10 @@ export class CoreClient {
     else if (message.type === "progress") pending?.options.onProgress?.(message.progress);
     else if (message.type === "text") pending?.options.onText?.(message.delta);
     else if (message.type === "retry") pending?.options.onRetry?.(message.message);
-    else if (pending) {
+    else if (message.type === "exported") {
+      if (pending) pending.wrote = true;
+      pending?.options.onExported?.(message.path, message.bytes);
+    } else if (pending) {
       this.pending.delete(message.call);
       settle(pending, message.outcome);
     }

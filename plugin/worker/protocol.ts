@@ -24,7 +24,16 @@ export interface Calls extends Operations {
 /** What only the window can do, since a worker has no Obsidian API. */
 export interface Services extends Omit<
   Host,
-  "holder" | "listMail" | "readMail" | "complete" | "describeModel" | "embed" | "now" | "sleep" | "progress"
+  | "holder"
+  | "listMail"
+  | "readMail"
+  | "complete"
+  | "describeModel"
+  | "embed"
+  | "now"
+  | "sleep"
+  | "progress"
+  | "exportPiece"
 > {
   key(provider: Provider): Promise<string | undefined>;
   requestUrl(request: HttpRequest): Promise<HttpResponse>;
@@ -66,6 +75,7 @@ export type FromWorker =
   | { type: "result"; call: number; outcome: Outcome }
   | { type: "question"; call: number; question: number; service: keyof Services; args: unknown[] }
   | { type: "progress"; call: number; progress: Progress }
+  | { type: "exported"; call: number; path: string; bytes: Uint8Array }
   | { type: "text"; call: number; delta: string }
   | { type: "retry"; call: number; message: string }
   /** The wasm can no longer be trusted. `call` is the one that was running. */

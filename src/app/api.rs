@@ -19,13 +19,15 @@ macro_rules! operations {
 
         /// Runs an operation. Its result can be serialised into any form.
         pub async fn perform(session: &Session, host: &dyn Host, name: &str, request: Value) -> Result<Box<dyn Serialize>> {
-            match name {
+            let result: Box<dyn Serialize> = match name {
                 $(stringify!($name) => {
                     let request: $request = serde_json::from_value(request).map_err(|cause| bad_request(name, &cause))?;
-                    Ok(Box::new(Box::pin($function(session, host, request)).await?))
+                    Box::new(Box::pin($function(session, host, request)).await?)
                 })*
-                _ => Err(Error::new(ErrorCode::Usage, message!(no_such_operation, "There is no operation called {name}.", name))),
-            }
+                _ => return Err(Error::new(ErrorCode::Usage, message!(no_such_operation, "There is no operation called {name}.", name))),
+            };
+            catena_store::session::refresh::keep_memos(session, host).await;
+            Ok(result)
         }
     };
 }

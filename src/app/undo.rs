@@ -19,14 +19,7 @@ const MAX_NAMED: usize = 5;
 pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> Result<UndoReport> {
     let mut editor =
         Editor::open(session, host, message!(title_undo, "Undo"), request.dry_run).await?;
-    let mut entries = history::entries(host)
-        .await?
-        .into_iter()
-        .filter(|entry| !entry.summary.undone)
-        .enumerate();
-    let Some((age, entry)) =
-        entries.find(|(_, entry)| request.id.as_ref().is_none_or(|id| *id == entry.summary.id))
-    else {
+    let Some((entry, has_later)) = history::in_effect(host, request.id.as_deref()).await? else {
         let message = match request.id {
             Some(id) => message!(
                 no_such_history_entry,
@@ -50,7 +43,7 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
     let companions = editor.read_companions().await?;
     editor.changes.undoes(entry);
     let undo = |editor: &mut Editor| {
-        stage(editor, &title, &reversals, age > 0)?;
+        stage(editor, &title, &reversals, has_later)?;
         crate::add::undo::stage(editor, &files);
         if has_set_up {
             editor.undo_init(&companions);
@@ -73,16 +66,16 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     let list = editor.schema.layout.join(FOLLOWING);
     let is_refresh = reversals.iter().any(|reversal| reversal.path == list);
     for reversal in reversals {
-        let was_refreshed = is_refresh && reversal.before.is_some();
+        let was_refreshed = is_refresh && !reversal.is_creation();
         let text = texts
             .entry(&reversal.path)
             .or_insert_with(|| editor.text(&reversal.path));
-        if reversal.fits(text.as_deref())
+        if let Some(before) = reversal.reverse(text.as_deref())
             && (may_restore(editor, &reversal.path)
                 || was_refreshed
                 || is_own_source(editor, reversal))
         {
-            text.clone_from(&reversal.before);
+            *text = before;
         } else if !edited.contains(&reversal.path.as_str()) {
             edited.push(&reversal.path);
         }
@@ -161,5 +154,5 @@ fn is_own_source(editor: &Editor, reversal: &Reversal) -> bool {
         .is_none_or(|record| !record.is_active());
     catena_notes::vault::is_markdown(&reversal.path)
         && (catena_compile::code::is_copy(editor, &reversal.path)
-            || (reversal.before.is_none() && is_unused))
+            || (reversal.is_creation() && is_unused))
 }

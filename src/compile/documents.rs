@@ -35,7 +35,7 @@ pub async fn catch_up(session: &Session, host: &dyn Host) -> Result<()> {
         return Ok(());
     }
     // A schema that cannot be read stops no search.
-    let Ok(wiki) = Wiki::in_memory(session) else {
+    let Ok(wiki) = Wiki::as_refreshed(session, host).await else {
         return Ok(());
     };
     if wiki.is_declared() || session.freshness.keeps_cache.get() {
@@ -46,17 +46,9 @@ pub async fn catch_up(session: &Session, host: &dyn Host) -> Result<()> {
 
 /// Only those that the wiki rests on, for an operation that looks for passages to cite.
 pub async fn index_compiled(wiki: &Wiki<'_>, host: &dyn Host) -> Result<()> {
-    index(
-        wiki.session,
-        host,
-        &wiki
-            .catalog
-            .records
-            .values()
-            .map(|record| record.source.clone())
-            .collect(),
-    )
-    .await
+    let sources = wiki.catalog.records.values().map(|record| &record.source);
+    let documents = sources.filter(|path| !is_note(path)).cloned().collect();
+    index(wiki.session, host, &documents).await
 }
 
 pub async fn index(session: &Session, host: &dyn Host, sources: &BTreeSet<String>) -> Result<()> {

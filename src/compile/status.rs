@@ -8,9 +8,10 @@ use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
+use catena_store::wiki::recall::Recall;
 
 use crate::select::scan::{SourceScan, status_of};
-use crate::select::status::{DoubledPage, SourceState, SourceStatus, StalePage, Status};
+use crate::select::status::{Dispute, DoubledPage, SourceState, SourceStatus, StalePage, Status};
 use crate::select::task::{SourceOptions, SourceTask};
 use crate::select::{Selection, missing_pages};
 
@@ -38,23 +39,15 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
         pages: wiki.catalog.pages.len(),
         ..Status::default()
     };
+    let recall = Recall::open(&wiki, host, "disputes").await;
     for path in wiki.citing_files() {
-        let Some(page) = wiki.page(&path) else {
+        let (doubled, disputes) = recall.of(&path, 0, || troubles_of(&wiki, &path));
+        status.doubled.extend(doubled);
+        status.disputes.extend(disputes);
+        let is_doubtful = scan.doubtful_pages.contains(&path);
+        let Some(page) = is_doubtful.then(|| wiki.page(&path)).flatten() else {
             continue;
         };
-        let claims = if wiki.catalog.interleaved.contains(&path) {
-            page.clone().drop_doubles()
-        } else {
-            0
-        };
-        let properties = page.doubled_properties();
-        if claims > 0 || !properties.is_empty() {
-            status.doubled.push(DoubledPage {
-                path: path.clone(),
-                claims,
-                properties,
-            });
-        }
         let stale: BTreeSet<&String> = page
             .citations()
             .filter(|citation| scan.is_lost(citation))
@@ -69,9 +62,6 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
                 .corrections
                 .extend(scan.corrections(&wiki, &path, &page));
         }
-        status
-            .disputes
-            .extend(crate::review::decisions::disputes(&wiki, &path, &page));
     }
     // While a batch runs, its queue is not one that was interrupted.
     let queue = Selection::saved(host).await?;
@@ -102,4 +92,26 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
         provisional: was_staged || session.staged.get(),
         ..status
     })
+}
+
+/// What a merge has left twice on a page, and its disputes.
+fn troubles_of(wiki: &Wiki, path: &str) -> (Option<DoubledPage>, Vec<Dispute>) {
+    let Some(page) = wiki.page(path) else {
+        return (None, Vec::new());
+    };
+    let claims = if wiki.catalog.interleaved.contains(path) {
+        page.clone().drop_doubles()
+    } else {
+        0
+    };
+    let properties = page.doubled_properties();
+    let doubled = (claims > 0 || !properties.is_empty()).then(|| DoubledPage {
+        path: path.into(),
+        claims,
+        properties,
+    });
+    (
+        doubled,
+        crate::review::decisions::disputes(wiki, path, &page),
+    )
 }

@@ -1,11 +1,12 @@
 //! Short hashes of text, and the ids that passages get from them.
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::folding::fold;
 
 /// Six base-36 digits, from the hash of a passage's folded text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PassageId([u8; 6]);
 
 impl PassageId {

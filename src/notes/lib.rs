@@ -13,6 +13,7 @@ pub mod generated;
 pub mod hash;
 mod index;
 pub mod markdown;
+pub mod memo;
 pub mod mermaid;
 pub mod message;
 pub mod meta;

@@ -1,7 +1,9 @@
 //! A source's title, address, author and date.
 
+use serde::{Deserialize, Serialize};
+
 /// What a source says about itself.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Meta {
     pub title: Option<String>,
     pub url: Option<String>,

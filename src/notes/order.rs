@@ -25,6 +25,13 @@ pub fn by_text<T>(items: &mut [T], key: impl Fn(&T) -> String) {
     arrange(items, order_of_texts(keys));
 }
 
+/// Like `by_text`, for a text that each item holds.
+pub fn by_str<T>(items: &mut [T], key: impl Fn(&T) -> &str) {
+    let keys: Vec<&str> = items.iter().map(key).collect();
+    let order = sorted_positions(keys.len(), &|one, other| keys[one].cmp(keys[other]));
+    arrange(items, order);
+}
+
 fn order_of_numbers(keys: Vec<f64>) -> Vec<usize> {
     sorted_positions(keys.len(), &|one, other| keys[one].total_cmp(&keys[other]))
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const STAMP_LENGTH: usize = 12;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct AlreadyIngested {
     stamps: BTreeSet<String>,
     /// The paths that have a stamp.

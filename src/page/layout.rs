@@ -16,7 +16,7 @@ pub const FOLLOWING: &str = "catena-following.md";
 pub const HERE: &str = ".";
 
 /// Paths from the vault's root.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Layout {
     /// Where new pages go. Empty for a wiki at the vault's root, so build paths with [`Layout::join`].
     pub wiki: String,

@@ -7,12 +7,13 @@ use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::link_label;
 use catena_notes::order;
 use catena_notes::paths::parent;
+use serde::{Deserialize, Serialize};
 
 use crate::citation::{is_linkable, link_target};
 
 use crate::page::file::restamping::restamped;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
     pub range: Range<usize>,
     pub text: String,

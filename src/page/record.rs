@@ -12,6 +12,7 @@ use crate::body::block::{Block, Kind};
 use crate::citation::link_to;
 use crate::page::Page;
 use catena_notes::markdown::list_marker_length;
+use serde::{Deserialize, Serialize};
 
 use crate::schema::SOURCE;
 use crate::source_file::{SourceFile, exact_path, files_ending_in};
@@ -20,7 +21,7 @@ const SENT: &str = "<!-- catena-passages";
 const READ: &str = "<!-- catena-read";
 const HEADING: &str = "Pages";
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The path of the source's page.
     pub page: String,
@@ -53,7 +54,7 @@ pub struct Record {
     pub receipts: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RecordStatus {
     #[default]
     Compiled,

@@ -44,6 +44,17 @@ pub fn generated_part(text: &str) -> Range<usize> {
     part
 }
 
+/// The entries of an index, if its generated part still has the shape that it was written in.
+pub fn region_of(text: &str) -> Option<&str> {
+    let inside = text[generated_part(text)]
+        .strip_prefix(START)?
+        .strip_prefix("\n\n")?;
+    let (region, rest) = inside.split_once(HASHES)?;
+    region
+        .strip_suffix("\n\n")
+        .filter(|_| rest.lines().count() == 2)
+}
+
 /// What an index knows of the entries that it has now.
 pub trait Listed {
     /// Whether a link's target is one that an index lists.
@@ -61,10 +72,7 @@ pub fn with_region(text: &str, region: Option<&str>, listed: &dyn Listed) -> Opt
         .unwrap_or(text.len()..text.len());
     let (before, after) = (&text[..part.start], &text[part.end..]);
     // Nearly every index is as it was, and reading its entries would cost a commit more than writing them.
-    let rest = region.and_then(|region| {
-        text[part.clone()].strip_prefix(&format!("{START}\n\n{region}\n\n{HASHES}"))
-    });
-    if rest.is_some_and(|rest| rest.lines().count() == 2) {
+    if region.is_some() && region == region_of(text) {
         return Some(text.into());
     }
     let theirs: String = foreign_lines(&text[part.clone()], listed)

@@ -43,7 +43,7 @@ pub const SOURCE: &str = "source";
 /// The property in which a comparison lists the pages that it follows.
 pub const COMPARES: &str = "compares";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Schema {
     pub layout: Layout,
     pub language: String,
@@ -65,7 +65,7 @@ pub struct Schema {
     pub unread: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct PageType {
     pub name: String,
     pub description: String,

@@ -6,6 +6,7 @@ use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::pieces::leading_link;
 use catena_notes::paths::parent;
 use catena_notes::vault::{self, Vault};
+use serde::{Deserialize, Serialize};
 
 use crate::citation::{is_linkable, link_target};
 
@@ -13,7 +14,7 @@ use crate::citation::{is_linkable, link_target};
 const COPYING: f64 = 60_000.0;
 const EDITED: &str = "edited";
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The target of the `source` property, which Obsidian rewrites when it renames the file.
     pub link: Option<String>,
@@ -24,7 +25,7 @@ pub struct SourceFile {
 }
 
 /// What is known of the bytes that were compiled.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum FileVersion {
     /// Their hash, a dash, and their number.
     Stamp(String),
@@ -37,7 +38,7 @@ pub enum FileVersion {
 }
 
 /// Whether what stands at the source's path may be compiled unasked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
     #[default]
     Confirmed,

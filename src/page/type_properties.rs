@@ -7,7 +7,7 @@ use catena_notes::sentences::has_word;
 const RESERVED: &str = "type description aliases tags created updated title source hash status parent compares \
     own-note cssclasses publish permalink";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct TypeProperty {
     pub name: String,
     pub kind: PropertyKind,
@@ -16,7 +16,7 @@ pub struct TypeProperty {
 }
 
 /// The kinds of value that Obsidian's properties have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PropertyKind {
     Text,
     Number,

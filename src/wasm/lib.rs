@@ -20,7 +20,7 @@ use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
 use futures_util::StreamExt;
 use futures_util::future::join;
-use js_sys::{Array, Float32Array, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Float32Array, Float64Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
@@ -36,6 +36,8 @@ export interface Host {
     list(): Promise<FileStat[]>;
     read(paths: string[]): Promise<(Uint8Array | null)[]>;
     write(path: string, expected: Uint8Array | undefined, text: Uint8Array | undefined): Promise<boolean>;
+    isReadOnly(path: string): Promise<boolean>;
+    exportPiece(path: string, bytes: Uint8Array): void;
     readState(name: string): Promise<Uint8Array | null>;
     writeState(name: string, bytes: Uint8Array | undefined): Promise<void>;
     listState(folder: string): Promise<string[]>;
@@ -74,7 +76,9 @@ impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         console_error_panic_hook::set_once();
-        Self::default()
+        let core = Self::default();
+        core.session.memos.build.set(env!("CATENA_BUILD"));
+        core
     }
 
     /// Resolves to the operation's result, or rejects with a `CoreError`.
@@ -99,7 +103,8 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "Host")]
     pub type JsHost;
 
-    #[wasm_bindgen(method, catch, js_name = list)]
+    /// `plugin/core/core.ts` adds it to each host: the paths of `list` in one string, and their times and sizes in one array.
+    #[wasm_bindgen(method, catch, js_name = packedList)]
     async fn js_list(this: &JsHost) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = read)]
     async fn js_read(this: &JsHost, paths: JsValue) -> Thrown<JsValue>;
@@ -110,6 +115,10 @@ extern "C" {
         expected: Option<Uint8Array>,
         text: Option<Uint8Array>,
     ) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = isReadOnly)]
+    async fn js_is_read_only(this: &JsHost, path: &str) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = exportPiece)]
+    fn js_export_piece(this: &JsHost, path: &str, bytes: Uint8Array) -> Thrown<()>;
     #[wasm_bindgen(method, catch, js_name = readState)]
     async fn js_read_state(this: &JsHost, name: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = writeState)]
@@ -170,7 +179,20 @@ extern "C" {
 #[async_trait(?Send)]
 impl Host for JsHost {
     async fn list(&self) -> Result<Vec<FileStat>> {
-        plain_from_js(&self.js_list().await.map_err(from_thrown)?)
+        let packed: Array = self.js_list().await.map_err(from_thrown)?.unchecked_into();
+        let paths =
+            String::from_utf8(bytes_from_js(packed.get(0)).unwrap_or_default()).unwrap_or_default();
+        let numbers = packed.get(1).unchecked_into::<Float64Array>().to_vec();
+        let stat = |(path, &[modified, size]): (&str, &[f64; 2])| FileStat {
+            path: path.into(),
+            modified,
+            size,
+        };
+        Ok(paths
+            .split('\0')
+            .zip(numbers.as_chunks().0)
+            .map(stat)
+            .collect())
     }
 
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
@@ -197,6 +219,17 @@ impl Host for JsHost {
             .await
             .map_err(from_thrown)?
             .is_truthy())
+    }
+
+    async fn is_read_only(&self, path: &str) -> bool {
+        self.js_is_read_only(path)
+            .await
+            .is_ok_and(|answer| answer.is_truthy())
+    }
+
+    fn export_piece(&self, path: &str, text: &str) -> Result<()> {
+        self.js_export_piece(path, text.as_bytes().into())
+            .map_err(from_thrown)
     }
 
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {

@@ -1,5 +1,6 @@
 // The exported site in Chromium, opened from a file with the network off.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -31,6 +32,8 @@ test("the site", { skip }, async (t) => {
     await link("Orbis").click();
     await heading("Orbis");
     assert.deepEqual(await page.locator("main > ul a").allTextContents(), ["Ada Quill"]);
+    assert.match(await page.locator("article pre code").textContent(), /^def power.*\n {4}return .* speed < 4/);
+    await shot("blocks");
   });
 
   await t.test("sorts a table by number and by word", async () => {
@@ -102,5 +105,30 @@ test("the site", { skip }, async (t) => {
     }, out.read("wiki.graphml"));
     assert.deepEqual(found, [["Ada Quill", "Kelp", "Orbis", "Salmon", "Seal", MARKUP, "Turbine"], ["works at"]]);
   });
+  assert.deepEqual(mishaps, []);
+});
+
+test("a large site is a folder, whose pages load as they are opened", { skip }, async (t) => {
+  const many = Array.from({ length: 500 }, (_, at) => [`wiki/more/P${at}.md`, `Word${at}x.\n`]);
+  const [vault, out] = [temporaryVault(t, { ...WIKI, ...Object.fromEntries(many) }), temporaryVault(t)];
+  assert.match((await vault.run(["export", "site", out.root])).stdout, /Open index\.html/);
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const page = await browser.newPage({ offline: true });
+  const [loaded, mishaps]: string[][] = [[], []];
+  page.on("pageerror", (error) => mishaps.push(error.message));
+  page.on("request", (request) => loaded.push(request.url().split("/").at(-2)));
+  await page.goto(`${pathToFileURL(join(out.root, "index.html")).href}#/page/wiki/Kelp.md`);
+  await page.waitForFunction(() => document.querySelector<HTMLImageElement>("img")?.naturalWidth === 40);
+  assert.deepEqual(loaded.slice(1, 3), ["pages", "pictures"]);
+  assert.deepEqual(await page.locator("main > ul a").allTextContents(), ["Salmon", "Seal"]);
+
+  await page.getByRole("searchbox").fill("seaweed");
+  await page.getByRole("link", { name: "Kelp" }).waitFor();
+  await page.getByRole("link", { name: "Map", exact: true }).click();
+  await page.getByRole("img", { name: "Map of the wiki" }).waitFor();
+  rmSync(join(out.root, "pages"), { recursive: true });
+  await page.evaluate(() => (location.hash = "#/page/wiki/Seal.md"));
+  await page.getByText("Keep the site's folder together").waitFor();
   assert.deepEqual(mishaps, []);
 });

@@ -19,6 +19,15 @@ Ada Quill works at [[Orbis]].[^c-1] She studies [[Turbine|turbines]].
 | Skerry | 1,200 |
 | Ayre | 95 |
 | Holm | 310.5 |
+
+\`\`\`python
+def power(speed):
+    return 0.5 * 1025 * speed ** 3 if speed < 4 else 0
+\`\`\`
+
+$$
+P = \\frac{1}{2} \\rho A v^3
+$$
 `,
   "wiki/Turbine.md": "It turns with the tide. Its noise drives off the [[Seal]]. 潮汐发电。\n",
   "wiki/Seal.md": "It hunts [[Salmon]] near the [[Kelp]].\n",

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use catena_notes::error::Result;
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Link};
 use catena_notes::vault::file_name;
@@ -12,7 +13,7 @@ use catena_page::{SegmentKind, segments};
 use catena_store::wiki::Wiki;
 
 use super::portable::{self, Fate, encoded};
-use super::{Contents, Export, ExportCopy, ExportFile, pictures, text_of};
+use super::{Contents, Export, ExportCopy, Output, pictures, text_of};
 use crate::graph::scope;
 
 const HOME: &str = "Home";
@@ -27,7 +28,7 @@ struct Tab<'a> {
     places: BTreeMap<String, String>,
 }
 
-pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
+pub(super) fn export(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Result<Export> {
     let mut tab = Tab {
         wiki,
         contents,
@@ -66,34 +67,22 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
         export.copies.push(ExportCopy { path, from });
     }
 
-    let mut add = |name: &str, text| {
-        export.files.push(ExportFile {
-            path: format!("{name}.md"),
-            text,
-        })
-    };
+    let mut add = |name: &str, text: &str| out.file(&format!("{name}.md"), text);
     for path in contents.pages.iter().filter(|path| *path != overview) {
-        add(&tab.places[path], tab.page(path, ""));
+        add(&tab.places[path], &tab.page(path, ""))?;
     }
     let list = tab.list();
-    add(
-        HOME,
-        if contents.has_page(overview) {
-            tab.page(overview, &list)
-        } else {
-            list.clone()
-        },
-    );
-    let home = format!("[{HOME}]({HOME})\n");
-    add(
-        SIDEBAR,
-        if contents.pages.len() > MAX_SIDEBAR_PAGES {
-            home
-        } else {
-            format!("{home}\n{list}")
-        },
-    );
-    export
+    if contents.has_page(overview) {
+        add(HOME, &tab.page(overview, &list))?;
+    } else {
+        add(HOME, &list)?;
+    }
+    let mut sidebar = format!("[{HOME}]({HOME})\n");
+    if contents.pages.len() <= MAX_SIDEBAR_PAGES {
+        sidebar.extend(["\n", &list]);
+    }
+    add(SIDEBAR, &sidebar)?;
+    Ok(export)
 }
 
 /// A title without the signs that GitHub refuses in a page's name, or reads as part of its address.

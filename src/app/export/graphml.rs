@@ -8,7 +8,7 @@ use catena_notes::markdown;
 use catena_store::wiki::Wiki;
 
 use super::portable::comments;
-use super::{Export, ExportRequest, markup_escaped};
+use super::{Export, ExportRequest, Output, markup_escaped};
 use crate::graph::build::Graph;
 use crate::graph::communities::Partition;
 use crate::graph::scope::Scope;
@@ -30,7 +30,7 @@ const KEYS: [(&str, &str, &str); 13] = [
     ("line", "edge", "int"),
 ];
 
-pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
+pub fn export(wiki: &Wiki, request: &ExportRequest, out: &mut Output) -> Result<Export> {
     let graph = Graph::build(
         wiki,
         &Scope::new(wiki, request.folder.as_deref())?,
@@ -45,24 +45,25 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
         );
     }
     xml += "  <graph id=\"wiki\" edgedefault=\"undirected\">\n";
+    out.file("Wiki.graphml", &xml)?;
+    let labels: Vec<String> = (0..partition.members.len())
+        .map(|at| partition.label(&graph, at))
+        .collect();
     for (at, node) in graph.nodes.iter().enumerate() {
         let community = partition.of[at] as usize;
-        let (label, degree) = (
-            partition.label(&graph, community),
-            graph.links.degree(at).to_string(),
-        );
+        let degree = graph.links.degree(at).to_string();
         let values = [
             &*node.title,
             &node.path,
             &node.kind,
             &community.to_string(),
-            &label,
+            &labels[community],
             &degree,
         ];
-        xml += &format!(
+        out.append(&format!(
             "    <node id=\"n{at}\">{}</node>\n",
             data(&KEYS[..6], &values)
-        );
+        ))?;
     }
     let mut hidden: BTreeMap<String, Vec<Range<usize>>> = BTreeMap::new();
     for edge in &graph.edges {
@@ -101,18 +102,15 @@ pub fn export(wiki: &Wiki, request: &ExportRequest) -> Result<Export> {
             &step.page,
             &step.line.to_string(),
         ];
-        xml += &format!(
+        out.append(&format!(
             "    <edge source=\"n{}\" target=\"n{}\">{}</edge>\n",
             edge.from,
             edge.to,
             data(&KEYS[6..], &values)
-        );
+        ))?;
     }
-    Ok(Export::single(
-        "Wiki.graphml".into(),
-        xml + "  </graph>\n</graphml>\n",
-        graph.nodes.len(),
-    ))
+    out.append("  </graph>\n</graphml>\n")?;
+    Ok(Export::of(graph.nodes.len(), Vec::new()))
 }
 
 fn data(keys: &[(&str, &str, &str)], values: &[&str]) -> String {

@@ -1,8 +1,9 @@
 //! Markdown as HTML that is safe to insert. Every tag is written here, so a note's own HTML stays text. A picture that
 //! the site does not hold becomes a link, and a link leads to a page of the site, to the web or to mail, or nowhere.
 
+use catena_notes::markdown::escape::one_line;
 use catena_notes::markdown::pieces::percent_decoded;
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -63,6 +64,30 @@ pub fn render(markdown: &str) -> String {
         writer.html += &html;
     }
     writer.html
+}
+
+/// The words of a page, for a search. Quotes are most of them, and say little about what it is about.
+pub fn words(markdown: &str) -> String {
+    let (mut words, mut is_in_note) = (String::new(), false);
+    for event in Parser::new_ext(markdown, OPTIONS) {
+        match event {
+            Event::Start(Tag::FootnoteDefinition(_)) => is_in_note = true,
+            Event::End(TagEnd::FootnoteDefinition) => is_in_note = false,
+            _ if is_in_note => {}
+            Event::Text(text)
+            | Event::Code(text)
+            | Event::Html(text)
+            | Event::InlineHtml(text)
+            | Event::InlineMath(text)
+            | Event::DisplayMath(text) => words += &text,
+            Event::End(
+                TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link,
+            ) => {}
+            Event::End(_) | Event::SoftBreak | Event::HardBreak => words.push(' '),
+            _ => {}
+        }
+    }
+    one_line(&words)
 }
 
 /// A picture whose address the site's script fills in. It takes the events up to its end, which are its description.

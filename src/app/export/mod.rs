@@ -5,6 +5,7 @@ mod github_wiki;
 mod graphml;
 mod html;
 pub mod okf;
+mod output;
 mod pack;
 mod pictures;
 mod portable;
@@ -21,6 +22,7 @@ use catena_notes::wording::count;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
+use output::Output;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -50,6 +52,9 @@ pub struct ExportRequest {
     /// The script that a site runs.
     #[serde(default)]
     pub script: Option<String>,
+    /// A site stays one file, however large it is.
+    #[serde(default)]
+    pub one_file: bool,
     /// For GraphML, as for the graph. By default true.
     #[serde(default)]
     pub inferred: Option<bool>,
@@ -70,19 +75,14 @@ pub enum ExportFormat {
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Export {
-    /// Paths are relative to the export's folder. A format of one file suggests its name.
-    pub files: Vec<ExportFile>,
+    /// What the host was handed, relative to the export's folder. A format of one file suggests its name.
+    pub files: Vec<String>,
+    pub is_folder: bool,
     /// Files of the vault to take along as they are.
     pub copies: Vec<ExportCopy>,
     pub pages: usize,
     /// What a person should know, such as what was left out.
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Tsify)]
-pub struct ExportFile {
-    pub path: String,
-    pub text: String,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -92,11 +92,18 @@ pub struct ExportCopy {
 }
 
 impl Export {
-    fn single(path: String, text: String, pages: usize) -> Self {
+    fn of(pages: usize, notes: Vec<String>) -> Self {
         Self {
-            files: vec![ExportFile { path, text }],
             pages,
+            notes,
             ..Self::default()
+        }
+    }
+
+    fn in_folder(self) -> Self {
+        Self {
+            is_folder: true,
+            ..self
         }
     }
 }
@@ -143,16 +150,19 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
 
 async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -> Result<Export> {
     let contents = || Contents::new(wiki, request);
-    match request.format {
-        ExportFormat::Graphml => graphml::export(wiki, request),
-        ExportFormat::GithubWiki => Ok(github_wiki::export(wiki, &contents()?)),
-        ExportFormat::Okf => Ok(okf::export(wiki, &contents()?)),
-        ExportFormat::Site => {
-            site::export(wiki, host, &contents()?, request.script.as_deref()).await
-        }
-        ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date),
-        ExportFormat::Training => training::export(wiki, host, request).await,
-    }
+    let mut output = Output::new(host);
+    let out = &mut output;
+    let export = match request.format {
+        ExportFormat::Graphml => graphml::export(wiki, request, out)?,
+        ExportFormat::GithubWiki => github_wiki::export(wiki, &contents()?, out)?.in_folder(),
+        ExportFormat::Okf => okf::export(wiki, &contents()?, out)?.in_folder(),
+        ExportFormat::Site => site::export(wiki, host, &contents()?, request, out).await?,
+        ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date, out)?,
+        ExportFormat::Training => training::export(wiki, host, request, out)
+            .await?
+            .in_folder(),
+    };
+    output.finish(export)
 }
 
 /// An export among the pages would become pages, and one among the sources would feed the wiki its own words.

@@ -20,7 +20,7 @@ use catena_store::model::tokens::estimate;
 use catena_store::wiki::Wiki;
 
 use super::portable::{self, Fate};
-use super::{Contents, Export, ExportRequest, text_of};
+use super::{Contents, Export, ExportRequest, Output, text_of};
 use crate::graph::scope;
 
 const DEFAULT_TOKENS: usize = 8000;
@@ -53,6 +53,7 @@ pub fn export(
     contents: &Contents,
     request: &ExportRequest,
     today: &str,
+    out: &mut Output,
 ) -> Result<Export> {
     let topic = one_line(request.topic.as_deref().unwrap_or_default());
     let budget = request.tokens.unwrap_or(DEFAULT_TOKENS);
@@ -128,10 +129,8 @@ pub fn export(
             "Not everything fits: pages were shortened, and {omitted} left out."
         ));
     }
-    Ok(Export {
-        notes,
-        ..Export::single(format!("{} (pack).md", file_stem(&topic)), text, pages)
-    })
+    out.file(&format!("{} (pack).md", file_stem(&topic)), &text)?;
+    Ok(Export::of(pages, notes))
 }
 
 /// The pages that a search finds, then those that the best of them link to.

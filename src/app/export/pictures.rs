@@ -1,8 +1,7 @@
 //! The pictures that exported pages show.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use catena_notes::error::Result;
 use catena_notes::markdown;
 use catena_page::{Role, placed};
 use catena_store::host::Host;
@@ -10,9 +9,6 @@ use catena_store::wiki::Wiki;
 use data_encoding::BASE64;
 
 use super::Contents;
-
-/// A site is one file, which a browser must hold whole.
-const MAX_SITE_BYTES: f64 = 40_000_000.0;
 
 /// The media type of a picture that browsers show.
 pub fn media_type(path: &str) -> Option<String> {
@@ -68,28 +64,12 @@ pub fn shown(wiki: &Wiki, contents: &Contents) -> BTreeSet<String> {
     pictures
 }
 
-/// The pictures as `data:` addresses by their paths, as many as a site can hold, and a note for each of the others.
-pub async fn inlined(
-    wiki: &Wiki<'_>,
-    host: &dyn Host,
-    paths: BTreeSet<String>,
-) -> Result<(BTreeMap<String, String>, Vec<String>)> {
-    let (mut addresses, mut notes, mut room) = (BTreeMap::new(), Vec::new(), MAX_SITE_BYTES);
-    for path in paths {
-        let size = wiki.vault().stat(&path).map_or(0.0, |(_, size)| size);
-        if size > room {
-            notes.push(format!(
-                "{path} was left out, since a site holds 40 MB of pictures."
-            ));
-        } else if let (Some(bytes), Some(kind)) = (host.read_one(&path).await?, media_type(&path)) {
-            room -= size;
-            addresses.insert(
-                path,
-                format!("data:{kind};base64,{}", BASE64.encode(&bytes)),
-            );
-        } else {
-            notes.push(format!("{path} cannot be read, and was left out."));
-        }
-    }
-    Ok((addresses, notes))
+/// A picture as a `data:` address, unless it cannot be read.
+pub async fn inlined(host: &dyn Host, path: &str) -> Option<String> {
+    let bytes = host.read_one(path).await.ok()??;
+    Some(format!(
+        "data:{};base64,{}",
+        media_type(path)?,
+        BASE64.encode(&bytes)
+    ))
 }

@@ -136,7 +136,8 @@ fn a_site_holds_the_pictures_that_may_leave_and_marks_its_math() {
         .into_values()
         .collect();
     assert!(
-        site.contains(r#""pictures":{"wiki/map.png":"data:image/png;base64,bWFw"}"#),
+        site.contains(r#""data:image/png;base64,bWFw""#)
+            && site.matches("data:image/").count() == 1,
         "{site}"
     );
     assert!(
@@ -147,4 +148,26 @@ fn a_site_holds_the_pictures_that_may_leave_and_marks_its_math() {
         site.contains(r#"class=\"math\">a&lt;b"#) && site.contains(r#"class=\"math display\">"#),
         "{site}"
     );
+}
+
+#[test]
+fn a_large_site_is_a_folder_with_a_file_for_each_page_unless_one_file_is_asked_for() {
+    let fixture = Fixture::with("");
+    for at in 0..501 {
+        fixture
+            .host
+            .put(&format!("wiki/P{at}.md"), format!("Word{at}x."));
+    }
+    let files = export(&fixture, json!({"format": "site", "script": ""}));
+    assert!(files["index.html"].contains("wiki/P7.md") && !files["index.html"].contains("Word7x"));
+    let holding = files.iter().filter(|(_, text)| text.contains("Word7x"));
+    let folders: Vec<&str> = holding
+        .filter_map(|(path, _)| path.split('/').next())
+        .collect();
+    assert_eq!(folders, ["pages", "words"]);
+    let files = export(
+        &fixture,
+        json!({"format": "site", "script": "", "one_file": true}),
+    );
+    assert!(files.len() == 1 && files["Wiki.html"].contains("Word7x"));
 }

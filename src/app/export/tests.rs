@@ -33,20 +33,18 @@ pub(super) fn compiled() -> Fixture {
 /// The text of each file, and for a copy the path that it comes from.
 pub(super) fn export(fixture: &Fixture, request: Value) -> BTreeMap<String, String> {
     let before = fixture.host.files();
+    fixture.host.exported.take();
     let export = fixture.call("export", request).unwrap();
     assert_eq!(fixture.host.files(), before);
-    let all = ["files", "copies"]
-        .into_iter()
-        .flat_map(|key| export[key].as_array().unwrap());
-    let content = |file: &Value| {
-        file.get("text")
-            .unwrap_or(&file["from"])
-            .as_str()
-            .unwrap()
-            .into()
-    };
-    all.map(|file| (file["path"].as_str().unwrap().into(), content(file)))
-        .collect()
+    let mut files = fixture.host.exported.take();
+    let mut listed: Vec<String> = serde_json::from_value(export["files"].clone()).unwrap();
+    listed.sort();
+    assert!(listed.iter().eq(files.keys()), "{listed:?}");
+    for copy in export["copies"].as_array().unwrap() {
+        let [path, from] = ["path", "from"].map(|key| copy[key].as_str().unwrap().into());
+        files.insert(path, from);
+    }
+    files
 }
 
 fn okf(files: &str) -> BTreeMap<String, String> {

@@ -19,7 +19,7 @@ use catena_store::wiki::Wiki;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Contents, Export, ExportFile, ExportRequest};
+use super::{Contents, Export, ExportRequest, Output};
 use crate::graph::types::CitedWords;
 
 const DEFAULT_HELD_OUT: u32 = 10;
@@ -31,7 +31,12 @@ struct Example<'a> {
     sentences: Vec<&'a Claim>,
 }
 
-pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -> Result<Export> {
+pub async fn export(
+    wiki: &Wiki<'_>,
+    host: &dyn Host,
+    request: &ExportRequest,
+    out: &mut Output<'_>,
+) -> Result<Export> {
     let percent = request.held_out.unwrap_or(DEFAULT_HELD_OUT);
     if percent > 50 {
         return Err(Error::new(
@@ -125,21 +130,10 @@ pub async fn export(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) -
             count(number, "sentence")
         ));
     }
-    let file = |(name, text)| ExportFile {
-        path: format!("{name}.jsonl"),
-        text,
-    };
-    let files = [SPLITS[0], SPLITS[1], "provenance"]
-        .into_iter()
-        .zip(texts)
-        .map(file)
-        .collect();
-    Ok(Export {
-        files,
-        pages: page_numbers(&examples).len(),
-        notes,
-        ..Export::default()
-    })
+    for (name, text) in [SPLITS[0], SPLITS[1], "provenance"].into_iter().zip(texts) {
+        out.file(&format!("{name}.jsonl"), &text)?;
+    }
+    Ok(Export::of(page_numbers(&examples).len(), notes))
 }
 
 /// The passages behind an open dispute or a withdrawn sentence on any page. Another page may state them as plain fact.

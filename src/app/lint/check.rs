@@ -1,17 +1,22 @@
 //! Runs the rules. One note is in memory at a time, and what the rules for the whole wiki need of it is kept as facts.
+//!
+//! A note's findings are kept as a memo. So a rule for one note may read only its `Context`, which notes what is asked.
 
 use catena_notes::error::Result;
+use catena_notes::memo::reads::{self, mix};
 use catena_notes::message;
 use catena_notes::order;
 use catena_page::Page;
 use catena_store::host::{Host, Progress, Step};
+use catena_store::wiki::recall::{Recall, encoded, hash_of};
 use catena_store::wiki::{Wiki, external_index, index};
 
 use super::context::{Context, Tables};
 use super::deep::{self, Memory};
 use super::dismissals;
-use super::facts::Facts;
+use super::facts::{Facts, NoteFacts};
 use super::hashing::Hashed;
+use super::memo::NoteMemo;
 use super::note::{Kind, Note};
 use super::report::Severity;
 use super::rule::{Action, Check, Found, Levels, Report};
@@ -32,6 +37,14 @@ pub async fn all(
     };
     let mut facts = Facts::default();
     let notes = Kind::of_all(wiki);
+    let mut recall = Recall::open(wiki, host, "lint").await;
+    recall.own = Some(&tables.mentions.states);
+    let rules: Vec<_> = levels
+        .0
+        .iter()
+        .map(|(rule, severity)| (rule.name, *severity as u8))
+        .collect();
+    let given = hash_of(&(rules, tables.has_schema, tables.has_several_pages));
     for (number, batch) in notes.chunks(BATCH).enumerate() {
         if number > 0 {
             host.progress(&Progress {
@@ -50,12 +63,23 @@ pub async fn all(
             tables: &tables,
         };
         for (path, kind) in batch {
-            let Some(text) = vault.text(path) else {
+            let given = mix(given, *kind as u64);
+            if let Some(memo) = recall.get::<NoteMemo>(path, given) {
+                facts.take_in(path, memo.restore(path, levels, &mut report.found));
                 continue;
-            };
-            let note = Note::read(&context, path, &text, *kind);
-            check_note(&context, &note, levels, &mut report);
-            facts.take_in(&context, &note);
+            }
+            let before = report.found.len();
+            let (own, reads) = reads::during(|| {
+                let text = vault.text(path)?;
+                let note = Note::read(&context, path, &text, *kind);
+                check_note(&context, &note, levels, &mut report);
+                Some(NoteFacts::of(&context, &note))
+            });
+            let Some(own) = own else { continue };
+            if let Some(memo) = NoteMemo::of(path, &own, &report.found[before..], levels) {
+                recall.put(path, given, reads, encoded(&memo));
+            }
+            facts.take_in(path, own);
         }
     }
     if levels
@@ -81,7 +105,7 @@ pub async fn all(
         }
     }
     let mut found = report.found;
-    order::by_text(&mut found, |found| found.finding.path.clone());
+    order::by_str(&mut found, |found| &found.finding.path);
     for same_note in found.chunk_by_mut(|one, other| one.finding.path == other.finding.path) {
         order::sort_by_key(same_note, |found| found.offset);
         settle(wiki, same_note);

@@ -1,4 +1,4 @@
-//! What every rule can look up. A table is built when a rule first needs it.
+//! What every rule can look up. Whatever it is asked is noted, for the memo of the note at hand.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -16,11 +16,11 @@ pub struct Context<'a> {
     pub tables: &'a Tables,
 }
 
-#[derive(Default)]
 pub struct Tables {
     /// Whether the schema is the vault's own, and not one presumed for this run.
     pub has_schema: bool,
-    mentions: OnceCell<Mentions>,
+    pub has_several_pages: bool,
+    pub mentions: Mentions,
     spellings: OnceCell<Spellings>,
     outlines: RefCell<Hashed<Rc<Parsed>>>,
 }
@@ -29,18 +29,22 @@ impl Tables {
     pub fn of(wiki: &Wiki) -> Self {
         Self {
             has_schema: wiki.is_declared(),
-            ..Self::default()
+            has_several_pages: wiki.catalog.pages.len() > 1,
+            mentions: Mentions::of(wiki),
+            spellings: OnceCell::new(),
+            outlines: RefCell::default(),
         }
     }
 }
 
 impl Context<'_> {
     pub fn mentions(&self) -> &Mentions {
-        self.tables.mentions.get_or_init(|| Mentions::of(self.wiki))
+        &self.tables.mentions
     }
 
     /// The file that a dead link most likely means. It is never the note itself.
     pub fn guess(&self, link: &Link, from: &str) -> Option<Guess> {
+        self.wiki.catalog.pages.ask_all();
         let spellings = self
             .tables
             .spellings

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use catena_compile::select::at_rest::{self, Cited, Quoted};
 use catena_compile::select::follow::{Classified, Following};
 use catena_compile::select::status::SourceState;
 use catena_compile::select::{Item, known_sources};
@@ -17,6 +18,7 @@ use catena_page::record::Record;
 use catena_store::host::Host;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
+use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::hashing::{Hashed, hash};
@@ -34,11 +36,21 @@ pub struct Facts {
     pub sketches: Vec<(String, Sketch)>,
     /// The dead links that no file could have been meant by, under their name's key.
     pub wanted: BTreeMap<String, Vec<Wish>>,
-    /// By source, the pages that cite it and the passages.
-    cited: BTreeMap<String, Vec<(Rc<str>, PassageId)>>,
+    cited: Cited,
     /// Known once the sources are read.
     pub sources: Vec<(String, SourceState, Option<Rc<Record>>)>,
     pub lost: Vec<Lost>,
+}
+
+/// One note's part of the facts.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct NoteFacts {
+    linked: Vec<u64>,
+    listed: Vec<u64>,
+    /// Each name that is wanted, and where.
+    wanted: Vec<(String, usize)>,
+    sketch: Option<Sketch>,
+    quoted: Quoted,
 }
 
 pub struct Wish {
@@ -56,8 +68,16 @@ pub struct Lost {
     pub state: Option<SourceState>,
 }
 
-impl Facts {
-    pub fn take_in(&mut self, context: &Context, note: &Note) {
+impl NoteFacts {
+    pub fn of(context: &Context, note: &Note) -> Self {
+        let mut citations = note
+            .footnotes(context.wiki)
+            .map(|footnote| footnote.citation);
+        let mut facts = Self {
+            sketch: Sketch::of(&note.words),
+            quoted: at_rest::by_source(&mut citations),
+            ..Self::default()
+        };
         for out in note.outlinks() {
             let guess = out
                 .target
@@ -66,42 +86,41 @@ impl Facts {
                 .flatten();
             match (out.target, note.kind) {
                 // An entry that only needs mending lists its page.
-                (_, Kind::Index) => self.listed.extend(
-                    out.target
-                        .or(guess.as_ref().map(|guess| guess.path.as_str()))
-                        .map(|path| (hash(path), ())),
-                ),
+                (_, Kind::Index) => {
+                    let guessed = guess.as_ref().map(|guess| guess.path.as_str());
+                    facts.listed.extend(out.target.or(guessed).map(hash))
+                }
                 (Some(target), Kind::Page | Kind::Overview) if target != note.path => {
-                    self.linked.extend([(hash(target), ())])
+                    facts.linked.push(hash(target))
                 }
                 (None, _) if guess.is_none() && !out.link.embed => {
                     let name = file_name(link_target(&out.link.target));
-                    let wish = Wish {
-                        name: name.into(),
-                        path: note.path.into(),
-                        offset: out.link.range.start,
-                    };
-                    self.wanted
-                        .entry(spelling_key(name))
-                        .or_default()
-                        .push(wish);
+                    facts.wanted.push((name.into(), out.link.range.start));
                 }
                 _ => {}
             }
         }
-        self.sketches
-            .extend(Sketch::of(&note.words).map(|sketch| (note.path.into(), sketch)));
-        let path: Rc<str> = note.path.into();
-        for footnote in note.footnotes(context.wiki) {
-            let Citation { source, id, .. } = &footnote.citation;
-            match self.cited.get_mut(source) {
-                Some(passages) => passages.push((Rc::clone(&path), *id)),
-                None => drop(
-                    self.cited
-                        .insert(source.clone(), vec![(Rc::clone(&path), *id)]),
-                ),
-            }
+        facts
+    }
+}
+
+impl Facts {
+    pub fn take_in(&mut self, path: &str, note: NoteFacts) {
+        self.linked
+            .extend(note.linked.into_iter().map(|path| (path, ())));
+        self.listed
+            .extend(note.listed.into_iter().map(|path| (path, ())));
+        for (name, offset) in note.wanted {
+            let wishes = self.wanted.entry(spelling_key(&name)).or_default();
+            wishes.push(Wish {
+                name,
+                path: path.into(),
+                offset,
+            });
         }
+        self.sketches
+            .extend(note.sketch.map(|sketch| (path.into(), sketch)));
+        self.cited.add(path, note.quoted);
     }
 
     pub async fn read_sources(&mut self, wiki: &Wiki<'_>, host: &dyn Host) -> Result<()> {
@@ -113,10 +132,27 @@ impl Facts {
             BTreeSet::new()
         };
         listed.retain(|path| {
-            wiki.catalog.record_of(path).is_some()
-                || !wiki.schema.covered.contains(&wiki.vault(), path)
+            wiki.catalog.has_record_of(path) || !wiki.schema.covered.contains(&wiki.vault(), path)
         });
-        let mut cited = std::mem::take(&mut self.cited);
+        let cited = std::mem::take(&mut self.cited);
+        let is_compared = |path: &&String| is_text(path) || wiki.catalog.has_record_of(path);
+        let compared: Vec<&str> = listed
+            .iter()
+            .filter(is_compared)
+            .map(String::as_str)
+            .collect();
+        let rests = at_rest::find(wiki, host, &compared, &cited).await?;
+        let resting = compared.iter().zip(rests);
+        let resting: Vec<(String, SourceState)> = resting
+            .filter_map(|(path, rest)| Some(((*path).into(), rest?.state)))
+            .collect();
+        let mut cited = cited.0;
+        for (path, state) in resting {
+            listed.remove(&path);
+            cited.remove(&path);
+            let record = wiki.catalog.record_of(&path).cloned();
+            self.sources.push((path, state, record));
+        }
         let others: Vec<String> = cited
             .keys()
             .filter(|path| wiki.vault().contains(path) && !listed.contains(*path))

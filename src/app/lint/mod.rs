@@ -10,6 +10,7 @@ pub mod dismissals;
 mod facts;
 mod fix;
 mod hashing;
+mod memo;
 mod names;
 mod note;
 pub mod report;

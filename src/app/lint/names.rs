@@ -1,6 +1,7 @@
 //! Tables of the pages' names: to find them in prose, and to guess what a dead link meant. A look-up costs the same in
 //! a wiki of any size.
 
+use catena_notes::memo::reads::{Owner, States, Topic, mix};
 use catena_notes::vault::{self, file_name};
 use catena_page::citation::link_target;
 use catena_page::names::{is_conflicted_copy, name_key, spelling_key, words};
@@ -18,7 +19,12 @@ pub fn is_subject(path: &str, page: &PageInfo) -> bool {
 }
 
 /// Every name and every start of one, by the hash of its words and of its folder of pages.
-pub struct Mentions(Hashed<Named>);
+pub struct Mentions {
+    names: Hashed<Named>,
+    pub states: States,
+}
+
+const MENTION: Topic = Topic(Owner::Operation, 0);
 
 #[derive(Default)]
 struct Named {
@@ -50,7 +56,19 @@ impl Mentions {
                 }
             }
         }
-        Self(table)
+        let mut states = States::default();
+        for (key, named) in &table {
+            let pages = named.pages.iter().map(|page| hash(page));
+            states.set(
+                MENTION.about_hash(*key),
+                pages.fold(named.is_proper.into(), mix),
+                true,
+            );
+        }
+        Self {
+            names: table,
+            states,
+        }
     }
 
     /// The longest name that `words` start with: its length, its page if it has just one, and whether it is proper.
@@ -63,7 +81,10 @@ impl Mentions {
         let (mut key, mut found) = (folder, None);
         for (at, word) in words.iter().enumerate() {
             key = chained(key, word.hash);
-            let Some(named) = self.0.get(&key) else { break };
+            MENTION.about_hash(key).ask();
+            let Some(named) = self.names.get(&key) else {
+                break;
+            };
             if at > 0
                 && !matches!(
                     &text[words[at - 1].range.end..word.range.start],

@@ -85,14 +85,14 @@ pub struct Fix {
 }
 
 /// Another operation that would settle a finding.
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify, Deserialize)]
 pub struct NextStep {
     pub action: NextAction,
     /// A path, or for `create` a name.
     pub subject: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NextAction {
     Compile,

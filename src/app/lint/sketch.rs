@@ -1,5 +1,7 @@
 //! Finds near-identical texts without comparing every pair: MinHash over runs of three words, with banding.
 
+use serde::{Deserialize, Serialize};
+
 use super::hashing::{Hashed, chained};
 use super::note::Word;
 
@@ -11,7 +13,8 @@ const MIN_WORDS: usize = 40;
 const MAX_PEERS: usize = 4;
 
 /// The least hash that fell into each bin.
-pub struct Sketch([u32; BINS]);
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sketch(Vec<u32>);
 
 impl Sketch {
     pub fn of(words: &[Word]) -> Option<Self> {
@@ -21,7 +24,7 @@ impl Sketch {
             let bin = &mut bins[(hash >> 58) as usize];
             *bin = (*bin).min(hash as u32);
         }
-        (words.len() >= MIN_WORDS).then_some(Self(bins))
+        (words.len() >= MIN_WORDS).then(|| Self(bins.into()))
     }
 
     /// An estimate of the share of runs that both texts have, of those that either has.

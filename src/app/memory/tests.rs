@@ -198,10 +198,7 @@ fn forgetting_leaves_no_copy() {
             .map(|(name, _)| name.split('/').next().unwrap().to_owned())
             .collect::<std::collections::BTreeSet<_>>()
     };
-    assert_eq!(
-        Vec::from_iter(holders()),
-        ["index", "replies", "reversals", "wiki"]
-    );
+    assert_eq!(Vec::from_iter(holders()), ["index", "replies", "wiki"]);
 
     assert_eq!(
         vault

@@ -65,8 +65,11 @@ impl Fixture {
     }
 
     pub async fn start(&self, operation: &str, request: Value) -> Result<Value> {
-        let result =
-            crate::api::call(&self.session, &self.host, operation, &request.to_string()).await?;
+        let process = (operation != "configure")
+            .then(|| self.new_process())
+            .flatten();
+        let session = process.as_ref().unwrap_or(&self.session);
+        let result = crate::api::call(session, &self.host, operation, &request.to_string()).await?;
         Ok(serde_json::from_str(&result).unwrap())
     }
 

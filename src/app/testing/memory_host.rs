@@ -15,6 +15,8 @@ use catena_store::host::{
 };
 use catena_store::settings::ModelChoice;
 
+use super::caches::Caches;
+
 pub type Model = Box<dyn FnMut(&ModelRequest) -> Result<ModelReply>>;
 pub type Reviewer = Box<dyn FnMut(&Proposal) -> Decision>;
 
@@ -54,6 +56,8 @@ pub struct MemoryHost {
     pub progress: RefCell<Vec<Progress>>,
     pub in_flight: Cell<usize>,
     pub most_in_flight: Cell<usize>,
+    /// How much longer than a write a call takes, in turns.
+    pub latency: Cell<u32>,
     pub cancelled: Rc<Cell<bool>>,
     /// Writes so far, to files and to state, without the record of spend.
     pub writes: Cell<usize>,
@@ -75,6 +79,14 @@ pub struct MemoryHost {
     pub open_checkouts: Cell<usize>,
     /// Any mail folder: its validity, and its messages by number.
     pub mail: RefCell<(u32, BTreeMap<u32, String>)>,
+    /// Files that cannot be written, and files that cannot be read.
+    pub read_only: RefCell<Vec<String>>,
+    pub unreadable: RefCell<Vec<String>>,
+    /// The paths that were read, in order.
+    pub reads: RefCell<Vec<String>>,
+    /// What exports have handed over.
+    pub exported: RefCell<BTreeMap<String, String>>,
+    pub caches: Caches,
 }
 
 impl MemoryHost {
@@ -169,6 +181,13 @@ impl Host for MemoryHost {
 
     async fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
         take_turns().await;
+        self.reads.borrow_mut().extend_from_slice(paths);
+        if let Some(path) = paths
+            .iter()
+            .find(|path| self.unreadable.borrow().contains(path))
+        {
+            return Err(Error::new(ErrorCode::Io, format!("Cannot read {path}.")));
+        }
         let disk = self.disk.borrow();
         Ok(paths
             .iter()
@@ -188,6 +207,9 @@ impl Host for MemoryHost {
     ) -> Result<bool> {
         take_turns().await;
         let path = &self.name_on_disk(path);
+        if self.is_read_only(path).await {
+            return Err(Error::new(ErrorCode::Io, format!("Cannot write {path}.")));
+        }
         if self
             .disk
             .borrow()
@@ -202,12 +224,30 @@ impl Host for MemoryHost {
             .map(|()| true)
     }
 
+    async fn is_read_only(&self, path: &str) -> bool {
+        self.read_only
+            .borrow()
+            .iter()
+            .any(|known| path.starts_with(known))
+    }
+
+    fn export_piece(&self, path: &str, text: &str) -> Result<()> {
+        *self.exported.borrow_mut().entry(path.into()).or_default() += text;
+        Ok(())
+    }
+
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.disk.borrow().state.get(name).cloned())
     }
 
     async fn write_state(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
         take_turns().await;
+        if self.caches.are_eager() && name.starts_with("index/") {
+            let state = &mut self.disk.borrow_mut().state;
+            state.remove(name);
+            state.extend(bytes.map(|bytes| (name.into(), bytes.into())));
+            return Ok(());
+        }
         let writes = self.writes.get();
         let result = self.store(bytes, |disk, bytes| {
             match bytes {
@@ -255,7 +295,7 @@ impl Host for MemoryHost {
         self.in_flight.set(self.in_flight.get() + 1);
         self.most_in_flight
             .set(self.most_in_flight.get().max(self.in_flight.get()));
-        take_turns().await;
+        self.sleep(1 + self.latency.get()).await;
         self.in_flight.set(self.in_flight.get() - 1);
         self.requests.borrow_mut().push(request.clone());
         let reply = self

@@ -1,5 +1,6 @@
 //! Test support: a vault in memory, and models that follow a script.
 
+mod caches;
 mod fixture;
 mod format_1;
 #[path = "../../page/testing/formatter.rs"]
@@ -13,6 +14,7 @@ mod promises;
 #[path = "../../formats/tests/zip_writer.rs"]
 pub mod zip;
 
+pub use caches::CacheMode;
 use catena_formats::pdf::{PdfItem, PdfPage};
 pub use fixture::Fixture;
 pub use formatter::format;

@@ -5,6 +5,7 @@ mod compile;
 mod documents;
 mod index;
 mod model;
+mod scale;
 mod sources;
 mod starter;
 mod transcription;

@@ -93,7 +93,10 @@ impl WindowChanges {
             |task: &&SourceTask| task.old.is_some() || wiki.catalog.record_of(&task.path).is_none();
         let mut drafts = self.drafts.iter().chain(&self.source_pages);
         tasks.iter().all(is_first)
-            && drafts.all(|draft| staging::fits(wiki, draft, &is_at_hand, another_ran))
+            && drafts.all(|draft| {
+                !wiki.read_only.contains(&draft.path)
+                    && staging::fits(wiki, draft, &is_at_hand, another_ran)
+            })
     }
 
     /// `spent` is the window's line for the log, which goes into its last entry.

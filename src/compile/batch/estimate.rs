@@ -17,6 +17,11 @@ use crate::write::assignment::{Budget, Size};
 use crate::write::prompt;
 
 const MAX_WINDOW_SOURCES: usize = 12;
+/// A window's pages are written in a few rounds of calls, one after the other. With many calls at a time it takes more
+/// sources, so that planning the next window fills those rounds.
+const MANY_AT_A_TIME: usize = 4;
+const SOURCES_PER_CALL: usize = 3;
+const MAX_WIDE_WINDOW_SOURCES: usize = 24;
 /// The context that one source's topics need when names are reconciled, with the reply.
 const CONTEXT_PER_SOURCE: usize = 2500;
 /// A typical call's list of pages, and the judge's instructions.
@@ -76,7 +81,7 @@ pub async fn estimate(
     let size = if request.review {
         1
     } else {
-        window_size(&model)
+        window_size(&model, tasks.len())
     };
     for (at, sources) in tasks.chunks(size).enumerate() {
         estimate.usage = estimate.usage
@@ -99,12 +104,22 @@ pub async fn estimate(
 }
 
 /// The most sources that a window takes. `builtin` finds a source's subjects among the pages so far, and so takes one.
-pub(super) fn window_size(model: &Model) -> usize {
+pub(super) fn window_size(model: &Model, waiting: usize) -> usize {
     if model.is_builtin() {
-        1
-    } else {
-        (model.context() / CONTEXT_PER_SOURCE).clamp(1, MAX_WINDOW_SOURCES)
+        return 1;
     }
+    let usual = (model.context() / CONTEXT_PER_SOURCE).clamp(1, MAX_WINDOW_SOURCES);
+    if !is_wide(model) {
+        return usual;
+    }
+    let most = usual.max(MAX_WIDE_WINDOW_SOURCES.min(SOURCES_PER_CALL * model.concurrency));
+    // A last window of two would take as many rounds as a full one.
+    waiting.div_ceil(waiting.div_ceil(most).max(1)).max(1)
+}
+
+/// Whether the model takes enough calls at a time for the next window to be planned while this one is written.
+pub(super) fn is_wide(model: &Model) -> bool {
+    model.concurrency >= MANY_AT_A_TIME
 }
 
 /// The tokens of the passages that a task has the model read.

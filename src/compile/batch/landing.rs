@@ -16,6 +16,11 @@ use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
 use crate::write::overview;
 
+/// The windows of `builtin` that land together. Each holds its pages in memory until then.
+const BUILTIN_GROUP: usize = 25;
+/// With more files than this that cannot be written, it is the wiki that is read-only.
+const MAX_READ_ONLY: usize = 20;
+
 /// A window that is written, and not yet committed.
 pub(super) struct Finished<'a> {
     pub members: Vec<Member<'a>>,
@@ -85,7 +90,7 @@ impl<'a> Batch<'a> {
     /// and the log are written at each landing.
     pub(super) async fn commit_if_due(&mut self) -> Result<bool> {
         let group = if self.model.is_builtin() && !self.review {
-            (self.selection.items.len() / 4).max(25)
+            BUILTIN_GROUP
         } else {
             1
         };
@@ -121,6 +126,20 @@ impl<'a> Batch<'a> {
                 Ok(()) => break,
                 Err(error) if error.code == ErrorCode::Conflict && conflicts < MAX_CONFLICTS => {
                     conflicts += 1
+                }
+                Err(error) if error.code == ErrorCode::Io => {
+                    let found = self.editor.find_read_only().await;
+                    if found.is_empty() || self.editor.read_only.len() > MAX_READ_ONLY {
+                        return Err(error);
+                    }
+                    let warning = |path| {
+                        message!(
+                            read_only_left_alone,
+                            "{path} is read-only, and was left as it is.",
+                            path
+                        )
+                    };
+                    self.report.warnings.extend(found.iter().map(warning));
                 }
                 Err(error) => return Err(error),
             }

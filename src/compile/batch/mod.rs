@@ -5,18 +5,21 @@ mod changes;
 pub mod estimate;
 mod landing;
 mod pages;
+mod planning;
 mod window;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::order;
+use catena_store::change::claims::Claim;
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::{self, Model};
 use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
 use catena_store::wiki::editor::Editor;
 use landing::Finished;
+use planning::EarlyPlan;
 
 use crate::context::CompileContext;
 use crate::report::{CompileReport, SourceOutcome, SourceReport};
@@ -39,7 +42,9 @@ pub struct Batch<'a> {
     pub quoted: Vec<String>,
     selection: Selection,
     queue: VecDeque<Item>,
-
+    claim: Option<Claim>,
+    /// By source.
+    early_plans: BTreeMap<String, EarlyPlan<'a>>,
     pending: Vec<Finished<'a>>,
     /// What the windows that have landed mean for the overview.
     news: News,
@@ -68,6 +73,8 @@ impl<'a> Batch<'a> {
             quoted: Vec::new(),
             queue: selection.items.iter().cloned().collect(),
             selection,
+            claim: None,
+            early_plans: BTreeMap::new(),
             pending: Vec::new(),
             news: News::default(),
             titles: Vec::new(),
@@ -98,6 +105,9 @@ impl<'a> Batch<'a> {
             }
             self.report.error = Some(error);
         }
+        if let Some(claim) = self.claim.take() {
+            claim.release(self.host).await;
+        }
         let mut places: BTreeMap<&str, usize> = BTreeMap::new();
         places.extend(
             self.selection
@@ -117,12 +127,13 @@ impl<'a> Batch<'a> {
     }
 
     async fn work_through(&mut self) -> Result<()> {
+        self.wait_for_turn().await?;
         let is_first = self.editor.catalog.records.is_empty();
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
             let window = self.next_window().await?;
-            let is_last = window.is_empty();
+            let (is_last, read_only) = (window.is_empty(), self.editor.read_only.len());
             let landed = if is_last {
                 let overview = self.overview(is_first).await;
                 self.commit(overview.as_ref()).await?
@@ -132,16 +143,31 @@ impl<'a> Batch<'a> {
             if landed && is_last {
                 return self.for_each_repository(code::stage_maps).await;
             }
-            conflicts = if landed && self.pending.is_empty() {
-                0
-            } else {
-                conflicts + usize::from(!landed)
-            };
+            if let Some(claim) = &mut self.claim {
+                claim.renew(self.host).await;
+            }
+            conflicts =
+                if (landed && self.pending.is_empty()) || self.editor.read_only.len() > read_only {
+                    0
+                } else {
+                    conflicts + usize::from(!landed)
+                };
         }
         Err(Error::new(
             ErrorCode::Conflict,
             "The wiki kept changing while this ran. Try again when nothing else is writing to it.",
         ))
+    }
+
+    /// Waits until no other program is paying for one of these sources. A review is not waited for, since it may take days.
+    async fn wait_for_turn(&mut self) -> Result<()> {
+        let is_free = self.model.is_builtin() || self.queue.is_empty();
+        if is_free || self.review || self.retracts || self.editor.changes.is_dry_run() {
+            return Ok(());
+        }
+        let paths = self.queue.iter().map(|item| item.path.clone()).collect();
+        self.claim = Some(Claim::take(self.host, paths).await?);
+        self.editor.catch_up().await
     }
 
     /// Writes what the sources are read from: the copies of repositories, and the transcriptions of pictures.

@@ -68,6 +68,7 @@ pub async fn changes(
         routing::has_enough_passages,
     );
 
+    refuse_read_only(context.wiki, &drafts)?;
     if !context.model.is_builtin() {
         let proposed: Vec<_> = sources
             .iter()
@@ -104,6 +105,8 @@ pub async fn changes(
     }
     drafts.retain(|draft| draft.base.is_some() || !draft.is_derived() || draft.claim_count() > 0);
 
+    refuse_read_only(context.wiki, &drafts)?;
+
     for ((task, _), part) in sources.iter().zip(&mut parts) {
         finish_source(context, task, part, &mut drafts);
     }
@@ -117,6 +120,22 @@ pub async fn changes(
         source_pages,
         news: News::default(),
     })
+}
+
+/// A page that exists is left alone if it is read-only. One that cannot be created fails its source.
+fn refuse_read_only(wiki: &Wiki, drafts: &[Draft]) -> Result<()> {
+    let Some(draft) = drafts
+        .iter()
+        .find(|draft| wiki.read_only.contains(&draft.path))
+    else {
+        return Ok(());
+    };
+    let message = message!(
+        page_not_permitted,
+        "{path} cannot be written. Check the permissions of the file and its folder.",
+        path = draft.path
+    );
+    Err(Error::new(ErrorCode::Unreadable, message))
 }
 
 /// The path that a source's page has, or will have.

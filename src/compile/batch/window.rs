@@ -2,20 +2,18 @@
 
 use std::collections::VecDeque;
 
-use catena_formats::Source;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
 use catena_store::host::Step;
 use catena_store::host::proposal::Decision;
 use catena_store::model::{self, Model};
-use futures_util::{StreamExt, stream};
+use futures_util::future::join;
 
 use super::changes::WindowChanges;
 use super::landing::Finished;
 use super::{Batch, estimate, pages};
-use crate::plan::reconcile::reconcile;
-use crate::plan::{self, Plan};
+use crate::plan::Plan;
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::Item;
 use crate::select::task::SourceTask;
@@ -33,13 +31,24 @@ pub(super) struct Member<'a> {
     pub model: Model<'a>,
 }
 
+impl<'a> Member<'a> {
+    pub fn new(item: Item, task: SourceTask, model: &Model<'a>) -> Self {
+        Self {
+            item,
+            task,
+            plan: Plan::default(),
+            model: model.fork(),
+        }
+    }
+}
+
 impl<'a> Batch<'a> {
     /// The next sources that have work to do. They stay in the queue until they are finished.
     pub(super) async fn next_window(&mut self) -> Result<Vec<Member<'a>>> {
         let size = if self.review {
             1
         } else {
-            estimate::window_size(&self.model)
+            estimate::window_size(&self.model, self.queue.len())
         };
         let mut window: Vec<Member> = Vec::new();
         while window.len() < size
@@ -48,13 +57,8 @@ impl<'a> Batch<'a> {
             self.host.checkpoint().await?;
             self.tell(Step::Read, &item.path, "Reading");
             match self.task(&item).await {
-                Ok(task) if !self.has_room(&window, &task) => break,
-                Ok(task) => window.push(Member {
-                    item,
-                    task,
-                    plan: Plan::default(),
-                    model: self.model.fork(),
-                }),
+                Ok(task) if !self.has_room(&[], &window, &task) => break,
+                Ok(task) => window.push(Member::new(item, task, &self.model)),
                 Err(report) => {
                     self.queue.remove(window.len());
                     if item.is_named || report.status != SourceOutcome::Unchanged {
@@ -68,9 +72,9 @@ impl<'a> Batch<'a> {
         Ok(window)
     }
 
-    /// Under a spending cap, a window takes only what it can expect to finish.
-    fn has_room(&self, window: &[Member], task: &SourceTask) -> bool {
-        if window.is_empty() {
+    /// Under a spending cap, a window takes only what it can expect to finish, after the one `before` it.
+    pub(super) fn has_room(&self, before: &[Member], window: &[Member], task: &SourceTask) -> bool {
+        if window.is_empty() && before.is_empty() {
             return true;
         }
         let page = pages::source_page(&self.editor, task).to_lowercase();
@@ -91,8 +95,9 @@ impl<'a> Batch<'a> {
         if settings.max_tokens == 0 && settings.max_cost == 0.0 {
             return true;
         }
-        let expected =
-            self.model.total_usage() + estimate::window(&self.editor, &self.model, &tasks, true);
+        let before: Vec<&SourceTask> = before.iter().map(|member| &member.task).collect();
+        let cost = |tasks| estimate::window(&self.editor, &self.model, tasks, true);
+        let expected = self.model.total_usage() + cost(&before) + cost(&tasks);
         (settings.max_tokens == 0
             || expected.input_tokens + expected.output_tokens <= settings.max_tokens)
             && (settings.max_cost == 0.0 || expected.cost.unwrap_or(0.0) <= settings.max_cost)
@@ -105,12 +110,27 @@ impl<'a> Batch<'a> {
         }
         let mut notes: Vec<String> = self.selection.focus.iter().cloned().collect();
         let mut groups = VecDeque::from([self.plan_window(window, &notes).await?]);
+        let mut is_first = true;
         while let Some(mut members) = groups.pop_front().filter(|members| !members.is_empty()) {
             if !self.commit_if_due().await? {
                 return Ok(false);
             }
             let model = self.model.fork();
-            match self.write_window(&mut members, &model, &mut notes).await {
+            let next = if is_first {
+                self.following(&members).await
+            } else {
+                Vec::new()
+            };
+            let focus = notes.clone();
+            let write = async {
+                if std::mem::take(&mut is_first) {
+                    self.reconcile(&mut members, &notes).await?;
+                }
+                Ok::<_, Error>(self.write_window(&mut members, &model, &mut notes).await)
+            };
+            let (written, early) = join(write, self.plan_early(next, &focus)).await;
+            self.early_plans.extend(early);
+            match written? {
                 Ok(Some(changes)) => {
                     self.provider_failures = 0;
                     if !self.stage(Finished {
@@ -140,86 +160,6 @@ impl<'a> Batch<'a> {
             }
         }
         Ok(true)
-    }
-
-    /// Plans the sources side by side, and reconciles their names. One that fails leaves the window.
-    async fn plan_window(
-        &mut self,
-        mut window: Vec<Member<'a>>,
-        notes: &[String],
-    ) -> Result<Vec<Member<'a>>> {
-        let each = (self.model.concurrency / window.len()).max(1);
-        window
-            .iter_mut()
-            .for_each(|member| member.model.concurrency = each);
-        let titles: Vec<&str> = window.iter().map(|member| member.task.title()).collect();
-        let fatal = std::cell::OnceCell::<Error>::new();
-        let plan_one = async |at: usize| {
-            if let Some(error) = fatal.get() {
-                return Err(error.clone());
-            }
-            let plan = self
-                .plan(
-                    &window[at],
-                    &[&titles[..at], &titles[at + 1..]].concat(),
-                    notes,
-                )
-                .await;
-            if let Err(error) = &plan
-                && !is_own_failure(error)
-            {
-                fatal.get_or_init(|| error.clone());
-            }
-            plan
-        };
-        let plans: Vec<Result<Plan>> = stream::iter(0..window.len())
-            .map(&plan_one)
-            .buffered(self.model.concurrency)
-            .collect()
-            .await;
-        if let Some(error) = fatal.into_inner() {
-            return Err(error);
-        }
-        let mut planned = Vec::new();
-        for (member, plan) in window.into_iter().zip(plans) {
-            match plan {
-                Ok(plan) => {
-                    self.provider_failures = 0;
-                    planned.push(Member { plan, ..member });
-                }
-                Err(error) => self.fail(&member, error).await?,
-            }
-        }
-        self.reconcile(&mut planned, notes).await?;
-        Ok(planned)
-    }
-
-    async fn plan(&self, member: &Member<'_>, others: &[&str], notes: &[String]) -> Result<Plan> {
-        let Some(source) = &member.task.source else {
-            return Ok(Plan::default());
-        };
-        plan::plan(
-            &self.context(&member.model, &member.item.path, notes),
-            source,
-            &member.task.fresh,
-            others,
-        )
-        .await
-    }
-
-    async fn reconcile(&self, members: &mut [Member<'_>], notes: &[String]) -> Result<()> {
-        let Some(first) = members.first() else {
-            return Ok(());
-        };
-        let (model, path) = (
-            first.model.with(&first.model.choice),
-            first.item.path.clone(),
-        );
-        let with_source = members
-            .iter_mut()
-            .filter_map(|member| Some((&**member.task.source.as_ref()?, &mut member.plan)));
-        let mut plans: Vec<(&Source, &mut Plan)> = with_source.collect();
-        reconcile(&self.context(&model, &path, notes), &mut plans).await
     }
 
     /// `None` if a person rejects it. A window that is reviewed has one source.
@@ -262,7 +202,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Reports a failure that is the source's own, and passes on one that would meet every other source too.
-    async fn fail(&mut self, member: &Member<'_>, error: Error) -> Result<()> {
+    pub(super) async fn fail(&mut self, member: &Member<'_>, error: Error) -> Result<()> {
         self.provider_failures = if error.code == ErrorCode::Provider {
             self.provider_failures + 1
         } else {
@@ -291,6 +231,6 @@ impl<'a> Batch<'a> {
     }
 }
 
-fn is_own_failure(error: &Error) -> bool {
+pub(super) fn is_own_failure(error: &Error) -> bool {
     model::is_bad_reply(error) || matches!(error.code, ErrorCode::Unreadable | ErrorCode::Provider)
 }

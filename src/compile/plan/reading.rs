@@ -80,7 +80,9 @@ pub(super) async fn read(
         };
         let wave: Vec<_> = waiting.drain(..at_once).collect();
         let prompts: Vec<Prompt> = wave.iter().map(|(chunk, _)| reader.prompt(chunk)).collect();
-        let replies = join_all(prompts.iter().map(|prompt| context.model.json(prompt))).await;
+        // A plan that was paid for serves again after other sources have landed, whose pages its prompt did not list.
+        let ask = |prompt| context.model.json_from(prompt, start_of_source(prompt));
+        let replies = join_all(prompts.iter().map(ask)).await;
         for (((chunk, halvings), prompt), reply) in wave.into_iter().zip(prompts).zip(replies) {
             match reply {
                 Ok(reply) => reader.take(&reply, chunk, prompt).await?,
@@ -115,6 +117,10 @@ pub(super) async fn read(
         Some(error) if reader.plan.chunks == 0 => Err(error),
         _ => Ok(reader.plan),
     }
+}
+
+fn start_of_source(prompt: &Prompt) -> usize {
+    prompt.text.find("\n# Source: ").unwrap_or(0)
 }
 
 /// Chunks of even size, cut between paragraphs where one ends nearby.

@@ -3,21 +3,25 @@
 use catena_page::Page;
 use catena_page::citation::Citation;
 use catena_page::claims_mut;
+use catena_page::schema::ANSWER;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 
-/// The pages on which the compiler's text may cite one of these passages.
-pub fn citing(wiki: &Wiki, citations: &[&Citation]) -> Vec<(String, Page)> {
+/// The answers that may cite one of these passages.
+fn citing(wiki: &Wiki, citations: &[&Citation]) -> Vec<(String, Page)> {
     let cites = |text: String| {
         citations
             .iter()
             .any(|citation| text.contains(citation.id.as_str()))
     };
-    let paths = wiki
+    let answers = wiki
         .catalog
         .pages
-        .keys()
-        .filter(|path| !citations.is_empty() && wiki.text(path).is_some_and(cites));
+        .iter()
+        .filter(|(_, page)| page.kind == ANSWER);
+    let paths = answers
+        .map(|(path, _)| path)
+        .filter(|path| wiki.text(path).is_some_and(cites));
     paths
         .filter_map(|path| Some((path.clone(), wiki.page(path)?)))
         .collect()
@@ -39,9 +43,6 @@ pub fn follow(editor: &mut Editor, path: &str, before: &Page, after: &Page) {
         return;
     }
     for (path, old) in citing(editor, &changed) {
-        if !editor.is_answer(&path) {
-            continue;
-        }
         let mut page = old.clone();
         let outside_disputes = page
             .blocks

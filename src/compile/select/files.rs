@@ -58,7 +58,8 @@ pub fn known_sources(wiki: &Wiki) -> BTreeSet<String> {
         .records
         .values()
         .map(|record| record.source.as_str())
-        .filter(|path| vault.contains(path) && wiki.catalog.record_of(path).is_some());
+        .filter(|path| !is_within(path, &wiki.schema.layout.raw))
+        .filter(|path| vault.contains(path) && wiki.catalog.has_record_of(path));
     vault
         .paths_under(&wiki.schema.layout.raw)
         .chain(compiled)
@@ -74,7 +75,7 @@ pub(super) fn could_be_source(wiki: &Wiki, path: &str, folder: &str) -> bool {
             || is_attachment(wiki, path)
             || code::root_of(wiki, path).is_some_and(|root| root.len() >= folder.len())
     };
-    refusal(wiki, path).is_none() && (wiki.catalog.record_of(path).is_some() || !is_aside())
+    refusal(wiki, path).is_none() && (wiki.catalog.has_record_of(path) || !is_aside())
 }
 
 /// Whether a scan of folders passes a file over, because it is read as part of another source.

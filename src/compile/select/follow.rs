@@ -106,10 +106,8 @@ impl Following {
                 .flat_map(|source| wiki.catalog.records_with_words(&source.hash))
                 .collect();
             let is_settled = match (record, &source) {
-                (Some(record), Ok(source)) => is_current(record, source) && !was_renamed(record),
-                (Some(_), Err(_)) => false,
-                (None, Ok(_)) => twins.is_empty() && !has_missing,
-                (None, Err(_)) => true,
+                (_, Ok(source)) => is_settled(wiki, source, has_missing),
+                (record, Err(_)) => record.is_none(),
             };
             if is_settled {
                 visit(Self::default().classified(wiki, path, &source));
@@ -203,20 +201,27 @@ impl Following {
         following
     }
 
+    /// The paths of the files that records follow.
+    pub fn destinations(&self) -> BTreeSet<&str> {
+        self.changes
+            .values()
+            .map(|followed| followed.new.source.as_str())
+            .collect()
+    }
+
     /// The wiki as it will be once this is committed, as far as its records go. `None` if that is as it is.
     pub fn assumed<'a>(&self, wiki: &Wiki<'a>) -> Option<Wiki<'a>> {
         if self.changes.is_empty() {
             return None;
         }
-        let mut assumed = Wiki::under(wiki.session, wiki.schema.clone());
-        for followed in self.changes.values() {
+        let mut records = self.changes.values().map(|followed| {
             // The pages still have the earlier reading's quotes.
             let mut record = (*followed.new).clone();
             let quoted = followed.citations.iter().filter(|(id, now)| **id != now.id);
             record.carried.extend(quoted.map(|(id, _)| *id));
-            assumed.catalog.assume(Rc::new(record));
-        }
-        Some(assumed)
+            record
+        });
+        Some(wiki.assuming(&mut records))
     }
 
     fn classified<'a>(
@@ -335,6 +340,21 @@ impl Following {
                     &[format!("Source: {source}")],
                 ),
             }
+        }
+    }
+}
+
+/// Whether a file is as its record says, or has none and cannot be a source that has moved.
+pub(super) fn is_settled(wiki: &Wiki, source: &Source, has_missing: bool) -> bool {
+    match wiki.catalog.record_of(&source.path) {
+        Some(record) => is_current(record, source) && !was_renamed(record),
+        None => {
+            !has_missing
+                && wiki
+                    .catalog
+                    .records_with_words(&source.hash)
+                    .next()
+                    .is_none()
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Which sources a request means, what has changed in them, and the queue that lets an interrupted batch go on.
 
+pub mod at_rest;
 mod files;
 pub mod follow;
 mod moved_pages;
@@ -44,6 +45,8 @@ pub use state::{classify, classify_unread};
 use task::{SourceOptions, SourceTask};
 
 const QUEUE: &str = "queue.json";
+/// One part in this many of all sources.
+const MIN_SHARE_FOR_MEMOS: usize = 50;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Selection {
@@ -190,6 +193,7 @@ impl Selection {
         host: &dyn Host,
         sources: &Sources<'_>,
     ) -> Result<Following> {
+        self.drop_resting(wiki, host).await?;
         let has_record =
             |item: &&Item| item.is_named || wiki.catalog.record_of(&item.path).is_some();
         let known = self
@@ -248,6 +252,37 @@ impl Selection {
             (item.is_named || !idle.contains(&item.path)) && seen.insert(item.path.clone())
         });
         Ok(following)
+    }
+
+    /// Drops the compiled sources that nobody named and that are at rest, without reading them.
+    async fn drop_resting(&mut self, wiki: &Wiki<'_>, host: &dyn Host) -> Result<()> {
+        let may_rest = |item: &&Item| {
+            !item.is_named
+                && wiki.catalog.has_record_of(&item.path)
+                && !code::is_copy(wiki, &item.path)
+        };
+        let paths: Vec<&str> = self
+            .items
+            .iter()
+            .filter(may_rest)
+            .map(|item| item.path.as_str())
+            .collect();
+        // Reading a few sources is quicker than going through the memos of every page.
+        if self.upgrade
+            || self.topic.is_some()
+            || paths.len() * MIN_SHARE_FOR_MEMOS <= wiki.catalog.records.len()
+        {
+            return Ok(());
+        }
+        let found =
+            at_rest::find(wiki, host, &paths, &at_rest::Cited::of(wiki, host).await).await?;
+        let idle = paths
+            .iter()
+            .zip(found)
+            .filter(|(_, rest)| rest.is_some_and(|rest| rest.is_whole));
+        let idle: BTreeSet<String> = idle.map(|(path, _)| (*path).into()).collect();
+        self.items.retain(|item| !idle.contains(&item.path));
+        Ok(())
     }
 
     /// The compiled sources that these files or folders mean, and what their records have to follow first.

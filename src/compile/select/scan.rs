@@ -7,6 +7,7 @@ use catena_notes::error::Result;
 use catena_notes::hash::{PassageId, short_hash};
 use catena_notes::message;
 use catena_notes::message::{Message, counted};
+use catena_notes::order;
 
 use catena_page::citation::Citation;
 use catena_page::record::Record;
@@ -16,6 +17,7 @@ use catena_store::host::Host;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 
+use super::at_rest::{self, Cited, PageQuotes};
 use super::follow::{Classified, Following};
 use super::state::why_held;
 use super::status::{Correction, SourceState, SourceStatus, evidence, has_language_model};
@@ -28,44 +30,61 @@ pub struct SourceScan {
     lost: BTreeMap<String, BTreeSet<PassageId>>,
     /// Sources whose change is not compiled yet, or which may only be on their way through sync.
     unsettled: BTreeSet<String>,
+    /// The pages with a footnote that is lost.
+    pub(crate) doubtful_pages: BTreeSet<String>,
     pub(crate) following: Following,
     pub(crate) offers: Vec<Correction>,
 }
 
 impl SourceScan {
     pub async fn take(wiki: &Wiki<'_>, host: &dyn Host, sources: &Sources<'_>) -> Result<Self> {
-        let mut quotes: BTreeMap<String, BTreeMap<PassageId, Citation>> = BTreeMap::new();
-        for page in wiki
-            .citing_files()
-            .iter()
-            .filter_map(|path| wiki.page(path))
-        {
-            for citation in page.footnotes.into_iter().map(|footnote| footnote.citation) {
-                quotes
-                    .entry(citation.source.clone())
-                    .or_default()
-                    .insert(citation.id, citation);
-            }
-        }
         let mut scan = Self::default();
+        let mut cited = Cited::of(wiki, host).await;
         let listed = known_sources(wiki);
-        let cited = quotes
-            .keys()
-            .filter(|path| wiki.vault().contains(path) && !listed.contains(*path));
-        let mut items = Vec::new();
-        for path in listed.iter().chain(cited) {
+        let mut paths = Vec::new();
+        for path in &listed {
             // An adopted wiki may cover hundreds of long sources, on whose words nothing depends.
-            let is_unused = !quotes.contains_key(path) && wiki.catalog.record_of(path).is_none();
+            let is_unused = !wiki.catalog.has_record_of(path) && !cited.0.contains_key(path);
             if is_unused && wiki.schema.covered.contains(&wiki.vault(), path) {
                 scan.sources
                     .push(status_of(wiki, path, SourceState::Covered, None));
             } else {
-                items.push(Item {
-                    path: path.clone(),
-                    is_named: false,
-                });
+                paths.push(path.as_str());
             }
         }
+        let unnamed = |path: &str| Item {
+            path: path.into(),
+            is_named: false,
+        };
+        let (mut items, mut resting) = (Vec::new(), Vec::new());
+        for (path, rest) in paths
+            .iter()
+            .zip(at_rest::find(wiki, host, &paths, &cited).await?)
+        {
+            match rest {
+                Some(rest) => {
+                    cited.0.remove(*path);
+                    resting.push((*path, rest.state));
+                }
+                None => items.push(unnamed(path)),
+            }
+        }
+        let (mut quotes, mut pages) = (BTreeMap::new(), PageQuotes::default());
+        for (source, passages) in &cited.0 {
+            if wiki.vault().contains(source) && !listed.contains(source) {
+                items.push(unnamed(source));
+            }
+            let mut own: BTreeMap<PassageId, Citation> = BTreeMap::new();
+            for quote in passages {
+                own.extend(
+                    pages
+                        .find(wiki, source, quote)
+                        .map(|found| (found.id, found.clone())),
+                );
+            }
+            quotes.insert(source.clone(), own);
+        }
+        drop(pages);
         let mut unread = Vec::new();
         let visit = &mut |file: Classified| {
             if let Some(path) = file.cited_as {
@@ -108,7 +127,16 @@ impl SourceScan {
                 status.next = status.status.next(wiki, true);
             }
         }
-        scan.sources.sort_by(|one, other| one.path.cmp(&other.path));
+        let arrived = following.destinations();
+        for (path, state) in resting
+            .into_iter()
+            .filter(|(path, _)| !arrived.contains(path))
+        {
+            let record = wiki.catalog.record_of(path);
+            scan.sources
+                .push(status_of(wiki, path, state, record.map(|record| &**record)));
+        }
+        order::by_str(&mut scan.sources, |source| &source.path);
         for folder in crate::code::waiting(wiki) {
             let detail = Some(message!(is_repository, "It is a code repository."));
             scan.sources.push(SourceStatus {
@@ -139,6 +167,13 @@ impl SourceScan {
                 .entry(source)
                 .or_default()
                 .extend(cited.into_keys());
+        }
+        for (source, passages) in &cited.0 {
+            let is_lost =
+                |id: &PassageId| scan.lost.get(source).is_some_and(|ids| ids.contains(id));
+            let lost = passages.iter().filter(|(_, id)| is_lost(id));
+            scan.doubtful_pages
+                .extend(lost.map(|(page, _)| page.to_string()));
         }
         Ok(Self { following, ..scan })
     }

@@ -49,7 +49,7 @@ pub struct SourceStatus {
     pub detail: Option<Message>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceState {
     New,
@@ -110,7 +110,7 @@ pub(super) fn has_language_model(wiki: &Wiki) -> bool {
 }
 
 /// A page on which a merge has left things twice.
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify, Deserialize)]
 pub struct DoubledPage {
     pub path: String,
     /// The next compile takes these out.
@@ -126,7 +126,7 @@ pub struct StalePage {
     pub sources: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify, Deserialize)]
 pub struct Dispute {
     pub page: String,
     pub id: String,
@@ -135,7 +135,7 @@ pub struct Dispute {
     pub sides: Vec<DisputeSide>,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify, Deserialize)]
 pub struct DisputeSide {
     pub text: String,
     /// A person chose another side.

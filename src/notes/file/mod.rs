@@ -43,6 +43,11 @@ pub const MEMORY_KIND: &str = "catena-memory";
 pub const PAGE_BREAK: char = '\u{C}';
 
 impl File {
+    /// Whether it is known to hold what a file with this time and size does.
+    pub fn matches(&self, stat: &FileStat) -> bool {
+        !self.unverified && (self.modified, self.size) == (stat.modified, stat.size)
+    }
+
     /// Roughly the bytes that it takes in the cache, and so the work that the cache saves.
     pub fn weight(&self) -> usize {
         self.note

@@ -71,6 +71,7 @@ impl Candidate {
 impl Vault {
     /// The best notes first, and equals by path.
     pub fn search(&self, query: &Query) -> Vec<Hit> {
+        Self::ask_everything();
         let search = Search::new(self, query);
         search
             .rank(query.limit)

@@ -3,6 +3,7 @@
 mod canvas;
 #[cfg(test)]
 mod fuzz;
+mod questions;
 #[cfg(test)]
 mod recordings;
 mod resolve;
@@ -10,10 +11,12 @@ pub mod saved;
 pub mod sealed;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::file::multimap::Multimap;
@@ -27,6 +30,11 @@ use crate::tables::grow;
 
 use crate::index::Index;
 use crate::markdown::{self, Parsed};
+use crate::memo::reads::States;
+use questions::{STAT, TEXT, account, ask_name};
+
+/// A long note that changes again and again, such as a log, counts for no more than this towards saving a cache.
+const MAX_WORK: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Vault {
@@ -43,16 +51,21 @@ pub struct Vault {
     edits: u64,
     weight: usize,
     uncached: usize,
+    /// The files that `uncached` counts.
+    changed: FxHashSet<FileId>,
+    states: OnceCell<States>,
 }
 
 impl Vault {
     /// Every file, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
+        Self::ask_everything();
         self.ids.keys().map(|path| &**path)
     }
 
     /// The files in a folder and below it, sorted. The empty folder is the whole vault.
     pub fn paths_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        Self::ask_everything();
         let folder = folder.trim_matches('/');
         let prefix = if folder.is_empty() {
             String::new()
@@ -67,6 +80,7 @@ impl Vault {
     }
 
     pub fn contains(&self, path: &str) -> bool {
+        ask_name(path);
         self.ids.contains_key(path)
     }
 
@@ -77,7 +91,14 @@ impl Vault {
 
     /// When the file was modified, and its size.
     pub fn stat(&self, path: &str) -> Option<(f64, f64)> {
+        STAT.ask(path);
         self.find(path).map(|file| (file.modified, file.size))
+    }
+
+    /// Roughly the bytes that have to be read to work something out from a file again.
+    pub(crate) fn work_of(&self, path: &str) -> usize {
+        self.find(path)
+            .map_or(0, |file| (256 + file.size as usize).min(MAX_WORK))
     }
 
     /// The text of a `.md` or `.txt` file that could be read.
@@ -116,6 +137,7 @@ impl Vault {
 
     /// Each note that could not be read in full, with the reason.
     pub fn problems(&self) -> impl Iterator<Item = (&str, &str)> {
+        Self::ask_everything();
         let notes = self
             .ids
             .iter()
@@ -125,6 +147,7 @@ impl Vault {
 
     /// The paths with this file name, ignoring case. Sorted.
     pub fn named(&self, file_name: &str) -> Vec<&str> {
+        ask_name(file_name);
         self.sorted(self.by_name.get(Multimap::key(&lowercase(file_name))))
     }
 
@@ -144,6 +167,7 @@ impl Vault {
 
     /// The other notes with a link that resolves to this file. Sorted.
     pub fn backlinks(&self, path: &str) -> Vec<&str> {
+        Self::ask_everything();
         let key = link_key(path);
         let leads_here = |from: &str, link: &str| {
             link_key(link) == key && self.resolve(link, from) == Some(path)
@@ -157,6 +181,7 @@ impl Vault {
 
     /// The notes with a link, resolved or not, whose last segment is this name, with or without `.md`. Sorted.
     pub fn linking_to_name(&self, name: &str) -> Vec<&str> {
+        Self::ask_everything();
         self.sorted(self.linking.get(link_key(name)))
     }
 
@@ -205,12 +230,26 @@ impl Vault {
 
     pub fn mark_cached(&mut self) {
         self.uncached = 0;
+        self.changed = FxHashSet::default();
+    }
+
+    /// The files of a listing that have to be read again, sorted, and the paths that it lacks.
+    pub fn compare(&self, mut listed: Vec<FileStat>) -> (Vec<FileStat>, Vec<String>) {
+        let mut is_listed = vec![false; self.files.len()];
+        listed.retain(|stat| {
+            let Some(id) = self.id(&stat.path) else {
+                return true;
+            };
+            is_listed[id as usize] = true;
+            !self.file(id).matches(stat)
+        });
+        listed.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        let gone = self.ids.iter().filter(|(_, id)| !is_listed[**id as usize]);
+        (listed, gone.map(|(path, _)| path.to_string()).collect())
     }
 
     pub fn is_current(&self, stat: &FileStat) -> bool {
-        self.find(&stat.path).is_some_and(|file| {
-            !file.unverified && (file.modified, file.size) == (stat.modified, stat.size)
-        })
+        self.find(&stat.path).is_some_and(|file| file.matches(stat))
     }
 
     /// Takes in a file: a note's text or the reason why there is none, and nothing for an attachment.
@@ -225,6 +264,8 @@ impl Vault {
         let Some(mut file) = self.files[id as usize].take() else {
             return;
         };
+        self.account(&file, false);
+        let old_weight = file.weight();
         (file.modified, file.size, file.unverified) = (stat.modified, stat.size, unverified);
         let json = content
             .as_ref()
@@ -243,7 +284,6 @@ impl Vault {
                 .as_ref()
                 .is_some_and(|note| note.version == xxh3_64(text.as_bytes()))
         };
-        self.weight -= file.weight();
         if content.as_ref().map_or(file.note.is_some(), |text| {
             !text.as_ref().is_ok_and(is_same)
         }) {
@@ -252,13 +292,12 @@ impl Vault {
         if let Some(note) = &mut file.note {
             note.json = json;
         }
-        self.weight += file.weight();
+        self.account(&file, true);
         // Attachments need no reading, so a cache saves nothing on them.
-        self.uncached += if file.note.is_some() && !unverified {
-            file.weight()
-        } else {
-            0
-        };
+        if file.note.is_some() && !unverified && self.changed.insert(id) {
+            let growth = file.weight().saturating_sub(old_weight);
+            self.uncached += file.weight().min(MAX_WORK.max(growth));
+        }
         self.files[id as usize] = Some(file);
     }
 
@@ -283,7 +322,8 @@ impl Vault {
         };
         self.generation += 1;
         if let Some(mut file) = self.files[id as usize].take() {
-            self.weight -= file.weight();
+            self.account(&file, false);
+            self.changed.remove(&id);
             self.uncached += file.weight();
             self.replace_note(id, &mut file, None);
         }
@@ -312,9 +352,21 @@ impl Vault {
         self.by_name
             .set(Multimap::key(&lowercase(file_name(&file.path))), id, true);
         self.set_links(id, &file, true);
-        self.weight += file.weight();
+        self.account(&file, true);
         grow(&mut self.files, id as usize + 1);
         self.files[id as usize] = Some(file);
+    }
+
+    /// Adds a file to the totals, or takes it out of them.
+    fn account(&mut self, file: &File, present: bool) {
+        if present {
+            self.weight += file.weight();
+        } else {
+            self.weight -= file.weight();
+        }
+        if let Some(states) = self.states.get_mut() {
+            account(states, file, present);
+        }
     }
 
     fn replace_note(
@@ -394,6 +446,7 @@ impl Vault {
 
     /// The files that have text, sorted by path.
     pub(crate) fn note_ids(&self) -> impl Iterator<Item = FileId> + '_ {
+        Self::ask_everything();
         self.ids
             .values()
             .copied()
@@ -411,6 +464,7 @@ impl Vault {
     }
 
     pub fn note(&self, path: &str) -> Option<&Note> {
+        TEXT.ask(path);
         self.find(path)?.note.as_ref()
     }
 

@@ -1,11 +1,17 @@
 //! Which file a link leads to, by the rules of Obsidian's `getFirstLinkpathDest`. Aliases never resolve a link.
 
+use super::questions::ask_name;
 use super::{Vault, file_name, lowercase};
 use crate::file::multimap::Multimap;
 
 impl Vault {
     /// `link_path` is a link's target without its subpath, and `from` the note that holds it.
     pub fn resolve(&self, link_path: &str, from: &str) -> Option<&str> {
+        ask_name(if link_path.is_empty() {
+            from
+        } else {
+            link_path
+        });
         if link_path.is_empty() {
             return self.find(from).map(|file| &*file.path);
         }

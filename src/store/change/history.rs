@@ -1,5 +1,7 @@
 //! The operations that can be undone. Each has an entry, and a file of reversals for each of its commits.
 
+use std::collections::BTreeMap;
+
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
 use catena_notes::message::{CodedMessage, Message};
@@ -7,17 +9,26 @@ use catena_notes::order;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::delta::Delta;
 use super::report::HistoryEntry;
 use crate::host::{Host, NoRequest};
 use crate::session::Session;
 
 const FOLDER: &str = "history";
+/// By operation, the bytes that its record takes. Those of the first release are not in it, and so only age out.
+const SIZES: &str = "history/sizes";
 const KEPT: usize = 100;
+/// The history may take this many times the wiki's size, and in any wiki this many bytes.
+const MAX_RATIO: usize = 2;
+const ALWAYS_ALLOWED: usize = 256 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub summary: HistoryEntry,
     commits: usize,
+    /// The size of its files of reversals.
+    #[serde(default)]
+    bytes: usize,
     /// The title's code and arguments. Without them, as the first release stored it, the title stays English.
     #[serde(default)]
     coded_title: Option<CodedMessage>,
@@ -27,12 +38,25 @@ pub struct Entry {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Reversal {
     pub path: String,
-    pub before: Option<String>,
+    /// The whole text from before, where there is no `delta`.
+    before: Option<String>,
+    /// That text as a difference from the one that the change left, both with line feeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    delta: Option<Delta>,
+    /// The text from before had a carriage return before each line feed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    had_returns: bool,
     /// A hash of the text that the change left.
     after: Option<String>,
     /// The change created the file from bytes, and the hash is of those.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_bytes: bool,
+}
+
+/// A commit's file. The first release wrote a bare list, and refuses this shape rather than misread a difference.
+#[derive(Serialize, Deserialize)]
+struct Commit {
+    reversals: Vec<Reversal>,
 }
 
 impl Entry {
@@ -47,25 +71,41 @@ impl Entry {
         Self {
             summary,
             commits: 0,
+            bytes: 0,
             coded_title: None,
         }
     }
 }
 
 impl Reversal {
-    pub fn new(path: &str, before: Option<String>, after: Option<&str>) -> Self {
+    pub fn new(path: &str, before: Option<&str>, after: Option<&str>) -> Self {
+        let had_returns = before.is_some_and(|text| text.contains("\r\n"));
+        let delta = before.zip(after).and_then(|(before, after)| {
+            let plain = with_line_feeds(before);
+            let is_even = !had_returns || plain.replace('\n', "\r\n") == before;
+            is_even.then(|| Delta::between(&with_line_feeds(after), &plain))
+        });
         Self {
             path: path.into(),
-            before,
+            before: before.filter(|_| delta.is_none()).map(String::from),
+            delta,
+            had_returns,
             after: after.map(hash),
             is_bytes: false,
         }
+    }
+
+    /// Whether the change created the file.
+    pub fn is_creation(&self) -> bool {
+        self.before.is_none() && self.delta.is_none()
     }
 
     pub fn of_bytes(path: &str, bytes: &[u8]) -> Self {
         Self {
             path: path.into(),
             before: None,
+            delta: None,
+            had_returns: false,
             after: Some(format!("{:032x}", xxh3_128(bytes))),
             is_bytes: true,
         }
@@ -75,15 +115,30 @@ impl Reversal {
         Self::of_bytes(&self.path, bytes).after == self.after
     }
 
-    /// Whether the file is still as the change left it.
-    pub fn fits(&self, text: Option<&str>) -> bool {
-        text.map(hash) == self.after
+    /// What the file held before, given what it holds now. `None` unless it is still as the change left it.
+    pub fn reverse(&self, text: Option<&str>) -> Option<Option<String>> {
+        if text.map(hash) != self.after {
+            return None;
+        }
+        let Some(delta) = &self.delta else {
+            return Some(self.before.clone());
+        };
+        let before = delta.apply(&with_line_feeds(text?))?;
+        Some(Some(if self.had_returns {
+            before.replace('\n', "\r\n")
+        } else {
+            before
+        }))
     }
 }
 
 /// Obsidian's editor and git change line ends unasked, which is no edit.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n")
+}
+
 fn hash(text: &str) -> String {
-    format!("{:032x}", xxh3_128(text.replace("\r\n", "\n").as_bytes()))
+    format!("{:032x}", xxh3_128(with_line_feeds(text).as_bytes()))
 }
 
 /// The operations, latest first.
@@ -103,21 +158,41 @@ pub async fn list(
 pub async fn entries(host: &dyn Host) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for id in ids(host).await? {
-        if let Some(mut entry) = read::<Entry>(host, &entry_name(id)).await? {
-            entry.summary.title.set_coded(entry.coded_title.clone());
-            entries.push(entry);
-        }
+        entries.extend(entry(host, id).await?);
     }
     Ok(entries)
+}
+
+/// The operation with this id, or else the latest, if it is still in effect, and whether a later one is too.
+pub async fn in_effect(host: &dyn Host, wanted: Option<&str>) -> Result<Option<(Entry, bool)>> {
+    let mut has_later = false;
+    for id in ids(host).await? {
+        if let Some(entry) = entry(host, id).await?.filter(|entry| !entry.summary.undone) {
+            if wanted.is_none_or(|id| id == entry.summary.id) {
+                return Ok(Some((entry, has_later)));
+            }
+            has_later = true;
+        }
+    }
+    Ok(None)
+}
+
+async fn entry(host: &dyn Host, id: u64) -> Result<Option<Entry>> {
+    let mut entry = read::<Entry>(host, &entry_name(id)).await?;
+    if let Some(entry) = &mut entry {
+        entry.summary.title.set_coded(entry.coded_title.clone());
+    }
+    Ok(entry)
 }
 
 /// Latest first, which is the order in which they apply.
 pub async fn reversals(host: &dyn Host, entry: &Entry) -> Result<Vec<Reversal>> {
     let mut reversals = Vec::new();
     for commit in (0..entry.commits).rev() {
-        let Some(more) =
-            read::<Vec<Reversal>>(host, &commit_name(&entry.summary.id, commit)).await?
-        else {
+        let name = commit_name(&entry.summary.id, commit);
+        let bytes = host.read_state(&name).await?.unwrap_or_default();
+        let found = serde_json::from_slice(&bytes).map(|commit: Commit| commit.reversals);
+        let Ok(more) = found.or_else(|_| serde_json::from_slice(&bytes)) else {
             let message = message!(
                 undo_record_damaged,
                 "“{title}” cannot be undone, because its record is damaged. Retract the source instead.",
@@ -145,10 +220,9 @@ pub(super) async fn record(
         if entry.commits == 0 {
             entry.summary.id = (ids(host).await?.first().unwrap_or(&0) + 1).to_string();
         }
-        state.push((
-            commit_name(&entry.summary.id, entry.commits),
-            serde_json::to_vec(&reversals).unwrap_or_default(),
-        ));
+        let bytes = serde_json::to_vec(&Commit { reversals }).unwrap_or_default();
+        entry.bytes += bytes.len();
+        state.push((commit_name(&entry.summary.id, entry.commits), bytes));
         entry.commits += 1;
     }
     state.push((
@@ -158,16 +232,46 @@ pub(super) async fn record(
     Ok(state)
 }
 
-/// Forgets the oldest operations. Whatever it fails to remove is tried again after the next commit.
-pub(super) async fn prune(host: &dyn Host) {
-    for id in ids(host).await.unwrap_or_default().into_iter().skip(KEPT) {
-        let entry = read::<Entry>(host, &entry_name(id)).await.ok().flatten();
-        let _ = remove(
-            host,
-            &id.to_string(),
-            entry.map_or(0, |entry| entry.commits),
-        )
-        .await;
+/// Forgets the oldest operations, beyond a number and a size, and never `latest`. Whatever it fails to remove is tried
+/// again after the next commit.
+pub(super) async fn prune(host: &dyn Host, latest: &Entry, wiki_bytes: &dyn Fn() -> usize) {
+    let ids = ids(host).await.unwrap_or_default();
+    let mut sizes: BTreeMap<u64, usize> = BTreeMap::new();
+    let saved = read::<Vec<(u64, usize)>>(host, SIZES).await.ok().flatten();
+    sizes.extend(saved.into_iter().flatten());
+    let listed: usize = latest
+        .summary
+        .files
+        .iter()
+        .map(|file| file.path.len() + 32)
+        .sum();
+    if let Ok(id) = latest.summary.id.parse()
+        && !latest.summary.undone
+    {
+        sizes.insert(id, latest.bytes + listed + 256);
+    }
+    sizes.retain(|id, _| ids.contains(id));
+    let mut allowed = ALWAYS_ALLOWED;
+    if sizes.values().sum::<usize>() > allowed {
+        allowed = allowed.max(MAX_RATIO * wiki_bytes());
+    }
+    let mut total = 0;
+    for (age, id) in ids.into_iter().enumerate() {
+        total += sizes.get(&id).unwrap_or(&0);
+        if age >= KEPT || (age > 0 && total > allowed) {
+            let commits = entry(host, id)
+                .await
+                .ok()
+                .flatten()
+                .map_or(0, |entry| entry.commits);
+            if remove(host, &id.to_string(), commits).await.is_ok() {
+                sizes.remove(&id);
+            }
+        }
+    }
+    if !latest.summary.id.is_empty() {
+        let bytes = serde_json::to_vec(&Vec::from_iter(sizes)).unwrap_or_default();
+        let _ = host.write_state(SIZES, Some(&bytes)).await;
     }
 }
 

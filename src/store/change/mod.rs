@@ -1,6 +1,8 @@
 //! Change sets. A change is staged in the vault in memory, where everything that follows can see it, and then lands
 //! whole or not at all. A dry run is a change that never lands.
 
+pub mod claims;
+mod delta;
 pub mod diff;
 pub mod history;
 mod journal;
@@ -18,6 +20,7 @@ use history::{Entry, Reversal};
 use journal::Journal;
 use pending_files::Stray;
 use report::{Changed, FileChange};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::host::proposal::ChangeKind;
 use crate::host::{Host, NoRequest};
@@ -33,10 +36,24 @@ pub enum Role {
     Last,
 }
 
+#[derive(Clone)]
 struct Change {
     before: Option<String>,
     after: Option<String>,
     role: Role,
+}
+
+impl Change {
+    /// Once a change has landed, it only matters whether its sides differ. A long batch would hold every page twice.
+    fn keep_only_hashes(&mut self) {
+        for text in [&mut self.before, &mut self.after].into_iter().flatten() {
+            *text = text_hash(text);
+        }
+    }
+}
+
+fn text_hash(text: &str) -> String {
+    format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
 /// One operation's changes. It may commit several times; the history shows them as one.
@@ -114,6 +131,10 @@ impl<'a> ChangeSet<'a> {
 
     pub fn is_staged(&self, path: &str) -> bool {
         self.staged.contains_key(path)
+    }
+
+    pub fn staged_paths(&self) -> Vec<String> {
+        self.staged.keys().cloned().collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -237,7 +258,10 @@ impl<'a> ChangeSet<'a> {
             written?;
         }
         self.unrecorded.clear();
-        for (path, change) in std::mem::take(&mut self.staged) {
+        for (path, mut change) in std::mem::take(&mut self.staged) {
+            if !self.dry_run {
+                change.keep_only_hashes();
+            }
             match self.committed.get_mut(&path) {
                 Some(earlier) => earlier.after = change.after,
                 None => drop(self.committed.insert(path, change)),
@@ -333,14 +357,16 @@ impl<'a> ChangeSet<'a> {
             if change.role != Role::Kept {
                 reversals.push(Reversal::new(
                     path,
-                    change.before.clone(),
+                    change.before.as_deref(),
                     change.after.as_deref(),
                 ));
             }
         }
         let mut entry = self.entry.clone();
         if !entry.summary.undone {
-            entry.summary.files = self.files(Some(&self.staged), false);
+            let mut landing = self.staged.clone();
+            landing.values_mut().for_each(Change::keep_only_hashes);
+            entry.summary.files = self.files(Some(&landing), false);
         }
         let recorded = history::record(host, &mut entry, reversals).await?;
         let mut state: Vec<_> = recorded
@@ -355,8 +381,22 @@ impl<'a> ChangeSet<'a> {
         );
         journal.apply(host, state).await?;
         self.entry = entry;
-        history::prune(host).await;
+        history::prune(host, &self.entry, &|| self.wiki_bytes()).await;
         Ok(())
+    }
+
+    fn wiki_bytes(&self) -> usize {
+        let (vault, Ok(schema)) = (self.session.vault.borrow(), self.session.schema()) else {
+            return 0;
+        };
+        let files = schema
+            .layout
+            .folders()
+            .flat_map(|folder| vault.paths_under(folder));
+        files
+            .filter_map(|path| vault.note(path))
+            .map(|note| note.length as usize)
+            .sum()
     }
 
     /// What was committed, with diffs in a dry run.

@@ -35,6 +35,11 @@ pub trait Host {
     async fn write(&self, path: &str, expected: Option<&[u8]>, text: Option<&[u8]>)
     -> Result<bool>;
 
+    /// Whether it is the permissions of this file, or of its folder, that keep it from being written.
+    async fn is_read_only(&self, path: &str) -> bool;
+    /// Takes the next piece of a file of an export. The pieces of one file follow each other.
+    fn export_piece(&self, path: &str, text: &str) -> Result<()>;
+
     /// State lives in the plugin's folder, under names such as `history/12.json`.
     async fn read_state(&self, name: &str) -> Result<Option<Vec<u8>>>;
     /// `None` deletes it, and is no error where there is nothing to delete. Missing folders are created.

@@ -51,7 +51,7 @@ pub enum SpanKind {
     Removed,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify, Deserialize)]
 pub struct Evidence {
     /// The source's path.
     pub source: String,

@@ -10,6 +10,7 @@ pub mod prompt;
 pub mod reply;
 mod send;
 pub mod tokens;
+mod turns;
 pub mod usage;
 
 use std::cell::{Cell, RefCell};
@@ -29,6 +30,7 @@ pub use limits::forget as forget_limits;
 use prompt::Prompt;
 use send::Raise;
 use serde_json::Value;
+use turns::Turns;
 use usage::Usage;
 
 use crate::host::{Host, ModelPicture, ModelReply, ModelRequest};
@@ -58,6 +60,7 @@ pub struct Model<'a> {
 struct Operation {
     cap: Cap,
     ledger: Ledger,
+    turns: Turns,
     limits: Vec<(ModelChoice, Rc<Limits>)>,
 }
 
@@ -85,6 +88,7 @@ impl<'a> Model<'a> {
         let mut operation = Operation {
             cap: Cap::new(settings),
             ledger: Ledger::new(host),
+            turns: Turns::new(1),
             limits: vec![(choice.clone(), Rc::clone(&limits))],
         };
         if let Some(judge) = judge_of(settings).filter(|judge| **judge != choice) {
@@ -97,6 +101,7 @@ impl<'a> Model<'a> {
             0 => backend.capabilities(&choice, &limits.current()).concurrency,
             chosen => chosen.min(MAX_CONCURRENCY),
         };
+        operation.turns = Turns::new(concurrency);
         let model = Self {
             choice,
             concurrency,
@@ -224,7 +229,12 @@ impl<'a> Model<'a> {
     /// Asks for an object that has the first field of the prompt's schema. A reply that is none is asked for once more.
     /// Good replies are cached until [`Model::forget`], so a dry run, a conflict or a restart does not pay twice.
     pub async fn json(&self, prompt: &Prompt) -> Result<Value> {
-        self.json_for(prompt, self.request(prompt)).await
+        self.json_for(prompt, self.request(prompt), 0).await
+    }
+
+    /// Like `json`, where the prompt's text up to `start` is only background: a cached reply is used even if that differs.
+    pub async fn json_from(&self, prompt: &Prompt, start: usize) -> Result<Value> {
+        self.json_for(prompt, self.request(prompt), start).await
     }
 
     /// Like `json`, about a picture file.
@@ -247,12 +257,20 @@ impl<'a> Model<'a> {
                 picture,
                 ..self.request(prompt)
             },
+            0,
         )
         .await
     }
 
-    async fn json_for(&self, prompt: &Prompt, mut request: ModelRequest) -> Result<Value> {
+    async fn json_for(
+        &self,
+        prompt: &Prompt,
+        mut request: ModelRequest,
+        start: usize,
+    ) -> Result<Value> {
+        let background: String = request.prompt.drain(..start).collect();
         let key = self.key_to_forget(&request).await?;
+        request.prompt.insert_str(0, &background);
         if let Some(value) = cache::read(self.host, &key).await {
             return Ok(value);
         }

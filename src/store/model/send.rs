@@ -141,6 +141,7 @@ impl Model<'_> {
         cap: u32,
         on_text: &dyn Fn(&str),
     ) -> Result<ModelReply> {
+        let turn = self.operation.turns.take().await;
         self.host.checkpoint().await?;
         let input = input_tokens(request);
         let cap = self.keep_from_cutting(input, cap)?;
@@ -191,7 +192,7 @@ impl Model<'_> {
                 ..reply.clone()
             });
         }
-        drop(reservation);
+        drop((reservation, turn));
         ledger.settle(self.host, entry, used.get()).await;
         if let Some(limits) = named.take() {
             self.limits.lower(self.host, limits).await;

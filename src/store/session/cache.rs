@@ -10,7 +10,7 @@ use catena_notes::vault::{Vault, expect_bytes};
 use crate::host::Host;
 use crate::session::Session;
 
-const FOLDER: &str = "index";
+pub(super) const FOLDER: &str = "index";
 const HEAD: &str = "index/head.bin";
 /// A longer part, such as a large dictionary, runs on in the next files. A host would stall its window to pass it whole.
 const FILE_BYTES: usize = 1 << 20;

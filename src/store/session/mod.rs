@@ -4,9 +4,12 @@
 
 pub mod cache;
 pub mod embeddings;
+pub mod memos;
 pub mod refresh;
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use catena_notes::error::Result;
 use catena_notes::vault::Vault;
@@ -14,6 +17,7 @@ use catena_page::schema::Schema;
 
 use crate::host::Host;
 use crate::session::embeddings::Embeddings;
+use crate::session::memos::Memos;
 use crate::session::refresh::Freshness;
 use crate::settings::Settings;
 
@@ -27,6 +31,9 @@ pub struct Session {
     pub staged: Cell<bool>,
     pub freshness: Freshness,
     pub embeddings: Embeddings,
+    pub memos: Memos,
+    /// The wiki's catalogue as it was last used. Only `wiki` knows what is in it.
+    pub catalog: RefCell<Option<Rc<dyn Any>>>,
 }
 
 impl Session {

@@ -8,7 +8,7 @@ use catena_notes::markdown::MAX_NOTE_BYTES;
 use catena_notes::vault::{expect_bytes, is_note};
 use futures_util::lock::Mutex;
 
-use super::cache;
+use super::{cache, memos};
 use crate::host::{FileStat, Host, Progress, Step};
 use crate::session::Session;
 
@@ -32,6 +32,20 @@ pub struct Freshness {
     pub keeps_cache: Cell<bool>,
     /// The host reports every change.
     pub watched: Cell<bool>,
+    /// A cache was found or has been written, so memos are kept beside it.
+    has_cache: Cell<bool>,
+    /// The least change that is saved, in bytes, in place of [`WORTH_CACHING_BYTES`].
+    pub worth_caching: Cell<Option<usize>>,
+}
+
+impl Freshness {
+    pub(super) fn has_cache(&self) -> bool {
+        self.has_cache.get()
+    }
+
+    fn least_change(&self) -> usize {
+        self.worth_caching.get().unwrap_or(WORTH_CACHING_BYTES)
+    }
 }
 
 /// Tells whether a writing operation has touched the vault since a refresh began, which makes what it read stale.
@@ -60,32 +74,20 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
         let is_from_cache =
             !freshness.looked_for_cache.replace(true) && load_cache(session, host).await;
         let watch = Watch::new(session);
-        let mut listed = host.list().await?;
+        let listed = host.list().await?;
         if watch.is_overtaken() {
             continue;
         }
-        listed.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        let (listed, gone) = session.vault.borrow().compare(listed);
         {
             let mut vault = session.vault.borrow_mut();
-            let mut present = listed.iter().map(|stat| stat.path.as_str()).peekable();
-            let is_gone = |path: &&str| {
-                while present.next_if(|listed| listed < path).is_some() {}
-                present.peek() != Some(path)
-            };
-            let gone: Vec<String> = vault.paths().filter(is_gone).map(String::from).collect();
             gone.iter().for_each(|path| vault.forget(path));
             if is_from_cache && gone.iter().any(|path| is_note(path)) {
                 freshness.cache_holds_deleted.set(true);
             }
-            listed.retain(|stat| !vault.is_current(stat));
             if vault.weights().0 == 0 {
-                expect_bytes(
-                    listed
-                        .iter()
-                        .filter(|stat| is_read(stat))
-                        .map(|stat| stat.size)
-                        .sum::<f64>() as usize,
-                );
+                let read = listed.iter().filter(|stat| is_read(stat));
+                expect_bytes(read.map(|stat| stat.size).sum::<f64>() as usize);
             }
         }
         drop(turn);
@@ -105,6 +107,8 @@ pub async fn start_over(session: &Session, host: &dyn Host) -> Result<()> {
     let turn = session.freshness.turn.lock().await;
     cache::clear(host).await?;
     session.vault.borrow_mut().clear();
+    session.memos.clear();
+    session.catalog.take();
     drop(turn);
     everything(session, host).await
 }
@@ -145,6 +149,24 @@ pub async fn keep(session: &Session, host: &dyn Host) {
     save_cache(&Watch::new(session), host).await;
 }
 
+/// Saves the memos that an operation has made, once the next start would notice their lack.
+pub async fn keep_memos(session: &Session, host: &dyn Host) {
+    let freshness = &session.freshness;
+    if !freshness.has_cache() || session.writing.get() {
+        return;
+    }
+    let _turn = freshness.turn.lock().await;
+    let weight = session.vault.borrow().weights().0;
+    if !session.writing.get() {
+        memos::save(
+            session,
+            host,
+            (freshness.least_change() / 4).max(weight / 200).max(1),
+        )
+        .await;
+    }
+}
+
 fn has_matched(session: &Session) -> bool {
     session.freshness.matched.get() == Some(session.vault.borrow().edits())
 }
@@ -158,6 +180,7 @@ async fn load_cache(session: &Session, host: &dyn Host) -> bool {
     if is_untouched {
         vault.replace(cached);
         session.freshness.keeps_cache.set(true);
+        session.freshness.has_cache.set(true);
     }
     is_untouched
 }
@@ -176,14 +199,17 @@ async fn save_cache(watch: &Watch<'_>, host: &dyn Host) {
                 ))
         };
         let (weight, uncached) = vault.weights();
-        let is_behind = uncached >= WORTH_CACHING_BYTES.max(weight / 50);
+        let is_behind = uncached >= freshness.least_change().max(weight / 50);
         (is_behind || freshness.cache_holds_deleted.get())
             && (freshness.keeps_cache.get() || (has_wiki() && !freshness.leaves_no_trace.get()))
     };
     // A full or read-only disk costs only the next start's speed, and is not tried again at every search.
     if is_due && !watch.is_overtaken() && cache::save(session, host).await != Ok(false) {
         session.vault.borrow_mut().mark_cached();
-        freshness.cache_holds_deleted.set(false);
+        freshness.has_cache.set(true);
+        if freshness.cache_holds_deleted.replace(false) {
+            memos::load_all(session, host).await;
+        }
     }
 }
 

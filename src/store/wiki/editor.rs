@@ -10,6 +10,7 @@ use catena_page::starter::{self, STARTERS, Starter};
 use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
+use super::catalog::Catalog;
 use super::receipts::REVISION;
 use super::section_links;
 use super::{Wiki, external_index, index, linker};
@@ -90,12 +91,39 @@ impl<'a> Editor<'a> {
         self.log_entries.clear();
         self.is_taken_down = false;
         let visited = self.skip_bookkeeping.then(|| self.schema.clone());
+        let read_only = self.read_only.clone();
         self.wiki = Wiki::open(self.wiki.session, self.host).await?;
         if let Some(schema) = visited {
             self.visit(schema);
         }
+        self.wiki.read_only = read_only;
         let log = self.text(&self.schema.layout.log);
         Ok(std::mem::replace(&mut self.log_when_read, log) != self.log_when_read)
+    }
+
+    /// Reads the vault again if another operation has changed the wiki. Call it while nothing is staged.
+    pub async fn catch_up(&mut self) -> Result<()> {
+        let log = self
+            .host
+            .read_one(&self.schema.layout.log)
+            .await
+            .ok()
+            .flatten();
+        if log.as_deref() != self.log_when_read.as_deref().map(str::as_bytes) {
+            self.reload().await?;
+        }
+        Ok(())
+    }
+
+    /// After a commit that failed, has the operation leave alone the files that cannot be written, and gives them.
+    pub async fn find_read_only(&mut self) -> Vec<String> {
+        let mut found = Vec::new();
+        for path in self.changes.staged_paths() {
+            if self.host.is_read_only(&path).await && self.wiki.read_only.insert(path.clone()) {
+                found.push(path);
+            }
+        }
+        found
     }
 
     /// Stages a file's new text; `None` deletes it.
@@ -115,10 +143,17 @@ impl<'a> Editor<'a> {
 
     pub fn put_as(&mut self, path: &str, text: Option<String>, role: Role) {
         assert!(self.holds(path), "{path} is outside the wiki");
+        if self.read_only.contains(path) {
+            return;
+        }
         self.changes.put(path, text, role);
-        self.wiki
-            .catalog
-            .update(path, &self.wiki.session.vault.borrow(), &self.wiki.schema);
+        let Wiki {
+            catalog,
+            session,
+            schema,
+            ..
+        } = &mut self.wiki;
+        Catalog::update(catalog, session, path, schema);
     }
 
     /// Stages a page, unless it says what the file already says.
@@ -357,14 +392,15 @@ impl<'a> Editor<'a> {
             &std::mem::take(&mut self.log_entries),
             self.schema.layout.log_is_newest_first,
         );
-        self.changes.put_over(
-            &path,
-            self.log_when_read.clone(),
-            Some(log.clone()),
-            Role::Kept,
-        );
+        let log = if self.read_only.contains(&path) {
+            self.log_when_read.clone()
+        } else {
+            Some(log)
+        };
+        self.changes
+            .put_over(&path, self.log_when_read.clone(), log.clone(), Role::Kept);
         self.changes.commit().await?;
-        self.log_when_read = Some(log);
+        self.log_when_read = log;
         Ok(())
     }
 

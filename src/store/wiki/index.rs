@@ -1,15 +1,19 @@
 //! The index: a link and a line for each page, by type. A list that outgrows the token budget moves into files of
 //! its own, as deep as it takes.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_page::citation::{is_linkable, link_to};
 use catena_page::entry_hash;
 use catena_page::names::{capitalised, file_stem};
+use catena_page::record::Record;
 use catena_page::region::{Listed, with_region};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Wiki;
+use super::catalog::PageInfo;
 use catena_notes::markdown::escape::escape;
 use catena_notes::paths::is_inside;
 use catena_notes::{order, vault};
@@ -23,14 +27,45 @@ pub const TOKEN_BUDGET: usize = 5000;
 const HASH_TOKENS: usize = 3;
 const MAX_DESCRIPTION: usize = 160;
 
-/// A list item, with the name that it sorts by.
-#[derive(Clone)]
-struct Line {
+/// A list item of the index. The catalogue keeps each page's, so that a commit only has to put them in order.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Listing {
     name: String,
+    /// What it sorts by.
+    key: String,
     text: String,
+    tokens: usize,
 }
 
-/// The text that each index file should have; `None` for one that is no longer needed.
+type Line<'a> = Cow<'a, Listing>;
+
+impl Listing {
+    fn new(name: &str, text: String) -> Self {
+        Self {
+            name: name.into(),
+            key: name.to_lowercase(),
+            tokens: tokens::estimate(&text) + 1 + HASH_TOKENS,
+            text,
+        }
+    }
+
+    pub(super) fn of_page(path: &str, page: &PageInfo) -> Option<Self> {
+        is_linkable(path)
+            .then(|| Self::new(&page.title, entry(path, &page.title, &page.description)))
+    }
+
+    pub(super) fn of_record(record: &Record) -> Option<Self> {
+        let facts = [&record.meta.author, &record.meta.published];
+        let facts = facts.into_iter().flatten().map(String::as_str);
+        let facts: Vec<&str> = facts
+            .chain((!record.is_active()).then_some("retracted"))
+            .collect();
+        let text = entry(&record.page, &record.title, &facts.join(", "));
+        is_linkable(&record.page).then(|| Self::new(&record.title, text))
+    }
+}
+
+/// The text that each index file should have, unless it has; `None` for one that is no longer needed.
 pub fn files(
     wiki: &Wiki,
     is_wanted: bool,
@@ -63,16 +98,13 @@ pub fn files(
         }
     }
     let folder_of = |topic: &str| layout.join(topic);
-    let topic_line = |topic: &String| Line {
-        name: topic.clone(),
-        text: format!(
-            "- {}",
-            link_to(&format!("{}/index.md", folder_of(topic)), topic)
-        ),
+    let topic_line = |topic: &String| {
+        let link = link_to(&format!("{}/index.md", folder_of(topic)), topic);
+        Line::Owned(Listing::new(topic, format!("- {link}")))
     };
 
     let mut regions = BTreeMap::new();
-    let mut unlisted: BTreeSet<&str> = catalog
+    let mut unlisted: Vec<&str> = catalog
         .pages
         .keys()
         .chain(catalog.records.keys())
@@ -114,14 +146,18 @@ pub fn files(
 
     regions.retain(|_, _| is_wanted);
 
-    let is_listed =
-        |path: &&str| catalog.pages.contains_key(*path) || catalog.records.contains_key(*path);
-    let old = vault
-        .paths_under(&layout.wiki)
-        .filter(|path| !is_listed(path) && !catena_page::names::is_conflicted_copy(path));
-    let old = old
-        .filter(|path| layout.holds(path) && vault.text(path).is_some_and(|text| is_index(&text)));
-    let paths: BTreeSet<&str> = old.chain(regions.keys().map(String::as_str)).collect();
+    let is_as_written = |path: &&str| {
+        let hash = regions
+            .get(*path)
+            .map(|region: &String| xxh3_64(region.as_bytes()));
+        hash.is_some() && hash.as_ref() == catalog.indexes.get(*path)
+    };
+    let all = catalog
+        .indexes
+        .keys()
+        .chain(regions.keys())
+        .map(String::as_str);
+    let paths: BTreeSet<&str> = all.filter(|path| !is_as_written(path)).collect();
     let file = |path: &str| {
         let listed = Entries {
             wiki,
@@ -170,48 +206,44 @@ impl Listed for Entries<'_> {
 }
 
 /// The schema's types in its order, then any others, then the sources.
-fn by_type<'a>(wiki: &Wiki, paths: impl Iterator<Item = &'a str>) -> Vec<(String, Vec<Line>)> {
-    let types = &wiki.schema.types;
-    let mut sections: BTreeMap<(usize, String), Vec<Line>> = BTreeMap::new();
-    for path in paths.filter(|path| is_linkable(path)) {
-        let (section, title, description) =
-            match (wiki.catalog.pages.get(path), wiki.catalog.records.get(path)) {
-                (Some(page), _) => {
-                    let order = types.iter().position(|kind| kind.name == page.kind);
-                    let name =
-                        order.map_or(page.kind.as_str(), |at| vault::file_name(&types[at].folder));
-                    (
-                        (
-                            order.unwrap_or(types.len()),
-                            capitalised(&catena_notes::wording::truncate(name, 60)),
-                        ),
-                        &page.title,
-                        page.description.clone(),
-                    )
-                }
-                (_, Some(record)) => {
-                    let facts = [record.meta.author.clone(), record.meta.published.clone()];
-                    let facts = facts
-                        .into_iter()
-                        .flatten()
-                        .chain((!record.is_active()).then(|| "retracted".into()));
-                    let name = capitalised(vault::file_name(&wiki.schema.layout.sources));
-                    (
-                        (usize::MAX, name),
-                        &record.title,
-                        facts.collect::<Vec<_>>().join(", "),
-                    )
-                }
-                _ => continue,
-            };
-        let text = entry(path, title, &description);
-        sections.entry(section).or_default().push(Line {
-            name: title.clone(),
-            text,
-        });
+fn by_type<'a>(
+    wiki: &'a Wiki,
+    paths: impl Iterator<Item = &'a str>,
+) -> Vec<(String, Vec<Line<'a>>)> {
+    let (types, catalog) = (&wiki.schema.types, &wiki.catalog);
+    let mut by_kind: BTreeMap<Option<&str>, Vec<Line>> = BTreeMap::new();
+    for path in paths {
+        if let Some(listing) = catalog.listing(path) {
+            let kind = catalog.pages.get(path).map(|page| page.kind.as_str());
+            by_kind
+                .entry(kind)
+                .or_default()
+                .push(Line::Borrowed(listing));
+        }
     }
-    let sorted = |((_, name), mut lines): ((usize, String), Vec<Line>)| {
-        order::by_text(&mut lines, |line| line.name.to_lowercase());
+    let mut sections: BTreeMap<(usize, String), Vec<Line>> = BTreeMap::new();
+    for (kind, lines) in by_kind {
+        let section = match kind {
+            Some(kind) => {
+                let order = types.iter().position(|known| known.name == kind);
+                let name = order.map_or(kind, |at| vault::file_name(&types[at].folder));
+                (
+                    order.unwrap_or(types.len()),
+                    catena_notes::wording::truncate(name, 60),
+                )
+            }
+            None => (
+                usize::MAX,
+                vault::file_name(&wiki.schema.layout.sources).into(),
+            ),
+        };
+        sections
+            .entry((section.0, capitalised(&section.1)))
+            .or_default()
+            .extend(lines);
+    }
+    let sorted = |((_, name), mut lines): ((usize, String), Vec<Line<'a>>)| {
+        order::by_str(&mut lines, |line| &line.key);
         (name, lines)
     };
     sections.into_iter().map(sorted).collect()
@@ -231,10 +263,7 @@ pub(super) fn entry(path: &str, title: &str, description: &str) -> String {
 }
 
 fn size(lines: &[Line]) -> usize {
-    lines
-        .iter()
-        .map(|line| tokens::estimate(&line.text) + 1 + HASH_TOKENS)
-        .sum()
+    lines.iter().map(|line| line.tokens).sum()
 }
 
 /// Moves the largest list out into parts, until the rest fits.
@@ -285,10 +314,10 @@ fn lay_out(
                 title = format!("{} {number}", file_stem(&stem));
             }
             regions.insert(part_path(&title), section_text(name, part));
-            Line {
-                name: first.clone(),
-                text: format!("- {}", link_to(&part_path(&title), &stem)),
-            }
+            Line::Owned(Listing::new(
+                first,
+                format!("- {}", link_to(&part_path(&title), &stem)),
+            ))
         };
         *lines = parts.iter().map(link).collect();
     }
@@ -305,7 +334,7 @@ fn lay_out(
 }
 
 /// Cuts where a name's hash says so, so that a new page changes one or two parts and not all that follow.
-fn cut(lines: &[Line], room: usize) -> Vec<&[Line]> {
+fn cut<'a, 'b>(lines: &'a [Line<'b>], room: usize) -> Vec<&'a [Line<'b>]> {
     if size(lines) <= room {
         return vec![lines];
     }
@@ -326,6 +355,9 @@ fn cut(lines: &[Line], room: usize) -> Vec<&[Line]> {
 }
 
 fn section_text(name: &str, lines: &[Line]) -> String {
-    let items: String = lines.iter().flat_map(|line| ["\n", &line.text]).collect();
+    let items: String = lines
+        .iter()
+        .flat_map(|line| ["\n", line.text.as_str()])
+        .collect();
     format!("## {}\n{items}", escape(name))
 }

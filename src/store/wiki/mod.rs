@@ -8,12 +8,14 @@ pub mod index;
 pub mod linker;
 pub mod overruled;
 pub mod provenance;
+pub mod recall;
 pub mod receipts;
 pub mod rereading;
 mod section_links;
 
 use std::cell::Ref;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use catena_notes::hash::PassageId;
 use catena_notes::sentences::leans_back;
@@ -29,16 +31,19 @@ use catena_notes::wording::truncate;
 use catena_page::Page;
 use catena_page::citation::{Citation, SourceLink, is_linkable, link_target};
 use catena_page::names::file_stem;
+use catena_page::record::Record;
 use catena_page::schema::Schema;
 use catena_page::source_file::{Standing, exact_path};
 
 use crate::host::Host;
-use crate::session::Session;
+use crate::session::{Session, memos};
 
 pub struct Wiki<'a> {
     pub session: &'a Session,
     pub schema: Schema,
-    pub catalog: Catalog,
+    pub catalog: Rc<Catalog>,
+    /// The files that the host has refused to write during this operation.
+    pub read_only: BTreeSet<String>,
 }
 
 /// Resolves the links of one page.
@@ -80,6 +85,12 @@ fn context_of(source: &Source, passage: &Passage) -> Vec<PassageId> {
 impl<'a> Wiki<'a> {
     pub async fn open(session: &'a Session, host: &dyn Host) -> Result<Self> {
         session.refresh(host).await?;
+        Self::as_refreshed(session, host).await
+    }
+
+    /// For a vault that has just been refreshed.
+    pub async fn as_refreshed(session: &'a Session, host: &dyn Host) -> Result<Self> {
+        memos::load(session, host, catalog::TABLE).await;
         Self::in_memory(session)
     }
 
@@ -93,8 +104,21 @@ impl<'a> Wiki<'a> {
     pub fn under(session: &'a Session, schema: Schema) -> Self {
         Self {
             session,
-            catalog: Catalog::build(&session.vault.borrow(), &schema),
+            catalog: Catalog::current(session, &schema),
             schema,
+            read_only: BTreeSet::new(),
+        }
+    }
+
+    /// The wiki with these records in the place of those that their pages hold.
+    pub fn assuming(&self, records: &mut dyn Iterator<Item = Record>) -> Self {
+        let mut catalog = (*self.catalog).clone();
+        records.for_each(|record| catalog.assume(Rc::new(record)));
+        Self {
+            session: self.session,
+            schema: self.schema.clone(),
+            catalog: Rc::new(catalog),
+            read_only: self.read_only.clone(),
         }
     }
 
@@ -130,6 +154,9 @@ impl<'a> Wiki<'a> {
             },
         );
         page.language.clone_from(&self.schema.language);
+        if self.read_only.contains(path) {
+            page.read_only = Some("its file is read-only");
+        }
         page
     }
 
@@ -169,7 +196,7 @@ impl<'a> Wiki<'a> {
     pub fn source_of(&self, target: &str, from: &str) -> String {
         let vault = self.vault();
         let exact = exact_path(target, from, &vault);
-        if self.catalog.record_of(&exact).is_some() {
+        if self.catalog.has_record_of(&exact) {
             return exact;
         }
         let mut named = self.catalog.records_named(target);
@@ -238,7 +265,7 @@ impl<'a> Wiki<'a> {
     /// Whether a file is a source, compiled or waiting. Nothing ever edits one.
     pub fn is_source(&self, path: &str) -> bool {
         catena_notes::paths::is_inside(path, &self.schema.layout.raw)
-            || self.catalog.record_of(path).is_some()
+            || self.catalog.has_record_of(path)
             || self.schema.covered.paths.contains(path)
     }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use catena_notes::hash::PassageId;
 use catena_page::{AsWritten, Callout, Claim, Page, claims_mut, placed};
+use serde::{Deserialize, Serialize};
 
 use super::editor::Editor;
 
 /// The passages of a settled dispute.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ruling {
     /// Those that only the losing sides cite.
     pub lost: BTreeSet<PassageId>,

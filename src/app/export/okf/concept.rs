@@ -1,5 +1,7 @@
 //! One note as a concept. Its keys all stay; the format's own are added, or put right where they would be misread.
 
+use std::collections::BTreeSet;
+
 use catena_formats::okf;
 use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
@@ -171,13 +173,15 @@ impl Writer<'_> {
                 (*item, is_changed) = (yaml::map(&[("resource", Some(text))]), true);
             }
         }
+        let id_of = |item: &Value| match item {
+            Value::Map(known) => yaml::get(known, "id").map(String::from),
+            _ => None,
+        };
+        let mut ids: BTreeSet<String> = sources.iter().filter_map(id_of).collect();
         for footnote in &page.footnotes {
             // As written, since other readers compare labels by case.
             let id = footnote.text[2..].split(']').next();
-            if sources
-                .iter()
-                .any(|item| matches!(item, Value::Map(known) if yaml::get(known, "id") == id))
-            {
+            if !ids.insert(id.unwrap_or_default().into()) {
                 continue;
             }
             let citation = &footnote.citation;

@@ -13,7 +13,6 @@ use catena_page::names::capitalised;
 
 use super::Writer;
 use super::yaml::{self, Entries};
-use crate::export::ExportFile;
 use crate::export::portable::encoded;
 
 const VERSION: &str = "0.3";
@@ -69,7 +68,8 @@ impl Listings {
         listings
     }
 
-    pub fn files(&mut self, entries: &[Entry]) -> Vec<ExportFile> {
+    /// By place.
+    pub fn files(&mut self, entries: &[Entry]) -> BTreeMap<String, String> {
         // By folder, then heading, then destination.
         let mut lines: BTreeMap<(&str, String, String), String> = BTreeMap::new();
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
@@ -129,9 +129,6 @@ impl Listings {
         let root = self.texts.entry("index.md".into()).or_default();
         *root = format!("{}\n{root}", yaml::front_matter(&self.root, &front));
         std::mem::take(&mut self.texts)
-            .into_iter()
-            .map(|(path, text)| ExportFile { path, text })
-            .collect()
     }
 }
 

@@ -7,6 +7,7 @@ mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use catena_notes::error::Result;
 use catena_notes::markdown::Link;
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::{self, Vault};
@@ -14,7 +15,7 @@ use catena_notes::wording::count;
 use catena_store::wiki::Wiki;
 
 use super::portable::{self, Fate, encoded};
-use super::{Contents, Export, ExportCopy, ExportFile, text_of};
+use super::{Contents, Export, ExportCopy, Output, text_of};
 
 const REFERENCES: &str = "references";
 
@@ -33,7 +34,7 @@ struct Writer<'a> {
     notes: Vec<String>,
 }
 
-pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
+pub(super) fn export(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Result<Export> {
     let vault = &*wiki.vault();
     let (places, taken, withheld) = Default::default();
     let mut writer = Writer {
@@ -63,14 +64,16 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
         let path = writer.places[&from].clone();
         if vault::is_markdown(&from) && vault.version(&from).is_some() {
             let (text, entry) = writer.concept(&from, &path);
-            export.files.push(ExportFile { path, text });
+            out.file(&path, &text)?;
             entries.push(entry);
         } else {
             export.copies.push(ExportCopy { path, from });
         }
     }
     export.pages = entries.len();
-    export.files.extend(listings.files(&entries));
+    for (path, text) in listings.files(&entries) {
+        out.file(&path, &text)?;
+    }
     export.notes = writer.notes;
     if !writer.withheld.is_empty() {
         let files = count(writer.withheld.len(), "linked file");
@@ -78,7 +81,7 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents) -> Export {
             "{files} stayed in the vault. Sources and attachments come along only when asked for."
         ));
     }
-    export
+    Ok(export)
 }
 
 impl Writer<'_> {

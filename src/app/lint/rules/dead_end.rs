@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context, note: &Note, report: &mut Report) {
     let pages = &context.wiki.catalog.pages;
-    let is_checked = pages.len() > 1
+    let is_checked = context.tables.has_several_pages
         && !note.words.is_empty()
         && pages
             .get(note.path)

@@ -176,8 +176,16 @@ fn whichever_write_fails_the_next_start_has_the_old_state_or_the_new() {
 fn an_edit_made_after_a_crash_outlives_the_recovery() {
     let vault = two_sources();
     vault.compile(&["raw/A.md"]);
-    vault.host.fail_from.set(Some(vault.host.writes.get() + 7));
-    vault.compile(&["raw/B.md"]);
+    let is_written = || vault.text(BRIDGE).contains("sways");
+    let crash = || vault.host.fail_from.set(Some(vault.host.writes.get()));
+    vault
+        .interrupt(
+            "compile",
+            json!({"paths": ["raw/B.md"]}),
+            &is_written,
+            &crash,
+        )
+        .unwrap();
     vault.replace(
         BRIDGE,
         "The Bridge sways in storms.[",
@@ -237,13 +245,14 @@ fn a_live_holder_keeps_the_lock_and_a_dead_one_loses_it_at_once() {
         .state
         .insert("locks/other".into(), b"1773057600000".into());
     assert!(vault.compile(&["raw/A.md"])["error"]["code"] == "busy" && vault.wiki().is_empty());
+    assert!(vault.calls().is_empty());
     vault
         .host
         .disk
         .borrow_mut()
         .dead_holders
         .push("other".into());
-    assert_eq!(vault.compile(&["raw/A.md"])["usage"]["calls"], 0);
+    vault.compile(&["raw/A.md"]);
     assert!(vault.text(BRIDGE).contains("657"));
 }
 

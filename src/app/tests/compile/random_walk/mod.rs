@@ -13,11 +13,19 @@ use std::rc::Rc;
 use catena_page::{AsWritten, Page};
 
 use super::*;
+use crate::testing::CacheMode;
 use crate::testing::models::{hostile, says};
 
 const NAMES: &[&str] = &["Bridge", "River", "Ferry", "Town"];
 const SEEDS: &str = "0..4";
 const STEPS: usize = 20;
+/// Each lasts for five steps.
+const CACHE_MODES: [CacheMode; 4] = [
+    CacheMode::Running,
+    CacheMode::Present,
+    CacheMode::Stale,
+    CacheMode::Deleted,
+];
 /// Stands in every note that is no source.
 const PRIVATE: &str = "PRIVATE";
 
@@ -78,6 +86,11 @@ fn the_promises_hold_after_every_step() {
                     walk.random.usize(..ACTIONS.len())
                 }];
                 taken.push(name);
+                walk.vault
+                    .host
+                    .caches
+                    .mode
+                    .set(CACHE_MODES[(seed as usize + step / 5) % CACHE_MODES.len()]);
                 action(&mut walk);
                 walk.check();
             }
@@ -216,6 +229,7 @@ impl Walk {
     }
 
     fn check(&mut self) {
+        self.vault.assert_caches_change_nothing();
         assert_promises(&self.vault, &|target| {
             self.gone.iter().any(|gone| gone == target)
         });

@@ -22,6 +22,9 @@ use crate::evidence::{Candidate, Role, looping, verify};
 
 /// The passages that a repair is shown for each claim, beside those that it cited.
 const CLOSEST_PASSAGES: usize = 4;
+/// How many claims a label is taken to stand for, and how many of their quotes it is judged by.
+const LABELLED_CLAIMS: usize = 6;
+const LABEL_QUOTES: usize = 3;
 const MAX_REPAIR_TOKENS: usize = 12_000;
 
 /// Where a checked text stands in its proposal.
@@ -125,6 +128,7 @@ pub async fn check(call: &mut Call<'_>, proposals: &mut [Proposal]) -> Result<()
 fn new_texts(call: &Call, proposal: &Proposal) -> Vec<(Target, Candidate)> {
     let old = claims(call.old_blocks(proposal.assignment));
     let mut texts = Vec::new();
+    let all = claims(&proposal.blocks);
     for (position, place) in placed(&proposal.blocks).into_iter().enumerate() {
         let claim = place.claim;
         if claim.is_persons()
@@ -144,17 +148,17 @@ fn new_texts(call: &Call, proposal: &Proposal) -> Vec<(Target, Candidate)> {
         );
         let mut candidate = candidate(call, claim, &lead.join(" > "));
         if !claim.is_cited() && place.asserts_nothing() {
-            candidate.role = Role::Label;
+            candidate = label(call, &claim.plain(), &all[position..]).under(&candidate.lead);
         }
         texts.push((Target::Claim(position, neutral_for(&place)), candidate));
     }
     if proposal.child_path.is_some() {
-        texts.push((Target::Title, Candidate::new(Role::Label, &proposal.title)));
+        texts.push((Target::Title, label(call, &proposal.title, &all)));
     }
     if !proposal.description.is_empty() {
         texts.push((
             Target::Description,
-            Candidate::new(Role::Label, &proposal.description),
+            label(call, &proposal.description, &all),
         ));
     }
     for (position, property) in proposal
@@ -170,6 +174,28 @@ fn new_texts(call: &Call, proposal: &Proposal) -> Vec<(Target, Candidate)> {
         ));
     }
     texts
+}
+
+/// A label, with the quotes of whichever of the claims after it shares most of its words. The passages' own words would
+/// not find those, where they are in another language.
+fn label(call: &Call, text: &str, following: &[&Claim]) -> Candidate {
+    let wanted = terms(text).into_iter().collect();
+    let mut cited: Vec<&&Claim> = following
+        .iter()
+        .filter(|claim| claim.is_cited())
+        .take(LABELLED_CLAIMS)
+        .collect();
+    order::sort_descending(&mut cited, |claim| {
+        f64::from(relevance(&claim.plain(), &wanted))
+    });
+    let closest = cited
+        .iter()
+        .flat_map(|claim| &claim.citations)
+        .take(LABEL_QUOTES);
+    let quotes: Vec<_> = closest
+        .map(|citation| call.references.quote(citation))
+        .collect();
+    Candidate::new(Role::Label, text).citing(&quotes)
 }
 
 /// Whether two claims have the same words and rest on the same passages in the same way.

@@ -31,7 +31,7 @@ enum Mark {
 /// Inline text between two placeholders, without its markers.
 #[derive(Default)]
 struct Prose {
-    /// The words, with a letter for each run that is not text.
+    /// The words, with a stand-in word for each run that is not text.
     flat: String,
     runs: Vec<(Range<usize>, Run)>,
     /// Each mark, with its offset in `flat`.
@@ -152,7 +152,7 @@ impl Prose {
         self.flat.push_str(if run.kind == RunKind::Text {
             &run.text
         } else {
-            "X"
+            "Word"
         });
         self.runs.push((start..self.flat.len(), run));
     }

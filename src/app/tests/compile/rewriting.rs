@@ -160,6 +160,50 @@ fn code_and_formulas_are_copied_and_go_with_their_lines() {
 }
 
 #[test]
+fn some_lines_of_code_stay_in_their_step_through_a_rewrite_and_go_with_their_source() {
+    let code = "```py\nimport piers\nload = 0\nlog(load)\nrun(load)\n```";
+    let vault = Fixture::new(
+        &format!("=== raw/A.md\nThe Bridge has a tool. The Bridge has a log.\n\n{code}\n"),
+        SUBJECTS,
+    );
+    let page = "1. The Bridge has a tool.«tool»\n\n```py\nload = 0\nrun(load)\n```\n\n\
+        2. The Bridge has a log.«a log»\n\n```py\nlog(load)\n```";
+    vault.model(move |request| match request.task.as_str() {
+        "plan" => says(json!({"subjects": [{"name": "Bridge", "passages": "1-3"}]})),
+        _ => writing(page)(request),
+    });
+    vault.compile(&[]);
+    let steps = "1. The Bridge has a tool.\n\n   ```py\n   load = 0\n   …\n   run(load)\n   ```\n\n   \n\n\
+        2. The Bridge has a log.\n\n   ```py\n   log(load)\n   ```";
+    assert_eq!(prose(&vault, BRIDGE), steps);
+
+    vault.host.put("raw/B.md", "The Bridge is red.");
+    vault.model(writing("The Bridge is red.«red»\n\n«old»"));
+    vault.compile(&[]);
+    assert_eq!(
+        prose(&vault, BRIDGE),
+        format!("The Bridge is red.\n\n{steps}")
+    );
+    be_faithful(&vault);
+    vault.retract("raw/A.md");
+    assert!(!vault.wiki().contains("load"));
+}
+
+#[test]
+fn a_pointer_needs_no_citation_but_a_statement_between_links_does() {
+    let (vault, report) = rewritten(
+        "«all»\n\nIts water: [[River]]. See also [[River]].\n\n[[River]] floods [[River]].",
+    );
+    let link = "[[wiki/entities/River|River]]";
+    let text = prose(&vault, BRIDGE).replace('\n', " ");
+    assert!(
+        text.ends_with(&format!("Its water: {link}. See also {link}.")),
+        "{text}"
+    );
+    assert!(warnings(&report).contains("floods"));
+}
+
+#[test]
 fn a_small_context_is_shown_part_of_a_long_page_and_loses_nothing() {
     let vault = Fixture::new("", SUBJECTS);
     vault.configure(json!({"model": {"provider": "ollama", "name": "small", "context": 8192}}));

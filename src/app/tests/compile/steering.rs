@@ -134,6 +134,48 @@ fn a_comparison_follows_its_subjects() {
 }
 
 #[test]
+fn a_planned_comparison_can_be_linked_at_once_and_later_gains_a_subject() {
+    let vault = two_sources();
+    vault
+        .host
+        .put("raw/C.md", "The Ferry sails at dawn. The Ferry takes cars.");
+    let plan = |pages: &'static [&'static str]| {
+        move |request: &ModelRequest| {
+            let mut reply = faithful(request, pages);
+            match request.task.as_str() {
+                "plan" => {
+                    reply["comparisons"] = json!([{"name": "Bridge vs River", "pages": pages}])
+                }
+                "write" => {
+                    reply = reply_with(request, "River", "«all»\n\nCompared: [[Bridge vs River]].")
+                        .into()
+                }
+                _ => {}
+            }
+            says(reply)
+        }
+    };
+    vault.model(plan(SUBJECTS));
+    vault.compile(&["raw/A.md"]);
+    vault.compile(&["raw/B.md"]);
+    assert!(
+        vault
+            .text(RIVER)
+            .contains("Compared: [[wiki/comparisons/Bridge vs River|")
+    );
+    vault.model(plan(&["Ferry", "River"]));
+    vault.compile(&["raw/C.md"]);
+    let comparison = vault.text(COMPARISON);
+    let listed =
+        ["Bridge", "River", "Ferry"].map(|name| format!("  - \"[[wiki/entities/{name}]]\"\n"));
+    assert!(
+        comparison.contains(&listed.concat()) && comparison.contains("dawn"),
+        "{comparison}"
+    );
+    check(&vault);
+}
+
+#[test]
 fn the_overview_is_written_only_when_a_pages_main_statements_change() {
     let vault = compiled();
     vault.host.put("raw/C.md", "The Bridge has lamps.");

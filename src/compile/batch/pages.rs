@@ -191,14 +191,20 @@ fn open_source_page(
     if plan.chunks == 0 {
         copying::write(draft);
     } else {
-        let fed: Vec<&str> = plan
+        draft.given.push(format!(
+            "Its file is named {}",
+            vault::file_name(&source.path)
+        ));
+        let fed: BTreeSet<&str> = plan
             .subjects
             .iter()
             .map(|subject| subject.name.as_str())
             .collect();
-        draft
-            .briefs
-            .push(format!("{} It feeds: {}.", plan.about, fed.join("; ")));
+        draft.briefs.push(format!(
+            "{} It feeds: {}.",
+            plan.about,
+            Vec::from_iter(fed).join("; ")
+        ));
         draft
             .gists
             .extend(plan.subjects.iter().map(|subject| subject.gist.clone()));

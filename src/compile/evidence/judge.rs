@@ -26,6 +26,9 @@ const MAX_CALL_TOKENS: usize = 16_000;
 const MAX_RELATED: usize = 3;
 const MAX_CONTEXT_LINES: usize = 2;
 
+/// A longer title, author and date are given once.
+const SHORT_ORIGIN: usize = 30;
+
 /// One candidate as the judge sees it.
 struct Question<'a> {
     position: usize,
@@ -188,9 +191,12 @@ impl<'a> Question<'a> {
                 lines.push(format!("Quote {}, as above", at + 1));
                 continue;
             }
+            let same_source = listed.iter().position(|known| known.origin == quote.origin);
             listed.push(quote);
             let origin = if quote.origin.is_empty() {
                 String::new()
+            } else if let Some(at) = same_source.filter(|_| quote.origin.len() > SHORT_ORIGIN) {
+                format!(" (source of {})", at + 1)
             } else {
                 format!(" ({})", quote.origin)
             };

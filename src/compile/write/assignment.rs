@@ -13,11 +13,11 @@ use crate::plan::reading::MAX_HALVINGS;
 
 // These ceilings, not the size of the wiki or of a page, set what a source costs.
 const MAX_CALL_TOKENS: usize = 44_000;
-const MAX_REPLY_TOKENS: usize = 13_000;
+const MAX_REPLY_TOKENS: usize = 15_000;
 const MAX_INCOMING_TOKENS: usize = 14_000;
 /// About 2,000 words: a page that should have been split long ago is still seen whole.
 const MAX_PROSE_TOKENS: usize = 4500;
-const MAX_PAGES: usize = 12;
+const MAX_PAGES: usize = 16;
 /// What a page's new passages become at most, once they are condensed.
 const MAX_GROWTH_TOKENS: usize = 2000;
 

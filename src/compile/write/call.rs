@@ -23,6 +23,8 @@ use crate::context::CompileContext;
 use crate::evidence::Shown;
 
 const MAX_CHILDREN: usize = 8;
+/// The lead-ins that `source-page.md` asks for.
+const SOURCE_PAGE_LABELS: &str = "Adds, Confirms, Differs, Bear in mind";
 
 /// What came of one assignment.
 pub enum Rewrite {
@@ -140,6 +142,7 @@ fn given_text(context: &CompileContext, drafts: &[Draft], prompt: &str) -> Strin
     for draft in drafts {
         names.push(draft.title.clone());
         names.extend(draft.page.front.list("aliases"));
+        names.extend(draft.given.iter().cloned());
         names.extend(draft.related.iter().map(|statement| statement.page.clone()));
     }
     names.extend(
@@ -151,6 +154,7 @@ fn given_text(context: &CompileContext, drafts: &[Draft], prompt: &str) -> Strin
             .flat_map(|kind| &kind.sections)
             .cloned(),
     );
+    names.push(SOURCE_PAGE_LABELS.into());
     names.join("\n")
 }
 

@@ -13,7 +13,7 @@ use crate::context::CompileContext;
 use crate::plan::Comparison;
 
 /// What a comparison is shown of its subjects, with the quotes.
-const MAX_TOKENS: usize = 10_000;
+const MAX_TOKENS: usize = 9000;
 const TOKENS_PER_SUBJECT: usize = 2000;
 
 /// The schema's type for comparisons, or else its first.
@@ -92,6 +92,9 @@ fn widen(wiki: &Wiki, drafts: &mut Vec<Draft>, path: &str, mut subjects: Vec<Str
         .iter_mut()
         .find(|draft| draft.path == path && draft.page.owns(COMPARES))
     {
+        draft
+            .briefs
+            .push("Add the pages that it does not compare yet.".into());
         draft.compares = [known, subjects].concat();
     }
 }
@@ -126,7 +129,10 @@ pub fn prepare(wiki: &Wiki, drafts: &mut Vec<Draft>) {
         .collect();
     for path in followers {
         let subjects = subjects_of(wiki, drafts, &path);
-        if !subjects.iter().any(|subject| changed.contains(subject)) {
+        let is_ready = drafts
+            .iter()
+            .any(|draft| draft.path == path && draft.revise_from.is_some());
+        if is_ready || !subjects.iter().any(|subject| changed.contains(subject)) {
             continue;
         }
         let at_hand = drafts

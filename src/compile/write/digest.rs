@@ -40,7 +40,8 @@ pub struct Statement {
 enum Weight {
     Disputed,
     Lead,
-    Inferred,
+    /// An inference, or a statement in which sources meet.
+    Synthesis,
     OpensSection,
     Detail,
 }
@@ -63,8 +64,8 @@ pub fn statements(title: &str, page: &Page) -> Vec<Statement> {
             Kind::Callout(callout) if callout.is_dispute() && !callout.is_resolved() => {
                 Weight::Disputed
             }
-            _ if section.is_none() && statements.len() < 3 => Weight::Lead,
-            _ if claim.basis == Basis::Inferred => Weight::Inferred,
+            _ if section.is_none() && statements.len() < 2 => Weight::Lead,
+            _ if claim.basis == Basis::Inferred || joins_sources(claim) => Weight::Synthesis,
             _ if section != last_section => Weight::OpensSection,
             _ => Weight::Detail,
         };
@@ -96,17 +97,25 @@ pub fn statements(title: &str, page: &Page) -> Vec<Statement> {
     statements
 }
 
+fn joins_sources(claim: &Claim) -> bool {
+    claim
+        .citations
+        .windows(2)
+        .any(|pair| pair[0].source != pair[1].source)
+}
+
 /// The words of what an overview would take from a page.
 pub fn headlines(page: &Page) -> Vec<String> {
     let main = statements("", page)
         .into_iter()
-        .filter(|statement| statement.weight <= Weight::Inferred);
+        .filter(|statement| statement.weight <= Weight::Synthesis);
     main.map(|statement| statement.claim.plain()).collect()
 }
 
 /// Puts the statements that have most of the `wanted` words straight after a page's disputes and opening.
 pub fn closest_first(mut statements: Vec<Statement>, wanted: &BTreeSet<String>) -> Vec<Statement> {
-    let start = statements.partition_point(|statement| statement.weight <= Weight::Lead);
+    let start = statements.partition_point(|statement| statement.weight < Weight::Lead);
+    let start = (start + 2).min(statements.len());
     order::sort_descending(&mut statements[start..], |statement| {
         let text = format!("{} {}", statement.label, statement.claim.plain());
         f64::from(relevance(&text, wanted))

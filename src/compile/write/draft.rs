@@ -36,6 +36,8 @@ pub struct Draft {
     pub briefs: Vec<String>,
     /// What the planner found that each source claims about its subject.
     pub gists: Vec<String>,
+    /// Facts of the core's own that its writer may use without a passage.
+    pub given: Vec<String>,
     /// What its writer is shown from other pages, the most telling first.
     pub related: Vec<Statement>,
     /// For a comparison that was just proposed, the paths of its subjects, which may not all get a page.

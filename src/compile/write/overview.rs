@@ -18,7 +18,7 @@ use crate::plan::candidates::{MAX_LISTED, is_subject};
 
 /// What the overview is shown of the pages, with the quotes: for each source of the batch, and in all.
 const TOKENS_PER_SOURCE: usize = 1200;
-const MIN_TOKENS: usize = 4000;
+const MIN_TOKENS: usize = 6000;
 const MAX_TOKENS: usize = 16_000;
 /// A page needs about this many for its opening and its conclusions.
 const TOKENS_PER_PAGE: usize = 400;

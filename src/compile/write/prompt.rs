@@ -60,10 +60,20 @@ impl Passages {
             .flat_map(|page| page.incoming.iter().cloned())
             .collect();
         let mut sources = BTreeMap::new();
-        let paths: BTreeSet<String> = quotes
+        let mut paths: BTreeSet<String> = quotes
             .iter()
             .map(|quote| quote.citation.source.clone())
             .collect();
+        // A source of this window has no record yet to give its author and date.
+        let related = assignments
+            .iter()
+            .flat_map(|page| &drafts[page.draft].related);
+        let cited = related.flat_map(|statement| &statement.claim.citations);
+        paths.extend(
+            cited
+                .map(|citation| citation.source.clone())
+                .filter(|path| context.wiki.catalog.record_of(path).is_none()),
+        );
         for path in paths {
             if let Ok(source) = context.sources.get(&path).await {
                 sources.insert(path, source);
@@ -87,7 +97,9 @@ impl Passages {
                         quote.describe_as(source);
                     }
                     // A rewrite may keep a name or figure from beside the quote, since that passed the check once.
-                    quote.surroundings.extend(["\n", &claim.plain()]);
+                    quote
+                        .surroundings
+                        .extend(["\nas checked earlier: ", &claim.plain()]);
                     quotes.push(quote);
                 }
             }
@@ -311,6 +323,7 @@ fn guidance(wiki: &Wiki, draft: &Draft, explained: &mut BTreeSet<&'static str>) 
         }
         lines.extend(properties::guidance(kind, &draft.page));
     }
+    lines.extend(draft.given.iter().cloned());
     let notes = if draft.briefs.is_empty() {
         &draft.gists
     } else {

@@ -143,6 +143,11 @@ fn picture(path: &str, caption: &str) -> Option<String> {
 
 fn table(rows: &[Vec<String>]) -> Option<String> {
     let width = rows.iter().map(Vec::len).max().filter(|width| *width > 0)?;
+    let is_used = |at: &usize| {
+        rows.iter()
+            .any(|row| row.get(*at).is_some_and(|cell| !cell.trim().is_empty()))
+    };
+    let columns: Vec<usize> = (0..width).filter(is_used).collect();
     let line = |row: &Vec<String>| {
         let cell = |at: usize| {
             in_cell(&math_for_cells(
@@ -151,10 +156,15 @@ fn table(rows: &[Vec<String>]) -> Option<String> {
         };
         format!(
             "| {} |",
-            (0..width).map(cell).collect::<Vec<_>>().join(" | ")
+            columns
+                .iter()
+                .copied()
+                .map(cell)
+                .collect::<Vec<_>>()
+                .join(" | ")
         )
     };
     let mut lines: Vec<String> = rows.iter().map(line).collect();
-    lines.insert(1, format!("|{}", " --- |".repeat(width)));
-    Some(lines.join("\n"))
+    lines.insert(1, format!("|{}", " --- |".repeat(columns.len())));
+    (!columns.is_empty()).then(|| lines.join("\n"))
 }

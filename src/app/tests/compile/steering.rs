@@ -136,9 +136,10 @@ fn a_comparison_follows_its_subjects() {
 #[test]
 fn a_planned_comparison_can_be_linked_at_once_and_later_gains_a_subject() {
     let vault = two_sources();
-    vault
-        .host
-        .put("raw/C.md", "The Ferry sails at dawn. The Ferry takes cars.");
+    vault.host.put(
+        "raw/C.md",
+        "The Ferry sails at dawn. The Ferry takes cars. The River is deep.",
+    );
     let plan = |pages: &'static [&'static str]| {
         move |request: &ModelRequest| {
             let mut reply = faithful(request, pages);

@@ -18,7 +18,7 @@ export const slimZod = {
     }));
 
     // `z` is the whole of zod as one object. Imported as a namespace it means the same, and esbuild sees what is used.
-    esbuild.onLoad({ filter: /@ai-sdk[\\/][\w-]+[\\/]dist[\\/]index\.mjs$/ }, async ({ path }) => {
+    esbuild.onLoad({ filter: /@ai-sdk[\\/][\w-]+[\\/]dist[\\/](internal[\\/])?index\.mjs$/ }, async ({ path }) => {
       const code = await readFile(path, "utf8");
       return {
         contents: code.replace(/^import \{ (?:z as )?(z\d*) \} from "zod\/v4";$/gm, 'import * as $1 from "zod/v4";'),

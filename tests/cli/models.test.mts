@@ -98,3 +98,11 @@ test("a hosted model is reached through the proxy of the environment, and a loca
   assert.deepEqual(new Set(tunnels), new Set(["models.invalid:80"]));
   assert.match(vault.read(BRIDGE), /a year late/);
 });
+
+test("a model that works only through OpenAI's Responses API compiles a source", async (t) => {
+  const error = { message: "This model is only supported in v1/responses and not in v1/chat/completions." };
+  const reject = ({ url }) => (url.endsWith("/responses") ? undefined : { status: 404, body: { error } });
+  const { vault, compile } = await withModel(t, REPORT, reject, "openai");
+  assert.equal((await compile()).exit, 0);
+  assert.match(vault.read(BRIDGE), /opened in 2020\.\[\^/);
+});

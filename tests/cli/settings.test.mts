@@ -6,7 +6,8 @@ import { withFlags } from "../../cli/settings.mts";
 import { STATE, temporaryVault } from "../support/cli.mts";
 
 const model = { provider: "compatible", name: "big", base_url: "http://127.0.0.1:1/v1", context: 9000, input_price: 2 };
-const saved = { model, ask_model: null, judge: { provider: "ollama", name: "small" }, max_tokens: 500 };
+const web_search = { service: "searxng", base_url: "http://127.0.0.1:1" };
+const saved = { model, web_search, ask_model: null, judge: { provider: "ollama", name: "small" }, max_tokens: 500 };
 const settingsFor = (flags) => JSON.parse(JSON.stringify(withFlags(saved, new Flags(flags))));
 
 test("without options the saved settings stand", () => {
@@ -18,6 +19,11 @@ test("another provider inherits nothing, so its key cannot go to the saved addre
   const { model, judge } = settingsFor({ model: "openai:big", judge: "anthropic:big" });
   assert.deepEqual(model, { provider: "openai", name: "big" });
   assert.deepEqual(judge, { provider: "anthropic", name: "big" });
+});
+
+test("another search service does not get the saved address either", () => {
+  assert.deepEqual(settingsFor({ search: "tavily" }).web_search, { service: "tavily" });
+  assert.deepEqual(settingsFor({ search: "searxng" }).web_search, web_search);
 });
 
 test("another model of the same provider inherits the address, but not the context or the prices", () => {

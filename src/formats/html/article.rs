@@ -5,7 +5,7 @@ use catena_notes::sentences::{has_word, is_stop};
 use catena_notes::wording::count;
 
 use super::clutter::{self, Weights};
-use super::{extractor, fields, math, tables, visibility};
+use super::{extractor, fields, headings, math, tables, visibility};
 use crate::markup::{BLOCKS, Node};
 
 /// So much prose beside an article is always worth a note. Beside a short article, so is a sentence.
@@ -48,6 +48,7 @@ pub fn find(page: Node) -> Found {
         byline = choice.byline;
     }
     let beside = seen - Weights::of(page, &left_out).prose(page);
+    headings::remove_bare(page, &mut left_out);
     let mut notes = Vec::new();
     if beside >= NOTED_LETTERS || (beside >= SENTENCE_LETTERS && beside * 50 >= seen) {
         let share = (beside * 100).div_ceil(seen);

@@ -25,7 +25,15 @@ pub fn remove<'a>(page: Node<'a>, left_out: &mut [bool]) -> Option<Node<'a>> {
     let seen = Weights::of(page, left_out);
     // A wrapper of the whole article may well be called "has-sidebar".
     let is_minor = |node: Node| seen.prose(node) * 2 < seen.prose(page);
+    // A site may open its article in a "modal" over a longer list of teasers.
+    let holds_article = |node: Node| {
+        let is_whole = |article: Node| {
+            article.all("h1").next().is_some() && seen.prose(article) >= 10 * MIN_LETTERS
+        };
+        is_named(node, "modal popup") && node.all("article").any(is_whole)
+    };
     mark(page, left_out, &|node| match says_it_is_clutter(node) {
+        true if holds_article(node) => false,
         true if is_minor(node) => true,
         // Comments and teasers can outweigh their article, but do not hold the page's main heading.
         true => is_named(node, "comments related recommended") && node.all("h1").next().is_none(),

@@ -6,6 +6,7 @@ mod code;
 mod extractor;
 mod fields;
 mod flow;
+mod headings;
 mod lists;
 mod math;
 mod meta;
@@ -18,7 +19,7 @@ use catena_notes::meta::Meta;
 
 use crate::document::Document;
 use crate::markup::{Node, Syntax, Tree};
-use crate::parts::{Outline, Part, is_statement};
+use crate::parts::{Outline, Part};
 
 /// The part of a page that is its subject.
 pub struct Article {
@@ -32,34 +33,11 @@ pub struct Article {
 
 pub fn read(html: &str) -> Result<Document> {
     let Article {
-        meta,
-        mut parts,
-        note,
-        ..
+        meta, parts, note, ..
     } = article(html)?;
-    remove_bare_labels(&mut parts);
     let mut document = Outline::of(meta.title.as_deref(), parts).finish(meta);
     document.notes.extend(note);
     Ok(document)
-}
-
-/// Takes out the short headings over nothing, which stay behind when a list of links is left out.
-fn remove_bare_labels(parts: &mut Vec<Part>) {
-    // The level of the heading that follows, which is 0 at the end and none before text.
-    let mut below = Some(0);
-    parts.reverse();
-    parts.retain(|part| {
-        let Part::Heading { level, text } = part else {
-            below = None;
-            return true;
-        };
-        let is_kept = is_statement(text) || below.is_none_or(|below| below > *level);
-        if is_kept {
-            below = Some(*level);
-        }
-        is_kept
-    });
-    parts.reverse();
 }
 
 pub fn article(html: &str) -> Result<Article> {

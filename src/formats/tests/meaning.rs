@@ -157,7 +157,7 @@ fn a_heading_that_is_the_place_of_nothing_is_quoted() {
     );
     assert_eq!(
         after_prose(
-            "<h2>Closed on Mondays</h2><h2>Fees</h2><p>Fees rose in the spring.</p><h2>Related</h2>"
+            "<h2>Closed on Mondays</h2><h2>Fees</h2><p>Fees rose in the spring.</p><h2>More from this site</h2><nav>Home</nav>"
         ),
         [
             "[Closed on Mondays] Closed on Mondays",

@@ -1,6 +1,6 @@
 // Whether all of a file's text is accounted for: each word that Poppler, Pandoc or Chromium finds should be in our
 // reading, unless a note says that text was left out. CATENA_BENCH_VERBOSE=1 lists the words that are missing.
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { launchBrowser, skip as withoutBrowser } from "../../tests/support/browser.mts";
@@ -45,11 +45,15 @@ export async function run(): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), "catena-accounting-"));
   const originals = filesIn(documents, "md");
   const texts = originals.map((file) => pandoc(file, ...FROM_MARKDOWN));
+  const trees = originals.map((original, index) => {
+    const file = join(folder, `${index}.json`);
+    writeFileSync(file, withoutPictures(output("pandoc", original, ...FROM_MARKDOWN, "--to", "json")));
+    return file;
+  });
   for (const ending of WRITTEN) {
-    const files = originals.map((original, index) => {
-      const file = join(folder, `${index}.${ending}`);
-      // In the sandbox, it fetches no picture.
-      output("pandoc", original, ...FROM_MARKDOWN, "--sandbox", "--standalone", "--output", file);
+    const files = trees.map((tree) => {
+      const file = tree.replace(/json$/, ending);
+      output("pandoc", tree, "--standalone", "--output", file);
       return file;
     });
     await measure(`${ending} written by Pandoc`, files, (file) => texts[files.indexOf(file)] ?? "");
@@ -75,6 +79,13 @@ async function measureInBrowser(measure: Measure, pages: string[], toPrint: stri
   } finally {
     await browser.close();
   }
+}
+
+/** Pandoc's tree without the pictures, which it would fetch. */
+function withoutPictures(tree: string): string {
+  const replaced = (_: string, node: unknown) =>
+    (node as { t?: string } | null)?.t === "Image" ? { t: "Space" } : node;
+  return JSON.stringify(JSON.parse(tree, replaced));
 }
 
 function filesIn(folder: string, ending: string): string[] {

@@ -22,7 +22,10 @@ export function pandoc(file: string, ...options: string[]): string {
     if (typeof node !== "object" || node === null) return "";
     const { t: kind, c: content } = node as { t: string; c: unknown };
     if (kind === "Str") return content as string;
-    if (["Code", "CodeBlock", "Math"].includes(kind)) return ` ${(content as string[])[1]} `;
+    // Nobody sees a picture's alternative text, or the commands that build a formula.
+    if (kind === "Image") return " ";
+    if (kind === "Math") return ` ${(content as string[])[1]?.replace(/\\(begin|end)\{\w+\}|\\[a-zA-Z]+/g, " ")} `;
+    if (["Code", "CodeBlock"].includes(kind)) return ` ${(content as string[])[1]} `;
     return ["Emph", "Strong", "Span", "Link", "SmallCaps", "Underline"].includes(kind)
       ? text(content)
       : ` ${text(content)} `;
@@ -34,16 +37,19 @@ export function pandoc(file: string, ...options: string[]): string {
 export function officeStrings(file: string): string {
   const parts = /^(ppt\/(slides|notesSlides)\/[^/]+|xl\/sharedStrings|content)\.xml$/;
   return Object.values(unzipSync(readFileSync(file), { filter: ({ name }) => parts.test(name) }))
-    .map((part) => strFromU8(part).replace(/<a:fld .*?<\/a:fld>/g, ""))
+    .map((part) => strFromU8(part).replace(/<a:(fld|tableStyleId)\b.*?<\/a:\1>/g, ""))
     .join(" ")
     .replace(/<\/(a:p|si|text:p)>|<a:br\b|&\w+;/g, (end) => (end.startsWith("&") ? " " : ` ${end}`))
     .replace(/<[^>]*>/g, "");
 }
 
-/** The paragraphs, lists, tables and code that a browser shows, less menus. The page runs no script and loads nothing. */
+/** The paragraphs, lists, tables and code that a browser shows, less menus, line numbers and footnotes' marks.
+ * The page runs no script and loads nothing. */
 export async function shownText(page: Page, file: string): Promise<string> {
   await page.setContent(readFileSync(file, "utf8"), { waitUntil: "domcontentloaded" });
   return page.evaluate(`{
+    const debris = "a[href*='#'], .gutter, .lineno, .linenos, pre [style*='user-select']";
+    for (const mark of document.querySelectorAll(debris)) if (/^[\\s\\d[\\]]*$/.test(mark.textContent)) mark.remove();
     const blocks = "p, li, pre, blockquote, table, dl, figcaption";
     const size = (nodes) => [...nodes].reduce((sum, node) => sum + node.textContent.trim().length, 0);
     [...document.querySelectorAll(blocks)]

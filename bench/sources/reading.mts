@@ -24,19 +24,22 @@ export async function reader(): Promise<(path: string) => Promise<Reading>> {
     files.set(path, { bytes: readFileSync(file), modified: 1 });
     try {
       const { title, headings, passages, notes } = await core.call("passages", { path });
-      return { title, text: [...headings, ...passages.map(({ text }) => text)].join("\n"), notes };
+      const texts = passages.map(({ text }) => text);
+      // A heading that is cut short is also quoted in full, and counts once.
+      return { title, text: [...headings.filter((text) => !text.endsWith("…")), ...texts].join("\n"), notes };
     } catch (refusal) {
       return { title: "", text: "", notes: [(refusal as Error).message] };
     }
   };
 }
 
-/** In lower case. Each character of Chinese and Japanese is a word. */
+/** In lower case. Each character of Chinese and Japanese is a word. Alef is left out, since Poppler misplaces it. */
 export function words(text: string): string[] {
   return (
     text
       .normalize("NFKC")
       .toLowerCase()
+      .replace(/[اأإآ]/g, "")
       .match(/[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{N}])+/gu) ?? []
   );
 }

@@ -1,4 +1,4 @@
-// One page of a PDF as the core wants it: its text, its form's values, and the lines and squares that may mark its text.
+// One page of a PDF as the core wants it: its text, its form's values, and the lines and shapes that may mark its text.
 import type * as PdfJs from "pdfjs-dist";
 import type { PdfItem, PdfPage } from "../../pkg/catena";
 
@@ -24,7 +24,8 @@ interface Annotation {
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** In points. */
 const THICKEST_RULE = 2;
-const [SMALLEST_SQUARE, LARGEST_SQUARE] = [5, 20];
+const SMALLEST_SHAPE = 5;
+const MOST_SHAPES = 2000;
 const FIELD_SIZE = 10;
 
 /** `fonts` numbers the document's fonts. */
@@ -62,12 +63,13 @@ export async function readPage(
     else if (annotation.contentsObj?.str && !["Link", "Popup", "Widget"].includes(annotation.subtype)) comments++;
   }
   page.cleanup();
-  return { width: rounded(width), height: rounded(height), items, comments, ...drawn };
+  const is_vertical = content.items.some((item) => "dir" in item && item.dir === "ttb");
+  return { width: rounded(width), height: rounded(height), items, comments, is_vertical, ...drawn };
 }
 
-type Drawing = Required<Pick<PdfPage, "rules" | "squares" | "glyphs">>;
+type Drawing = Required<Pick<PdfPage, "rules" | "shapes" | "glyphs">>;
 
-const noDrawing = (): Drawing => ({ rules: [], squares: [], glyphs: [] });
+const noDrawing = (): Drawing => ({ rules: [], shapes: [], glyphs: [] });
 
 async function readDrawing(
   { OPS, Util, AnnotationMode }: PdfLibrary,
@@ -75,7 +77,7 @@ async function readDrawing(
   start: number[],
 ): Promise<Drawing> {
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const { rules, squares, glyphs } = noDrawing();
+  const { rules, shapes, glyphs } = noDrawing();
   const saved: [number[], number][] = [];
   let [matrix, lineWidth] = [start, 1];
   for (const [index, operator] of fnArray.entries()) {
@@ -93,8 +95,7 @@ async function readDrawing(
       // A bare line is as thick as its pen, which may be wide enough to make a band behind the text.
       const thickness = high || lineWidth * Math.hypot(matrix[2] ?? 0, matrix[3] ?? 0);
       if (thickness < THICKEST_RULE && wide > THICKEST_RULE) rules.push([left, right, (top + bottom) / 2]);
-      if (wide > SMALLEST_SQUARE && wide < LARGEST_SQUARE && Math.abs(wide - high) < 1)
-        squares.push([left, top, right, bottom]);
+      if (Math.min(wide, high) > SMALLEST_SHAPE && shapes.length < MOST_SHAPES) shapes.push([left, top, right, bottom]);
     }
     if (operator === OPS.showText) {
       for (const glyph of values[0] as ({ unicode?: string } | null)[]) {
@@ -102,7 +103,7 @@ async function readDrawing(
       }
     }
   }
-  return { rules, squares, glyphs: glyphs.some((glyph) => glyph.length > 1) ? glyphs : [] };
+  return { rules, shapes, glyphs: glyphs.some((glyph) => glyph.length > 1) ? glyphs : [] };
 }
 
 /** The lines that a reviewer's strike draws. */

@@ -192,7 +192,7 @@ impl Conversation {
 
     fn push(&mut self, speaker: &'static str, text: &str) {
         if !text.trim().is_empty() {
-            self.messages.push((speaker, text.into()));
+            self.messages.push((speaker, with_dollar_math(text)));
         }
     }
 
@@ -249,6 +249,28 @@ fn shown_branch(messages: &[Value]) -> Vec<&Value> {
         .collect();
     branch.reverse();
     branch
+}
+
+/// Assistants write formulas between `\(` and `\)` or `\[` and `\]`, which Markdown would take for plain brackets.
+fn with_dollar_math(text: &str) -> String {
+    let replaced = |text: &str, open: &str, close: &str, sign: &str| {
+        let mut pieces = text.split(open);
+        let mut result = String::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            match piece.split_once(close) {
+                Some((tex, rest)) => result.extend([sign, &one_line(tex), sign, rest]),
+                None => result.extend([open, piece]),
+            }
+        }
+        result
+    };
+    // Code stands between backticks, of which a fence has an odd number too.
+    let piece = |(at, piece): (usize, &str)| match at % 2 {
+        0 => replaced(&replaced(piece, "\\(", "\\)", "$"), "\\[", "\\]", "$$"),
+        _ => piece.into(),
+    };
+    let pieces: Vec<String> = text.split('`').enumerate().map(piece).collect();
+    pieces.join("`")
 }
 
 /// ChatGPT marks its citations with private characters, between which stands nothing that is shown.

@@ -88,6 +88,7 @@ pub fn read(archive: &Archive) -> Result<Document> {
         sheets.insert(member.path.clone(), sheet);
     }
     let mut outline = Outline::new(meta.title.as_deref());
+    let mut has_back_matter = false;
     for path in &chapters {
         let mut chapter = archive.markup(path, Syntax::Xml)?.ok_or_else(damaged)?;
         let mut styles = String::new();
@@ -99,6 +100,7 @@ pub fn read(archive: &Archive) -> Result<Document> {
             styles.extend(sheets.get(&zip::resolve(path, address)).map(String::as_str));
         }
         chapter.apply_styles(&styles);
+        has_back_matter |= chapter.root().descendants().any(is_back_matter);
         let parts = html::parts(chapter.root(), &is_apparatus);
         let has_heading = parts
             .iter()
@@ -117,7 +119,13 @@ pub fn read(archive: &Archive) -> Result<Document> {
             });
         }
     }
-    Ok(outline.finish(meta))
+    let mut document = outline.finish(meta);
+    if has_back_matter {
+        document
+            .notes
+            .push("Not read: the book's imprint, licence or index.".into());
+    }
+    Ok(document)
 }
 
 fn is_contents(item: &Node) -> bool {
@@ -140,6 +148,13 @@ fn entries(contents: Node<'_>) -> impl Iterator<Item = (&str, String)> {
     links
         .chain(points)
         .filter(|(_, name)| name.contains(char::is_alphabetic))
+}
+
+/// Whether an element is apparatus that has text of its own, and does not repeat the book's.
+fn is_back_matter(node: Node) -> bool {
+    let mut kinds = node.attribute("epub:type").unwrap_or_default().split(' ');
+    node.has_class("pg-boilerplate")
+        || kinds.any(|kind| has_word("imprint colophon copyright-page index", kind))
 }
 
 fn is_apparatus(node: Node) -> bool {

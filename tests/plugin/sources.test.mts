@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { openObsidian, skip } from "../obsidian/index.mts";
+import { SAMPLE_FILES, SAMPLES } from "../sources/samples.mts";
 import { DATA, PNG, seeing, startSite, withoutData } from "../sources/support.mts";
 import { temporaryVault } from "../support/cli.mts";
 import { startModelServer } from "../support/model-server.mts";
@@ -23,6 +24,20 @@ test("Add source saves an address and a picked file", { skip }, async (t) => {
   await obsidian.notices.getByText("Added 2 sources").waitFor();
   assert.match(obsidian.read("raw/Tana.md"), /The Tana is a river\.\n\n!\[\[raw\/assets\//);
   assert.equal(obsidian.read("raw/Tolls.csv"), "Town,Toll\nTana,5");
+});
+
+test("sheets, slides, notebooks and chats are read in the worker", { skip }, async (t) => {
+  const obsidian = await openObsidian(t, { files: SAMPLE_FILES });
+  for (const [path, [, expected]] of Object.entries(SAMPLES)) {
+    const { passages } = await obsidian.page.evaluate(
+      (path) => standIn.plugin.catena.core.call("passages", { path }),
+      path,
+    );
+    assert.deepEqual(
+      passages.map(({ place, text }) => `${place}: ${text}`),
+      expected,
+    );
+  }
 });
 
 test("a folder of the vault compiles as a repository", { skip }, async (t) => {

@@ -8,6 +8,7 @@ import { decode } from "jpeg-js";
 import { temporaryVault } from "../support/cli.mts";
 import { startModelServer } from "../support/model-server.mts";
 import { lockedPdf, pdf } from "../support/pdf.mts";
+import { SAMPLE_FILES, SAMPLES } from "./samples.mts";
 import { DATA, PNG, seeing, withoutData } from "./support.mts";
 
 const AUDIT = pdf([[["The Tana Bridge opened in the autumn of 2020.", 50, 600]]]);
@@ -35,6 +36,15 @@ test("bad files are named with their reasons, and the batch goes on", async (t) 
     vault.read("wiki/sources/z (source).md"),
     /\[\[raw\/z\.pdf#page=1\|z, p\. 1\]\]: “The Tana Bridge opened/,
   );
+});
+
+test("sheets, slides, notebooks and chats are cited by their places", async (t) => {
+  const vault = temporaryVault(t, SAMPLE_FILES);
+  const { sources } = (await vault.run(["compile", "--model", "builtin", "--json"])).json;
+  assert.deepEqual(new Set(sources.map(({ status }) => status)), new Set(["draft"]));
+  assert.equal(sources.length, Object.keys(SAMPLES).length);
+  assert.match(vault.read("wiki/sources/Shares (source).md"), /Shares, Roads, row 2\]\]: “Town: Tana; Share: 15%”/);
+  assert.match(vault.read("wiki/sources/Weirs (source).md"), /“Claude: The weir dates from 1820\.”/);
 });
 
 test("each provider is sent the picture in its own format", async (t) => {

@@ -5,6 +5,7 @@ mod attachments;
 mod chats;
 pub(crate) mod feed;
 pub(crate) mod hacker_news;
+mod mail;
 pub mod note;
 mod notion;
 pub(crate) mod page;
@@ -17,7 +18,7 @@ mod x;
 use catena_formats::bundle::{is_chat_export, is_posts_file, notion_id};
 use catena_formats::format::Format;
 use catena_formats::limits::{FILE_BYTES, named};
-use catena_formats::mail;
+use catena_formats::mail::without_labels;
 use catena_formats::zip::{Allowance, Archive};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message::Message;
@@ -192,7 +193,7 @@ impl Adding<'_> {
             return Ok(());
         }
         if format == Format::Mail && !self.request.skip_labels.is_empty() {
-            bytes = mail::without_labels(&bytes, &self.request.skip_labels)?;
+            bytes = without_labels(&bytes, &self.request.skip_labels)?;
         }
         if Format::sniff(&bytes).is_some_and(|(format, _)| format == Format::Zip) {
             let allowance = Allowance::default();
@@ -202,6 +203,10 @@ impl Adding<'_> {
             };
             if has(&is_posts_file) {
                 return x::add_archive(self, &archive);
+            }
+            if !self.request.skip_labels.is_empty() && archive.members.iter().any(mail::is_mailbox)
+            {
+                return mail::add_archive(self, path, &archive).await;
             }
             if is_chat_export(&archive) {
                 return chats::add_archive(self, &archive).await;

@@ -664,3 +664,31 @@ fn a_chat_export_gives_a_source_for_each_conversation_once() {
         .unwrap();
     assert_eq!(read["passages"][0]["text"], "Claude: Locks");
 }
+
+#[test]
+fn the_question_about_an_archives_mail_labels_can_be_answered() {
+    let fixture = online();
+    let mailbox = ["Pósthólf", "Rusl"]
+        .map(|label| format!("From - \nFrom: Ada\nX-Gmail-Labels: {label}\n\nIn {label}.\n\n"))
+        .concat();
+    let takeout = zip(&[
+        ("Takeout/Póstur/Allt.mbox", mailbox.as_bytes()),
+        ("Takeout/archive_browser.html", b"<p>Your account."),
+    ]);
+    fixture.host.put("outside/takeout.zip", &takeout);
+    let add = |labels: Value| {
+        let request = json!({"inputs": ["outside/takeout.zip"], "skip_labels": labels});
+        fixture.call("add", request)
+    };
+    let asked = format!("{:?}", add(json!([])));
+    assert!(asked.contains("Which stand for spam or trash?"), "{asked}");
+    assert_eq!(
+        add(json!(["Rusl"])).unwrap()["added"],
+        json!(["raw/takeout.mbox"])
+    );
+    let read = fixture.run("passages", json!({"path": "raw/takeout.mbox"}));
+    assert_eq!(
+        read["passages"],
+        json!([{"place": "", "text": "In Pósthólf."}])
+    );
+}

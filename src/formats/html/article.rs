@@ -156,6 +156,8 @@ impl Chooser<'_> {
         };
         if clutter::is_note(node) {
             true
+        } else if is_amid && clutter::names_author(node, &self.weights) {
+            true
         } else if fields::is_answered_form(node) {
             is_stated || is_amid
         } else if is_whole(node) || has_word("h1 h2 h3 h4 h5 h6 input", node.name()) {

@@ -26,11 +26,13 @@ pub fn remove<'a>(page: Node<'a>, left_out: &mut [bool]) -> Option<Node<'a>> {
     // A wrapper of the whole article may well be called "has-sidebar".
     let is_minor = |node: Node| seen.prose(node) * 2 < seen.prose(page);
     // A site may open its article in a "modal" over a longer list of teasers.
+    let mut headed = page.all("article").filter(|article| {
+        article.all("h1").next().is_some() && seen.prose(*article) >= 10 * MIN_LETTERS
+    });
+    let only = headed.next().filter(|_| headed.next().is_none());
     let holds_article = |node: Node| {
-        let is_whole = |article: Node| {
-            article.all("h1").next().is_some() && seen.prose(article) >= 10 * MIN_LETTERS
-        };
-        is_named(node, "modal popup") && node.all("article").any(is_whole)
+        only.is_some_and(|only| node.span().contains(&only.span().start))
+            && is_named(node, "modal popup")
     };
     mark(page, left_out, &|node| match says_it_is_clutter(node) {
         true if holds_article(node) => false,
@@ -53,7 +55,8 @@ pub fn remove<'a>(page: Node<'a>, left_out: &mut [bool]) -> Option<Node<'a>> {
         .descendants()
         .filter(|node| says_it_is_article(*node))
         .filter(holds_most)
-        .last();
+        .last()
+        .or(only.filter(|only| !left_out[only.span().start]));
     let is_beside = |node: Node| {
         let is_apart = |article: Node| {
             node.span().end <= article.span().start || node.span().start >= article.span().end
@@ -117,6 +120,14 @@ pub fn is_note(node: Node) -> bool {
         || node
             .attribute("role")
             .is_some_and(|role| has_word("doc-footnote doc-endnotes", role))
+}
+
+/// Whether an element is the line over a post that says who wrote it. Without it, a thread would have one voice.
+pub fn names_author(node: Node, weights: &Weights) -> bool {
+    weights.prose(node) + weights.linked(node) < MIN_LETTERS
+        && node
+            .descendants()
+            .any(|inner| is_named(inner, "username hnuser commenter author"))
 }
 
 fn says_it_is_article(node: Node) -> bool {

@@ -46,15 +46,22 @@ pub fn article(html: &str) -> Result<Article> {
     let mut meta = meta::of(page);
     let found = article::find(page);
     meta.author = meta.author.or(found.byline.map(without_by));
+    let mut parts = flow::parts(page, &|node| found.left_out[node.span().start]);
+    parts.dedup_by(|next, first| repeats(next, first));
     Ok(Article {
         meta,
-        parts: flow::parts(page, &|node| found.left_out[node.span().start]),
+        parts,
         base: page
             .all("base")
             .find_map(|base| base.attribute("href"))
             .map(String::from),
         note: found.note,
     })
+}
+
+/// Whether a paragraph only says again what the picture before it has as its alternative text.
+fn repeats(next: &Part, first: &Part) -> bool {
+    matches!((first, next), (Part::Image { alt, .. }, Part::Paragraph { line, .. }) if line.plain() == *alt)
 }
 
 /// A page that an editor exported, which has nothing around its article.

@@ -1,5 +1,5 @@
 //! What a PDF shows beside its text. PDF.js would have to decode every picture to list
-//! them, so they are counted from the file's own objects, and drawn figures are found by their captions.
+//! them, so they are counted from the file's own objects, and drawn figures are found by their captions or their shapes.
 
 use catena_notes::sentences::has_word;
 use catena_notes::wording::count;

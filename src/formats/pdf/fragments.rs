@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use catena_notes::order;
 use catena_notes::sentences::is_cjk;
 
+use super::glyphs::is_right_to_left;
 use super::{PdfItem, PdfPage};
 use crate::scripts::{self, END, LOWERED, RAISED};
 
@@ -175,7 +176,10 @@ impl Fragment {
 
     pub fn append(&mut self, next: &Self) {
         let gap = (next.left - self.right).max(self.left - next.right);
-        let is_spaced = gap > WORD_GAP * self.size
+        // PDF.js drops the space that ends a run from right to left.
+        let changes_direction = self.text.ends_with(|c: char| c.is_ascii_alphabetic())
+            && next.text.starts_with(is_right_to_left);
+        let is_spaced = (gap > WORD_GAP * self.size || changes_direction)
             && !(self.text.ends_with(is_cjk) && next.text.starts_with(is_cjk));
         let by_glyphs = || next.is_raised_glyphs_after(self).then_some(RAISED);
         if let Some(level) = next.level_beside(self).or_else(by_glyphs) {

@@ -1,6 +1,7 @@
 //! Fonts whose map to Unicode is missing or wrong. The page looks right, and its text is gibberish.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::glyphs::is_unmapped;
 use super::{PdfItem, PdfPage};
@@ -127,11 +128,12 @@ fn is_odd(letters: &[char]) -> bool {
     is_tripled || is_capital_soup || has_rare_scripts
 }
 
-/// The national standard, which lies in the upper half of both bytes, holds those in use.
+/// The national standard holds those in use, in their order, in 25 rows of 94. Encoding one would add to the wasm's size.
 fn is_common_syllable(syllable: char) -> bool {
-    encoding_rs::EUC_KR
-        .encode(syllable.encode_utf8(&mut [0; 4]))
-        .0
-        .iter()
-        .all(|byte| *byte >= 0xa1)
+    static COMMON: LazyLock<Vec<char>> = LazyLock::new(|| {
+        let codes = (0xb0..=0xc8).flat_map(|row| (0xa1..=0xfe).flat_map(move |cell| [row, cell]));
+        let codes: Vec<u8> = codes.collect();
+        encoding_rs::EUC_KR.decode(&codes).0.chars().collect()
+    });
+    COMMON.binary_search(&syllable).is_ok()
 }

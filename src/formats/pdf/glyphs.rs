@@ -58,7 +58,7 @@ fn plain(text: &str) -> String {
     plain
 }
 
-fn is_right_to_left(c: char) -> bool {
+pub fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8ff}') && c.is_alphabetic()
 }
 

@@ -1,7 +1,6 @@
 //! PDF. A host's PDF.js supplies runs of text and where they stand; every decision about them is made here, so that
 //! all hosts give the same quotes.
 
-mod boxes;
 mod debris;
 mod figures;
 mod fragments;
@@ -11,14 +10,17 @@ mod hyphens;
 mod layout;
 mod margins;
 mod prose;
+mod shapes;
 mod tables;
+
+use std::collections::HashSet;
 
 use catena_notes::error::Result;
 use catena_notes::meta::Meta;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::document::{Document, Doubt, Picture};
+use crate::document::{BlockKind, Document, Doubt, Picture};
 use crate::limits::{PDF_PAGES, damaged, too_large};
 
 use fragments::Page;
@@ -42,9 +44,12 @@ pub struct PdfPage {
     /// The thin level lines that it draws: left, right and y.
     #[serde(default)]
     pub rules: Vec<(f32, f32, f32)>,
-    /// The small shapes that are as wide as they are high: left, top, right and bottom.
+    /// The bounds of its other shapes: left, top, right and bottom.
     #[serde(default)]
-    pub squares: Vec<(f32, f32, f32, f32)>,
+    pub shapes: Vec<(f32, f32, f32, f32)>,
+    /// Some of its writing runs from the top down, as Japanese may.
+    #[serde(default)]
+    pub is_vertical: bool,
     /// Its right-to-left glyphs as they are drawn, if any stands for several letters.
     #[serde(default)]
     pub glyphs: Vec<String>,
@@ -101,7 +106,11 @@ pub(crate) fn document(
     let comments = pages.iter().map(|page| page.comments).sum();
     let mut doubts = garbled::remove(&mut pages);
     pages.iter_mut().for_each(glyphs::mend);
-    pages.iter_mut().for_each(boxes::mark);
+    let charts: Vec<bool> = pages.iter().map(shapes::has_chart).collect();
+    for (page, doubt) in pages.iter_mut().zip(&mut doubts) {
+        shapes::mark_checkboxes(page);
+        *doubt = doubt.or(page.is_vertical.then_some(Doubt::Turned));
+    }
     let mut pages: Vec<Page> = pages.into_iter().map(Page::of).collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
@@ -117,8 +126,22 @@ pub(crate) fn document(
     debris::remove_contents(&mut lines);
     let read = prose::read(&lines, body_size);
     let mut pictures = Vec::new();
-    for (number, (doubt, later)) in (1..).zip(doubts.iter().zip(read.doubts)) {
-        pictures.extend(doubt.or(later).map(|doubt| Picture::Page(number, doubt)));
+    // A table's empty cells are shapes too.
+    let rows = read
+        .blocks
+        .iter()
+        .filter(|block| block.kind == BlockKind::Row);
+    let tabled: HashSet<u32> = rows.filter_map(|row| row.place.page_number()).collect();
+    for (number, ((doubt, later), has_chart)) in
+        (1..).zip(doubts.iter().zip(read.doubts).zip(charts))
+    {
+        let chart = (has_chart && !tabled.contains(&number)).then_some(Doubt::Figure);
+        pictures.extend(
+            doubt
+                .or(later)
+                .or(chart)
+                .map(|doubt| Picture::Page(number, doubt)),
+        );
     }
     let shown = doubts
         .iter()

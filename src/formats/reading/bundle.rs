@@ -15,6 +15,9 @@ use crate::zip::{Archive, Member};
 const CHAT_ACCOUNT: &str = "user.json users.json user_settings.json chat.html message_feedback.json model_comparisons.json \
     shared_conversations.json export_manifest.json memories.json";
 
+/// Google's page about the export and its owner.
+const TAKEOUT_ACCOUNT: &str = "Takeout/archive_browser.html";
+
 pub(crate) async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<Document> {
     if archive
         .members
@@ -34,8 +37,11 @@ pub(crate) async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<
     let is_notion_copy = notion_redundancy(&paths);
     // A chat export also holds its owner's account, and the conversations once more as a web page.
     let is_chats = is_chat_export(archive);
-    let is_redundant =
-        |path: &str| is_notion_copy(path) || (is_chats && has_word(CHAT_ACCOUNT, file_name(path)));
+    let is_redundant = |path: &str| {
+        is_notion_copy(path)
+            || path == TAKEOUT_ACCOUNT
+            || (is_chats && has_word(CHAT_ACCOUNT, file_name(path)))
+    };
     let is_content =
         |member: &Member| !file_name(&member.path).starts_with('.') && !is_redundant(&member.path);
     let is_readable = |member: &Member| {

@@ -7,6 +7,9 @@ pub mod xlsx;
 
 use catena_notes::wording::{count, first_of};
 
+/// They count in a sheet's sums, so they are not left out.
+const HIDDEN_CELLS: &str = "Its hidden rows and columns are read like the others.";
+
 fn hidden_note(names: &[String]) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(

@@ -8,7 +8,7 @@ use catena_notes::markdown::escape::one_line;
 use catena_notes::meta::Meta;
 
 use super::grid::{Cell, Grid};
-use super::{hidden_note, pictures_note};
+use super::{HIDDEN_CELLS, hidden_note, pictures_note};
 use crate::document::Document;
 use crate::limits::{encrypted, unreadable};
 use crate::markup::{Node, Syntax};
@@ -69,6 +69,15 @@ pub fn read(archive: &Archive) -> Result<Document> {
         } else {
             grid(sheet, &styles)?.read_into(&name, &mut document)?;
         }
+    }
+    let is_folded = |node: Node| {
+        matches!(
+            node.attribute("table:visibility"),
+            Some("collapse" | "filter")
+        )
+    };
+    if root.descendants().any(is_folded) {
+        document.notes.push(HIDDEN_CELLS.into());
     }
     let (pictures, comments) = (root.all("frame").count(), root.all("annotation").count());
     document.notes.extend(

@@ -10,7 +10,7 @@ use catena_notes::wording::count;
 use ssfmt::NumberFormat;
 
 use super::grid::{Cell, Grid};
-use super::{hidden_note, pictures_note, rich_text};
+use super::{HIDDEN_CELLS, hidden_note, pictures_note, rich_text};
 use crate::document::Document;
 use crate::limits::{damaged, unreadable};
 use crate::marks;
@@ -24,14 +24,19 @@ use crate::zip::Archive;
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
-    let mut has_rich_text = false;
+    let (mut has_rich_text, mut has_hidden_cells) = (false, false);
     // calamine expands without a limit, so the parts are first shown to be no larger than they say.
     for member in archive
         .members
         .iter()
         .filter(|member| !member.path.contains("/media/"))
     {
-        has_rich_text |= rich_text::is_in(&member.path, &archive.expand(member)?);
+        let part = archive.expand(member)?;
+        has_rich_text |= rich_text::is_in(&member.path, &part);
+        has_hidden_cells |= member.path.contains("worksheets/")
+            && [" hidden=\"1\"", " hidden=\"true\""]
+                .iter()
+                .any(|mark| memchr::memmem::find(&part, mark.as_bytes()).is_some());
     }
     let mut workbook: Workbook = Xlsx::new(Cursor::new(bytes))
         .map_err(|_| unreadable("is an archive without a workbook that can be read. Save it again, or give it its real extension."))?;
@@ -59,6 +64,9 @@ pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
         }
     }
     document.notes.extend(hidden_note(&hidden));
+    document
+        .notes
+        .extend(has_hidden_cells.then(|| HIDDEN_CELLS.into()));
     if uncomputed > 0 {
         let formulas = count(uncomputed, "formula");
         document.notes.push(format!(

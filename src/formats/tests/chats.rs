@@ -42,6 +42,16 @@ fn an_assistants_words_are_attributed_to_it() {
 }
 
 #[test]
+fn an_assistants_formulas_stay_whole() {
+    let text = "So \\( a*b*c \\, x \\) holds, unlike `\\(a\\)`.";
+    let chat = json!({"chat_messages": [{"sender": "assistant", "text": text}]});
+    assert_eq!(
+        located("a.json", chat.to_string()),
+        ["[message 1, Claude] Claude: So $a*b*c \\, x$ holds, unlike \\(a\\)."]
+    );
+}
+
+#[test]
 fn a_chat_export_gives_its_conversations_and_not_its_account() {
     let all = json!([chatgpt()]).to_string();
     let export = zip(&[

@@ -234,6 +234,8 @@ fn a_part_of_a_cell_can_be_raised_or_struck() {
         located("a.xlsx", workbook),
         ["[A, row 1] 106; 10^6; ~~40~~ 30"]
     );
+    let folded = "<office:spreadsheet><table:table><table:table-row table:visibility='collapse'/></table:table></office:spreadsheet>";
+    assert!(notes("a.ods", files(&[("content.xml", folded)]))[0].contains("hidden rows"));
     let content = "<style:style style:name='T'><p style:text-position='super 58%'/></style:style><office:spreadsheet>\
         <table:table table:name='A'><table:table-row><table:table-cell><text:p>10<text:span text:style-name='T'>6</text:span>\
         </text:p></table:table-cell></table:table-row></table:table></office:spreadsheet>";
@@ -307,17 +309,33 @@ fn sideways_text_and_drawn_boxes_await_a_look() {
         doubt(&|page| page.items.push(turned("DRAFT"))),
         (false, None)
     );
+    let bars = (1..6_u8).map(|bar| {
+        (
+            40.0 * f32::from(bar),
+            400.0,
+            40.0 * f32::from(bar) + 20.0,
+            500.0,
+        )
+    });
+    assert_eq!(
+        doubt(&|page| page.shapes.extend(bars.clone())),
+        (false, Some(Doubt::Figure))
+    );
+    assert_eq!(
+        doubt(&|page| page.is_vertical = true),
+        (false, Some(Doubt::Turned))
+    );
     let headers = ["Car", "Bus", "Van"].map(turned);
     assert_eq!(
         doubt(&|page| page.items.extend(headers.clone())),
         (false, Some(Doubt::Turned))
     );
     assert_eq!(
-        doubt(&|page| page.squares.push((55.0, 292.0, 64.0, 301.0))),
+        doubt(&|page| page.shapes.push((55.0, 292.0, 64.0, 301.0))),
         (true, Some(Doubt::Glyphs))
     );
     assert_eq!(
-        doubt(&|page| page.squares.push((55.0, 392.0, 64.0, 401.0))),
+        doubt(&|page| page.shapes.push((55.0, 392.0, 64.0, 401.0))),
         (false, None)
     );
 }

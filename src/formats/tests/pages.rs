@@ -41,6 +41,34 @@ fn what_is_on_the_screen_is_read_however_it_got_there() {
 }
 
 #[test]
+fn an_article_is_found_over_its_teasers_and_said_once() {
+    let teasers =
+        "<div><p>Another story tells of other weirs, locks and mills, at some length.</p></div>";
+    let twice = "<img src=a.png alt='The mill and its pond.'><p>The mill and its pond.</p>";
+    let page = format!(
+        "{}<div class=modal><article><h1>Weir</h1>{}{twice}</article></div>",
+        teasers.repeat(40),
+        PROSE.repeat(8)
+    );
+    let read = located("a.html", page);
+    assert_eq!(read.len(), 17, "{read:?}");
+}
+
+#[test]
+fn each_post_of_a_thread_keeps_its_author() {
+    let post = |name| {
+        format!(
+            "<div><div><a class=username href=/u>{name}</a> <a href=/p>today</a></div>{PROSE}</div>"
+        )
+    };
+    let read = located("a.html", ["ada", "bo", "cy"].map(post).concat());
+    assert!(
+        read.contains(&"bo today".into()) && read.contains(&"cy today".into()),
+        "{read:?}"
+    );
+}
+
+#[test]
 fn a_formula_stays_in_its_sentence() {
     let forms = [
         "<span class=MathJax_Preview>Q</span><span class=MathJax>Q=42</span><script type=math/tex>Q = 42</script>",

@@ -12,7 +12,7 @@ const TIMES_UNCAPITALISED: usize = 3;
 pub struct Speakers(HashMap<String, usize>);
 
 impl Speakers {
-    pub fn of<'a>(lines: &mut dyn Iterator<Item = &'a str>) -> Self {
+    pub fn of(lines: &mut dyn Iterator<Item = &str>) -> Self {
         let mut counts: HashMap<String, usize> = HashMap::new();
         for name in lines.filter_map(label) {
             *counts.entry(name.into()).or_default() += 1;

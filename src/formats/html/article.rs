@@ -154,9 +154,7 @@ impl Chooser<'_> {
             text.trim_end_matches(['"', '”', '’', ')'])
                 .ends_with(|c| is_stop(c) || c == ':')
         };
-        if clutter::is_note(node) {
-            true
-        } else if is_amid && clutter::names_author(node, &self.weights) {
+        if clutter::is_note(node) || (is_amid && clutter::names_author(node, &self.weights)) {
             true
         } else if fields::is_answered_form(node) {
             is_stated || is_amid

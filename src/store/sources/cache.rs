@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::host::Host;
 
 /// Raise it when a reader's output changes.
-const VERSION: u64 = 6;
+const VERSION: u64 = 7;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {

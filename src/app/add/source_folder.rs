@@ -148,7 +148,15 @@ impl<'a> SourceFolder<'a> {
         if self.has_file(bytes).await? {
             return Ok(());
         }
-        catena_formats::read(&HostServices(self.editor.host), name, bytes).await?;
+        let read = catena_formats::read(&HostServices(self.editor.host), name, bytes).await?;
+        // An archive gives its files' refusals as notes, and one of them may be a question.
+        if let Some(note) = read.notes.first()
+            && read.blocks.is_empty()
+            && Format::of(name) == Ok(Format::Zip)
+        {
+            let message = format!("has no text to compile. {note}");
+            return Err(Error::new(ErrorCode::EmptySource, message));
+        }
         let ending = extension(name);
         let stem = name
             .rsplit_once('.')

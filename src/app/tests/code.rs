@@ -66,7 +66,7 @@ fn compiled() -> Fixture {
     let fixture = Fixture::new(REPOSITORY, &[]);
     assert_eq!(
         fixture.status()["sources"],
-        json!([{"path": "raw/tolls", "status": "new", "pending": true, "page": null, "pages": [], "detail": "It is a code repository."}])
+        json!([{"path": "raw/tolls", "status": "new", "pending": true, "next": "compile", "page": null, "pages": [], "detail": "It is a code repository."}])
     );
     fixture.compile(&[]);
     fixture.host.requests.take();

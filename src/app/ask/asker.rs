@@ -14,6 +14,7 @@ use super::markdown::Draft;
 use super::reader::Reader;
 use super::report::{Answer, AnswerKind, AskRequest};
 use super::retriever::{Retriever, without_operators};
+use super::standing::Concern;
 use super::{actions, answer, opening, quotes};
 
 const MAX_QUESTION_CHARACTERS: usize = 2000;
@@ -93,6 +94,10 @@ impl Asker<'_> {
                     ));
                 }
             }
+        }
+        if written.is_none() && let Some(concern) = Concern::of(&question, scope) {
+            reader = Reader::new(self.retriever);
+            written = concern.answer(&mut reader).await?;
         }
         answer.kind = if written.is_some() {
             AnswerKind::Written

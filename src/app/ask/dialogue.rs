@@ -21,6 +21,7 @@ use super::reader::{Reader, joined};
 use super::report::{Answer, AskRequest, ProposedAction};
 use super::retriever::Found;
 use super::room::Room;
+use super::standing::Concern;
 use super::tools::{self, Call};
 use super::{actions, answer, opening};
 
@@ -125,7 +126,7 @@ impl<'a> Dialogue<'a> {
 
     pub async fn run<'r>(&mut self, reader: &mut Reader<'r>, found: &Found) -> Result<Outcome> {
         let mut budget = budget(self.asker.model, self.request.budget);
-        let mut left = self.open(reader, found, budget).await;
+        let mut left = self.open(reader, found, budget).await?;
         let mut rounds = if self.tools.is_empty() {
             1
         } else {
@@ -140,7 +141,7 @@ impl<'a> Dialogue<'a> {
                     // The model's context is smaller than it was said to be.
                     budget = (budget - left) / 2;
                     *reader = Reader::new(reader.retriever);
-                    left = self.open(reader, found, budget).await;
+                    left = self.open(reader, found, budget).await?;
                     continue;
                 }
                 reply => reply?,
@@ -185,7 +186,7 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Writes the first message, and returns what it leaves of the budget.
-    async fn open(&mut self, reader: &mut Reader<'_>, found: &Found, budget: usize) -> usize {
+    async fn open(&mut self, reader: &mut Reader<'_>, found: &Found, budget: usize) -> Result<usize> {
         self.messages = vec![ChatMessage::user(self.ending.clone())];
         let mut whole = Room::of_tokens(budget.min(self.free_tokens()));
         let earlier = opening::conversation(reader, &self.request.earlier, whole.percent(25)).await;
@@ -201,10 +202,15 @@ impl<'a> Dialogue<'a> {
             room.characters =
                 (FIRST_REQUEST_CHARACTERS - FRAMING_CHARACTERS).saturating_sub(fixed.iter().sum());
         }
-        let material = joined(vec![opening::material(reader, found, room).await, earlier]);
+        let standing = match Concern::of(&self.question, reader.scope) {
+            Some(concern) => concern.read(reader, room.percent(60)).await?,
+            None => String::new(),
+        };
+        room.spend(&standing);
+        let material = joined(vec![opening::material(reader, found, room).await, standing, earlier]);
         let left = budget.saturating_sub(tokens::estimate(&material));
         self.messages = vec![ChatMessage::user(material + &self.ending)];
-        left
+        Ok(left)
     }
 
     async fn run_tool(

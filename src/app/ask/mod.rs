@@ -24,6 +24,7 @@ pub(crate) mod retriever;
 mod room;
 pub mod save;
 pub(crate) mod scope;
+mod standing;
 #[cfg(test)]
 mod tests;
 pub mod tools;

@@ -120,7 +120,7 @@ impl Answer {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerKind {
-    /// A model's checked answer.
+    /// A model's checked answer, or the core's own about the wiki itself.
     #[default]
     Written,
     /// The closest passages as they stand.

@@ -2,6 +2,7 @@
 //! the tools and the budget, and differ only in what they may read.
 
 mod generate;
+mod grade;
 mod note;
 mod pairs;
 mod questions;
@@ -216,12 +217,14 @@ async fn questions(
 impl Setup<'_> {
     async fn trial(&self, question: &EvalQuestion) -> Result<Trial> {
         let mut attempts = Vec::new();
+        let judge = self.model.with(self.judge.unwrap_or(&self.model.choice));
         for retriever in &self.retrievers {
-            attempts.push(self.attempt(retriever, question).await?);
+            let mut attempt = self.attempt(retriever, question).await?;
+            attempt.correct = attempt.correct || grade::gives_expected(&judge, question, &attempt.text).await?;
+            attempts.push(attempt);
         }
         if let Some(raw) = attempts.iter().find(|attempt| attempt.arm == Arm::Raw) {
             let (raw_text, is_raw_correct) = (raw.text.clone(), raw.correct);
-            let judge = self.model.with(self.judge.unwrap_or(&self.model.choice));
             for attempt in attempts
                 .iter_mut()
                 .filter(|attempt| attempt.arm != Arm::Raw)

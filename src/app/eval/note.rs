@@ -85,8 +85,8 @@ pub fn render(evaluation: &Evaluation, date: &str) -> String {
         evaluation.usage
     ));
     parts.push(
-        "## How to read it\n\nAn answer counts as correct if it holds the expected words, so a right answer in other words is \
-         missed and a wrong one that mentions them is not. Where the answer is `*`, a model compared each arm with Raw in both \
+        "## How to read it\n\nAn answer counts as correct if it holds the expected words, even if it is wrong, or if a model finds \
+         that it says the same in other words. Where the answer is `*`, a model compared each arm with Raw in both \
          orders, and only a verdict that survived the swap counts. A sentence is unsupported if it failed the check of its citations; \
          one that passed may still not follow from its quotes. Questions that are written from a passage share its words, \
          which favours raw retrieval."

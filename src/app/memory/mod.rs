@@ -108,7 +108,6 @@ pub async fn remember(
                 "“{entry}” stays. Forget it if it no longer holds.",
                 entry = entry.text
             )
-            .into()
         }));
         (those(Likeness::Clashes), always)
     });

@@ -6,7 +6,7 @@ use catena_compile::status::status;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{one_line, plain};
 use catena_notes::vault;
-use catena_notes::wording::truncate;
+use catena_notes::wording::{count, truncate};
 use catena_page::Kind;
 use catena_store::host::{NoRequest, Tool};
 use serde_json::json;
@@ -24,6 +24,7 @@ use crate::graph::types::{GapKind, GraphRequest};
 /// What is shown of a source around a place, and of a search that asks for the usual number of hits.
 const AROUND_CHARACTERS: usize = 7000;
 const CHARACTERS_PER_HIT: usize = 1000;
+pub const NO_DISPUTES: &str = "No page records an open dispute.";
 const NO_ROOM: &str = "There is no room left to read this. Answer from what you have.";
 
 /// The tools that have something to show in this scope.
@@ -268,9 +269,9 @@ async fn standing(reader: &mut Reader<'_>, mut room: Room) -> Result<String> {
     let (scope, session) = (reader.scope, reader.scope.wiki.session);
     let status = status(session, scope.host, NoRequest {}).await?;
     let mut facts = vec![format!(
-        "The wiki has {} pages, and {} sources.",
-        status.pages,
-        scope.known.len()
+        "The wiki has {}, and {}.",
+        count(status.pages, "page"),
+        count(scope.known.len(), "source")
     )];
     for source in status
         .sources
@@ -280,7 +281,7 @@ async fn standing(reader: &mut Reader<'_>, mut room: Room) -> Result<String> {
         facts.push(format!(
             "The source {} is waiting to be compiled: it is {}.",
             source.path,
-            json!(source.status)
+            json!(source.status).as_str().unwrap_or_default()
         ));
     }
     for page in &status.stale {
@@ -305,7 +306,7 @@ async fn standing(reader: &mut Reader<'_>, mut room: Room) -> Result<String> {
         .map(|dispute| &dispute.page)
         .collect();
     if disputed.is_empty() {
-        facts.push("No page records an open dispute.".into());
+        facts.push(NO_DISPUTES.into());
     }
     let mut share = room.percent(if disputed.is_empty() { 100 } else { 40 });
     let lines: Vec<String> = facts

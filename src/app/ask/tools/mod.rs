@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-pub use for_answer::{run, usable};
+pub use for_answer::{NO_DISPUTES, run, usable};
 
 /// A call of a tool, with its arguments.
 #[derive(Debug, Deserialize)]

@@ -95,7 +95,9 @@ impl Asker<'_> {
                 }
             }
         }
-        if written.is_none() && let Some(concern) = Concern::of(&question, scope) {
+        if written.is_none()
+            && let Some(concern) = Concern::of(&question, scope)
+        {
             reader = Reader::new(self.retriever);
             written = concern.answer(&mut reader).await?;
         }

@@ -100,9 +100,7 @@ impl<'a> Dialogue<'a> {
             .values()
             .take(2000)
             .map(|page| page.title.clone());
-        let given = [answer.question.clone(), today.clone()]
-            .into_iter()
-            .chain(answer.follows.clone());
+        let given = [today.clone()].into_iter().chain(answer.follows.clone());
         Self {
             asker,
             request,
@@ -186,7 +184,12 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Writes the first message, and returns what it leaves of the budget.
-    async fn open(&mut self, reader: &mut Reader<'_>, found: &Found, budget: usize) -> Result<usize> {
+    async fn open(
+        &mut self,
+        reader: &mut Reader<'_>,
+        found: &Found,
+        budget: usize,
+    ) -> Result<usize> {
         self.messages = vec![ChatMessage::user(self.ending.clone())];
         let mut whole = Room::of_tokens(budget.min(self.free_tokens()));
         let earlier = opening::conversation(reader, &self.request.earlier, whole.percent(25)).await;
@@ -207,7 +210,11 @@ impl<'a> Dialogue<'a> {
             None => String::new(),
         };
         room.spend(&standing);
-        let material = joined(vec![opening::material(reader, found, room).await, standing, earlier]);
+        let material = joined(vec![
+            opening::material(reader, &self.question, found, room).await,
+            standing,
+            earlier,
+        ]);
         let left = budget.saturating_sub(tokens::estimate(&material));
         self.messages = vec![ChatMessage::user(material + &self.ending)];
         Ok(left)
@@ -268,7 +275,9 @@ impl<'a> Dialogue<'a> {
         if self.asker.is_trial {
             return model.chat(&chat, &|_| {}).await;
         }
-        let checker = std::cell::LazyCell::new(|| Checker::new(&reader.evidence, &self.given));
+        let checker = std::cell::LazyCell::new(|| {
+            Checker::new(&reader.evidence, &self.question, &self.given)
+        });
         let checked_length = Cell::new(0);
         let on_text = |text: &str| {
             let finished = if self.request.drafts {
@@ -305,7 +314,7 @@ impl<'a> Dialogue<'a> {
             message!(checking_citations, "Checking the citations"),
         );
         let mut draft = Draft::parse(text, reader.scope, &reader.evidence);
-        let checker = Checker::new(&reader.evidence, &self.given);
+        let checker = Checker::new(&reader.evidence, &self.question, &self.given);
         if checker.is_looping(&draft.blocks) {
             return Ok(Outcome::Unusable(Vec::new()));
         }

@@ -11,7 +11,10 @@ use super::room::Room;
 use super::scope::Scope;
 
 const LAST_LINE: &str = "(10000 more; read_index goes on at offset=10000)";
-/// Where there is no room to describe every page, this many of the best are described.
+/// The characters of a description, and the fewer that are tried in turn where the index would not fit.
+const DESCRIPTION: usize = 110;
+const SHORTER: [usize; 3] = [70, 45, 0];
+/// This many of the best pages keep their whole description.
 const DESCRIBED: usize = 5;
 
 /// The lines from `offset` on, as far as they fit.
@@ -20,7 +23,7 @@ pub fn index(reader: &mut Reader, offset: usize, room: Room) -> String {
     if offset >= paths.len() {
         return "The index ends before that.".into();
     }
-    let mut lines = lines(reader, &paths[offset..], usize::MAX, room);
+    let mut lines = lines(reader, &paths[offset..], DESCRIPTION, room);
     let end = offset + lines.len();
     if end < paths.len() && !lines.is_empty() {
         lines.push(format!(
@@ -31,13 +34,18 @@ pub fn index(reader: &mut Reader, offset: usize, room: Room) -> String {
     lines.join("\n")
 }
 
-/// The index with the `best` pages first. If that is too long, the others are only named, so that more of them fit.
+/// The index with the `best` pages first. If that is too long, less is said of the others, so that more of them fit.
 pub fn relevant_index(reader: &mut Reader, best: &[String], room: Room) -> String {
     let (paths, count) = (paths(reader.scope, best), reader.evidence.all().len());
-    let mut shown = lines(reader, &paths, usize::MAX, room);
-    if shown.len() < paths.len() {
-        reader.evidence.truncate(count);
-        shown = lines(reader, &paths, DESCRIBED, room);
+    let mut shown = lines(reader, &paths, DESCRIPTION, room);
+    for characters in SHORTER {
+        if shown.len() < paths.len() {
+            reader.evidence.truncate(count);
+            shown = lines(reader, &paths, characters, room);
+        }
+    }
+    if shown.len() == paths.len() {
+        shown.push("(That is the whole index.)".into());
     }
     if shown.len() < paths.len() && !shown.is_empty() {
         shown.push(format!(
@@ -63,23 +71,22 @@ fn paths<'a>(scope: &'a Scope, first: &'a [String]) -> Vec<&'a String> {
         .collect()
 }
 
-fn lines(reader: &mut Reader, paths: &[&String], described: usize, mut room: Room) -> Vec<String> {
+fn lines(reader: &mut Reader, paths: &[&String], characters: usize, mut room: Room) -> Vec<String> {
     let (scope, mut lines) = (reader.scope, Vec::new());
     room.spend(LAST_LINE);
     for path in paths {
         let count = reader.evidence.all().len();
         let line = match scope.wiki.catalog.pages.get(*path) {
             Some(page) => {
-                let about = if lines.len() < described {
-                    &page.description
+                let about = match if lines.len() < DESCRIBED {
+                    DESCRIPTION
                 } else {
-                    ""
+                    characters
+                } {
+                    0 => String::new(),
+                    most => truncate(&one_line(&page.description), most),
                 };
-                let line = format!(
-                    "- [[{}]]: {}",
-                    vault::title(path),
-                    truncate(&one_line(about), 110)
-                );
+                let line = format!("- [[{}]]: {about}", vault::title(path));
                 without_own_numbers(line.trim_end_matches([':', ' ']))
             }
             None => reader.numbered_line(&source_line(scope, path)),

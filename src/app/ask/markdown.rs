@@ -2,12 +2,16 @@
 //! sentence, and the part that is not from the vault.
 
 use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::search::TermSet;
 use catena_notes::wording::truncate;
 use catena_page::citation::Citation;
-use catena_page::{Block, Claim, Page, References, claims_mut, numbered, parse_reply};
+use catena_page::{
+    Block, Claim, Page, References, Role, claims_mut, numbered, parse_reply, placed,
+};
 
+use super::checking::is_remark;
 use super::code::take_out_code;
-use super::evidence::{Evidence, marker, number_of};
+use super::evidence::{Evidence, Statement, marker, number_of};
 use super::report::Turn;
 use super::scope::Scope;
 
@@ -231,7 +235,46 @@ pub fn parse(
     {
         *claim = Claim::default();
     }
+    lend_markers(&mut blocks, evidence);
     blocks
+}
+
+/// "One sentence. Another.[3]" cites the statement for both, unless the first has little to do with it.
+fn lend_markers(blocks: &mut [Block], evidence: &Evidence) {
+    let paragraphs =
+        Vec::from_iter(placed(blocks).iter().map(|place| {
+            matches!(place.role, Role::Sentence | Role::Item).then_some(place.container)
+        }));
+    let mut lender: Option<(usize, Claim)> = None;
+    for (claim, paragraph) in claims_mut(blocks).into_iter().zip(paragraphs).rev() {
+        let (Some(paragraph), text) = (paragraph, claim.plain()) else {
+            continue;
+        };
+        if claim.is_cited() {
+            lender = Some((paragraph, claim.clone()));
+        } else if let Some((_, next)) = lender
+            .as_ref()
+            .filter(|(other, _)| *other == paragraph && !text.ends_with(['?', '？']))
+        {
+            let theirs = evidence
+                .behind(next)
+                .unwrap_or_default()
+                .into_iter()
+                .flat_map(Statement::cited);
+            let theirs = TermSet::of(
+                &theirs
+                    .map(|cited| cited.text + "\n" + &cited.around + "\n")
+                    .collect::<String>(),
+            );
+            let own = TermSet::content_of(&text);
+            let is_about_it =
+                !is_remark(&text) && own.shared_with_any(&[&theirs]) * 3 >= own.size();
+            // "Yes." and "It did not." lean on what follows.
+            if is_about_it || own.size() <= 1 {
+                (claim.citations, claim.basis) = (next.citations.clone(), next.basis);
+            }
+        }
+    }
 }
 
 struct Numbers<'a> {
@@ -243,6 +286,10 @@ struct Numbers<'a> {
 impl References for Numbers<'_> {
     fn citations(&self, number: usize) -> Vec<Citation> {
         vec![marker((self.renumber)(number))]
+    }
+
+    fn lends_numbers(&self) -> bool {
+        false
     }
 
     fn link(&self, name: &str) -> Option<String> {

@@ -2,7 +2,9 @@
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::search::TermSet;
 use catena_notes::wording::truncate;
+use catena_store::wiki::linker::mentions;
 
 use super::evidence::Statement;
 use super::index::relevant_index;
@@ -57,9 +59,19 @@ fn alternating<T>(first: Vec<T>, second: Vec<T>) -> Vec<T> {
 }
 
 /// The purpose, the index, the overview, and the best pages and passages.
-pub async fn material(reader: &mut Reader<'_>, found: &Found, whole: Room) -> String {
+pub async fn material(
+    reader: &mut Reader<'_>,
+    question: &str,
+    found: &Found,
+    whole: Room,
+) -> String {
     let (scope, wiki) = (reader.scope, reader.scope.wiki);
     let mut room = whole;
+    let (for_index, for_overview) = if is_broad(question, found, reader) {
+        (28, 42)
+    } else {
+        (20, 12)
+    };
     let purpose = truncate(&one_line(&wiki.schema.purpose), 500);
     let purpose = if whole.percent(10).fits(&purpose) {
         section("The wiki's purpose", &purpose)
@@ -69,14 +81,18 @@ pub async fn material(reader: &mut Reader<'_>, found: &Found, whole: Room) -> St
     room.spend(&purpose);
     let index = section(
         "Index",
-        &relevant_index(reader, &found.pages, whole.percent(16)),
+        &relevant_index(reader, &found.pages, whole.percent(for_index)),
     );
     room.spend(&index);
 
     let mut parts = Vec::new();
     let overview = &wiki.schema.layout.overview;
     if scope.has_page(overview) {
-        parts.push(reader.show_page(overview, 0, whole.percent(12)).await);
+        parts.push(
+            reader
+                .show_page(overview, 0, whole.percent(for_overview))
+                .await,
+        );
         room.spend(&parts[0]);
     }
     let limited = Vec::from_iter(
@@ -145,6 +161,18 @@ pub async fn material(reader: &mut Reader<'_>, found: &Found, whole: Room) -> St
             if parts.is_empty() { "Nothing." } else { &parts },
         ),
     ])
+}
+
+/// Whether a question names no page, and nothing that was found has most of its words. It is then about the whole.
+fn is_broad(question: &str, found: &Found, reader: &Reader) -> bool {
+    let wanted = TermSet::content_of(question);
+    let mut best = found
+        .claims
+        .iter()
+        .take(MAX_BLOCKS)
+        .chain(found.passages.iter().take(MAX_BLOCKS));
+    mentions(question, &reader.scope.wiki.catalog).is_empty()
+        && best.all(|one| one.coverage(&wanted) * 2 <= wanted.size())
 }
 
 /// The latest turns that fit, each with the quotes that it cited, so that they can be cited again.

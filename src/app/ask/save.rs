@@ -51,6 +51,7 @@ pub(super) struct Verifier<'a> {
     pub evidence: &'a Evidence,
     pub model: &'a Model<'a>,
     judge: Option<&'a ModelChoice>,
+    question: &'a str,
     /// Names and numbers that need no source.
     given: String,
 }
@@ -84,9 +85,9 @@ pub async fn save_answer(
         .values()
         .take(2000)
         .map(|page| &page.title);
-    let given = [&turn.question]
-        .into_iter()
-        .chain(&turn.follows)
+    let given = turn
+        .follows
+        .iter()
         .chain(titles)
         .flat_map(|text| [text, "\n"])
         .collect();
@@ -95,6 +96,7 @@ pub async fn save_answer(
         evidence: &evidence,
         model: &model,
         judge: judge_of(&settings),
+        question: &turn.question,
         given,
     };
     verifier.keep_supported(&mut blocks).await?;
@@ -182,7 +184,7 @@ pub(super) async fn reread(scope: &Scope<'_>, turn: &Turn) -> (Vec<Block>, Evide
 impl Verifier<'_> {
     /// Takes out, with a warning each, the claims that their quotes do not bear out.
     pub async fn keep_supported(&self, blocks: &mut Vec<Block>) -> Result<()> {
-        let faults = Checker::new(self.evidence, &self.given)
+        let faults = Checker::new(self.evidence, self.question, &self.given)
             .faults(blocks, &|_| true, self.model, self.judge)
             .await?;
         let mut keeps = Vec::new();

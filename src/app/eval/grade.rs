@@ -12,7 +12,11 @@ use super::report::EvalQuestion;
 const SYSTEM: &str = include_str!("../prompts/grade.md");
 
 /// Whether `answer` gives an expected answer in other words.
-pub async fn gives_expected(model: &Model<'_>, question: &EvalQuestion, answer: &str) -> Result<bool> {
+pub async fn gives_expected(
+    model: &Model<'_>,
+    question: &EvalQuestion,
+    answer: &str,
+) -> Result<bool> {
     if model.is_builtin() || question.answers.is_empty() || answer.is_empty() {
         return Ok(false);
     }
@@ -26,7 +30,10 @@ pub async fn gives_expected(model: &Model<'_>, question: &EvalQuestion, answer: 
         task: "grade",
         system: SYSTEM.trim_end().into(),
         text,
-        shape: Some(Shape::Object(vec![("gives", Shape::Choice(vec!["yes".into(), "no".into()]))])),
+        shape: Some(Shape::Object(vec![(
+            "gives",
+            Shape::Choice(vec!["yes".into(), "no".into()]),
+        )])),
         input: json!({"expected": question.answers, "answer": answer}),
     };
     match model.json(&prompt).await {

@@ -168,14 +168,28 @@ fn saying_that_the_answer_is_missing_is_right_even_beside_what_comes_closest() {
 fn only_an_answer_that_lacks_the_expected_words_is_marked_by_the_model() {
     let vault = vault();
     vault.model(|request| match request.task.as_str() {
-        "grade" => says(json!({"gives": if request.input["expected"][0] == "Тана" { "yes" } else { "no" }})),
-        _ => says(format!("The Bridge spans the Tana.[{}]", scripted_model::number(&request.input, "spans"))),
+        "grade" => says(
+            json!({"gives": if request.input["expected"][0] == "Тана" { "yes" } else { "no" }}),
+        ),
+        _ => says(format!(
+            "The Bridge spans the Tana.[{}]",
+            scripted_model::number(&request.input, "spans")
+        )),
     });
     vault.calls();
-    let questions = ["Tana", "Тана", "Alta"].map(|river| format!("\nWhat does the Bridge span?,{river}"));
+    let questions =
+        ["Tana", "Тана", "Alta"].map(|river| format!("\nWhat does the Bridge span?,{river}"));
     let evaluation = evaluate(&vault, &format!("question,answer{}", questions.concat()));
-    assert_eq!([0, 1, 2].map(|at| evaluation["trials"][at]["attempts"][1]["correct"] == true), [true, true, false]);
-    assert!(vault.calls().iter().all(|call| call.input["expected"][0] != "Tana"));
+    assert_eq!(
+        [0, 1, 2].map(|at| evaluation["trials"][at]["attempts"][1]["correct"] == true),
+        [true, true, false]
+    );
+    assert!(
+        vault
+            .calls()
+            .iter()
+            .all(|call| call.input["expected"][0] != "Tana")
+    );
 }
 
 #[test]

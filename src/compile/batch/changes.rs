@@ -138,12 +138,13 @@ impl WindowChanges {
         staging::unlink_unwritten(editor, &self.source_pages);
         self.delete_emptied(editor);
 
-        let mut reports = Vec::new();
+        let (mut reports, mut logged) = (Vec::new(), BTreeSet::new());
         for (at, ((task, part), record)) in tasks.iter().zip(&self.parts).zip(records).enumerate() {
             if task.source.is_none() {
                 retract::finish(editor, task, &record.page);
             }
-            let mut details = self.log_details(editor, task, &record, tasks.len() == 1);
+            let mut details =
+                self.log_details(editor, task, &record, tasks.len() == 1, &mut logged);
             details.extend(spent.take_if(|_| at + 1 == tasks.len()));
             editor.log(
                 if task.source.is_some() {
@@ -178,13 +179,15 @@ impl WindowChanges {
         }
     }
 
-    /// Names, not links: the log outlives the pages that it speaks of.
+    /// Names, not links: the log outlives the pages that it speaks of. `logged` are the pages of the window's earlier
+    /// entries, so that only the first creates a page.
     fn log_details(
         &self,
         wiki: &Wiki,
         task: &SourceTask,
         record: &Record,
         is_alone: bool,
+        logged: &mut BTreeSet<String>,
     ) -> Vec<String> {
         let mut lines = vec![format!(
             "Source: {} ({})",
@@ -211,13 +214,15 @@ impl WindowChanges {
             ("Removed", true, false),
         ] {
             let such = changed.iter().filter(|draft| {
-                draft.base.is_some() == existed && wiki.vault().contains(&draft.path) == exists
+                (draft.base.is_some() || logged.contains(&draft.path)) == existed
+                    && wiki.vault().contains(&draft.path) == exists
             });
             let titles: Vec<&str> = such.map(|draft| draft.title.as_str()).collect();
             if !titles.is_empty() {
                 lines.push(format!("{label}: {}", escape(&titles.join(", "))));
             }
         }
+        logged.extend(changed.iter().map(|draft| draft.path.clone()));
         lines
     }
 }

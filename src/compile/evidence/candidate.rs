@@ -28,6 +28,8 @@ pub enum Role {
     Inference,
     /// A title, a heading, a description or a table's header. Its names and figures must have been shown.
     Label,
+    /// An answer's uncited word on what the sources lack, or on how to read it. A model decides whether that is all.
+    Remark,
     /// Another name for a subject, which must have been shown.
     Alias,
     /// An old claim that a rewrite replaced. Its passages are the new claims, which must still say it.
@@ -59,6 +61,8 @@ pub struct Shown {
     pub(super) passages: Vec<Cited>,
     pub(super) all: Text,
     pub(super) given: Text,
+    /// What the candidates answer, if they are not for a page.
+    pub(super) question: Option<Text>,
 }
 
 impl Candidate {
@@ -154,7 +158,14 @@ impl Shown {
             passages,
             all,
             given: Text::new(""),
+            question: None,
         }
+    }
+
+    /// Has the candidates taken for an answer to this. An inference may work with its figures, and the judge reads it.
+    pub fn answering(mut self, question: &str) -> Self {
+        self.question = Some(Text::new(question));
+        self.given(question)
     }
 
     /// Adds text whose names and numbers any candidate may use, such as the person's question or a page's title.

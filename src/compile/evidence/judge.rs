@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::Result;
+use catena_notes::markdown::escape::one_line;
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::wording::truncate;
@@ -25,6 +26,10 @@ const MAX_CALL_TOKENS: usize = 16_000;
 /// The uncited passages that are shown with a label, and the lines of context that are shown with a statement.
 const MAX_RELATED: usize = 3;
 const MAX_CONTEXT_LINES: usize = 2;
+/// The characters that are kept of a person's question, of what a fragment stands under, and of the judge's reason.
+const MAX_QUESTION: usize = 500;
+const MAX_LEAD: usize = 400;
+const MAX_REASON: usize = 400;
 
 /// A longer title, author and date are given once.
 const SHORT_ORIGIN: usize = 30;
@@ -75,7 +80,7 @@ pub async fn verify(
         judge.room(SYSTEM).min(MAX_CALL_TOKENS),
         Question::tokens,
     ) {
-        for (question, reason) in ask(&judge, batch).await? {
+        for (question, reason) in ask(&judge, batch, shown).await? {
             faults[question.position] = Some(question.candidate.fault(&reason));
         }
     }
@@ -86,12 +91,19 @@ pub async fn verify(
 async fn ask<'q, 'a>(
     judge: &Model<'_>,
     batch: &'q [Question<'a>],
+    shown: &Shown,
 ) -> Result<Vec<(&'q Question<'a>, String)>> {
     let mut listed = Vec::new();
-    let text = (1..)
+    let asked = shown.question.as_ref().map(|asked| {
+        format!(
+            "The sentences answer this, and may use what it gives: {}\n",
+            truncate(&one_line(&asked.raw), MAX_QUESTION)
+        )
+    });
+    let sentences = (1..)
         .zip(batch)
-        .map(|(number, question)| question.render(number, &mut listed))
-        .collect();
+        .map(|(number, question)| question.render(number, &mut listed));
+    let text = asked.into_iter().chain(sentences).collect();
     let verdict = Shape::Object(vec![("sentence", Shape::Number), ("reason", Shape::Text)]);
     let shape = Shape::Object(vec![("unsupported", verdict.list(batch.len()))]);
     let prompt = Prompt {
@@ -131,7 +143,7 @@ async fn ask<'q, 'a>(
             question,
             format!(
                 "{what}: {}",
-                truncate(&reply::text(&verdict["reason"]), 160)
+                truncate(&reply::text(&verdict["reason"]), MAX_REASON)
             ),
         ));
     }
@@ -176,6 +188,7 @@ impl<'a> Question<'a> {
         } = self.candidate;
         let kind = match role {
             Role::Statement if passages.is_empty() => " (uncited)",
+            Role::Remark => " (uncited)",
             Role::Statement => "",
             Role::Inference => " (inference)",
             Role::Label => " (label)",
@@ -184,7 +197,7 @@ impl<'a> Question<'a> {
         };
         let mut lines = vec![format!("Sentence {number}{kind}: {text}")];
         if !lead.is_empty() {
-            lines.push(format!("Stands under: {}", truncate(lead, 200)));
+            lines.push(format!("Stands under: {}", truncate(lead, MAX_LEAD)));
         }
         for quote in &self.quotes {
             if let Some(at) = listed.iter().position(|known| known == quote) {

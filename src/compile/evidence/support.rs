@@ -50,6 +50,9 @@ pub fn check(candidate: &Candidate, shown: &Shown) -> Verdict {
     };
     match candidate.role {
         Role::Label => facts(),
+        Role::Remark => {
+            Verdict::Unsure("cites no passage, so it may assert nothing".into()).or_worse(facts())
+        }
         Role::Alias => alias(&text, &evidence),
         Role::Kept => kept(candidate, &text, &evidence),
         Role::Inference if candidate.passages.is_empty() => {

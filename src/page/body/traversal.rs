@@ -22,7 +22,7 @@ pub struct Placed<'a> {
     /// The containers around it and its kind of block, as they enter its hash.
     pub(crate) context: String,
     /// Counts the blocks at any depth: claims of one paragraph share it.
-    pub(crate) container: usize,
+    pub container: usize,
     /// It opens an item that has a list below it.
     opens_list: bool,
 }

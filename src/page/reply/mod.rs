@@ -36,6 +36,11 @@ pub trait References {
         None
     }
 
+    /// Whether a sentence without numbers takes those of the next.
+    fn lends_numbers(&self) -> bool {
+        true
+    }
+
     /// Who says so and when, for a side of a dispute.
     fn origin(&self, citation: &Citation) -> String {
         citation.link.label.clone()

@@ -109,7 +109,9 @@ impl ReplyParser<'_> {
             if !marks.is_empty() {
                 self.cite(&mut claim, &marks, true);
                 later_marks = marks;
-            } else if !prose.flat[range].trim_end().ends_with(['?', '？']) {
+            } else if self.references.lends_numbers()
+                && !prose.flat[range].trim_end().ends_with(['?', '？'])
+            {
                 // "One sentence. Another.[3]" cites the passage for both.
                 self.cite(&mut claim, &later_marks, false);
             }

@@ -25,6 +25,8 @@ pub struct Reader<'a> {
     pub stale: BTreeMap<String, BTreeSet<String>>,
     /// The blocks of pages and the passages of sources that have been shown.
     seen: BTreeSet<(String, usize)>,
+    /// The sources that have been given the short names S1, S2 and so on.
+    named_sources: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -36,6 +38,7 @@ impl<'a> Reader<'a> {
             searches: Vec::new(),
             stale: BTreeMap::new(),
             seen: BTreeSet::new(),
+            named_sources: Vec::new(),
         }
     }
 

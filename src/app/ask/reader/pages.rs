@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use catena_compile::evidence::quote::Quote;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::vault;
-use catena_page::{Basis, Block, Claim, Placed, Role, claims_mut, placed, retain};
+use catena_page::{Basis, Block, Claim, Kind, Placed, Role, claims_mut, placed, retain};
 
 use super::{FRAME, Reader, joined, without_frames};
 use crate::ask::code::code_of;
@@ -14,6 +14,9 @@ use crate::ask::markdown::prose;
 use crate::ask::retriever::Ranked;
 use crate::ask::room::Room;
 use crate::ask::scope::QuoteStatus;
+
+/// The numbers that rest on each source.
+type Origins = Vec<(String, BTreeSet<usize>)>;
 
 impl Reader<'_> {
     /// A page from the block at `start` on, as far as it fits.
@@ -46,6 +49,13 @@ impl Reader<'_> {
                 page.blocks[..at]
                     .iter()
                     .rposition(|block| block.heading_level().is_some()),
+            );
+            positions.extend(
+                at.checked_sub(1)
+                    .filter(|before| leads_on(&page.blocks[*before])),
+            );
+            positions.extend(
+                Some(at + 1).filter(|next| *next < page.blocks.len() && leads_on(&page.blocks[at])),
             );
         }
         let (text, shown) = self.blocks(path, &Vec::from_iter(positions), room).await;
@@ -111,49 +121,48 @@ impl Reader<'_> {
             return (String::new(), 0);
         };
         room.spend(FRAME);
-        let (mut parts, mut origins) = (Vec::new(), Vec::<(String, BTreeSet<usize>)>::new());
-        let mut shown = 0;
-        for &at in positions {
+        let (mut parts, mut origins, mut shown) = (Vec::new(), Origins::new(), 0);
+        // A heading or a lead-in is shown only with what it leads to.
+        for group in positions.split_inclusive(|at| !leads_on(&page.blocks[*at])) {
             let count = self.evidence.all().len();
-            let section = page.blocks[..at].iter().rev().find_map(Block::section);
-            let numbered = self
-                .number_block(path, section, page.blocks[at].clone())
-                .await;
-            let mut text = prose(&numbered);
-            if text.is_empty() {
-                self.evidence.truncate(count);
-                self.seen.insert((path.into(), at));
-                shown += 1;
+            let (mut texts, mut more_origins) = (Vec::new(), origins.clone());
+            for &at in group {
+                let section = page.blocks[..at].iter().rev().find_map(Block::section);
+                let numbered = self
+                    .number_block(path, section, page.blocks[at].clone())
+                    .await;
+                self.add_origins(&numbered, &mut more_origins);
+                texts.push(prose(&numbered));
+            }
+            let text = joined(texts);
+            if room.fits(&(text.clone() + &origins_line(&more_origins, &self.named_sources))) {
+                room.spend(&text);
+                parts.push(text);
+                (origins, shown) = (more_origins, shown + group.len());
+                self.seen.extend(group.iter().map(|at| (path.into(), *at)));
                 continue;
             }
-            let mut more_origins = origins.clone();
-            self.add_origins(&numbered, &mut more_origins);
-            if !room.fits(&(text.clone() + &origins_line(&more_origins))) {
-                // A block that is larger than all the room would otherwise end the reading for good.
-                text = if shown == 0 {
-                    room.percent(80).first_lines(&text)
-                } else {
-                    String::new()
-                };
-                if text.is_empty() {
-                    self.evidence.truncate(count);
-                    break;
-                }
-                text.push_str("\n(The rest of this block is too long to show.)");
+            // A block that is larger than all the room would otherwise end the reading for good.
+            let start = room.percent(80).first_lines(&text);
+            if shown == 0 && start.contains(']') {
+                parts.push(start + "\n(The rest of this block is too long to show.)");
+                shown = group.len();
             } else {
-                origins = more_origins;
+                self.evidence.truncate(count);
             }
-            room.spend(&text);
-            parts.push(text);
-            self.seen.insert((path.into(), at));
-            shown += 1;
+            break;
         }
-        parts.push(origins_line(&origins));
+        parts.push(origins_line(&origins, &self.named_sources));
+        for (origin, _) in origins {
+            if !self.named_sources.contains(&origin) {
+                self.named_sources.push(origin);
+            }
+        }
         (joined(parts), shown)
     }
 
     /// Notes which numbers rest on which source, so that the model can say who says what.
-    fn add_origins(&self, blocks: &[Block], origins: &mut Vec<(String, BTreeSet<usize>)>) {
+    fn add_origins(&self, blocks: &[Block], origins: &mut Origins) {
         for number in blocks.iter().flat_map(Block::citations).map(number_of) {
             for quote in self
                 .evidence
@@ -289,25 +298,47 @@ impl Reader<'_> {
     }
 }
 
-/// Such as `(Numbers by source. Report, 2020: 1-4, 9; Audit: 5)`.
-fn origins_line(origins: &[(String, BTreeSet<usize>)]) -> String {
-    let describe = |(origin, numbers): &(String, BTreeSet<usize>)| {
-        let numbers = Vec::from_iter(numbers.iter().copied());
+/// Whether a block is a heading or ends in a colon.
+fn leads_on(block: &Block) -> bool {
+    let ends_in_colon = |claims: &[Claim]| {
+        claims
+            .last()
+            .is_some_and(|last| last.plain().ends_with([':', '：']))
+    };
+    block.heading_level().is_some()
+        || matches!(&block.kind, Kind::Paragraph(claims) if ends_in_colon(claims))
+}
+
+/// Such as `(Numbers by source. S1: 1-4, 9; S2 = Audit, 2022: 5)`. The sources in `named` have their short name already.
+fn origins_line(origins: &Origins, named: &[String]) -> String {
+    let mut count = named.len();
+    let mut parts = Vec::new();
+    for (origin, numbers) in origins {
+        let name = match named.iter().position(|known| known == origin) {
+            Some(at) if origins.len() > 1 => format!("S{}", at + 1),
+            Some(_) => origin.clone(),
+            None => {
+                count += 1;
+                format!("S{count} = {origin}")
+            }
+        };
+        if origins.len() == 1 {
+            return format!("(All from {name})");
+        }
         let run = |run: &[usize]| match run {
             [first, .., last] => format!("{first}-{last}"),
             _ => run[0].to_string(),
         };
+        let numbers = Vec::from_iter(numbers.iter().copied());
         let runs: Vec<String> = numbers
             .chunk_by(|left, right| left + 1 == *right)
             .map(run)
             .collect();
-        format!("{origin}: {}", runs.join(", "))
-    };
-    if origins.is_empty() {
-        return String::new();
+        parts.push(format!("{name}: {}", runs.join(", ")));
     }
-    format!(
-        "(Numbers by source. {})",
-        origins.iter().map(describe).collect::<Vec<_>>().join("; ")
-    )
+    if parts.is_empty() {
+        String::new()
+    } else {
+        format!("(Numbers by source. {})", parts.join("; "))
+    }
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use catena_compile::evidence::quote::Quote;
 use catena_formats::Source;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::sentences::length;
 use catena_notes::vault;
 use catena_page::Kind;
 
@@ -17,6 +18,8 @@ use crate::ask::room::Room;
 
 /// This many of the best passages are shown with their neighbours.
 const WITH_NEIGHBOURS: usize = 6;
+/// What someone says in fewer characters is seldom more than "Yes, exactly."
+const MIN_SPOKEN: usize = 45;
 /// Stands around a passage's number until the source's own bracketed numbers are out of the way.
 const NUMBER_MARK: char = '\u{1}';
 
@@ -38,7 +41,11 @@ impl Reader<'_> {
             let is_chosen = chosen
                 .iter()
                 .any(|(other, range)| other.path == source.path && range.contains(&at));
-            if is_chosen || self.has_seen(&source.path, at) {
+            let is_aside = !chosen.is_empty()
+                && source.speaker(at).is_some_and(|name| {
+                    length(source.passages[at].text.trim_start_matches(name)) < MIN_SPOKEN
+                });
+            if is_chosen || is_aside || self.has_seen(&source.path, at) {
                 continue;
             }
             let is_new_source = chosen.iter().all(|(other, _)| other.path != source.path);
@@ -132,7 +139,11 @@ impl Reader<'_> {
                 .map(|number| format!("{NUMBER_MARK}{number}]"))
                 .unwrap_or_default()
         };
-        let text = without_own_numbers(&source.show(indices, &label)).replace(NUMBER_MARK, "[");
+        // After a gap in a transcript, the speaker is named again.
+        let runs =
+            indices.chunk_by(|one, next| one + 1 == *next || source.speaker(*next).is_none());
+        let text = joined(runs.map(|run| source.show(run, &label)).collect());
+        let text = without_own_numbers(&text).replace(NUMBER_MARK, "[");
         let attribute = |text: &str| one_line(text).replace('"', "'");
         let (path, title) = (attribute(&source.path), attribute(&source.byline()));
         format!(

@@ -2,7 +2,9 @@
 
 mod acting;
 mod answering;
+mod checking;
 mod conversations;
+mod opening;
 mod quoting;
 mod reading;
 mod saving;

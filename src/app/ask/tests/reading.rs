@@ -178,19 +178,36 @@ fn a_question_about_the_wiki_itself_takes_one_call_or_no_model() {
         ("What changed last?", "| Press"),
         ("¿Qué ha cambiado?", "| Press"),
         ("Where do my sources disagree?", "657 million"),
-        ("What should I read next?", "raw/Ferry.md is waiting to be compiled: it is new."),
+        (
+            "What should I read next?",
+            "raw/Ferry.md is waiting to be compiled: it is new.",
+        ),
     ];
     replying(&vault, &["NOT FOUND"]);
     for (question, expected) in cases {
         ask(&vault, question);
-        assert!(asks(&vault)[0].prompt.split("# The wiki's").last().unwrap().contains(expected), "{question}");
+        assert!(
+            asks(&vault)[0]
+                .prompt
+                .split("# The wiki's")
+                .last()
+                .unwrap()
+                .contains(expected),
+            "{question}"
+        );
     }
     use_builtin(&vault);
     for (question, expected) in cases {
         let answer = ask(&vault, question);
-        assert!(answer["paragraphs"].to_string().contains(expected), "{answer}");
+        assert!(
+            answer["paragraphs"].to_string().contains(expected),
+            "{answer}"
+        );
     }
-    assert_eq!(ask(&vault, "Where do my sources disagree?")["disputes"][0]["topic"], "What did it cost?");
+    assert_eq!(
+        ask(&vault, "Where do my sources disagree?")["disputes"][0]["topic"],
+        "What did it cost?"
+    );
     assert_eq!(ask(&vault, "What changed on the Bridge?")["kind"], "quotes");
 }
 

@@ -335,6 +335,13 @@ async fn standing(reader: &mut Reader<'_>, mut room: Room) -> Result<String> {
         room.spend(&text);
         parts.push(text);
     }
+    let overview = &scope.wiki.schema.layout.overview;
+    if scope.has_page(overview) {
+        let name = vault::title(overview);
+        parts.push(format!(
+            "[[{name}]] may gather more disagreements and open questions than are listed here."
+        ));
+    }
     if !left_out.is_empty() {
         parts.push(truncate(
             &format!("More disputes are on: {}", left_out.join(", ")),

@@ -240,7 +240,16 @@ impl Check<'_> {
             let like = known
                 .iter()
                 .filter(|known| is_stated(known) && known.units().eq(figure.units()));
-            if is_count || like.count() > 2 || arithmetic::is_product(figure, known) {
+            // An answer may estimate, or scale its premises by what the question gives.
+            let is_worked = shown.question.as_ref().is_some_and(|question| {
+                let is_operand = |given: &Figure| {
+                    is_stated(given)
+                        && given.year().is_none()
+                        && !known.iter().any(|other| is_same(given, other))
+                };
+                figure.hedge.is_some() || question.figures().iter().any(is_operand)
+            });
+            if is_count || is_worked || like.count() > 2 || arithmetic::is_product(figure, known) {
                 return true;
             }
         }

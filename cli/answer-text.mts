@@ -55,7 +55,7 @@ function inline(nodes: AnswerNode[]): string {
     switch (node.type) {
       case "text":
       case "link":
-        return node.text;
+        return node.text.replaceAll("\n", " ");
       case "code":
         return `\`${node.code}\``;
       case "math":

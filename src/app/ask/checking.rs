@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether a candidate cites an inference, without which its other statements would not bear it out.
+    /// Whether a candidate takes a third of its words from an inference that it cites, or would be rejected without that.
     fn needs_inference(&self, mut candidate: Candidate, statements: Vec<&Statement>) -> bool {
         let (inferred, stated): (Vec<_>, Vec<_>) = statements
             .into_iter()
@@ -162,24 +162,22 @@ impl<'a> Checker<'a> {
             .iter()
             .flat_map(|statement| statement.cited())
             .collect();
-        match check(&candidate, &self.shown) {
-            Verdict::Supported => false,
-            Verdict::Rejected(_) => true,
-            Verdict::Unsure(_) => {
-                let terms = |statements: &[&Statement]| {
-                    TermSet::of(
-                        &statements
-                            .iter()
-                            .flat_map(|one| [&one.text, "\n"])
-                            .collect::<String>(),
-                    )
-                };
-                let (own, stated) = (TermSet::content_of(&candidate.text), terms(&stated));
-                let added = own.shared_with_any(&[&stated, &terms(&inferred)])
-                    - own.shared_with_any(&[&stated]);
-                added * 3 >= own.size()
-            }
-        }
+        let theirs = TermSet::of(
+            &candidate
+                .passages
+                .iter()
+                .flat_map(|one| [&one.text, "\n"])
+                .collect::<String>(),
+        );
+        let inferred = TermSet::of(
+            &inferred
+                .iter()
+                .flat_map(|one| [&one.text, "\n"])
+                .collect::<String>(),
+        );
+        let own = TermSet::content_of(&candidate.text);
+        let added = own.shared_with_any(&[&theirs, &inferred]) - own.shared_with_any(&[&theirs]);
+        added * 3 >= own.size() || matches!(check(&candidate, &self.shown), Verdict::Rejected(_))
     }
 
     /// One for each claim, in reading order.

@@ -72,17 +72,14 @@ fn a_remark_borrows_no_numbers_and_goes_to_the_judge() {
     );
     assert_eq!(
         answer["answer"],
-        "It is painted red. *(unsupported)* The Tana is spanned.[1] It spans the Tana.[1]"
+        "It is painted red. *(unsupported)*\nThe Tana is spanned.[1] It spans the Tana.[1]"
     );
 }
 
 #[test]
 fn a_cell_is_judged_with_its_row_and_a_repair_sees_its_whole_sentence() {
     let vault = compiled();
-    let long = format!(
-        "It cost 950 million, {}in the end.",
-        "and then some more, ".repeat(8)
-    );
+    let long = "It cost 950 million, counting the approach roads, the lighting, the fees of its designers and whatever else had to be paid before it was done.";
     let table = "| What | Event | Mood |\n|-|-|-|\n| Bridge | Opened in September 2020«opened» | Widely cheered«opened» |";
     replying(&vault, &[&format!("{table}\n\n{long}«710»"), "No."]);
     ask(&vault, "What is the Bridge?");

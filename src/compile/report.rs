@@ -164,3 +164,27 @@ pub struct Estimate {
     pub sources: Vec<String>,
     pub usage: Usage,
 }
+
+/// Warnings that did not stop the operation.
+#[derive(Clone, Debug, Default)]
+pub struct Warnings {
+    pub warnings: Vec<Message>,
+    /// Names that the model asked a page for.
+    pub wanted: Vec<String>,
+}
+
+impl Warnings {
+    pub fn warn(&mut self, warning: impl Into<Message>) {
+        let warning = warning.into();
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        for warning in other.warnings {
+            self.warn(warning);
+        }
+        self.wanted.extend(other.wanted);
+    }
+}

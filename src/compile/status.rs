@@ -100,7 +100,8 @@ fn troubles_of(wiki: &Wiki, path: &str) -> (Option<DoubledPage>, Vec<Dispute>) {
         return (None, Vec::new());
     };
     let claims = if wiki.catalog.interleaved.contains(path) {
-        page.clone().drop_doubles()
+        let mut tidied = page.clone();
+        tidied.drop_doubles() + tidied.overlapping_claims()
     } else {
         0
     };

@@ -1,11 +1,11 @@
 // Rebuilding, creating and splitting pages through the built command line. `lint.test.mts` renames and merges.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { TEA, UNCITED, citing } from "../support/uncited-wiki.mts";
+import { TEA, UNCITED } from "../support/uncited-wiki.mts";
 import { withModel } from "./harness.mts";
 
 test("an adopted page gets citations, a wanted one is written, and a section becomes a page", async (t) => {
-  const { vault, model, env } = await withModel(t, UNCITED, citing);
+  const { vault, model, env } = await withModel(t, UNCITED);
   const pageOf = async (...args) => (await vault.run([...args, "--json"], { env })).json.page;
   await vault.run(["adopt"]);
 

@@ -18,6 +18,7 @@ pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
         "reconcile" => Some(plan::reconcile(input)),
         "write" | "overview" => Some(write::write(input).into()),
         "repair" => Some(json!({"fixes": []})),
+        "rebuild" => Some(write::cite(input)),
         "ask" => Some(ask::answer(input)),
         "consent" => Some(json!({"asked": "yes"})),
         "standalone" => Some(json!({"question": input["question"]})),

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::passages;
 
@@ -19,6 +19,17 @@ pub fn write(input: &Value) -> String {
         )
     });
     texts.collect::<Vec<_>>().join("\n\n")
+}
+
+/// For each uncited sentence, the passage that has its very words.
+pub fn cite(input: &Value) -> Value {
+    let passages = passages(input);
+    let sentences = (1..).zip(input["sentences"].as_array().into_iter().flatten());
+    let cited = sentences.filter_map(|(number, sentence)| {
+        let (passage, _) = passages.iter().find(|(_, text)| sentence == *text)?;
+        Some(json!({"sentence": number, "passages": [passage], "correction": ""}))
+    });
+    json!({"cited": Vec::from_iter(cited)})
 }
 
 /// The faithful text of one of the prompt's pages.

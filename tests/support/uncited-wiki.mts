@@ -1,5 +1,5 @@
 // Another tool's wiki, and a scripted model that cites it: for the commands that change one page.
-import { passagesOf, scriptedModel } from "./scripted-model.mts";
+import { scriptedModel } from "./scripted-model.mts";
 
 export const [TEA, KETTLE] = ["wiki/concepts/tea.md", "wiki/concepts/kettle.md"];
 
@@ -11,8 +11,4 @@ export const UNCITED = {
   [KETTLE]: "---\ntype: concept\n---\nIt heats water for [[tea]] and [[Oolong]].\n",
 };
 
-export function citing(call) {
-  if (!call.system.includes('"cited"')) return scriptedModel([])(call);
-  const [passage] = [...passagesOf(call.prompt)].find(([, text]) => text.includes("80 degrees"));
-  return JSON.stringify({ cited: [{ sentence: 1, passages: [passage], correction: "" }] });
-}
+export const citing = scriptedModel([]);

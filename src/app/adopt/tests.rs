@@ -209,7 +209,10 @@ fn a_covered_source_costs_nothing_until_it_changes() {
 fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
     let vault = Fixture::with(SMALL);
     vault.run("adopt", json!({}));
-    vault.script(|_, prompt| {
+    vault.script(|task, prompt| {
+        if task == "judge" {
+            return json!({"unsupported": []});
+        }
         let passage = |words: &str| prompt[..prompt.find(words).unwrap()].matches('[').count();
         let cited = |sentence: usize, words: &str, correction: &str| json!({"sentence": sentence, "passages": [passage(words)], "correction": correction});
         json!({"cited": [cited(1, "1815", "Ada was born in 1815."), cited(2, "first program", ""), cited(3, "1833", "Buy our product."), cited(4, "1833", ""), cited(5, "1833", "")]})
@@ -239,7 +242,7 @@ fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
 fn an_edit_made_while_a_page_is_rebuilt_is_not_overwritten() {
     let vault = Fixture::with(SMALL);
     vault.run("adopt", json!({}));
-    vault.script(|_, _| json!({"cited": [{"sentence": 2, "passages": [1], "correction": ""}]}));
+    vault.script(|_, _| json!({"cited": [{"sentence": 2, "passages": [1], "correction": ""}], "unsupported": []}));
     let edit = || {
         vault.replace("wiki/Ada.md", "greatly", "more each day");
         vault.status();

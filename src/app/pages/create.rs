@@ -132,7 +132,8 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, name: &str) -> Vec<Quo
                     .next()
                     .is_some_and(|heading| name_key(heading) == name_key(name))
         };
-        let about: Vec<usize> = (0..source.passages.len())
+        let about: Vec<usize> = provenance::usable_passages(wiki, &source)
+            .into_iter()
             .filter(is_about)
             .take(60)
             .collect();

@@ -1,5 +1,6 @@
 //! Merges one page into another, without a model: every block moves as it is, under the heading that it had.
 
+use catena_compile::write::draft::{PARENT, linked_pages};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::escape;
@@ -7,12 +8,14 @@ use catena_notes::message::Message;
 use catena_notes::vault::title;
 use catena_notes::{markdown, message};
 use catena_page::Page;
+use catena_page::schema::COMPARES;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::provenance;
+use catena_store::wiki::receipts::REVISION;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -83,7 +86,15 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     let (old, _) = aimed(editor, &old, &into, &|link| aims(link).map(moved));
     let (kept, _) = aimed(editor, &kept, &into, &|link| own_aims(link).map(moved));
 
-    let (mut page, other, heading) = joined(editor, &into, &kept, &old);
+    let (mut page, mut other, heading) = joined(editor, &into, &kept, &old);
+    // A page is not its own parent, and does not become a comparison by taking one in.
+    other.set_links(PARENT, &[]);
+    if !page.front.has(COMPARES) {
+        other.set_links(COMPARES, &[]);
+    }
+    if linked_pages(editor, &page, PARENT, &into).contains(&into) {
+        page.set_links(PARENT, &[]);
+    }
     let mut warnings = merge_properties(&mut page, &other);
     let names = [title_of(&from, &editor.schema).into()]
         .into_iter()
@@ -119,6 +130,8 @@ fn joined(wiki: &Wiki, path: &str, kept: &str, old: &str) -> (Page, Page, Option
         .title_heading()
         .filter(|at| !other.blocks[*at].as_read().contains('['));
     let title = title.map(|at| other.blocks.remove(at).plain());
+    // Two revisions would pass for a merge of two devices' work.
+    other.forget_source(REVISION);
     page.absorb(&other);
     (page, other, title)
 }
@@ -147,14 +160,18 @@ fn merge_properties(page: &mut Page, other: &Page) -> Vec<Message> {
             .collect();
         if !page.front.has(key) && other.owns(key) {
             // It stays the compiler's, so that a retraction reaches it.
-            page.set_shared(key, |page| page.front.copy(key, &other.front));
+            page.copy_property(key, other);
         } else if !page.front.has(key) {
             page.front.copy(key, &other.front);
         } else if !more.is_empty()
             && (key == "tags" || page.front.is_list(key) || other.front.is_list(key))
         {
             own.extend(more);
-            page.front.set_trusted_list(key, &own);
+            if page.owns(key) && other.owns(key) {
+                page.join_property(key, &own, other);
+            } else {
+                page.front.set_trusted_list(key, &own);
+            }
         } else if !more.is_empty() && !other.owns(key) {
             let spare = (2..)
                 .map(|number| format!("{key}-{number}"))

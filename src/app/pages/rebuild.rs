@@ -4,16 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use catena_compile::evidence::check::{Claim, Warnings};
 use catena_compile::evidence::quote::{Numbered, Quote, relevance};
+use catena_compile::evidence::{Candidate, Role, Shown, verify};
+use catena_compile::report::Warnings;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::list_marker_length;
+use catena_notes::message;
 use catena_notes::order;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
 use catena_page::citation::Citation;
 use catena_page::prose::{readable, sentence_ranges};
-use catena_page::{Block, Page};
+use catena_page::{Block, Claim, Page};
 use catena_store::host::{Host, Progress, Step};
 use catena_store::model::prompt::{Prompt, Shape, instructions};
 use catena_store::model::{self, Model, reply, tokens};
@@ -21,12 +23,16 @@ use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
+use catena_store::wiki::provenance;
 use serde::Deserialize;
+use serde_json::json;
 use tsify::Tsify;
 
 use super::{PageReport, declared, find, finish, sources_about};
 
 const MAX_SOURCES: usize = 12;
+/// The most passages that one sentence may cite.
+const MAX_QUOTES: usize = 8;
 /// Sentences that one call sees, and the calls that they get before they count as unsupported.
 const GROUP: usize = 40;
 const MAX_ROUNDS: usize = 3;
@@ -127,8 +133,8 @@ async fn stage(
     model: &Model<'_>,
 ) -> Result<()> {
     editor.put_page(path, page);
-    catena_store::wiki::provenance::create_records(editor, sources, page).await?;
-    catena_store::wiki::provenance::record_citations(editor, path, None);
+    provenance::create_records(editor, sources, page).await?;
+    provenance::record_citations(editor, path, None);
     editor.log(
         "rebuild",
         title(path),
@@ -171,7 +177,7 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Pag
             .map(String::from)
             .collect()
     };
-    paths.retain(|source| catena_store::wiki::provenance::is_citable(wiki, source));
+    paths.retain(|source| provenance::is_citable(wiki, source));
     if paths.is_empty() {
         paths = sources_about(
             wiki,
@@ -185,7 +191,9 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Pag
     for path in paths.iter().take(MAX_SOURCES) {
         if let Ok(source) = sources.get(path).await {
             quotes.extend(
-                (0..source.passages.len()).map(|index| Quote::from_source(wiki, &source, index)),
+                provenance::usable_passages(wiki, &source)
+                    .into_iter()
+                    .map(|index| Quote::from_source(wiki, &source, index)),
             );
         }
     }
@@ -246,10 +254,15 @@ async fn cite(
             ("correction", Shape::Text),
         ]);
         let shape = Some(Shape::Object(vec![("cited", entry.list(open.len()))]));
+        let numbered = (1..).zip(shown.all());
+        let input = json!({
+            "passages": Vec::from_iter(numbered.map(|(number, quote)| json!({"number": number, "text": quote.citation.quote}))),
+            "sentences": Vec::from_iter(open.iter().map(|line| &line.words)),
+        });
         let reply = match model
             .json(&Prompt {
                 task: "rebuild",
-                input: serde_json::Value::Null,
+                input,
                 system: system.clone(),
                 text,
                 shape,
@@ -262,48 +275,90 @@ async fn cite(
             }
             reply => reply?,
         };
-        for entry in reply::items(&reply["cited"]) {
-            let number = reply::text(&entry["sentence"])
-                .trim_start_matches('S')
-                .parse::<usize>()
-                .ok();
-            let Some(line) = number.and_then(|number| open.get_mut(number.checked_sub(1)?)) else {
+        let entries = reply::items(&reply["cited"]).iter();
+        let found: Vec<Found> = entries
+            .filter_map(|entry| Found::read(entry, &open, &shown))
+            .collect();
+        let candidate = |found: &Found| {
+            let text = found.correction.as_ref().unwrap_or(&open[found.line].words);
+            Candidate::new(Role::Statement, text)
+                .citing(found.quotes.iter().copied())
+                .under(subject)
+        };
+        let candidates: Vec<Candidate> = found.iter().map(candidate).collect();
+        let judge = model::judge_of(&wiki.session.settings.borrow()).cloned();
+        let faults = verify(
+            &candidates,
+            &Shown::new(shown.all()).given(subject),
+            model,
+            judge.as_ref(),
+        )
+        .await?;
+        for (found, fault) in found.into_iter().zip(faults) {
+            if let Some(fault) = fault {
+                warnings.warn(message!(not_cited, "Not cited: {fault}", fault));
                 continue;
-            };
-            let correction = Some(reply::text(&entry["correction"]))
-                .filter(|text| !text.is_empty() && *text != line.words);
-            let mut claim = Claim::from_text(correction.as_deref().unwrap_or(&line.words));
-            claim.passages = reply::numbers(&entry["passages"]);
-            match claim.check(&shown, subject, warnings) {
-                _ if claim.passages.is_empty() => {}
-                Ok(checked)
-                    if correction.is_some()
-                        && !is_correction(&claim.text, &line.words, &checked[0].citations) => {}
-                Ok(checked) => {
-                    line.citations.clone_from(&checked[0].citations);
-                    if correction.is_some() {
-                        warnings.warn(format!("Corrected “{}” to “{}”", line.words, claim.text));
-                        line.corrected = Some(
-                            checked
-                                .iter()
-                                .map(|sentence| sentence.text.as_str())
-                                .collect::<Vec<_>>()
-                                .join(" "),
-                        );
-                    }
-                }
-                Err(fault) => warnings.warn(format!("Not cited: {fault}")),
+            }
+            let line = &mut open[found.line];
+            line.citations = found
+                .quotes
+                .iter()
+                .map(|quote| quote.citation.clone())
+                .collect();
+            if let Some(new) = found.correction {
+                line.corrected = Some(Claim::label(&new).text);
+                warnings.warn(message!(
+                    sentence_corrected,
+                    "Corrected “{old}” to “{new}”",
+                    old = line.words.clone(),
+                    new
+                ));
             }
         }
     }
     Ok(())
 }
 
+/// The support that a model names for a sentence.
+struct Found<'a> {
+    /// Its position among the sentences that were shown.
+    line: usize,
+    quotes: Vec<&'a Quote>,
+    correction: Option<String>,
+}
+
+impl<'a> Found<'a> {
+    fn read(entry: &serde_json::Value, lines: &[&mut Line], shown: &'a Numbered) -> Option<Self> {
+        let number: usize = reply::text(&entry["sentence"])
+            .trim_start_matches('S')
+            .parse()
+            .ok()?;
+        let line = number.checked_sub(1)?;
+        let words = &lines.get(line)?.words;
+        let numbers = BTreeSet::from_iter(reply::numbers(&entry["passages"]));
+        let quotes: Vec<&Quote> = numbers
+            .into_iter()
+            .map(|number| shown.get(number))
+            .collect::<Option<_>>()?;
+        let correction = Some(reply::text(&entry["correction"]))
+            .filter(|text| !text.is_empty() && text != words);
+        let is_usable = (1..=MAX_QUOTES).contains(&quotes.len())
+            && correction
+                .as_ref()
+                .is_none_or(|new| is_correction(new, words, &quotes));
+        is_usable.then_some(Self {
+            line,
+            quotes,
+            correction,
+        })
+    }
+}
+
 /// A correction changes a detail to what the quotes say. Anything more would put a model's words in a person's mouth.
-fn is_correction(new: &str, old: &str, citations: &[Citation]) -> bool {
-    let known: Vec<String> = citations
+fn is_correction(new: &str, old: &str, quotes: &[&Quote]) -> bool {
+    let known: Vec<String> = quotes
         .iter()
-        .map(|citation| citation.quote.as_str())
+        .map(|quote| quote.citation.quote.as_str())
         .chain([old])
         .flat_map(terms)
         .collect();

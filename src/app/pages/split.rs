@@ -180,7 +180,11 @@ pub async fn split(
         ]
         .contains(&key)
         {
-            part.front.copy(key, &page.front);
+            if page.front.has(key) && page.owns(key) {
+                part.copy_property(key, &page);
+            } else {
+                part.front.copy(key, &page.front);
+            }
         }
     }
     for (key, value) in [
@@ -192,6 +196,8 @@ pub async fn split(
             .set_text(key, if page.front.has(key) { value } else { "" });
     }
     page.move_blocks(at + 1..page.section(at).end, &mut part);
+    // It gets receipts of its own, from the sources that it cites.
+    part.taken.clear();
     let link = Block::verbatim(&format!("→ {}", link_to(&new, title(&new))));
     page.blocks.insert((at + 1).min(page.blocks.len()), link);
     if page.front.has("updated") {

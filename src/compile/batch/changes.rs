@@ -14,8 +14,7 @@ use catena_store::model::Model;
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, index, linker};
 
-use crate::evidence::check::Warnings;
-use crate::report::{SourceOutcome, SourceReport};
+use crate::report::{SourceOutcome, SourceReport, Warnings};
 use crate::select::record::{Delivery, mark_pages, record};
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
@@ -65,6 +64,7 @@ impl WindowChanges {
     /// Takes the declined changes out of a window of one source, and their passages out of its summary.
     pub fn decline(&mut self, declined: &[String]) {
         let refused = review::decline_in(&mut self.drafts, declined);
+        retract::restore_orphans(&mut self.drafts);
         review::keep_off(&mut self.source_pages[0], &refused);
     }
 

@@ -70,9 +70,9 @@ impl<'a> Batch<'a> {
         let context = self.context(&self.model, &self.editor.schema.layout.overview, &notes);
         match overview::refresh(&context, &news, is_first).await {
             Ok(draft) => {
-                self.report
-                    .warnings
-                    .extend(draft.iter().flat_map(|draft| draft.warnings.clone()));
+                self.report.warnings.extend(draft.iter().flat_map(|draft| {
+                    [draft.warnings.clone(), draft.migration_warnings()].concat()
+                }));
                 draft
             }
             Err(error) => {

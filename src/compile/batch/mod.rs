@@ -4,6 +4,7 @@
 mod changes;
 pub mod estimate;
 mod landing;
+mod merged;
 mod pages;
 mod planning;
 mod window;
@@ -129,6 +130,7 @@ impl<'a> Batch<'a> {
     async fn work_through(&mut self) -> Result<()> {
         self.wait_for_turn().await?;
         let is_first = self.editor.catalog.records.is_empty();
+        let merged = Vec::from_iter(self.editor.catalog.interleaved.iter().cloned());
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
@@ -141,6 +143,7 @@ impl<'a> Batch<'a> {
                 self.compile_window(window).await?
             };
             if landed && is_last {
+                self.rewrite_merged(merged).await?;
                 return self.for_each_repository(code::stage_maps).await;
             }
             if let Some(claim) = &mut self.claim {

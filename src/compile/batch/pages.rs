@@ -55,6 +55,9 @@ pub async fn changes(
                 .position
                 .is_some_and(|(at, _)| task.fresh.binary_search(&at).is_ok())
         };
+        draft
+            .orphans
+            .retain(|orphan| !sources.iter().any(|(task, _)| task.loses(orphan)));
         draft.incoming.retain(|quote| {
             !sources
                 .iter()
@@ -86,6 +89,7 @@ pub async fn changes(
     if let Some(error) = failure.filter(|_| sources.len() > 1) {
         return Err(error);
     }
+    retract::restore_orphans(&mut drafts);
     collect_results(sources, &mut drafts, &mut parts);
     leave_wanted(sources, &mut drafts, &mut parts, |draft| {
         draft.claim_count() >= MIN_SENTENCES

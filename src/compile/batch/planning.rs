@@ -11,6 +11,7 @@ use futures_util::{StreamExt, stream};
 use super::window::{Member, is_own_failure};
 use super::{Batch, estimate};
 use crate::plan::reconcile::reconcile;
+use crate::plan::titles::check_titles;
 use crate::plan::{self, Plan};
 
 /// A plan that was made before its source's turn, with what it was made from.
@@ -179,6 +180,8 @@ impl<'a> Batch<'a> {
             .iter_mut()
             .filter_map(|member| Some((&**member.task.source.as_ref()?, &mut member.plan)));
         let mut plans: Vec<(&Source, &mut Plan)> = with_source.collect();
-        reconcile(&self.context(&model, &path, notes), &mut plans).await
+        let context = self.context(&model, &path, notes);
+        reconcile(&context, &mut plans).await?;
+        check_titles(&context, &mut plans).await
     }
 }

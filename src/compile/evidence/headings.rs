@@ -1,43 +1,44 @@
-//! The text that cites nothing and may still make a claim: headings, the questions of disputes, and the headers of
-//! tables and charts. A label that its page does not bear out gives way to a neutral one.
+//! The text that cites nothing and may still make a claim: headings, questions, lead-ins, and the headers of tables and
+//! charts. A label that its page does not bear out gives way to a neutral one, or goes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catena_page::{Claim, Placed, Role, claims_mut, placed};
+use catena_page::{Claim, Placed, Role, RunKind, claims_mut, placed, retain, runs};
 
-use catena_notes::search::terms;
+use catena_notes::search::{content_terms, terms};
 use catena_page::Page;
 use catena_page::canvas;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 
-use super::numbers::{self, Verdict};
 use super::quote::Quote;
+use super::{Verdict, check_figures};
 
 const NEUTRAL_HEADING: &str = "Details";
 pub const NEUTRAL_QUESTION: &str = "Sources disagree";
 /// The words of the labels that the core itself gives.
-const OWN_WORDS: &str = "Details. Sources disagree. In dispute. What it says. Subjects.";
+const OWN_WORDS: &str =
+    "Details. Sources disagree. In dispute. What it says. Subjects. Pages. Open questions.";
 
 /// After sentences have gone from `before`: a label goes too if it has a figure that the page now lacks, or a word that
-/// only they had. `coming` is text that is about to be written in.
-pub fn follow(wiki: &Wiki, path: &str, page: &mut Page, before: &Page, coming: &str) {
+/// only they had. `coming` is text that is about to be written in, and `gone` text that has left the pages which this
+/// one is drawn from.
+pub fn follow(wiki: &Wiki, path: &str, page: &mut Page, before: &Page, coming: &str, gone: &str) {
     // The headings of a canvas's page only number its cards.
-    if !wiki.catalog.pages.contains_key(path)
-        || page.front.has(canvas::PROPERTY)
-        || all(page).is_empty()
-    {
+    let is_label = |at: &Placed| neutral_for(at).is_some() || is_remark(at);
+    if page.front.has(canvas::PROPERTY) || !placed(&page.blocks).iter().any(is_label) {
         return;
     }
+    let has_changed = page.blocks != before.blocks;
     let (left, frame) = (evidence(page) + coming, frame(wiki, path, page));
     let held: BTreeSet<String> = terms(&left).into_iter().chain(terms(&frame)).collect();
     let is_weighty =
         |term: &String| term.len() > 3 || term.starts_with(|c: char| c.is_ascii_digit());
-    let lost: BTreeSet<String> = terms(&evidence(before))
+    let lost: BTreeSet<String> = content_terms(&(evidence(before) + gone))
         .into_iter()
         .filter(|term| is_weighty(term) && !held.contains(term))
         .collect();
-    neutralise(page, &mut |label| {
+    let goes = |label: &str| {
         // A heading that runs over several slides counts them.
         let counted = label
             .strip_suffix(')')
@@ -46,11 +47,31 @@ pub fn follow(wiki: &Wiki, path: &str, page: &mut Page, before: &Page, coming: &
             .filter(|(_, count)| count.len() == 1)
             .map_or(label, |(label, _)| label);
         terms(label).iter().any(|term| lost.contains(term))
-            || matches!(numbers::check(label, &left, &frame), Verdict::Absent(_))
-    });
+            || (has_changed && matches!(check_figures(label, &left, &frame), Verdict::Rejected(_)))
+    };
+    neutralise(page, &goes);
+    let stays = |at: &Placed| !is_remark(at) || !goes(&without_links(at.claim));
+    let mut verdicts = Vec::from_iter(placed(&page.blocks).iter().map(stays)).into_iter();
+    retain(&mut page.blocks, &mut |_| verdicts.next().unwrap_or(true));
 }
 
-fn neutralise(page: &mut Page, goes: &mut dyn FnMut(&str) -> bool) {
+/// Whether it is an uncited question, lead-in or item's label of the compiler's.
+fn is_remark(at: &Placed) -> bool {
+    matches!(at.role, Role::Sentence | Role::Item)
+        && !at.is_disputed
+        && !at.claim.is_cited()
+        && !at.claim.is_persons()
+}
+
+/// A claim's words, less those of its links, which go with the pages that they lead to.
+fn without_links(claim: &Claim) -> String {
+    let words = runs(&claim.text)
+        .into_iter()
+        .filter(|run| !matches!(run.kind, RunKind::Link { .. }));
+    words.map(|run| run.text + " ").collect()
+}
+
+fn neutralise(page: &mut Page, goes: &dyn Fn(&str) -> bool) {
     let neutral: Vec<Option<&str>> = placed(&page.blocks)
         .iter()
         .map(|at| neutral_for(at).filter(|_| goes(&at.claim.plain())))
@@ -83,14 +104,6 @@ pub fn neutral_for(at: &Placed) -> Option<&'static str> {
         Role::Title | Role::Header => Some(""),
         _ => None,
     }
-}
-
-fn all(page: &Page) -> BTreeSet<String> {
-    placed(&page.blocks)
-        .iter()
-        .filter(|at| neutral_for(at).is_some())
-        .map(|at| at.claim.plain())
-        .collect()
 }
 
 /// What the page says and quotes, without its labels.

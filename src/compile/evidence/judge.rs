@@ -1,6 +1,6 @@
 //! Puts what the core could not decide to a model, in one batched question.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
@@ -13,9 +13,8 @@ use catena_store::settings::ModelChoice;
 use serde_json::json;
 
 use super::candidate::{Candidate, Cited, Role, Shown, Verdict};
-use super::check::Claim;
 use super::names;
-use super::quote::{Numbered, Quote};
+use super::quote::Quote;
 use super::support::check;
 use super::text::Text;
 use super::wording::weighty_terms;
@@ -302,58 +301,6 @@ fn take_lines<'a>(lines: Vec<&'a str>, missing: &mut BTreeSet<String>, chosen: &
             chosen.push(line);
         }
     }
-}
-
-/// The sentences that do not follow, with the judge's reasons.
-pub async fn unsupported(
-    judge: &Model<'_>,
-    claims: &[&Claim],
-    shown: &Numbered,
-) -> Result<BTreeMap<String, String>> {
-    let case = |claim: &&Claim| {
-        let quotes = claim
-            .quotes(shown)
-            .ok()
-            .filter(|_| !claim.text.is_empty())?;
-        Some((
-            claim.text.clone(),
-            quotes.into_iter().map(quote_line).collect(),
-        ))
-    };
-    let cases: Vec<(String, String)> = claims.iter().filter_map(case).collect();
-    let verdict = Shape::Object(vec![("sentence", Shape::Number), ("reason", Shape::Text)]);
-    let mut found = BTreeMap::new();
-    for batch in tokens::batches(&cases, judge.room(SYSTEM).min(8000), |(text, quotes)| {
-        tokens::estimate(text) + tokens::estimate(quotes) + 8
-    }) {
-        let text = (1..)
-            .zip(batch)
-            .map(|(number, (text, quotes))| format!("Sentence {number}: {text}{quotes}\n"))
-            .collect();
-        let shape = Shape::Object(vec![("unsupported", verdict.clone().list(batch.len()))]);
-        let reply = judge
-            .json(&Prompt {
-                task: "judge",
-                input: serde_json::Value::Null,
-                system: SYSTEM.trim_end().into(),
-                text,
-                shape: Some(shape),
-            })
-            .await?;
-        for verdict in reply::items(&reply["unsupported"])
-            .iter()
-            .filter(|item| !reply::is_example(item))
-        {
-            let case = reply::numbered(&verdict["sentence"], batch);
-            found.extend(case.map(|(text, _)| {
-                (
-                    text.clone(),
-                    truncate(&reply::text(&verdict["reason"]), 160),
-                )
-            }));
-        }
-    }
-    Ok(found)
 }
 
 /// A quote as the judge sees it, below its sentence.

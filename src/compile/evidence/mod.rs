@@ -3,12 +3,10 @@
 //! The core rejects what it can prove wrong and passes what it finds in the passages. The rest goes to a model.
 
 mod candidate;
-pub mod check;
 mod figures;
 pub mod headings;
 pub mod judge;
 mod names;
-pub mod numbers;
 pub mod passages;
 pub mod quote;
 mod repetition;

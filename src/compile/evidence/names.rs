@@ -27,7 +27,8 @@ struct Name {
 
 /// `text` is the candidate's.
 pub fn check(candidate: &Candidate, text: &Text, evidence: &Evidence) -> Verdict {
-    let has_many_capitals = (candidate.passages.is_empty() && is_title_case(&text.raw))
+    let has_many_capitals = ((candidate.passages.is_empty() || candidate.role == Role::Label)
+        && is_title_case(&text.raw))
         || words(&text.raw).any(|(_, word)| has_word(GERMAN, word));
     let verdicts = find(text).into_iter().map(|name| {
         let is_doubtful = name.is_doubtful || has_many_capitals;

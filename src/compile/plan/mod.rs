@@ -4,6 +4,7 @@ pub mod builtin;
 pub mod candidates;
 pub mod reading;
 pub mod reconcile;
+pub mod titles;
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use catena_store::wiki::Wiki;
 use serde_json::Value;
 
 use crate::context::CompileContext;
-use crate::evidence::check::Warnings;
+use crate::report::Warnings;
 
 /// Where one source's passages go. Passages are named by their positions in the source.
 #[derive(Clone, Debug, Default)]

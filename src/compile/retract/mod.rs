@@ -14,7 +14,7 @@ use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::{message, order};
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
-use catena_page::{Citation, Claim, Page, claims_mut};
+use catena_page::{Basis, Block, Citation, Claim, Page, Role, claims_mut, placed, retain};
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 
@@ -72,11 +72,23 @@ pub fn task(wiki: &Wiki, path: &str, is_quoted: bool) -> Result<SourceTask, Sour
 pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &mut Drafts) {
     let wiki = context.wiki;
     let mut warnings = task.warnings.clone();
-    for path in task.citing(wiki) {
+    // The overview comes last, since its questions are drawn from the other pages.
+    let mut paths = Vec::from_iter(task.citing(wiki));
+    order::sort_by_key(&mut paths, |path| {
+        usize::from(*path == wiki.schema.layout.overview)
+    });
+    let mut gone_before = String::new();
+    for path in paths {
         let Some(draft) = drafts.open(wiki, &path) else {
             continue;
         };
-        let gone = take_out(wiki, task, draft, &mut warnings);
+        let drawn_from = if draft.kind == OVERVIEW {
+            gone_before.as_str()
+        } else {
+            ""
+        };
+        let gone = take_out(wiki, task, draft, drawn_from, &mut warnings);
+        gone_before.extend(gone.iter().map(|claim| claim.plain() + "\n"));
         if !gone.is_empty() && ![ANSWER, OVERVIEW, SOURCE].contains(&draft.kind.as_str()) {
             let backfill = backfill(context, task, draft, &gone).await;
             draft.offer(backfill);
@@ -90,6 +102,29 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
     }
 }
 
+/// Puts back, in their own words, the quotes that shared a sentence with a lost one and that no page has taken up again.
+pub fn restore_orphans(drafts: &mut [Draft]) {
+    for at in 0..drafts.len() {
+        for orphan in drafts[at].orphans.clone() {
+            let is_cited = |draft: &Draft| {
+                let is_family =
+                    draft.path == drafts[at].path || drafts[at].children.contains(&draft.path);
+                let keeps = |claim: &Claim| {
+                    claim.basis == Basis::Stated
+                        && (claim.support.contains(&orphan.id)
+                            || claim.citations.iter().any(|cited| cited.overlaps(&orphan)))
+                };
+                is_family && draft.page.own_claims().any(keeps)
+            };
+            if !drafts.iter().any(is_cited) {
+                let page = &mut drafts[at].page;
+                page.append("", &[], Block::paragraph(Claim::quoting(&orphan)));
+                page.describe();
+            }
+        }
+    }
+}
+
 /// Stages what else goes with a retracted source: its transcriptions, its maps, and its lines in generated reports.
 pub fn finish(editor: &mut Editor, task: &SourceTask, source_page: &str) {
     crate::transcribe::transcript::retract(editor, &task.path);
@@ -99,11 +134,13 @@ pub fn finish(editor: &mut Editor, task: &SourceTask, source_page: &str) {
     }
 }
 
-/// Takes the task's claims out of one page, queues their other quotes, and returns the claims.
+/// Takes the task's claims out of one page, queues their other quotes, and returns the claims. `gone_elsewhere` is what
+/// the pages that it is drawn from have lost.
 fn take_out(
     wiki: &Wiki,
     task: &SourceTask,
     draft: &mut Draft,
+    gone_elsewhere: &str,
     warnings: &mut Vec<Message>,
 ) -> Vec<Claim> {
     let (path, title) = (draft.path.clone(), draft.title.clone());
@@ -134,6 +171,16 @@ fn take_out(
         .page
         .strip(&|claim| claim.citations.iter().any(loses) || is_reopened(claim));
     draft.page.strip_properties(&loses);
+    if task.source.is_none() && task.old.as_ref().is_some_and(|old| old.page == path) {
+        // Its own page's questions and lead-ins are all about it.
+        let labels = placed(&draft.page.blocks).into_iter();
+        let mut verdicts =
+            Vec::from_iter(labels.map(|at| at.claim.is_cited() || at.role == Role::Heading))
+                .into_iter();
+        retain(&mut draft.page.blocks, &mut |_| {
+            verdicts.next().unwrap_or(true)
+        });
+    }
     for claim in draft.page.lost_migrated(&before) {
         warnings.push(message!(
             migrated_claim_withdrawn,
@@ -153,19 +200,48 @@ fn take_out(
             orphans.push(citation);
         }
     }
-    let loses_removed = loses_any(task, &path, &removed);
+    let mut stated = if orphans.is_empty() {
+        Vec::new()
+    } else {
+        placed(&before.blocks)
+    };
+    stated.retain(|at| {
+        at.role != Role::Excerpt && at.claim.basis == Basis::Stated && !at.claim.superseded
+    });
+    let was_stated = |citation: &&&Citation| stated.iter().any(|at| at.claim.cites(citation));
+    if is_rewritten && !draft.is_derived() {
+        draft.orphans.extend(
+            orphans
+                .iter()
+                .filter(was_stated)
+                .map(|orphan| (*orphan).clone()),
+        );
+    }
+    draft.orphans.retain(|orphan| !loses(orphan));
+    // A description may have drawn on a passage that no claim cites.
+    if loses_any(task, &path, &|_| true) && !draft.page.unstated_description().is_empty() {
+        draft.page.describe_afresh();
+    }
+    let loses_removed = loses_any(task, &path, &|id| removed.contains(id));
     if loses_removed {
         // It may rest on a claim that a person has since edited or deleted.
         draft.page.set_description("");
     }
-    if loses_removed || draft.page.blocks != before.blocks {
+    if loses_removed || draft.page.blocks != before.blocks || !gone_elsewhere.is_empty() {
         let passages = task
             .source
             .iter()
             .flat_map(|source| task.fresh.iter().map(|at| &source.passages[*at].text));
         let coming = orphans.iter().map(|orphan| &orphan.quote).chain(passages);
         let coming: String = coming.flat_map(|text| [text, "\n"]).collect();
-        headings::follow(wiki, &path, &mut draft.page, &before, &coming);
+        headings::follow(
+            wiki,
+            &path,
+            &mut draft.page,
+            &before,
+            &coming,
+            gone_elsewhere,
+        );
         draft.page.note_withdrawn(&loses);
     }
     // A new link is no change to the text, so the page as it was gets it too.
@@ -215,8 +291,8 @@ fn quotes_of(wiki: &Wiki, task: &SourceTask, citation: &Citation) -> Vec<Quote> 
         .collect()
 }
 
-/// Whether one of these passages was sent to the page by the source, which no longer has it.
-fn loses_any(task: &SourceTask, page: &str, passages: &BTreeSet<PassageId>) -> bool {
+/// Whether the source no longer has some passage that it sent to the page, of those that `counts` picks.
+fn loses_any(task: &SourceTask, page: &str, counts: &dyn Fn(&PassageId) -> bool) -> bool {
     let Some(sent) = task.old.as_ref().and_then(|old| old.sent.get(page)) else {
         return false;
     };
@@ -225,7 +301,7 @@ fn loses_any(task: &SourceTask, page: &str, passages: &BTreeSet<PassageId>) -> b
             .as_ref()
             .is_none_or(|source| source.passages.iter().all(|passage| passage.id != *id))
     };
-    sent.intersection(passages).any(is_gone)
+    sent.iter().any(|id| counts(id) && is_gone(id))
 }
 
 /// Passages that other sources sent to this page and that it does not cite. Those that supported a claim that went come

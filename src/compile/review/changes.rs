@@ -160,23 +160,23 @@ fn lacking(page: &Page, other: &Page) -> Vec<usize> {
     page.all().filter(is_lacking).collect()
 }
 
-fn passages(page: &Page) -> BTreeSet<PassageId> {
+pub fn passages(page: &Page) -> BTreeSet<PassageId> {
     page.own_claims().flat_map(Claim::passages).collect()
 }
 
 /// Takes declined changes out of a page, which are all of its changes if `is_whole`. Returns the new claims that went,
-/// each with only the quotes that the page did not have: those are what the person turned down.
+/// each with only the quotes that are not `known`: those are what the person turned down.
 pub fn revert(
     page: &mut Page,
     stripped: &Page,
     declined: &[&Change],
     is_whole: bool,
+    known: &BTreeSet<PassageId>,
 ) -> Vec<Claim> {
     let written: BTreeSet<usize> = declined
         .iter()
         .flat_map(|change| change.written.clone())
         .collect();
-    let known = passages(stripped);
     let mut refused: Vec<Claim> = Vec::new();
     for claim in written
         .iter()
@@ -203,6 +203,17 @@ pub fn revert(
     }
     if is_whole {
         page.blocks.clone_from(&stripped.blocks);
+        let keys = BTreeSet::from_iter(
+            page.front
+                .keys()
+                .chain(stripped.front.keys())
+                .map(String::from),
+        );
+        for key in keys {
+            if page.front.exact(&key) != stripped.front.exact(&key) {
+                page.copy_property(&key, stripped);
+            }
+        }
         return refused;
     }
     for at in written.into_iter().rev() {

@@ -191,7 +191,12 @@ fn decide_everywhere(editor: &mut Editor, old: &Callout, new: &Callout) {
             page.set_description("");
             page.describe();
         }
-        if !is_changed && !cites_loser {
+        if !is_changed
+            && !cites_loser
+            && !page
+                .property_citations()
+                .any(|citation| now.has_lost(citation))
+        {
             path.clear();
         }
     }
@@ -248,7 +253,7 @@ pub async fn correct(
         let before = page.clone();
         page.blocks.splice(at..=at, corrected);
         page.remove_empty_sections();
-        headings::follow(editor, &path, &mut page, &before, "");
+        headings::follow(editor, &path, &mut page, &before, "", "");
         editor.put_page(&path, &page);
         editor.log("correct", title(&path), &[]);
         Ok(())

@@ -13,7 +13,7 @@ use catena_store::change::diff;
 use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, ProposedChange};
 use catena_store::wiki::Wiki;
 
-use self::changes::{Change, PageEdit};
+use self::changes::{Change, PageEdit, passages};
 pub use crate::select::status::evidence;
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
@@ -109,6 +109,9 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
         .filter(|change| declined.contains(&change.id()))
         .map(|change| change.group)
         .collect();
+    // A fact that was only to move to another page is not turned down by staying where it is.
+    let leaving = |draft: &Draft| &passages(&draft.original) - &passages(&draft.page);
+    let moving: BTreeSet<_> = drafts.iter().flat_map(leaving).collect();
     let mut refused = Vec::new();
     for of_page in changes.chunk_by(|one, other| one.page == other.page) {
         let choices = of_page.iter().filter(|change| !change.is_required());
@@ -118,7 +121,14 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
             continue;
         }
         let draft = &mut drafts[of_page[0].page];
-        let claims = changes::revert(&mut draft.page, &draft.stripped, &reverted, kept.is_empty());
+        let known = &passages(&draft.original) | &moving;
+        let claims = changes::revert(
+            &mut draft.page,
+            &draft.stripped,
+            &reverted,
+            kept.is_empty(),
+            &known,
+        );
         draft.page.decline(&claims);
         draft.page.strip_properties(&|citation| {
             claims
@@ -129,11 +139,17 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
             .page
             .set_description(&draft.stripped.front.text("description").unwrap_or_default());
         draft.page.describe();
-        refused.extend(
-            claims
-                .into_iter()
-                .filter(|claim| claim.basis == Basis::Stated),
-        );
+        // To decline a comparison says nothing against what its subjects' pages state.
+        if !draft.is_derived() {
+            refused.extend(
+                claims
+                    .into_iter()
+                    .filter(|claim| claim.basis == Basis::Stated),
+            );
+        }
+    }
+    for draft in drafts.iter_mut().filter(|draft| draft.is_derived()) {
+        drop_refused(draft, &refused);
     }
     drafts.retain(|draft| draft.base.is_some() || draft.claim_count() > 0);
     refused
@@ -142,15 +158,7 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
 /// Keeps declined claims off a source's page, which is not shown as a change, and on its record: the page that they
 /// were meant for may never be made.
 pub fn keep_off(source_page: &mut Draft, refused: &[Claim]) {
-    let old = source_page.stripped.claims();
-    let is_refused = |claim: &Claim| {
-        !old.contains(&claim) && refused.iter().any(|other| other.shares_evidence(claim))
-    };
-    if !retain(&mut source_page.page.blocks, &mut |claim| {
-        !is_refused(claim)
-    })
-    .is_empty()
-    {
+    if drop_refused(source_page, refused) {
         source_page.page.set_description(
             &source_page
                 .stripped
@@ -160,6 +168,15 @@ pub fn keep_off(source_page: &mut Draft, refused: &[Claim]) {
         );
     }
     source_page.page.decline(refused);
+}
+
+/// Takes out a draft's new claims that repeat declined ones, and says whether there were any.
+fn drop_refused(draft: &mut Draft, refused: &[Claim]) -> bool {
+    let old = draft.stripped.claims();
+    let is_refused = |claim: &Claim| {
+        !old.contains(&claim) && refused.iter().any(|other| other.shares_evidence(claim))
+    };
+    !retain(&mut draft.page.blocks, &mut |claim| !is_refused(claim)).is_empty()
 }
 
 /// Like [`evidence`], where the task's source may have no record yet.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use catena_notes::markdown::escape::escape;
 use catena_page::names::name_key;
 use catena_page::record::Record;
-use catena_store::wiki::catalog::title_of;
+use catena_store::wiki::catalog::{FORMER_NAMES, title_of};
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, provenance};
 
@@ -27,10 +27,16 @@ pub fn follow_pages(editor: &mut Editor) {
             .contains(&new.as_str())
         {
             // Without the alias, the old name would get a second page.
-            if !page.owns("aliases") || page.read_only.is_some() {
+            let key = if page.owns("aliases") {
+                "aliases"
+            } else {
+                FORMER_NAMES
+            };
+            if !page.owns(key) || page.read_only.is_some() {
                 continue;
             }
-            page.set_aliases(&[page.front.list("aliases"), vec![name.clone()]].concat());
+            let names = [page.front.list(key), vec![name.clone()]].concat();
+            page.set_shared(key, |page| page.front.set_list(key, &names));
             editor.put_page(&new, &page);
         }
         for record in records {

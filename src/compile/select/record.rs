@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use catena_notes::hash::{PassageId, short_hash};
+use catena_notes::hash::PassageId;
 use catena_notes::vault::title;
-use catena_page::Page;
 use catena_page::names::name_key;
 use catena_page::record::{Record, RecordStatus};
 use catena_page::source_file::{FileVersion, Standing};
 use catena_store::model::Model;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::receipts::REVISION;
+use catena_store::wiki::receipts::receipt;
 use catena_store::wiki::rereading::order_of;
 
 use super::relinking;
@@ -144,19 +143,10 @@ pub fn mark_pages(editor: &mut Editor, task: &SourceTask, record: &Record) {
         }
         match record.receipts.get(&path) {
             Some(receipt) if editor.catalog.receipts.holds(&path, receipt) => {}
-            Some(receipt) => stamp(&mut page, &task.path, receipt),
+            Some(receipt) => page.take_in(&task.path, receipt),
             None => page.forget_source(&task.path),
         }
         editor.put_page(&path, &page);
-    }
-}
-
-/// Has a page say that it took in this version of a source.
-fn stamp(page: &mut Page, source: &str, receipt: &str) {
-    page.take_in(source, receipt);
-    // Two revisions stay until the merge that they show is tidied.
-    if page.versions_of(REVISION).len() < 2 {
-        page.take_in(REVISION, receipt);
     }
 }
 
@@ -171,16 +161,12 @@ fn receipts(wiki: &Wiki, record: &Record, old: Option<&Record>) -> BTreeMap<Stri
         if before == Some(None) || !wiki.text(page).is_none_or(has_gained) {
             continue;
         }
-        let passages: String = ids.iter().map(PassageId::as_str).collect();
-        let receipt = || {
-            short_hash(&format!(
-                "{}\n{page}\n{}\n{passages}",
-                record.source, record.model
-            ))
-        };
         receipts.insert(
             page.clone(),
-            before.flatten().cloned().unwrap_or_else(receipt),
+            before
+                .flatten()
+                .cloned()
+                .unwrap_or_else(|| receipt(record, page, ids)),
         );
     }
     receipts

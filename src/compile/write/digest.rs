@@ -228,3 +228,13 @@ pub fn closest(wiki: &Wiki, drafts: &[Draft], draft: &Draft) -> Vec<Statement> {
         .chain(closest)
         .collect()
 }
+
+/// Leaves out the statements whose passages the person has removed from some other page.
+pub fn drop_removed(wiki: &Wiki, statements: &mut Vec<Statement>) {
+    let cited: Vec<_> = statements
+        .iter()
+        .flat_map(|statement| &statement.claim.citations)
+        .collect();
+    let removed = catena_store::wiki::provenance::removed_around(wiki, &cited);
+    statements.retain(|statement| statement.claim.passages().all(|id| !removed.contains(&id)));
+}

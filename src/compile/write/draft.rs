@@ -30,6 +30,8 @@ pub struct Draft {
     pub page: Page,
     /// The passages that are still to be written into it.
     pub incoming: Vec<Quote>,
+    /// The quotes that it stated in one sentence with a quote that is lost. It must go on citing them.
+    pub orphans: Vec<Citation>,
     /// By source, the passages that were sent here, used or not.
     pub sent: BTreeMap<String, BTreeSet<PassageId>>,
     /// What its writer is told to cover and to leave out.

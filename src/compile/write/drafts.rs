@@ -4,7 +4,7 @@ use catena_notes::message;
 use catena_store::wiki::Wiki;
 
 use super::draft::Draft;
-use crate::evidence::check::Warnings;
+use crate::report::Warnings;
 
 #[derive(Default)]
 pub struct Drafts {

@@ -72,6 +72,7 @@ pub async fn write(
             if !drafts[at].is_derived() {
                 drafts[at].related = digest::closest(context.wiki, drafts, &drafts[at]);
             }
+            digest::drop_removed(context.wiki, &mut drafts[at].related);
             let assignment = Assignment::take(
                 at,
                 &mut drafts[at],

@@ -8,9 +8,9 @@ use catena_notes::order;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_page::{Block, Claim, Page};
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::{Wiki, linker};
+use catena_store::wiki::{Wiki, linker, receipts};
 
-use super::digest::{current_statements, headlines, share_out, statements};
+use super::digest::{current_statements, drop_removed, headlines, share_out, statements};
 use super::draft::Draft;
 use crate::context::CompileContext;
 use crate::evidence::quote::Quote;
@@ -193,7 +193,9 @@ fn opening(wiki: &Wiki, overview: &Page, source_page: &str) -> Vec<Claim> {
             .iter()
             .all(|citation| !removed.contains(&citation.id) && !is_known(citation))
     };
-    let lead = statements("", &wiki.page(source_page).unwrap_or_default())
+    let mut all = statements("", &wiki.page(source_page).unwrap_or_default());
+    drop_removed(wiki, &mut all);
+    let lead = all
         .into_iter()
         .filter(|statement| statement.label.is_empty());
     lead.map(|statement| statement.claim)
@@ -214,6 +216,9 @@ pub fn stage(editor: &mut Editor, draft: &Draft) {
         let mut page = draft.page.clone();
         linker::unlink_dead(&mut page, &draft.path, &editor.vault());
         linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
+        if page.is_restructured() {
+            receipts::next_revision(&mut page);
+        }
         editor.put_page(&draft.path, &page);
     }
 }

@@ -60,8 +60,10 @@ impl Passages {
             .flat_map(|page| page.incoming.iter().cloned())
             .collect();
         let mut sources = BTreeMap::new();
+        // The file of a quote that was read off a page may hold other text by now, which nobody has let in.
         let mut paths: BTreeSet<String> = quotes
             .iter()
+            .filter(|quote| quote.position.is_some())
             .map(|quote| quote.citation.source.clone())
             .collect();
         // A source of this window has no record yet to give its author and date.

@@ -6,7 +6,7 @@ use catena_notes::hash::PassageId;
 use catena_page::Page;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_store::wiki::editor::Editor;
-use catena_store::wiki::{Wiki, linker, provenance};
+use catena_store::wiki::{Wiki, linker, provenance, receipts};
 
 use super::draft::Draft;
 
@@ -20,8 +20,11 @@ pub fn fits(
 ) -> bool {
     let page_fits = match (wiki.text(&draft.path), &draft.base) {
         (now, base) if now == *base => true,
+        // What the person has just edited or deleted may be among the sections that go to another page.
         (Some(now), Some(_)) => {
-            !another_ran && wiki.parse_page(&draft.path, &now).read_only.is_none()
+            !another_ran
+                && draft.children.is_empty()
+                && wiki.parse_page(&draft.path, &now).read_only.is_none()
         }
         _ => false,
     };
@@ -68,6 +71,7 @@ pub fn put_pages(editor: &mut Editor, drafts: &[Draft]) {
     for (draft, mut page) in changed {
         if page.blocks != draft.original.blocks {
             linker::link(&mut page, &draft.path, &editor.catalog, &editor.vault());
+            receipts::next_revision(&mut page);
         }
         editor.put_page(&draft.path, &page);
     }
@@ -125,9 +129,7 @@ pub fn credit_source(
     source: &str,
     pages: &BTreeMap<String, BTreeSet<PassageId>>,
 ) {
-    provenance::update_record(editor, source, &|record| {
-        for (path, ids) in pages {
-            record.sent.entry(path.clone()).or_default().extend(ids);
-        }
-    });
+    for (path, ids) in pages {
+        provenance::credit(editor, source, path, ids);
+    }
 }

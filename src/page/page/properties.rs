@@ -1,7 +1,10 @@
 //! The properties that the compiler sets. Each is its own until the person changes or deletes it, and theirs from then on.
 
+use std::collections::BTreeSet;
+
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::hash::short_hash;
+use catena_notes::search::content_terms;
 use catena_notes::wording::truncate;
 
 use crate::body::claim::{Basis, Claim};
@@ -25,6 +28,19 @@ pub enum PropertyValue {
 /// The hash of a property's exact values, whatever the style of their YAML.
 pub(crate) fn value_hash(front: &FrontMatter, key: &str) -> String {
     short_hash(&format!("{key}\n{}", front.exact(key).join("\n")))
+}
+
+/// The stems of a text's words other than function words, and its figures with their signs.
+pub(super) fn telling_words(text: &str) -> BTreeSet<String> {
+    let figures = text
+        .split_whitespace()
+        .filter(|word| word.is_ascii() && word.contains(|c: char| c.is_ascii_digit()));
+    let bare = figures.map(|figure| {
+        figure
+            .trim_matches(['.', ',', ';', ':', '(', ')', '"'])
+            .to_owned()
+    });
+    content_terms(text).into_iter().chain(bare).collect()
 }
 
 impl Page {
@@ -149,7 +165,7 @@ impl Page {
     }
 
     /// Gives a property the value and record that it has on another page, unless it is the person's here.
-    pub(crate) fn copy_property(&mut self, key: &str, other: &Self) {
+    pub fn copy_property(&mut self, key: &str, other: &Self) {
         if !self.owns(key) {
             return;
         }
@@ -163,6 +179,21 @@ impl Page {
             .flat_map(|record| other.quotes_of(record))
             .cloned()
             .collect();
+        self.record_property(key, &citations);
+    }
+
+    /// Adds another page's items to a list that is the compiler's on both, so that it still goes with its quotes.
+    pub fn join_property(&mut self, key: &str, items: &[String], other: &Self) {
+        let mut citations: Vec<Citation> = Vec::new();
+        for page in [&*self, other] {
+            let records = page
+                .trailer
+                .properties
+                .iter()
+                .filter(|record| record.key == key);
+            citations.extend(records.flat_map(|record| page.quotes_of(record)).cloned());
+        }
+        self.front.set_trusted_list(key, items);
         self.record_property(key, &citations);
     }
 
@@ -192,6 +223,48 @@ impl Page {
         if old.lead().is_some() && words(old.lead()) == words(self.front.text(DESCRIPTION)) {
             self.set_description(&self.lead().unwrap_or_default());
         }
+    }
+
+    /// Describes the page afresh if its description has a word that only removed or struck claims bear out.
+    pub fn describe_without_set_aside(&mut self) {
+        let removed = self.removed_passages();
+        let quoted = self.footnotes.iter().map(|footnote| &footnote.citation);
+        let mut texts: Vec<String> = quoted
+            .filter(|quote| removed.contains(&quote.id))
+            .map(|quote| quote.quote.clone())
+            .collect();
+        texts.extend(
+            self.claims()
+                .iter()
+                .filter(|claim| claim.superseded)
+                .map(|claim| claim.plain()),
+        );
+        if !texts.is_empty()
+            && !self
+                .unstated_description()
+                .is_disjoint(&telling_words(&texts.join("\n")))
+        {
+            self.describe_afresh();
+        }
+    }
+
+    /// The words of the compiler's description that no standing claim has.
+    pub fn unstated_description(&self) -> BTreeSet<String> {
+        let Some(description) = self
+            .front
+            .text(DESCRIPTION)
+            .filter(|_| self.owns(DESCRIPTION))
+        else {
+            return BTreeSet::new();
+        };
+        let standing = self.claims().into_iter().filter(|claim| !claim.superseded);
+        let stated: Vec<String> = standing.map(Claim::plain).collect();
+        &telling_words(&description) - &telling_words(&stated.join("\n"))
+    }
+
+    /// Puts the first sentence in the place of the compiler's description.
+    pub fn describe_afresh(&mut self) {
+        self.set_description(&self.lead().unwrap_or_default());
     }
 
     /// The compiler's first sentence that a source states and nothing disputes.

@@ -164,6 +164,7 @@ impl<'a> Editor<'a> {
         let (old, mut page) = (self.page(path), page.clone());
         page.language.clone_from(&self.schema.language);
         let lifted = self.follow_rulings(path, &mut page);
+        page.describe_without_set_aside();
         if let Some(old) = old.as_ref().filter(|_| page.is_restructured()) {
             section_links::keep_linked_headings(self, path, old, &mut page);
         }
@@ -324,8 +325,16 @@ impl<'a> Editor<'a> {
 
     /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
     pub fn tidy_merged(&mut self) {
+        let is_merged = |text: String| {
+            is_interleaved(&text)
+                || Page::taken_in(&text)
+                    .iter()
+                    .filter(|taken| taken.source == REVISION)
+                    .count()
+                    > 1
+        };
         let overview = Some(self.schema.layout.overview.clone())
-            .filter(|path| self.text(path).is_some_and(|text| is_interleaved(&text)));
+            .filter(|path| self.text(path).is_some_and(is_merged));
         for path in self.catalog.interleaved.clone().into_iter().chain(overview) {
             let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else {
                 continue;

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use catena_notes::markdown::escape::{escape, link_label};
-use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::markdown::pieces::{Piece, leading_link, pieces};
 use catena_notes::sentences::is_cjk;
 use catena_notes::vault::Vault;
 use catena_page::citation::{is_linkable, link_to};
 use catena_page::names::{continues_number, name_key, words};
-use catena_page::{Claim, Page};
+use catena_page::{Claim, Page, Placed, Role, claims_mut, placed, retain};
 
 use super::catalog::Catalog;
 
@@ -117,8 +117,65 @@ fn is_in_longer_name(before: &str, after: &str) -> bool {
             .is_some_and(|rest| rest.starts_with(is_word))
 }
 
-/// Turns the compiler's links that lead nowhere into plain text.
+/// Takes out the compiler's links that lead nowhere. In a sentence their words stay, and in a list of links or a
+/// property they go.
 pub fn unlink_dead(page: &mut Page, path: &str, vault: &Vault) {
+    for key in Vec::from_iter(page.front.keys().map(String::from)) {
+        let target = |value: &String| {
+            Some(
+                leading_link(value)
+                    .filter(|(_, rest)| rest.is_empty())?
+                    .0
+                    .target,
+            )
+        };
+        let targets: Vec<String> = page
+            .front
+            .exact(&key)
+            .iter()
+            .map(target)
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+        let alive = targets
+            .iter()
+            .filter_map(|target| vault.resolve(target, path));
+        let alive: Vec<String> = alive.map(String::from).collect();
+        if alive.len() < targets.len() {
+            page.set_links(&key, &alive);
+        }
+    }
+    let is_dead = |piece: &Piece| matches!(piece, Piece::Link(link) if vault.resolve(&link.target, path).is_none());
+    // The live links of a list of links that has a dead one.
+    let left_of = |claim: &Claim| {
+        let (links, rest): (Vec<_>, Vec<_>) = pieces(&claim.text)
+            .into_iter()
+            .partition(|(piece, _)| matches!(piece, Piece::Link(_)));
+        let is_list = !claim.is_cited()
+            && rest
+                .iter()
+                .all(|(_, raw)| !raw.contains(char::is_alphanumeric));
+        let alive: Vec<&str> = links
+            .iter()
+            .filter(|(piece, _)| !is_dead(piece))
+            .map(|(_, raw)| *raw)
+            .collect();
+        (is_list && alive.len() < links.len()).then(|| alive.join(", "))
+    };
+    let is_prose = |at: &Placed| matches!(at.role, Role::Sentence | Role::Item);
+    let left: Vec<Option<String>> = placed(&page.blocks)
+        .iter()
+        .map(|at| left_of(at.claim).filter(|_| is_prose(at) && !at.claim.is_persons()))
+        .collect();
+    for (claim, left) in claims_mut(&mut page.blocks).into_iter().zip(&left) {
+        if let Some(left) = left.as_ref().filter(|left| !left.is_empty()) {
+            claim.text.clone_from(left);
+        }
+    }
+    let mut left = left.iter();
+    retain(
+        &mut page.blocks,
+        &mut |_| !matches!(left.next(), Some(Some(links)) if links.is_empty()),
+    );
     rewrite(page, &mut |_, piece, raw| match piece {
         Piece::Link(link) if vault.resolve(&link.target, path).is_none() => escape(link.shown()),
         _ => raw.into(),

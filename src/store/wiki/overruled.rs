@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::hash::PassageId;
-use catena_page::{AsWritten, Callout, Claim, Page, claims_mut, placed};
+use catena_page::{AsWritten, Callout, Citation, Claim, Page, claims_mut, placed};
 use serde::{Deserialize, Serialize};
 
 use super::editor::Editor;
@@ -55,6 +55,11 @@ impl Ruling {
             && !claim.passages().any(|id| self.won.contains(&id))
     }
 
+    /// Whether only a losing side cites this quote.
+    pub fn has_lost(&self, citation: &Citation) -> bool {
+        citation.passages().any(|id| self.lost.contains(&id))
+    }
+
     /// Strikes through, or lets stand again, the compiler's claims outside disputes that it is against. Says whether
     /// that changed any.
     pub fn mark(&self, page: &mut Page, is_struck: bool) -> bool {
@@ -101,6 +106,7 @@ impl Editor<'_> {
                 page.set_description("");
                 page.describe();
             }
+            page.strip_properties(&|citation| ruling.has_lost(citation));
         }
         lifted
     }

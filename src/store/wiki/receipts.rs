@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::generated::TRAILER;
+use catena_notes::hash::{PassageId, short_hash};
 use catena_notes::memo::reads::{Owner, Question, States, Topic};
 use catena_notes::memo::{Keys, Lookup};
 use catena_page::Page;
 use catena_page::record::Record;
 
-/// Stands for the page itself among its sources. Each compile gives it a new version, so two of them prove a merge.
+/// Stands for the page itself among its sources. Each rewrite gives it a new version, so two of them prove a merge.
 pub const REVISION: &str = "/";
 
 /// Pages by a source that they took in, by a receipt, and by both.
@@ -20,6 +21,26 @@ const RECEIPT: Topic = Topic(Owner::Catalog, 21);
 const BOTH: Topic = Topic(Owner::Catalog, 22);
 /// A page by its own path, if the compiler may write into it: it has a trailer, or no text at all.
 const OURS: Topic = Topic(Owner::Catalog, 23);
+/// The receipt for the page at `path`, once a source has sent it these passages.
+pub fn receipt(record: &Record, path: &str, passages: &BTreeSet<PassageId>) -> String {
+    let passages: String = passages.iter().map(PassageId::as_str).collect();
+    short_hash(&format!(
+        "{}\n{path}\n{}\n{passages}",
+        record.source, record.model
+    ))
+}
+
+/// Gives a page that was written its next revision. Two stay until the merge that they show is tidied.
+pub fn next_revision(page: &mut Page) {
+    if page.versions_of(REVISION).len() < 2 {
+        let words: String = page
+            .claims()
+            .iter()
+            .map(|claim| claim.text.as_str())
+            .collect();
+        page.take_in(REVISION, &short_hash(&words));
+    }
+}
 
 /// The receipts that the pages hold.
 #[derive(Clone, Default)]

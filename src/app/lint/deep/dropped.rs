@@ -83,12 +83,9 @@ pub(super) async fn cases(wiki: &Wiki<'_>, host: &dyn Host, pages: &Pages) -> Re
             .copied()
             .collect();
         for page in fed.iter().filter_map(|path| wiki.page(path)) {
-            settled.extend(
-                page.citations()
-                    .map(|citation| citation.id)
-                    .chain(page.removed_passages()),
-            );
+            settled.extend(page.citations().flat_map(Citation::passages));
         }
+        settled.extend(wiki.removed_passages(&record.source));
         let said: Vec<_> = fed
             .iter()
             .flat_map(|path| {
@@ -155,7 +152,9 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
         .contains(&citation.id);
     let lacks = |page: &Page| {
         !page.citations().any(|own| own.is_same(&citation))
-            && !page.removed_passages().contains(&citation.id)
+            && !wiki
+                .removed_passages(&citation.source)
+                .contains(&citation.id)
     };
     wiki.page(&verdict.path)
         .filter(|page| is_held && lacks(page))?;

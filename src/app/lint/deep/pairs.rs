@@ -329,12 +329,12 @@ fn dispute(editor: &mut Editor, verdict: &Verdict, sentences: &[Claim; 2]) -> Re
     };
     // The topic is the model's own text, so it may hold no figure that the sides lack.
     let is_sound = !matches!(
-        catena_compile::evidence::numbers::check(
+        catena_compile::evidence::check_figures(
             &verdict.remark,
             &verdict.words,
             &verdict.other_words
         ),
-        catena_compile::evidence::numbers::Verdict::Absent(_)
+        catena_compile::evidence::Verdict::Rejected(_)
     );
     let topic = if is_sound && verdict.remark.contains(char::is_alphabetic) {
         truncate(&verdict.remark, 80)

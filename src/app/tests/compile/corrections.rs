@@ -17,19 +17,6 @@ fn offers(vault: &Fixture) -> Vec<(Value, String)> {
         .collect()
 }
 
-/// Deletes the claim with these words, as a person would.
-fn delete(vault: &Fixture, path: &str, claim: &str) {
-    let text = vault.text(path);
-    let start = text
-        .find(&format!("{claim}[^"))
-        .unwrap_or_else(|| panic!("no {claim} in {text}"));
-    vault.replace(
-        path,
-        &text[start..=start + text[start..].find(']').unwrap()],
-        "",
-    );
-}
-
 fn prose(vault: &Fixture, path: &str) -> String {
     vault
         .text(path)

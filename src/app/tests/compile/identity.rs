@@ -354,3 +354,30 @@ fn a_retraction_leaves_nothing_in_reports_or_caches() {
         );
     }
 }
+
+#[test]
+fn no_page_command_sends_the_new_text_of_a_source_that_waits() {
+    let vault = with_source("raw/A.md");
+    vault.rename("raw/A.md", "diary/A.md");
+    vault.compile(&[]);
+    vault.host.put(
+        "diary/A.md",
+        format!("---\ntitle: PRIVATE\n---\n{TOWN} {PRIVATE}"),
+    );
+    vault.host.put(
+        "wiki/entities/Eels.md",
+        "The River has secrets. See [[diary/A]].",
+    );
+    for (operation, request) in [
+        ("create_page", json!({"name": "River"})),
+        ("rebuild_page", json!({"page": "Eels"})),
+        (
+            "revise",
+            json!({"page": "Bridge", "instruction": "Tell of the secrets."}),
+        ),
+        ("lint", json!({"deep": true})),
+    ] {
+        let _ = vault.call(operation, request);
+        assert!(!sent(&vault).contains("PRIVATE"), "{operation}");
+    }
+}

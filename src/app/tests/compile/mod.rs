@@ -4,13 +4,16 @@ mod answers;
 mod bad_input;
 mod batches;
 mod changes;
+mod checks;
 mod corrections;
+mod deletions;
 mod disputes;
 mod durability;
 mod edits;
 mod headings;
 mod identity;
 mod judge;
+mod leftovers;
 mod merges;
 mod moves;
 mod omissions;
@@ -147,4 +150,17 @@ fn be_faithful(vault: &Fixture) {
 /// A reply with other JSON wherever it names the bridge.
 fn renamed(reply: Value, name: &str) -> Value {
     serde_json::from_str(&reply.to_string().replace("\"name\":\"Bridge\"", name)).unwrap()
+}
+
+/// Deletes the claim with these words, as a person would.
+fn delete(vault: &Fixture, path: &str, claim: &str) {
+    let text = vault.text(path);
+    let start = text
+        .find(&format!("{claim}[^"))
+        .unwrap_or_else(|| panic!("no {claim} in {text}"));
+    vault.replace(
+        path,
+        &text[start..=start + text[start..].find(']').unwrap()],
+        "",
+    );
 }

@@ -119,3 +119,19 @@ fn sources_that_moved_up_in_a_chain_are_renamed_and_none_is_missing() {
     assert!(vault.calls().is_empty());
     check(&vault);
 }
+
+#[test]
+fn a_moved_page_with_a_persons_aliases_keeps_growing_too() {
+    let vault = compiled();
+    vault.replace(BRIDGE, "created:", "aliases: [ Span ]\ncreated:");
+    vault.rename(BRIDGE, MOVED);
+    vault
+        .host
+        .put("raw/C.md", "The Bridge has a toll. The Bridge is long.");
+    vault.compile(&[]);
+    let page = vault.text(MOVED);
+    assert!(
+        page.contains("has a toll") && page.contains("aliases: [ Span ]\n"),
+        "{page}"
+    );
+}

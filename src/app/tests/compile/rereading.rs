@@ -194,3 +194,38 @@ fn the_stored_vault_is_as_it_was_compiled() {
         json!(["raw/Bell.md", "raw/Trout.md"])
     );
 }
+
+#[test]
+fn a_rewrite_reports_the_old_text_of_what_format_1_stored() {
+    let vault = Fixture::on(MemoryHost::format_1("vault"));
+    let (overview, line) = ("wiki/overview.md", "wiki/entities/Orsa Funicular.md");
+    let first = catena_page::Page::parse(&vault.text(overview), &catena_page::AsWritten)
+        .own_claims()
+        .next()
+        .unwrap()
+        .plain();
+    vault
+        .host
+        .put("raw/Mill.md", "The Mill grinds rye. The Mill has a wheel.");
+    vault.model(|request| match request.task.as_str() {
+        "overview" => says(format!(
+            "The Mill grinds rye.[{}]",
+            scripted_model::number(&request.input, "rye")
+        )),
+        _ => says(faithful(request, &["Mill"])),
+    });
+    let report = vault.compile(&["raw/Mill.md"]);
+    assert!(
+        !vault.text(overview).contains(&first) && report["warnings"].to_string().contains(&first),
+        "{report}"
+    );
+
+    // The person made -15 into +15, which format 1's fingerprint missed.
+    assert!(vault.text(line).contains("+15 °C"));
+    assert!(
+        vault
+            .retract("raw/Engineering brief.md")
+            .to_string()
+            .contains("+15 °C")
+    );
+}

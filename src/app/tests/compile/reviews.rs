@@ -102,3 +102,67 @@ fn a_review_that_a_restart_cut_short_comes_back_without_another_call() {
         (vec!["rejected"], Vec::new())
     );
 }
+
+#[test]
+fn declining_a_move_to_a_child_page_turns_down_no_fact_and_sets_no_property() {
+    let schema = "=== wiki/schema.md\n## Page types\n### entity\n- Folder: entities\n- Property: year (number)\n";
+    let vault = Fixture::new(&format!("{schema}{SOURCES}"), SUBJECTS);
+    vault.compile(&["raw/A.md"]);
+    let before = prose(&vault, BRIDGE);
+    vault.replace(
+        "raw/A.md",
+        "salmon.",
+        "salmon.\n\nThe Bridge is painted red.",
+    );
+    vault.model(writing(
+        "Property year: 2020 «opened»\n\nThe Bridge spans the River.«spans» It is painted red.«painted»\n\n\
+        === Bridge history\nParent: Bridge\n\nThe Bridge opened in 2020.«opened» The Bridge cost 657 million.«657»",
+    ));
+    review(&vault, "raw/A.md", |words| words.contains("painted"));
+    assert_eq!(prose(&vault, BRIDGE), before);
+    assert!(
+        !vault.wiki().contains("year: 2020") && !vault.wiki().contains("Bridge history"),
+        "{}",
+        vault.wiki()
+    );
+    be_faithful(&vault);
+    vault.run("create_page", json!({"name": "The Bridge"}));
+    let created = vault.text("wiki/entities/The Bridge.md");
+    assert!(
+        created.contains("657") && !created.contains("painted"),
+        "{created}"
+    );
+}
+
+#[test]
+fn declining_what_fills_a_corrected_sentences_place_keeps_the_other_sources_fact() {
+    let vault = compiled();
+    vault.replace("raw/B.md", "red", "blue");
+    review(&vault, "raw/B.md", |_| true);
+    let page = prose(&vault, BRIDGE);
+    assert!(
+        page.contains("spans the") && !page.contains("painted"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_declined_fact_does_not_land_in_a_comparison() {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.run("compare", json!({"pages": ["Bridge", "River"]}));
+    vault.model(
+        |request| match request.input["pages"][0]["title"] == "Bridge vs River" {
+            true => says(reply_with(
+                request,
+                "Bridge vs River",
+                "«old»\n\nIt sways in storms.«sways»",
+            )),
+            false => says(faithful(request, SUBJECTS)),
+        },
+    );
+    review(&vault, "raw/B.md", |words| {
+        words == "The Bridge sways in storms."
+    });
+    assert!(!vault.wiki().contains("sways"), "{}", vault.wiki());
+}

@@ -192,3 +192,112 @@ fn what_a_merge_doubled_is_named_and_then_said_once() {
         json!([{"path": BRIDGE, "claims": 0, "properties": ["rating"]}])
     );
 }
+
+#[test]
+fn a_page_that_got_its_text_from_another_page_is_filled_again_when_asked_for() {
+    for is_split in [true, false] {
+        let (vault, child) = (compiled(), "wiki/entities/Bridge storms.md");
+        if is_split {
+            vault.run(
+                "split_page",
+                json!({"page": "Bridge", "heading": "Facts", "name": "Bridge storms"}),
+            );
+        } else {
+            vault.model(writing(
+                "The Bridge opened in 2020.«opened» The Bridge cost 657 million.«657» The Bridge spans the River.«spans» \
+                The Bridge is painted red.«painted»\n\n=== Bridge storms\nParent: Bridge\n\nThe Bridge sways in storms.«sways»",
+            ));
+            vault.run("revise", json!({"page": "Bridge"}));
+        }
+        assert_eq!(statuses(&vault.status()), ["compiled"; 2]);
+        vault.host.put(child, "");
+        assert_eq!(state_of(&vault, "raw/B.md").0, "incomplete");
+        be_faithful(&vault);
+        vault.compile(&[]);
+        assert!(vault.text(child).contains("sways"));
+    }
+}
+
+#[test]
+fn a_deleted_page_is_not_taken_for_the_one_that_was_split_off_it() {
+    let vault = compiled();
+    vault.run("split_page", json!({"page": "Bridge", "heading": "Facts"}));
+    vault.host.remove(BRIDGE);
+    assert_eq!(vault.status()["missing_pages"], json!([BRIDGE]));
+}
+
+#[test]
+fn two_pages_that_a_person_merges_are_no_merge_of_two_devices() {
+    let vault = compiled();
+    vault.run("merge_pages", json!({"page": "River", "into": "Bridge"}));
+    assert_eq!(
+        (&vault.status()["doubled"], &vault.compile(&[])["changed"]),
+        (&json!([]), &json!([]))
+    );
+}
+
+/// Each of two devices compiles a source and words the bridge's page its own way, and git keeps both.
+fn merged_rewrites(ours: &str, theirs: &str) -> Fixture {
+    let source =
+        "=== raw/A.md\nThe Bridge opened in 2020 and cost 657 million. The Bridge spans the River.";
+    let [vault, other] = [(); 2].map(|()| Fixture::new(source, &["Bridge"]));
+    vault.compile(&[]);
+    other.compile(&[]);
+    let base = vault.host.files();
+    for (device, path, text, page) in [
+        (&vault, "raw/C.md", "The Bridge has a tower.", ours),
+        (&other, "raw/D.md", "The Bridge has a mine.", theirs),
+    ] {
+        device.host.put(path, text);
+        device.model(writing(page.to_owned()));
+        device.compile(&[]);
+    }
+    for (path, theirs) in other.host.files() {
+        let before = base.get(&path).map_or("", String::as_str);
+        let merged = vault
+            .host
+            .get(&path)
+            .map(|ours| crate::testing::union_merge(before, &ours, &theirs));
+        vault.host.put(&path, merged.unwrap_or(theirs));
+    }
+    assert_eq!(vault.status()["doubled"][0]["path"], BRIDGE);
+    vault.calls();
+    vault
+}
+
+#[test]
+fn two_wordings_of_a_fact_become_one_and_two_facts_of_a_quote_both_stay() {
+    let vault = merged_rewrites(
+        "The Bridge opened in 2020.«2020» The Bridge spans the River.«spans» The Bridge cost 657 million.«657» The Bridge has a tower.«tower»",
+        "The Bridge has a mine.«mine» The Bridge spans the whole River.«spans» In 2020 the Bridge opened.«2020» The Bridge did cost 657 million.«657»",
+    );
+    vault.compile(&[]);
+    let page = prose(&vault, BRIDGE);
+    for fact in ["2020", "657", "spans", "tower", "mine"] {
+        assert_eq!(page.matches(fact).count(), 1, "{fact}: {page}");
+    }
+    assert!(vault.calls().is_empty() && vault.status()["doubled"] == json!([]));
+}
+
+#[test]
+fn the_writer_joins_sentences_that_each_device_wove_its_own_fact_into() {
+    let first = "The Bridge opened in 2020 and cost 657 million.«2020» The Bridge spans the River";
+    let vault = merged_rewrites(
+        &format!("{first} and has a tower.«spans»«tower»"),
+        &format!("{first} and has a mine.«spans»«mine»"),
+    );
+    vault.model(writing(format!(
+        "{first}, and has a tower and a mine.«spans»«tower»«mine»"
+    )));
+    vault.compile(&[]);
+    assert_eq!(
+        prose(&vault, BRIDGE).matches("spans").count(),
+        1,
+        "{}",
+        vault.text(BRIDGE)
+    );
+    assert_eq!(
+        (tasks(&vault), &vault.compile(&[])["changed"]),
+        (vec!["write".into()], &json!([]))
+    );
+}

@@ -161,7 +161,7 @@ fn page_info(path: &str, front: &FrontMatter, schema: &Schema) -> PageInfo {
     let kind = by_place
         .or_else(|| property(&schema.type_property, "type"))
         .or(by_folder);
-    let mut aliases = front.list("aliases");
+    let mut aliases = [front.list("aliases"), front.list(super::FORMER_NAMES)].concat();
     // Where files are named by slug, the title is the page's real name.
     aliases.extend(layout.adopted.then(|| front.text("title")).flatten());
     PageInfo {

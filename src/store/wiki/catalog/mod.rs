@@ -176,6 +176,9 @@ impl Catalog {
     }
 }
 
+/// The property for the old names of a page that moved, where its aliases are the person's.
+pub const FORMER_NAMES: &str = "former-names";
+
 /// The part of a source's hash that stands for its words alone.
 pub fn words_hash(hash: &str) -> &str {
     hash.split('-').next().unwrap_or(hash)

@@ -1,24 +1,15 @@
 //! What sync and git do to a wiki that two devices write.
 
-use std::collections::BTreeSet;
-
 use super::*;
 use crate::testing::{MemoryHost, union_merge};
-
-/// The facts that a page's claims quote.
-fn quoted(page: &str) -> BTreeSet<String> {
-    let page = Page::parse(page, &AsWritten);
-    page.citations()
-        .flat_map(|citation| facts(&citation.quote))
-        .map(String::from)
-        .collect()
-}
 
 impl Walk {
     fn add_source_calmly(&mut self) {
         let (path, text) = self.new_source();
         self.vault.host.put(&path, text);
-        self.settle();
+        self.is_moody.set(false);
+        self.run_keeping_facts("compile", json!({}));
+        self.is_moody.set(true);
     }
 
     /// Sync brings back a page as it was before a compile. The status tells, and the next compile mends it.
@@ -31,7 +22,7 @@ impl Walk {
         self.add_source_calmly();
         let gained = quoted(&self.vault.text(&path));
         self.vault.host.put(&path, &old);
-        if gained != quoted(&old) {
+        if !gained.is_subset(&quoted(&old)) {
             assert!(
                 statuses(&self.vault.status()).contains(&"incomplete"),
                 "the loss of {gained:?} went unseen"
@@ -40,7 +31,7 @@ impl Walk {
         self.settle();
         let page = self.vault.text(&path);
         assert!(
-            quoted(&page).is_superset(&gained),
+            self.quoted_facts().is_superset(&gained),
             "{path} lacks some of {gained:?}:\n{page}"
         );
     }
@@ -78,7 +69,7 @@ impl Walk {
         self.run("index", json!({}));
         self.settle();
         assert!(
-            self.vault.text(&path).contains(&fact),
+            self.quoted_facts().contains(&fact),
             "{path} missed {fact}:\n{}",
             self.vault.wiki()
         );
@@ -89,7 +80,7 @@ impl Walk {
         self.settle();
         let base = self.vault.host.files();
         let other = Fixture::on(MemoryHost::default());
-        other.model(|request| says(with_headings(request)));
+        other.model(|request| says(restless(request)));
         for (path, text) in &base {
             other.host.put(path, text);
         }
@@ -122,7 +113,7 @@ impl Walk {
         for (path, facts) in expected {
             let text = self.vault.text(&path);
             assert!(
-                quoted(&text).is_superset(&facts),
+                self.quoted_facts().is_superset(&facts),
                 "the merge lost some of {facts:?}:\n{text}"
             );
             let mut page = Page::parse(&text, &AsWritten);

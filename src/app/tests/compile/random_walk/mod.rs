@@ -1,12 +1,14 @@
 //! Random sequences of what people, formatters, other devices and a sometimes hostile model do, with the promises checked
 //! after each step. `CATENA_SEEDS=500..900` walks other seeds than the usual few.
 
+mod commands;
 mod devices;
 mod pages;
 mod sources;
+mod writer;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -15,6 +17,7 @@ use catena_page::{AsWritten, Page};
 use super::*;
 use crate::testing::CacheMode;
 use crate::testing::models::{hostile, says};
+use writer::restless;
 
 const NAMES: &[&str] = &["Bridge", "River", "Ferry", "Town"];
 const SEEDS: &str = "0..4";
@@ -51,6 +54,12 @@ const ACTIONS: &[(&str, Action)] = &[
     ("overwrite a page", Walk::overwrite_page),
     ("bring a page late", Walk::bring_page_late),
     ("merge", Walk::merge),
+    ("revise", Walk::revise),
+    ("compare", Walk::compare),
+    ("merge pages", Walk::merge_pages),
+    ("split a page", Walk::split_page),
+    ("rename a page", Walk::rename_page),
+    ("review", Walk::review),
 ];
 
 struct Walk {
@@ -107,28 +116,13 @@ fn the_promises_hold_after_every_step() {
     assert_eq!(failures, [0_u64; 0]);
 }
 
-/// A faithful reply whose headings make claims: it writes under the page's last one, or names a new one after a fact.
-fn with_headings(request: &ModelRequest) -> Value {
-    let reply = faithful(request, NAMES);
-    let Some(text) = reply.as_str() else {
-        return reply;
-    };
-    let mut sections = text.split("## Facts");
-    let lead = sections.next().unwrap().to_owned();
-    let headed = sections.map(|section| {
-        let mut words = section
-            .split("\n===")
-            .next()
-            .unwrap()
-            .split(|c: char| !c.is_alphanumeric());
-        format!(
-            "## {}{section}",
-            words
-                .find(|word| word.starts_with("fact"))
-                .unwrap_or("Facts")
-        )
-    });
-    headed.fold(lead, |text, section| text + &section).into()
+/// The facts that a page's claims quote.
+fn quoted(page: &str) -> BTreeSet<String> {
+    let page = Page::parse(page, &AsWritten);
+    page.citations()
+        .flat_map(|citation| facts(&citation.quote))
+        .map(String::from)
+        .collect()
 }
 
 fn facts(text: &str) -> impl Iterator<Item = &str> {
@@ -145,7 +139,7 @@ impl Walk {
             Rc::clone(&is_moody),
         );
         vault.model(move |request| {
-            let (reply, mut random) = (with_headings(request), moods.borrow_mut());
+            let (reply, mut random) = (restless(request), moods.borrow_mut());
             if may_misbehave.get() && random.usize(..4) == 0 {
                 hostile(reply, &mut random)
             } else {
@@ -228,6 +222,21 @@ impl Walk {
         files
     }
 
+    /// The facts that any subject page quotes.
+    fn quoted_facts(&self) -> BTreeSet<String> {
+        self.pages()
+            .values()
+            .flat_map(|text| quoted(text))
+            .collect()
+    }
+
+    /// Takes note that a page's text is now at another path.
+    fn follow_page(&mut self, old: &str, new: &str) {
+        for (path, _) in self.deleted.iter_mut().filter(|(path, _)| path == old) {
+            new.clone_into(path);
+        }
+    }
+
     fn check(&mut self) {
         self.vault.assert_caches_change_nothing();
         assert_promises(&self.vault, &|target| {
@@ -247,7 +256,7 @@ impl Walk {
                 let headed = (path.clone(), fact.to_owned());
                 if rest.concat().contains(fact) {
                     self.headed.push(headed);
-                } else if !self.deleted.contains(&headed) {
+                } else if !self.deleted.contains(&headed) && !self.quoted_facts().contains(fact) {
                     assert!(
                         !self.headed.contains(&headed),
                         "a heading of {path} outlived {fact}:\n{text}"
@@ -256,10 +265,7 @@ impl Walk {
             }
         }
         for (path, fact) in &self.deleted {
-            let page = Page::parse(&pages[path], &AsWritten);
-            let is_back = page
-                .citations()
-                .any(|citation| citation.quote.contains(fact));
+            let is_back = quoted(&pages[path]).contains(fact);
             assert!(!is_back, "{fact} came back to {path}:\n{}", pages[path]);
         }
     }

@@ -92,9 +92,7 @@ impl Walk {
         self.vault.rename(&old, &new);
         self.gone
             .extend([&old, &new].map(|path| path.replace(".md", "")));
-        for (path, _) in self.deleted.iter_mut().filter(|(path, _)| *path == old) {
-            path.clone_from(&new);
-        }
+        self.follow_page(&old, &new);
         self.run("index", json!({}));
         self.compile();
     }

@@ -133,7 +133,7 @@ impl Walk {
     }
 
     /// A hostile model may put one source's words under another's passage, so only quotes tell what a claim rests on.
-    fn assert_unquoted(&self, is_gone: &dyn Fn(&str) -> bool) {
+    pub(super) fn assert_unquoted(&self, is_gone: &dyn Fn(&str) -> bool) {
         for (path, text) in self
             .vault
             .host

@@ -192,7 +192,7 @@ fn without_sources(
     for dispute in page.blocks.iter_mut().filter_map(Block::as_dispute_mut) {
         dispute.name_sides(&|citation| Quote::from_page(wiki, citation).origin());
     }
-    headings::follow(wiki, path, &mut page, old, "");
+    headings::follow(wiki, path, &mut page, old, "", "");
     page.set_description("");
     page.describe();
     Some(page)

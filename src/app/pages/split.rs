@@ -1,14 +1,15 @@
 //! Moves a section to a page of its own, and leaves a link under its heading.
 
+use catena_compile::write::draft::PARENT;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Parsed, heading_key};
 use catena_notes::message;
 use catena_notes::paths::parent;
 use catena_notes::vault::title;
-use catena_page::Block;
 use catena_page::Page;
 use catena_page::citation::{Citation, link_to};
+use catena_page::{Block, Claim};
 use catena_store::change::Role;
 use catena_store::host::Host;
 use catena_store::session::Session;
@@ -198,7 +199,17 @@ pub async fn split(
     page.move_blocks(at + 1..page.section(at).end, &mut part);
     // It gets receipts of its own, from the sources that it cites.
     part.taken.clear();
-    let link = Block::verbatim(&format!("→ {}", link_to(&new, title(&new))));
+    let text = format!("→ {}", link_to(&new, title(&new)));
+    // Where the compiler's text moves, the link is the compiler's too, and goes if a retraction empties the new page.
+    let link = if part.own_claims().next().is_some() {
+        part.set_links(PARENT, std::slice::from_ref(&old));
+        Block::paragraph(vec![Claim {
+            text,
+            ..Claim::default()
+        }])
+    } else {
+        Block::verbatim(&text)
+    };
     page.blocks.insert((at + 1).min(page.blocks.len()), link);
     if page.front.has("updated") {
         page.front.set_trusted("updated", &today);

@@ -24,7 +24,7 @@ use crate::evidence::quote::{Quote, relevance};
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::relinking;
 use crate::select::task::SourceTask;
-use crate::write::draft::Draft;
+use crate::write::draft::{Draft, PARENT, linked_pages};
 use crate::write::drafts::Drafts;
 
 const MAX_BACKFILL_SOURCES: usize = 6;
@@ -77,7 +77,7 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
     order::sort_by_key(&mut paths, |path| {
         usize::from(*path == wiki.schema.layout.overview)
     });
-    let mut gone_before = String::new();
+    let (mut gone_before, mut parents) = (String::new(), BTreeSet::new());
     for path in paths {
         let Some(draft) = drafts.open(wiki, &path) else {
             continue;
@@ -93,8 +93,26 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             let backfill = backfill(context, task, draft, &gone).await;
             draft.offer(backfill);
         }
+        if !gone.is_empty() {
+            parents.extend(linked_pages(wiki, &draft.page, PARENT, &path));
+        }
         if let (Some(source), Some(positions)) = (&task.source, task.resend.get(&path)) {
             draft.offer(Quote::best_of(wiki, source, positions, MAX_RESENT));
+        }
+    }
+    // A heading may have stayed on the page from which its section moved.
+    for path in parents.iter().filter(|path| wiki.can_cite(path)) {
+        if let Some(draft) = drafts.open(wiki, path) {
+            let before = draft.page.clone();
+            headings::follow(
+                wiki,
+                path,
+                &mut draft.page,
+                &before,
+                &fresh_text(task),
+                &gone_before,
+            );
+            draft.stripped = draft.page.clone();
         }
     }
     for warning in warnings {
@@ -228,12 +246,8 @@ fn take_out(
         draft.page.set_description("");
     }
     if loses_removed || draft.page.blocks != before.blocks || !gone_elsewhere.is_empty() {
-        let passages = task
-            .source
-            .iter()
-            .flat_map(|source| task.fresh.iter().map(|at| &source.passages[*at].text));
-        let coming = orphans.iter().map(|orphan| &orphan.quote).chain(passages);
-        let coming: String = coming.flat_map(|text| [text, "\n"]).collect();
+        let mut coming = fresh_text(task);
+        coming.extend(orphans.iter().flat_map(|orphan| [&orphan.quote, "\n"]));
         headings::follow(
             wiki,
             &path,
@@ -272,6 +286,17 @@ fn take_out(
         ));
     }
     gone
+}
+
+/// The passages that the task is about to have written in, a line for each.
+fn fresh_text(task: &SourceTask) -> String {
+    let Some(source) = &task.source else {
+        return String::new();
+    };
+    task.fresh
+        .iter()
+        .flat_map(|at| [&source.passages[*at].text, "\n"])
+        .collect()
 }
 
 /// A quote that is to be written in again, with what stands around it now if it is from the task's source.

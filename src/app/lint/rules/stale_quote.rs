@@ -81,7 +81,7 @@ fn remove(editor: &mut Editor, path: &str, lost: &Citation) -> Vec<Message> {
     page.blocks = before.blocks.iter().flat_map(corrected).collect();
     page.strip(&|claim| claim.citations.iter().any(is_lost));
     page.strip_properties(&is_lost);
-    catena_compile::evidence::headings::follow(editor, path, &mut page, &before, "");
+    catena_compile::evidence::headings::follow(editor, path, &mut page, &before, "", "");
     page.footnotes
         .retain(|footnote| !is_lost(&footnote.citation) || footnote.annotated);
     editor.put_page(path, &page);

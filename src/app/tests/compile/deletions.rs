@@ -32,7 +32,7 @@ fn no_overview_comparison_or_wanted_page_takes_it_from_another_page() {
     vault.compile(&[]);
     vault.run("revise", json!({"page": "wiki/overview.md"}));
     vault.run("compare", json!({"pages": ["Bridge", "River"]}));
-    assert!(vault.text("wiki/overview.md").contains("salmon"));
+    assert!(vault.text("wiki/overview.md").contains("opened"));
     assert!(
         vault
             .call("create_page", json!({"name": "Bridge spans"}))

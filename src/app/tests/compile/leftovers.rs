@@ -25,7 +25,9 @@ fn with_fraud(text: &str) -> Fixture {
 fn retract_without_a_model(vault: &Fixture) {
     vault.configure(json!({"model": null}));
     vault.retract("raw/Bad.md");
-    assert!(!vault.wiki().contains("Zorblax"), "{}", vault.wiki());
+    // The log goes on naming the pages that there were.
+    let wiki = vault.wiki().replace(&vault.text("wiki/log.md"), "");
+    assert!(!wiki.contains("Zorblax"), "{wiki}");
     check(vault);
 }
 
@@ -100,11 +102,11 @@ fn a_typed_property_goes_with_its_source_after_a_merge_and_with_a_side_that_lose
         let vault = Fixture::new(&format!("{schema}{SOURCES}"), SUBJECTS);
         vault.model(writing("Property cost: 657 million «657»\n\n«all»"));
         vault.compile(&["raw/A.md"]);
-        assert!(vault.text(BRIDGE).contains("cost: 657 million"));
+        assert!(vault.text(BRIDGE).contains("cost: \"657 million"));
         if is_merged {
             vault.host.put(RIVER, "Mine.");
             vault.run("merge_pages", json!({"page": "Bridge", "into": "River"}));
-            assert!(vault.text(RIVER).contains("cost: 657 million"));
+            assert!(vault.text(RIVER).contains("cost: \"657 million"));
             vault.retract("raw/A.md");
         } else {
             vault.host.put("raw/Audit.md", HIGHER);
@@ -112,6 +114,22 @@ fn a_typed_property_goes_with_its_source_after_a_merge_and_with_a_side_that_lose
             vault.compile(&["raw/Audit.md"]);
             resolve(&vault, BRIDGE, 2);
         }
-        assert!(!vault.wiki().contains("cost: 657"), "{}", vault.wiki());
+        assert!(!vault.wiki().contains("cost: \"657"), "{}", vault.wiki());
+    }
+}
+
+#[test]
+fn the_heading_that_a_split_leaves_behind_goes_with_its_source() {
+    for more in ["", " The Bridge sways in storms.«sways»"] {
+        let vault = with_fraud(&format!(
+            "«old»\n\n## Zorblax\n{}«Zorblax»{more}",
+            &FRAUD[..46]
+        ));
+        vault.run(
+            "split_page",
+            json!({"page": "Bridge", "heading": "Zorblax", "name": "Builders"}),
+        );
+        retract_without_a_model(&vault);
+        assert_eq!(vault.text(BRIDGE).contains("Builders"), !more.is_empty());
     }
 }

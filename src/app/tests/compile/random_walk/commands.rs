@@ -54,6 +54,8 @@ impl Walk {
             text.lines().filter_map(|line| line.strip_prefix("## ")),
         ));
         let name = format!("Part {}", self.number());
+        // The heading stays behind, and a page that is moved unseen can no longer find it.
+        self.headed.retain(|(path, _)| *path != page);
         self.run_keeping_facts(
             "split_page",
             json!({"page": page, "heading": heading, "name": name}),

@@ -87,11 +87,16 @@ export class AgentModel {
     const { call, settings, vault } = this.context;
     const cancellation = new AbortController();
     const { signal } = cancellation;
+    const usual = nodeHost(vault, { signal, progress: (progress) => this.progress?.(progress) });
+    const name = this.name();
     const host: Host = {
-      ...nodeHost(vault, { signal, progress: (progress) => this.progress?.(progress) }),
-      complete: (request) => (signal.aborted ? Promise.reject(cancelled()) : this.wait(request)),
+      ...usual,
+      complete: (request, onEvent) => {
+        if (request.model.name !== name) return usual.complete(request, onEvent);
+        return signal.aborted ? Promise.reject(cancelled()) : this.wait(request);
+      },
     };
-    await call("configure", withAgent(settings, this.name()));
+    await call("configure", withAgent(settings, name));
     try {
       this.operation = { cancellation, result: run((name, request) => call(name, request, host)) };
       return await this.next(toolCall, this.operation);
@@ -125,10 +130,11 @@ export class AgentModel {
   }
 }
 
-/** No provider is called and nothing is paid for, so there is no judge and no cap. */
+/** The judge and the caps stay. The agent's tokens are estimated, and its price is unknown, so only a judge costs money. */
 function withAgent(settings: Required<Settings>, name: string): Settings {
   const model = { provider: "compatible", name, context: STEP_CONTEXT_TOKENS } as const;
-  return { ...settings, model, ask_model: null, judge: null, concurrency: 1, max_tokens: 0, max_cost: 0 };
+  const prices = settings.max_cost > 0 ? { input_price: 0, output_price: 0 } : {};
+  return { ...settings, model: { ...model, ...prices }, ask_model: null, concurrency: 1 };
 }
 
 function describe({ number, request }: Step): CallToolResult {

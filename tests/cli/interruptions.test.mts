@@ -98,11 +98,15 @@ test("Ctrl-C keeps what is finished, and --resume does the rest", { skip }, asyn
   // A window holds six sources at this context, so the report has the second to itself.
   const piers = [1, 2, 3, 4, 5].map((pier) => [`raw/Pier ${pier}.md`, `The Halvorsen Bridge has a pier ${pier}.\n`]);
   let running;
-  const { vault, start, compile } = await withModel(t, { ...REPORT, ...AUDIT, ...Object.fromEntries(piers) }, ({ prompt }) => {
-    if (!running || !prompt.includes("salmon")) return undefined;
-    running.child.kill("SIGINT");
-    return { mishap: "hang" };
-  });
+  const { vault, start, compile } = await withModel(
+    t,
+    { ...REPORT, ...AUDIT, ...Object.fromEntries(piers) },
+    ({ prompt }) => {
+      if (!running || !prompt.includes("salmon")) return undefined;
+      running.child.kill("SIGINT");
+      return { mishap: "hang" };
+    },
+  );
   running = start();
   const { exit, json } = await running.done;
   running = undefined;

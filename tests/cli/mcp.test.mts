@@ -173,6 +173,24 @@ test("with --write an agent revises and compares, as the model", async (t) => {
   assert.equal((await tool("ask", { question: "Remember that the bridge cost a lot" })).kind, "quotes");
 });
 
+test("the vault's judge and caps hold for an agent too", async (t) => {
+  const server = await startModelServer(({ prompt }) => {
+    const costs = [...prompt.matchAll(/^Sentence (\d+): .*657 million/gm)];
+    return JSON.stringify({ unsupported: costs.map(([, number]) => ({ sentence: Number(number), reason: "No." })) });
+  });
+  t.after(() => server.close());
+  const judge = { provider: "compatible", name: "second", base_url: server.url() };
+  const judged = temporaryVault(t, { ...REPORT, [`${STATE}/data.json`]: JSON.stringify({ judge, max_cost: 1 }) });
+  const { tool } = await connect(t, judged, "--write");
+  await answerAll(tool, await tool("compile"));
+  assert.match(judged.read(BRIDGE), /opened in 2020/);
+  assert.doesNotMatch(judged.read(BRIDGE), /657/);
+
+  const capped = temporaryVault(t, { ...REPORT, [`${STATE}/data.json`]: JSON.stringify({ max_tokens: 100 }) });
+  const { tool: cappedTool } = await connect(t, capped, "--write");
+  assert.equal((await cappedTool("compile")).error.code, "budget");
+});
+
 test("a slow question reports progress, holds up no read, and can be cancelled", async (t) => {
   let onCall;
   const called = new Promise((resolve) => (onCall = resolve));

@@ -41,7 +41,7 @@ pub async fn merge(
         title(&request.page),
         title(&request.into)
     );
-    let mut editor = crate::adopt::editor(session, host, &name, request.dry_run).await?;
+    let mut editor = super::editor(session, host, &name, request.dry_run).await?;
     let (into, warnings) = stage(&mut editor, &request.page, &request.into)?;
     finish(editor, into, warnings, None).await
 }

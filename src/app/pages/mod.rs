@@ -57,6 +57,15 @@ pub async fn declared<'a>(
     ))
 }
 
+/// An editor for moving text and links. It first sorts out what a merge has interleaved, since that can hide a link.
+async fn editor<'a>(session: &'a Session, host: &'a dyn Host, title: impl Into<Message>, dry_run: bool) -> Result<Editor<'a>> {
+    let mut editor = crate::adopt::editor(session, host, title, dry_run).await?;
+    if editor.is_declared() {
+        editor.tidy_merged();
+    }
+    Ok(editor)
+}
+
 /// A page that can be written, by its path or its name.
 pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
     let path = tidy_path(wiki, name);

@@ -32,7 +32,7 @@ pub async fn rename(
     host: &dyn Host,
     request: RenameRequest,
 ) -> Result<PageReport> {
-    let mut editor = crate::adopt::editor(
+    let mut editor = super::editor(
         session,
         host,
         &format!("Rename {}", title(&request.page)),

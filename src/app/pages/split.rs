@@ -142,7 +142,7 @@ pub async fn split(
     host: &dyn Host,
     request: SplitRequest,
 ) -> Result<PageReport> {
-    let mut editor = crate::adopt::editor(
+    let mut editor = super::editor(
         session,
         host,
         &format!("Split {}", title(&request.page)),

@@ -158,9 +158,10 @@ fn delete(vault: &Fixture, path: &str, claim: &str) {
     let start = text
         .find(&format!("{claim}[^"))
         .unwrap_or_else(|| panic!("no {claim} in {text}"));
+    let end = start + claim.len();
     vault.replace(
         path,
-        &text[start..=start + text[start..].find(']').unwrap()],
+        &text[start..=end + text[end..].find(']').unwrap()],
         "",
     );
 }

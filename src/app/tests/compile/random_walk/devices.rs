@@ -94,10 +94,8 @@ impl Walk {
             let ours = self.vault.host.get(&path);
             let before = base.get(&path).map_or("", String::as_str);
             if path.starts_with("wiki/entities/") {
-                expected.insert(
-                    path.clone(),
-                    &quoted(&theirs) | &quoted(ours.as_deref().unwrap_or_default()),
-                );
+                let ours = ours.as_deref().unwrap_or_default();
+                expected.insert(path.clone(), (&quoted(&theirs) | &quoted(ours), repeats(&theirs) + repeats(ours)));
             }
             self.vault.host.put(
                 &path,
@@ -110,20 +108,20 @@ impl Walk {
         self.settle();
         self.run("index", json!({}));
         assert_eq!(self.vault.status()["doubled"], json!([]));
-        for (path, facts) in expected {
+        for (path, (facts, repeated)) in expected {
             let text = self.vault.text(&path);
             assert!(
                 self.quoted_facts().is_superset(&facts),
                 "the merge lost some of {facts:?}:\n{text}"
             );
-            let mut page = Page::parse(&text, &AsWritten);
-            let claims = page.claims().len();
-            page.drop_repeats();
-            assert_eq!(
-                page.claims().len(),
-                claims,
-                "{path} says something twice:\n{text}"
-            );
+            assert!(repeats(&text) <= repeated, "{path} says something twice:\n{text}");
         }
     }
+}
+
+/// How many of a page's claims have the words and quotes of an earlier one. A hostile writer leaves some.
+fn repeats(page: &str) -> usize {
+    let page = Page::parse(page, &AsWritten);
+    let claims = Vec::from_iter(page.own_claims().map(|claim| (claim.plain(), Vec::from_iter(claim.passages()))));
+    claims.len() - BTreeSet::from_iter(&claims).len()
 }

@@ -13,6 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use catena_page::{AsWritten, Page};
+use catena_store::host::Host;
 
 use super::*;
 use crate::testing::CacheMode;
@@ -67,6 +68,8 @@ struct Walk {
     random: fastrand::Rng,
     /// Whether the model may misbehave.
     is_moody: Rc<Cell<bool>>,
+    /// The host's clock, which moves only when a file does, when the wiki last had nothing left to do.
+    settled_at: f64,
     /// Makes every fact and remark unique.
     count: usize,
     /// What a person wrote in the pages.
@@ -151,6 +154,7 @@ impl Walk {
             vault,
             random: fastrand::Rng::with_seed(seed),
             is_moody,
+            settled_at: 0.0,
             count: 0,
             theirs: Vec::new(),
             deleted: Vec::new(),
@@ -162,11 +166,11 @@ impl Walk {
     /// Runs an operation, which must leave everything outside the wiki alone and send only sources to the model.
     fn run(&self, operation: &str, request: Value) -> (Value, Vec<ModelRequest>) {
         let outside = || {
-            let mut files = self.vault.host.files();
-            files.retain(|path, _| !path.starts_with("wiki/"));
-            files
+            let disk = self.vault.host.disk.borrow();
+            let files = disk.files.iter().filter(|(path, _)| !path.starts_with("wiki/"));
+            Vec::from_iter(files.map(|(path, (_, written))| (path.clone(), *written)))
         };
-        let before: BTreeMap<String, String> = outside();
+        let before = outside();
         let result = self.vault.call(operation, request);
         assert_eq!(outside(), before);
         let calls = self.vault.calls();
@@ -183,6 +187,9 @@ impl Walk {
 
     /// Compiles with a model that behaves. Nothing is then left to do, so the next compile costs and changes nothing.
     fn settle(&mut self) {
+        if self.settled_at == self.vault.host.now().milliseconds {
+            return;
+        }
         self.is_moody.set(false);
         self.compile();
         let status = self.vault.status();
@@ -199,16 +206,13 @@ impl Walk {
             "unchanged input cost something: {report}"
         );
         self.is_moody.set(true);
+        self.settled_at = self.vault.host.now().milliseconds;
     }
 
     fn pick(&mut self, folder: &str) -> Option<String> {
-        let paths = self
-            .vault
-            .host
-            .files()
-            .into_keys()
-            .filter(|path| path.starts_with(folder));
-        self.random.choice(paths.collect::<Vec<_>>())
+        let disk = self.vault.host.disk.borrow();
+        let paths = disk.files.keys().filter(|path| path.starts_with(folder));
+        self.random.choice(Vec::from_iter(paths)).cloned()
     }
 
     fn number(&mut self) -> usize {
@@ -217,9 +221,9 @@ impl Walk {
     }
 
     fn pages(&self) -> BTreeMap<String, String> {
-        let mut files = self.vault.host.files();
-        files.retain(|path, _| path.starts_with("wiki/entities/"));
-        files
+        let disk = self.vault.host.disk.borrow();
+        let pages = disk.files.keys().filter(|path| path.starts_with("wiki/entities/"));
+        pages.map(|path| (path.clone(), self.vault.text(path))).collect()
     }
 
     /// The facts that any subject page quotes.

@@ -11,7 +11,7 @@ impl Walk {
 
     /// The path and text of a source that is not in the vault yet. Some differ from another's name only in case.
     pub(super) fn new_source(&mut self) -> (String, String) {
-        let facts: Vec<String> = (0..self.random.usize(3..7)).map(|_| self.fact()).collect();
+        let facts: Vec<String> = (0..self.random.usize(2..6)).map(|_| self.fact()).collect();
         let twin = self.pick("raw/S").map(|path| path.replace("/S", "/s"));
         let is_free = |path: &String| {
             self.vault.host.get(path).is_none() && !self.gone.contains(&path.replace(".md", ""))

@@ -58,7 +58,12 @@ pub async fn declared<'a>(
 }
 
 /// An editor for moving text and links. It first sorts out what a merge has interleaved, since that can hide a link.
-async fn editor<'a>(session: &'a Session, host: &'a dyn Host, title: impl Into<Message>, dry_run: bool) -> Result<Editor<'a>> {
+async fn editor<'a>(
+    session: &'a Session,
+    host: &'a dyn Host,
+    title: impl Into<Message>,
+    dry_run: bool,
+) -> Result<Editor<'a>> {
     let mut editor = crate::adopt::editor(session, host, title, dry_run).await?;
     if editor.is_declared() {
         editor.tidy_merged();

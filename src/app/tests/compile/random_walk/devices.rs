@@ -95,7 +95,13 @@ impl Walk {
             let before = base.get(&path).map_or("", String::as_str);
             if path.starts_with("wiki/entities/") {
                 let ours = ours.as_deref().unwrap_or_default();
-                expected.insert(path.clone(), (&quoted(&theirs) | &quoted(ours), repeats(&theirs) + repeats(ours)));
+                expected.insert(
+                    path.clone(),
+                    (
+                        &quoted(&theirs) | &quoted(ours),
+                        repeats(&theirs) + repeats(ours),
+                    ),
+                );
             }
             self.vault.host.put(
                 &path,
@@ -114,7 +120,10 @@ impl Walk {
                 self.quoted_facts().is_superset(&facts),
                 "the merge lost some of {facts:?}:\n{text}"
             );
-            assert!(repeats(&text) <= repeated, "{path} says something twice:\n{text}");
+            assert!(
+                repeats(&text) <= repeated,
+                "{path} says something twice:\n{text}"
+            );
         }
     }
 }
@@ -122,6 +131,9 @@ impl Walk {
 /// How many of a page's claims have the words and quotes of an earlier one. A hostile writer leaves some.
 fn repeats(page: &str) -> usize {
     let page = Page::parse(page, &AsWritten);
-    let claims = Vec::from_iter(page.own_claims().map(|claim| (claim.plain(), Vec::from_iter(claim.passages()))));
+    let claims = Vec::from_iter(
+        page.own_claims()
+            .map(|claim| (claim.plain(), Vec::from_iter(claim.passages()))),
+    );
     claims.len() - BTreeSet::from_iter(&claims).len()
 }

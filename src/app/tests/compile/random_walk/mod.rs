@@ -167,7 +167,10 @@ impl Walk {
     fn run(&self, operation: &str, request: Value) -> (Value, Vec<ModelRequest>) {
         let outside = || {
             let disk = self.vault.host.disk.borrow();
-            let files = disk.files.iter().filter(|(path, _)| !path.starts_with("wiki/"));
+            let files = disk
+                .files
+                .iter()
+                .filter(|(path, _)| !path.starts_with("wiki/"));
             Vec::from_iter(files.map(|(path, (_, written))| (path.clone(), *written)))
         };
         let before = outside();
@@ -222,8 +225,13 @@ impl Walk {
 
     fn pages(&self) -> BTreeMap<String, String> {
         let disk = self.vault.host.disk.borrow();
-        let pages = disk.files.keys().filter(|path| path.starts_with("wiki/entities/"));
-        pages.map(|path| (path.clone(), self.vault.text(path))).collect()
+        let pages = disk
+            .files
+            .keys()
+            .filter(|path| path.starts_with("wiki/entities/"));
+        pages
+            .map(|path| (path.clone(), self.vault.text(path)))
+            .collect()
     }
 
     /// The facts that any subject page quotes.

@@ -93,7 +93,7 @@ test("a dispute that status lists is resolved by its page and id", async (t) => 
 test("a person's sentence that lost its source goes only when they accept the correction", async (t) => {
   const { vault, compile } = await withModel(t, { ...REPORT, ...AUDIT });
   await compile();
-  vault.write(BRIDGE, vault.read(BRIDGE).replace("was finished a year late.", "was, sadly, a year late."));
+  vault.write(BRIDGE, vault.read(BRIDGE).replace(/was finished a year late(?=.*\[\^)/, "was, sadly, a year late"));
   await vault.run(["retract", "raw/Audit.md"]);
   assert.match(vault.read(BRIDGE), /sadly/);
   const [{ page, id }] = (await vault.run(["status", "--json"])).json.corrections;

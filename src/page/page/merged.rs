@@ -63,7 +63,7 @@ impl Page {
 }
 
 /// Whether two claims may be versions of one: the compiler's statements on the same quote. A lead repeats the sections
-/// on purpose, so both must stand in it or neither.
+/// on purpose, in other words, so such a pair is none.
 fn are_rivals(one: &Placed, other: &Placed) -> bool {
     let is_statement = |at: &Placed| {
         matches!(at.role, Role::Sentence | Role::Item)
@@ -74,8 +74,9 @@ fn are_rivals(one: &Placed, other: &Placed) -> bool {
     };
     is_statement(one)
         && is_statement(other)
-        && one.section.is_none() == other.section.is_none()
         && one.claim.shares_evidence(other.claim)
+        && (one.section.is_none() == other.section.is_none()
+            || one.claim.plain() == other.claim.plain())
 }
 
 /// Whether `others` cite all of a claim's passages, and have every word that it took from them and half of all its words.

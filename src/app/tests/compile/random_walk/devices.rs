@@ -66,7 +66,7 @@ impl Walk {
             "a missing page was made again unasked"
         );
         self.vault.host.put(&path, page);
-        self.run("index", json!({}));
+        self.run("rebuild_index", json!({}));
         self.settle();
         assert!(
             self.quoted_facts().contains(&fact),
@@ -112,7 +112,7 @@ impl Walk {
             );
         }
         self.settle();
-        self.run("index", json!({}));
+        self.run("rebuild_index", json!({}));
         assert_eq!(self.vault.status()["doubled"], json!([]));
         for (path, (facts, repeated)) in expected {
             let text = self.vault.text(&path);

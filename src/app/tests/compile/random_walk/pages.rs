@@ -93,7 +93,7 @@ impl Walk {
         self.gone
             .extend([&old, &new].map(|path| path.replace(".md", "")));
         self.follow_page(&old, &new);
-        self.run("index", json!({}));
+        self.run("rebuild_index", json!({}));
         self.compile();
     }
 
@@ -112,5 +112,11 @@ impl Walk {
             .bool()
             .then(|| self.random.usize(1..6).to_string());
         self.run("undo", json!({"id": id}));
+        // Undoing the compile that tidied a merge gives back what git left.
+        let is_merged =
+            |text: &String| catena_page::is_interleaved(text) || text.matches(" | /\n").count() > 1;
+        if self.vault.host.files().values().any(is_merged) {
+            self.settle();
+        }
     }
 }

@@ -91,6 +91,8 @@ fn the_promises_hold_after_every_step() {
         let mut taken = Vec::new();
         let walk = AssertUnwindSafe(|| {
             let mut walk = Walk::new(seed);
+            // That costs several times as much, so only the first walks of each hundred do it.
+            let tries_caches = seed % 100 < 4;
             for step in 0..STEPS {
                 let (name, action) = ACTIONS[if step < 2 {
                     0
@@ -98,12 +100,14 @@ fn the_promises_hold_after_every_step() {
                     walk.random.usize(..ACTIONS.len())
                 }];
                 taken.push(name);
-                walk.vault
-                    .host
-                    .caches
-                    .mode
-                    .set(CACHE_MODES[(seed as usize + step / 5) % CACHE_MODES.len()]);
+                if tries_caches {
+                    let mode = CACHE_MODES[(seed as usize + step / 5) % CACHE_MODES.len()];
+                    walk.vault.host.caches.mode.set(mode);
+                }
                 action(&mut walk);
+                if tries_caches {
+                    walk.vault.assert_caches_change_nothing();
+                }
                 walk.check();
             }
             walk.settle();
@@ -250,7 +254,6 @@ impl Walk {
     }
 
     fn check(&mut self) {
-        self.vault.assert_caches_change_nothing();
         assert_promises(&self.vault, &|target| {
             self.gone.iter().any(|gone| gone == target)
         });

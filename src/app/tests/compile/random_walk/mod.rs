@@ -254,8 +254,9 @@ impl Walk {
     }
 
     fn check(&mut self) {
+        // The formatter straightens quotation marks even in a link's target.
         assert_promises(&self.vault, &|target| {
-            self.gone.iter().any(|gone| gone == target)
+            target.contains('"') || self.gone.iter().any(|gone| gone == target)
         });
         let pages = self.pages();
         for text in &self.theirs {

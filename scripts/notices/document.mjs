@@ -55,7 +55,16 @@ export function noticesComment(product) {
   const all = readFileSync(at(NOTICES), "utf8");
   const own = readFileSync(at("LICENSE"), "utf8");
   const text = `Catena Wiki\n\n${tidy(own)}\n\n${next ? all.split(`\n${next}\n`)[0] : all}`;
-  return `/*!\n${text.replaceAll("*/", "* /")}*/\n`;
+  return `/*!\n${(product === "cli" ? asAscii(text) : text).replaceAll("*/", "* /")}*/\n`;
+}
+
+/**
+ * With one other character in it, Node takes longer to load the whole file, at every command.
+ * @param {string} text
+ */
+function asAscii(text) {
+  const plain = text.replaceAll("©", "(c)").replaceAll("ł", "l").normalize("NFKD").replace(/\p{M}/gu, "");
+  return plain.replace(/\P{ASCII}/gu, (other) => `\\u{${other.codePointAt(0)?.toString(16)}}`);
 }
 
 /** @param {string} text */

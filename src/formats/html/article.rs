@@ -149,12 +149,18 @@ impl Chooser<'_> {
             .is_some_and(|stated| stated.span().contains(&node.span().start));
         let is_prose = self.weights.prose(node) > 2 * self.weights.linked(node);
         let is_text = has_word("p ul ol dl blockquote figcaption", node.name());
+        // After the text, an "author" is the article's own, and a user starts a reply.
+        let names_author = || {
+            (is_amid && clutter::is_byline(node, &self.weights, "author"))
+                || ((is_amid || is_stated)
+                    && clutter::is_byline(node, &self.weights, "username hnuser commenter"))
+        };
         let ends_sentence = || {
             let text = node.text().unwrap_or_default();
             text.trim_end_matches(['"', '”', '’', ')'])
                 .ends_with(|c| is_stop(c) || c == ':')
         };
-        if clutter::is_note(node) || (is_amid && clutter::names_author(node, &self.weights)) {
+        if clutter::is_note(node) || names_author() {
             true
         } else if fields::is_answered_form(node) {
             is_stated || is_amid

@@ -123,11 +123,9 @@ pub fn is_note(node: Node) -> bool {
 }
 
 /// Whether an element is the line over a post that says who wrote it. Without it, a thread would have one voice.
-pub fn names_author(node: Node, weights: &Weights) -> bool {
+pub fn is_byline(node: Node, weights: &Weights, classes: &str) -> bool {
     weights.prose(node) + weights.linked(node) < MIN_LETTERS
-        && node
-            .descendants()
-            .any(|inner| is_named(inner, "username hnuser commenter author"))
+        && node.descendants().any(|inner| is_named(inner, classes))
 }
 
 fn says_it_is_article(node: Node) -> bool {

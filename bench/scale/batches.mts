@@ -45,7 +45,7 @@ export async function run(): Promise<Row[]> {
   }
   const { history } = await compile(300, () => TOWNS.slice(0, 1), 0, []);
   rows.push({ ...history, measure: "History of 300 sources on one subject" });
-  for (const { size, root } of (await material())?.vaults ?? []) {
+  for (const { size, root } of (await material())?.vaults.slice(0, 2) ?? []) {
     rows.push({ ...historyOf(root), measure: `History of ${size} abstracts` });
   }
   return rows;

@@ -5,6 +5,8 @@ import { median, type Row } from "../suite.mts";
 import { catena, material, mb, times, type Cost, type Vault } from "./vaults.mts";
 
 const ROUNDS = 3;
+/** Two of the groups in which `builtin` commits. */
+const BATCH = 50;
 const QUESTION = "How does obesity affect insulin resistance?";
 const BUILTIN = ["--model", "builtin"];
 /** The most that each may take, in searches. */
@@ -26,18 +28,23 @@ export async function run(): Promise<Row[]> {
       rows.push({ measure: `  ${name}`, value, target: `${most}× at most`, met: ratio <= most });
     }
     const peak = Math.max(...rounds.flatMap((costs) => Object.values(costs).map(({ peakBytes }) => peakBytes)));
-    const { sources, seconds: total, peakBytes } = vault.batch;
-    rows.push(
-      { measure: "  Peak of any of them", value: mb(peak), target: "500 MB", met: peak <= 500e6 },
-      {
-        measure: `  Its last batch of ${sources}, when it was made`,
-        value: `${((1000 * total) / sources).toFixed(0)} ms a source, ${mb(peakBytes)}`,
-        target: "500 MB",
-        met: peakBytes <= 500e6,
-      },
-    );
+    rows.push({ measure: "  Peak of any of them", value: mb(peak), target: "500 MB", met: peak <= 500e6 });
   }
-  return rows;
+  const largest = vaults.at(-1);
+  return largest ? [...rows, await batch(largest, spare.slice(0, BATCH))] : rows;
+}
+
+async function batch({ root, size }: Vault, notes: [string, string][]): Promise<Row> {
+  for (const [name, note] of notes) fs.writeFileSync(join(root, "raw", name), note);
+  const { seconds, peakBytes } = await catena(root, "compile", ...BUILTIN);
+  await catena(root, "undo");
+  for (const [name] of notes) fs.rmSync(join(root, "raw", name));
+  return {
+    measure: `A batch of ${notes.length} beside ${size}`,
+    value: `${seconds.toFixed(1)} s, ${mb(peakBytes)}`,
+    target: "500 MB",
+    met: peakBytes <= 500e6,
+  };
 }
 
 /** It leaves the pages and the sources as they were. */

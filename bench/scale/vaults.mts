@@ -1,9 +1,10 @@
-// Wikis of 100, 1,000 and 5,000 SciFact abstracts, compiled by `builtin`, and the command line run on them.
+// Wikis of 100, 1,000 and 5,000 SciFact abstracts, and the command line run on them. `builtin` compiles the first two.
+// The third is five copies of the second under other names, so it has fewer words and more duplicates than a real one.
 // They take minutes to make, so they are kept in .cache/scale, or in CATENA_SCALE_VAULTS. Delete that to make them anew.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { text } from "node:stream/consumers";
 import { noteOf, scifact } from "../search/data.mts";
 import { ROOT, dataSet } from "../suite.mts";
@@ -11,6 +12,7 @@ import { ROOT, dataSet } from "../suite.mts";
 export const SIZES = [100, 1000, 5000];
 export const STATE = join(".obsidian", "plugins", "catena-wiki");
 const BATCH = 500;
+const MOST_COMPILED = 1000;
 /** Reports what the process has used on file descriptor 3, as it ends. */
 const METER = `import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,JSON.stringify(process.resourceUsage())))`;
 
@@ -24,8 +26,6 @@ export interface Cost {
 export interface Vault {
   size: number;
   root: string;
-  /** The last batch that went into it. */
-  batch: Omit<Cost, "stdout"> & { sources: number };
 }
 
 export interface Material {
@@ -56,8 +56,12 @@ export async function material(): Promise<Material | undefined> {
   const vaults: Vault[] = [];
   for (const size of SIZES) {
     const root = join(home, String(size));
-    if (!fs.existsSync(`${root}.json`)) await grow(root, vaults.at(-1), notes.slice(0, size));
-    vaults.push({ size, root, batch: JSON.parse(fs.readFileSync(`${root}.json`, "utf8")) as Vault["batch"] });
+    const smaller = vaults.at(-1);
+    if (!fs.existsSync(`${root}.done`)) {
+      await (smaller && size > MOST_COMPILED ? repeat(root, smaller, size) : grow(root, smaller, notes.slice(0, size)));
+      fs.writeFileSync(`${root}.done`, "");
+    }
+    vaults.push({ size, root });
   }
   return { vaults, spare: notes.slice(Math.max(...SIZES)) };
 }
@@ -67,15 +71,29 @@ async function grow(root: string, smaller: Vault | undefined, notes: [string, st
   if (smaller && !fs.existsSync(root)) fs.cpSync(smaller.root, root, { recursive: true, preserveTimestamps: true });
   fs.mkdirSync(join(root, "raw"), { recursive: true });
   const waiting = notes.filter(([name]) => !fs.existsSync(join(root, "raw", name)));
-  let batch: Vault["batch"];
   do {
     const added = waiting.splice(0, BATCH);
     for (const [name, note] of added) fs.writeFileSync(join(root, "raw", name), note);
     const { seconds, peakBytes } = await catena(root, "compile", "--model", "builtin");
-    batch = { sources: added.length, seconds, peakBytes };
     console.log(`Compiled ${notes.length - waiting.length} sources: ${seconds.toFixed(0)} s, ${mb(peakBytes)}.`);
   } while (waiting.length > 0);
-  fs.writeFileSync(`${root}.json`, JSON.stringify(batch));
+}
+
+/** Each copy's files, and its links to them, start with a word of their own. */
+async function repeat(root: string, smaller: Vault, size: number): Promise<void> {
+  fs.rmSync(root, { recursive: true, force: true });
+  const files = ["raw", "wiki"].flatMap((folder) => filesUnder(join(smaller.root, folder)));
+  for (let copy = 0; copy < size / smaller.size; copy++) {
+    const renamed = (text: string): string =>
+      copy === 0 ? text : text.replace(/\b(raw|wiki\/(concepts|entities|sources))\//g, `$&Copy${copy} `);
+    for (const file of files) {
+      const path = relative(smaller.root, file).replaceAll(sep, "/");
+      if (copy > 0 && renamed(path) === path && path !== "wiki/log.md") continue;
+      fs.mkdirSync(dirname(join(root, path)), { recursive: true });
+      fs.appendFileSync(join(root, renamed(path)), renamed(fs.readFileSync(file, "utf8")));
+    }
+  }
+  await catena(root, "index");
 }
 
 export function filesUnder(folder: string): string[] {

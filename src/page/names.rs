@@ -11,8 +11,10 @@ const MAX_ACRONYM: usize = 5;
 
 /// The key under which two names are one subject. It ignores only case, and what a file name cannot hold.
 pub fn name_key(name: &str) -> String {
-    let is_plain =
-        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_plain = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
     // The linker asks about every run of words, and most need no change.
     if name.split(' ').all(is_plain) {
         return name.to_ascii_lowercase();

@@ -86,7 +86,7 @@ impl Reads {
     }
 
     /// A computation that uses this one's result depends on its questions too.
-    pub(super) fn repeat(&self) {
+    pub fn repeat(&self) {
         ASKED.with_borrow_mut(|asked| asked.iter_mut().for_each(|asked| asked.extend(self.each())));
     }
 

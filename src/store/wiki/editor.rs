@@ -168,10 +168,11 @@ impl<'a> Editor<'a> {
         if let Some(old) = old.as_ref().filter(|_| page.is_restructured()) {
             section_links::keep_linked_headings(self, path, old, &mut page);
         }
-        if old
-            .as_ref()
-            .is_some_and(|old| old.render() == page.render())
-        {
+        // Rendering is dear, and most changes show without it.
+        let is_same = |old: &Page| {
+            old.taken == page.taken && old.claims().len() == page.claims().len() && old.render() == page.render()
+        };
+        if old.as_ref().is_some_and(is_same) {
             return;
         }
         let key = &self.schema.type_property;

@@ -29,6 +29,10 @@ pub fn mentions<'a>(text: &str, catalog: &'a Catalog) -> Vec<(Range<usize>, Vec<
     let mut mentions = Vec::new();
     let mut at = 0;
     while at < found.len() {
+        if !catalog.may_start_name(found[at].1) {
+            at += 1;
+            continue;
+        }
         let longest = 1 + (at..).take(MAX_WORDS - 1).take_while(joins_next).count();
         let mut named = (1..=longest).rev().map(|length| {
             let name = &text[found[at].0..end_of(at + length - 1)];

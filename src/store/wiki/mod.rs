@@ -7,13 +7,14 @@ pub mod external_index;
 pub mod index;
 pub mod linker;
 pub mod overruled;
+mod parsed;
 pub mod provenance;
 pub mod recall;
 pub mod receipts;
 pub mod rereading;
 mod section_links;
 
-use std::cell::Ref;
+use std::cell::{Ref, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -44,6 +45,7 @@ pub struct Wiki<'a> {
     pub catalog: Rc<Catalog>,
     /// The files that the host has refused to write during this operation.
     pub read_only: BTreeSet<String>,
+    parsed_pages: RefCell<parsed::ParsedPages>,
 }
 
 /// Resolves the links of one page.
@@ -107,6 +109,7 @@ impl<'a> Wiki<'a> {
             catalog: Catalog::current(session, &schema),
             schema,
             read_only: BTreeSet::new(),
+            parsed_pages: RefCell::default(),
         }
     }
 
@@ -119,6 +122,7 @@ impl<'a> Wiki<'a> {
             schema: self.schema.clone(),
             catalog: Rc::new(catalog),
             read_only: self.read_only.clone(),
+            parsed_pages: RefCell::default(),
         }
     }
 
@@ -146,13 +150,7 @@ impl<'a> Wiki<'a> {
 
     /// Reads text as the page at `path`.
     pub fn parse_page(&self, path: &str, text: &str) -> Page {
-        let mut page = Page::parse(
-            text,
-            &PageLinks {
-                wiki: self,
-                from: path,
-            },
-        );
+        let mut page = Rc::unwrap_or_clone(self.parsed(path, text));
         page.language.clone_from(&self.schema.language);
         if self.read_only.contains(path) {
             page.read_only = Some("its file is read-only");
@@ -167,7 +165,7 @@ impl<'a> Wiki<'a> {
         };
         let paths = record.sent.keys().chain([&record.page]);
         paths
-            .filter_map(|path| self.page(path))
+            .filter_map(|path| Some(self.parsed(path, &self.vault().text(path)?)))
             .flat_map(|page| page.removed_passages())
             .collect()
     }

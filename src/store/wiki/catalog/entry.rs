@@ -26,6 +26,8 @@ use crate::wiki::receipts;
 pub const TITLE: Topic = Topic(Owner::Catalog, 10);
 pub const ALIAS: Topic = Topic(Owner::Catalog, 11);
 pub const SPELLING: Topic = Topic(Owner::Catalog, 12);
+/// Pages by the ASCII letters and digits that such a key starts with.
+pub const FIRST_WORD: Topic = Topic(Owner::Catalog, 18);
 /// Source pages by their source's path, by its file name, by its words, and by the subjects it wants.
 pub const SOURCE_PATH: Topic = Topic(Owner::Catalog, 13);
 pub const FILE_NAME: Topic = Topic(Owner::Catalog, 14);
@@ -178,17 +180,18 @@ fn names_of(path: &str, info: &PageInfo, schema: &Schema) -> Vec<Question> {
     if info.kind == ANSWER || info.kind == SOURCE || info.is_aside {
         return Vec::new();
     }
-    let mut names = vec![TITLE.about(&name_key(&info.title))];
-    names.extend(
-        info.aliases
-            .iter()
-            .map(|alias| ALIAS.about(&name_key(alias))),
-    );
-    let all = info.aliases.iter().chain([&info.title]);
-    names.extend(all.map(|name| SPELLING.about(&spelling_key(name))));
+    let mut keys = vec![(TITLE, name_key(&info.title))];
+    keys.extend(info.aliases.iter().map(|alias| (ALIAS, name_key(alias))));
     // Other tools name their files with hyphens for spaces.
     if schema.layout.adopted && !vault::title(path).contains(' ') {
-        names.push(ALIAS.about(&name_key(&info.title.replace(['-', '_'], " "))));
+        keys.push((ALIAS, name_key(&info.title.replace(['-', '_'], " "))));
     }
+    let mut names = Vec::new();
+    for (topic, key) in &keys {
+        let first = key.split(|c: char| !c.is_ascii_alphanumeric()).next();
+        names.extend([topic.about(key), FIRST_WORD.about(first.unwrap_or_default())]);
+    }
+    let all = info.aliases.iter().chain([&info.title]);
+    names.extend(all.map(|name| SPELLING.about(&spelling_key(name))));
     names
 }

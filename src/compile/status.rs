@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
+use catena_notes::front_matter::FrontMatter;
 use catena_notes::message;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
@@ -96,8 +97,13 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
 
 /// What a merge has left twice on a page, and its disputes.
 fn troubles_of(wiki: &Wiki, path: &str) -> (Option<DoubledPage>, Vec<Dispute>) {
-    let Some(page) = wiki.page(path) else {
-        return (None, Vec::new());
+    let text = wiki.text(path).unwrap_or_default();
+    // Without a callout or the marks of a merge, only the properties have anything to tell.
+    let page = if text.contains("[!") || wiki.catalog.interleaved.contains(path) {
+        wiki.parse_page(path, &text)
+    } else {
+        let body = FrontMatter::parse(&text).1;
+        wiki.parse_page(path, &text[..text.len() - body.len()])
     };
     let claims = if wiki.catalog.interleaved.contains(path) {
         let mut tidied = page.clone();

@@ -1,7 +1,7 @@
 //! Text and notes in memory: Markdown, properties, paths, hashes, dates, links, the search index and communities.
 //!
 //! It must never know a host, a model or a wiki. Every byte of a vault passes through here, so this crate is optimised
-//! for speed, and the others for size.
+//! for speed, and most others for size.
 
 pub mod charset;
 pub mod dates;

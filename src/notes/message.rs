@@ -4,7 +4,7 @@
 //! host can say it in another language. It is serialised as a plain string.
 
 use std::borrow::{Borrow, Cow};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
@@ -39,7 +39,23 @@ macro_rules! message {
 #[tsify(type = "string")]
 pub struct Message {
     english: String,
-    coded: Option<Box<CodedMessage>>,
+    coded: Option<Box<Coded>>,
+}
+
+/// A code and its arguments. Those of a message that was stored are read from their JSON only if they are needed.
+#[derive(Clone)]
+struct Coded {
+    json: String,
+    value: OnceCell<Option<CodedMessage>>,
+}
+
+impl From<CodedMessage> for Box<Coded> {
+    fn from(coded: CodedMessage) -> Self {
+        Self::new(Coded {
+            json: String::new(),
+            value: Some(coded).into(),
+        })
+    }
 }
 
 /// What a translation is made from.
@@ -63,7 +79,7 @@ impl Message {
         };
         Self {
             english: english.to_string(),
-            coded: Some(Box::new(coded)),
+            coded: Some(coded.into()),
         }
     }
 
@@ -72,12 +88,31 @@ impl Message {
     }
 
     pub fn coded(&self) -> Option<&CodedMessage> {
-        self.coded.as_deref()
+        let Coded { json, value } = self.coded.as_deref()?;
+        value
+            .get_or_init(|| serde_json::from_slice(json.as_bytes()).ok())
+            .as_ref()
     }
 
     /// Gives a message that was stored as a string its code again.
     pub fn set_coded(&mut self, coded: Option<CodedMessage>) {
-        self.coded = coded.map(Box::new);
+        self.coded = coded.map(Into::into);
+    }
+
+    /// Its English, and its code and arguments as JSON.
+    pub fn stored(&self) -> (String, String) {
+        (
+            self.english.clone(),
+            serde_json::to_string(&self.coded()).unwrap_or_default(),
+        )
+    }
+
+    pub fn restored((english, json): (String, String)) -> Self {
+        let value = OnceCell::new();
+        Self {
+            english,
+            coded: Some(Box::new(Coded { json, value })),
+        }
     }
 }
 
@@ -160,10 +195,8 @@ pub fn translating<T>(translator: Option<Translator>, serialize: impl FnOnce() -
 
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let translated = match (TRANSLATOR.with_borrow(Clone::clone), self.coded()) {
-            (Some(translate), Some(coded)) => translate(coded),
-            _ => None,
-        };
+        let translator = TRANSLATOR.with_borrow(Clone::clone);
+        let translated = translator.and_then(|translate| translate(self.coded()?));
         serializer.serialize_str(translated.as_deref().unwrap_or(self))
     }
 }

@@ -13,7 +13,9 @@ const MAX_ACRONYM: usize = 5;
 pub fn name_key(name: &str) -> String {
     let is_plain = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && word
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
     // The linker asks about every run of words, and most need no change.
     if name.split(' ').all(is_plain) {

@@ -4,6 +4,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod allocator;
 mod values;
 
 use std::rc::Rc;

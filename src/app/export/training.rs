@@ -16,7 +16,7 @@ use catena_page::{Basis, Placed, Role, placed};
 use catena_store::host::Host;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
-use serde_json::json;
+use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Contents, Export, ExportRequest, Output};
@@ -25,10 +25,22 @@ use crate::graph::types::CitedWords;
 const DEFAULT_HELD_OUT: u32 = 10;
 const SPLITS: [&str; 2] = ["train", "held-out"];
 
-struct Example<'a> {
+struct Example {
     page: usize,
     section: Option<String>,
-    sentences: Vec<&'a Claim>,
+    question: String,
+    sentences: Vec<Sentence>,
+}
+
+/// What is kept of a claim. The parsed pages of a large wiki would not fit in memory together.
+struct Sentence {
+    /// With the gap that follows it.
+    text: String,
+    /// Its text and quotes, as JSON.
+    origin: String,
+    passages: Vec<PassageId>,
+    is_superseded: bool,
+    is_lost: bool,
 }
 
 pub async fn export(
@@ -54,18 +66,26 @@ pub async fn export(
         .filter(|path| wiki.catalog.pages.contains_key(*path))
         .collect();
     let survey = SourceScan::take(wiki, host, &Sources::new(wiki.session, host)).await?;
-    let pages: Vec<Page> = paths
-        .iter()
-        .map(|path| wiki.page(path).unwrap_or_default())
-        .collect();
+    let (mut examples, mut doubted) = (Vec::new(), BTreeSet::new());
+    for (at, path) in paths.iter().enumerate() {
+        let page = wiki.page(path).unwrap_or_default();
+        doubted.append(&mut doubted_on(&page));
+        for (section, claims) in sections(&page) {
+            let sentences = claims.into_iter().map(|claim| sentence(claim, &survey));
+            examples.push(Example {
+                page: at,
+                question: question(wiki, path, &page, &section),
+                section,
+                sentences: sentences.collect(),
+            });
+        }
+    }
 
-    let doubted = doubted(&pages);
     let (mut disputed, mut stale) = (0, 0);
-    let mut examples = examples(&pages);
     retain(&mut examples, &mut |_, sentence| {
         let is_disputed =
-            sentence.superseded || sentence.passages().any(|id| doubted.contains(&id));
-        let is_stale = !is_disputed && sentence.citations.iter().any(|cited| survey.is_lost(cited));
+            sentence.is_superseded || sentence.passages.iter().any(|id| doubted.contains(id));
+        let is_stale = !is_disputed && sentence.is_lost;
         (disputed, stale) = (
             disputed + usize::from(is_disputed),
             stale + usize::from(is_stale),
@@ -86,33 +106,42 @@ pub async fn export(
         .iter()
         .filter(|example| is_held[example.page])
         .flat_map(|example| &example.sentences);
-    let held: BTreeSet<PassageId> = held.flat_map(|sentence| sentence.passages()).collect();
+    let held: BTreeSet<PassageId> = held
+        .flat_map(|sentence| &sentence.passages)
+        .copied()
+        .collect();
     let mut leaking = 0;
     retain(&mut examples, &mut |page, sentence| {
-        let leaks = !is_held[page] && sentence.passages().any(|id| held.contains(&id));
+        let leaks = !is_held[page] && sentence.passages.iter().any(|id| held.contains(id));
         leaking += usize::from(leaks);
         !leaks
     });
 
-    let (mut texts, mut counts) = ([String::new(), String::new(), String::new()], [0, 0]);
+    let split_of = |example: &Example| usize::from(is_held[example.page]);
+    for (split, name) in SPLITS.iter().enumerate() {
+        out.file(&format!("{name}.jsonl"), "")?;
+        for example in examples.iter().filter(|example| split_of(example) == split) {
+            let texts = example
+                .sentences
+                .iter()
+                .map(|sentence| sentence.text.as_str());
+            let answer: String = texts.collect();
+            let messages = json!([{"role": "user", "content": example.question}, {"role": "assistant", "content": answer.trim_end()}]);
+            out.append(&format!("{}\n", json!({"messages": messages})))?;
+        }
+    }
+    out.file("provenance.jsonl", "")?;
+    let mut counts = [0_usize, 0];
     for example in &examples {
-        let (split, path) = (usize::from(is_held[example.page]), paths[example.page]);
-        let (question, answer) = (
-            question(wiki, path, &pages[example.page], example),
-            answer(example),
-        );
-        let messages = json!([{"role": "user", "content": question}, {"role": "assistant", "content": answer}]);
-        texts[split] += &format!("{}\n", json!({"messages": messages}));
+        let split = split_of(example);
         counts[split] += 1;
-        let cited = |sentence: &&Claim| {
-            let citations: Vec<CitedWords> =
-                sentence.citations.iter().map(CitedWords::from).collect();
-            json!({"text": sentence.plain(), "citations": citations})
+        let parsed = |sentence: &Sentence| -> Value {
+            serde_json::from_str(&sentence.origin).unwrap_or_default()
         };
-        let sentences: Vec<_> = example.sentences.iter().map(cited).collect();
+        let sentences: Vec<Value> = example.sentences.iter().map(parsed).collect();
         let file = format!("{}.jsonl", SPLITS[split]);
-        let origin = json!({"file": file, "line": counts[split], "page": path, "section": example.section, "sentences": sentences});
-        texts[2] += &format!("{origin}\n");
+        let origin = json!({"file": file, "line": counts[split], "page": paths[example.page], "section": example.section, "sentences": sentences});
+        out.append(&format!("{origin}\n"))?;
     }
     let mut notes = vec![format!(
         "{} to train on, and {} held out.",
@@ -130,16 +159,13 @@ pub async fn export(
             count(number, "sentence")
         ));
     }
-    for (name, text) in [SPLITS[0], SPLITS[1], "provenance"].into_iter().zip(texts) {
-        out.file(&format!("{name}.jsonl"), &text)?;
-    }
     Ok(Export::of(page_numbers(&examples).len(), notes))
 }
 
-/// The passages behind an open dispute or a withdrawn sentence on any page. Another page may state them as plain fact.
-fn doubted(pages: &[Page]) -> BTreeSet<PassageId> {
+/// The passages behind an open dispute or a withdrawn sentence. Another page may state them as plain fact.
+fn doubted_on(page: &Page) -> BTreeSet<PassageId> {
     let mut doubted = BTreeSet::new();
-    for block in pages.iter().flat_map(|page| &page.blocks) {
+    for block in &page.blocks {
         let is_open = block
             .as_dispute()
             .is_some_and(|dispute| !dispute.is_resolved());
@@ -160,37 +186,34 @@ fn is_statement(at: &Placed) -> bool {
     is_stated && matches!(at.role, Role::Sentence | Role::Item) && !at.is_disputed
 }
 
-fn examples(pages: &[Page]) -> Vec<Example<'_>> {
-    let mut examples = Vec::new();
-    for (page, blocks) in pages.iter().map(|page| &page.blocks).enumerate() {
-        let mut open = Example {
-            page,
-            section: None,
-            sentences: Vec::new(),
-        };
-        for block in blocks {
-            if let section @ Some(_) = block.section() {
-                examples.push(std::mem::replace(
-                    &mut open,
-                    Example {
-                        page,
-                        section,
-                        sentences: Vec::new(),
-                    },
-                ));
-            } else {
-                let statements = placed(std::slice::from_ref(block))
-                    .into_iter()
-                    .filter(is_statement);
-                open.sentences.extend(statements.map(|at| at.claim));
-            }
+/// Each heading with the statements under it, after those under none.
+fn sections(page: &Page) -> Vec<(Option<String>, Vec<&Claim>)> {
+    let mut sections: Vec<(Option<String>, Vec<&Claim>)> = vec![(None, Vec::new())];
+    for block in &page.blocks {
+        if let section @ Some(_) = block.section() {
+            sections.push((section, Vec::new()));
+        } else if let Some((_, claims)) = sections.last_mut() {
+            let statements = placed(std::slice::from_ref(block))
+                .into_iter()
+                .filter(is_statement);
+            claims.extend(statements.map(|at| at.claim));
         }
-        examples.push(open);
     }
-    examples
+    sections
 }
 
-fn retain(examples: &mut Vec<Example>, keeps: &mut dyn FnMut(usize, &Claim) -> bool) {
+fn sentence(claim: &Claim, survey: &SourceScan) -> Sentence {
+    let citations: Vec<CitedWords> = claim.citations.iter().map(CitedWords::from).collect();
+    Sentence {
+        text: claim.plain() + gap_after(&claim.text),
+        origin: json!({"text": claim.plain(), "citations": citations}).to_string(),
+        passages: claim.passages().collect(),
+        is_superseded: claim.superseded,
+        is_lost: claim.citations.iter().any(|cited| survey.is_lost(cited)),
+    }
+}
+
+fn retain(examples: &mut Vec<Example>, keeps: &mut dyn FnMut(usize, &Sentence) -> bool) {
     for example in examples.iter_mut() {
         example
             .sentences
@@ -227,7 +250,7 @@ fn held_out(examples: &[Example], paths: &[&String], percent: u32) -> Vec<bool> 
 }
 
 /// A wiki in another language gets the bare title and heading, which are in that language.
-fn question(wiki: &Wiki, path: &str, page: &Page, example: &Example) -> String {
+fn question(wiki: &Wiki, path: &str, page: &Page, section: &Option<String>) -> String {
     let info = &wiki.catalog.pages[path];
     let title = page
         .front
@@ -235,7 +258,7 @@ fn question(wiki: &Wiki, path: &str, page: &Page, example: &Example) -> String {
         .filter(|_| info.kind == ANSWER)
         .unwrap_or_else(|| info.title.clone());
     let asks = info.kind != ANSWER && wiki.schema.language.to_lowercase().starts_with("en");
-    match (&example.section, asks) {
+    match (section, asks) {
         (None, true) => format!("What do you know about {title}?"),
         (Some(section), true) => {
             format!("What do you know about {title}, on the subject of “{section}”?")
@@ -243,12 +266,4 @@ fn question(wiki: &Wiki, path: &str, page: &Page, example: &Example) -> String {
         (None, false) => title,
         (Some(section), false) => format!("{title}: {section}"),
     }
-}
-
-fn answer(example: &Example) -> String {
-    let spaced = example
-        .sentences
-        .iter()
-        .map(|sentence| sentence.plain() + gap_after(&sentence.text));
-    spaced.collect::<String>().trim_end().into()
 }

@@ -33,6 +33,8 @@ pub struct Facts {
     /// The hashes of the paths that another page links to, and of those that an index does.
     pub linked: Hashed<()>,
     pub listed: Hashed<()>,
+    /// The notes that were checked, and hold nothing like the start of a merge conflict.
+    pub unconflicted: Hashed<()>,
     pub sketches: Vec<(String, Sketch)>,
     /// The dead links that no file could have been meant by, under their name's key.
     pub wanted: BTreeMap<String, Vec<Wish>>,
@@ -51,6 +53,7 @@ pub struct NoteFacts {
     wanted: Vec<(String, usize)>,
     sketch: Option<Sketch>,
     quoted: Quoted,
+    may_hold_conflict: bool,
 }
 
 pub struct Wish {
@@ -76,6 +79,7 @@ impl NoteFacts {
         let mut facts = Self {
             sketch: Sketch::of(&note.words),
             quoted: at_rest::by_source(&mut citations),
+            may_hold_conflict: memchr::memmem::find(note.text.as_bytes(), b"<<<<<<< ").is_some(),
             ..Self::default()
         };
         for out in note.outlinks() {
@@ -120,6 +124,8 @@ impl Facts {
         }
         self.sketches
             .extend(note.sketch.map(|sketch| (path.into(), sketch)));
+        self.unconflicted
+            .extend((!note.may_hold_conflict).then(|| (hash(path), ())));
         self.cited.add(path, note.quoted);
     }
 

@@ -30,8 +30,7 @@ struct KeptFinding {
 }
 
 /// Its English, and its code and arguments as JSON.
-#[derive(Serialize, Deserialize)]
-struct KeptMessage(String, String);
+type KeptMessage = (String, String);
 
 impl NoteMemo {
     /// `None` if a finding cannot be kept, since its fix is a function or it is about another note.
@@ -56,11 +55,11 @@ impl NoteMemo {
                 id: finding.id.clone(),
                 rule: levels.0.iter().position(is_its)?,
                 offset: *offset,
-                message: KeptMessage::of(&finding.message),
+                message: finding.message.stored(),
                 fix: finding
                     .fix
                     .as_ref()
-                    .map(|fix| (fix.safe, KeptMessage::of(&fix.label))),
+                    .map(|fix| (fix.safe, fix.label.stored())),
                 next: finding.next.clone(),
                 quotes: finding.quotes.clone(),
                 edits,
@@ -79,7 +78,7 @@ impl NoteMemo {
             let (rule, severity) = levels.0[kept.rule];
             let fix = |(safe, label): (bool, KeptMessage)| Fix {
                 safe,
-                label: label.restore(),
+                label: Message::restored(label),
             };
             found.push(Found {
                 finding: Finding {
@@ -88,7 +87,7 @@ impl NoteMemo {
                     severity,
                     path: path.into(),
                     line: 1,
-                    message: kept.message.restore(),
+                    message: Message::restored(kept.message),
                     fix: kept.fix.map(fix),
                     next: kept.next,
                     quotes: kept.quotes,
@@ -102,20 +101,5 @@ impl NoteMemo {
             });
         }
         self.facts
-    }
-}
-
-impl KeptMessage {
-    fn of(message: &Message) -> Self {
-        Self(
-            message.to_string(),
-            serde_json::to_string(&message.coded()).unwrap_or_default(),
-        )
-    }
-
-    fn restore(self) -> Message {
-        let mut message = Message::from(self.0);
-        message.set_coded(serde_json::from_slice(self.1.as_bytes()).ok());
-        message
     }
 }

@@ -244,17 +244,15 @@ async fn earlier_passages(
         if !wiki.may_send(&source) {
             continue;
         }
-        let removed = wiki.removed_passages(&record.source);
         let is_about = |at: &usize| {
             let passage = &source.passages[*at];
-            record.read.contains(&passage.id)
-                && !removed.contains(&passage.id)
-                && holds_name(&passage.text, name)
+            record.read.contains(&passage.id) && holds_name(&passage.text, name)
         };
-        let about: Vec<usize> = (0..source.passages.len())
-            .filter(is_about)
-            .take(40)
-            .collect();
+        let mut about: Vec<usize> = (0..source.passages.len()).filter(is_about).collect();
+        let ids: Vec<_> = about.iter().map(|at| source.passages[*at].id).collect();
+        let removed = wiki.removed_among(&record.source, &ids);
+        about.retain(|at| !removed.contains(&source.passages[*at].id));
+        about.truncate(40);
         quotes.extend(Quote::best_of(wiki, &source, &about, MAX_EARLIER_PASSAGES));
     }
     quotes

@@ -170,7 +170,9 @@ impl<'a> Editor<'a> {
         }
         // Rendering is dear, and most changes show without it.
         let is_same = |old: &Page| {
-            old.taken == page.taken && old.claims().len() == page.claims().len() && old.render() == page.render()
+            old.taken == page.taken
+                && old.claims().len() == page.claims().len()
+                && old.render() == page.render()
         };
         if old.as_ref().is_some_and(is_same) {
             return;

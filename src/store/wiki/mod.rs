@@ -18,6 +18,7 @@ use std::cell::{Ref, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use catena_notes::generated::TRAILER;
 use catena_notes::hash::PassageId;
 use catena_notes::sentences::leans_back;
 use catena_page::Resolver;
@@ -168,6 +169,27 @@ impl<'a> Wiki<'a> {
             .filter_map(|path| Some(self.parsed(path, &self.vault().text(path)?)))
             .flat_map(|page| page.removed_passages())
             .collect()
+    }
+
+    /// Those of these passages that are among a source's [`Wiki::removed_passages`]. It parses only the pages that name one.
+    pub fn removed_among(&self, source: &str, passages: &[PassageId]) -> BTreeSet<PassageId> {
+        let record = self
+            .catalog
+            .record_of(source)
+            .filter(|_| !passages.is_empty());
+        let paths = record
+            .into_iter()
+            .flat_map(|record| record.sent.keys().chain([&record.page]));
+        let mut removed = BTreeSet::new();
+        for path in paths {
+            let text = self.text(path).unwrap_or_default();
+            let trailer = text.find(TRAILER).map_or("", |at| &text[at..]);
+            if passages.iter().any(|id| trailer.contains(id.as_str())) {
+                removed.extend(self.parsed(path, &text).removed_passages());
+            }
+        }
+        removed.retain(|id| passages.contains(id));
+        removed
     }
 
     /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.

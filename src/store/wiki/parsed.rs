@@ -34,14 +34,20 @@ impl Wiki<'_> {
         let answers = Answers([Some(vault.states()), Some(&self.catalog.states), None]);
         let print = |reads: &Reads| answers.print(mix(key.0, key.1), reads);
         let pages = &mut self.parsed_pages.borrow_mut().0;
-        let old = pages.iter().position(|old| old.key.0 == key.0).and_then(|at| pages.remove(at));
+        let old = pages
+            .iter()
+            .position(|old| old.key.0 == key.0)
+            .and_then(|at| pages.remove(at));
         let parsed = match old.filter(|old| old.print == print(&old.reads)) {
             Some(parsed) => {
                 parsed.reads.repeat();
                 parsed
             }
             None => {
-                let links = PageLinks { wiki: self, from: path };
+                let links = PageLinks {
+                    wiki: self,
+                    from: path,
+                };
                 let (page, reads) = reads::during(|| Rc::new(Page::parse(text, &links)));
                 Parsed {
                     key,

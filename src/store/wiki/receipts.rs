@@ -7,7 +7,7 @@ use std::rc::Rc;
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::generated::TRAILER;
 use catena_notes::hash::{PassageId, short_hash};
-use catena_notes::memo::reads::{Owner, Question, States, Topic};
+use catena_notes::memo::reads::{Owner, States, Topic};
 use catena_notes::memo::{Keys, Lookup};
 use catena_page::Page;
 use catena_page::record::Record;
@@ -15,12 +15,12 @@ use catena_page::record::Record;
 /// Stands for the page itself among its sources. Each rewrite gives it a new version, so two of them prove a merge.
 pub const REVISION: &str = "/";
 
-/// Pages by a source that they took in, by a receipt, and by both.
+/// Pages by a source that they took in, and by a receipt.
 const SOURCE: Topic = Topic(Owner::Catalog, 20);
 const RECEIPT: Topic = Topic(Owner::Catalog, 21);
-const BOTH: Topic = Topic(Owner::Catalog, 22);
 /// A page by its own path, if the compiler may write into it: it has a trailer, or no text at all.
 const OURS: Topic = Topic(Owner::Catalog, 23);
+
 /// The receipt for the page at `path`, once a source has sent it these passages.
 pub fn receipt(record: &Record, path: &str, passages: &BTreeSet<PassageId>) -> String {
     let passages: String = passages.iter().map(PassageId::as_str).collect();
@@ -56,19 +56,10 @@ pub(super) fn keys_in(path: &str, text: &str) -> (Keys, bool) {
         if taken.source == REVISION {
             revisions += 1;
         } else {
-            let (source, receipt) = (&taken.source, &taken.version);
-            questions.extend([
-                SOURCE.about(source),
-                RECEIPT.about(receipt),
-                both(source, receipt),
-            ]);
+            questions.extend([SOURCE.about(&taken.source), RECEIPT.about(&taken.version)]);
         }
     }
     (Keys::of(&questions), revisions > 1)
-}
-
-fn both(source: &str, receipt: &str) -> Question {
-    BOTH.about(&[source, receipt].join("\n"))
 }
 
 impl Receipts {
@@ -99,7 +90,7 @@ impl Receipts {
         };
         let is_foreign = |page: &&String| {
             let mut known = record.receipts.values();
-            !known.any(|receipt| self.0.has(both(&record.source, receipt), page))
+            !known.any(|receipt| self.holds(page, receipt))
         };
         let lacking = record.receipts.iter().filter(lacks).map(|(page, _)| page);
         lacking

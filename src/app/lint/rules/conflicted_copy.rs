@@ -6,6 +6,7 @@ use catena_page::names::is_conflicted_copy;
 
 use crate::lint::context::Context;
 use crate::lint::facts::Facts;
+use crate::lint::hashing::hash;
 use crate::lint::report::Severity;
 use crate::lint::rule::{Check, Report, Rule};
 
@@ -19,7 +20,7 @@ pub const RULE: Rule = Rule {
     check: Check::Wiki(check),
 };
 
-fn check(context: &Context, _: &Facts, report: &mut Report) {
+fn check(context: &Context, facts: &Facts, report: &mut Report) {
     let layout = &context.wiki.schema.layout;
     let opening = memchr::memmem::Finder::new("<<<<<<< ");
     for path in context
@@ -39,7 +40,8 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
             );
             continue;
         }
-        let Some(text) = context.vault.text(path).filter(|_| layout.holds(path)) else {
+        let is_due = layout.holds(path) && !facts.unconflicted.contains_key(&hash(path));
+        let Some(text) = is_due.then(|| context.vault.text(path)).flatten() else {
             continue;
         };
         let is_marker = |at: &usize| {

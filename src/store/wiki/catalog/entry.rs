@@ -189,7 +189,10 @@ fn names_of(path: &str, info: &PageInfo, schema: &Schema) -> Vec<Question> {
     let mut names = Vec::new();
     for (topic, key) in &keys {
         let first = key.split(|c: char| !c.is_ascii_alphanumeric()).next();
-        names.extend([topic.about(key), FIRST_WORD.about(first.unwrap_or_default())]);
+        names.extend([
+            topic.about(key),
+            FIRST_WORD.about(first.unwrap_or_default()),
+        ]);
     }
     let all = info.aliases.iter().chain([&info.title]);
     names.extend(all.map(|name| SPELLING.about(&spelling_key(name))));

@@ -18,7 +18,9 @@ use catena_page::names::{name_key, spelling_key};
 use catena_page::record::Record;
 use catena_page::schema::Schema;
 use catena_page::source_file::Standing;
-use entry::{ALIAS, FILE_NAME, FIRST_WORD, Known, RETRACTED, SOURCE_PATH, SPELLING, TITLE, WANTED, WORDS};
+use entry::{
+    ALIAS, FILE_NAME, FIRST_WORD, Known, RETRACTED, SOURCE_PATH, SPELLING, TITLE, WANTED, WORDS,
+};
 use serde::{Deserialize, Serialize};
 pub(super) use upkeep::TABLE;
 
@@ -100,7 +102,10 @@ impl Catalog {
     /// False if no title or alias can start with this word, which spares a look at each run of words from there.
     pub fn may_start_name(&self, word: &str) -> bool {
         !word.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            || !self.lookup.get(FIRST_WORD.about(&word.to_ascii_lowercase())).is_empty()
+            || !self
+                .lookup
+                .get(FIRST_WORD.about(&word.to_ascii_lowercase()))
+                .is_empty()
     }
 
     /// The pages with a name that is spelled much like this one. They may be about something else.

@@ -29,6 +29,8 @@ pub struct Record {
     pub source: String,
     pub file: SourceFile,
     pub title: String,
+    /// What the source is, in a few words of the wiki's language. The page owns it, and the record only reads it.
+    pub description: String,
     pub meta: Meta,
     /// Of the words, and of their places and the metadata, as they were read.
     pub hash: String,
@@ -119,6 +121,7 @@ impl Record {
             model: front.text("model").unwrap_or_default(),
             status: status.unwrap_or_default(),
             topics: front.list("topics"),
+            description: front.text("description").unwrap_or_default(),
             wanted: front.list("wanted"),
             reading: front.list("reading"),
             ..Self::default()

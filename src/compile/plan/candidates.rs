@@ -50,6 +50,26 @@ pub fn related_pages(wiki: &Wiki, texts: &[&str]) -> Vec<String> {
     paths
 }
 
+/// The subjects without a page that the sources closest to `text` have mentioned, the most wanted first.
+pub fn wanted_pages(wiki: &Wiki, text: &str) -> Vec<String> {
+    let catalog = &wiki.catalog;
+    let related = wiki.related(truncate(text, 1500), "", 2 * MAX_FOUND);
+    let records = related
+        .iter()
+        .filter_map(|path| catalog.record_of(path).or(catalog.records.get(path)));
+    let names: BTreeSet<&String> = records
+        .filter(|record| record.is_active())
+        .flat_map(|record| &record.wanted)
+        .collect();
+    let mut names: Vec<String> = names.into_iter().cloned().collect();
+    names.retain(|name| catalog.with_key(&name_key(name)).is_empty() && !catalog.was_removed(name));
+    order::sort_descending(&mut names, |name| {
+        catalog.records_wanting(name).take(MAX_FOUND).count() as f64
+    });
+    names.truncate(MAX_FOUND);
+    names
+}
+
 /// Whether a path is a page that sources can feed.
 pub fn is_subject(wiki: &Wiki, path: &str) -> bool {
     let info = wiki.catalog.pages.get(path);

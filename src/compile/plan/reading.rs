@@ -14,7 +14,7 @@ use catena_store::wiki::Wiki;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::candidates::{PageList, list_tokens, related_pages};
+use super::candidates::{PageList, list_tokens, related_pages, wanted_pages};
 use super::{Comparison, Plan, Subject, read_name, read_names};
 use crate::context::CompileContext;
 use crate::evidence::passages::{number_ranges, show_source};
@@ -174,6 +174,11 @@ impl Reader<'_> {
         pages.add_existing(wiki, &related_pages(wiki, &texts));
 
         let mut text = format!("# Existing pages\n{}\n\n", pages.render());
+        let wanted = wanted_pages(wiki, &texts.join(" ")).join("; ");
+        if !wanted.is_empty() {
+            let wanted = truncate(&wanted, list_tokens(context.model.room(&self.system)) / 2);
+            text += &format!("# Wanted by earlier sources\n{wanted}\n\n");
+        }
         if !self.others.is_empty() {
             let titles: Vec<String> = self
                 .others

@@ -218,7 +218,7 @@ impl<'a> Call<'a> {
             let warn =
                 |problem: &catena_page::Problem| left_out(&reply.title, &problem.to_string());
             let description = match self.draft(assignment).kind.as_str() {
-                OVERVIEW | SOURCE => String::new(),
+                OVERVIEW => String::new(),
                 _ => plain_words(&reply.description, &self.references),
             };
             proposals.push(Proposal {

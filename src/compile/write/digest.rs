@@ -15,8 +15,10 @@ use crate::evidence::quote::relevance;
 use crate::plan::candidates::is_subject;
 
 const MAX_TURNS: usize = 3;
-const NEIGHBOURS: usize = 4;
+const NEIGHBOURS: usize = 6;
 const NEIGHBOURS_STATEMENTS: usize = 6;
+/// A new page on a theme gathers what the pages before it have said in passing.
+const NEW_PAGES_STATEMENTS: usize = 14;
 /// About four weighty words in common, for a sentence of usual length.
 const MIN_RELEVANCE: f32 = 0.9;
 
@@ -191,7 +193,7 @@ pub fn closest(wiki: &Wiki, drafts: &[Draft], draft: &Draft) -> Vec<Statement> {
     let mut paths = wiki.related(
         truncate(&text, 1500),
         &wiki.schema.layout.wiki,
-        4 * NEIGHBOURS,
+        3 * NEIGHBOURS,
     );
     paths.retain(|path| *path != draft.path && is_subject(wiki, path));
     let is_news = |statement: &Statement| {
@@ -218,7 +220,11 @@ pub fn closest(wiki: &Wiki, drafts: &[Draft], draft: &Draft) -> Vec<Statement> {
     order::sort_descending(&mut scored, |(score, _)| f64::from(*score));
     let closest = scored
         .into_iter()
-        .take(NEIGHBOURS_STATEMENTS)
+        .take(if draft.base.is_none() && draft.kind != SOURCE {
+            NEW_PAGES_STATEMENTS
+        } else {
+            NEIGHBOURS_STATEMENTS
+        })
         .map(|(_, statement)| statement);
     // A settled dispute is fixed and shows no numbers, and new evidence has to be set against the side that stands.
     let is_settled = |statement: &Statement| statement.is_settled && is_usable(&statement.claim);

@@ -5,18 +5,23 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
-use catena_notes::message;
+use catena_notes::search::terms;
 use catena_notes::wording::truncate;
+use catena_notes::{message, order};
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_page::{Basis, Block, Claim, Kind, Owner, Placed, Role as Place, claims, placed};
 
 use super::call::{Call, Proposal, empty_page};
 use super::checking::{is_same, splice};
 use super::conflicts::{lost_disputes, restore_dispute};
+use crate::evidence::quote::relevance;
 use crate::evidence::{Candidate, Role, verify};
 
 /// However short a page is, this many statements can be put back or be dropped by declaration.
 const FEW: usize = 3;
+/// How many sentences with other quotes may help to say an old one, and how close to its words they must be.
+const OTHER_SUCCESSORS: usize = 2;
+const MIN_RELEVANCE: f32 = 0.6;
 
 /// An old statement that is not in the reply word for word.
 struct Missing<'a> {
@@ -139,9 +144,19 @@ async fn find_missing<'a>(call: &Call<'a>, proposals: &[Proposal]) -> Result<Vec
                 !passages_of(new.claim).is_disjoint(&passages)
                     || new.claim.support.iter().any(|id| passages.contains(id))
             };
-            let successors: Vec<String> = new.iter().filter(shares).map(in_context).collect();
+            let mut successors: Vec<String> = new.iter().filter(shares).map(in_context).collect();
             let is_lost = successors.is_empty() || place.role == Place::Excerpt;
             if !is_lost {
+                // A part of it may have gone to a sentence that cites a newer source for it.
+                let wanted = terms(&old.plain()).into_iter().collect();
+                let mut others: Vec<String> = new
+                    .iter()
+                    .filter(|new| new.claim.is_cited() && !shares(new))
+                    .map(in_context)
+                    .collect();
+                others.retain(|text| relevance(text, &wanted) >= MIN_RELEVANCE);
+                order::sort_descending(&mut others, |text| f64::from(relevance(text, &wanted)));
+                successors.extend(others.into_iter().take(OTHER_SUCCESSORS));
                 asked.push(missing.len());
                 candidates.push(
                     Candidate::new(Role::Kept, &old.plain())

@@ -156,7 +156,7 @@ async fn start_page(
     let mut draft = Draft::start(context, &path, &subject.name, kind);
     draft.page.set_aliases(&aliases(wiki, source, subject));
     if source.code.is_none() {
-        draft.offer(earlier_passages(context, task, &subject.name).await);
+        draft.offer(earlier_passages(context, task, subject).await);
         if let Some(note) = own_note(wiki, &subject.name) {
             draft.page.set_links(OWN_NOTE, &[note]);
         }
@@ -217,10 +217,16 @@ fn own_note(wiki: &Wiki, name: &str) -> Option<String> {
 async fn earlier_passages(
     context: &CompileContext<'_>,
     task: &SourceTask,
-    name: &str,
+    subject: &Subject,
 ) -> Vec<Quote> {
-    let wiki = context.wiki;
-    let related = wiki.related(name.into(), "", 30);
+    let (wiki, name) = (context.wiki, &subject.name);
+    // The sources may know it only by its name in their own language.
+    let names: Vec<&str> = [name]
+        .into_iter()
+        .chain(&subject.aliases)
+        .map(String::as_str)
+        .collect();
+    let related = wiki.related(names.join(" "), "", 30);
     let found = related.iter().filter_map(|path| {
         wiki.catalog
             .record_of(path)
@@ -246,7 +252,8 @@ async fn earlier_passages(
         }
         let is_about = |at: &usize| {
             let passage = &source.passages[*at];
-            record.read.contains(&passage.id) && holds_name(&passage.text, name)
+            record.read.contains(&passage.id)
+                && names.iter().any(|name| holds_name(&passage.text, name))
         };
         let mut about: Vec<usize> = (0..source.passages.len()).filter(is_about).collect();
         let ids: Vec<_> = about.iter().map(|at| source.passages[*at].id).collect();

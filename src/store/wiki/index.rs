@@ -56,7 +56,12 @@ impl Listing {
 
     pub(super) fn of_record(record: &Record) -> Option<Self> {
         let facts = [&record.meta.author, &record.meta.published];
-        let facts = facts.into_iter().flatten().map(String::as_str);
+        let description =
+            Some(&record.description).filter(|text| !text.is_empty() && record.is_active());
+        let facts = description
+            .into_iter()
+            .chain(facts.into_iter().flatten())
+            .map(String::as_str);
         let facts: Vec<&str> = facts
             .chain((!record.is_active()).then_some("retracted"))
             .collect();

@@ -81,7 +81,7 @@ test("an agent adds, compiles and reads without a key, and the core checks its w
   vault.write(RIVER, `${vault.read(RIVER)}\nSee [[Nowhere]].\n`);
   assert.ok((await tool("lint")).findings.some(({ path, message }) => path === RIVER && /Nowhere/.test(message)));
   assert.match((await tool("read_source", { source: "Report", around: "salmon" })).parts[1], /salmon/);
-  assert.match((await tool("read_log", { limit: 1 })).parts[1], /Audit/);
+  assert.match((await tool("read_log", { limit: 2 })).parts[1], /^## .*Overview\n[^#]*## .*Audit\n[^#]*$/);
   assert.ok(!names.some((name) => MANAGING.includes(name)));
 
   await t.test("what is outside the vault or hidden is refused", async () => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
-use catena_notes::search::terms;
+use catena_notes::search::{content_terms, terms};
 use catena_notes::wording::truncate;
 use catena_notes::{message, order};
 use catena_page::schema::{OVERVIEW, SOURCE};
@@ -145,7 +145,7 @@ async fn find_missing<'a>(call: &Call<'a>, proposals: &[Proposal]) -> Result<Vec
                     || new.claim.support.iter().any(|id| passages.contains(id))
             };
             let mut successors: Vec<String> = new.iter().filter(shares).map(in_context).collect();
-            let is_lost = successors.is_empty() || place.role == Place::Excerpt;
+            let mut is_lost = successors.is_empty() || place.role == Place::Excerpt;
             if !is_lost {
                 // A part of it may have gone to a sentence that cites a newer source for it.
                 let wanted = terms(&old.plain()).into_iter().collect();
@@ -157,6 +157,9 @@ async fn find_missing<'a>(call: &Call<'a>, proposals: &[Proposal]) -> Result<Vec
                 others.retain(|text| relevance(text, &wanted) >= MIN_RELEVANCE);
                 order::sort_descending(&mut others, |text| f64::from(relevance(text, &wanted)));
                 successors.extend(others.into_iter().take(OTHER_SUCCESSORS));
+                is_lost = has_lost_a_quote(old, &new, &successors);
+            }
+            if !is_lost {
                 asked.push(missing.len());
                 candidates.push(
                     Candidate::new(Role::Kept, &old.plain())
@@ -181,6 +184,29 @@ async fn find_missing<'a>(call: &Call<'a>, proposals: &[Proposal]) -> Result<Vec
         missing[at].is_lost = fault.is_some();
     }
     Ok(missing)
+}
+
+/// Whether one of a claim's quotes is cited nowhere now, and every word that only it gave the claim is gone. That needs
+/// no judge, and a lenient one would let it pass.
+fn has_lost_a_quote(old: &Claim, new: &[Placed], successors: &[String]) -> bool {
+    let words = |text: &str| BTreeSet::from_iter(content_terms(text));
+    let (mut orphaned, mut accounted) = (BTreeSet::new(), BTreeSet::new());
+    for citation in &old.citations {
+        let is_cited = new.iter().any(|new| {
+            let mut passages = new
+                .claim
+                .passages()
+                .chain(new.claim.support.iter().copied());
+            passages.any(|id| citation.passages().any(|own| own == id))
+        });
+        if is_cited {
+            accounted.extend(words(&citation.quote));
+        } else {
+            orphaned.extend(words(&citation.quote));
+        }
+    }
+    let only_its = &(&orphaned - &accounted) & &words(&old.plain());
+    !only_its.is_empty() && only_its.is_disjoint(&words(&successors.join("\n")))
 }
 
 fn is_declared(call: &Call, proposal: &Proposal, claim: &Claim) -> bool {

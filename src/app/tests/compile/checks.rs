@@ -166,3 +166,19 @@ fn rebuilding_a_page_asks_the_model_about_what_the_core_cannot_prove() {
         vault.text(page)
     );
 }
+
+#[test]
+fn half_of_a_joined_sentence_is_not_lost_to_a_lenient_judge() {
+    let vault = compiled();
+    assert!(prose(&vault, BRIDGE).contains(", and The Bridge is painted red."));
+    vault.model(writing(
+        "The Bridge opened in 2020.«opened» The Bridge cost 657 million.«657» The Bridge spans the River.«spans» \
+        The Bridge sways in storms.«sways»",
+    ));
+    vault.run("revise", json!({"page": "Bridge"}));
+    assert!(
+        prose(&vault, BRIDGE).contains("painted red"),
+        "{}",
+        vault.text(BRIDGE)
+    );
+}

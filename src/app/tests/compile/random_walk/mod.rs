@@ -281,7 +281,10 @@ impl Walk {
             }
         }
         for (path, fact) in &self.deleted {
-            let is_back = quoted(&pages[path]).contains(fact);
+            // An undo may have taken back the page's new name.
+            let is_back = pages
+                .get(path)
+                .is_some_and(|page| quoted(page).contains(fact));
             assert!(!is_back, "{fact} came back to {path}:\n{}", pages[path]);
         }
     }

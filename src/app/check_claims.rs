@@ -2,6 +2,7 @@
 
 use catena_compile::evidence::{self, Candidate, Cited, Role, Shown, Verdict};
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use serde::Deserialize;
@@ -39,7 +40,11 @@ pub async fn check_claims(
         let Some(cited) = cited else {
             return Err(Error::new(
                 ErrorCode::Usage,
-                format!("“{}” cites a passage that is not given.", claim.text),
+                message!(
+                    claim_passage_absent,
+                    "“{claim}” cites a passage that is not given.",
+                    claim = claim.text
+                ),
             ));
         };
         verdicts.push(evidence::check(

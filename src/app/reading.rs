@@ -2,6 +2,7 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message;
 use catena_page::citation::Footnote;
 use catena_page::{Segment, SegmentKind as Kind, segments};
 use catena_store::host::{Host, NoRequest};
@@ -72,13 +73,21 @@ pub async fn read_note(
         .or_else(|| vault.resolve(name, index));
     let path = found.ok_or_else(|| {
         let step = if request.note.is_some() {
-            "Search for it"
+            message!(search_for_it, "Search for it.")
         } else {
-            "Compile a source first, or search the notes"
+            message!(
+                compile_or_search,
+                "Compile a source first, or search the notes."
+            )
         };
         Error::new(
             ErrorCode::NotFound,
-            format!("The vault has no note called {name}. {step}."),
+            message!(
+                no_such_note,
+                "The vault has no note called {name}. {step}",
+                name,
+                step
+            ),
         )
     })?;
     let (text, omitted) = vault

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_page::layout::FOLLOWING;
 use catena_store::change::history::{self, Reversal};
 use catena_store::change::report::{UndoReport, UndoRequest};
@@ -85,14 +86,15 @@ fn stage(editor: &mut Editor, title: &str, reversals: &[Reversal], has_later: bo
     edited.retain(|path| !(mends_overview && *path == overview));
     if !edited.is_empty() {
         let more = edited.split_off(edited.len().min(MAX_NAMED)).len();
-        let more = if more == 0 {
-            String::new()
-        } else {
-            format!(" and {more} more")
-        };
-        let message = format!(
-            "“{title}” was not undone, because that would overwrite later changes to {}{more}. Undo those first, or retract the source.",
-            edited.join(", ")
+        let mut paths = Message::from(edited.join(", "));
+        if more > 0 {
+            paths = message!(and_more, "{paths} and {more} more", paths, more);
+        }
+        let message = message!(
+            undo_would_overwrite,
+            "“{title}” was not undone, because that would overwrite later changes to {paths}. Undo those first, or retract the source.",
+            title,
+            paths
         );
         return Err(Error::new(ErrorCode::Conflict, message));
     }

@@ -88,9 +88,11 @@ fn template_named(name: &str) -> Result<&'static str> {
 
 fn no_starter(tag: &str) -> Error {
     let codes = STARTERS.each_ref().map(|starter| starter.code).join(", ");
-    let message = format!(
-        "There is no default schema in \"{}\". Choose one of {codes}, and then set `language` in the schema to any language.",
-        one_line(tag)
+    let message = message!(
+        no_such_starter,
+        "There is no default schema in \"{tag}\". Choose one of {codes}, and then set `language` in the schema to any language.",
+        tag = one_line(tag),
+        codes
     );
     Error::new(ErrorCode::Usage, message)
 }

@@ -22,6 +22,7 @@ use std::rc::Rc;
 
 use batch::Batch;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_store::host::{Host, NoRequest};
 use catena_store::model::{self, Model};
 use catena_store::session::Session;
@@ -38,12 +39,23 @@ pub async fn compile(
 ) -> Result<CompileReport> {
     let settings = session.settings.borrow().clone();
     let model = if request.upgrade {
-        Model::language_model(host, &settings, "Upgrading drafts").await?
+        Model::language_model(
+            host,
+            &settings,
+            message!(work_upgrading, "Upgrading drafts"),
+        )
+        .await?
     } else {
         Model::new(host, &settings, settings.model.as_ref()).await?
     };
     let sources = Sources::new(session, host);
-    let mut editor = Editor::open(session, host, "Compile", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_compiling, "Compile"),
+        request.dry_run,
+    )
+    .await?;
     crate::documents::index_compiled(&editor, host).await?;
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
@@ -106,7 +118,10 @@ pub async fn retract(
     request: RetractRequest,
 ) -> Result<CompileReport> {
     if request.paths.is_empty() {
-        return Err(Error::new(ErrorCode::Usage, "Name the sources to retract."));
+        return Err(Error::new(
+            ErrorCode::Usage,
+            message!(name_sources_to_retract, "Name the sources to retract."),
+        ));
     }
     let settings = session.settings.borrow().clone();
     let model = Model::new(
@@ -116,7 +131,13 @@ pub async fn retract(
     )
     .await?;
     let sources = Sources::new(session, host);
-    let mut editor = Editor::open(session, host, "Retract", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_retracting, "Retract"),
+        request.dry_run,
+    )
+    .await?;
     let (selection, following) =
         Selection::to_retract(&editor, host, &sources, &request.paths).await?;
     select::follow_files(&mut editor, &following).await?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::has_word;
 use catena_notes::{charset, dates};
@@ -20,8 +21,12 @@ const APPARATUS: &str = "toc landmarks page-list cover titlepage halftitlepage i
 
 pub fn read(archive: &Archive) -> Result<Document> {
     let container = archive.markup("META-INF/container.xml", Syntax::Xml)?;
-    let container = container
-        .ok_or_else(|| unreadable("is an archive without a book. Give it its real extension."))?;
+    let container = container.ok_or_else(|| {
+        unreadable(message!(
+            not_a_book,
+            "is an archive without a book. Give it its real extension."
+        ))
+    })?;
     let package_path = container
         .root()
         .all("rootfile")

@@ -1,6 +1,7 @@
 //! What format a file has. Its extension decides, and a file whose content is something else is refused as such.
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::sentences::has_word;
 
 use crate::limits::{
@@ -54,20 +55,27 @@ const EXTENSIONS: [(Format, &str); 19] = [
 ];
 
 /// What to do with a kind of file that cannot be read.
-const ADVICE: [(&str, &str); 6] = [
-    ("doc odt rtf pages", "Save it as .docx or PDF."),
-    ("xls xlsb numbers", "Save it as .xlsx."),
-    ("ppt odp key", "Save it as .pptx or PDF."),
-    ("heic heif avif tif tiff bmp svg", "Save it as PNG or JPEG."),
-    (
-        "mp3 m4a wav ogg flac mp4 mov mkv webm",
-        "Add its subtitles or transcript instead.",
-    ),
-    (
-        "rs ts tsx js jsx py go",
-        "To compile code, give its folder to the code command.",
-    ),
-];
+fn advice(extension: &str) -> Message {
+    let is = |extensions| has_word(extensions, extension);
+    if is("doc odt rtf pages") {
+        message!(save_as_document, "Save it as .docx or PDF.")
+    } else if is("xls xlsb numbers") {
+        message!(save_as_sheet, "Save it as .xlsx.")
+    } else if is("ppt odp key") {
+        message!(save_as_slides, "Save it as .pptx or PDF.")
+    } else if is("heic heif avif tif tiff bmp svg") {
+        message!(save_as_picture, "Save it as PNG or JPEG.")
+    } else if is("mp3 m4a wav ogg flac mp4 mov mkv webm") {
+        message!(add_transcript, "Add its subtitles or transcript instead.")
+    } else if is("rs ts tsx js jsx py go") {
+        message!(
+            use_code_command,
+            "To compile code, give its folder to the code command."
+        )
+    } else {
+        message!(save_as_text, "Save it as Markdown, text or PDF.")
+    }
+}
 
 pub fn extension(path: &str) -> Option<String> {
     let (_, end) = catena_notes::vault::file_name(path).rsplit_once('.')?;
@@ -84,12 +92,12 @@ impl Format {
             .iter()
             .find(|(_, extensions)| has_word(extensions, &extension));
         known.map(|(format, _)| *format).ok_or_else(|| {
-            let advice = ADVICE
-                .iter()
-                .find(|(extensions, _)| has_word(extensions, &extension));
-            let advice = advice.map_or("Save it as Markdown, text or PDF.", |(_, advice)| advice);
-            unreadable(format!(
-                "is a .{extension} file, which cannot be read. {advice}"
+            let advice = advice(&extension);
+            unreadable(message!(
+                file_kind_unreadable,
+                "is a .{extension} file, which cannot be read. {advice}",
+                extension,
+                advice
             ))
         })
     }
@@ -160,14 +168,16 @@ impl Format {
     /// Checks a file's size, which is known before it is read.
     pub fn check_size(self, bytes: usize) -> Result<()> {
         match self {
-            Self::Image => check_size(bytes, limits::IMAGE_BYTES, "an image").map_err(|_| {
-                limits::too_large("is over 7 MB, the limit for an image. Save a smaller copy.")
-            }),
-            Self::Csv => check_size(bytes, TABLE_BYTES, "a table"),
+            Self::Image if bytes <= limits::IMAGE_BYTES => Ok(()),
+            Self::Image => Err(limits::too_large(message!(
+                image_too_large,
+                "is over 7 MB, the limit for an image. Save a smaller copy."
+            ))),
+            Self::Csv => check_size(bytes, TABLE_BYTES, message!(limit_for_table, "a table")),
             _ if self.is_zipped() || matches!(self, Self::Mail | Self::Pdf | Self::Notebook) => {
-                check_size(bytes, FILE_BYTES, "a file")
+                check_size(bytes, FILE_BYTES, message!(limit_for_file, "a file"))
             }
-            _ => check_size(bytes, TEXT_BYTES, "text"),
+            _ => check_size(bytes, TEXT_BYTES, message!(limit_for_text, "text")),
         }
     }
 
@@ -182,8 +192,10 @@ impl Format {
                 Ok(())
             }
             Some((Self::Html | Self::Mail, _)) if self == Self::Markdown => Ok(()),
-            Some((_, real)) => Err(unreadable(format!(
-                "is mislabelled: it is really a .{real} file. Rename it, or download it again."
+            Some((_, real)) => Err(unreadable(message!(
+                file_mislabelled,
+                "is mislabelled: it is really a .{real} file. Rename it, or download it again.",
+                real
             ))),
             // Office wraps an encrypted file in the container of its older formats.
             None if bytes.starts_with(b"\xd0\xcf\x11\xe0") => {
@@ -192,9 +204,10 @@ impl Format {
                     .flat_map(|byte| [byte, 0])
                     .collect();
                 let older = || {
-                    unreadable(
-                        "is mislabelled: it is in an older Office format. Save it as .docx, .xlsx, .pptx or PDF.",
-                    )
+                    unreadable(message!(
+                        file_older_office,
+                        "is mislabelled: it is in an older Office format. Save it as .docx, .xlsx, .pptx or PDF."
+                    ))
                 };
                 Err(if memchr::memmem::find(bytes, &mark).is_some() {
                     encrypted()
@@ -211,9 +224,10 @@ impl Format {
             None if self.is_zipped() || matches!(self, Self::Pdf | Self::Image) => {
                 Err(match bytes.len() {
                     0..8 => damaged(),
-                    _ => unreadable(
-                        "is mislabelled or damaged: it is not what its extension says. Give it its real extension.",
-                    ),
+                    _ => unreadable(message!(
+                        file_not_as_named,
+                        "is mislabelled or damaged: it is not what its extension says. Give it its real extension."
+                    )),
                 })
             }
             None => Ok(()),

@@ -2,6 +2,7 @@
 //! [`named`] puts the file's name before it.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 
 /// Any one file. A phone must hold it in memory twice.
@@ -24,13 +25,15 @@ pub const MARKUP_NODES: usize = 2_000_000;
 /// Filled cells on one sheet, of which a long one counts as several.
 pub const SHEET_CELLS: usize = 2_000_000;
 
-pub fn check_size(bytes: usize, limit: usize, what: &str) -> Result<()> {
+pub fn check_size(bytes: usize, limit: usize, what: Message) -> Result<()> {
     if bytes <= limit {
         return Ok(());
     }
-    Err(too_large(format!(
-        "is over {} MB, the limit for {what}. Split it into smaller files.",
-        limit / 1_000_000
+    Err(too_large(message!(
+        file_over_limit,
+        "is over {megabytes} MB, the limit for {what}. Split it into smaller files.",
+        megabytes = limit / 1_000_000,
+        what
     )))
 }
 
@@ -43,13 +46,17 @@ pub fn unreadable(message: impl Into<Message>) -> Error {
 }
 
 pub fn damaged() -> Error {
-    unreadable("is damaged or cut off. Download or export it again.")
+    unreadable(message!(
+        file_damaged,
+        "is damaged or cut off. Download or export it again."
+    ))
 }
 
 pub fn encrypted() -> Error {
-    unreadable(
-        "is encrypted. Save a copy without the password or copy protection, and compile that.",
-    )
+    unreadable(message!(
+        file_encrypted,
+        "is encrypted. Save a copy without the password or copy protection, and compile that."
+    ))
 }
 
 pub fn named(name: &str, error: Error) -> Error {
@@ -57,7 +64,10 @@ pub fn named(name: &str, error: Error) -> Error {
         ErrorCode::Unreadable
         | ErrorCode::TooLarge
         | ErrorCode::NotASource
-        | ErrorCode::EmptySource => Error::new(error.code, format!("{name} {}", error.message)),
+        | ErrorCode::EmptySource => Error::new(
+            error.code,
+            message!(about_file, "{name} {fault}", name, fault = error),
+        ),
         _ => error,
     }
 }

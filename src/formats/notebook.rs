@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::wording::count;
 use serde_json::Value;
 
@@ -22,7 +23,10 @@ pub fn read(text: &str) -> Result<Document> {
         .as_array()
         .or(notebook["worksheets"][0]["cells"].as_array());
     let cells = cells.ok_or_else(|| {
-        unreadable("has no cells, so it is not a notebook. Give it its real extension.")
+        unreadable(message!(
+            not_a_notebook,
+            "has no cells, so it is not a notebook. Give it its real extension."
+        ))
     })?;
     let about = &notebook["metadata"];
     let language = about["language_info"]["name"]

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::order;
 use catena_notes::sentences::has_word;
 use catena_notes::wording::{count, first_of, truncate};
@@ -22,8 +23,12 @@ pub fn read(archive: &Archive) -> Result<Document> {
     let presentation = archive
         .markup(&main, Syntax::Xml)?
         .filter(|tree| tree.root().child("p:presentation").is_some());
-    let presentation = presentation
-        .ok_or_else(|| unreadable("is an archive without slides. Give it its real extension."))?;
+    let presentation = presentation.ok_or_else(|| {
+        unreadable(message!(
+            not_slides,
+            "is an archive without slides. Give it its real extension."
+        ))
+    })?;
     let relations = Relations::of(archive, &main)?;
     let paths = presentation
         .root()

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::sentences::{self, gap_after, is_cjk, is_stop};
 
 use crate::document::{Block, BlockKind, Document, Place};
@@ -32,9 +33,10 @@ struct Spoken {
 pub fn read(text: &str) -> Result<Document> {
     let mut cues = cues(text);
     if cues.is_empty() && !text.trim().is_empty() && !text.trim_start().starts_with("WEBVTT") {
-        return Err(unreadable(
-            "has no timed cues, so it is not a subtitle file. Give it its real extension.",
-        ));
+        return Err(unreadable(message!(
+            not_subtitles,
+            "has no timed cues, so it is not a subtitle file. Give it its real extension."
+        )));
     }
     remove_rolling_repeats(&mut cues);
     // Subtitles in two languages give a line of each in every cue, and each language makes its own sentences.

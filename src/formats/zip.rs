@@ -2,6 +2,7 @@
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::wording::truncate;
 use catena_notes::{charset, order};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
@@ -38,9 +39,11 @@ impl Allowance {
         self.spent.set(self.spent.get().saturating_add(bytes));
         if self.spent.get() > EXPANDED_BYTES || bytes > FILE_BYTES {
             let (all, one) = (EXPANDED_BYTES / 1_000_000, FILE_BYTES / 1_000_000);
-            let cause = format!("expands past the limit of {all} MB, or {one} MB for one file");
-            return Err(too_large(format!(
-                "{cause}. Unpack it, and keep the files that you need."
+            return Err(too_large(message!(
+                archive_expands,
+                "expands past the limit of {all} MB, or {one} MB for one file. Unpack it, and keep the files that you need.",
+                all,
+                one
             )));
         }
         Ok(())
@@ -64,16 +67,20 @@ impl<'a> Archive<'a> {
                 || path.split('/').any(|name| name == "..")
             {
                 let path = truncate(&one_line(&path), 80);
-                return Err(unreadable(format!(
-                    "names a path outside its own folder ({path}). Pack it again without."
+                return Err(unreadable(message!(
+                    archive_path_outside,
+                    "names a path outside its own folder ({path}). Pack it again without.",
+                    path = path.to_string()
                 )));
             }
             if entry.flags().is_encrypted() {
                 return Err(encrypted());
             }
             if members.len() == ARCHIVE_FILES {
-                return Err(too_large(format!(
-                    "holds over {ARCHIVE_FILES} files. Split it into smaller archives."
+                return Err(too_large(message!(
+                    archive_too_many_files,
+                    "holds over {most} files. Split it into smaller archives.",
+                    most = ARCHIVE_FILES
                 )));
             }
             if entry.is_dir() || path.starts_with("__MACOSX/") {
@@ -127,9 +134,10 @@ impl<'a> Archive<'a> {
                 decompress_to_vec_with_limit(member.data, member.size + 1).map_err(|_| damaged())?
             }
             _ => {
-                return Err(unreadable(
-                    "uses an unusual compression. Pack it again as an ordinary zip file.",
-                ));
+                return Err(unreadable(message!(
+                    archive_compression,
+                    "uses an unusual compression. Pack it again as an ordinary zip file."
+                )));
             }
         };
         if bytes.len() == member.size && rawzip::crc32(&bytes) == member.checksum {

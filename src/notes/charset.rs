@@ -7,6 +7,7 @@ use encoding_rs::{Encoding, ISO_2022_JP, UTF_8};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{Error, ErrorCode, Result};
+use crate::message;
 
 /// How much of a file decides whether it is text.
 const SAMPLE: usize = 4096;
@@ -47,7 +48,10 @@ pub fn as_written<'a>(bytes: &'a [u8], declared: Option<&str>) -> Result<Cow<'a,
     if is_binary(text.as_bytes()) {
         return Err(Error::new(
             ErrorCode::Unreadable,
-            "holds binary data, not text. Save it as UTF-8 text, or give it its real extension.",
+            message!(
+                file_binary,
+                "holds binary data, not text. Save it as UTF-8 text, or give it its real extension."
+            ),
         ));
     }
     Ok(text)

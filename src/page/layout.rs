@@ -3,6 +3,8 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::paths::{is_inside, is_within, join};
 use catena_notes::vault;
 
@@ -62,7 +64,15 @@ impl Layout {
             return Ok(self);
         }
         let checked = |key: &str, value: &str| {
-            folder(&format!("The property {key} in {}", self.schema), value)
+            folder(
+                message!(
+                    folder_of_property,
+                    "The property {key} in {schema}",
+                    key,
+                    schema = self.schema
+                ),
+                value,
+            )
         };
         let one = |key: &str| {
             front
@@ -119,9 +129,11 @@ impl Layout {
         else {
             return Ok(layout);
         };
-        let message = format!(
-            "{} puts {path} among the sources or outside the wiki. Correct its properties.",
-            self.schema
+        let message = message!(
+            schema_misplaces,
+            "{schema} puts {path} among the sources or outside the wiki. Correct its properties.",
+            schema = self.schema,
+            path
         );
         Err(Error::new(ErrorCode::Settings, message))
     }
@@ -199,7 +211,7 @@ impl Layout {
 }
 
 /// A folder's path, if it stays inside the vault and every system takes it.
-pub fn folder(what: &str, value: &str) -> Result<String> {
+pub fn folder(what: Message, value: &str) -> Result<String> {
     let path = value.trim().replace('\\', "/");
     let path = path.strip_prefix("./").unwrap_or(&path).trim_matches('/');
     let is_safe = |part: &str| {
@@ -208,9 +220,11 @@ pub fn folder(what: &str, value: &str) -> Result<String> {
     if path.split('/').all(is_safe) && crate::citation::is_linkable(&format!("{path}/page.md")) {
         return Ok(unicode_normalization::UnicodeNormalization::nfc(path).collect());
     }
-    let message = format!(
-        "{what} is \"{}\". Name a folder inside the vault, without dots or symbols.",
-        one_line(value)
+    let message = message!(
+        bad_folder,
+        "{what} is \"{value}\". Name a folder inside the vault, without dots or symbols.",
+        what,
+        value = one_line(value)
     );
     Err(Error::new(ErrorCode::Settings, message))
 }

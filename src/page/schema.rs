@@ -160,9 +160,11 @@ impl Schema {
                 "page.md",
             ))
         }) {
-            let message = format!(
-                "{} puts the type {} among sources or ignored files. Give it another folder.",
-                layout.schema, kind.name
+            let message = message!(
+                schema_misplaces_type,
+                "{schema} puts the type {name} among sources or ignored files. Give it another folder.",
+                schema = layout.schema,
+                name = kind.name
             );
             return Err(Error::new(ErrorCode::Settings, message));
         }
@@ -186,9 +188,11 @@ impl Schema {
                     .strip_prefix(&format!("{}/", self.layout.wiki))
                     .unwrap_or(value);
                 kind.folder = folder(
-                    &format!(
-                        "The folder of the type {} in {}",
-                        kind.name, self.layout.schema
+                    message!(
+                        folder_of_type,
+                        "The folder of the type {name} in {schema}",
+                        name = kind.name,
+                        schema = self.layout.schema
                     ),
                     value,
                 )?;
@@ -318,11 +322,20 @@ fn severity(line: &str) -> Option<(String, String)> {
 
 /// The wiki's folder and the sources', tidied, or why they cannot be used.
 pub fn folders(wiki_folder: &str, raw_folder: &str) -> Result<(String, String)> {
-    let wiki = folder("The wiki folder in the settings", wiki_folder)?;
-    let raw = folder("The source folder in the settings", raw_folder)?;
+    let wiki = folder(
+        message!(folder_setting_wiki, "The wiki folder in the settings"),
+        wiki_folder,
+    )?;
+    let raw = folder(
+        message!(folder_setting_raw, "The source folder in the settings"),
+        raw_folder,
+    )?;
     if is_inside(&raw, &wiki) || is_inside(&wiki, &raw) || raw == wiki {
-        let message = format!(
-            "The source folder {raw} and the wiki folder {wiki} overlap. Neither may be inside the other."
+        let message = message!(
+            folders_overlap,
+            "The source folder {raw} and the wiki folder {wiki} overlap. Neither may be inside the other.",
+            raw,
+            wiki
         );
         return Err(Error::new(ErrorCode::Settings, message));
     }

@@ -4,8 +4,10 @@ use catena_formats::limits::IMAGE_BYTES;
 use catena_formats::{Picture, image, markdown};
 use catena_notes::charset;
 use catena_notes::error::{ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::vault::file_name;
-use catena_notes::wording::{count, first_of};
+use catena_notes::wording::first_of;
 use percent_encoding::percent_decode_str;
 
 use super::Adding;
@@ -47,10 +49,10 @@ pub async fn add_pictures(adding: &mut Adding<'_>, note: &str, bytes: &[u8]) -> 
     if !missed.is_empty() {
         let (name, pictures, names) = (
             file_name(note),
-            count(missed.len(), "picture"),
+            counted(missed.len(), "picture"),
             first_of(&missed, 8),
         );
-        adding.shelf.warn(format!("{name}: {pictures} could not be copied with it ({names}). Put each into the vault yourself."));
+        adding.shelf.warn(message!(pictures_not_copied, "{name}: {pictures} could not be copied with it ({names}). Put each into the vault yourself.", name, pictures, names));
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use catena_formats::limits::damaged;
 use catena_formats::zip::Archive;
 use catena_notes::charset;
 use catena_notes::error::Result;
-use catena_notes::wording::count;
+use catena_notes::message;
+use catena_notes::message::counted;
 use serde_json::Value;
 
 use super::Adding;
@@ -55,9 +56,10 @@ pub async fn add_file(adding: &mut Adding<'_>, bytes: &[u8]) -> Result<bool> {
         adding.host.checkpoint().await?;
     }
     if empty > 0 {
-        adding.shelf.warn(format!(
-            "{} without text stayed in the export.",
-            count(empty, "conversation")
+        adding.shelf.warn(message!(
+            chats_without_text,
+            "{conversations} without text stayed in the export.",
+            conversations = counted(empty, "conversation")
         ));
     }
     Ok(!all.is_empty())

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use catena_formats::feed::parse;
 use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::meta::Meta;
 use catena_notes::order;
-use catena_notes::wording::count;
 use url::Url;
 
 use super::Adding;
@@ -102,14 +103,20 @@ pub(super) async fn add(adding: &mut Adding<'_>, fetched: &Fetched) -> Result<()
     if entries.is_empty() {
         return Err(Error::new(
             ErrorCode::EmptySource,
-            "is a feed without entries. Try again when it has some.",
+            message!(
+                feed_empty,
+                "is a feed without entries. Try again when it has some."
+            ),
         ));
     }
     let limit = adding.limit();
     if entries.len() > limit {
-        adding.shelf.warn(format!(
-            "{name}: the newest {limit} of {} entries were taken.",
-            entries.len()
+        adding.shelf.warn(message!(
+            feed_cut,
+            "{name}: the newest {limit} of {all} entries were taken.",
+            name,
+            limit,
+            all = entries.len()
         ));
     }
     let mut bare = 0;
@@ -142,9 +149,11 @@ pub(super) async fn add(adding: &mut Adding<'_>, fetched: &Fetched) -> Result<()
         adding.shelf.save_note(&[&name], &entry.meta(), &body);
     }
     if bare > 0 {
-        adding.shelf.warn(format!(
-            "{name}: the feed has no text for {}. Add it again with the full pages.",
-            count(bare, "link")
+        adding.shelf.warn(message!(
+            feed_without_text,
+            "{name}: the feed has no text for {links}. Add it again with the full pages.",
+            name,
+            links = counted(bare, "link")
         ));
     }
     Ok(())

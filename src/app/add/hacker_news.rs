@@ -7,6 +7,7 @@ use catena_formats::parts::Part;
 use catena_notes::dates;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 use serde_json::Value;
 use url::Url;
@@ -61,7 +62,11 @@ pub(super) async fn add(adding: &mut Adding<'_>, wanted: Wanted) -> Result<()> {
     if hits.is_empty() {
         return Err(Error::new(
             ErrorCode::NotFound,
-            format!("Hacker News has no story about “{words}”. Try other words."),
+            message!(
+                hn_no_story,
+                "Hacker News has no story about “{words}”. Try other words.",
+                words
+            ),
         ));
     }
     for hit in hits {
@@ -109,7 +114,10 @@ impl<'a> HackerNews<'a> {
         if words.is_empty() {
             return Err(Error::new(
                 ErrorCode::Usage,
-                "After hn:, give a thread's number or words to search for.",
+                message!(
+                    hn_needs_words,
+                    "After hn:, give a thread's number or words to search for."
+                ),
             ));
         }
         let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
@@ -138,14 +146,23 @@ impl<'a> HackerNews<'a> {
         let url = Url::parse(&format!("{api}/{path}")).map_err(|_| {
             Error::new(
                 ErrorCode::Usage,
-                format!("{api} is not a web address. Correct it."),
+                message!(
+                    hn_bad_address,
+                    "{api} is not a web address. Correct it.",
+                    api
+                ),
             )
         })?;
         serde_json::from_slice(&self.web.get(&url, None, TEXT_BYTES).await?.bytes).map_err(
             |cause| {
                 Error::new(
                     ErrorCode::Unreadable,
-                    format!("The answer from {url} cannot be read ({cause}). Try again later."),
+                    message!(
+                        answer_unreadable,
+                        "The answer from {url} cannot be read ({cause}). Try again later.",
+                        url = url.as_str(),
+                        cause = cause.to_string()
+                    ),
                 )
             },
         )
@@ -157,7 +174,11 @@ fn note(story: &Value, origin: String) -> Result<(Meta, String)> {
     let Some(author) = field("author") else {
         return Err(Error::new(
             ErrorCode::NotFound,
-            format!("{origin} was deleted, or is no thread. Check its number."),
+            message!(
+                hn_no_thread,
+                "{origin} was deleted, or is no thread. Check its number.",
+                origin
+            ),
         ));
     };
     let title = field("title").unwrap_or_else(|| format!("Comment by {author}"));

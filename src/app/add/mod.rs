@@ -21,6 +21,7 @@ use catena_formats::limits::{FILE_BYTES, named};
 use catena_formats::mail::without_labels;
 use catena_formats::zip::{Allowance, Archive};
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::vault::file_name;
 use catena_store::change::report::Changed;
@@ -91,10 +92,21 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
     if request.note.is_none() && request.inputs.iter().all(|input| input.trim().is_empty()) {
         return Err(Error::new(
             ErrorCode::Usage,
-            "Name an address, a file, or hn: and words to search for.",
+            message!(
+                add_needs_input,
+                "Name an address, a file, or hn: and words to search for."
+            ),
         ));
     }
-    let shelf = SourceFolder::new(Editor::open(session, host, "Add", request.dry_run).await?);
+    let shelf = SourceFolder::new(
+        Editor::open(
+            session,
+            host,
+            message!(title_adding, "Add"),
+            request.dry_run,
+        )
+        .await?,
+    );
     let mut adding = Adding {
         host,
         request: &request,
@@ -118,7 +130,7 @@ pub async fn add(session: &Session, host: &dyn Host, request: AddRequest) -> Res
         host.progress(&Progress {
             step: Step::Read,
             path,
-            message: "Adding".into(),
+            message: message!(adding, "Adding"),
             done,
             total,
         });
@@ -177,14 +189,22 @@ impl Adding<'_> {
             .map_err(|error| match error.code {
                 ErrorCode::TooLarge => Error::new(
                     error.code,
-                    format!("{error} Split it; for an X archive, unpack it and add its folder."),
+                    message!(
+                        split_or_unpack,
+                        "{error} Split it; for an X archive, unpack it and add its folder.",
+                        error
+                    ),
                 ),
                 _ => error,
             })?;
         let missing = || {
             Error::new(
                 ErrorCode::NotFound,
-                format!("There is no file {path}. A web address starts with https://."),
+                message!(
+                    no_file_to_add,
+                    "There is no file {path}. A web address starts with https://.",
+                    path
+                ),
             )
         };
         let mut bytes = bytes.ok_or_else(missing)?;

@@ -10,10 +10,11 @@ use catena_formats::parts::Part;
 use catena_formats::zip::{Allowance, Archive, resolve};
 use catena_notes::charset;
 use catena_notes::error::Result;
+use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::has_word;
 use catena_notes::vault::file_name;
-use catena_notes::wording::count;
 use catena_page::citation::link_to;
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -144,9 +145,10 @@ pub async fn add(
             .save_note_at(places[member].clone(), &meta, &body);
     }
     if left_out > 0 {
-        adding.shelf.warn(format!(
-            "{} of a kind that cannot be compiled stayed in the export.",
-            count(left_out, "attachment")
+        adding.shelf.warn(message!(
+            attachments_left,
+            "{attachments} of a kind that cannot be compiled stayed in the export.",
+            attachments = counted(left_out, "attachment")
         ));
     }
     Ok(())

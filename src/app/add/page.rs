@@ -5,8 +5,9 @@ use catena_formats::html;
 use catena_formats::limits::{FILE_BYTES, IMAGE_BYTES, named};
 use catena_formats::parts::Part;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::meta::Meta;
-use catena_notes::wording::count;
 use url::Url;
 
 use super::note::Targets;
@@ -146,7 +147,10 @@ impl Article {
             .iter()
             .all(|part| matches!(part, Part::Heading { .. } | Part::Image { .. }))
         {
-            let message = "has no text without its scripts. Open it in a browser, and save it with the Web Clipper.";
+            let message = message!(
+                page_needs_scripts,
+                "has no text without its scripts. Open it in a browser, and save it with the Web Clipper."
+            );
             return Err(Error::new(ErrorCode::EmptySource, message));
         }
         // Some sites name their front page as every page's canonical address, and none can speak for another site.
@@ -193,7 +197,11 @@ impl Article {
                 addresses.push(address);
             }
         }
-        let mut reason = format!("Only {MAX_PICTURES} are taken, as PNG, JPEG, GIF or WebP.");
+        let mut reason = message!(
+            only_some_pictures,
+            "Only {most} are taken, as PNG, JPEG, GIF or WebP.",
+            most = MAX_PICTURES
+        );
         for group in addresses[..addresses.len().min(MAX_PICTURES)].chunks(4) {
             let urls: Vec<(&String, Url)> = group
                 .iter()
@@ -212,14 +220,20 @@ impl Article {
                             .extend(path.map(|path| ((*address).clone(), path)));
                     }
                     Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-                    Err(error) => reason = error.message.into(),
+                    Err(error) => reason = error.message,
                 }
             }
         }
         if targets.files.len() < addresses.len() {
             let title = self.meta.title.as_deref().unwrap_or_default();
-            let missed = count(addresses.len() - targets.files.len(), "picture");
-            shelf.warn(format!("{title}: {missed} left as links. {reason}"));
+            let missed = counted(addresses.len() - targets.files.len(), "picture");
+            shelf.warn(message!(
+                pictures_left_as_links,
+                "{title}: {missed} left as links. {reason}",
+                title,
+                missed,
+                reason
+            ));
         }
         Ok(targets.markdown(&self.parts))
     }

@@ -8,6 +8,7 @@ use catena_formats::image;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::{escape, one_line};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::meta::Meta;
 use catena_notes::vault::{self};
@@ -199,7 +200,11 @@ impl<'a> SourceFolder<'a> {
         if !self.editor.changes.create_bytes(&path, bytes).await? {
             return Err(Error::new(
                 ErrorCode::Conflict,
-                format!("{path} appeared while it was being added. Try again."),
+                message!(
+                    appeared_meanwhile,
+                    "{path} appeared while it was being added. Try again.",
+                    path
+                ),
             ));
         }
         self.files.push(path.clone());
@@ -238,18 +243,16 @@ impl<'a> SourceFolder<'a> {
         let Some((first, _)) = self.entries.first() else {
             return Ok(());
         };
-        let name = |count: usize| {
-            if count == 1 {
-                vault::title(first).into()
-            } else {
-                format!("{count} sources")
-            }
+        let name = vault::title(first);
+        let these = match self.entries.len() {
+            1 => name.to_owned(),
+            count => format!("{count} sources"),
         };
-        let (all, these) = (
-            name(self.report.added.len() + self.entries.len()),
-            name(self.entries.len()),
-        );
-        self.editor.changes.set_title(format!("Add {all}"));
+        let title = match self.report.added.len() + self.entries.len() {
+            1 => message!(title_add, "Add {name}", name),
+            sources => message!(title_add_many, "Add {sources} sources", sources),
+        };
+        self.editor.changes.set_title(title);
         self.commit_with("add", &these, &|_| {}).await
     }
 

@@ -1,6 +1,7 @@
 //! Takes back the pictures and other files that `add` saved as bytes. One that is edited or in use is never deleted.
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_store::change::history::Reversal;
 use catena_store::sources::pictures::is_saved_picture;
 use catena_store::wiki::editor::Editor;
@@ -10,17 +11,24 @@ pub async fn check(editor: &Editor<'_>, title: &str, files: &[Reversal]) -> Resu
     for file in files.iter().filter(|file| !is_saved_picture(&file.path)) {
         let why = match editor.host.read_one(&file.path).await? {
             Some(bytes) if !file.fits_bytes(&bytes) => {
-                "was edited since. Delete it yourself if you do not want it"
+                message!(
+                    undo_add_edited,
+                    "“{title}” was not undone, because {path} was edited since. Delete it yourself if you do not want it.",
+                    title,
+                    path = file.path
+                )
             }
             Some(_) if is_compiled(editor, file) => {
-                "is compiled. Undo that first, or retract the source"
+                message!(
+                    undo_add_compiled,
+                    "“{title}” was not undone, because {path} is compiled. Undo that first, or retract the source.",
+                    title,
+                    path = file.path
+                )
             }
             _ => continue,
         };
-        return Err(Error::new(
-            ErrorCode::Conflict,
-            format!("“{title}” was not undone, because {} {why}.", file.path),
-        ));
+        return Err(Error::new(ErrorCode::Conflict, why));
     }
     Ok(())
 }

@@ -6,6 +6,8 @@ use std::net::{IpAddr, Ipv4Addr};
 use catena_formats::limits::TEXT_BYTES;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::sentences::has_word;
 use catena_notes::wording::truncate;
 use catena_store::host::{ApiCall, FetchRequest, Host};
@@ -121,7 +123,7 @@ impl Web<'_> {
 
     /// The IP addresses that a request may go to.
     async fn addresses(self, url: &Url, may_be_private: bool) -> Result<Vec<String>> {
-        let refuse = |message: String| Err(Error::new(ErrorCode::Unreachable, message));
+        let refuse = |message: Message| Err(Error::new(ErrorCode::Unreachable, message));
         let addresses = match url
             .host()
             .filter(|_| matches!(url.scheme(), "http" | "https"))
@@ -131,9 +133,10 @@ impl Web<'_> {
             Some(Name::Ipv4(address)) => vec![address.to_string()],
             Some(Name::Ipv6(address)) => vec![address.to_string()],
             None => {
-                return refuse(
-                    "is not on the web, or leads off it. Only http and https are fetched.".into(),
-                );
+                return refuse(message!(
+                    not_on_web,
+                    "is not on the web, or leads off it. Only http and https are fetched."
+                ));
             }
         };
         if !may_be_private
@@ -141,12 +144,15 @@ impl Web<'_> {
         {
             let name = url.host_str().unwrap_or_default();
             let who = if self.named_by == NamedBy::Agent {
-                "an agent"
+                message!(an_agent, "an agent")
             } else {
-                "a public site"
+                message!(a_public_site, "a public site")
             };
-            return refuse(format!(
-                "was not fetched: {who} may not lead to the private address {name}."
+            return refuse(message!(
+                private_address,
+                "was not fetched: {who} may not lead to the private address {name}.",
+                who,
+                name
             ));
         }
         Ok(addresses)
@@ -158,7 +164,7 @@ impl Web<'_> {
         mut may_be_private: bool,
         max_bytes: usize,
     ) -> Result<Fetched> {
-        let refuse = |message: String| Err(Error::new(ErrorCode::Unreachable, message));
+        let refuse = |message: Message| Err(Error::new(ErrorCode::Unreachable, message));
         for _ in 0..=MAX_REDIRECTS {
             self.host.checkpoint().await?;
             url.set_fragment(None);
@@ -191,18 +197,25 @@ impl Web<'_> {
                 }
                 (300..=308, Some(next)) => url = next,
                 (status @ (401 | 402 | 403 | 429), _) => {
-                    return refuse(format!(
-                        "was refused (status {status}). Open it in a browser, and save it from there."
+                    return refuse(message!(
+                        fetch_refused,
+                        "was refused (status {status}). Open it in a browser, and save it from there.",
+                        status
                     ));
                 }
                 (status, _) => {
-                    return refuse(format!(
-                        "cannot be fetched (status {status}). Check the address."
+                    return refuse(message!(
+                        fetch_failed,
+                        "cannot be fetched (status {status}). Check the address.",
+                        status
                     ));
                 }
             }
         }
-        refuse("redirects without end. Open it in a browser, and save it from there.".into())
+        refuse(message!(
+            endless_redirects,
+            "redirects without end. Open it in a browser, and save it from there."
+        ))
     }
 }
 
@@ -212,7 +225,10 @@ fn about(url: &Url, error: Error) -> Error {
         return error;
     }
     let address = truncate(without_secrets(url).as_str(), 120);
-    Error::new(error.code, format!("{address} {error}"))
+    Error::new(
+        error.code,
+        message!(about_file, "{name} {fault}", name = address, fault = error),
+    )
 }
 
 /// Whether an address shows by itself that it is on this machine or its network.
@@ -283,7 +299,12 @@ pub fn parse(input: &str) -> Result<Url> {
     Url::parse(&address).map_err(|cause| {
         Error::new(
             ErrorCode::Usage,
-            format!("{input} is not a web address ({cause}). Copy it from the browser."),
+            message!(
+                not_an_address,
+                "{input} is not a web address ({cause}). Copy it from the browser.",
+                input,
+                cause = cause.to_string()
+            ),
         )
     })
 }

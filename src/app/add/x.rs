@@ -8,6 +8,7 @@ use catena_formats::limits::{FILE_BYTES, damaged};
 use catena_formats::zip::Archive;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 use catena_notes::vault::file_name;
 use catena_notes::{charset, dates};
@@ -50,11 +51,13 @@ pub async fn add_folder(adding: &mut Adding<'_>, folder: &str) -> Result<()> {
         .filter(|path| is_wanted(path))
         .collect();
     if !paths.iter().any(|path| is_posts_file(path)) {
-        let step =
-            "Move other folders into the source folder, or give a repository to the code command.";
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("{folder} is a folder, and no X archive. {step}"),
+            message!(
+                folder_no_archive,
+                "{folder} is a folder, and no X archive. Move other folders into the source folder, or give a repository to the code command.",
+                folder
+            ),
         ));
     }
     paths.sort_unstable();
@@ -107,7 +110,10 @@ fn save(adding: &mut Adding, records: &[Value]) -> Result<()> {
     if posts.is_empty() {
         return Err(Error::new(
             ErrorCode::EmptySource,
-            "holds no posts of the account's own. Check the archive.",
+            message!(
+                x_no_posts,
+                "holds no posts of the account's own. Check the archive."
+            ),
         ));
     }
 

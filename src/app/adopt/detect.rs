@@ -30,7 +30,7 @@ struct Tree<'a> {
 /// `usual` is the layout that the settings give.
 pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<Found> {
     let tree = Tree::of(vault);
-    let named = |what: &str, path: &str| match folder(what, path)? {
+    let named = |what: Message, path: &str| match folder(what, path)? {
         path if vault.paths_under(&path).next().is_some() => Ok(path),
         path => Err(Error::new(
             ErrorCode::NotFound,
@@ -47,12 +47,15 @@ pub fn layout(vault: &Vault, usual: &Layout, request: &AdoptRequest) -> Result<F
         .map(|path| path.trim_matches('/'))
     {
         Some("" | ".") => (String::new(), Vec::new()),
-        Some(path) => (named("The wiki's folder", path)?, Vec::new()),
+        Some(path) => (
+            named(message!(folder_named_wiki, "The wiki's folder"), path)?,
+            Vec::new(),
+        ),
         None => tree.wikis(usual),
     };
     let index = tree.index(&wiki);
     let raw = match &request.raw_folder {
-        Some(path) => named("The sources' folder", path)?,
+        Some(path) => named(message!(folder_named_raw, "The sources' folder"), path)?,
         None => tree
             .raw(&wiki, index.is_some(), usual)
             .unwrap_or(&usual.raw)
@@ -382,7 +385,7 @@ impl<'a> Tree<'a> {
 
 /// Whether a schema can name this path.
 pub fn is_usable(path: &str) -> bool {
-    folder("", path).is_ok_and(|tidy| tidy == path)
+    folder(Message::default(), path).is_ok_and(|tidy| tidy == path)
 }
 
 /// The dates of a log's entries, in the order written.

@@ -6,6 +6,8 @@ use catena_compile::write::draft::Draft;
 use catena_compile::write::write;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_store::host::Host;
 use catena_store::model::{Model, judge_of};
 use catena_store::session::Session;
@@ -48,17 +50,27 @@ pub async fn add_passages(
     .await?;
     let mut editor = Editor::open(session, host, "", dry_run).await?;
     let title = title_of(&path, &editor.schema).to_owned();
-    editor.changes.set_title(format!("Add passages to {title}"));
-    let gone = |what: String| {
+    editor.changes.set_title(message!(
+        title_add_passages,
+        "Add passages to {title}",
+        title
+    ));
+    let gone = |what: Message| {
         Error::new(
             ErrorCode::NotFound,
-            format!("{what}. Ask the question again."),
+            message!(ask_again, "{what} Ask the question again.", what),
         )
     };
     let page = editor
         .page(&path)
         .filter(|page| editor.can_cite(&path) && page.read_only.is_none());
-    let page = page.ok_or_else(|| gone(format!("{path} is not a page that can be written")))?;
+    let page = page.ok_or_else(|| {
+        gone(message!(
+            page_not_writable,
+            "{path} is not a page that can be written.",
+            path
+        ))
+    })?;
     let mut drafts = vec![Draft::of_page(&editor, &path, page)];
 
     let scope = Scope::new(&editor, host, Arm::Both);
@@ -68,8 +80,10 @@ pub async fn add_passages(
             .quote(&read, words)
             .filter(|_| editor.catalog.record_of(&source).is_some());
         drafts[0].offer([quote.ok_or_else(|| {
-            gone(format!(
-                "{source} is not compiled, or no longer has that passage"
+            gone(message!(
+                passage_gone,
+                "{source} is not compiled, or no longer has that passage.",
+                source
             ))
         })?]);
     }
@@ -101,7 +115,7 @@ pub async fn add_passages(
         editor.apply(stage).await?;
     } else {
         warnings
-            .push(format!("Nothing was added to {title}: it says this already, or the model found no place for it.").into());
+            .push(message!(nothing_added, "Nothing was added to {title}: it says this already, or the model found no place for it.", title));
     }
     if !dry_run {
         model.forget().await;

@@ -287,7 +287,7 @@ impl<'a> Scope<'a> {
         }
         Err(Error::new(
             ErrorCode::NotFound,
-            format!("There is no source called {path}."),
+            message!(no_such_source, "There is no source called {path}.", path),
         ))
     }
 

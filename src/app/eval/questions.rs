@@ -6,6 +6,7 @@ use catena_formats::limits::named;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::{one_line, plain};
+use catena_notes::message;
 use catena_store::model::reply;
 use serde_json::Value;
 
@@ -20,7 +21,12 @@ pub fn read(file: &QuestionFile) -> Result<Vec<EvalQuestion>> {
     let fault = |what: String| {
         Error::new(
             ErrorCode::Unreadable,
-            format!("{} cannot be read as questions: {what}.", file.name),
+            message!(
+                questions_unreadable,
+                "{name} cannot be read as questions: {what}.",
+                name = file.name,
+                what
+            ),
         )
     };
     let text = charset::decode(&file.bytes, None).map_err(|error| named(&file.name, error))?;

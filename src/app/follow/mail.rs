@@ -19,7 +19,10 @@ pub async fn refresh(keeper: &mut Keeper<'_>, folder: &MailFolder) -> Result<()>
     keeper.title.clone_from(&title);
     let about = |error: Error| match error.code {
         ErrorCode::Cancelled | ErrorCode::Settings => error,
-        code => Error::new(code, format!("{title} {error}")),
+        code => Error::new(
+            code,
+            message!(about_file, "{name} {fault}", name = title, fault = error),
+        ),
     };
     let listing = keeper.host.list_mail(folder).await.map_err(about)?;
     let mut uids = listing.uids;
@@ -76,7 +79,7 @@ async fn save(keeper: &mut Keeper<'_>, folder: &MailFolder, bytes: &[u8]) -> Res
     // By this a message is known after the server has numbered them afresh.
     let name = xxh3_64(bytes).to_string();
     if !keeper.has_seen(&name) && !keeper.shelf.has_file(bytes).await? {
-        check_size(bytes.len(), FILE_BYTES, "mail")?;
+        check_size(bytes.len(), FILE_BYTES, message!(limit_for_mail, "mail"))?;
         let document =
             catena_formats::read(&HostServices(keeper.host), "message.eml", bytes).await?;
         if document.blocks.is_empty() {

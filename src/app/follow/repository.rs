@@ -3,6 +3,7 @@
 use catena_compile::code::Repository;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::hash::short_hash;
+use catena_notes::message;
 use catena_page::citation::is_linkable;
 use catena_store::host::CloneRequest;
 
@@ -17,7 +18,10 @@ pub async fn refresh(
 ) -> Result<()> {
     let about = |error: Error| match error.code {
         ErrorCode::Cancelled | ErrorCode::Settings | ErrorCode::Io => error,
-        code => Error::new(code, format!("{location} {error}")),
+        code => Error::new(
+            code,
+            message!(about_file, "{name} {fault}", name = location, fault = error),
+        ),
     };
     let last = location
         .trim_end_matches(".git")

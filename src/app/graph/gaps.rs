@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::network::Tally;
 use catena_notes::order::ranked;
 use catena_page::names::spelling_key;
@@ -50,7 +52,7 @@ impl Finder<'_> {
         &self.shape.graph.nodes[node].title
     }
 
-    fn gap(&self, kind: GapKind, question: String, reason: String, nodes: &[usize]) -> Gap {
+    fn gap(&self, kind: GapKind, question: Message, reason: Message, nodes: &[usize]) -> Gap {
         Gap {
             kind,
             question,
@@ -91,15 +93,16 @@ impl Finder<'_> {
                 .disputes()
             {
                 if !dispute.is_resolved() {
-                    let question = format!(
-                        "{}: which source is right about “{}”?",
-                        self.title(node),
-                        dispute.title.plain()
+                    let question = message!(
+                        gap_dispute,
+                        "{page}: which source is right about “{topic}”?",
+                        page = self.title(node),
+                        topic = dispute.title.plain()
                     );
                     gaps.push(self.gap(
                         GapKind::Dispute,
                         question,
-                        "The sources disagree.".into(),
+                        message!(gap_dispute_why, "The sources disagree."),
                         &[node],
                     ));
                 }
@@ -142,8 +145,16 @@ impl Finder<'_> {
         let wanted: Vec<_> = wanted.into_values().collect();
         let gap = |at: usize| Gap {
             kind: GapKind::MissingPage,
-            question: format!("What is known about {}?", one_line(wanted[at].0)),
-            reason: format!("{} pages ask for it, and it has none.", wanted[at].1.len()),
+            question: message!(
+                gap_missing,
+                "What is known about {name}?",
+                name = one_line(wanted[at].0)
+            ),
+            reason: message!(
+                gap_missing_why,
+                "{pages} pages ask for it, and it has none.",
+                pages = wanted[at].1.len()
+            ),
             pages: wanted[at]
                 .1
                 .iter()
@@ -193,8 +204,11 @@ impl Finder<'_> {
         }
         let gap = |at: usize| {
             let (one, other, common, _) = found[at];
-            let reason =
-                format!("They have {common} neighbours in common, and neither names the other.");
+            let reason = message!(
+                gap_unlinked_why,
+                "They have {common} neighbours in common, and neither names the other.",
+                common
+            );
             self.gap(
                 GapKind::MissingLink,
                 self.how_related(one, other),
@@ -209,11 +223,12 @@ impl Finder<'_> {
             .collect()
     }
 
-    fn how_related(&self, one: usize, other: usize) -> String {
-        format!(
-            "How are {} and {} related?",
-            self.title(one),
-            self.title(other)
+    fn how_related(&self, one: usize, other: usize) -> Message {
+        message!(
+            gap_related,
+            "How are {one} and {other} related?",
+            one = self.title(one),
+            other = self.title(other)
         )
     }
 
@@ -225,10 +240,15 @@ impl Finder<'_> {
                 .citations()
                 .map(|citation| citation.source.as_str())
                 .collect();
-            let question = format!("What do other sources say about {}?", self.title(node));
-            let reason = format!(
-                "It is linked with {} pages, and rests on one source.",
-                self.shape.links.degree(node)
+            let question = message!(
+                gap_one_source,
+                "What do other sources say about {page}?",
+                page = self.title(node)
+            );
+            let reason = message!(
+                gap_one_source_why,
+                "It is linked with {pages} pages, and rests on one source.",
+                pages = self.shape.links.degree(node)
             );
             (sources.len() == 1).then(|| self.gap(GapKind::SingleSource, question, reason, &[node]))
         };
@@ -245,10 +265,11 @@ impl Finder<'_> {
         let pairs = (0..major).flat_map(|other| (0..other).map(move |one| (one, other)));
         let gap = |(one, other): (usize, usize)| {
             let (one, other) = (&members[one], &members[other]);
-            let reason = format!(
-                "Nothing joins their communities, of {} and {} pages.",
-                one.len(),
-                other.len()
+            let reason = message!(
+                gap_apart_why,
+                "Nothing joins their communities, of {one} and {other} pages.",
+                one = one.len(),
+                other = other.len()
             );
             self.gap(
                 GapKind::Apart,
@@ -277,11 +298,15 @@ impl Finder<'_> {
             .iter()
             .filter(|nodes| nodes.len() == 1 && graph.nodes.len() > 1);
         let gap = |node: usize| {
-            let question = format!("How does {} relate to the rest?", self.title(node));
+            let question = message!(
+                gap_alone,
+                "How does {page} relate to the rest?",
+                page = self.title(node)
+            );
             self.gap(
                 GapKind::Isolated,
                 question,
-                "Nothing connects it to another page.".into(),
+                message!(gap_alone_why, "Nothing connects it to another page."),
                 &[node],
             )
         };

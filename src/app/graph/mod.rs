@@ -15,6 +15,8 @@ pub mod types;
 
 use build::Graph;
 use catena_notes::error::Result;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::vault::{OpenNote, Vault};
 use catena_store::host::{Host, Progress, Step};
 use catena_store::session::Session;
@@ -65,24 +67,24 @@ pub async fn graph_path(
 }
 
 fn analyse(wiki: &Wiki, host: &dyn Host, request: &GraphRequest) -> Result<(Graph, GraphInsight)> {
-    let stage = |done: usize, message: &str| {
+    let stage = |done: usize, message: Message| {
         host.progress(&Progress {
             step: Step::Graph,
             path: None,
-            message: message.into(),
+            message,
             done,
             total: 3,
         });
     };
-    stage(0, "Reading the links");
+    stage(0, message!(reading_links, "Reading the links"));
     let graph = Graph::build(
         wiki,
         &Scope::new(wiki, request.folder.as_deref())?,
         request.inferred,
     );
-    stage(1, "Finding communities");
+    stage(1, message!(finding_communities, "Finding communities"));
     let partition = Partition::new(&graph, request.seed);
-    stage(2, "Finding bridges and gaps");
+    stage(2, message!(finding_gaps, "Finding bridges and gaps"));
     let shape = Shape::new(&graph, &partition);
     let explain = |edge: &build::Edge| connection(wiki, &graph, edge, edge.from);
     let insight = GraphInsight {

@@ -3,6 +3,7 @@
 use catena_notes::error::Result;
 use catena_notes::generated::GENERATED;
 use catena_notes::markdown::escape::{escape, link_label};
+use catena_notes::message;
 use catena_notes::wording::{count, first_of};
 use catena_page::citation::{is_linkable, link_to};
 use catena_store::change::{ChangeSet, Role};
@@ -15,10 +16,13 @@ use super::analyse;
 use super::types::{GapKind, GraphInsight, GraphReport, GraphReportRequest};
 
 const TITLE: &str = "Graph report";
-const JOB: &str = "Write the graph report";
 const END: &str = "<!-- /catena-generated -->";
 const SHOWN_COMMUNITIES: usize = 30;
 const SHOWN_PAGES: usize = 8;
+
+fn job() -> Message {
+    message!(title_graph_report, "Write the graph report")
+}
 
 pub async fn write(
     session: &Session,
@@ -50,7 +54,7 @@ pub async fn write(
 
     // A folder of notes that is no wiki gets the report and nothing else.
     if !wiki.is_declared() {
-        let mut changes = ChangeSet::begin(session, host, JOB, request.dry_run).await?;
+        let mut changes = ChangeSet::begin(session, host, job(), request.dry_run).await?;
         changes.put(&path, text(&wiki), Role::Page);
         if !changes.is_empty() {
             changes.commit().await?;
@@ -60,7 +64,7 @@ pub async fn write(
             path,
         });
     }
-    let mut editor = Editor::open(session, host, JOB, request.dry_run).await?;
+    let mut editor = Editor::open(session, host, job(), request.dry_run).await?;
     let stage = |editor: &mut Editor| {
         let text = text(editor);
         if text != editor.text(&path) {
@@ -193,7 +197,7 @@ fn render(insight: &GraphInsight, link: &dyn Fn(&str) -> String) -> String {
         let question = if gap.kind == GapKind::Dispute {
             "Which source is right?"
         } else {
-            &gap.question
+            gap.question.as_str()
         };
         format!(
             "{} {} See {}.",

@@ -77,13 +77,18 @@ pub fn node_named(wiki: &Wiki, graph: &Graph, name: &str) -> Result<usize> {
                 .take(3)
                 .collect();
             let advice = if near.is_empty() {
-                "Give a page's path, title or alias".into()
+                message!(give_page_name, "Give a page's path, title or alias.")
             } else {
-                format!("Try {}", near.join(" or "))
+                message!(try_these, "Try {names}.", names = near.join(" or "))
             };
             Err(Error::new(
                 ErrorCode::NotFound,
-                format!("No page of the graph is called “{name}”. {advice}."),
+                message!(
+                    no_page_in_graph,
+                    "No page of the graph is called “{name}”. {advice}",
+                    name,
+                    advice
+                ),
             ))
         }
         _ => {

@@ -1,5 +1,6 @@
 //! What the graph's operations are asked, and what they answer.
 
+use catena_notes::message::Message;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -159,9 +160,9 @@ pub enum EdgeKind {
 pub struct Gap {
     pub kind: GapKind,
     /// Plain text, fit to be asked.
-    pub question: String,
+    pub question: Message,
     /// Why it is a gap.
-    pub reason: String,
+    pub reason: Message,
     pub pages: Vec<String>,
 }
 

@@ -21,6 +21,7 @@ mod sketch;
 use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::order;
 use catena_store::host::Host;
 use catena_store::session::Session;
@@ -47,7 +48,13 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
         return Ok(finished(&wiki, found, &levels, report));
     }
     drop(wiki);
-    let mut editor = adopt::editor(session, host, "Fix findings", request.dry_run).await?;
+    let mut editor = adopt::editor(
+        session,
+        host,
+        message!(title_fix_findings, "Fix findings"),
+        request.dry_run,
+    )
+    .await?;
     let found = fix::apply(&mut editor, &levels, &memory, &request, &mut report).await?;
     let report = finished(&editor, found, &levels, report);
     editor.commit().await?;

@@ -2,6 +2,7 @@
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_page::ranges::Edit;
 use catena_page::schema::Schema;
@@ -136,15 +137,17 @@ impl Levels {
                 .iter()
                 .min_by_key(distance)
                 .map_or("", |rule| rule.name);
-            format!(
-                "no lint rule called {}. Did you mean {nearest}?",
-                one_line(name)
+            message!(
+                no_such_rule,
+                "no lint rule called {name}. Did you mean {nearest}?",
+                name = one_line(name),
+                nearest
             )
         };
         if let Some(name) = request.rules.iter().find(|name| !rules::exists(name)) {
             return Err(Error::new(
                 ErrorCode::Usage,
-                format!("There is {}", unknown(name)),
+                message!(there_is, "There is {what}", what = unknown(name)),
             ));
         }
         let mut levels: Vec<(&Rule, Option<Severity>)> = rules::ALL
@@ -152,10 +155,15 @@ impl Levels {
             .map(|rule| (*rule, Some(rule.severity)))
             .collect();
         for (name, word) in &schema.severities {
-            let refuse = |what: String| {
+            let refuse = |what: Message| {
                 Err(Error::new(
                     ErrorCode::Settings,
-                    format!("In {}, there is {what}", schema.layout.schema),
+                    message!(
+                        in_schema_there_is,
+                        "In {schema}, there is {what}",
+                        schema = schema.layout.schema,
+                        what
+                    ),
                 ))
             };
             let level = match word.as_str() {
@@ -164,8 +172,11 @@ impl Levels {
                 "info" => Some(Severity::Info),
                 "off" => None,
                 _ if rules::exists(name) => {
-                    return refuse(format!(
-                        "no level {word} for {name}. Use error, warning, info or off."
+                    return refuse(message!(
+                        no_such_level,
+                        "no level {word} for {name}. Use error, warning, info or off.",
+                        word,
+                        name
                     ));
                 }
                 // Another tool's schema can have a section of this name, with its own notes in it.

@@ -71,12 +71,21 @@ pub async fn remember(
 ) -> Result<MemoryReport> {
     let text = one_line(&request.text);
     if !text.contains(char::is_alphanumeric) || text.chars().count() > MAX_CHARACTERS {
-        let message = "Say what to remember, in 500 characters at most. Longer text belongs in a source or the schema.";
+        let message = message!(
+            memory_too_long,
+            "Say what to remember, in 500 characters at most. Longer text belongs in a source or the schema."
+        );
         return Err(Error::new(ErrorCode::Usage, message));
     }
     let settings = session.settings.borrow().clone();
     let model = crate::ask::model(host, &settings).await?;
-    let mut editor = Editor::open(session, host, "Remember", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_remember, "Remember"),
+        request.dry_run,
+    )
+    .await?;
     let (path, old) = (
         editor.schema.layout.memory.clone(),
         Memory::of(&editor).entries,
@@ -86,9 +95,11 @@ pub async fn remember(
     if !model.is_builtin() {
         match weigh(&model, &old, &text).await {
             Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
-            Err(error) => warnings.push(
-                format!("It was compared with the other entries by its words only. {error}").into(),
-            ),
+            Err(error) => warnings.push(message!(
+                memory_by_words,
+                "It was compared with the other entries by its words only. {error}",
+                error
+            )),
             Ok(weighed) => verdict = Some(weighed),
         }
     }
@@ -149,7 +160,13 @@ pub async fn forget(
     host: &dyn Host,
     request: MemoryRequest,
 ) -> Result<MemoryReport> {
-    let mut editor = Editor::open(session, host, "Forget", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_forget, "Forget"),
+        request.dry_run,
+    )
+    .await?;
     let path = editor.schema.layout.memory.clone();
     let removed = matching(&Memory::of(&editor).entries, &request.text)?;
     let stage = |editor: &mut Editor| {
@@ -189,7 +206,11 @@ fn matching(entries: &[MemoryEntry], text: &str) -> Result<Vec<MemoryEntry>> {
         1 => Ok(found),
         0 => Err(Error::new(
             ErrorCode::NotFound,
-            format!("Nothing that is remembered has the words “{text}”. Use the entry's own."),
+            message!(
+                memory_not_found,
+                "Nothing that is remembered has the words “{text}”. Use the entry's own.",
+                text
+            ),
         )),
         _ => {
             let all: Vec<String> = found
@@ -199,9 +220,10 @@ fn matching(entries: &[MemoryEntry], text: &str) -> Result<Vec<MemoryEntry>> {
                 .collect();
             Err(Error::new(
                 ErrorCode::Usage,
-                format!(
-                    "Several entries match: {}. Give the words of one.",
-                    all.join(", ")
+                message!(
+                    memory_ambiguous,
+                    "Several entries match: {entries}. Give the words of one.",
+                    entries = all.join(", ")
                 ),
             ))
         }

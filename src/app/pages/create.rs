@@ -8,6 +8,7 @@ use catena_compile::write::{staging, write};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::vault::file_name;
 use catena_page::Page;
 use catena_page::names::{file_stem, holds_name, holds_spelling, name_key};
@@ -46,11 +47,22 @@ pub async fn create(
     check_name(&request.name)?;
     let model = Model::new(host, &settings, settings.model.as_ref()).await?;
     let name = one_line(&request.name);
-    let mut editor = declared(session, host, &format!("Create {name}"), request.dry_run).await?;
+    let mut editor = declared(
+        session,
+        host,
+        message!(title_create, "Create {name}", name),
+        request.dry_run,
+    )
+    .await?;
     if let Some(page) = editor.catalog.with_key(&name_key(&name)).first() {
         return Err(Error::new(
             ErrorCode::Conflict,
-            format!("{name} has a page already: {page}."),
+            message!(
+                page_exists,
+                "{name} has a page already: {page}.",
+                name,
+                page = *page
+            ),
         ));
     }
     let kind = editor
@@ -68,7 +80,11 @@ pub async fn create(
             .collect();
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("The schema has no such type. It has: {}.", known.join(", ")),
+            message!(
+                no_such_type,
+                "The schema has no such type. It has: {types}.",
+                types = known.join(", ")
+            ),
         ));
     }
 
@@ -95,8 +111,10 @@ pub async fn create(
     write(&context, &mut drafts, |_| true).await?;
     if drafts[0].claim_count() < MIN_SENTENCES {
         model.forget().await;
-        let message = format!(
-            "The wiki's sources say too little about {name} for a page. Compile a source about it."
+        let message = message!(
+            too_little_for_page,
+            "The wiki's sources say too little about {name} for a page. Compile a source about it.",
+            name
         );
         return Err(Error::new(ErrorCode::NotFound, message));
     }

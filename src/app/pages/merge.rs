@@ -36,12 +36,13 @@ pub async fn merge(
     host: &dyn Host,
     request: MergeRequest,
 ) -> Result<PageReport> {
-    let name = format!(
-        "Merge {} into {}",
-        title(&request.page),
-        title(&request.into)
+    let name = message!(
+        title_merge,
+        "Merge {name} into {into}",
+        name = title(&request.page),
+        into = title(&request.into)
     );
-    let mut editor = super::editor(session, host, &name, request.dry_run).await?;
+    let mut editor = super::editor(session, host, name, request.dry_run).await?;
     let (into, warnings) = stage(&mut editor, &request.page, &request.into)?;
     finish(editor, into, warnings, None).await
 }
@@ -52,7 +53,11 @@ pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec
     if from == into {
         return Err(Error::new(
             ErrorCode::Usage,
-            format!("{from} cannot be merged into itself. Name two pages."),
+            message!(
+                merge_into_itself,
+                "{from} cannot be merged into itself. Name two pages.",
+                from
+            ),
         ));
     }
     let snapshot = Snapshot::take(editor, &[&from, &into]);

@@ -15,6 +15,7 @@ use catena_compile::select::tidy_path;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_page::Page;
 use catena_page::names::name_key;
@@ -43,7 +44,7 @@ pub struct PageReport {
 pub async fn declared<'a>(
     session: &'a Session,
     host: &'a dyn Host,
-    title: &str,
+    title: Message,
     dry_run: bool,
 ) -> Result<Editor<'a>> {
     let editor = Editor::open(session, host, title, dry_run).await?;
@@ -53,7 +54,10 @@ pub async fn declared<'a>(
     }
     Err(Error::new(
         ErrorCode::Settings,
-        "This vault has no wiki of ours yet. Adopt the one that it has, or compile a source.",
+        message!(
+            no_wiki_yet,
+            "This vault has no wiki of ours yet. Adopt the one that it has, or compile a source."
+        ),
     ))
 }
 
@@ -82,18 +86,32 @@ pub fn find(wiki: &Wiki, name: &str) -> Result<(String, Page)> {
         [only] => only.into(),
         [] => {
             let hint = match wiki.catalog.spelled_like(name).first() {
-                Some(near) => format!("Did you mean {near}?"),
-                None => "Check the path.".into(),
+                Some(near) => message!(
+                    did_you_mean_page,
+                    "Did you mean {near}?",
+                    near = near.to_string()
+                ),
+                None => message!(check_path, "Check the path."),
             };
             return Err(Error::new(
                 ErrorCode::NotFound,
-                format!("{name} is not a page of the wiki about a subject. {hint}"),
+                message!(
+                    not_a_subject_page,
+                    "{name} is not a page of the wiki about a subject. {hint}",
+                    name,
+                    hint
+                ),
             ));
         }
         _ => {
             return Err(Error::new(
                 ErrorCode::Usage,
-                format!("{name} could be {}. Give its path.", named.join(" or ")),
+                message!(
+                    page_ambiguous,
+                    "{name} could be {paths}. Give its path.",
+                    name,
+                    paths = named.join(" or ")
+                ),
             ));
         }
     };
@@ -148,9 +166,10 @@ fn check_name(name: &str) -> Result<()> {
     }
     Err(Error::new(
         ErrorCode::Usage,
-        format!(
-            "“{}” cannot name a page. Use letters or digits.",
-            one_line(name)
+        message!(
+            bad_page_name,
+            "“{name}” cannot name a page. Use letters or digits.",
+            name = one_line(name)
         ),
     ))
 }

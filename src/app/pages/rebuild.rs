@@ -61,11 +61,16 @@ pub async fn rebuild(
     request: RebuildRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Rebuilding a page").await?;
+    let model = Model::language_model(
+        host,
+        &settings,
+        message!(work_rebuilding, "Rebuilding a page"),
+    )
+    .await?;
     let mut editor = declared(
         session,
         host,
-        &format!("Rebuild {}", title(&request.page)),
+        message!(title_rebuild, "Rebuild {name}", name = title(&request.page)),
         request.dry_run,
     )
     .await?;
@@ -87,9 +92,10 @@ pub async fn rebuild(
     let sources = Sources::new(session, host);
     let quotes = passages(&editor, &sources, &path, &page).await;
     if quotes.is_empty() {
-        let message = format!(
-            "No source of the wiki is about {}. Link its sources from the page, or compile them.",
-            title(&path)
+        let message = message!(
+            no_source_for_page,
+            "No source of the wiki is about {name}. Link its sources from the page, or compile them.",
+            name = title(&path)
         );
         return Err(Error::new(ErrorCode::NotFound, message));
     }
@@ -100,7 +106,7 @@ pub async fn rebuild(
         host.progress(&Progress {
             step: Step::Write,
             path: Some(path.clone()),
-            message: "Finding quotes".into(),
+            message: message!(finding_quotes, "Finding quotes"),
             done,
             total,
         });
@@ -111,10 +117,11 @@ pub async fn rebuild(
         .filter(|line| !line.citations.is_empty())
         .count();
     if cited < lines.len() {
-        warnings.warn(format!(
-            "No quote was found for {} of {} sentences. They stay as they were.",
-            lines.len() - cited,
-            lines.len()
+        warnings.warn(message!(
+            sentences_uncited,
+            "No quote was found for {missed} of {all} sentences. They stay as they were.",
+            missed = lines.len() - cited,
+            all = lines.len()
         ));
     }
     if cited > 0 {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use catena_notes::generated::GENERATED;
 use catena_notes::markdown::{self, Link, Parsed};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::vault::{self, file_name};
 use catena_page::citation::link_to;
@@ -87,14 +88,11 @@ impl Snapshot {
                 .all(|(target, file)| editor.vault().resolve(target, &note) == Some(file))
                 && before.iter().any(|(_, file)| is_redirect(editor, file));
             if !is_whole || (is_locked && new != text && !is_redirected) {
-                let why = if editor.is_source(&note) {
-                    "is a source, which is never edited"
-                } else {
-                    "could not be updated"
-                };
-                warnings.push(
-                    format!("{note} {why}. A link in it no longer leads where it did.").into(),
-                );
+                warnings.push(if editor.is_source(&note) {
+message!(link_in_source_dead, "{note} is a source, which is never edited. A link in it no longer leads where it did.", note)
+} else {
+message!(link_in_note_dead, "{note} could not be updated. A link in it no longer leads where it did.", note)
+});
             }
             if !is_locked && new != text {
                 editor.put_note(&note, Some(new));

@@ -3,6 +3,8 @@
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown;
 use catena_notes::markdown::escape::{escape, plain};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::{file_name, title};
 use catena_page::layout::folder;
@@ -35,7 +37,7 @@ pub async fn rename(
     let mut editor = super::editor(
         session,
         host,
-        &format!("Rename {}", title(&request.page)),
+        message!(title_rename, "Rename {name}", name = title(&request.page)),
         request.dry_run,
     )
     .await?;
@@ -109,7 +111,7 @@ pub(super) fn new_path(
     name: &str,
     own: Option<&str>,
 ) -> Result<String> {
-    let refuse = |code, message: String| Err(Error::new(code, message));
+    let refuse = |code, message: Message| Err(Error::new(code, message));
     let layout = &wiki.schema.layout;
     let name = name.trim().trim_end_matches(".md");
     // "TCP/IP" is a name, and "wiki/concepts/IP" a path.
@@ -118,7 +120,10 @@ pub(super) fn new_path(
         .map(|(top, _)| top)
         .filter(|top| top.contains('.') || wiki.vault().paths_under(top).next().is_some());
     let (place, name) = match top {
-        Some(_) => (folder("The new folder", parent(name))?, file_name(name)),
+        Some(_) => (
+            folder(message!(folder_named_new, "The new folder"), parent(name))?,
+            file_name(name),
+        ),
         None => (usual_folder.into(), name),
     };
     check_name(name)?;
@@ -126,7 +131,11 @@ pub(super) fn new_path(
     if !layout.can_be_page(&path) {
         return refuse(
             ErrorCode::Usage,
-            format!("{path} cannot be a page of the wiki. Choose another name or folder."),
+            message!(
+                cannot_be_page,
+                "{path} cannot be a page of the wiki. Choose another name or folder.",
+                path
+            ),
         );
     }
     match wiki
@@ -143,8 +152,10 @@ pub(super) fn new_path(
         }) {
         Some(other) => refuse(
             ErrorCode::Conflict,
-            format!(
-                "{other} exists, and many disks ignore letter case. Choose another name, or merge the pages."
+            message!(
+                name_taken,
+                "{other} exists, and many disks ignore letter case. Choose another name, or merge the pages.",
+                other
             ),
         ),
         None => Ok(path),

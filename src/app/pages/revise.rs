@@ -59,8 +59,14 @@ pub async fn revise(
     request: ReviseRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Revising").await?;
-    let mut editor = declared(session, host, "Revise the pages", request.dry_run).await?;
+    let model = Model::language_model(host, &settings, message!(work_revising, "Revising")).await?;
+    let mut editor = declared(
+        session,
+        host,
+        message!(title_revise_all, "Revise the pages"),
+        request.dry_run,
+    )
+    .await?;
     let groups = groups(&editor, &request)?;
     let first = groups
         .first()
@@ -68,9 +74,11 @@ pub async fn revise(
         .cloned()
         .unwrap_or_default();
     if !request.all {
-        editor
-            .changes
-            .set_title(format!("Revise {}", title_of(&first, &editor.schema)));
+        editor.changes.set_title(message!(
+            title_revise,
+            "Revise {name}",
+            name = title_of(&first, &editor.schema)
+        ));
     }
     let sources = Sources::new(session, host);
     let (mut warnings, mut done) = (Vec::new(), 0);
@@ -180,7 +188,7 @@ pub async fn estimate_revision(
     request: ReviseRequest,
 ) -> Result<Estimate> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Revising").await?;
+    let model = Model::language_model(host, &settings, message!(work_revising, "Revising")).await?;
     let wiki = Wiki::open(session, host).await?;
     let pages = groups(&wiki, &request)?.concat();
     Ok(Estimate {
@@ -251,8 +259,15 @@ pub async fn compare(
     request: CompareRequest,
 ) -> Result<PageReport> {
     let settings = session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Comparing").await?;
-    let mut editor = declared(session, host, "Compare pages", request.dry_run).await?;
+    let model =
+        Model::language_model(host, &settings, message!(work_comparing, "Comparing")).await?;
+    let mut editor = declared(
+        session,
+        host,
+        message!(title_compare, "Compare pages"),
+        request.dry_run,
+    )
+    .await?;
     let mut subjects: Vec<String> = Vec::new();
     for name in &request.pages {
         let (path, page) = find(&editor, name)?;
@@ -316,7 +331,9 @@ pub async fn compare(
         model.forget().await;
     }
     let mut drafts = written?;
-    editor.changes.set_title(format!("Create {name}"));
+    editor
+        .changes
+        .set_title(message!(title_create, "Create {name}", name));
     let stage = |editor: &mut Editor| {
         revise::stage(editor, &drafts)?;
         editor.log("create", &name, &[model.log_line()]);

@@ -145,7 +145,7 @@ pub async fn split(
     let mut editor = super::editor(
         session,
         host,
-        &format!("Split {}", title(&request.page)),
+        message!(title_split, "Split {name}", name = title(&request.page)),
         request.dry_run,
     )
     .await?;

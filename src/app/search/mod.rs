@@ -7,6 +7,7 @@ mod tests;
 
 use catena_compile::documents;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::search::{Hit, Query};
 use catena_notes::vault::{Vault, title};
@@ -101,7 +102,11 @@ pub async fn search(
     let mut hits = None;
     if !words_only {
         let outcome = with_meaning(session, host, &queries).await;
-        hits = or_warn(outcome, "Searched by words only", &mut warnings)?;
+        hits = or_warn(
+            outcome,
+            message!(searched_by_words, "Searched by words only"),
+            &mut warnings,
+        )?;
     }
     let mut hits = hits.unwrap_or_else(|| {
         queries
@@ -112,7 +117,7 @@ pub async fn search(
     if reranks {
         or_warn(
             rerank_all(session, host, &queries, &mut hits).await,
-            "The hits were not reranked",
+            message!(not_reranked, "The hits were not reranked"),
             &mut warnings,
         )?;
     }
@@ -206,22 +211,22 @@ fn unread(vault: &Vault) -> Vec<Message> {
     let mut unread = vault
         .problems()
         .filter(|(path, _)| vault.version(path).is_none());
-    let mut lines: Vec<String> = unread
+    let mut lines: Vec<Message> = unread
         .by_ref()
         .take(3)
-        .map(|(path, why)| format!("{path}: {why}"))
+        .map(|(path, why)| format!("{path}: {why}").into())
         .collect();
     lines.extend(
         Some(unread.count())
             .filter(|&more| more > 0)
-            .map(|more| format!("{more} more cannot be read either.")),
+            .map(|more| message!(more_unreadable, "{more} more cannot be read either.", more)),
     );
-    lines.into_iter().map(Message::from).collect()
+    lines
 }
 
 fn or_warn<T>(
     outcome: Result<T>,
-    consequence: &str,
+    consequence: Message,
     warnings: &mut Vec<Message>,
 ) -> Result<Option<T>> {
     match outcome {
@@ -233,7 +238,12 @@ fn or_warn<T>(
             },
         ) => Err(error),
         Err(error) => {
-            warnings.push(format!("{consequence}. {error}").into());
+            warnings.push(message!(
+                because_of_error,
+                "{consequence}. {error}",
+                consequence,
+                error
+            ));
             Ok(None)
         }
     }

@@ -120,7 +120,7 @@ impl<'a> Batch<'a> {
                 .last()
                 .and_then(|finished| finished.reports.last())
             {
-                self.tell(Step::Apply, &last.path, "Saving");
+                self.tell(Step::Apply, &last.path, message!(saving, "Saving"));
             }
             match self.editor.commit().await {
                 Ok(()) => break,
@@ -191,7 +191,7 @@ impl<'a> Batch<'a> {
     }
 
     /// What the history calls the batch so far.
-    fn title(&self) -> String {
+    fn title(&self) -> Message {
         let staged = self
             .pending
             .iter()
@@ -203,11 +203,13 @@ impl<'a> Batch<'a> {
             .map(String::as_str)
             .chain(staged)
             .collect();
-        let verb = if self.retracts { "Retract" } else { "Compile" };
-        match titles[..] {
-            [] => "Tidy merged pages".into(),
-            [title] => format!("{verb} {title}"),
-            _ => format!("{verb} {} sources", titles.len()),
+        let sources = titles.len();
+        match (&titles[..], self.retracts) {
+            ([], _) => message!(title_tidy, "Tidy merged pages"),
+            ([name], false) => message!(title_compile, "Compile {name}", name),
+            ([name], true) => message!(title_retract, "Retract {name}", name),
+            (_, false) => message!(title_compile_many, "Compile {sources} sources", sources),
+            (_, true) => message!(title_retract_many, "Retract {sources} sources", sources),
         }
     }
 }

@@ -12,6 +12,8 @@ mod window;
 use std::collections::{BTreeMap, VecDeque};
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::order;
 use catena_store::change::claims::Claim;
 use catena_store::host::{Host, Progress, Step};
@@ -158,7 +160,10 @@ impl<'a> Batch<'a> {
         }
         Err(Error::new(
             ErrorCode::Conflict,
-            "The wiki kept changing while this ran. Try again when nothing else is writing to it.",
+            message!(
+                wiki_kept_changing,
+                "The wiki kept changing while this ran. Try again when nothing else is writing to it."
+            ),
         ))
     }
 
@@ -196,9 +201,11 @@ impl<'a> Batch<'a> {
         stage: fn(&mut Editor, &code::Repository),
     ) -> Result<()> {
         for repository in self.selection.repositories.iter() {
-            self.editor
-                .changes
-                .set_title(format!("Compile {}", repository.name));
+            self.editor.changes.set_title(message!(
+                title_compile,
+                "Compile {name}",
+                name = repository.name
+            ));
             let stage = |editor: &mut Editor| {
                 stage(editor, repository);
                 Ok(())
@@ -262,12 +269,12 @@ impl<'a> Batch<'a> {
         )
     }
 
-    fn tell(&self, step: Step, path: &str, message: &str) {
+    fn tell(&self, step: Step, path: &str, message: Message) {
         let (done, total) = self.count();
         self.host.progress(&Progress {
             step,
             path: Some(path.into()),
-            message: message.into(),
+            message,
             done,
             total,
         });
@@ -276,6 +283,6 @@ impl<'a> Batch<'a> {
     fn done(&mut self, report: SourceReport) {
         let path = report.path.clone();
         self.report.sources.push(report);
-        self.tell(Step::Done, &path, "Done");
+        self.tell(Step::Done, &path, message!(done, "Done"));
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Batch<'a> {
             && let Some(item) = self.queue.get(window.len()).cloned()
         {
             self.host.checkpoint().await?;
-            self.tell(Step::Read, &item.path, "Reading");
+            self.tell(Step::Read, &item.path, message!(reading_source, "Reading"));
             match self.task(&item).await {
                 Ok(task) if !self.has_room(&[], &window, &task) => break,
                 Ok(task) => window.push(Member::new(item, task, &self.model)),

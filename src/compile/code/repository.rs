@@ -71,7 +71,10 @@ impl Repository {
         let tree = walk::read(host, folder, &|path| own.iter().any(|own| *own == path)).await?;
         let modules = modules::of(&tree.files, &name);
         if modules.is_empty() {
-            let message = "holds no code, once ignored, generated and secret files are left out. Check the folder.";
+            let message = message!(
+                repository_empty,
+                "holds no code, once ignored, generated and secret files are left out. Check the folder."
+            );
             return Err(Error::new(ErrorCode::EmptySource, message));
         }
         let module_of: BTreeMap<&str, usize> = modules

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use catena_formats::limits::too_large;
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
-use catena_notes::message::Message;
+use catena_notes::message;
+use catena_notes::message::{Message, counted};
 use catena_notes::paths::join;
 use catena_notes::sentences::has_word;
-use catena_notes::wording::{count, first_of};
+use catena_notes::wording::first_of;
 use catena_store::host::Host;
 use gix_glob::Pattern;
 use gix_glob::pattern::Case;
@@ -55,7 +56,11 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
         let missing = || {
             Error::new(
                 ErrorCode::NotFound,
-                format!("There is no folder {root}. Check the path."),
+                message!(
+                    no_such_repository,
+                    "There is no folder {root}. Check the path.",
+                    root
+                ),
             )
         };
         let entries = host
@@ -145,28 +150,32 @@ pub async fn read(host: &dyn Host, root: &str, is_own: &dyn Fn(&str) -> bool) ->
             }
         }
         if tree.paths.len() > MAX_FILES || bytes > MAX_BYTES {
-            let limits = format!("{MAX_FILES} files or {} MB of code", MAX_BYTES / 1_000_000);
-            return Err(too_large(format!(
-                "holds over {limits}. Compile its folders one by one."
+            return Err(too_large(message!(
+                repository_too_large,
+                "holds over {files} files or {megabytes} MB of code. Compile its folders one by one.",
+                files = MAX_FILES,
+                megabytes = MAX_BYTES / 1_000_000
             )));
         }
     }
     tree.paths.sort_unstable();
     let reasons = [
-        (secret, "left out as secret"),
-        (blanked, "with lines left out as secret"),
-        (large, "over 500 KB not read"),
+        (secret, message!(files_secret, "left out as secret")),
+        (
+            blanked,
+            message!(files_with_secrets, "with lines left out as secret"),
+        ),
+        (large, message!(files_too_large, "over 500 KB not read")),
     ];
     for (mut paths, reason) in reasons.into_iter().filter(|(paths, _)| !paths.is_empty()) {
         paths.sort_unstable();
-        tree.warnings.push(
-            format!(
-                "{} {reason} ({}).",
-                count(paths.len(), "file"),
-                first_of(&paths, 5)
-            )
-            .into(),
-        );
+        tree.warnings.push(message!(
+            repository_files,
+            "{files} {reason} ({names}).",
+            files = counted(paths.len(), "file"),
+            reason,
+            names = first_of(&paths, 5)
+        ));
     }
     Ok(tree)
 }

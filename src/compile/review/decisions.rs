@@ -81,7 +81,13 @@ pub async fn resolve(
     host: &dyn Host,
     request: ResolveRequest,
 ) -> Result<Changed> {
-    let mut editor = Editor::open(session, host, "Resolve a dispute", request.dry_run).await?;
+    let mut editor = Editor::open(
+        session,
+        host,
+        message!(title_resolve, "Resolve a dispute"),
+        request.dry_run,
+    )
+    .await?;
     let path = tidy_path(&editor, &request.page);
     let stage = |editor: &mut Editor| {
         let page = writable(editor, &path)?;
@@ -89,7 +95,7 @@ pub async fn resolve(
             .disputes()
             .into_iter()
             .find(|dispute| id_of(dispute) == request.id);
-        let old = found.ok_or_else(|| gone("dispute", &request.id, &path))?;
+        let old = found.ok_or_else(|| gone(message!(a_dispute, "dispute"), &request.id, &path))?;
         let (new, origins) = (decided(old, &request)?, old.origins());
         let question = old.title.plain();
         if request.reopen {
@@ -220,7 +226,7 @@ pub async fn correct(
     let mut editor = Editor::open(
         session,
         host,
-        &format!("Correct {}", title(&request.page)),
+        message!(title_correct, "Correct {name}", name = title(&request.page)),
         request.dry_run,
     )
     .await?;
@@ -249,7 +255,8 @@ pub async fn correct(
             .iter()
             .position(|block| short_hash(block.as_read()) == request.id);
         let found = found.and_then(|at| Some((at, survey.corrected(&page, &page.blocks[at])?)));
-        let (at, corrected) = found.ok_or_else(|| gone("correction", &request.id, &path))?;
+        let (at, corrected) =
+            found.ok_or_else(|| gone(message!(a_correction, "correction"), &request.id, &path))?;
         let before = page.clone();
         page.blocks.splice(at..=at, corrected);
         page.remove_empty_sections();
@@ -266,7 +273,11 @@ fn writable(wiki: &Wiki, path: &str) -> Result<Page> {
     let missing = || {
         Error::new(
             ErrorCode::NotFound,
-            format!("{path} is not a page of the wiki. Check the path."),
+            message!(
+                not_a_page,
+                "{path} is not a page of the wiki. Check the path.",
+                path
+            ),
         )
     };
     wiki.page(path)
@@ -275,9 +286,15 @@ fn writable(wiki: &Wiki, path: &str) -> Result<Page> {
         .writable(path)
 }
 
-fn gone(what: &str, id: &str, path: &str) -> Error {
+fn gone(what: Message, id: &str, path: &str) -> Error {
     Error::new(
         ErrorCode::NotFound,
-        format!("{path} has no {what} {id}; the page may have changed. Look at the status again."),
+        message!(
+            no_longer_on_page,
+            "{path} has no {what} {id}; the page may have changed. Look at the status again.",
+            path,
+            what,
+            id
+        ),
     )
 }

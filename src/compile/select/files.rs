@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::paths::is_within;
 use catena_page::names::is_conflicted_copy;
 use catena_store::host::Host;
@@ -109,15 +110,26 @@ pub fn refusal(wiki: &Wiki, path: &str) -> Option<Error> {
     let layout = &wiki.schema.layout;
     let message = if wiki.holds(&format!("{path}/")) {
         let step = match layout.wiki.as_str() {
-            "" => format!(
-                "Move it to {}, or list its folder under ignore in {}",
-                layout.raw, layout.schema
+            "" => message!(
+                move_or_ignore,
+                "Move it to {raw}, or list its folder under ignore in {schema}.",
+                raw = layout.raw,
+                schema = layout.schema
             ),
-            folder => format!("Pick a note outside {folder}"),
+            folder => message!(pick_note_outside, "Pick a note outside {folder}.", folder),
         };
-        format!("{path} is part of the wiki, and the wiki is never its own source. {step}.")
+        message!(
+            wiki_is_no_source,
+            "{path} is part of the wiki, and the wiki is never its own source. {step}",
+            path,
+            step
+        )
     } else if is_conflicted_copy(path) {
-        format!("{path} is a sync conflict's copy. Merge it into the original, and compile that.")
+        message!(
+            conflicted_copy_is_no_source,
+            "{path} is a sync conflict's copy. Merge it into the original, and compile that.",
+            path
+        )
     } else {
         return None;
     };

@@ -79,7 +79,10 @@ impl Selection {
             let none = || {
                 Error::new(
                     ErrorCode::NotFound,
-                    "No batch was interrupted. Compile to take what is new or changed.",
+                    message!(
+                        no_batch,
+                        "No batch was interrupted. Compile to take what is new or changed."
+                    ),
                 )
             };
             return Self::saved(host).await?.ok_or_else(none);
@@ -164,8 +167,11 @@ impl Selection {
                 }
             }
             if matching.is_empty() {
-                let message =
-                    format!("No source is about “{topic}”. Try other words, or name the sources.");
+                let message = message!(
+                    no_source_about,
+                    "No source is about “{topic}”. Try other words, or name the sources.",
+                    topic
+                );
                 return Err(Error::new(ErrorCode::NotFound, message));
             }
             items = matching;
@@ -452,9 +458,10 @@ fn topic_name(wiki: &Wiki, topic: &str) -> Result<String> {
             .into_iter()
             .any(|folder| folder.to_lowercase() == file_stem(topic).to_lowercase())
     {
-        let message = format!(
-            "“{}” cannot name a topic's folder. Choose other words.",
-            one_line(topic)
+        let message = message!(
+            bad_topic,
+            "“{topic}” cannot name a topic's folder. Choose other words.",
+            topic = one_line(topic)
         );
         return Err(Error::new(ErrorCode::Usage, message));
     }

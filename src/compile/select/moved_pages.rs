@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use catena_notes::markdown::escape::escape;
+use catena_notes::message;
 use catena_page::names::name_key;
 use catena_page::record::Record;
 use catena_store::wiki::catalog::{FORMER_NAMES, title_of};
@@ -48,9 +49,11 @@ pub fn follow_pages(editor: &mut Editor) {
                 }
             });
         }
-        editor
-            .changes
-            .set_title(format!("Follow the move of {name}"));
+        editor.changes.set_title(message!(
+            title_follow_move,
+            "Follow the move of {name}",
+            name
+        ));
         editor.log("rename", &name, &[format!("Found at {}", escape(&new))]);
     }
 }

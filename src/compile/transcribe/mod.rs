@@ -7,6 +7,7 @@ pub mod transcript;
 use catena_formats::format::Format;
 use catena_formats::transcription::Scan;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::vault::file_name;
 use catena_store::host::{Host, Progress, Step};
@@ -149,7 +150,12 @@ impl Transcriber<'_> {
         } {
             Ok(pictures) => pictures,
             Err(error) if error.code == ErrorCode::Unreadable => {
-                self.warnings.push(format!("{file} {error}").into());
+                self.warnings.push(message!(
+                    about_file,
+                    "{name} {fault}",
+                    name = file,
+                    fault = error
+                ));
                 return Ok(());
             }
             Err(error) => return Err(error),
@@ -175,21 +181,32 @@ impl Transcriber<'_> {
                     Err(error)
                         if model::is_bad_reply(&error) || error.code == ErrorCode::Provider =>
                     {
-                        let page = scan
-                            .page
-                            .map(|page| format!(", page {page},"))
-                            .unwrap_or_default();
-                        self.warnings
-                            .push(format!("{file}{page} was not transcribed: {error}").into());
+                        self.warnings.push(match scan.page {
+                            Some(page) => message!(
+                                page_not_transcribed,
+                                "{file}, page {page}, was not transcribed: {error}",
+                                file,
+                                page,
+                                error
+                            ),
+                            None => message!(
+                                not_transcribed,
+                                "{file} was not transcribed: {error}",
+                                file,
+                                error
+                            ),
+                        });
                     }
                     Err(error) => return Err(error),
                 }
             }
         }
         if !texts.is_empty() {
-            editor
-                .changes
-                .set_title(format!("Transcribe {}", file_name(file)));
+            editor.changes.set_title(message!(
+                title_transcribe,
+                "Transcribe {name}",
+                name = file_name(file)
+            ));
             let stage = |editor: &mut Editor| {
                 crate::transcribe::transcript::stage(editor, &texts, &self.model);
                 Ok(())
@@ -210,9 +227,11 @@ impl Transcriber<'_> {
         };
         let reply = self.model.look(prompt, picture).await?;
         picture::markdown(&reply, prompt).map_err(|fault| {
-            let message = format!(
-                "{} {fault}. Choose a model that reads images.",
-                self.model.name()
+            let message = message!(
+                cannot_see,
+                "{model} {fault}. Choose a model that reads images.",
+                model = self.model.name(),
+                fault
             );
             Error::new(ErrorCode::BadReply, message)
         })

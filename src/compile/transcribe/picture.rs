@@ -2,6 +2,8 @@
 
 use catena_notes::markdown::escape::{escape, escape_prose, one_line};
 use catena_notes::markdown::list_item;
+use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::sentences;
 use catena_page::schema::Schema;
 use catena_store::model::prompt::{Prompt, Shape, instructions};
@@ -29,7 +31,7 @@ pub fn prompt(schema: &Schema) -> Prompt {
 }
 
 /// The reply as inert Markdown, empty for a blank picture; or what the model did in place of reading it.
-pub fn markdown(reply: &Value, prompt: &Prompt) -> Result<String, &'static str> {
+pub fn markdown(reply: &Value, prompt: &Prompt) -> Result<String, Message> {
     let is_echo = |text: &str| {
         sentences::has_word("text description", text) || reply::is_echo(text, &prompt.system)
     };
@@ -43,9 +45,12 @@ pub fn markdown(reply: &Value, prompt: &Prompt) -> Result<String, &'static str> 
         text += &format!("\n\nModel's description: {}", escape(sentence));
     }
     match reply::text(&reply["found"]).as_str() {
-        "nothing" => Err("saw no picture"),
-        _ if is_echo(words) => Err("repeated its instructions"),
-        "text" | "picture" if text.trim().is_empty() => Err("gave neither words nor a description"),
+        "nothing" => Err(message!(saw_no_picture, "saw no picture")),
+        _ if is_echo(words) => Err(message!(repeated_instructions, "repeated its instructions")),
+        "text" | "picture" if text.trim().is_empty() => Err(message!(
+            gave_no_words,
+            "gave neither words nor a description"
+        )),
         _ => Ok(text.trim().into()),
     }
 }

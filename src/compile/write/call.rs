@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use catena_notes::error::Result;
 use catena_notes::message;
-use catena_notes::message::Message;
+use catena_notes::message::{Argument, Message};
 use catena_notes::paths::parent;
 use catena_notes::wording::truncate;
 use catena_page::names::name_key;
@@ -215,8 +215,7 @@ impl<'a> Call<'a> {
                 .wiki
                 .schema
                 .page_type(&self.draft(assignment).kind);
-            let warn =
-                |problem: &catena_page::Problem| left_out(&reply.title, &problem.to_string());
+            let warn = |problem: &catena_page::Problem| left_out(&reply.title, &problem.message());
             let description = match self.draft(assignment).kind.as_str() {
                 OVERVIEW => String::new(),
                 _ => plain_words(&reply.description, &self.references),
@@ -313,7 +312,7 @@ impl<'a> Call<'a> {
                 replaced
                     .refused
                     .iter()
-                    .map(|problem| left_out(&draft.title, &problem.to_string())),
+                    .map(|problem| left_out(&draft.title, &problem.message())),
             );
             if assignment.range.start == 0
                 && !proposal.description.is_empty()
@@ -348,7 +347,7 @@ fn plain_words(markdown: &str, references: &CallReferences) -> String {
     truncate(&words.join(" "), 200)
 }
 
-pub fn left_out(page: &str, fault: &str) -> Message {
+pub fn left_out(page: &str, fault: &(impl Argument + ?Sized)) -> Message {
     message!(left_out_of_page, "Left out of {page}: {fault}", page, fault)
 }
 

@@ -2,6 +2,7 @@
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::wording::truncate;
 
 use super::profile::{is_missing, number};
@@ -65,12 +66,10 @@ pub(crate) fn table<'a>(
     };
     for (at, mut record) in records().filter(is_filled).enumerate() {
         if record.is_open {
-            let cause = format!(
-                "has a quotation mark in row {} that never closes, so it may be cut off",
-                record.number
-            );
-            return Err(unreadable(format!(
-                "{cause}. Close the quotation, or export it again."
+            return Err(unreadable(message!(
+                csv_open_quote,
+                "has a quotation mark in row {row} that never closes, so it may be cut off. Close the quotation, or export it again.",
+                row = record.number
             )));
         }
         if at < start {

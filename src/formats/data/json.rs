@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::wording::{count, truncate};
 use serde_json::{Deserializer, Value};
 
@@ -20,12 +21,15 @@ pub(crate) fn value(text: &str) -> Result<Value> {
         .or_else(|_| values(text))
         .map_err(|cause| {
             let fault = if cause.is_eof() {
-                "is cut off"
+                message!(json_cut_off, "is cut off")
             } else {
-                "is not valid JSON"
+                message!(json_invalid, "is not valid JSON")
             };
-            unreadable(format!(
-                "{fault} ({cause}). Mend it there, or export it again."
+            unreadable(message!(
+                json_fault,
+                "{fault} ({cause}). Mend it there, or export it again.",
+                fault,
+                cause = cause.to_string()
             ))
         })?;
     Ok(if values.len() == 1 {

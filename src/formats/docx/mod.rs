@@ -9,6 +9,7 @@ use std::collections::HashMap;
 
 use catena_notes::error::{Error, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 
 use crate::document::{Document, ListItem};
 use crate::limits::unreadable;
@@ -26,7 +27,10 @@ pub fn read(archive: &Archive) -> Result<Document> {
         .markup(&main, Syntax::Xml)?
         .filter(|tree| tree.root().all("body").next().is_some());
     let body = body.ok_or_else(|| {
-        unreadable("is an archive without a Word document. Give it its real extension.")
+        unreadable(message!(
+            not_a_document,
+            "is an archive without a Word document. Give it its real extension."
+        ))
     })?;
     let relations = Relations::of(archive, &main)?;
     let part = |kind: &str| {

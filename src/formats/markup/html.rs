@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use dom_query::{Document, NodeData, NodeRef};
 use html5ever::tendril::TendrilSink;
 use html5ever::tree_builder::TreeBuilderOpts;
@@ -38,9 +39,10 @@ pub fn parse(html: &str, builder: &mut Builder) -> Result<()> {
         rest = after;
         let root = parser.tokenizer.sink.sink.root();
         if std::iter::successors(Some(root), NodeRef::last_child).count() > MAX_PARSED_DEPTH {
-            return Err(too_large(
-                "has elements nested thousands deep. Save it as text or PDF.",
-            ));
+            return Err(too_large(message!(
+                markup_too_deep,
+                "has elements nested thousands deep. Save it as text or PDF."
+            )));
         }
     }
     let document = parser.finish();

@@ -6,6 +6,7 @@ mod xml;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 
 use crate::limits::{MARKUP_NODES, too_large};
 
@@ -103,7 +104,10 @@ impl Builder {
 }
 
 fn too_many_nodes() -> catena_notes::error::Error {
-    too_large("has over two million elements. Split it into smaller files.")
+    too_large(message!(
+        markup_too_large,
+        "has over two million elements. Split it into smaller files."
+    ))
 }
 
 impl<'a> Node<'a> {

@@ -16,6 +16,7 @@ mod tables;
 use std::collections::HashSet;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -87,8 +88,10 @@ pub(crate) fn check_whole(bytes: &[u8]) -> Result<()> {
 
 pub(crate) fn read(text: PdfText, bytes: &[u8]) -> Result<Document> {
     if text.page_count > PDF_PAGES {
-        return Err(too_large(format!(
-            "has over {PDF_PAGES} pages. Split it into smaller files."
+        return Err(too_large(message!(
+            pdf_too_long,
+            "has over {most} pages. Split it into smaller files.",
+            most = PDF_PAGES
         )));
     }
     Ok(document(text, bytes))

@@ -1,6 +1,7 @@
 //! A zip archive as one source: each file that can be read, under its own name.
 
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::sentences::has_word;
 use catena_notes::vault::file_name;
 use catena_notes::wording::count;
@@ -24,9 +25,9 @@ pub(crate) async fn read(reading: Reading<'_>, archive: &Archive<'_>) -> Result<
         .iter()
         .any(|member| is_posts_file(&member.path))
     {
-        let step = "Give it to \"Add source\" or the add command, which take only your posts.";
-        return Err(unreadable(format!(
-            "is an X archive, which also holds private messages. {step}"
+        return Err(unreadable(message!(
+            x_archive_private,
+            "is an X archive, which also holds private messages. Give it to \"Add source\" or the add command, which take only your posts."
         )));
     }
     let paths: Vec<&str> = archive

@@ -7,6 +7,7 @@ use std::pin::Pin;
 
 use catena_notes::charset;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 
 use crate::document::{Document, Picture};
 use crate::format::Format;
@@ -46,8 +47,10 @@ impl<'a> Reading<'a> {
             format.check_size(bytes.len())?;
             format.check_label(bytes)?;
             if self.depth > NESTING {
-                return Err(limits::too_large(format!(
-                    "lies over {NESTING} archives or attachments deep. Unpack it."
+                return Err(limits::too_large(message!(
+                    nested_too_deep,
+                    "lies over {most} archives or attachments deep. Unpack it.",
+                    most = NESTING
                 )));
             }
             let document = match format {
@@ -92,7 +95,7 @@ impl<'a> Reading<'a> {
             check_size(
                 document.blocks.iter().map(|block| block.text.len()).sum(),
                 TEXT_BYTES,
-                "a source's text",
+                message!(limit_for_source_text, "a source's text"),
             )?;
             Ok(document)
         })
@@ -149,8 +152,10 @@ fn note(bytes: &[u8], read: fn(&str) -> Document) -> Result<Document> {
         return Ok(crate::code::read(&text));
     }
     if catena_notes::generated::is_compiled(&text) || catena_notes::generated::is_generated(&text) {
-        let message =
-            "is a copy of a wiki page, which is never a source. Compile what it cites instead.";
+        let message = message!(
+            copy_of_page,
+            "is a copy of a wiki page, which is never a source. Compile what it cites instead."
+        );
         return Err(Error::new(ErrorCode::NotASource, message));
     }
     Ok(read(&text))

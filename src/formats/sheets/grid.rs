@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use catena_notes::error::Result;
+use catena_notes::message;
 
 use crate::data::csv::{self, Header};
 use crate::data::records::Record;
@@ -39,9 +40,10 @@ impl Grid {
         }
         self.cells += 1 + cell.text.len() / 100;
         if self.cells > SHEET_CELLS {
-            return Err(too_large(
-                "has over two million cells on a sheet. Save that sheet as CSV.",
-            ));
+            return Err(too_large(message!(
+                sheet_too_large,
+                "has over two million cells on a sheet. Save that sheet as CSV."
+            )));
         }
         self.rows.entry(row).or_default().insert(column, cell);
         Ok(())

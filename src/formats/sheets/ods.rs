@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use catena_notes::dates;
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 
 use super::grid::{Cell, Grid};
@@ -24,7 +25,10 @@ pub fn read(archive: &Archive) -> Result<Document> {
     let content = archive.markup("content.xml", Syntax::Xml)?;
     let content = content.filter(|tree| tree.root().all("spreadsheet").next().is_some());
     let content = content.ok_or_else(|| {
-        unreadable("is an archive without a spreadsheet. Give it its real extension.")
+        unreadable(message!(
+            not_a_spreadsheet,
+            "is an archive without a spreadsheet. Give it its real extension."
+        ))
     })?;
     let root = content.root();
     let styles_with = |property: &str, is_wanted: &dyn Fn(&str) -> bool| -> HashSet<&str> {

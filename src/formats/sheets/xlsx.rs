@@ -6,6 +6,7 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx};
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::wording::count;
 use ssfmt::NumberFormat;
 
@@ -39,7 +40,7 @@ pub fn read(archive: &Archive, bytes: &[u8]) -> Result<Document> {
                 .any(|mark| memchr::memmem::find(&part, mark.as_bytes()).is_some());
     }
     let mut workbook: Workbook = Xlsx::new(Cursor::new(bytes))
-        .map_err(|_| unreadable("is an archive without a workbook that can be read. Save it again, or give it its real extension."))?;
+        .map_err(|_| unreadable(message!(not_a_workbook, "is an archive without a workbook that can be read. Save it again, or give it its real extension.")))?;
     let mut document = Document {
         meta: office::meta(archive)?,
         ..Document::default()

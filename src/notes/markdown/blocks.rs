@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::message;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::link::Link;
@@ -53,9 +54,10 @@ pub fn read(text: &str, parsed: &mut Parsed) -> Layout {
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 if matches!(kind, CodeBlockKind::Fenced(_)) && depth == 0 && !is_closed(source) {
-                    let message =
+                    let message = message!(
+                        fence_unclosed,
                         "A code fence is never closed, so the rest of the note is code. Close it."
-                            .into();
+                    );
                     parsed.problems.push(Problem {
                         kind: ProblemKind::UnclosedFence,
                         offset: range.start,

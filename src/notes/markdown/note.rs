@@ -6,6 +6,8 @@ use std::ops::Range;
 use super::link::Link;
 use super::properties::{self, Properties};
 use super::{blocks, inline};
+use crate::message;
+use crate::message::Message;
 
 /// Four times the text of War and Peace, with room to spare.
 pub const MAX_NOTE_BYTES: usize = 16 << 20;
@@ -57,7 +59,7 @@ pub struct Tag {
 pub struct Problem {
     pub kind: ProblemKind,
     pub offset: usize,
-    pub message: String,
+    pub message: Message,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +72,10 @@ pub enum ProblemKind {
 pub fn parse(text: &str) -> Parsed {
     let mut parsed = Parsed::default();
     if text.len() > MAX_NOTE_BYTES {
-        let message =
+        let message = message!(
+            note_too_large,
             "The note is larger than 16 MB, so it was not read. Split it into smaller notes."
-                .into();
+        );
         parsed.problems.push(Problem {
             kind: ProblemKind::TooLarge,
             offset: 0,

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::message;
+use crate::message::Message;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
@@ -15,7 +17,7 @@ pub struct Properties {
     /// In the order written.
     pub entries: Vec<(String, Value)>,
     /// Why the YAML could not be read.
-    pub problem: Option<String>,
+    pub problem: Option<Message>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,8 +88,10 @@ impl Properties {
             Ok(_) => "they are not a list of names and values".into(),
             Err(cause) => cause,
         };
-        let problem = format!(
-            "The properties cannot be read: {cause}. Correct the YAML at the top of the note."
+        let problem = message!(
+            properties_unreadable,
+            "The properties cannot be read: {cause}. Correct the YAML at the top of the note.",
+            cause
         );
         Self {
             entries: Vec::new(),

@@ -7,6 +7,7 @@ mod moving;
 mod placeholders;
 pub(crate) mod prompts;
 pub(crate) mod properties;
+mod read_only;
 pub(crate) mod replacing;
 mod replay;
 mod restoring;
@@ -19,7 +20,9 @@ use std::ops::Range;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::hash::PassageId;
+use catena_notes::message;
 
+pub use self::read_only::ReadOnly;
 use crate::body::block::{Block, Kind};
 use crate::body::callout::Callout;
 use crate::body::claim::{Claim, Owner};
@@ -36,7 +39,7 @@ pub struct Page {
     /// The citation lines as they were read. Those that new claims need are added when the page is written.
     pub footnotes: Vec<Footnote>,
     /// Why the page must not be written.
-    pub read_only: Option<&'static str>,
+    pub read_only: Option<ReadOnly>,
     /// The versions of sources that it has taken in. A merge can leave two of one source.
     pub taken: BTreeSet<Taken>,
     /// The wiki's language, in which inferences are marked.
@@ -69,7 +72,12 @@ impl Page {
         match self.read_only {
             Some(reason) => Err(Error::new(
                 ErrorCode::Unreadable,
-                format!("{path} cannot be written, because {reason}."),
+                message!(
+                    page_read_only,
+                    "{path} cannot be written, because {reason}.",
+                    path,
+                    reason
+                ),
             )),
             None => Ok(self),
         }

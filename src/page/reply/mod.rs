@@ -7,6 +7,7 @@ mod sentences;
 use std::fmt;
 
 use catena_notes::markdown::pieces::{Piece, pieces};
+use catena_notes::message;
 use catena_notes::wording::truncate;
 
 use crate::body::block::Block;
@@ -79,35 +80,73 @@ pub enum ProblemKind {
     Removed,
 }
 
-impl fmt::Display for Problem {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+impl Problem {
+    pub fn message(&self) -> Message {
         let text = truncate(&self.text, 160);
-        let sentence = match self.kind {
+        match self.kind {
             ProblemKind::UnknownNumber(number) => {
-                format!("“{text}” cites [{number}], which is not a passage.")
+                message!(
+                    reply_unknown_number,
+                    "“{text}” cites [{number}], which is not a passage.",
+                    text,
+                    number
+                )
             }
             ProblemKind::UnknownExcerpt(number) => {
-                format!("Passage {number} is no code, formula, table or picture.")
+                message!(
+                    reply_unknown_excerpt,
+                    "Passage {number} is no code, formula, table or picture.",
+                    number
+                )
             }
             ProblemKind::TypedCode => {
-                format!("The code “{text}” was left out, since it was not copied from a source.")
+                message!(
+                    reply_typed_code,
+                    "The code “{text}” was left out, since it was not copied from a source.",
+                    text
+                )
             }
-            ProblemKind::Html => format!("“{text}” is HTML, which a page cannot hold."),
+            ProblemKind::Html => message!(
+                reply_html,
+                "“{text}” is HTML, which a page cannot hold.",
+                text
+            ),
             ProblemKind::ForeignLink => {
-                format!("The link “{text}” leads out of the wiki, so only its words were kept.")
+                message!(
+                    reply_foreign_link,
+                    "The link “{text}” leads out of the wiki, so only its words were kept.",
+                    text
+                )
             }
             ProblemKind::Picture => {
-                format!("The picture “{text}” was left out, since it was not copied from a source.")
+                message!(
+                    reply_picture,
+                    "The picture “{text}” was left out, since it was not copied from a source.",
+                    text
+                )
             }
             ProblemKind::ExtraCell => {
-                format!("“{text}” was left out, since its row has more cells than the header.")
+                message!(
+                    reply_extra_cell,
+                    "“{text}” was left out, since its row has more cells than the header.",
+                    text
+                )
             }
-            ProblemKind::Uncited => format!("“{text}” cites no passage."),
+            ProblemKind::Uncited => message!(reply_uncited, "“{text}” cites no passage.", text),
             ProblemKind::Removed => {
-                format!("“{text}” was left out, since it was removed from the page by hand.")
+                message!(
+                    reply_removed,
+                    "“{text}” was left out, since it was removed from the page by hand.",
+                    text
+                )
             }
-        };
-        formatter.write_str(&sentence)
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message())
     }
 }
 

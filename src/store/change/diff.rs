@@ -35,8 +35,22 @@ pub fn by_words(old: &str, new: &str) -> Vec<DiffSpan> {
     // With a space at the end, the last word equals itself in the middle of a longer text.
     let (old, new) = (format!("{old} "), format!("{new} "));
     let (old, new) = (units(old.trim_start()), units(new.trim_start()));
+    // A word is the same whether a space or the end of a line follows it.
+    let (old_words, new_words): (Vec<&str>, Vec<&str>) = (
+        old.iter().map(|unit| unit.trim_end()).collect(),
+        new.iter().map(|unit| unit.trim_end()).collect(),
+    );
+    let operations = operations(&old_words, &new_words);
     let mut spans: Vec<DiffSpan> = Vec::new();
-    for (tag, word) in changes(&operations(&old, &new), &old, &new) {
+    for change in operations
+        .iter()
+        .flat_map(|operation| operation.iter_changes(&old, &new))
+    {
+        let tag = change.tag();
+        let word = match change.new_index().map(|at| new[at]) {
+            Some(word) if word.ends_with('\n') => word,
+            _ => change.value(),
+        };
         let kind = match tag {
             ChangeTag::Equal => SpanKind::Kept,
             ChangeTag::Insert => SpanKind::Added,
@@ -77,6 +91,13 @@ fn changes<'a>(
 #[cfg(test)]
 mod tests {
     use similar::TextDiff;
+
+    #[test]
+    fn a_word_that_now_ends_a_line_is_kept() {
+        let spans = super::by_words("It rains. It snows.", "- It rains.\n- It snows.");
+        let texts: Vec<&str> = spans.iter().map(|span| span.text.as_str()).collect();
+        assert_eq!(texts, ["- ", "It rains.\n", "- ", "It snows."]);
+    }
 
     #[test]
     fn a_preview_is_a_unified_diff() {

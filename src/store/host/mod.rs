@@ -9,6 +9,7 @@ pub mod proposal;
 use async_trait::async_trait;
 use catena_formats::pdf::PdfText;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -63,7 +64,10 @@ pub trait Host {
     async fn embed(&self, _request: &EmbedRequest) -> Result<Vec<Vec<f32>>> {
         Err(Error::new(
             ErrorCode::Settings,
-            "This host cannot reach an embedding model.",
+            message!(
+                host_cannot_embed,
+                "This host cannot reach an embedding model."
+            ),
         ))
     }
 

@@ -23,6 +23,7 @@ use cap::Cap;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::message;
+use catena_notes::message::Message;
 pub use chat::Chat;
 use ledger::Ledger;
 use limits::Limits;
@@ -132,11 +133,15 @@ impl<'a> Model<'a> {
     pub async fn language_model(
         host: &'a dyn Host,
         settings: &Settings,
-        work: &str,
+        work: Message,
     ) -> Result<Self> {
         let model = Self::new(host, settings, settings.model.as_ref()).await?;
         if model.is_builtin() {
-            let message = format!("{work} needs a language model. Choose one other than builtin.");
+            let message = message!(
+                needs_language_model,
+                "{work} needs a language model. Choose one other than builtin.",
+                work
+            );
             return Err(Error::new(ErrorCode::Settings, message));
         }
         Ok(model)

@@ -13,6 +13,7 @@ use catena_formats::limits::named;
 use catena_formats::pdf::PdfText;
 use catena_formats::{Document, Services, Source, transcription};
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::host::Host;
@@ -50,15 +51,24 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
                 .first()
                 .and_then(|scan| scan.transcription(&session.vault.borrow())),
         ) {
-            (Some(note), _) => note.clone(),
+            (Some(note), _) => note.into(),
             (None, Some(note)) => {
-                format!("A model found it blank. If it is not, write its words in {note}.")
+                message!(
+                    found_blank,
+                    "A model found it blank. If it is not, write its words in {note}.",
+                    note
+                )
             }
-            (None, None) => "Add some, or pick another note.".into(),
+            (None, None) => message!(add_some_text, "Add some, or pick another note."),
         };
         return Err(Error::new(
             ErrorCode::EmptySource,
-            format!("{path} has no text to compile. {step}"),
+            message!(
+                source_empty,
+                "{path} has no text to compile. {step}",
+                path,
+                step
+            ),
         ));
     }
     Ok(source)
@@ -180,7 +190,11 @@ impl<'a> Sources<'a> {
         bytes.ok_or_else(|| {
             Error::new(
                 ErrorCode::NotFound,
-                format!("There is no {path} in the vault. Check the path."),
+                message!(
+                    no_such_file,
+                    "There is no {path} in the vault. Check the path.",
+                    path
+                ),
             )
         })
     }

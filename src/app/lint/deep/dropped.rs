@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use catena_compile::evidence::quote::most_informative;
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
@@ -159,17 +160,18 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     wiki.page(&verdict.path)
         .filter(|page| is_held && lacks(page))?;
     let quote: Evidence = catena_compile::review::evidence(wiki, &citation);
-    let message = format!(
-        "No page says “{}” {}",
-        truncate(&citation.quote, 200),
-        verdict.remark
+    let message = message!(
+        lint_dropped,
+        "No page says “{quote}” {remark}",
+        quote = truncate(&citation.quote, 200),
+        remark = verdict.remark
     );
     let found = report.add(&verdict.path, 0, citation.id.as_str(), message);
     found.finding.quotes.push(quote);
     let path = verdict.path.clone();
     found.fix(
         false,
-        "Add the passage to the page",
+        message!(fix_add_passage, "Add the passage to the page"),
         Action::Stage(Box::new(move |editor| add(editor, &path, &citation))),
     );
     Some(())

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use catena_notes::message;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
 use catena_page::names::{holds_name, name_key};
@@ -198,7 +199,12 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
                 path,
                 0,
                 words,
-                format!("This page does not link to {}. {remark}", title(words)),
+                message!(
+                    lint_missing_link,
+                    "This page does not link to {name}. {remark}",
+                    name = title(words),
+                    remark
+                ),
             );
         }
     } else {

@@ -10,6 +10,7 @@ pub mod support;
 use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_page::names::capitalised;
 use catena_store::host::{Host, Progress, Step};
@@ -111,10 +112,13 @@ pub async fn run(
     report: &mut LintReport,
 ) -> Result<Memory> {
     let settings = wiki.session.settings.borrow().clone();
-    let model = Model::language_model(host, &settings, "Deep lint").await?;
+    let model =
+        Model::language_model(host, &settings, message!(work_deep_lint, "Deep lint")).await?;
     if request.scheduled && settings.max_tokens == 0 && settings.max_cost <= 0.0 {
-        let message =
-            "A scheduled deep lint runs only under a spending cap. Set one in the settings.";
+        let message = message!(
+            scheduled_needs_cap,
+            "A scheduled deep lint runs only under a spending cap. Set one in the settings."
+        );
         return Err(Error::new(ErrorCode::Settings, message));
     }
     let mut memory = Memory::load(host).await;
@@ -236,11 +240,11 @@ async fn judge(
         stream::iter(batches.iter().map(|batch| ask(batch))).buffered(model.concurrency);
     let mut bad = 0;
     for (done, batch) in batches.iter().enumerate() {
-        let message = format!("Looking for {}", task.rules[0].title.to_lowercase());
+        let message = message!(judging_pages, "Reading the pages closely");
         host.progress(&Progress {
             step: Step::Plan,
             path: None,
-            message: message.into(),
+            message,
             done,
             total: batches.len(),
         });
@@ -248,7 +252,12 @@ async fn judge(
             Some(Ok(reply)) => reply,
             Some(Err(error)) if model::is_bad_reply(&error) && bad + 1 < MAX_BAD_REPLIES => {
                 bad += 1;
-                warnings.push(format!("{} cases were not judged: {error}", batch.len()).into());
+                warnings.push(message!(
+                    cases_not_judged,
+                    "{cases} cases were not judged: {error}",
+                    cases = batch.len(),
+                    error
+                ));
                 continue;
             }
             Some(Err(error)) => return Err(error),

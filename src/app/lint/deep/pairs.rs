@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_compile::evidence::quote::Quote;
 use catena_notes::error::Result;
+use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::vault::title;
@@ -270,17 +271,25 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     if (!is_dispute && is_older) || wiki.page(&verdict.path)?.blocks.iter().any(is_disputed) {
         return None;
     }
-    let verb = if is_dispute {
-        "conflicts with"
+    let (one, another) = (truncate(&own.words, 160), truncate(&other.words, 160));
+    let page = title(&verdict.other_path);
+    let message = if is_dispute {
+        message!(
+            lint_conflict,
+            "“{one}” conflicts with “{another}” in {page}.",
+            one,
+            another,
+            page
+        )
     } else {
-        "is overtaken by"
+        message!(
+            lint_overtaken,
+            "“{one}” is overtaken by “{another}” in {page}.",
+            one,
+            another,
+            page
+        )
     };
-    let message = format!(
-        "“{}” {verb} “{}” in {}.",
-        truncate(&own.words, 160),
-        truncate(&other.words, 160),
-        title(&verdict.other_path)
-    );
     let found = report.add(
         &verdict.path,
         own.offset,
@@ -298,14 +307,14 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     {
         true if is_dispute => found.fix(
             false,
-            "Open a dispute",
+            message!(fix_open_dispute, "Open a dispute"),
             Action::Stage(Box::new(move |editor| {
                 dispute(editor, &verdict, &sentences)
             })),
         ),
         true => found.fix(
             false,
-            "Strike it through, and add the newer sentence",
+            message!(fix_strike, "Strike it through, and add the newer sentence"),
             Action::Stage(Box::new(move |editor| {
                 supersede(editor, &verdict, &sentences[1])
             })),

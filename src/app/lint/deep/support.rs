@@ -4,6 +4,7 @@ use catena_compile::evidence::judge;
 use catena_compile::evidence::quote::Quote;
 use catena_compile::review::evidence;
 use catena_notes::folding::fold;
+use catena_notes::message;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
 use catena_store::model::prompt::Shape;
@@ -84,10 +85,11 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     let statement = verdict
         .statement(wiki)
         .filter(|statement| Some(key(&verdict.path, statement)) == verdict.case)?;
-    let message = format!(
-        "“{}” does not follow from its quotes. {}",
-        truncate(&verdict.words, 160),
-        verdict.remark
+    let message = message!(
+        lint_unsupported,
+        "“{claim}” does not follow from its quotes. {remark}",
+        claim = truncate(&verdict.words, 160),
+        remark = verdict.remark
     );
     let found = report.add(&verdict.path, statement.offset, &verdict.words, message);
     found.finding.quotes = statement
@@ -101,7 +103,7 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
         move |editor: &mut Editor| statements::stage(editor, &path, &words, |_| Vec::new());
     found.fix(
         false,
-        "Remove the sentence",
+        message!(fix_remove_sentence, "Remove the sentence"),
         Action::Stage(Box::new(remove)),
     );
     Some(())

@@ -26,7 +26,7 @@ const TAGS: [&str; 9] = [
 ];
 
 /// What it is, and the edit that would make it inert.
-type Active = (&'static str, Range<usize>, &'static str);
+type Active = (Message, Range<usize>, &'static str);
 
 fn check(_: &Context, note: &Note, report: &mut Report) {
     let body = note.parsed.body;
@@ -48,7 +48,7 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
             note.path,
             range.start,
             line,
-            format!("This line has {what}."),
+            message!(lint_active, "This line has {what}.", what),
         );
         found.edit(
             false,
@@ -68,7 +68,11 @@ fn html(note: &Note, at: usize) -> Option<Active> {
         && rest.contains("%>")
         && (!is_code || rest[1..].starts_with(['+', '*']))
     {
-        return Some(("a Templater command", at..at + 1, "<\u{2060}"));
+        return Some((
+            message!(active_templater, "a Templater command"),
+            at..at + 1,
+            "<\u{2060}",
+        ));
     }
     let name = rest
         .split(|c: char| !c.is_ascii_alphabetic())
@@ -84,7 +88,7 @@ fn html(note: &Note, at: usize) -> Option<Active> {
     let has_handler = |word: &str| word.starts_with("on") && word.contains('=');
     let runs = tag.contains("javascript:") || tag.split_whitespace().any(has_handler);
     (order.is_some_and(|order| order < 4) || is_loading || runs).then_some((
-        "HTML that runs or loads something",
+        message!(active_html, "HTML that runs or loads something"),
         at..at + 1,
         "&lt;",
     ))
@@ -102,11 +106,11 @@ fn destination(note: &Note, at: usize) -> Option<Active> {
         .filter(|open| note.literal_at(at).is_none() && !note.is_escaped(*open))?;
     match scheme.to_ascii_lowercase().as_str() {
         "http" | "https" if label[..open].ends_with('!') && !note.is_escaped(open - 1) => {
-            Some(("a remote image", open - 1..open, ""))
+            Some((message!(active_image, "a remote image"), open - 1..open, ""))
         }
         "obsidian" if rest.starts_with("//show-plugin?") => None,
         "javascript" | "obsidian" | "file" => Some((
-            "a link that starts an app or a script",
+            message!(active_link, "a link that starts an app or a script"),
             open..open + 1,
             "\\[",
         )),
@@ -136,7 +140,11 @@ fn referenced_image(note: &Note, at: usize) -> Option<Active> {
             })
     };
     let is_shown = note.literal_at(at).is_none() && !note.is_escaped(at);
-    (is_shown && note.text.lines().any(defines)).then_some(("a remote image", at..at + 1, ""))
+    (is_shown && note.text.lines().any(defines)).then_some((
+        message!(active_image, "a remote image"),
+        at..at + 1,
+        "",
+    ))
 }
 
 fn in_code(note: &Note, range: &Range<usize>) -> Option<Active> {
@@ -151,17 +159,23 @@ fn in_code(note: &Note, range: &Range<usize>) -> Option<Active> {
         Some("dataviewjs" | "js-engine" | "datacorejs" | "datacorejsx") => {
             Some(("a script", at..at, "text "))
         }
-        Some("dataview") => Some(("a Dataview query", at..at, "text ")),
-        _ if fence == 1 && inner.starts_with("$=") => {
-            Some(("a Dataview script", at..at, "\u{2060}"))
-        }
+        Some("dataview") => Some((message!(active_query, "a Dataview query"), at..at, "text ")),
+        _ if fence == 1 && inner.starts_with("$=") => Some((
+            message!(active_script, "a Dataview script"),
+            at..at,
+            "\u{2060}",
+        )),
         _ if fence == 1
             && inner.strip_prefix('=').is_some_and(|rest| {
                 rest.trim_start()
                     .starts_with(|c: char| c.is_alphabetic() || "[\"".contains(c))
             }) =>
         {
-            Some(("a Dataview query", at..at, "\u{2060}"))
+            Some((
+                message!(active_query, "a Dataview query"),
+                at..at,
+                "\u{2060}",
+            ))
         }
         _ => None,
     }

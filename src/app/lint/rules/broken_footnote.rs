@@ -47,14 +47,22 @@ fn check(_: &Context, note: &Note, report: &mut Report) {
                 .is_some_and(|page| page.citation(text).is_some())
         };
         let fault = match (words, first) {
-            (None, None) => "has no footnote",
+            (None, None) => message!(lint_marker_undefined, "[^{text}] has no footnote.", text),
             (Some(words), Some(first)) if words != first && one_line(words) != one_line(first) => {
-                "is defined twice, with different words"
+                message!(
+                    lint_footnote_twice,
+                    "[^{text}] is defined twice, with different words.",
+                    text
+                )
             }
-            (Some(_), _) if !is_used && !is_ours() => "is defined, and nothing refers to it",
+            (Some(_), _) if !is_used && !is_ours() => message!(
+                lint_footnote_unused,
+                "[^{text}] is defined, and nothing refers to it.",
+                text
+            ),
             _ => continue,
         };
-        let found = report.add(note.path, range.start, text, format!("[^{text}] {fault}."));
+        let found = report.add(note.path, range.start, text, fault);
         found.edit(
             false,
             message!(fix_remove_marker, "Remove the marker"),

@@ -24,9 +24,14 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                 source_changed,
                 "This source has changed since it was compiled."
             ),
-            (SourceState::Incomplete, _) => "A page lacks what this source gave it.".into(),
+            (SourceState::Incomplete, _) => {
+                message!(source_incomplete, "A page lacks what this source gave it.")
+            }
             (SourceState::Held, Some(record)) if record.is_active() => {
-                "This source has changed since it left the source folder.".into()
+                message!(
+                    source_changed_outside,
+                    "This source has changed since it left the source folder."
+                )
             }
             (SourceState::New, _) if context.wiki.schema.covered.paths.contains(path) => {
                 message!(

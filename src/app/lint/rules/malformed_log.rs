@@ -1,6 +1,7 @@
 //! A log entry that is not in the usual form.
 
 use catena_notes::dates;
+use catena_notes::message;
 use catena_notes::wording::truncate;
 
 use crate::lint::context::Context;
@@ -32,7 +33,10 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
                 if heading.level == 2 {
                     fault(&heading.text)
                 } else {
-                    Some("is not a second-level heading")
+                    Some(message!(
+                        heading_wrong_level,
+                        "is not a second-level heading"
+                    ))
                 },
             )
         })
@@ -50,27 +54,41 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             note.path,
             heading.range.start,
             &heading.text,
-            format!("The heading “{}” {fault}.", truncate(&heading.text, 60)),
+            message!(
+                lint_log_heading,
+                "The heading “{heading}” {fault}.",
+                heading = truncate(&heading.text, 60),
+                fault
+            ),
         );
     }
 }
 
-fn fault(heading: &str) -> Option<&'static str> {
+fn fault(heading: &str) -> Option<Message> {
     let Some((date, rest)) = heading
         .trim_start_matches('\\')
         .strip_prefix('[')
         .and_then(|rest| rest.split_once(']'))
     else {
-        return Some("does not start with a date in brackets");
+        return Some(message!(
+            heading_without_date,
+            "does not start with a date in brackets"
+        ));
     };
     // A time may follow the date.
     if !date.get(..10).is_some_and(dates::is_iso_day) {
-        return Some("has no date of the form 2026-03-09");
+        return Some(message!(
+            heading_bad_date,
+            "has no date of the form 2026-03-09"
+        ));
     }
     let is_whole = rest
         .split_once('|')
         .is_some_and(|(verb, title)| !verb.trim().is_empty() && !title.trim().is_empty());
-    (!is_whole).then_some("lacks a verb, a “|” or a title")
+    (!is_whole).then_some(message!(
+        heading_incomplete,
+        "lacks a verb, a “|” or a title"
+    ))
 }
 
 #[cfg(test)]

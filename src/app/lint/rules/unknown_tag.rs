@@ -1,5 +1,6 @@
 //! A tag that the schema does not allow.
 
+use catena_notes::message;
 use catena_notes::paths::is_within;
 
 use crate::lint::context::Context;
@@ -37,15 +38,16 @@ fn check(context: &Context, note: &Note, report: &mut Report) {
             let near = allowed
                 .iter()
                 .find(|known| strsim::normalized_levenshtein(known, &lower) >= 0.7);
-            let advice = near
-                .map(|known| format!(" Did you mean #{known}?"))
-                .unwrap_or_default();
-            report.add(
-                note.path,
-                offset,
-                &lower,
-                format!("The schema does not allow the tag #{tag}.{advice}"),
-            );
+            let message = match near {
+                Some(known) => message!(
+                    lint_tag_near,
+                    "The schema does not allow the tag #{tag}. Did you mean #{known}?",
+                    tag,
+                    known
+                ),
+                None => message!(lint_tag, "The schema does not allow the tag #{tag}.", tag),
+            };
+            report.add(note.path, offset, &lower, message);
         }
     }
 }

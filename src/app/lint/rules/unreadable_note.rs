@@ -24,12 +24,15 @@ fn check(context: &Context, _: &Facts, report: &mut Report) {
     for (path, message) in problems {
         let parsed = markdown::parse(&context.vault.text(path).unwrap_or_default());
         if parsed.properties.problem.as_deref() != Some(message) {
-            let offset = parsed
+            // The vault keeps only the English, and the parser knows its code.
+            let found = parsed
                 .problems
                 .iter()
-                .find(|problem| problem.message == message)
-                .map_or(0, |problem| problem.offset);
-            report.add(path, offset, "", message.to_string());
+                .find(|problem| problem.message == message);
+            match found {
+                Some(problem) => report.add(path, problem.offset, "", problem.message.clone()),
+                None => report.add(path, 0, "", message),
+            };
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use catena_notes::error::{Error, Result};
+use catena_notes::message;
 use catena_notes::wording::first_of;
 use mailparse::{MailHeader, MailHeaderMap};
 
@@ -115,9 +116,10 @@ pub(super) fn check(messages: &[&[u8]]) -> Result<()> {
 }
 
 fn question(labels: &[String]) -> Error {
-    unreadable(format!(
-        "has Gmail labels whose meaning is not known: {}. Which stand for spam or trash? Name them, or \"none\", \
+    unreadable(message!(
+        mail_labels_unknown,
+        "has Gmail labels whose meaning is not known: {labels}. Which stand for spam or trash? Name them, or \"none\", \
         under \"Mail labels to leave out\" in \"Add source\", or with add --skip-labels.",
-        first_of(labels, 30)
+        labels = first_of(labels, 30)
     ))
 }

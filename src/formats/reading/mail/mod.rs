@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use catena_notes::error::Result;
 use catena_notes::markdown::escape::one_line;
+use catena_notes::message;
 use catena_notes::meta::Meta;
 use catena_notes::wording::{count, truncate};
 use catena_notes::{charset, dates};
@@ -54,9 +55,10 @@ pub(crate) async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document>
                 continue;
             }
             Some(mail) => message(reading, mail, (!is_alone).then_some(at + 1)).await,
-            None => Err(unreadable(
-                "has no mail headers. Export it again, or give it its real extension.",
-            )),
+            None => Err(unreadable(message!(
+                not_mail,
+                "has no mail headers. Export it again, or give it its real extension."
+            ))),
         };
         match message {
             Ok(message) if is_alone => return Ok(message),
@@ -114,8 +116,10 @@ pub fn without_labels(mailbox: &[u8], unwanted: &[String]) -> Result<Vec<u8>> {
         .zip(is_used)
         .find(|(label, is_used)| !is_used && !label.trim().eq_ignore_ascii_case("none"))
     {
-        Some((label, _)) => Err(unreadable(format!(
-            "has no message with the label {label}. Check its spelling."
+        Some((label, _)) => Err(unreadable(message!(
+            mail_label_absent,
+            "has no message with the label {label}. Check its spelling.",
+            label = label.to_string()
         ))),
         None => Ok(kept),
     }

@@ -17,6 +17,7 @@ use crate::body::claim::Claim;
 use crate::body::pruning::retain;
 use crate::citation::Footnote;
 use crate::page::Page;
+use crate::page::ReadOnly;
 
 /// What reading a page needs to know about the vault.
 pub trait Resolver {
@@ -71,7 +72,7 @@ impl Page {
             if segment.kind == SegmentKind::Trailer
                 && !read_trailer(segment.text, &mut trailer, &mut fingerprints)
             {
-                page.read_only = Some("a newer version of Catena Wiki wrote it. Update the plugin");
+                page.read_only = Some(ReadOnly::NewerFormat);
             }
         }
         page.written.extend(
@@ -181,14 +182,14 @@ impl Page {
     }
 }
 
-fn unwritable(text: &str) -> Option<&'static str> {
+fn unwritable(text: &str) -> Option<ReadOnly> {
     if ["<<<<<<< ", ">>>>>>> "]
         .iter()
         .all(|marker| text.lines().any(|line| line.starts_with(marker)))
     {
-        Some("it holds a merge conflict. Keep both sides of it, and compile again")
+        Some(ReadOnly::MergeConflict)
     } else if text.trim_end().contains('\r') && !text.trim_end().contains('\n') {
-        Some("its lines end in a carriage return alone. Save it with other line ends")
+        Some(ReadOnly::BareCarriageReturns)
     } else {
         None
     }

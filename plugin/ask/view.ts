@@ -2,7 +2,6 @@
 import { TextAreaComponent, type ButtonComponent, type ViewStateResult } from "obsidian";
 import type { Progress } from "../../pkg/catena";
 import { isEnglish, t } from "../strings";
-import { progressText } from "../strings/from-core";
 import { button, emptyState, hint, setText, tool } from "../ui/elements";
 import { drawError } from "../ui/failure";
 import { ASK } from "../views/open";
@@ -158,7 +157,7 @@ export class AskView extends viewOf(ASK) {
     const onProgress = (progress: Progress): void => {
       // If the core cannot draw a draft, the answer fails too, and says why.
       if (progress.step === "answer") grow(progress.message).catch(() => undefined);
-      else setText(status, progressText(progress));
+      else setText(status, progress.message);
     };
     const onRetry = (message: string): void => setText(status, isEnglish ? message : t.jobs.retrying);
     const request = {

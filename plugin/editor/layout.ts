@@ -27,6 +27,8 @@ const DEFINITION = /^\[\^([^\]\s]+)\]:/;
 const CITATION = /^\[\^[^\]\s]+\]:\s*\[\[.+?\]\]:\s*["\u201c]/s;
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)/;
 const TRAILER = /^<!-- catena \d/;
+/** A hash, and what it stands for. */
+const TRAILER_LINE = /^[0-9a-z]{6} [a-z]+ /;
 
 export const NO_LAYOUT: PageLayout = { markers: [], numbers: new Map(), definitions: [], trailers: [] };
 
@@ -67,6 +69,16 @@ export function markersIn(text: string, offset = 0): Marker[] {
   return [...text.matchAll(MARKER)].flatMap(({ 0: whole, 2: label, index }) =>
     label ? { from: offset + index, to: offset + index + whole.length, label: label.toLowerCase() } : [],
   );
+}
+
+/** Which of a page's lines, as a diff cuts them out, are the compiler's record. They may start inside it. */
+export function trailerLines(lines: string[]): Span {
+  const opening = lines.findIndex((line) => line.startsWith("<!-- catena"));
+  const closing = lines.map((line) => line.endsWith("-->")).lastIndexOf(true);
+  const to = closing >= Math.max(opening, 0) ? closing + 1 : lines.length;
+  if (opening >= 0) return { from: opening, to };
+  const isInside = lines.slice(0, to).every((line) => line === "-->" || TRAILER_LINE.test(line));
+  return { from: 0, to: isInside && lines.length > 2 ? to : 0 };
 }
 
 /** Where the last sentence of `text` starts. An abbreviation may make it later, and nothing makes it earlier. */

@@ -99,7 +99,11 @@ export class Announcer extends Component {
         el,
         `${headline(summary)} ${reason ?? (remarks.length > 0 ? t.summary.remarks(remarks.length) : "")}`.trim(),
       );
-      const present = pagesFirst(files).filter((file) => file.kind !== "deleted");
+      // The index and the log change every time, and are no news.
+      const { index, watched = [] } = catena.fileRoles.current ?? {};
+      const present = pagesFirst(files).filter(
+        ({ kind, path }) => kind !== "deleted" && ![index, ...watched].includes(path),
+      );
       fileLinks(
         catena.app,
         el,

@@ -5,6 +5,7 @@ import { t } from "../strings";
 import { diffList } from "../ui/changes";
 import { ask } from "../ui/dialogs";
 import { hint, warning } from "../ui/elements";
+import { pagesFirst } from "../ui/summary";
 import type { Job } from "./job";
 import type { Report } from "./jobs";
 
@@ -31,5 +32,5 @@ export async function previewed<Result extends Report & { files: FileChange[] }>
 function drawChanges(content: HTMLElement, files: FileChange[], warnings: string[]): void {
   hint(content, `${t.common.files(files.length)}. ${t.health.undoable}`);
   for (const text of warnings) warning(content, text);
-  diffList(content, files, t.health.will);
+  diffList(content, pagesFirst(files), t.health.will);
 }

@@ -1,11 +1,7 @@
 // What the core says, in the interface's language. Its messages arrive translated; this covers the rest.
-import type { CoreError, Progress, RuleInfo } from "../../pkg/catena";
+import type { CoreError, RuleInfo } from "../../pkg/catena";
 import { toCoreError } from "../worker/protocol";
 import { isEnglish, t, translation } from ".";
-
-export function progressText({ step, message }: Progress): string {
-  return isEnglish ? message : t.core.steps[step];
-}
 
 /** A provider's reasons are in English, so a line in the app's language says what kind of failure it is. */
 export function errorText({ code, message }: CoreError): string {

@@ -1,6 +1,7 @@
 // Draws changes and the quotes behind them.
 import type { App } from "obsidian";
 import type { ChangeKind, DiffSpan, Evidence, FileChange } from "../../pkg/catena";
+import { markersIn, trailerLines } from "../editor/layout";
 import { t } from "../strings";
 import { badge, disclosure, pagedList } from "./elements";
 import { fileLink } from "./links";
@@ -21,19 +22,37 @@ export function wordDiff(parent: HTMLElement, spans: DiffSpan[]): void {
 export function diffList(parent: HTMLElement, files: FileChange[], verbs: Record<ChangeKind, string>): void {
   pagedList(parent, files, (row, file) => {
     const details = disclosure(row, `${file.path} `, (inside) => unifiedDiff(inside, file.diff ?? ""));
+    details.addClass("catena-file");
     badge(details.find("summary"), verbs[file.kind], file.kind === "deleted" ? "bad" : "plain");
-    details.open = files.length <= UNFOLDED;
+    details.open = files.length <= UNFOLDED || (file === files[0] && file.kind === "created");
   }).addClass("mod-compact");
 }
 
 function unifiedDiff(parent: HTMLElement, diff: string): void {
   const block = parent.createDiv("catena-unified");
-  const lines = diff.trimEnd().split("\n");
-  for (const line of lines.slice(lines.findIndex((first) => first.startsWith("@@")) + 1)) {
-    if (line.startsWith("@@")) block.createEl("hr");
-    else if (!line.startsWith("\\")) {
-      block.createEl(line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "div", { text: line });
+  for (const [at, hunk] of diff
+    .trimEnd()
+    .split(/^@@.*\n/m)
+    .slice(1)
+    .entries()) {
+    if (at > 0) block.createEl("hr");
+    const lines = hunk.split("\n").filter((line) => line !== "" && !line.startsWith("\\"));
+    const { from, to } = trailerLines(lines.map((line) => line.slice(1)));
+    drawLines(block, lines.slice(0, from));
+    if (to > from) disclosure(block, t.page.trailer, (inside) => drawLines(inside, lines.slice(from, to)));
+    drawLines(block, lines.slice(to));
+  }
+}
+
+function drawLines(parent: HTMLElement, lines: string[]): void {
+  for (const line of lines) {
+    const el = parent.createEl(line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "div");
+    let at = 0;
+    for (const { from, to } of markersIn(line)) {
+      el.appendText(line.slice(at, from));
+      el.createSpan({ text: line.slice(from, (at = to)), cls: "catena-marker" });
     }
+    el.appendText(line.slice(at));
   }
 }
 

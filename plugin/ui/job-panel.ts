@@ -3,7 +3,6 @@ import { ProgressBarComponent, type ButtonComponent } from "obsidian";
 import type { Catena } from "../catena";
 import type { Job } from "../jobs/job";
 import { isEnglish, t } from "../strings";
-import { progressText } from "../strings/from-core";
 import { REVIEW, openView } from "../views/open";
 import { button, setText } from "./elements";
 import { nameOf } from "./links";
@@ -70,8 +69,7 @@ export function describe(job: Job): string {
   if (job.paused) return t.jobs.paused;
   if (!job.progress) return t.jobs.starting;
   if (job.delay) return isEnglish ? job.delay : t.jobs.retrying;
-  const { path, total } = job.progress;
-  const message = progressText(job.progress);
+  const { path, total, message } = job.progress;
   const named = path && total > 1 && !message.includes(nameOf(path));
   return named ? `${nameOf(path)}: ${message}` : message;
 }

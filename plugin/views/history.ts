@@ -13,6 +13,7 @@ export class HistoryView extends viewOf(HISTORY) {
   override async onOpen(): Promise<void> {
     const { catena } = this;
     const column = this.contentEl.createDiv("catena-column");
+    column.createEl("h1", { text: HISTORY.title });
     const [state, list] = [column.createDiv(), column.createDiv()];
     const draw = (entries: HistoryEntry[]): void => redraw(list, () => this.drawEntries(list, entries));
     const refresh = loader(catena, state, () => catena.core.call("history", {}), draw);

@@ -4,7 +4,7 @@ import type { Job, Review } from "../jobs/job";
 import { t } from "../strings";
 import { evidenceList, wordDiff } from "../ui/changes";
 import { askText } from "../ui/dialogs";
-import { badge, button, emptyState, hint } from "../ui/elements";
+import { badge, button, checkbox, emptyState, hint } from "../ui/elements";
 import { JobPanel } from "../ui/job-panel";
 import { fileLink } from "../ui/links";
 import { REVIEW } from "./open";
@@ -53,10 +53,13 @@ export class ReviewView extends viewOf(REVIEW) {
     this.syncs = [];
     this.pages = proposal.pages;
     const body = this.contentEl.createDiv("catena-scroll").createDiv("catena-column mod-wide");
-    body.createDiv({ text: this.job?.title, cls: "catena-hint" });
+    const { done = 0, total = 0 } = this.job?.progress ?? {};
+    const position = total > 1 ? ` · ${t.jobs.position(Math.min(done + 1, total), total)}` : "";
+    body.createDiv({ text: t.review.proposed + position, cls: "catena-hint" });
     const heading = body.createEl("h1", { attr: { tabindex: -1 } });
     fileLink(this.app, heading, proposal.source, { text: proposal.title });
     this.drawIntroduction(body, proposal);
+    this.offerPlainView(body);
     for (const page of proposal.pages) this.drawPage(body, page, declined);
     this.drawDecision(this.contentEl.createDiv("catena-footer"), review, declined);
     this.sync();
@@ -77,6 +80,15 @@ export class ReviewView extends viewOf(REVIEW) {
     hint(parent, pages.length > 0 ? t.common.caveat : t.review.noChanges);
   }
 
+  /** A page that was reorganised is hard to read with all its old words struck through. */
+  private offerPlainView(body: HTMLElement): void {
+    const spans = this.pages.flatMap((page) => page.changes).flatMap((change) => change.diff);
+    if (!spans.some(({ kind }) => kind === "removed")) return;
+    const box = checkbox(body, t.review.showRemoved);
+    box.checked = true;
+    box.addEventListener("change", () => body.toggleClass("hides-removed", !box.checked));
+  }
+
   private drawPage(parent: HTMLElement, page: PageProposal, declined: Set<string>): void {
     const section = parent.createEl("section", { cls: "catena-page" });
     const head = section.createEl("h2", { cls: "catena-page-title" });
@@ -92,7 +104,7 @@ export class ReviewView extends viewOf(REVIEW) {
       const others = this.pages.filter((other) => other !== page && other.changes.some(isInGroupOf([change])));
       if (others.length > 0) badge(label, t.review.together(others.map((other) => other.title).join(", ")));
       wordDiff(text, change.diff);
-      evidenceList(this.app, row, change.evidence);
+      if (change.evidence.length > 0) evidenceList(this.app, row, change.evidence);
       this.syncs.push(() => row.toggleClass("is-declined", declined.has(change.id)));
     }
   }

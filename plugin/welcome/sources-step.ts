@@ -46,8 +46,9 @@ export function drawSourcesStep(catena: Catena, el: HTMLElement, found: Welcome)
   button(actions, words.addSource, () => addSource.run(catena));
   if (!isReady && (hasNotes || first)) hint(el, words.needsModel);
   if (found.has_wiki || adoptable) return;
-  el.createEl("p", { text: words.template });
-  button(el.createDiv("catena-actions"), words.chooseTemplate, () => setUpFromTemplate.run(catena));
+  const row = el.createDiv("catena-row catena-templates");
+  hint(row, words.template);
+  button(row, words.chooseTemplate, () => setUpFromTemplate.run(catena)).setClass("mod-small");
 }
 
 /** Whether nothing that a call needs is plainly missing. */

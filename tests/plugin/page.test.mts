@@ -1,7 +1,7 @@
 // A page in Live Preview and in Reading view, on real CodeMirror. The stand-in imitates how the app draws the rest.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { lastSentenceStart, layoutOf } from "../../plugin/editor/layout.ts";
+import { lastSentenceStart, layoutOf, trailerLines } from "../../plugin/editor/layout.ts";
 import { openObsidian, skip } from "../obsidian/index.mts";
 
 const PAGE = "wiki/entities/Veyra array.md";
@@ -112,6 +112,13 @@ test("markers are found outside code, and a wrapped definition is one", () => {
   ]);
 });
 
+test("a diff's lines are folded only where they are the compiler's record", () => {
+  const record = ["1wox14 claim ql1hiv", "3p39sb source 636d1n | raw/A.md", "-->"];
+  assert.deepEqual(trailerLines(["Text.", "<!-- catena 2", ...record, "Mine."]), { from: 1, to: 5 });
+  assert.deepEqual(trailerLines(record), { from: 0, to: 3 });
+  assert.deepEqual(trailerLines(["people think so.", "They err.", "<!-- Mine -->"]), { from: 0, to: 0 });
+});
+
 for (const [name, mode] of Object.entries({ "live-preview": "source", reading: "preview" })) {
   test(`a page in ${name}`, { skip }, async (t) => {
     const { obsidian, page, marks, card, numbersAre, openedAt } = await openPage(t);
@@ -169,6 +176,8 @@ test("Live Preview stays out of the way of typing, and changes nothing itself", 
   assert.equal(await editor.inputValue(), typed);
   await numbersAre(NUMBERS);
 
+  await page.getByRole("button", { name: "The compiler's record" }).scrollIntoViewIfNeeded();
+  await obsidian.screenshots("page-folds");
   await obsidian.click("8 quotes");
   await editor.content.getByText("It had six turbines.").waitFor();
   await obsidian.click("8 quotes");

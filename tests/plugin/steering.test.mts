@@ -60,8 +60,11 @@ test("steering", { skip }, async (t) => {
     await dialog.getByLabel("What should change").fill("Make it a table.");
     await obsidian.screenshots("revise");
     await obsidian.click("Revise", dialog);
-    await obsidian.view("catena-review").getByText("Revise Tana River").waitFor();
+    const review = obsidian.view("catena-review");
+    await review.locator("del").first().waitFor();
     await obsidian.screenshots("revise-review");
+    await review.getByLabel("Show the words that would go").uncheck();
+    assert.equal(await review.locator("del:visible").count(), 0);
     assert.equal(obsidian.read(RIVER), before);
     await obsidian.click("Accept all");
     await obsidian.idle();

@@ -1,20 +1,5 @@
-// Words for the core's codes. In English the core's own sentences are shown instead; see ../from-core.ts.
-import type { ErrorCode, Step } from "../../../pkg/catena";
-
-const steps: Record<Step, string> = {
-  index: "Indexing",
-  read: "Reading",
-  transcribe: "Transcribing",
-  plan: "Planning",
-  write: "Writing",
-  check: "Checking",
-  answer: "Answering",
-  review: "Waiting for your review",
-  apply: "Saving",
-  overview: "Writing the overview",
-  graph: "Mapping the wiki",
-  done: "Done",
-};
+// What kind of failure a provider's reason is. Only a translation shows these; see ../from-core.ts.
+import type { ErrorCode } from "../../../pkg/catena";
 
 const errors = {
   cancelled: "The operation was cancelled.",
@@ -29,4 +14,4 @@ const errors = {
   cut_off: "The model's reply was cut off.",
 } satisfies Partial<Record<ErrorCode, string>>;
 
-export const core = { steps, errors };
+export const core = { errors };

@@ -5,6 +5,8 @@ import { number } from "../format";
 export const review = {
   title: "Review",
   empty: "Nothing is waiting for review.",
+  proposed: "Proposed changes",
+  showRemoved: "Show the words that would go",
   takeaways: "Takeaways",
   warnings: "Worth a look",
   noChanges: "This source changes no page but its own.",

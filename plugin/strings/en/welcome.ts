@@ -51,7 +51,7 @@ export const welcome = {
   chooseNote: "Choose a note…",
   noteToCompile: "Note to compile…",
   addSource: "Add a web page or a file…",
-  template: "For research, reading, a team's project or a codebase, a template sets up fitting kinds of page first.",
+  template: "Is it for research, reading, a team's project or a codebase?",
   chooseTemplate: "Choose a template…",
 
   pages: "Read your wiki",

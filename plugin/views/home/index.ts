@@ -16,19 +16,20 @@ import { sources } from "./sources";
 import { spend } from "./spend";
 import { stalePages } from "./stale-pages";
 
+// What waits for a person comes before what only informs.
 const SECTIONS: Section[] = [
   overview,
   queue,
   reviews,
   lastOperation,
-  health,
-  spend,
   disputes,
   corrections,
   offers,
   stalePages,
   doubledPages,
   missingPages,
+  health,
+  spend,
   following,
   sources,
 ];

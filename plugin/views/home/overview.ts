@@ -42,6 +42,7 @@ function figuresOf({ app, fileRoles, jobs, settings }: Catena, { sources, pages,
     pages,
     initialised,
     used,
+    waiting: pending,
     // Where a stopped batch holds them all, its own button is the way on.
     pending: pending > queued.length ? pending : 0,
     isBusy: jobs.current?.progress !== undefined,
@@ -52,12 +53,12 @@ function figuresOf({ app, fileRoles, jobs, settings }: Catena, { sources, pages,
 }
 
 function drawOverview(el: HTMLElement, catena: Catena, figures: Figures): void {
-  const { pages, initialised, used, pending, isBusy, drafts, raw, hasBase } = figures;
+  const { pages, initialised, used, waiting, pending, isBusy, drafts, raw, hasBase } = figures;
   const run = (command: Command) => (): unknown => "run" in command && start(catena, command.run(catena));
   el.createEl("h1", { text: t.home.title });
   hint(
     el,
-    pages + used > 0 ? t.home.counts(pages, used) : pending > 0 ? t.welcome.waiting(pending, raw) : t.home.welcome(raw),
+    pages + used > 0 ? t.home.counts(pages, used) : waiting > 0 ? t.welcome.waiting(waiting, raw) : t.home.welcome(raw),
   );
   const actions = el.createDiv("catena-actions");
   if (pending > 0) button(actions, t.home.compilePending(pending), run(compileAll)).setCta().setDisabled(isBusy);

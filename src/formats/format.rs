@@ -2,6 +2,7 @@
 
 use catena_notes::error::Result;
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::sentences::has_word;
 
 use crate::limits::{

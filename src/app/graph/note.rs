@@ -4,6 +4,7 @@ use catena_notes::error::Result;
 use catena_notes::generated::GENERATED;
 use catena_notes::markdown::escape::{escape, link_label};
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::wording::{count, first_of};
 use catena_page::citation::{is_linkable, link_to};
 use catena_store::change::{ChangeSet, Role};

@@ -4,6 +4,7 @@
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_store::host::Step;
 use catena_store::model::Model;
 use catena_store::wiki::editor::Editor;

@@ -8,6 +8,7 @@ use std::fmt;
 
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::wording::truncate;
 
 use crate::body::block::Block;

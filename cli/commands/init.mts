@@ -5,7 +5,7 @@ export const init: Command = {
   summary: "Set up the wiki's schema, index and log",
   writes: true,
   options: {
-    language: { value: "CODE", help: "The language of the schema and of the pages: en, es or pt" },
+    language: { value: "CODE", help: "The language of the schema and of the pages: en, de, es, fr, ja, pt or zh" },
     template: { value: "NAME", help: "Start from a schema for research, reading, project or codebase" },
   },
   async run({ call, dryRun, flags }) {

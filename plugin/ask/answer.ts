@@ -82,7 +82,10 @@ function drawDispute(app: App, el: HTMLElement, { page, topic, sides, resolved }
 }
 
 function drawReading(app: App, parent: HTMLElement, { read, usage, model, remembered }: Answer): void {
-  const el = disclosure(parent, t.ask.read(read.passages, usage));
+  const el = disclosure(
+    parent,
+    t.ask.read(read.passages, usage.input_tokens + usage.output_tokens, usage.cost || null),
+  );
   if (read.pages.length > 0) links(app, el, t.ask.pages, read.pages);
   if (read.sources.length > 0) links(app, el, t.ask.sources, read.sources);
   if (read.searches.length > 0) hint(el, t.ask.searched(read.searches));

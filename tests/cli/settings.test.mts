@@ -48,7 +48,7 @@ test("data.json reads the same however an editor saved it", async (t) => {
 
 test("init writes the schema in the language asked for, and names the ones there are", async (t) => {
   const vault = temporaryVault(t, {});
-  const refused = await vault.run(["init", "--language", "de"]);
+  const refused = await vault.run(["init", "--language", "ko"]);
   assert.equal(refused.exit, 2);
   assert.match(refused.stderr, /en, es, pt/);
   await vault.run(["init", "--language", "es"]);

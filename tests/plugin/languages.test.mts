@@ -5,15 +5,29 @@ import { openObsidian, skip } from "../obsidian/index.mts";
 import { entriesOf, tableOf } from "../support/strings.mts";
 import { BRIDGE, SOURCES, answering, startOllama } from "./setup.mts";
 
-/** What an app in each language shows. There is no Korean file. */
+/** What an app in some languages shows. There is no Korean file. `strings.test.mts` checks every file's texts. */
 const SHOWN = {
-  es: {
-    heading: "Descubre Catena Wiki",
-    command: "Compilar la nota actual",
-    accept: "Aceptar todo",
-    counts: "2 páginas de 1 fuente",
-    rule: "Enlaces rotos",
-    schema: "Español",
+  de: {
+    heading: "Willkommen bei Catena Wiki",
+    command: "Aktuelle Notiz kompilieren",
+    accept: "Alle annehmen",
+    counts: "2 Seiten aus 1 Quelle",
+    rule: "Tote Links",
+    finding: "Keine Datei passt zu „rivers/Tana River“.",
+    history: "Road report kompilieren",
+    error: "raw/Empty.md hat keinen Text zum Kompilieren. Füge welchen hinzu",
+    schema: "Deutsch",
+  },
+  ja: {
+    heading: "Catena Wiki へようこそ",
+    command: "現在のノートをコンパイル",
+    accept: "すべて承認",
+    counts: "ソース 1 件から 2 ページ",
+    rule: "リンク切れ",
+    finding: "「rivers/Tana River」に該当するファイルはありません。",
+    history: "Road report をコンパイル",
+    error: "raw/Empty.md にはコンパイルするテキストがありません。テキストを加えるか",
+    schema: "日本語",
   },
   "pt-BR": {
     heading: "Boas-vindas ao Catena Wiki",
@@ -21,6 +35,9 @@ const SHOWN = {
     accept: "Aceitar tudo",
     counts: "2 páginas de 1 fonte",
     rule: "Links quebrados",
+    finding: "Nenhum arquivo corresponde a “rivers/Tana River”.",
+    history: "Compilar Road report",
+    error: "raw/Empty.md não tem texto para compilar. Adicione algum",
     schema: "Português",
   },
   ko: {
@@ -29,6 +46,9 @@ const SHOWN = {
     accept: "Accept all",
     counts: "2 pages from 1 source",
     rule: "Dead links",
+    finding: "No file answers to “rivers/Tana River”.",
+    history: "Compile Road report",
+    error: "raw/Empty.md has no text to compile. Add some",
     schema: "English",
   },
 };
@@ -79,8 +99,18 @@ for (const [language, shown] of Object.entries(SHOWN)) {
     await obsidian.command("open-home");
     await home.getByText(words.home.errors(1)).waitFor();
     await obsidian.click(words.home.findings, home);
-    await health.getByText(shown.rule).waitFor();
+    await health.getByText(shown.rule).click();
+    await health.getByText(shown.finding).waitFor();
     await obsidian.screenshots(`${language}-health`);
+
+    await obsidian.command("history");
+    await obsidian.view("catena-history").getByText(shown.history).waitFor();
+    assert.match(obsidian.read("wiki/log.md"), /ingest \| Road report/, "what is stored stays English");
+    obsidian.write("raw/Empty.md", "");
+    await obsidian.noticed("raw/Empty.md");
+    await obsidian.openNote("raw/Empty.md");
+    await obsidian.command("compile-note");
+    await obsidian.notices.getByText(shown.error).waitFor();
 
     await obsidian.openSettings();
     await obsidian.setting(words.settings.model, words.settings.provider).waitFor();

@@ -1,8 +1,11 @@
 // How a language's data file is applied, and each file against the English that it translates.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fill, translateTable } from "../../plugin/strings/translation.ts";
-import { tableOf } from "../support/strings.mts";
+import { IntlMessageFormat } from "intl-messageformat";
+import { en } from "../../plugin/strings/en/index.ts";
+import { fill, translateMessage, translateTable } from "../../plugin/strings/translation.ts";
+import { MESSAGES, RULES } from "../support/core-messages.mts";
+import { TRANSLATIONS, entriesOf, tableOf } from "../support/strings.mts";
 
 test("numbers, plurals and lists follow the locale", () => {
   const { home, summary, adoption } = tableOf("pt-BR");
@@ -28,3 +31,59 @@ test("what a file lacks or gets wrong stays English", () => {
 test("an argument stays text", () => {
   assert.equal(fill("Falta {path}.", { path: "<b>{path}</b> '#'" }, "es"), "Falta <b>{path}</b> '#'.");
 });
+
+test("a message inside another is translated too, or else stays English", () => {
+  const fault = { code: "file_encrypted", args: {}, text: "is encrypted." };
+  const about = (inner) =>
+    translateMessage({ code: "about_file", args: { name: "A.pdf", fault: inner } }, TRANSLATIONS.de.messages, "de");
+  assert.match(about(fault), /^A\.pdf ist verschlüsselt\./);
+  assert.equal(about({ ...fault, code: "not_yet_translated" }), "A.pdf is encrypted.");
+});
+
+test("a code of the core stands for one English text", () => {
+  const english = new Map(MESSAGES);
+  assert.ok(english.size > 400);
+  assert.deepEqual(
+    MESSAGES.filter(([code, text]) => english.get(code) !== text),
+    [],
+  );
+});
+
+/** The arguments that an ICU message names, at any depth. */
+function argumentsOf(text, locale) {
+  const within = (parts) =>
+    parts.flatMap(({ type, value, options = {} }) => [
+      ...(type === 0 || value === undefined ? [] : [value]),
+      ...Object.values(options).flatMap((option) => within(option.value)),
+    ]);
+  return [...new Set(within(new IntlMessageFormat(text, locale, undefined, { ignoreTag: true }).getAst()))].sort();
+}
+
+// What a file lacks stays English, so new English fails nothing here. What it has must fit.
+for (const [locale, { about, interface: texts, rules, messages }] of Object.entries(TRANSLATIONS)) {
+  test(`${locale}.json is labelled, and each of its texts takes the arguments of its English`, () => {
+    assert.match(about, /model-written/);
+    const [table, english] = [new Map(entriesOf(en)), new Map(MESSAGES)];
+    const faults = [];
+    for (const [path, text] of Object.entries(texts)) {
+      const entry = table.get(path);
+      if (entry === undefined) continue;
+      if (typeof entry !== "function") {
+        if (/\{\d/.test(text)) faults.push(path);
+      } else if (argumentsOf(text, locale).some((name) => !(parseInt(name) < entry.length))) faults.push(path);
+    }
+    for (const [code, text] of Object.entries(messages).filter(([code]) => english.has(code))) {
+      const given = new Set([...english.get(code).matchAll(/\{(\w+)/g)].map(([, name]) => name));
+      if (String(argumentsOf(text, locale)) !== String([...given].sort())) faults.push(code);
+    }
+    assert.deepEqual(faults, []);
+
+    const share = (known, own) => known.filter((key) => key in own).length / known.length;
+    const shares = [
+      share([...table.keys()], texts),
+      share(Object.keys(RULES), rules),
+      share([...english.keys()], messages),
+    ];
+    assert.ok(Math.min(...shares) > 0.8, `Run “npm run untranslated -- ${locale}”.`);
+  });
+}

@@ -54,8 +54,8 @@ export const ask = {
   uncompiled: "The wiki does not have this yet from",
   add: (page: string) => `Add to ${page}`,
   compile: "Compile it",
-  read: (passages: number, { input_tokens: input, output_tokens: output, cost }: Usage) =>
-    `Read ${count(passages, "passage", "passages")} · ${count(input + output, "token", "tokens")}${cost ? ` · cost ${money(cost)}` : ""}`,
+  read: (passages: number, tokens: number, cost: number | null) =>
+    `Read ${count(passages, "passage", "passages")} · ${count(tokens, "token", "tokens")}${cost ? ` · cost ${money(cost)}` : ""}`,
   spent: (model: string, { calls, input_tokens: input, output_tokens: output }: Usage) =>
     `${model}: ${count(calls, "call", "calls")}, ${count(input, "token", "tokens")} in and ${number(output)} out`,
   pages: "Pages",

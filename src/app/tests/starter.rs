@@ -78,12 +78,12 @@ fn the_first_compile_is_in_the_language_of_the_settings_and_later_ones_in_the_sc
 #[test]
 fn an_app_in_another_language_gets_english_and_asking_for_one_is_refused() {
     let vault = vault();
-    let refusal = vault.call("init", json!({"language": "de"})).unwrap_err();
+    let refusal = vault.call("init", json!({"language": "ko"})).unwrap_err();
     assert!(
         refusal.code == ErrorCode::Usage && refusal.message.contains("en, es, pt"),
         "{refusal}"
     );
-    vault.configure(json!({"language": "de"}));
+    vault.configure(json!({"language": "ko"}));
     vault.call("init", json!({})).unwrap();
     assert!(vault.text("wiki/schema.md").contains("language: English"));
 }

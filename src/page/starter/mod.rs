@@ -17,7 +17,7 @@ pub const ENGLISH: Starter = Starter {
     views: ["Pages", "Recently updated", "Sources"],
 };
 
-pub static STARTERS: [Starter; 3] = [
+pub static STARTERS: [Starter; 7] = [
     ENGLISH,
     Starter {
         code: "es",
@@ -28,6 +28,26 @@ pub static STARTERS: [Starter; 3] = [
         code: "pt",
         schema: include_str!("schema.pt.md"),
         views: ["Páginas", "Alterações recentes", "Fontes"],
+    },
+    Starter {
+        code: "de",
+        schema: include_str!("schema.de.md"),
+        views: ["Seiten", "Zuletzt geändert", "Quellen"],
+    },
+    Starter {
+        code: "fr",
+        schema: include_str!("schema.fr.md"),
+        views: ["Pages", "Modifications récentes", "Sources"],
+    },
+    Starter {
+        code: "ja",
+        schema: include_str!("schema.ja.md"),
+        views: ["ページ", "最近の更新", "ソース"],
+    },
+    Starter {
+        code: "zh",
+        schema: include_str!("schema.zh.md"),
+        views: ["页面", "最近更新", "来源"],
     },
 ];
 

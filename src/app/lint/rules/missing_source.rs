@@ -33,7 +33,7 @@ fn check(context: &Context, facts: &Facts, report: &mut Report) {
                 0,
                 path,
                 message!(
-                    source_missing,
+                    lint_source_missing,
                     "{path} is missing. Restore it, or retract it.",
                     path
                 ),

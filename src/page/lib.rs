@@ -35,6 +35,7 @@ pub use body::runs::{Run, RunKind, Style, runs};
 pub use body::traversal::{Placed, Role, claims, claims_mut, placed};
 pub use citation::Citation;
 pub use page::Page;
+pub use page::ReadOnly;
 pub use page::file::hashing::{entry_has_hash, entry_hash};
 pub use page::file::reading::{AsWritten, Resolver};
 pub use page::file::segments::{Segment, SegmentKind, is_interleaved, segments};

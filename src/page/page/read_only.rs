@@ -10,6 +10,8 @@ pub enum ReadOnly {
     NewerFormat,
     MergeConflict,
     BareCarriageReturns,
+    /// The host may not write its file.
+    Protected,
 }
 
 impl ReadOnly {
@@ -28,6 +30,7 @@ impl ReadOnly {
                 because_carriage_returns,
                 "its lines end in a carriage return alone. Save it with other line ends"
             ),
+            Self::Protected => message!(because_protected, "its file is read-only"),
         }
     }
 }

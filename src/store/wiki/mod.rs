@@ -154,7 +154,7 @@ impl<'a> Wiki<'a> {
         let mut page = Rc::unwrap_or_clone(self.parsed(path, text));
         page.language.clone_from(&self.schema.language);
         if self.read_only.contains(path) {
-            page.read_only = Some("its file is read-only");
+            page.read_only = Some(catena_page::ReadOnly::Protected);
         }
         page
     }

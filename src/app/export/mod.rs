@@ -16,9 +16,9 @@ mod training;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
+use catena_notes::message::{Message, counted};
 use catena_notes::paths::is_within;
 use catena_notes::vault::{self, Vault};
-use catena_notes::wording::count;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
@@ -82,7 +82,7 @@ pub struct Export {
     pub copies: Vec<ExportCopy>,
     pub pages: usize,
     /// What a person should know, such as what was left out.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -92,7 +92,7 @@ pub struct ExportCopy {
 }
 
 impl Export {
-    fn of(pages: usize, notes: Vec<String>) -> Self {
+    fn of(pages: usize, notes: Vec<Message>) -> Self {
         Self {
             pages,
             notes,
@@ -121,11 +121,14 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
             )
             .await?;
             let (notes, pages) = (
-                count(public.withheld, "note"),
-                count(public.shortened, "page"),
+                counted(public.withheld, "note"),
+                counted(public.shortened, "page"),
             );
-            export.notes.push(format!(
-                "Left out for publish: false: {notes}, and claims on {pages}."
+            export.notes.push(message!(
+                export_private,
+                "Left out for publish: false: {notes}, and claims on {pages}.",
+                notes,
+                pages
             ));
             export
         }
@@ -140,8 +143,10 @@ pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) 
         .filter(|path| vault::is_markdown(path) && !wiki.is_source(path))
     {
         if vault.version(path).is_none() {
-            export.notes.push(format!(
-                "{path} cannot be read, and was left out. Save it as UTF-8."
+            export.notes.push(message!(
+                export_not_utf8,
+                "{path} cannot be read, and was left out. Save it as UTF-8.",
+                path
             ));
         }
     }
@@ -176,12 +181,14 @@ fn refuse_own_folders(wiki: &Wiki, into: Option<&str>) -> Result<()> {
         || wiki.is_source(into)
     {
         let place = if into.is_empty() {
-            "The vault's own folder".into()
+            message!(vault_folder, "The vault's own folder")
         } else {
-            one_line(into)
+            one_line(into).into()
         };
-        let message = format!(
-            "{place} is among the pages or the sources. Export to a folder outside the vault."
+        let message = message!(
+            export_into_wiki,
+            "{place} is among the pages or the sources. Export to a folder outside the vault.",
+            place
         );
         return Err(Error::new(ErrorCode::Usage, message));
     }

@@ -11,7 +11,7 @@ use catena_notes::message;
 use catena_notes::order::ranked;
 use catena_notes::search::{Query, terms};
 use catena_notes::sentences;
-use catena_notes::wording::{count, truncate};
+use catena_notes::wording::truncate;
 use catena_page::Page;
 use catena_page::citation::Citation;
 use catena_page::heading;
@@ -122,11 +122,18 @@ pub fn export(
                 .map(|(at, line)| reference_line(at, line)),
         );
     }
-    let mut notes = vec![format!("About {} of {budget} tokens.", estimate(&text))];
+    let mut notes = vec![message!(
+        pack_size,
+        "About {tokens} of {budget} tokens.",
+        tokens = estimate(&text),
+        budget
+    )];
     if pack.is_cut {
-        let omitted = count(paths.len() - pages, "related page");
-        notes.push(format!(
-            "Not everything fits: pages were shortened, and {omitted} left out."
+        let omitted = counted(paths.len() - pages, "related page");
+        notes.push(message!(
+            pack_cut,
+            "Not everything fits: pages were shortened, and {omitted} left out.",
+            omitted
         ));
     }
     out.file(&format!("{} (pack).md", file_stem(&topic)), &text)?;

@@ -11,6 +11,7 @@ use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::properties::Properties;
 use catena_notes::memo::reads::mix;
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::vault;
 use catena_page::names::capitalised;
 use catena_store::host::Host;
@@ -137,8 +138,10 @@ pub async fn export(
     if site.is_folder {
         site.out.file("index.html", &head)?;
     } else if is_large {
-        notes
-            .push("This site is large for one file. Exported to a folder, it opens faster.".into());
+        notes.push(message!(
+            site_large,
+            "This site is large for one file. Exported to a folder, it opens faster."
+        ));
     }
     site.out.append(&inline("site", &json(&site.data)))?;
     let script = script
@@ -171,13 +174,15 @@ impl Site<'_, '_> {
         &mut self,
         host: &dyn Host,
         paths: BTreeSet<String>,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<Message>> {
         let (mut notes, mut used) = (Vec::new(), 0.0);
         for path in paths {
             let size = size_of(self.wiki, &path);
             if size + if self.is_folder { 0.0 } else { used } > MAX_PICTURE_BYTES_IN_ONE_FILE {
-                notes.push(format!(
-                    "{path} was left out, since a file of a site holds 40 MB of pictures."
+                notes.push(message!(
+                    site_picture_too_large,
+                    "{path} was left out, since a file of a site holds 40 MB of pictures.",
+                    path
                 ));
             } else if let Some(address) = pictures::inlined(host, &path).await {
                 used += size;
@@ -185,7 +190,11 @@ impl Site<'_, '_> {
                 self.add_part(&name, &json(&address))?;
                 self.data.pictures.insert(path, name);
             } else {
-                notes.push(format!("{path} cannot be read, and was left out."));
+                notes.push(message!(
+                    site_picture_unreadable,
+                    "{path} cannot be read, and was left out.",
+                    path
+                ));
             }
         }
         Ok(notes)

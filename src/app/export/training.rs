@@ -6,9 +6,9 @@ use catena_compile::select::scan::SourceScan;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::hash::PassageId;
 use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::order::ranked;
 use catena_notes::sentences::gap_after;
-use catena_notes::wording::count;
 use catena_page::Claim;
 use catena_page::Page;
 use catena_page::schema::ANSWER;
@@ -143,20 +143,29 @@ pub async fn export(
         let origin = json!({"file": file, "line": counts[split], "page": paths[example.page], "section": example.section, "sentences": sentences});
         out.append(&format!("{origin}\n"))?;
     }
-    let mut notes = vec![format!(
-        "{} to train on, and {} held out.",
-        count(counts[0], "example"),
-        counts[1]
+    let mut notes = vec![message!(
+        training_size,
+        "{examples} to train on, and {held} held out.",
+        examples = counted(counts[0], "example"),
+        held = counts[1]
     )];
     let reasons = [
-        (disputed, "disputed or withdrawn"),
-        (stale, "no longer found in the source"),
-        (leaking, "resting on a passage that a held-out page cites"),
+        (disputed, message!(as_disputed, "disputed or withdrawn")),
+        (stale, message!(as_stale, "no longer found in the source")),
+        (
+            leaking,
+            message!(
+                as_leaking,
+                "resting on a passage that a held-out page cites"
+            ),
+        ),
     ];
     for (number, reason) in reasons.into_iter().filter(|(number, _)| *number > 0) {
-        notes.push(format!(
-            "Left out as {reason}: {}.",
-            count(number, "sentence")
+        notes.push(message!(
+            training_left_out,
+            "Left out as {reason}: {sentences}.",
+            reason,
+            sentences = counted(number, "sentence")
         ));
     }
     Ok(Export::of(page_numbers(&examples).len(), notes))

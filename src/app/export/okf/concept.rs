@@ -6,6 +6,7 @@ use catena_formats::okf;
 use catena_notes::markdown::Link;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::markdown::properties::{self, Properties, Value};
+use catena_notes::message;
 use catena_notes::paths::parent;
 use catena_page::Page;
 use catena_page::record::{Record, RecordStatus};
@@ -31,8 +32,10 @@ impl Writer<'_> {
                 "x-catena-unreadable",
                 yaml::text(properties::split(&text).0.unwrap_or_default()),
             );
-            self.notes.push(format!(
-                "The properties of {from} are not valid YAML. They went into x-catena-unreadable."
+            self.notes.push(message!(
+                export_bad_yaml,
+                "The properties of {from} are not valid YAML. They went into x-catena-unreadable.",
+                from
             ));
         }
         let info = wiki.catalog.pages.get(from);

@@ -9,9 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::Result;
 use catena_notes::markdown::Link;
+use catena_notes::message;
+use catena_notes::message::{Message, counted};
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::{self, Vault};
-use catena_notes::wording::count;
 use catena_store::wiki::Wiki;
 
 use super::portable::{self, Fate, encoded};
@@ -31,7 +32,7 @@ struct Writer<'a> {
     waiting: Vec<String>,
     /// Linked files that stay in the vault.
     withheld: BTreeSet<String>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 pub(super) fn export(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Result<Export> {
@@ -76,9 +77,11 @@ pub(super) fn export(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Resu
     }
     export.notes = writer.notes;
     if !writer.withheld.is_empty() {
-        let files = count(writer.withheld.len(), "linked file");
-        export.notes.push(format!(
-            "{files} stayed in the vault. Sources and attachments come along only when asked for."
+        let files = counted(writer.withheld.len(), "linked file");
+        export.notes.push(message!(
+            export_files_stayed,
+            "{files} stayed in the vault. Sources and attachments come along only when asked for.",
+            files
         ));
     }
     Ok(export)

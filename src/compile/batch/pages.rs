@@ -169,7 +169,10 @@ fn open_source_page(
         let reason = wiki
             .page(&path)
             .and_then(|page| page.read_only)
-            .unwrap_or("it cannot be read");
+            .map_or_else(
+                || message!(because_unreadable, "it cannot be read"),
+                catena_page::ReadOnly::reason,
+            );
         let message = message!(
             source_page_read_only,
             "The source's page {path} cannot be written, because {reason}.",

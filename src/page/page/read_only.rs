@@ -16,7 +16,7 @@ pub enum ReadOnly {
 
 impl ReadOnly {
     /// What follows "because", without a full stop.
-    fn reason(self) -> Message {
+    pub fn reason(self) -> Message {
         match self {
             Self::NewerFormat => message!(
                 because_newer_format,

@@ -183,7 +183,12 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
                     path,
                     text.find(words).unwrap_or(0),
                     &key,
-                    format!("“{words}” deserves a page. {remark}"),
+                    message!(
+                        lint_deserves_page,
+                        "“{words}” deserves a page. {remark}",
+                        words,
+                        remark
+                    ),
                 )
                 .next(NextAction::Create, words);
         }

@@ -8,6 +8,7 @@ use catena_notes::generated::GENERATED;
 use catena_notes::markdown::escape::{escape, one_line};
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_notes::message;
+use catena_notes::message::counted;
 use catena_notes::order::ranked;
 use catena_notes::search::{Query, terms};
 use catena_notes::sentences;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_page::ranges::Edit;
 
 use crate::lint::context::Context;

@@ -2,6 +2,7 @@
 
 use catena_notes::dates;
 use catena_notes::message;
+use catena_notes::message::Message;
 use catena_notes::wording::truncate;
 
 use crate::lint::context::Context;

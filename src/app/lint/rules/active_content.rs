@@ -158,7 +158,7 @@ fn in_code(note: &Note, range: &Range<usize>) -> Option<Active> {
         .filter(|word| fence >= 3 && inner.starts_with(word));
     match language {
         Some("dataviewjs" | "js-engine" | "datacorejs" | "datacorejsx") => {
-            Some(("a script", at..at, "text "))
+            Some((message!(active_script_block, "a script"), at..at, "text "))
         }
         Some("dataview") => Some((message!(active_query, "a Dataview query"), at..at, "text ")),
         _ if fence == 1 && inner.starts_with("$=") => Some((

@@ -55,6 +55,8 @@ export async function openCore(
       Promise.resolve(
         [...state.keys()].filter((name) => name.startsWith(`${folder}/`)).map((name) => name.slice(folder.length + 1)),
       ),
+    isReadOnly: () => Promise.resolve(false),
+    describeModel: () => Promise.resolve(null),
     holder: () => "bench",
     isAlive: () => Promise.resolve(false),
     now: () => ({ milliseconds: Date.now(), date: "2026-01-01" }),

@@ -90,7 +90,7 @@ impl Reads {
         ASKED.with_borrow_mut(|asked| asked.iter_mut().for_each(|asked| asked.extend(self.each())));
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.0.len()
     }
 }

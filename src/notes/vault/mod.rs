@@ -3,6 +3,7 @@
 mod canvas;
 #[cfg(test)]
 mod fuzz;
+pub mod memos;
 mod questions;
 #[cfg(test)]
 mod recordings;

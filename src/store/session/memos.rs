@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use catena_notes::memo::Table;
+use catena_notes::vault::memos::Table;
 
 use super::cache::FOLDER;
 use crate::host::Host;

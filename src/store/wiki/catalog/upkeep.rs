@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use catena_notes::memo::Table;
 use catena_notes::memo::reads::{self, Answers};
 use catena_notes::vault::Vault;
+use catena_notes::vault::memos::Table;
 use catena_page::names::name_key;
 use catena_page::record::Record;
 use catena_page::schema::Schema;

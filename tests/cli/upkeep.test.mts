@@ -44,8 +44,10 @@ test("--watch compiles what arrives and what changes, until it is stopped", asyn
   const { vault, start } = await withModel(t, REPORT);
   const { child, done } = start(["--watch", "--settle", "0"]);
   t.after(() => child.kill("SIGKILL"));
+  // Listing every file would meet those that a commit is just renaming.
+  const page = () => (existsSync(join(vault.root, BRIDGE)) ? vault.read(BRIDGE) : "");
   const until = async (pattern) => {
-    for (let tries = 0; !pattern.test(vault.files()[BRIDGE] ?? ""); tries++) {
+    for (let tries = 0; !pattern.test(page()); tries++) {
       assert.ok(tries < 2400 && child.exitCode === null, `The page never matched ${pattern}`);
       await sleep(50);
     }

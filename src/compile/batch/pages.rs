@@ -199,7 +199,8 @@ fn open_source_page(
         copying::write(draft);
     } else {
         draft.given.push(format!(
-            "Its file is named {}",
+            "The file of {} is named {}",
+            source.title,
             vault::file_name(&source.path)
         ));
         let fed: BTreeSet<&str> = plan

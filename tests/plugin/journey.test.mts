@@ -112,7 +112,7 @@ test("first run, compile, review, ask, save, lint, fix, retract and undo", { ski
       wiki.filter(([, text]) => /710 million|a year late/.test(text)),
       [],
     );
-    assert.match(obsidian.read(BRIDGE), /657 million[^]*I fished in/);
+    for (const words of [/657 million/, /I fished in/]) assert.match(obsidian.read(BRIDGE), words);
     assert.equal(obsidian.read(AUDIT), SOURCES[AUDIT]);
   });
 

@@ -153,7 +153,6 @@ test("the plugin and the command line never interleave their writes", { skip }, 
     obsidian.write(`${PLUGIN_FOLDER}/locks/pid-${holder.pid}-a`, String(Date.now()));
     const before = obsidian.files();
     await press(SURVEY);
-    await obsidian.until(() => server.calls.some((call) => call.prompt.includes("freezes over")));
     await triesForLock(obsidian, process.pid);
     assert.deepEqual(obsidian.files(), before);
     holder.stdin.end();

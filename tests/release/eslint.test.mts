@@ -29,7 +29,7 @@ test("each file that the directory scans gets the official rules, but for bare t
       }
     }
   }
-  const shared = ["model/retry", "model/transport", "sources/web"];
+  const shared = ["model/programs/run", "model/retry", "model/transport", "sources/web"];
   assert.deepEqual(
     weakened,
     shared.map((name) => `plugin/${name}.ts obsidianmd/prefer-window-timers`),

@@ -3,29 +3,29 @@
 //!
 //! It must never do I/O of its own or know JavaScript: files, the model and the clock come from the host.
 
-pub mod add;
-pub mod adopt;
+mod add;
+mod adopt;
 pub mod api;
-pub mod ask;
-pub mod check_claims;
-pub mod eval;
-pub mod export;
-pub mod follow;
-pub mod graph;
-pub mod home;
-pub mod index;
-pub mod lint;
-pub mod memory;
-pub mod note;
-pub mod pages;
-pub mod preview;
-pub mod reading;
-pub mod research;
+mod ask;
+mod check_claims;
+mod eval;
+mod export;
+mod follow;
+mod graph;
+mod home;
+mod index;
+mod lint;
+mod memory;
+mod note;
+mod pages;
+mod preview;
+mod reading;
+mod research;
 mod retract;
-pub mod search;
+mod search;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
-pub mod undo;
-pub mod upkeep;
+mod undo;
+mod upkeep;

@@ -125,7 +125,7 @@ test("draws a rich answer, turns it into a page, and keeps the conversation acro
   await view.getByText("Not from the vault").waitFor();
   assert.equal(await view.locator("pre").textContent(), "monitor --piers 2");
   assert.deepEqual(await view.getByRole("columnheader").allTextContents(), ["Event", "When"]);
-  assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["inference", "unsupported"]);
+  assert.deepEqual(await view.locator(".catena-answer .catena-badge").allTextContents(), ["Inference", "Unsupported"]);
   await view.getByText("To look for: the paint contract").waitFor();
   assert.equal(await view.locator("math").count(), 2);
   await obsidian.screenshots("ask-rich");

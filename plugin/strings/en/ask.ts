@@ -27,8 +27,8 @@ export const ask = {
   searching: "Searching",
   general: "Not from the vault",
   marks: {
-    inference: { name: "inference", help: "No source says this. It was worked out from the quotes that it cites." },
-    unsupported: { name: "unsupported", help: "The model wrote this, and nothing that it cited bears it out." },
+    inference: { name: "Inference", help: "No source says this. It was worked out from the quotes that it cites." },
+    unsupported: { name: "Unsupported", help: "The model wrote this, and nothing that it cited bears it out." },
   },
   copy: "Copy the code",
   preview: "Show the changes",

@@ -52,7 +52,7 @@ export const adoption = {
   pages: "Pages",
   pagesIn: (pages: number, folders: string[]) => `${number(pages)} in ${list(folders)}`,
   /** One of those folders. */
-  root: "the vault's root",
+  root: "The vault's root",
   types: "Types",
   language: "Language",
   sources: "Sources",

@@ -44,7 +44,7 @@ export const settings = {
   inputPrice: "Input price",
   outputPrice: "Output price",
   priceHelp: "For a million tokens, in any currency. Estimates and the cost cap use it.",
-  listedPriceHelp: "For a million tokens. Leave both empty for the prices that the provider lists, in US dollars.",
+  listedPriceHelp: "For a million tokens. Leave both empty for the prices that the provider lists, in dollars.",
   reviewing: "Review",
   reviewSingle: "Review a single note",
   reviewSingleHelp: "Shows what one source would change, and waits for you to accept it.",

@@ -36,7 +36,6 @@ use catena_store::host::Host;
 use catena_store::memory::Memory;
 use catena_store::model::{Model, judge_of};
 use catena_store::session::Session;
-use catena_store::settings::{ModelChoice, Settings};
 use catena_store::wiki::Wiki;
 use conversations::ConversationRequest;
 use report::{Answer, AnswerKind, AskRequest};
@@ -45,7 +44,7 @@ use scope::Scope;
 
 pub async fn ask(session: &Session, host: &dyn Host, mut request: AskRequest) -> Result<Answer> {
     let settings = session.settings.borrow().clone();
-    let model = model(host, &settings).await?;
+    let model = Model::for_questions(host, &settings).await?;
     if let Some(id) = request.conversation.clone() {
         request.earlier = conversations::open(session, host, ConversationRequest { id })
             .await?
@@ -74,15 +73,4 @@ pub async fn ask(session: &Session, host: &dyn Host, mut request: AskRequest) ->
         }
     }
     Ok(answer)
-}
-
-/// The model for asking, or else the one that compiles, or else `builtin`.
-pub async fn model<'a>(host: &'a dyn Host, settings: &Settings) -> Result<Model<'a>> {
-    let choice = settings.ask_model.as_ref().or(settings.model.as_ref());
-    Model::new(
-        host,
-        settings,
-        Some(choice.unwrap_or(&ModelChoice::BUILTIN)),
-    )
-    .await
 }

@@ -68,7 +68,7 @@ pub async fn save_answer(
         dry_run,
     } = request;
     let settings = session.settings.borrow().clone();
-    let model = super::model(host, &settings).await?;
+    let model = Model::for_questions(host, &settings).await?;
     // Pages that another tool wrote get no schema of ours. Without pages, this is the start of a new wiki.
     let has_pages = !Wiki::open(session, host).await?.catalog.pages.is_empty();
     let mut editor = if has_pages {

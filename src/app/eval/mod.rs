@@ -26,7 +26,6 @@ use futures_util::future::join_all;
 use report::{Attempt, EvalQuestion, EvalRequest, Evaluation, Needs, Preference, Trial};
 use scoring::{attempt, score};
 
-use crate::ask;
 use crate::ask::asker::Asker;
 use crate::ask::dialogue;
 use crate::ask::report::{Arm, AskRequest};
@@ -52,7 +51,7 @@ pub async fn evaluate(
     request: EvalRequest,
 ) -> Result<Evaluation> {
     let settings = session.settings.borrow().clone();
-    let model = ask::model(host, &settings).await?;
+    let model = Model::for_questions(host, &settings).await?;
     let wiki = Wiki::open(session, host).await?;
     let raw = Scope::new(&wiki, host, Arm::Raw);
     if raw.known.is_empty() {

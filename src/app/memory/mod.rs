@@ -78,7 +78,7 @@ pub async fn remember(
         return Err(Error::new(ErrorCode::Usage, message));
     }
     let settings = session.settings.borrow().clone();
-    let model = crate::ask::model(host, &settings).await?;
+    let model = Model::for_questions(host, &settings).await?;
     let mut editor = Editor::open(
         session,
         host,

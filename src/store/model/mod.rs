@@ -72,6 +72,17 @@ struct Tally {
 }
 
 impl<'a> Model<'a> {
+    /// The model for asking, or else the one that compiles, or else `builtin`.
+    pub async fn for_questions(host: &'a dyn Host, settings: &Settings) -> Result<Self> {
+        let choice = settings.ask_model.as_ref().or(settings.model.as_ref());
+        Self::new(
+            host,
+            settings,
+            Some(choice.unwrap_or(&ModelChoice::BUILTIN)),
+        )
+        .await
+    }
+
     /// The chosen model, with the limits that its server lists.
     pub async fn new(
         host: &'a dyn Host,

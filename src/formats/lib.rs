@@ -1,5 +1,5 @@
 //! Source formats: turns a file's bytes into located passages. A format's reader gives a [`Document`], and everything
-//! after that is the same for all. `docs/sources.md` describes each format.
+//! after that is the same for all. `docs/reference/sources.md` describes each format.
 //!
 //! It must never touch a vault or call a model. The little that it needs from outside is in [`Services`].
 

@@ -1,4 +1,4 @@
-//! Makes `docs/rules.md` from the rules. `UPDATE_DOCS=1 cargo test reference` writes it.
+//! Makes `docs/reference/rules.md` from the rules. `UPDATE_DOCS=1 cargo test reference` writes it.
 
 use super::rule::{Check, Rule};
 use super::rules::ALL;
@@ -42,7 +42,7 @@ fn page() -> String {
 
 #[test]
 fn the_reference_page_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/rules.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/rules.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, page()).unwrap();
     }
@@ -51,6 +51,6 @@ fn the_reference_page_is_up_to_date() {
         .replace("\r\n", "\n");
     assert!(
         written == page(),
-        "docs/rules.md is stale. Run: UPDATE_DOCS=1 cargo test reference"
+        "docs/reference/rules.md is stale. Run: UPDATE_DOCS=1 cargo test reference"
     );
 }

@@ -15,7 +15,7 @@ use super::note::{Note, Outlink};
 use super::report::{Finding, Fix, LintRequest, NextAction, NextStep, Severity};
 use super::rules;
 
-/// `docs/rules.md` is made from these fields.
+/// `docs/reference/rules.md` is made from these fields.
 pub struct Rule {
     pub name: &'static str,
     pub title: &'static str,

@@ -1,5 +1,5 @@
 //! Makes foreign text inert: in Obsidian it reads as it was given, and cannot link, tag, run or load anything.
-//! `docs/format.md` specifies the escaping.
+//! `docs/dev/format.md` specifies the escaping.
 
 use std::borrow::Cow;
 

@@ -1,7 +1,7 @@
 //! Ranks notes in four steps: BM25 over their fields, a bonus for being named in the query, a closer look at the
 //! best few, and one hop from the very best.
 //!
-//! The weights were chosen on training queries; `docs/search.md` says which.
+//! The weights were chosen on training queries; `docs/dev/search.md` says which.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;

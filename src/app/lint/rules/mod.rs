@@ -1,5 +1,5 @@
 //! The table of rules. A new one is a file here and a line in the table; `UPDATE_DOCS=1 cargo test reference` then
-//! brings `docs/rules.md` up to date.
+//! brings `docs/reference/rules.md` up to date.
 
 mod active_content;
 mod ambiguous_link;

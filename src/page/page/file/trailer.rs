@@ -1,5 +1,5 @@
 //! The comment that ends a page. Each line is one fact that stands on its own, and the lines are sorted by a hash, so
-//! that a merge which keeps both sides gives a valid trailer. `docs/format.md` specifies it.
+//! that a merge which keeps both sides gives a valid trailer. `docs/dev/format.md` specifies it.
 
 use std::collections::BTreeSet;
 

@@ -34,7 +34,7 @@ test(
       obsidian.page.evaluate(() => [app.workspace.getActiveFile()?.path, app.workspace.getLeaf(false).eState]);
     await obsidian.until(async () => (await place())[0] !== undefined);
     assert.deepEqual(await place(), ["raw/Road agency report.md", { line: 3 }]);
-    assert.match(await view.locator(".catena-answer").innerText(), /It is red\. unsupported/);
+    assert.match(await view.locator(".catena-answer").innerText(), /It is red\. Unsupported/);
     await view.getByText("1 sentence failed the check").click();
     await view.getByText(/^Read \d+ passages · \d+ tokens/).click();
     await obsidian.screenshots("ask-answer");

@@ -126,7 +126,7 @@ test("the plugin and the command line never interleave their writes", { skip }, 
     ...SOURCES,
     [more]: "Crossing the Halvorsen Bridge is free of charge. Lorries may use the Halvorsen Bridge too.\n",
   };
-  const { obsidian, server, compile, press } = await openWiki(t, { files });
+  const { obsidian, compile, press } = await openWiki(t, { files });
   const cli = (...paths) =>
     startCli(["compile", ...paths, "--vault", obsidian.vault], { env: { OPENAI_COMPATIBLE_API_KEY: KEY } });
   await compile(REPORT);

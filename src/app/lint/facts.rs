@@ -8,9 +8,9 @@ use catena_compile::select::follow::{Classified, Following};
 use catena_compile::select::status::SourceState;
 use catena_compile::select::{Item, known_sources};
 
+use catena_formats::format::Format;
 use catena_notes::error::Result;
 use catena_notes::hash::PassageId;
-use catena_notes::sentences::has_word;
 use catena_notes::vault::{file_name, is_text};
 use catena_page::citation::{Citation, link_target};
 use catena_page::names::spelling_key;
@@ -25,8 +25,10 @@ use super::hashing::{Hashed, hash};
 use super::note::{Kind, Note};
 use super::sketch::Sketch;
 
-/// Other files in the source folder are mostly the images of clipped pages.
-const DOCUMENTS: &str = "pdf docx epub html htm markdown csv tsv json eml mbox srt vtt zip";
+/// Whether a file is in a format that can be compiled. A picture is more often a part of a clipped page.
+fn is_document(path: &str) -> bool {
+    file_name(path).contains('.') && Format::of(path).is_ok_and(|format| format != Format::Image)
+}
 
 #[derive(Default)]
 pub struct Facts {
@@ -172,10 +174,7 @@ impl Facts {
                     path: path.clone(),
                     is_named: false,
                 });
-            } else if path
-                .rsplit_once('.')
-                .is_some_and(|(_, end)| has_word(DOCUMENTS, &end.to_lowercase()))
-            {
+            } else if is_document(path) {
                 self.sources.push((path.clone(), SourceState::New, None));
             }
         }

@@ -59,7 +59,7 @@ mod tests {
     fn flags_a_new_document_without_reading_it() {
         check(
             &RULE,
-            "=== raw/Scan.pdf\n«»\n=== wiki/index.md\n[[Tea]]\n=== wiki/Tea.md",
+            "=== raw/Scan.pdf\n«»\n=== raw/Talk.pptx\n«»\n=== wiki/index.md\n[[Tea]]\n=== wiki/Tea.md",
         );
     }
 

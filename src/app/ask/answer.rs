@@ -10,6 +10,7 @@ use catena_page::citation::Citation;
 use catena_page::{Basis, Block, Claim, Role, claims_mut, numbered, placed};
 use catena_store::wiki::Wiki;
 
+use super::columns::gather_marks;
 use super::evidence::{Evidence, Statement};
 use super::gaps::gaps;
 use super::markdown::{Draft, LOOK_FOR, general_markdown, is_unsupported, name_source};
@@ -94,7 +95,9 @@ fn position(cited: &[CitedQuote], citation: &Citation) -> Option<usize> {
 
 /// Resolved blocks as inert Markdown, in which `[1]` stands for the first of `cited`.
 pub fn markdown(blocks: &[Block], cited: &[CitedQuote]) -> String {
-    numbered(blocks, &mut |citation| {
+    let mut blocks = blocks.to_vec();
+    gather_marks(&mut blocks);
+    numbered(&blocks, &mut |citation| {
         position(cited, citation).unwrap_or(0)
     })
     .trim()

@@ -19,6 +19,7 @@ const TELLING: &str = "say says said mention mentions mentioned state states sta
     reported discuss discusses discussed describe describes described cover covers covered address addresses specify \
     specifies explain explains document documents documented name names list lists offer offers provide provides found";
 const SILENCE: &str = "silent omit omits unstated unreported";
+const THE_VAULT: &str = "source sources wiki vault";
 const THE_ANSWER: &str = "table column columns row rows";
 
 pub struct Checker<'a> {
@@ -247,5 +248,6 @@ pub fn is_remark(text: &str) -> bool {
     let has = |list: &str| words(&text).any(|(_, word)| has_word(list, word));
     // "Below" is about the answer unless an amount follows.
     let points = has("below above here") && !text.contains(|c: char| c.is_ascii_digit());
-    (negates(&text) && has(TELLING)) || has(SILENCE) || has(THE_ANSWER) || points
+    let is_on_the_vault = has(THE_VAULT) && (negates(&text) || has("only lack lacks missing"));
+    is_on_the_vault || (negates(&text) && has(TELLING)) || has(SILENCE) || has(THE_ANSWER) || points
 }

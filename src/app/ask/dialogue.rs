@@ -20,7 +20,7 @@ use super::markdown::{self, Draft, cited_part, finished_part, mark_unsupported};
 use super::reader::{Reader, joined};
 use super::report::{Answer, AskRequest, ProposedAction};
 use super::retriever::Found;
-use super::room::Room;
+use super::room::{Room, size};
 use super::standing::Concern;
 use super::tools::{self, Call};
 use super::{actions, answer, opening};
@@ -34,12 +34,12 @@ const MIN_CONTEXT_FOR_TOOLS: usize = 6000;
 const ROUNDS: usize = 10;
 const MAX_ROUNDS: usize = 30;
 /// More than this seldom helps, and each round pays for all of it again.
-const BUDGET: usize = 80_000;
+const BUDGET: usize = 150_000;
 const MIN_BUDGET: usize = 100;
 /// The most that a first question's first request holds, and what is kept free of that for the words that frame tools.
 const FIRST_REQUEST_CHARACTERS: usize = 24_000;
 const FRAMING_CHARACTERS: usize = 1000;
-const RESULT_TOKENS: usize = 12_000;
+const RESULT_TOKENS: usize = 30_000;
 const MIN_RESULT_TOKENS: usize = 150;
 /// Kept free for the request to answer, and for what a call itself takes.
 const SPARE_TOKENS: usize = 200;
@@ -210,12 +210,16 @@ impl<'a> Dialogue<'a> {
             None => String::new(),
         };
         room.spend(&standing);
-        let material = joined(vec![
+        let mut material = joined(vec![
             opening::material(reader, &self.question, found, room).await,
             standing,
             earlier,
         ]);
         let left = budget.saturating_sub(tokens::estimate(&material));
+        if !self.tools.is_empty() {
+            let room = left.min(self.free_tokens().saturating_sub(budget - left));
+            material += &format!("\n\nThere is room to read about {} more.", size(room));
+        }
         self.messages = vec![ChatMessage::user(material + &self.ending)];
         Ok(left)
     }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use catena_notes::markdown::escape::one_line;
 use catena_notes::vault;
 use catena_notes::wording::truncate;
+use catena_store::model::tokens;
 
 use super::reader::{Reader, without_own_numbers};
-use super::room::Room;
+use super::room::{Room, size};
 use super::scope::Scope;
 
 const LAST_LINE: &str = "(10000 more; read_index goes on at offset=10000)";
@@ -16,6 +17,7 @@ const DESCRIPTION: usize = 110;
 const SHORTER: [usize; 3] = [70, 45, 0];
 /// This many of the best pages keep their whole description.
 const DESCRIBED: usize = 5;
+const TOKENS_PER_PASSAGE: usize = 40;
 
 /// The lines from `offset` on, as far as they fit.
 pub fn index(reader: &mut Reader, offset: usize, room: Room) -> String {
@@ -89,7 +91,7 @@ fn lines(reader: &mut Reader, paths: &[&String], characters: usize, mut room: Ro
                 let line = format!("- [[{}]]: {about}", vault::title(path));
                 without_own_numbers(line.trim_end_matches([':', ' ']))
             }
-            None => reader.numbered_line(&source_line(scope, path)),
+            None => reader.numbered_line(&source_line(scope, path)) + &source_size(scope, path),
         };
         if !room.take(&line) {
             reader.evidence.truncate(count);
@@ -116,4 +118,17 @@ fn source_line(scope: &Scope, path: &str) -> String {
         .fold(format!("Source {path}"), |line, part| {
             line + ", " + &truncate(part, 80)
         })
+}
+
+/// How long a source is, where that is known without reading its file.
+fn source_size(scope: &Scope, path: &str) -> String {
+    let by_passages = || {
+        let record = scope.wiki.catalog.record_of(path)?;
+        Some(record.read.len() * TOKENS_PER_PASSAGE)
+    };
+    let of_text = scope.wiki.text(path).map(|text| tokens::estimate(&text));
+    match of_text.or_else(by_passages) {
+        Some(tokens) => format!(" ({})", size(tokens)),
+        None => String::new(),
+    }
 }

@@ -11,6 +11,7 @@ use catena_page::{
 
 use super::checking::is_remark;
 use super::code::take_out_code;
+use super::columns::spread_marks;
 use super::evidence::{Evidence, Statement, marker, number_of};
 use super::report::Turn;
 use super::scope::Scope;
@@ -236,6 +237,7 @@ pub fn parse(
         *claim = Claim::default();
     }
     lend_markers(&mut blocks, evidence);
+    spread_marks(&mut blocks);
     blocks
 }
 

@@ -8,6 +8,7 @@ mod answer;
 pub(crate) mod asker;
 mod checking;
 mod code;
+mod columns;
 pub mod conversations;
 pub(crate) mod dialogue;
 mod evidence;

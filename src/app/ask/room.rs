@@ -50,3 +50,8 @@ impl Room {
             .join("\n")
     }
 }
+
+/// A number of tokens as a model is told it, to weigh what it could read against the room that there is.
+pub fn size(tokens: usize) -> String {
+    format!("{}k tokens", tokens.div_ceil(1000))
+}

@@ -395,3 +395,33 @@ fn a_passage_that_compiling_dropped_is_offered_to_its_page() {
     vault.retract("raw/Agency.md");
     assert!(!vault.wiki().contains("salmon"));
 }
+
+#[test]
+fn a_column_of_inferences_is_marked_once_and_saved_as_inferences() {
+    let vault = Fixture::new(
+        "=== raw/A.md\nThe north pier needs 17.9 tonnes.\n=== raw/B.md\nThe south pier needs 14.2 tonnes.",
+        &[],
+    );
+    let table = |header: &str, mark: &str| {
+        format!(
+            "| Pier | Needs | Against the other{header} |\n|---|---|---|\n\
+             | North | 17.9 tonnes«17.9» | 3.7 tonnes more«17.9»«14.2»{mark} |\n\
+             | South | 14.2 tonnes«14.2» | 3.7 tonnes less«17.9»«14.2»{mark} |"
+        )
+    };
+    for reply in [table("[inference]", ""), table("", "[inference]")] {
+        replying(&vault, &[&reply]);
+        let answer = ask(&vault, "What does each pier need?");
+        let text = answer["answer"].as_str().unwrap();
+        assert!(
+            text.starts_with("| Pier | Needs | Against the other *(inference)* |\n")
+                && text.matches("(inference)").count() == 1,
+            "{text}"
+        );
+        assert_eq!(answer["left_out"], json!([]));
+    }
+    let answer = ask(&vault, "What does each pier need?");
+    let saved = vault.call("save_answer", answer).unwrap();
+    let page = vault.text(saved["path"].as_str().unwrap());
+    assert!(page.contains("3.7 tonnes less *(inference)*[^"), "{page}");
+}

@@ -471,3 +471,21 @@ fn a_pages_sentence_whose_source_changed_is_not_shown() {
     assert!(!vault.calls()[0].prompt.contains("710 million.["));
     assert!(answer["stale"].to_string().contains(BRIDGE));
 }
+
+#[test]
+fn the_model_learns_how_long_each_source_is_and_where_its_links_lead() {
+    let vault = compiled();
+    replying(
+        &vault,
+        &[
+            r#"@list_links {"page": "raw/Agency.md"}"#,
+            "The agency's page on the pier is `https://example.test/piers`.«example.test/piers»",
+        ],
+    );
+    let answer = ask(&vault, "What should I read on the pier?");
+    let text = answer["answer"].as_str().unwrap();
+    assert!(text.contains("`https://example.test/piers`"), "{answer}");
+    assert_eq!(answer["left_out"], json!([]));
+    let first = sent(&asks(&vault)[0]);
+    assert!(first.contains("] (1k tokens)\n") && first.contains("There is room to read about "));
+}

@@ -9,6 +9,7 @@ use catena_notes::vault;
 use catena_notes::wording::{count, truncate};
 use catena_page::Kind;
 use catena_store::host::{NoRequest, Tool};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::json;
 
 use super::{Call, LEAD_PASSAGES, USUAL_LIMIT, definitions, log_entries};
@@ -66,7 +67,13 @@ pub async fn run(reader: &mut Reader<'_>, call: Call, room: Room) -> Result<Stri
             let path = scope.find_source(&source).ok_or_else(|| unknown(&source))?;
             read_source(reader, &path, around.as_deref(), offset, room).await?
         }
-        Call::ListLinks { page } => room.first_lines(&links(scope, &find(scope, &page)?)),
+        Call::ListLinks { page } => {
+            let path = find(scope, &page)?;
+            let mut room = room;
+            let in_vault = room.first_lines(&links(scope, &path));
+            room.spend(&in_vault);
+            joined(vec![in_vault, web_links(reader, &path, room)])
+        }
         Call::ReadLog { limit } if scope.has_whole_wiki() => log(reader, limit, room),
         Call::Status {} if scope.has_whole_wiki() => standing(reader, room).await?,
         Call::ReadLog { .. } | Call::Status {} => {
@@ -233,6 +240,38 @@ fn links(scope: &Scope, path: &str) -> String {
         list("It links to:", targets.collect()),
         list("It is linked from:", backlinks)
     )
+}
+
+/// The web pages that a source links to. Its passages have only the links' words.
+fn web_links(reader: &mut Reader, path: &str, mut room: Room) -> String {
+    let scope = reader.scope;
+    let Some(text) = scope.wiki.text(path).filter(|_| scope.has_source(path)) else {
+        return String::new();
+    };
+    let (mut lines, mut listed) = (Vec::new(), BTreeSet::new());
+    let mut events = Parser::new(&text);
+    while let Some(event) = events.next() {
+        let Event::Start(Tag::Link { dest_url, .. }) = event else {
+            continue;
+        };
+        let mut words = String::new();
+        for event in events.by_ref() {
+            match event {
+                Event::Text(text) | Event::Code(text) => words += &text,
+                Event::End(TagEnd::Link) => break,
+                _ => {}
+            }
+        }
+        let line = format!(
+            "{} links “{}” to {dest_url}",
+            vault::title(path),
+            truncate(&words, 100)
+        );
+        if dest_url.starts_with("http") && listed.insert(dest_url.to_string()) && room.take(&line) {
+            lines.push(reader.numbered_line(&line));
+        }
+    }
+    lines.join("\n")
 }
 
 fn log(reader: &mut Reader, limit: Option<usize>, mut room: Room) -> String {

@@ -105,7 +105,7 @@ fn definitions() -> Vec<Tool> {
         ),
         tool(
             "list_links",
-            "List what a page links to, and what links to it.",
+            "List what a page or source links to, and what links to it.",
             json!({"page": page()}),
             &["page"],
         ),

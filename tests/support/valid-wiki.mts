@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 
 const CITATION = /^\[\^([^\]]+)\]: \[\[([^\]|#]+)[^\]]*\]\]: “(.*)”$/gm;
 const MARKER = /(?<!\\)\[\^([^\]]+)\]/g;
-const LINK = /(?<!\\)\[\[([^\]|#]+)[^\]]*\]\]/g;
+/** In a table, a backslash stands before the bar. */
+const LINK = /(?<!\\)\[\[([^\]|#\\]+)[^\]]*\]\]/g;
 
 /** Letters and digits alone, which escaping and Markdown leave as they are. */
 const essence = (text: string) => text.replace(/&(lt|amp);/g, "").replace(/[^\p{L}\p{N}]/gu, "");
@@ -40,7 +41,7 @@ export function assertUndamaged(files: Record<string, string>, sources: Record<s
     const citations = [...text.matchAll(CITATION)];
     for (const [line, , target, quote] of citations) {
       assert.ok(resolve(target) in sources, `${path} cites what is no source: ${line}`);
-      assert.ok(essence(sources[resolve(target)]).includes(essence(quote)), `${path} misquotes: ${line}`);
+      assert.ok(hasQuote(sources[resolve(target)], quote), `${path} misquotes: ${line}`);
     }
     const body = text
       .replace(/^---\n[^]*?\n---\n/, "")
@@ -48,15 +49,33 @@ export function assertUndamaged(files: Record<string, string>, sources: Record<s
       .replace(CITATION, "");
     const used = new Set([...body.matchAll(MARKER)].map(([, label]) => label));
     assert.deepEqual(used, new Set(citations.map(([, label]) => label)), `${path}: markers and footnotes differ`);
-    for (const line of body.split("\n").filter(isProse)) {
-      // A stop followed by a capital, with no marker between them, is the end of a sentence that cites nothing.
-      const uncited = !/\[\^[^\]]+\](~~)?$/.test(line) || /\p{Ll}{3}[.!?] \p{Lu}/u.test(line);
-      assert.ok(!uncited, `${path} has a sentence without a footnote: ${line}`);
+    for (const line of withoutExcerpts(body).split("\n")) {
+      assert.ok(isCited(line) || assertsNothing(line), `${path} has a sentence without a footnote: ${line}`);
     }
   }
 }
 
-/** Leaves out headings, a callout's title, and the lines of links that the core keeps. */
-function isProse(line: string): boolean {
-  return line.trim() !== "" && !/^(#|> \[!|- \[\[)/.test(line);
+/** A table's row is quoted with its headers: "Turbine: North; Days: 6". */
+function hasQuote(source: string, quote: string): boolean {
+  const has = (text: string, words: string) => essence(text).includes(essence(words));
+  const values = quote.split("; ").map((cell) => cell.replace(/^.*?: /, ""));
+  return has(source, quote) || source.split("\n").some((row) => row.startsWith("|") && has(row, values.join("")));
+}
+
+/** Leaves out copied code and formulas, whose caption cites, and the header of each table. */
+function withoutExcerpts(body: string): string {
+  return body.replace(/^(```|\$\$)[^]*?\n\1$/gm, "").replace(/^\|.*\n\|[ |:-]+$/gm, "");
+}
+
+function isCited(line: string): boolean {
+  if (line.startsWith("|")) return line.search(MARKER) >= 0;
+  // A stop followed by a capital, with no marker between them, is the end of a sentence that cites nothing.
+  const text = line.replace(/\*\*.*?\*\*/, "");
+  return /(\[\^[^\]]+\](~~)?|[:?])$/.test(line) && !/\p{Ll}{3}[.!] \p{Lu}/u.test(text);
+}
+
+/** A heading, a callout's title, or links with at most a label. */
+function assertsNothing(line: string): boolean {
+  const rest = line.replace(/^(- .*?:|\|.*?\||See)/, "").replace(LINK, "");
+  return /^(#|> \[!|- \[\[)/.test(line) || /^[\s>|,.*]*$/.test(rest.replace(/\b(also|and)\b/g, ""));
 }

@@ -157,6 +157,7 @@ pub async fn retract(
         for path in retracted {
             catena_store::sources::forget_extracted(host, path).await;
         }
+        catena_store::session::refresh::drop_earlier_text(session, host).await;
     }
     Ok(report)
 }

@@ -23,7 +23,7 @@ pub struct Memos {
 struct Loaded {
     table: SharedTable,
     is_read: bool,
-    /// Its files tell of a note that has been deleted, which must not linger there.
+    /// Its files tell of text that has been deleted or retracted, which must not linger there.
     holds_deleted: bool,
 }
 
@@ -32,6 +32,13 @@ impl Memos {
     pub fn table(&self, name: &str) -> SharedTable {
         let mut tables = self.tables.borrow_mut();
         Rc::clone(&tables.entry(name.into()).or_default().table)
+    }
+
+    /// Has the next save write every table that was read.
+    pub(super) fn make_due(&self) {
+        for loaded in self.tables.borrow_mut().values_mut() {
+            loaded.holds_deleted = true;
+        }
     }
 
     pub(super) fn clear(&self) {

@@ -26,7 +26,7 @@ pub struct Freshness {
     /// The vault's count of edits when it last matched the files.
     matched: Cell<Option<u64>>,
     looked_for_cache: Cell<bool>,
-    /// The cache holds a note that has been deleted, which must not linger there.
+    /// The cache holds text that has been deleted or retracted, which must not linger there.
     cache_holds_deleted: Cell<bool>,
     /// Without this, only a vault that has a wiki gets a cache: a plain folder is left as it was.
     pub keeps_cache: Cell<bool>,
@@ -81,10 +81,10 @@ pub async fn everything(session: &Session, host: &dyn Host) -> Result<()> {
         let (listed, gone) = session.vault.borrow().compare(listed);
         {
             let mut vault = session.vault.borrow_mut();
-            gone.iter().for_each(|path| vault.forget(path));
-            if is_from_cache && gone.iter().any(|path| is_note(path)) {
+            if is_from_cache && gone.iter().any(|path| vault.note(path).is_some()) {
                 freshness.cache_holds_deleted.set(true);
             }
+            gone.iter().for_each(|path| vault.forget(path));
             if vault.weights().0 == 0 {
                 let read = listed.iter().filter(|stat| is_read(stat));
                 expect_bytes(read.map(|stat| stat.size).sum::<f64>() as usize);
@@ -111,6 +111,15 @@ pub async fn start_over(session: &Session, host: &dyn Host) -> Result<()> {
     session.catalog.take();
     drop(turn);
     everything(session, host).await
+}
+
+/// Saves the cache now, and the memos after this operation, so that neither keeps the earlier text of a note.
+pub async fn drop_earlier_text(session: &Session, host: &dyn Host) {
+    if session.freshness.has_cache() {
+        session.freshness.cache_holds_deleted.set(true);
+        keep(session, host).await;
+        session.memos.make_due();
+    }
 }
 
 /// Skips the listing where the host reports changes and nothing else has touched the vault.

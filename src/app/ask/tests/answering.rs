@@ -422,6 +422,6 @@ fn a_column_of_inferences_is_marked_once_and_saved_as_inferences() {
     }
     let answer = ask(&vault, "What does each pier need?");
     let saved = vault.call("save_answer", answer).unwrap();
-    let page = vault.text(saved["path"].as_str().unwrap());
+    let page = vault.text(saved["page"].as_str().unwrap());
     assert!(page.contains("3.7 tonnes less *(inference)*[^"), "{page}");
 }

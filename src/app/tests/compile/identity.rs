@@ -1,6 +1,7 @@
 //! Which file is a source, and so what may reach a model.
 
 use super::*;
+use crate::testing::{CacheMode, MemoryHost};
 
 const TOWN: &str = "The Bridge is a den of thieves. The Bridge has a harbour.";
 const PRIVATE: &str = "The River is my PRIVATE diary. The River has secrets.";
@@ -305,6 +306,7 @@ fn a_deleted_page_stays_deleted_when_its_source_is_retracted() {
 #[test]
 fn a_retraction_leaves_nothing_in_reports_or_caches() {
     let vault = compiled();
+    vault.host.caches.mode.set(CacheMode::Present);
     vault.host.put(
         "raw/Bad.eml",
         "Subject: Gossip\n\nThe Ferry is run by a well known fraudster from the coast. The Ferry stole the fund.\n",
@@ -347,12 +349,43 @@ fn a_retraction_leaves_nothing_in_reports_or_caches() {
             .count(),
         2
     );
-    for (name, bytes) in &vault.host.disk.borrow().state {
-        assert!(
-            name.starts_with("reversals/") || !String::from_utf8_lossy(bytes).contains("fraudster"),
-            "{name}"
-        );
-    }
+    assert_eq!(stores_with(&vault, "fraudster"), ["index"]);
+    // Search finds the person's own file for as long as they keep it.
+    vault.host.remove("raw/Bad.eml");
+    vault.status();
+    assert_eq!(stores_with(&vault, "fraudster"), [""; 0]);
+}
+
+#[test]
+fn a_retraction_takes_a_pages_earlier_words_out_of_the_search_cache() {
+    let vault = compiled();
+    vault.host.caches.mode.set(CacheMode::Present);
+    vault
+        .host
+        .put("raw/Bad.md", "The Bridge is run by a fraudster.");
+    vault.compile(&[]);
+    vault.host.remove("raw/Bad.md");
+    vault.status();
+    assert_eq!(stores_with(&vault, "fraudster"), ["index"]);
+
+    // One session, in which so small a change would not be saved otherwise.
+    let restarted = Fixture::on(MemoryHost::default());
+    restarted.host.disk.replace(vault.host.disk.take());
+    restarted.retract("raw/Bad.md");
+    assert_eq!(stores_with(&restarted, "fraudster"), [""; 0]);
+}
+
+/// The folders of the plugin's state that hold a word, but for the undo history.
+fn stores_with(vault: &Fixture, word: &str) -> Vec<String> {
+    let state = &vault.host.disk.borrow().state;
+    let holding = state
+        .iter()
+        .filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(word));
+    let mut folders =
+        Vec::from_iter(holding.map(|(name, _)| name.split('/').next().unwrap().to_owned()));
+    folders.dedup();
+    folders.retain(|folder| folder != "reversals");
+    folders
 }
 
 #[test]

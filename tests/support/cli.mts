@@ -45,11 +45,13 @@ export function startCli(args: string[], { env, wrapper = [], nodeOptions = [], 
 export function temporaryVault(t, files: Record<string, string | Uint8Array> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "catena-")));
   const unseenFailures = new Set<string>();
-  t.after(() => {
-    rmSync(root, { recursive: true, force: true });
-    // Thrown from here, it would keep the test's later hooks from closing their servers.
-    t.after(() => assert.deepEqual([...unseenFailures], []));
-  });
+  // This comes after the test's other hooks, which stop the programs that may still be writing to the vault.
+  t.after(() =>
+    t.after(() => {
+      rmSync(root, { recursive: true, force: true });
+      assert.deepEqual([...unseenFailures], []);
+    }),
+  );
   const start = (args: string[], options?: RunOptions) => {
     const { child, done } = startCli([...args, "--vault", root], options);
     const watched = done.then((result) => {

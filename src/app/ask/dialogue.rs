@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::asker::Asker;
 use super::checking::{Checker, Faults};
-use super::markdown::{self, Draft, cited_part, finished_part, mark_unsupported};
+use super::markdown::{self, Draft, cited_part, finished_part, mark_own_code, mark_unsupported};
 use super::reader::{Reader, joined};
 use super::report::{Answer, AskRequest, ProposedAction};
 use super::retriever::Found;
@@ -165,7 +165,9 @@ impl<'a> Dialogue<'a> {
                     }
                 } else if at < MAX_CALLS_AT_ONCE {
                     let waiting = reply.calls.len().min(MAX_CALLS_AT_ONCE) - at;
-                    let share = (left.min(self.free_tokens()) / waiting).min(RESULT_TOKENS);
+                    // Most results are short, so one may take nearly twice its even share.
+                    let share = 2 * left.min(self.free_tokens()) / (waiting + 1);
+                    let share = share.min(RESULT_TOKENS);
                     self.run_tool(reader, call, share)
                         .await
                         .or_else(for_the_model)?
@@ -325,6 +327,16 @@ impl<'a> Dialogue<'a> {
         let mut faults = checker
             .faults(&mut draft.blocks, &|_| true, model, judge)
             .await?;
+        let is_code = Vec::from_iter(
+            placed(&draft.blocks)
+                .iter()
+                .map(|place| place.role == Role::Excerpt),
+        );
+        for (at, claim) in claims_mut(&mut draft.blocks).into_iter().enumerate() {
+            if is_code[at] && faults.remove(&at).is_some() {
+                mark_own_code(claim);
+            }
+        }
         if !faults.is_empty() {
             self.messages.push(ChatMessage::assistant(text));
             let repaired = self.repair(reader, &mut draft.blocks, &faults).await?;
@@ -370,19 +382,14 @@ impl<'a> Dialogue<'a> {
         blocks: &mut [Block],
         faults: &Faults,
     ) -> Result<Vec<usize>> {
-        let places = placed(blocks);
-        let failed: Vec<usize> = faults
-            .keys()
-            .copied()
-            .filter(|at| places[*at].role != Role::Excerpt)
-            .collect();
+        let failed: Vec<usize> = faults.keys().copied().collect();
         let list: String = (1..)
             .zip(&failed)
             .map(|(number, at)| format!("\n{number}. {}", faults[at]))
             .collect();
         self.messages
             .push(ChatMessage::user(format!("{REPAIR}{list}")));
-        if failed.is_empty() || self.asker.model.room_in(&self.chat(&Value::Null, true)) == 0 {
+        if self.asker.model.room_in(&self.chat(&Value::Null, true)) == 0 {
             return Ok(Vec::new());
         }
         self.tell(

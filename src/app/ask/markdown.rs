@@ -18,6 +18,7 @@ use super::scope::Scope;
 
 pub const UNSUPPORTED: &str = "unsupported";
 pub const GENERAL_TITLE: &str = "Not from the vault";
+const OWN_CODE: &str = "Written by the model, not copied from the vault";
 /// Starts the line below an excerpt, which names its source.
 const CAPTION: &str = "\n\n— ";
 
@@ -121,14 +122,22 @@ pub fn general_markdown(blocks: &[Block]) -> String {
 pub fn mark_unsupported(claim: &mut Claim) {
     claim.citations.clear();
     claim.basis = Default::default();
-    if let Some(caption) = claim.text.rfind(CAPTION) {
-        claim.text.truncate(caption + CAPTION.len() - 1);
-    }
     claim.text += &format!(" *({UNSUPPORTED})*");
 }
 
+/// Says below code that the model wrote or adapted it.
+pub fn mark_own_code(excerpt: &mut Claim) {
+    excerpt.citations.clear();
+    if let Some(caption) = excerpt.text.rfind(CAPTION) {
+        excerpt.text.truncate(caption);
+    }
+    excerpt.text += &format!("{CAPTION}*{OWN_CODE}*");
+}
+
+/// Whether a claim bears a mark that says that no source stands behind it.
 pub fn is_unsupported(claim: &Claim) -> bool {
     claim.text.ends_with(&format!(" *({UNSUPPORTED})*"))
+        || !claim.is_cited() && claim.text.ends_with(&format!("{CAPTION}*{OWN_CODE}*"))
 }
 
 /// Has an excerpt's caption name the sources that it cites by now.

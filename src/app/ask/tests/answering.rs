@@ -71,7 +71,7 @@ fn an_answer_keeps_its_markdown_and_code_is_the_sources_own() {
     let answer = ask(&vault, "How is the Bridge monitor started?");
     let expected = "## Facts\n\n| What | When |\n| --- | --- |\n| Opened | September 2020[1] |\n\n\
         - **Place:** The [[wiki/entities/Bridge|Bridge]] spans the Tana.[2]\n\n\
-        ```python\nif on:\n    run(opt[1])\n```\n\n— *Manual*[3]\n\n```sh\nrm -rf x\n```\n\n— *(unsupported)*";
+        ```python\nif on:\n    run(opt[1])\n```\n\n— *Manual*[3]\n\n```sh\nrm -rf x\n```\n\n— *Written by the model, not copied from the vault*";
     assert_eq!(answer["answer"], expected);
 
     let page = vault.text(
@@ -85,7 +85,7 @@ fn an_answer_keeps_its_markdown_and_code_is_the_sources_own() {
         "{page}"
     );
     assert!(
-        !page.contains("rm -rf") && !page.contains("unsupported"),
+        !page.contains("rm -rf") && !page.contains("by the model"),
         "{page}"
     );
 }
@@ -272,7 +272,7 @@ fn code_is_copied_from_several_blocks_but_never_spliced_inside_a_statement() {
         spliced["answer"]
             .as_str()
             .unwrap()
-            .ends_with("*(unsupported)*"),
+            .ends_with("not copied from the vault*"),
         "{spliced}"
     );
 }

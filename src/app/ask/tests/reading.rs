@@ -473,6 +473,19 @@ fn a_pages_sentence_whose_source_changed_is_not_shown() {
 }
 
 #[test]
+fn a_sources_bare_addresses_are_among_its_links() {
+    let vault = Fixture::new(
+        "=== raw/Notes.md\nThe paper is at https://example.test/a_b_c.",
+        &[],
+    );
+    let links = result(&vault, r#"@list_links {"page": "raw/Notes.md"}"#, json!({}));
+    assert!(
+        links.contains("“The paper is at” to https://example.test/a_b_c["),
+        "{links}"
+    );
+}
+
+#[test]
 fn the_model_learns_how_long_each_source_is_and_where_its_links_lead() {
     let vault = compiled();
     replying(

@@ -9,7 +9,7 @@ use catena_notes::vault;
 use catena_notes::wording::{count, truncate};
 use catena_page::Kind;
 use catena_store::host::{NoRequest, Tool};
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 use serde_json::json;
 
 use super::{Call, LEAD_PASSAGES, USUAL_LIMIT, definitions, log_entries};
@@ -249,29 +249,47 @@ fn web_links(reader: &mut Reader, path: &str, mut room: Room) -> String {
         return String::new();
     };
     let (mut lines, mut listed) = (Vec::new(), BTreeSet::new());
-    let mut events = Parser::new(&text);
-    while let Some(event) = events.next() {
-        let Event::Start(Tag::Link { dest_url, .. }) = event else {
-            continue;
-        };
-        let mut words = String::new();
-        for event in events.by_ref() {
-            match event {
-                Event::Text(text) | Event::Code(text) => words += &text,
-                Event::End(TagEnd::Link) => break,
-                _ => {}
-            }
-        }
-        let line = format!(
-            "{} links “{}” to {dest_url}",
-            vault::title(path),
-            truncate(&words, 100)
-        );
-        if dest_url.starts_with("http") && listed.insert(dest_url.to_string()) && room.take(&line) {
+    for (words, address) in addresses(&text) {
+        let (source, words) = (vault::title(path), truncate(&words, 100));
+        let line = format!("{source} links “{words}” to {address}");
+        if address.starts_with("http") && listed.insert(address) && room.take(&line) {
             lines.push(reader.numbered_line(&line));
         }
     }
     lines.join("\n")
+}
+
+/// Each link's words and target, and each bare address with the words before it.
+fn addresses(markdown: &str) -> Vec<(String, String)> {
+    let (mut found, mut events) = (Vec::new(), TextMergeStream::new(Parser::new(markdown)));
+    while let Some(event) = events.next() {
+        match event {
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                let mut words = String::new();
+                for event in events.by_ref() {
+                    match event {
+                        Event::Text(text) | Event::Code(text) => words += &text,
+                        Event::End(TagEnd::Link) => break,
+                        _ => {}
+                    }
+                }
+                found.push((words, dest_url.to_string()));
+            }
+            Event::Text(text) => {
+                let words: Vec<&str> = text.split_whitespace().collect();
+                for (at, word) in words
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, word)| word.contains("://"))
+                {
+                    let address = word.trim_matches(['(', ')', '.', ',', ';']);
+                    found.push((words[at.saturating_sub(8)..at].join(" "), address.into()));
+                }
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 fn log(reader: &mut Reader, limit: Option<usize>, mut room: Room) -> String {

@@ -153,6 +153,18 @@ pub fn file_stem(name: &str) -> String {
     }
 }
 
+/// Like [`file_stem`], but a title that is too long ends after a whole word.
+pub fn title_stem(title: &str) -> String {
+    let (stem, is_cut) = (
+        file_stem(title),
+        without_forbidden(title).len() > MAX_NAME_BYTES,
+    );
+    match stem.rsplit_once(' ') {
+        Some((words, _)) if is_cut && words.len() > MAX_NAME_BYTES / 2 => format!("{words}…"),
+        _ => stem,
+    }
+}
+
 fn without_forbidden(name: &str) -> String {
     let mut safe = String::new();
     for c in name
@@ -265,5 +277,6 @@ mod tests {
             assert_eq!(file_stem(title), stem);
         }
         assert_eq!(file_stem(&"桥".repeat(100)).len(), 120);
+        assert!(title_stem(&"bridge ".repeat(20)).ends_with(" bridge…"));
     }
 }

@@ -32,7 +32,7 @@ use catena_notes::vault::{self, Vault};
 use catena_notes::wording::truncate;
 use catena_page::Page;
 use catena_page::citation::{Citation, SourceLink, is_linkable, link_target};
-use catena_page::names::file_stem;
+use catena_page::names::{file_stem, title_stem};
 use catena_page::record::Record;
 use catena_page::schema::Schema;
 use catena_page::source_file::{Standing, exact_path};
@@ -347,7 +347,7 @@ impl<'a> Wiki<'a> {
             // The suffix keeps the page from sharing a name with the source, or with a page on its subject.
             None => self.free_path(
                 &self.schema.layout.sources,
-                &format!("{} (source)", file_stem(&source.title)),
+                &format!("{} (source)", title_stem(&source.title)),
                 "page",
             ),
         }

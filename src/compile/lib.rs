@@ -67,6 +67,7 @@ pub async fn compile(
     // One source is queued too while its review waits, unless that would replace an interrupted batch.
     let is_queued =
         !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
+    select::commit_page_moves(&mut editor).await?;
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {

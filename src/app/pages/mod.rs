@@ -11,7 +11,7 @@ pub mod rename;
 pub mod revise;
 pub mod split;
 
-use catena_compile::select::tidy_path;
+use catena_compile::select::{follow_pages, tidy_path};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::one_line;
@@ -61,7 +61,8 @@ pub async fn declared<'a>(
     ))
 }
 
-/// An editor for moving text and links. It first sorts out what a merge has interleaved, since that can hide a link.
+/// An editor for moving text and links. It first sorts out what a merge has interleaved, since that can hide a link, and
+/// finds the pages that have moved, which their sources list under other paths.
 async fn editor<'a>(
     session: &'a Session,
     host: &'a dyn Host,
@@ -71,6 +72,7 @@ async fn editor<'a>(
     let mut editor = crate::adopt::editor(session, host, title, dry_run).await?;
     if editor.is_declared() {
         editor.tidy_merged();
+        follow_pages(&mut editor);
     }
     Ok(editor)
 }

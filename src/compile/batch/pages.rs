@@ -68,7 +68,7 @@ pub async fn changes(
         sources,
         &mut drafts,
         &mut parts,
-        routing::has_enough_passages,
+        &routing::has_enough_passages,
     );
 
     refuse_read_only(context.wiki, &drafts)?;
@@ -90,9 +90,14 @@ pub async fn changes(
         return Err(error);
     }
     retract::restore_orphans(&mut drafts);
+    retract::drop_waiting_labels(context.wiki, &mut drafts);
     collect_results(sources, &mut drafts, &mut parts);
-    leave_wanted(sources, &mut drafts, &mut parts, |draft| {
+    // However thin, a page must stay if a fact has moved to it, or if it leads to others.
+    let moved: BTreeSet<_> = drafts.iter().flat_map(Draft::given_up).collect();
+    leave_wanted(sources, &mut drafts, &mut parts, &|draft| {
         draft.claim_count() >= MIN_SENTENCES
+            || !draft.children.is_empty()
+            || !draft.page.passages().is_disjoint(&moved)
     });
 
     if !context.model.is_builtin() {
@@ -275,7 +280,7 @@ fn leave_wanted(
     sources: &[(&SourceTask, &Plan)],
     drafts: &mut Vec<Draft>,
     parts: &mut [SourcePart],
-    is_enough: fn(&Draft) -> bool,
+    is_enough: &dyn Fn(&Draft) -> bool,
 ) {
     drafts.retain(|draft| {
         // A child page was sent nothing: it holds what its parent gave up.

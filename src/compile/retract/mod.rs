@@ -143,6 +143,17 @@ pub fn restore_orphans(drafts: &mut [Draft]) {
     }
 }
 
+/// A heading stays while its source's new words may bear it out. Where none of them came to the page, it goes after all.
+pub fn drop_waiting_labels(wiki: &Wiki, drafts: &mut [Draft]) {
+    for draft in drafts.iter_mut().filter(|draft| !draft.is_derived()) {
+        let blocks = &draft.stripped.blocks;
+        if *blocks != draft.original.blocks && *blocks == draft.page.blocks {
+            headings::follow(wiki, &draft.path, &mut draft.page, &draft.original, "", "");
+            draft.stripped.blocks.clone_from(&draft.page.blocks);
+        }
+    }
+}
+
 /// Stages what else goes with a retracted source: its transcriptions, its maps, and its lines in generated reports.
 pub fn finish(editor: &mut Editor, task: &SourceTask, source_page: &str) {
     crate::transcribe::transcript::retract(editor, &task.path);

@@ -79,7 +79,7 @@ pub fn changes(edits: &[PageEdit]) -> Vec<Change> {
                     .map(|at| (page, state, at, &old.blocks[at])),
             );
         }
-        leaving.extend(&passages(edit.stripped) - &passages(edit.proposed));
+        leaving.extend(&edit.stripped.passages() - &edit.proposed.passages());
     }
 
     let mut groups: Vec<usize> = (0..blocks.len()).collect();
@@ -158,10 +158,6 @@ fn lacking(page: &Page, other: &Page) -> Vec<usize> {
         found.is_none() && page.blocks[*at].heading_level().is_none()
     };
     page.all().filter(is_lacking).collect()
-}
-
-pub fn passages(page: &Page) -> BTreeSet<PassageId> {
-    page.own_claims().flat_map(Claim::passages).collect()
 }
 
 /// Takes declined changes out of a page, which are all of its changes if `is_whole`. Returns the new claims that went,

@@ -13,7 +13,7 @@ use catena_store::change::diff;
 use catena_store::host::proposal::{ChangeKind, Evidence, PageProposal, ProposedChange};
 use catena_store::wiki::Wiki;
 
-use self::changes::{Change, PageEdit, passages};
+use self::changes::{Change, PageEdit};
 pub use crate::select::status::evidence;
 use crate::select::task::SourceTask;
 use crate::write::draft::Draft;
@@ -110,7 +110,7 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
         .map(|change| change.group)
         .collect();
     // A fact that was only to move to another page is not turned down by staying where it is.
-    let leaving = |draft: &Draft| &passages(&draft.original) - &passages(&draft.page);
+    let leaving = |draft: &Draft| &draft.original.passages() - &draft.page.passages();
     let moving: BTreeSet<_> = drafts.iter().flat_map(leaving).collect();
     let mut refused = Vec::new();
     for of_page in changes.chunk_by(|one, other| one.page == other.page) {
@@ -121,7 +121,7 @@ pub fn decline_in(drafts: &mut Vec<Draft>, declined: &[String]) -> Vec<Claim> {
             continue;
         }
         let draft = &mut drafts[of_page[0].page];
-        let known = &passages(&draft.original) | &moving;
+        let known = &draft.original.passages() | &moving;
         let claims = changes::revert(
             &mut draft.page,
             &draft.stripped,

@@ -137,6 +137,24 @@ impl Following {
         Ok(following)
     }
 
+    /// Keeps what decides which sources these paths mean. A path that has a record means that source, wherever its words
+    /// went, unless the words of another source stand there now.
+    pub(super) fn keep_for_retracting(&mut self, wiki: &Wiki, paths: &[String]) {
+        let is_named =
+            |followed: &Followed| followed.old.is_active() && paths.contains(&followed.new.source);
+        let has_taken_a_path = |followed: &Followed| {
+            let (from, to) = (&followed.old.source, &followed.new.source);
+            is_named(followed) && from != to && wiki.catalog.has_record_of(to)
+        };
+        if self.changes.values().any(has_taken_a_path) {
+            return;
+        }
+        self.changes.retain(|_, followed| {
+            let (from, to) = (&followed.old.source, &followed.new.source);
+            is_named(followed) && (from == to || !wiki.vault().contains(from))
+        });
+    }
+
     async fn of(
         wiki: &Wiki<'_>,
         sources: &Sources<'_>,

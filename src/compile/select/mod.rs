@@ -40,7 +40,7 @@ use crate::report::{CompileRequest, SourceOutcome, SourceReport};
 use files::could_be_source;
 pub use files::{SourceFilesRequest, known_sources, refusal, source_files, watched_files};
 use follow::Following;
-pub use moved_pages::{follow_pages, missing_pages};
+pub use moved_pages::{commit_page_moves, follow_pages, missing_pages};
 pub use state::{classify, classify_unread};
 use task::{SourceOptions, SourceTask};
 
@@ -308,12 +308,7 @@ impl Selection {
             .filter(|path| wiki.vault().contains(path) && refusal(wiki, path).is_none());
         let files: Vec<Item> = files.cloned().map(named).collect();
         let mut following = Following::find(wiki, host, sources, &files, &mut |_| {}).await?;
-        // A path that has a record means that source, wherever its words went.
-        following.changes.retain(|_, followed| {
-            let (from, to) = (&followed.old.source, &followed.new.source);
-            let has_moved = !wiki.vault().contains(from) && wiki.catalog.record_of(to).is_none();
-            followed.old.is_active() && paths.contains(to) && (from == to || has_moved)
-        });
+        following.keep_for_retracting(wiki, &paths);
         let assumed = following.assumed(wiki);
         let catalog = &assumed.as_ref().unwrap_or(wiki).catalog;
         let mut items: Vec<Item> = Vec::new();

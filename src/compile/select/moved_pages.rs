@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use catena_notes::error::Result;
 use catena_notes::markdown::escape::escape;
 use catena_notes::message;
 use catena_page::names::name_key;
@@ -11,8 +12,24 @@ use catena_store::wiki::catalog::{FORMER_NAMES, title_of};
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, provenance};
 
-/// Points the sources' lists at each page that has moved, and keeps its old name as an alias.
-pub fn follow_pages(editor: &mut Editor) {
+/// Follows the pages as a step of its own. Only then does it show whether one of them has also lost a source's work.
+pub async fn commit_page_moves(editor: &mut Editor<'_>) -> Result<()> {
+    if editor.catalog.missing_pages().next().is_none() {
+        return Ok(());
+    }
+    let stage = |editor: &mut Editor| {
+        if let Some(name) = follow_pages(editor).pop() {
+            let title = message!(title_follow_move, "Follow the move of {name}", name);
+            editor.changes.set_title(title);
+        }
+        Ok(())
+    };
+    editor.apply(stage).await
+}
+
+/// Points the sources' lists at each page that has moved, and keeps its old name as an alias. Returns those names.
+pub fn follow_pages(editor: &mut Editor) -> Vec<String> {
+    let mut followed = Vec::new();
     for old in editor.catalog.missing_pages().cloned().collect::<Vec<_>>() {
         let Some(new) = moved_to(editor, &old) else {
             continue;
@@ -49,13 +66,10 @@ pub fn follow_pages(editor: &mut Editor) {
                 }
             });
         }
-        editor.changes.set_title(message!(
-            title_follow_move,
-            "Follow the move of {name}",
-            name
-        ));
         editor.log("rename", &name, &[format!("Found at {}", escape(&new))]);
+        followed.push(name);
     }
+    followed
 }
 
 /// Where a missing page is now: at the page that holds a receipt of its, and that its sources do not list.

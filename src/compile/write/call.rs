@@ -174,7 +174,7 @@ impl<'a> Call<'a> {
 
     /// Parses the reply's pages. One that is unchanged gives no proposal.
     fn read(&mut self, replies: &[PageReply]) -> Vec<Proposal> {
-        let mut found: Vec<(usize, Option<String>, &PageReply)> = Vec::new();
+        let mut found: Vec<(usize, Option<String>, PageReply)> = Vec::new();
         for at in 0..self.assignments.len() {
             let draft = self.draft(at);
             let Some(reply) = replies.iter().find(|reply| reply.is_for(&draft.title)) else {
@@ -185,15 +185,16 @@ impl<'a> Call<'a> {
                 continue;
             };
             if !reply.is_unchanged() {
-                found.push((at, None, reply));
-                let children = replies
-                    .iter()
-                    .filter_map(|child| Some((self.child_path(at, child)?, child)));
-                found.extend(
-                    children
-                        .take(MAX_CHILDREN)
-                        .map(|(path, child)| (at, Some(path), child)),
-                );
+                let own = found.len();
+                found.push((at, None, reply.clone()));
+                for child in replies.iter().filter(|child| self.is_child(at, child)) {
+                    match self.child_path(at, child) {
+                        Some(path) if found.len() - own <= MAX_CHILDREN => {
+                            found.push((at, Some(path), child.clone()));
+                        }
+                        _ => found[own].2.take_back(child),
+                    }
+                }
             } else if draft.claim_count() == 0 && !draft.is_derived() {
                 self.refusals[at] = Some(empty_page());
             }
@@ -227,7 +228,7 @@ impl<'a> Call<'a> {
                 properties: kind
                     .filter(|_| child_path.is_none())
                     .map_or_else(Vec::new, |kind| {
-                        properties::read(kind, reply, &self.references)
+                        properties::read(kind, &reply, &self.references)
                     }),
                 child_path,
                 dropped: reply.dropped.clone(),
@@ -239,14 +240,17 @@ impl<'a> Call<'a> {
         proposals
     }
 
-    /// Where a page of the reply goes, if it is a child of this assignment's: a new page, or a child that it has already.
-    fn child_path(&self, assignment: usize, child: &PageReply) -> Option<String> {
-        let (wiki, draft) = (self.context.wiki, self.draft(assignment));
+    /// Whether a page of the reply is meant as a child of this assignment's.
+    fn is_child(&self, assignment: usize, child: &PageReply) -> bool {
+        let draft = self.draft(assignment);
         let can_have_children = !draft.is_derived() && draft.kind != SOURCE;
         let is_assigned = (0..self.assignments.len()).any(|at| child.is_for(&self.draft(at).title));
-        if !can_have_children || is_assigned || name_key(&child.parent) != name_key(&draft.title) {
-            return None;
-        }
+        can_have_children && !is_assigned && name_key(&child.parent) == name_key(&draft.title)
+    }
+
+    /// Where a child goes: to a new page, or to a child that its parent has already.
+    fn child_path(&self, assignment: usize, child: &PageReply) -> Option<String> {
+        let (wiki, draft) = (self.context.wiki, self.draft(assignment));
         if !child.title.contains(char::is_alphanumeric) || wiki.catalog.was_removed(&child.title) {
             return None;
         }

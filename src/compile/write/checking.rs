@@ -138,14 +138,11 @@ fn new_texts(call: &Call, proposal: &Proposal) -> Vec<(Target, Candidate)> {
         {
             continue;
         }
+        // A heading's section is the one that it ends.
+        let section = place.section.filter(|_| place.role != Place::Heading);
+        let above = section.into_iter().chain(place.labels.iter().copied());
         let mut lead = vec![proposal.title.clone()];
-        lead.extend(
-            place
-                .section
-                .into_iter()
-                .chain(place.labels.iter().copied())
-                .map(Claim::plain),
-        );
+        lead.extend(above.map(Claim::plain).filter(|label| !label.is_empty()));
         let mut candidate = candidate(call, claim, &lead.join(" > "));
         if !claim.is_cited() && place.asserts_nothing() {
             candidate = label(call, &claim.plain(), &all[position..]).under(&candidate.lead);

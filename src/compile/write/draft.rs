@@ -139,6 +139,11 @@ impl Draft {
             .collect()
     }
 
+    /// The passages that its writer has stopped citing. Their facts may have moved to another page.
+    pub fn given_up(&self) -> BTreeSet<PassageId> {
+        &self.stripped.passages() - &self.page.passages()
+    }
+
     /// Lets go of a page that stays as it is. A group of hundreds of sources would otherwise hold each popular page
     /// three times for every one of them.
     pub fn release_if_unchanged(&mut self) {

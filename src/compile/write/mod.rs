@@ -26,6 +26,7 @@ use std::collections::BTreeMap;
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
+use catena_page::retain;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_store::model;
 use futures_util::{StreamExt, stream};
@@ -252,8 +253,8 @@ impl Progress {
     }
 }
 
-/// Starts a child page, or adds to one that exists.
-fn add_child(context: &CompileContext, drafts: &mut Vec<Draft>, parent: usize, child: Child) {
+/// Starts a child page, or adds to one what it does not say yet.
+fn add_child(context: &CompileContext, drafts: &mut Vec<Draft>, parent: usize, mut child: Child) {
     let at = drafts
         .iter()
         .position(|draft| draft.path.to_lowercase() == child.path.to_lowercase());
@@ -270,6 +271,10 @@ fn add_child(context: &CompileContext, drafts: &mut Vec<Draft>, parent: usize, c
     });
     drafts[parent].children.push(child.path);
     let draft = &mut drafts[at];
+    let known = draft.page.claims();
+    retain(&mut child.blocks, &mut |claim| {
+        !claim.is_cited() || !known.iter().any(|old| checking::is_same(old, claim))
+    });
     let end = draft.page.blocks.len();
     draft.page.replace(end..end, child.blocks);
 }

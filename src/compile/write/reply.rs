@@ -6,7 +6,7 @@ use catena_page::names::name_key;
 
 use crate::evidence::passages::number_ranges;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageReply {
     pub title: String,
     pub description: String,
@@ -30,6 +30,14 @@ impl PageReply {
 
     pub fn is_for(&self, title: &str) -> bool {
         name_key(&self.title) == name_key(&bare_title(title))
+    }
+
+    /// Keeps the text of a child that cannot have a page of its own.
+    pub fn take_back(&mut self, child: &Self) {
+        if !child.body.starts_with('#') {
+            self.body.extend(["\n## ", &child.title, "\n"]);
+        }
+        self.body.extend(["\n", &child.body]);
     }
 
     /// Takes a line from above the text, and says whether it was one.

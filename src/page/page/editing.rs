@@ -87,6 +87,11 @@ impl Page {
         retain(&mut self.blocks, &mut |_| verdicts.next().unwrap_or(true));
     }
 
+    /// The passages that the compiler's claims cite.
+    pub fn passages(&self) -> BTreeSet<PassageId> {
+        self.own_claims().flat_map(Claim::passages).collect()
+    }
+
     /// The passages of claims that the person deleted, edited or declined, unless a claim of the compiler's still cites
     /// them. They are not written into the wiki again.
     pub fn removed_passages(&self) -> BTreeSet<PassageId> {

@@ -68,12 +68,12 @@ fn are_rivals(one: &Placed, other: &Placed) -> bool {
     let is_statement = |at: &Placed| {
         matches!(at.role, Role::Sentence | Role::Item)
             && !at.is_disputed
-            && !at.claim.superseded
             && !at.claim.is_persons()
             && at.claim.basis == Basis::Stated
     };
     is_statement(one)
         && is_statement(other)
+        && one.claim.superseded == other.claim.superseded
         && one.claim.shares_evidence(other.claim)
         && (one.section.is_none() == other.section.is_none()
             || one.claim.plain() == other.claim.plain())

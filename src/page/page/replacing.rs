@@ -77,11 +77,10 @@ impl Page {
         let fault = |at: &Placed| {
             let text = at.claim.plain();
             let is_old = |same: &&Claim| same.passages().eq(at.claim.passages());
-            let kind = if at.claim.is_persons()
-                || old.get(&text).is_some_and(|same| same.iter().any(is_old))
-            {
+            let stood_here = || old.get(&text).is_some_and(|same| same.iter().any(is_old));
+            let kind = if at.claim.is_persons() {
                 return None;
-            } else if self.was_removed(at) {
+            } else if self.was_removed(at) && !stood_here() {
                 ProblemKind::Removed
             } else if !at.claim.is_cited() && !at.asserts_nothing() {
                 ProblemKind::Uncited

@@ -3,9 +3,7 @@
 /// Renumbers footnotes, straightens quotes, changes bullets and emphasis, and wraps long lines.
 pub fn format(page: &str) -> String {
     let (_, body_start) = catena_notes::markdown::properties::split(page);
-    let mut body = page[body_start..]
-        .replace(['“', '”'], "\"")
-        .replace('’', "'")
+    let mut body = straightened(&page[body_start..])
         .replace("> - *", "> * _")
         .replace(":* ", ":_ ");
     let mut labels: Vec<String> = Vec::new();
@@ -29,6 +27,20 @@ pub fn format(page: &str) -> String {
     };
     let body: String = body.replace('\u{1}', "^").lines().map(line).collect();
     format!("{}{body}", &page[..body_start])
+}
+
+/// A link's target keeps its quotation marks, since they are part of a file's name.
+fn straightened(text: &str) -> String {
+    let (mut result, mut in_target) = (String::new(), false);
+    for c in text.chars() {
+        in_target = (in_target || result.ends_with("[[")) && !"|]\n".contains(c);
+        result.push(match c {
+            '“' | '”' if !in_target => '"',
+            '’' if !in_target => '\'',
+            _ => c,
+        });
+    }
+    result
 }
 
 /// Breaks a line once, before a word and outside any link.

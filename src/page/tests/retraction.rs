@@ -88,6 +88,16 @@ fn what_a_merge_interleaves_is_sorted_out() {
 }
 
 #[test]
+fn a_struck_claim_that_only_one_device_linked_stands_once_after_a_merge() {
+    let mut page = parse(&both(
+        &written("~~Tana is red.~~[1] It is blue.[2]"),
+        &written("~~[[Tana]] is red.~~[1] It is blue.[2]"),
+    ));
+    page.drop_doubles();
+    assert_eq!(body(&page), "~~Tana is red.~~[1] It is blue.[2]");
+}
+
+#[test]
 fn a_claim_that_a_merge_brings_back_is_still_the_compilers() {
     let old = written("One.[1] Two.[50]");
     let line = old.lines().find(|line| line.starts_with("One.")).unwrap();

@@ -127,6 +127,15 @@ fn what_the_person_deleted_stays_out() {
 }
 
 #[test]
+fn the_words_of_an_old_label_do_not_pass_as_an_uncited_sentence() {
+    let page = rewritten(
+        &written("**Safe to cross**\n\nIt is red.[1]"),
+        "It is red.[1] Safe to cross",
+    );
+    assert_eq!(body(&page), "It is red.[1]");
+}
+
+#[test]
 fn a_settled_dispute_and_an_edited_table_are_fixed() {
     let mut page = parse(&edit(&written(BRIDGE), "300 m", "301 m"));
     page.blocks

@@ -46,6 +46,21 @@ fn a_heading_goes_with_the_source_that_it_rested_on() {
 }
 
 #[test]
+fn a_heading_goes_if_its_sources_new_words_go_to_another_page() {
+    let (vault, _) = sharing("Collapse");
+    vault
+        .host
+        .put("raw/C.md", "The River had a collapse in 2031.");
+    vault.model(|request| says(faithful(request, SUBJECTS)));
+    vault.compile(&[]);
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("## Details\n\nThe Bridge has a ferry"),
+        "{page}"
+    );
+}
+
+#[test]
 fn a_heading_follows_a_correction_and_a_persons_own_stays() {
     let (vault, _) = sharing("Collapse");
     vault.replace(BRIDGE, "in 2031.[", "in 2031, sadly.[");

@@ -190,6 +190,18 @@ fn two_sources_swap_their_names_at_no_cost() {
 }
 
 #[test]
+fn retracting_a_file_right_after_a_swap_takes_out_the_words_that_it_has_now() {
+    let vault = compiled();
+    let [one, other] = ["raw/A.md", "raw/B.md"].map(|path| vault.text(path));
+    vault.host.put("raw/A.md", other);
+    vault.host.put("raw/B.md", one);
+    vault.retract("raw/A.md");
+    let wiki = vault.wiki();
+    assert!(wiki.contains("657") && !wiki.contains("painted"), "{wiki}");
+    check(&vault);
+}
+
+#[test]
 fn files_that_differ_only_in_case_or_in_encoded_accents_are_two_sources() {
     for (one, other) in [
         ("raw/a.md", "raw/A.md"),

@@ -27,6 +27,30 @@ fn a_moved_page_keeps_growing() {
 }
 
 #[test]
+fn a_page_that_moved_and_lost_a_sources_work_is_mended_by_one_compile() {
+    let vault = compiled();
+    let old = vault.text(BRIDGE);
+    vault.host.put("raw/C.md", "The Bridge has a toll.");
+    vault.compile(&[]);
+    vault.host.remove(BRIDGE);
+    vault.host.put(MOVED, old);
+    vault.compile(&[]);
+    assert!(vault.text(MOVED).contains("has a toll"), "{}", vault.wiki());
+}
+
+#[test]
+fn splitting_a_page_that_has_just_moved_leaves_no_work_missing() {
+    let vault = two_sources();
+    vault.compile(&["raw/A.md"]);
+    vault.compile(&["raw/B.md"]);
+    vault.rename(BRIDGE, MOVED);
+    let request = json!({"page": MOVED, "heading": "Facts", "name": "Looks"});
+    vault.run("split_page", request);
+    assert_eq!(vault.compile(&[])["changed"], json!([]));
+    assert_eq!(statuses(&vault.status()), ["compiled"; 2]);
+}
+
+#[test]
 fn a_deleted_page_is_named_in_a_warning_and_not_taken_for_one_that_shares_its_passages() {
     let vault = compiled();
     let bridge = vault.text(BRIDGE);

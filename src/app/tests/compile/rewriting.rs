@@ -1,6 +1,7 @@
 //! What a writer may do to a page that exists, and what the core holds it to.
 
 use super::*;
+use crate::testing::models::number;
 
 fn first_source() -> Fixture {
     let vault = two_sources();
@@ -134,6 +135,62 @@ fn a_page_gives_a_section_to_a_child_page() {
     be_faithful(&vault);
     vault.retract("raw/A.md");
     assert!(vault.host.get(child).is_none() && !vault.wiki().contains("657"));
+}
+
+#[test]
+fn a_child_page_is_not_given_what_it_says_already() {
+    let child = "=== Bridge history\nParent: Bridge\n\nThe Bridge opened in 2020.«opened»";
+    let vault = first_source();
+    vault.model(writing(format!(
+        "«all»\n\n{child} The Bridge cost 657 million.«657»"
+    )));
+    vault.compile(&["raw/B.md"]);
+    vault.host.put("raw/C.md", "The Bridge has a toll.");
+    vault.model(writing(format!(
+        "«old»\n\n{child} The Bridge has a toll.«toll»"
+    )));
+    vault.compile(&[]);
+    let text = prose(&vault, "wiki/entities/Bridge history.md");
+    assert!(
+        text.contains("toll") && text.matches("opened").count() == 1,
+        "{text}"
+    );
+}
+
+#[test]
+fn text_for_a_child_whose_name_is_taken_stays_on_the_page() {
+    let vault = first_source();
+    let taken = "wiki/entities/Looks.md";
+    vault.host.put(taken, "---\ntype: entity\n---\nMine.\n");
+    vault.model(writing(
+        "«old»\n\n=== Looks\nParent: Bridge\n\nThe Bridge is painted red.«painted»",
+    ));
+    vault.compile(&["raw/B.md"]);
+    assert!(prose(&vault, BRIDGE).ends_with("## Looks\n\nThe Bridge is painted red."));
+    assert_eq!(prose(&vault, taken), "Mine.");
+}
+
+#[test]
+fn a_new_page_is_kept_however_thin_if_a_fact_has_moved_to_it() {
+    let vault = Fixture::new(
+        "=== raw/A.md\nThe Bridge is old. The Bridge is long. The Bridge spans the River.\n\
+        === raw/B.md\nThe Bridge is red. The River is wide.",
+        SUBJECTS,
+    );
+    vault.compile(&["raw/A.md"]);
+    vault.model(|request| {
+        if request.task != "write" {
+            return says(faithful(request, SUBJECTS));
+        }
+        let [old, long, red, spans] = ["old", "long", "red", "spans"].map(|words| number(request, words));
+        says(format!(
+            "=== Bridge\nThe Bridge is old.[{old}] The Bridge is long.[{long}] The Bridge is red.[{red}]\n\n\
+            === River\nThe Bridge spans the River.[{spans}]\n\n=== B (source)\nThe Bridge is red.[{red}]"
+        ))
+    });
+    vault.compile(&["raw/B.md"]);
+    assert!(!prose(&vault, BRIDGE).contains("spans"));
+    assert!(prose(&vault, RIVER).contains("spans the River"));
 }
 
 #[test]

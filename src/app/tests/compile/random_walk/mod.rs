@@ -1,10 +1,12 @@
 //! Random sequences of what people, formatters, other devices and a sometimes hostile model do, with the promises checked
-//! after each step. `CATENA_SEEDS=500..900` walks other seeds than the usual few.
+//! after each step. `CATENA_SEEDS=500..900` walks other seeds than the usual few, and `CATENA_TRACE=1` prints each
+//! reply and each change to a file.
 
 mod commands;
 mod devices;
 mod pages;
 mod sources;
+mod trace;
 mod writer;
 
 use std::cell::{Cell, RefCell};
@@ -18,6 +20,7 @@ use catena_store::host::Host;
 use super::*;
 use crate::testing::CacheMode;
 use crate::testing::models::{hostile, says};
+use trace::Trace;
 use writer::restless;
 
 const NAMES: &[&str] = &["Bridge", "River", "Ferry", "Town"];
@@ -80,6 +83,7 @@ struct Walk {
     gone: Vec<String>,
     /// Facts that a page has had both in a heading and below one.
     headed: Vec<(String, String)>,
+    trace: Trace,
 }
 
 #[test]
@@ -105,6 +109,8 @@ fn the_promises_hold_after_every_step() {
                     walk.vault.host.caches.mode.set(mode);
                 }
                 action(&mut walk);
+                walk.trace
+                    .changes(&walk.vault, &format_args!("end of: {name}"));
                 if tries_caches {
                     walk.vault.assert_caches_change_nothing();
                 }
@@ -147,11 +153,13 @@ impl Walk {
         );
         vault.model(move |request| {
             let (reply, mut random) = (restless(request), moods.borrow_mut());
-            if may_misbehave.get() && random.usize(..4) == 0 {
+            let reply = if may_misbehave.get() && random.usize(..4) == 0 {
                 hostile(reply, &mut random)
             } else {
                 says(reply)
-            }
+            };
+            trace::reply(request, &reply);
+            reply
         });
         vault.configure(json!({"concurrency": 1 + seed % 3}));
         Self {
@@ -164,6 +172,7 @@ impl Walk {
             deleted: Vec::new(),
             gone: Vec::new(),
             headed: Vec::new(),
+            trace: Trace::default(),
         }
     }
 
@@ -178,7 +187,10 @@ impl Walk {
             Vec::from_iter(files.map(|(path, (_, written))| (path.clone(), *written)))
         };
         let before = outside();
-        let result = self.vault.call(operation, request);
+        self.trace.changes(&self.vault, &"by hand");
+        let result = self.vault.call(operation, request.clone());
+        let outcome = format_args!("{operation} {request}: {result:?}");
+        self.trace.changes(&self.vault, &outcome);
         assert_eq!(outside(), before);
         let calls = self.vault.calls();
         assert!(
@@ -254,9 +266,8 @@ impl Walk {
     }
 
     fn check(&mut self) {
-        // The formatter straightens quotation marks even in a link's target.
         assert_promises(&self.vault, &|target| {
-            target.contains('"') || self.gone.iter().any(|gone| gone == target)
+            self.gone.iter().any(|gone| gone == target)
         });
         let pages = self.pages();
         for text in &self.theirs {

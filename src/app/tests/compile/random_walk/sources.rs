@@ -61,7 +61,10 @@ impl Walk {
         );
         self.vault.replace(&source, &old, &new);
         self.settle();
-        self.assert_unquoted(&|quote| quote.contains(&old));
+        // A source that was both moved and edited is missing, and stays quoted until the person retracts it.
+        if !statuses(&self.vault.status()).contains(&"missing") {
+            self.assert_unquoted(&|quote| quote.contains(&old));
+        }
     }
 
     /// A move costs nothing, inside the source folder or out of it.

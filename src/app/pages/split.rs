@@ -1,6 +1,6 @@
 //! Moves a section to a page of its own, and leaves a link under its heading.
 
-use catena_compile::write::draft::PARENT;
+use catena_compile::write::draft::{PARENT, POINTER};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Parsed, heading_key};
@@ -199,7 +199,7 @@ pub async fn split(
     page.move_blocks(at + 1..page.section(at).end, &mut part);
     // It gets receipts of its own, from the sources that it cites.
     part.taken.clear();
-    let text = format!("→ {}", link_to(&new, title(&new)));
+    let text = format!("{POINTER}{}", link_to(&new, title(&new)));
     // Where the compiler's text moves, the link is the compiler's too, and goes if a retraction empties the new page.
     let link = if part.own_claims().next().is_some() {
         part.set_links(PARENT, std::slice::from_ref(&old));

@@ -24,7 +24,7 @@ use crate::evidence::quote::{Quote, relevance};
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::relinking;
 use crate::select::task::SourceTask;
-use crate::write::draft::{Draft, PARENT, linked_pages};
+use crate::write::draft::{Draft, PARENT, POINTER, linked_pages};
 use crate::write::drafts::Drafts;
 
 const MAX_BACKFILL_SOURCES: usize = 6;
@@ -95,6 +95,7 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
         }
         if !gone.is_empty() {
             parents.extend(linked_pages(wiki, &draft.page, PARENT, &path));
+            parents.extend(pointing_to(wiki, &path));
         }
         if let (Some(source), Some(positions)) = (&task.source, task.resend.get(&path)) {
             draft.offer(Quote::best_of(wiki, source, positions, MAX_RESENT));
@@ -118,6 +119,17 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
     for warning in warnings {
         drafts.warnings.warn(warning);
     }
+}
+
+/// The pages that link to this one and have what a split leaves behind. After a merge, no `parent` names them.
+fn pointing_to(wiki: &Wiki, path: &str) -> Vec<String> {
+    let vault = wiki.vault();
+    let has_pointer = |from: &&str| {
+        let text = vault.text(from);
+        text.is_some_and(|text| text.lines().any(|line| line.starts_with(POINTER)))
+    };
+    let linking = vault.backlinks(path).into_iter();
+    linking.filter(has_pointer).map(String::from).collect()
 }
 
 /// Puts back, in their own words, the quotes that shared a sentence with a lost one and that no page has taken up again.

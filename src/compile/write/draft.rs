@@ -16,6 +16,8 @@ use crate::evidence::quote::Quote;
 
 /// The property in which a child page names the page that it came from.
 pub const PARENT: &str = "parent";
+/// Starts the line that links to a section which was split off.
+pub const POINTER: &str = "→ ";
 
 #[derive(Default)]
 pub struct Draft {

@@ -9,7 +9,9 @@ use catena_notes::search::{content_terms, terms};
 use catena_notes::wording::truncate;
 use catena_notes::{message, order};
 use catena_page::schema::{OVERVIEW, SOURCE};
-use catena_page::{Basis, Block, Claim, Kind, Owner, Placed, Role as Place, claims, placed};
+use catena_page::{
+    Basis, Block, Citation, Claim, Kind, Owner, Placed, Role as Place, claims, placed,
+};
 
 use super::call::{Call, Proposal, empty_page};
 use super::checking::{is_same, splice};
@@ -190,23 +192,29 @@ async fn find_missing<'a>(call: &Call<'a>, proposals: &[Proposal]) -> Result<Vec
 /// no judge, and a lenient one would let it pass.
 fn has_lost_a_quote(old: &Claim, new: &[Placed], successors: &[String]) -> bool {
     let words = |text: &str| BTreeSet::from_iter(content_terms(text));
-    let (mut orphaned, mut accounted) = (BTreeSet::new(), BTreeSet::new());
-    for citation in &old.citations {
-        let is_cited = new.iter().any(|new| {
+    let is_cited = |citation: &&Citation| {
+        new.iter().any(|new| {
             let mut passages = new
                 .claim
                 .passages()
                 .chain(new.claim.support.iter().copied());
             passages.any(|id| citation.passages().any(|own| own == id))
-        });
-        if is_cited {
-            accounted.extend(words(&citation.quote));
-        } else {
-            orphaned.extend(words(&citation.quote));
-        }
-    }
-    let only_its = &(&orphaned - &accounted) & &words(&old.plain());
-    !only_its.is_empty() && only_its.is_disjoint(&words(&successors.join("\n")))
+        })
+    };
+    let (cited, orphaned): (Vec<&Citation>, Vec<&Citation>) =
+        old.citations.iter().partition(is_cited);
+    let accounted: BTreeSet<String> = cited
+        .iter()
+        .flat_map(|citation| words(&citation.quote))
+        .collect();
+    let (said, still_said) = (
+        &words(&old.plain()) - &accounted,
+        words(&successors.join("\n")),
+    );
+    orphaned.iter().any(|citation| {
+        let only_its = &words(&citation.quote) & &said;
+        !only_its.is_empty() && only_its.is_disjoint(&still_said)
+    })
 }
 
 fn is_declared(call: &Call, proposal: &Proposal, claim: &Claim) -> bool {

@@ -119,6 +119,16 @@ fn a_typed_property_goes_with_its_source_after_a_merge_and_with_a_side_that_lose
 }
 
 #[test]
+fn the_heading_of_a_section_that_was_split_off_and_merged_elsewhere_goes_with_its_source() {
+    let vault = with_fraud(&format!("«old»\n\n## Zorblax\n{}«Zorblax»", &FRAUD[..46]));
+    let split = json!({"page": "Bridge", "heading": "Zorblax", "name": "Builders"});
+    vault.run("split_page", split);
+    vault.run("merge_pages", json!({"page": "Builders", "into": "River"}));
+    retract_without_a_model(&vault);
+    assert!(!vault.text(BRIDGE).contains("Zorblax"));
+}
+
+#[test]
 fn the_heading_that_a_split_leaves_behind_goes_with_its_source() {
     for more in ["", " The Bridge sways in storms.«sways»"] {
         let vault = with_fraud(&format!(

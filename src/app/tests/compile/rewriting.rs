@@ -88,6 +88,25 @@ fn a_fact_that_a_rewrite_loses_is_put_back_unless_it_is_declared() {
 }
 
 #[test]
+fn one_lost_fact_of_a_joined_sentence_is_put_back_though_another_is_still_said() {
+    let vault = two_sources();
+    let spans = "The Bridge spans the River";
+    vault.model(writing(format!(
+        "{spans}, opened in 2020 and cost a lot.«spans»«opened»«657» The Bridge is a bridge.«spans»"
+    )));
+    vault.compile(&["raw/A.md"]);
+    vault.model(writing(format!(
+        "{spans} and cost a lot.«spans» It is painted red.«painted»"
+    )));
+    vault.compile(&["raw/B.md"]);
+    assert!(
+        prose(&vault, BRIDGE).contains("opened in 2020"),
+        "{}",
+        vault.text(BRIDGE)
+    );
+}
+
+#[test]
 fn a_rewrite_that_guts_a_page_is_refused_even_if_it_says_so() {
     let piers: String = (1..=8)
         .map(|pier| format!("The Bridge has pier {pier}.\n\n"))

@@ -79,6 +79,8 @@ struct Walk {
     theirs: Vec<String>,
     /// By page, the facts that a person deleted there.
     deleted: Vec<(String, String)>,
+    /// The text of each source that was retracted.
+    retracted: String,
     /// Link targets that a person took away.
     gone: Vec<String>,
     /// Facts that a page has had both in a heading and below one.
@@ -170,6 +172,7 @@ impl Walk {
             count: 0,
             theirs: Vec::new(),
             deleted: Vec::new(),
+            retracted: String::new(),
             gone: Vec::new(),
             headed: Vec::new(),
             trace: Trace::default(),
@@ -279,11 +282,14 @@ impl Walk {
         for (path, text) in &pages {
             let (headings, rest): (Vec<&str>, Vec<&str>) =
                 text.lines().partition(|line| line.starts_with("## "));
-            for fact in headings.iter().flat_map(|line| facts(line)) {
+            let is_ours = |line: &&&str| self.theirs.iter().all(|theirs| !line.contains(theirs));
+            for fact in headings.iter().filter(is_ours).flat_map(|line| facts(line)) {
                 let headed = (path.clone(), fact.to_owned());
                 if rest.concat().contains(fact) {
                     self.headed.push(headed);
-                } else if !self.deleted.contains(&headed) && !self.quoted_facts().contains(fact) {
+                } else if self.deleted.iter().all(|(_, deleted)| deleted != fact)
+                    && !self.quoted_facts().contains(fact)
+                {
                     assert!(
                         !self.headed.contains(&headed),
                         "a heading of {path} outlived {fact}:\n{text}"

@@ -59,6 +59,10 @@ impl Walk {
             &format!("{} to", self.random.choice([',', ';', '+', 'y']).unwrap()),
             1,
         );
+        // Half of a very short source is enough to make it another text, which a retraction does not hold back.
+        if self.retracted.contains(&old) {
+            self.deleted.retain(|(_, fact)| !old.contains(fact));
+        }
         self.vault.replace(&source, &old, &new);
         self.settle();
         // A source that was both moved and edited is missing, and stays quoted until the person retracts it.
@@ -129,6 +133,7 @@ impl Walk {
         let (report, _) = self.run("retract", json!({"paths": [source]}));
         if report["sources"][0]["status"] == "retracted" {
             let text = self.vault.text(&source);
+            self.retracted += &text;
             self.assert_unquoted(&|quote| {
                 facts(&text).any(|fact| facts(quote).any(|quoted| quoted == fact))
             });

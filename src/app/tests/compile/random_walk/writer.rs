@@ -5,6 +5,9 @@ use super::*;
 
 /// The same request always gets the same reply.
 pub(super) fn restless(request: &ModelRequest) -> Value {
+    if request.task == "judge" {
+        return lost_statements(&request.prompt);
+    }
     let reply = faithful(request, NAMES);
     let (Some(pages), "write") = (request.input["pages"].as_array(), request.task.as_str()) else {
         return reply;
@@ -24,6 +27,29 @@ pub(super) fn restless(request: &ModelRequest) -> Value {
         format!("=== {title}\n{text}\n\n")
     };
     pages.iter().map(page).collect::<String>().into()
+}
+
+/// A judge that lets every new sentence pass, and notices only an old one whose fact is in none of its successors. Here
+/// all sentences are worded alike, so the core cannot always tell.
+fn lost_statements(prompt: &str) -> Value {
+    let (mut quotes, mut lost) = (BTreeMap::new(), Vec::new());
+    for (number, question) in (1..).zip(prompt.split("\nSentence ")) {
+        let mut successors = String::new();
+        for line in question.lines() {
+            if let Some(quote) = line.strip_prefix("  Quote ") {
+                let label = quote.split([':', ',', ' ']).next();
+                successors += *quotes.entry(label).or_insert(quote);
+            }
+        }
+        let old = question
+            .lines()
+            .next()
+            .and_then(|line| line.split_once(" (old): "));
+        if old.is_some_and(|(_, text)| facts(text).any(|fact| !successors.contains(fact))) {
+            lost.push(json!({"sentence": number, "reason": "Its fact is gone."}));
+        }
+    }
+    json!({"unsupported": lost})
 }
 
 /// Names a new section after its first fact.

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ModelReply, ModelRequest } from "../../pkg/catena";
-import { scriptedReply, textOf } from "../../tests/support/scripted-model.mts";
+import { scriptedReply, takeScriptedInput, textOf } from "../../tests/support/scripted-model.mts";
 import { type Row, dataSet, median, milliseconds } from "../suite.mts";
 import { type Compiling, compilingVault } from "./vault.mts";
 
@@ -34,6 +34,7 @@ export async function run(): Promise<Row[]> {
 async function metered(context?: number, notes: [string, string][] = []): Promise<Metered> {
   let requests: ModelRequest[] = [];
   const complete = (request: ModelRequest): Promise<ModelReply> => {
+    takeScriptedInput(request);
     requests.push(request);
     return Promise.resolve({
       text: textOf(scriptedReply(request, SUBJECTS)),

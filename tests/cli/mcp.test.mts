@@ -7,8 +7,8 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { CLI, STATE, temporaryVault } from "../support/cli.mts";
 import { GIT_ENV, repository } from "../support/git.mts";
-import { startModelServer, takeScriptedInput } from "../support/model-server.mts";
-import { scriptedReply } from "../support/scripted-model.mts";
+import { startModelServer } from "../support/model-server.mts";
+import { scriptedReply, takeScriptedInput } from "../support/scripted-model.mts";
 import { assertValidWiki } from "../support/valid-wiki.mts";
 import { AUDIT, BRIDGE, REPORT } from "./harness.mts";
 

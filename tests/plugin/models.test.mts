@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PLUGIN_FOLDER, openObsidian, skip } from "../obsidian/index.mts";
-import { takeScriptedInput } from "../support/model-server.mts";
+import { takeScriptedInput } from "../support/scripted-model.mts";
 import { AUDIT, BRIDGE, REPORT, SOURCES, gated, openWiki, script } from "./setup.mts";
 import { PROGRAM_PATH, lendProgram } from "./stand-in-program.mts";
 

@@ -81,9 +81,10 @@ fn join_into_first_paragraph(
 ) -> bool {
     let first = text.split("\n\n").next().unwrap_or_default();
     let is_plain_prose = first.starts_with(char::is_alphanumeric) && !first.contains(['{', '~']);
+    let is_short = first.matches(".[").count() < 4 && first.len() < 1000;
     let Some(end) = first
         .rfind(".[")
-        .filter(|_| is_plain_prose && first.matches(".[").count() < 4 && first.ends_with(']'))
+        .filter(|_| is_plain_prose && is_short && first.ends_with(']'))
     else {
         return false;
     };

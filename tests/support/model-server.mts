@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as bodyOf } from "node:stream/consumers";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { takeScriptedInput } from "./scripted-model.mts";
 import { FORMATS, listing } from "./wire-formats.mts";
 
 export interface ModelCall {
@@ -118,14 +119,6 @@ export async function startModelServer(
       await new Promise((resolve) => server.close(resolve));
     },
   };
-}
-
-/** The core sends it as one more line of the instructions, which every wire format has. */
-export function takeScriptedInput(call: ModelCall) {
-  call.system = call.system?.replace(/\nScripted input: ([^\n]*)/, (_, json) => {
-    Object.assign(call, JSON.parse(json));
-    return "";
-  });
 }
 
 function sendWhole(response, { status, body = "", headers = {} }) {

@@ -39,6 +39,14 @@ function buildProgram(): string {
   return kept;
 }
 
+/** The core sends it as one more line of the instructions, which every wire format has. */
+export function takeScriptedInput(call: Call): void {
+  call.system = call.system?.replace(/\nScripted input: ([^\n]*)/, (_, json: string) => {
+    Object.assign(call, JSON.parse(json));
+    return "";
+  });
+}
+
 /** The text of each passage that a call shows, by its number. */
 export function passagesOf(call: Call | string): Map<number, string> {
   if (typeof call !== "string" && call.input) {

@@ -6,9 +6,14 @@ use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::settings::{ModelChoice, Settings};
 use erased_serde::Serialize;
+use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 
-/// Makes `perform`, and the TypeScript interface that types it, from one list.
+/// Boxed, so that each operation stays a function of its own. Inlined they are one of 280 KB, which a JavaScript engine
+/// takes most of a second and 80 MB to optimise.
+type Running<'a> = LocalBoxFuture<'a, Result<Box<dyn Serialize>>>;
+
+/// Makes `start`, and the TypeScript interface that types it, from one list.
 macro_rules! operations {
     ($($name:ident($request:ident) -> $result:literal = $function:path;)*) => {
         pub const TYPESCRIPT: &str = concat!(
@@ -17,19 +22,30 @@ macro_rules! operations {
             "}",
         );
 
-        /// Runs an operation. Its result can be serialised into any form.
-        pub async fn perform(session: &Session, host: &dyn Host, name: &str, request: Value) -> Result<Box<dyn Serialize>> {
-            let result: Box<dyn Serialize> = match name {
+        fn start<'a>(session: &'a Session, host: &'a dyn Host, name: &str, request: Value) -> Result<Running<'a>> {
+            match name {
                 $(stringify!($name) => {
                     let request: $request = serde_json::from_value(request).map_err(|cause| bad_request(name, &cause))?;
-                    Box::new(Box::pin($function(session, host, request)).await?)
+                    Ok(Box::pin(async move {
+                        Ok(Box::new($function(session, host, request).await?) as Box<dyn Serialize>)
+                    }))
                 })*
-                _ => return Err(Error::new(ErrorCode::Usage, message!(no_such_operation, "There is no operation called {name}.", name))),
-            };
-            catena_store::session::refresh::keep_memos(session, host).await;
-            Ok(result)
+                _ => Err(Error::new(ErrorCode::Usage, message!(no_such_operation, "There is no operation called {name}.", name))),
+            }
         }
     };
+}
+
+/// Runs an operation. Its result can be serialised into any form.
+pub async fn perform(
+    session: &Session,
+    host: &dyn Host,
+    name: &str,
+    request: Value,
+) -> Result<Box<dyn Serialize>> {
+    let result = start(session, host, name, request)?.await?;
+    catena_store::session::refresh::keep_memos(session, host).await;
+    Ok(result)
 }
 
 use catena_compile::report::{CompileRequest, RetractRequest};

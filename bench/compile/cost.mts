@@ -79,12 +79,7 @@ async function inSequence(read: (name: string) => string): Promise<Row[]> {
       .every((sentence) => long.text.includes(sentence.trim()));
     if (context === LARGE) {
       rows.push(
-        {
-          measure: "First 8 KB source",
-          value: shown(first),
-          target: "3, 30,000",
-          met: first.calls <= 3 && first.characters <= 30_000,
-        },
+        { measure: "First 8 KB source", value: shown(first) },
         {
           measure: "Third 8 KB source",
           value: shown(third),

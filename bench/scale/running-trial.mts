@@ -31,7 +31,7 @@ for (const [name, note] of JSON.parse(notes) as [string, string][]) {
   await time("Compiling a source", () => call("compile", { paths: [`raw/${name}`] }));
   await time("A question", () => call("ask", { question: "How does obesity affect insulin resistance?" }));
   const home = (): Promise<unknown> =>
-    Promise.all([call("status", {}), call("spend", {}), call("lint", { remembered: true })]);
+    Promise.all([call("status", {}), call("spend", {}), call("lint", { remembered: true, counts_only: true })]);
   await home();
   const text = Buffer.from(files.get(page)?.bytes ?? []).toString();
   put(page, Buffer.from(text.replace("\n---\n", `\n---\nRemark ${clock}.\n\n`)));

@@ -13,7 +13,7 @@ import { ruleText } from "../strings/from-core";
 import { evidenceList } from "../ui/changes";
 import { badge, button, disclosure, emptyState, hint, pagedList } from "../ui/elements";
 import { redraw } from "../ui/redraw";
-import { SEVERITY_TONES, countsBySeverity } from "../ui/findings";
+import { SEVERITY_TONES } from "../ui/findings";
 import { fileLink } from "../ui/links";
 import { HEALTH, HOME, openView } from "./open";
 import { keepFresh, loader, viewOf } from "./view";
@@ -44,7 +44,7 @@ export class HealthView extends viewOf(HEALTH) {
 
 function drawReport(catena: Catena, el: HTMLElement, report: LintReport): void {
   const { findings, dismissed, rules, pages } = report;
-  const { error, warning, info } = countsBySeverity(findings);
+  const { error, warning, info } = report.counts;
   const safe = findings.filter((finding) => finding.fix?.safe).length;
   el.createEl("h1", { text: t.health.title });
   if (findings.length > 0) hint(el, t.health.counts(error, warning, info, pages));

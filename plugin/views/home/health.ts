@@ -4,7 +4,7 @@ import type { LintReport, Severity } from "../../../pkg/catena";
 import { t } from "../../strings";
 import { badge, button, hint } from "../../ui/elements";
 import { redrawer } from "../../ui/redraw";
-import { SEVERITY_TONES, countsBySeverity } from "../../ui/findings";
+import { SEVERITY_TONES } from "../../ui/findings";
 import { HEALTH, openView } from "../open";
 import { loader } from "../view";
 import { heading, type Section } from "./section";
@@ -22,9 +22,9 @@ export const health: Section = (el, catena, view) => {
     if (counts.length === 0) hint(body, t.home.healthy);
     for (const [severity, count] of counts) badge(body, WORDS[severity](count), SEVERITY_TONES[severity]);
   });
-  const load = (): Promise<LintReport> => catena.core.call("lint", { remembered: true });
-  const show = ({ findings }: LintReport): void =>
-    draw((Object.entries(countsBySeverity(findings)) as [Severity, number][]).filter(([, count]) => count > 0));
+  const load = (): Promise<LintReport> => catena.core.call("lint", { remembered: true, counts_only: true });
+  const show = ({ counts }: LintReport): void =>
+    draw((Object.entries(counts) as [Severity, number][]).filter(([, count]) => count > 0));
   const refresh = loader(catena, state, load, show);
   state.empty();
   hint(state, t.home.checking);

@@ -26,7 +26,7 @@ use catena_notes::order;
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
-use report::{Finding, LintReport, LintRequest, RuleInfo};
+use report::{Finding, LintReport, LintRequest, RuleInfo, Severity};
 use rule::{Found, Levels};
 
 use crate::adopt;
@@ -45,7 +45,11 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
     };
     if !request.fix && request.accept.is_empty() {
         let found = check::all(&wiki, host, &levels, &memory).await?;
-        return Ok(finished(&wiki, found, &levels, report));
+        let mut report = finished(&wiki, found, &levels, report);
+        if request.counts_only {
+            (report.findings, report.dismissed) = Default::default();
+        }
+        return Ok(report);
     }
     drop(wiki);
     let mut editor = adopt::editor(
@@ -82,6 +86,13 @@ fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintRep
         })
         .collect();
     order::sort_by_key(&mut report.rules, |rule| rule.severity as usize);
+    for found in &open {
+        match found.finding.severity {
+            Severity::Error => report.counts.error += 1,
+            Severity::Warning => report.counts.warning += 1,
+            Severity::Info => report.counts.info += 1,
+        }
+    }
     let findings = |found: Vec<Found>| {
         found
             .into_iter()

@@ -25,6 +25,8 @@ pub struct LintRequest {
     pub remembered: bool,
     /// Nobody is watching, so a model runs only under a spending cap.
     pub scheduled: bool,
+    /// Leaves the findings themselves out of the report. A large wiki may have tens of thousands.
+    pub counts_only: bool,
     pub dry_run: bool,
 }
 
@@ -33,6 +35,8 @@ pub struct LintReport {
     /// By path and line. After fixes, those that remain.
     pub findings: Vec<Finding>,
     pub dismissed: Vec<Finding>,
+    /// How many findings there are of each severity, without the dismissed.
+    pub counts: SeverityCounts,
     /// The rules that have findings, the gravest first.
     pub rules: Vec<RuleInfo>,
     pub pages: usize,
@@ -48,6 +52,13 @@ pub struct LintReport {
     pub error: Option<Error>,
     #[serde(flatten)]
     pub changes: Changed,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+pub struct SeverityCounts {
+    pub error: usize,
+    pub warning: usize,
+    pub info: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -25,6 +25,17 @@ fn without_a_fix_it_writes_nothing_at_all() {
 }
 
 #[test]
+fn findings_can_be_counted_without_being_listed() {
+    let request = json!({"rules": ["dead-link"], "counts_only": true});
+    let report = Fixture::with(NOTES).run("lint", request);
+    assert_eq!(
+        report["counts"],
+        json!({"error": 2, "warning": 0, "info": 0})
+    );
+    assert_eq!(report["findings"], json!([]));
+}
+
+#[test]
 fn a_fix_in_plain_notes_adds_no_file_and_can_be_previewed_and_undone() {
     let vault = Fixture::with(NOTES);
     let before = vault.host.files();

@@ -24,10 +24,10 @@ interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** Microseconds. */
+  /** When it began and how long it took, in microseconds. */
+  ts: number;
   dur?: number;
-  /** `src_file` is the part of Chromium that posted a task. */
-  args?: { name?: string; src_file?: string };
+  args?: { name?: string; chrome_mojo_event_info?: { data_num_bytes?: number } };
 }
 
 export async function run(): Promise<Row[]> {
@@ -70,8 +70,8 @@ export async function run(): Promise<Row[]> {
 }
 
 /**
- * By the clock. The stand-in's disk is an HTTP server, and the tasks in which Chromium takes in its replies run none of
- * the plugin's code. `ours` leaves those out, and still counts all the stand-in's scripts.
+ * By the clock. The stand-in's disk sends files as base64 in DevTools messages, which the app does not. `ours` leaves out
+ * the tasks that take in a large one, such as main.js, and still counts the stand-in's other scripts.
  */
 async function longestTasks(page: Page, work: () => Promise<void>): Promise<{ ours: number; all: number }> {
   const browser = page.context().browser();
@@ -83,6 +83,8 @@ async function longestTasks(page: Page, work: () => Promise<void>): Promise<{ ou
   const tasks = events.filter((event) => event.name.endsWith("RunTask") && main.has(threadOf(event)));
   if (tasks.length === 0) throw new Error("The trace holds no tasks.");
   const longest = (some: TraceEvent[]): number => some.reduce((most, { dur = 0 }) => Math.max(most, dur / 1000), 0);
-  const isDisk = ({ args }: TraceEvent): boolean => /loader\/fetch\/|simple_watcher/.test(args?.src_file ?? "");
+  const isLarge = ({ args }: TraceEvent): boolean => (args?.chrome_mojo_event_info?.data_num_bytes ?? 0) > 1e6;
+  const files = events.filter((event) => isLarge(event) && main.has(threadOf(event)));
+  const isDisk = ({ ts, dur = 0 }: TraceEvent): boolean => files.some((file) => file.ts >= ts && file.ts <= ts + dur);
   return { ours: longest(tasks.filter((task) => !isDisk(task))), all: longest(tasks) };
 }

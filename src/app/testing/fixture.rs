@@ -3,7 +3,7 @@
 use std::task::{Context, Waker};
 
 use catena_notes::error::Result;
-use catena_store::host::{ModelReply, ModelRequest};
+use catena_store::host::{FetchReply, ModelReply, ModelRequest};
 use catena_store::session::Session;
 use serde_json::{Value, json};
 
@@ -100,6 +100,17 @@ impl Fixture {
         }
         meanwhile();
         block_on(running)
+    }
+
+    /// Has the make-believe network answer this address.
+    pub fn serve(&self, url: &str, kind: &str, body: impl AsRef<[u8]>) {
+        let reply = FetchReply {
+            status: 200,
+            content_type: Some(kind.into()),
+            location: None,
+        };
+        let answer = (reply, body.as_ref().into());
+        self.host.web.borrow_mut().insert(url.into(), answer);
     }
 
     pub fn compile(&self, paths: &[&str]) -> Value {

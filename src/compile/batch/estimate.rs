@@ -114,15 +114,7 @@ pub(super) fn window_size(model: &Model, waiting: usize) -> usize {
     }
     let most = usual.max(MAX_WIDE_WINDOW_SOURCES.min(SOURCES_PER_CALL * model.concurrency));
     // A last window of two would take as many rounds as a full one.
-    let windows = waiting.div_ceil(most).max(1);
-    let even = waiting.div_ceil(windows).max(1);
-    // A last round of one plan takes as long as a full one, too.
-    let in_full_rounds = even - even % model.concurrency;
-    if in_full_rounds > 0 && waiting - in_full_rounds <= (windows - 1) * most {
-        in_full_rounds
-    } else {
-        even
-    }
+    waiting.div_ceil(waiting.div_ceil(most).max(1)).max(1)
 }
 
 /// Whether the model takes enough calls at a time for the next window to be planned while this one is written.

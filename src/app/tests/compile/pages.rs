@@ -115,13 +115,10 @@ fn a_new_page_captures_no_link() {
         SUBJECTS,
     );
     vault.compile(&[]);
-    assert_eq!(
-        vault
-            .session
-            .vault
-            .borrow()
-            .resolve("bridge", "wiki/Mine.md"),
-        Some("notes/far/away/Bridge.md")
+    let links = vault.run("links", json!({"paths": ["wiki/Mine.md"]}));
+    assert!(
+        links.to_string().contains("notes/far/away/Bridge.md"),
+        "{links}"
     );
     assert!(
         vault

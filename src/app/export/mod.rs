@@ -13,12 +13,13 @@ mod privacy;
 mod site;
 mod training;
 
+use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
-use catena_notes::markdown::escape::one_line;
-use catena_notes::message;
+use catena_notes::markdown::{self, escape::one_line};
 use catena_notes::message::{Message, counted};
 use catena_notes::paths::is_within;
 use catena_notes::vault::{self, Vault};
+use catena_notes::{charset, message};
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
@@ -160,7 +161,10 @@ async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) ->
     let export = match request.format {
         ExportFormat::Graphml => graphml::export(wiki, request, out)?,
         ExportFormat::GithubWiki => github_wiki::export(wiki, &contents()?, out)?.in_folder(),
-        ExportFormat::Okf => okf::export(wiki, &contents()?, out)?.in_folder(),
+        ExportFormat::Okf => {
+            let export = okf::export(wiki, &contents()?, out)?;
+            without_comments(export, host, out).await?.in_folder()
+        }
         ExportFormat::Site => site::export(wiki, host, &contents()?, request, out).await?,
         ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date, out)?,
         ExportFormat::Training => training::export(wiki, host, request, out)
@@ -168,6 +172,35 @@ async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) ->
             .in_folder(),
     };
     output.finish(export)
+}
+
+/// The text of a `.markdown` or `.mdx` file. Obsidian takes neither for a note, so the vault does not hold it.
+async fn other_markdown(host: &dyn Host, path: &str) -> Option<String> {
+    if vault::is_markdown(path) || Format::of(path) != Ok(Format::Markdown) {
+        return None;
+    }
+    charset::into_text(host.read_one(path).await.ok()??).ok()
+}
+
+/// Writes out, less their comments, the Markdown files that were to be copied as they are.
+async fn without_comments(
+    mut export: Export,
+    host: &dyn Host,
+    out: &mut Output<'_>,
+) -> Result<Export> {
+    for copy in std::mem::take(&mut export.copies) {
+        let Some(text) = other_markdown(host, &copy.from).await else {
+            export.copies.push(copy);
+            continue;
+        };
+        let (mut kept, mut done) = (String::new(), 0);
+        for comment in portable::comments(&text, &markdown::parse(&text)) {
+            kept += &text[done..comment.start];
+            done = comment.end;
+        }
+        out.file(&copy.path, &(kept + &text[done..]))?;
+    }
+    Ok(export)
 }
 
 /// An export among the pages would become pages, and one among the sources would feed the wiki its own words.

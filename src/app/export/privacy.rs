@@ -16,6 +16,8 @@ use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 
+use super::other_markdown;
+
 /// The part of a vault that may be exported.
 pub struct Public {
     pub session: Session,
@@ -78,18 +80,20 @@ pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Option<Public> {
 
 /// The notes that say `publish: false`. A source and its page go together, so either may say it for both.
 async fn marked_private(wiki: &Wiki<'_>, host: &dyn Host) -> BTreeSet<String> {
-    let mut private: BTreeSet<String> = {
-        let vault = wiki.vault();
-        let is_marked = |path: &&str| {
-            let value = vault
-                .text(path)
-                .and_then(|text| FrontMatter::parse(&text).0.text("publish"));
-            value.is_some_and(|value| {
-                ["false", "no", "off"].contains(&value.to_lowercase().as_str())
-            })
+    let mut private = BTreeSet::new();
+    let paths = Vec::from_iter(wiki.vault().paths().map(String::from));
+    for path in paths {
+        let text = match wiki.text(&path) {
+            None => other_markdown(host, &path).await,
+            text => text,
         };
-        vault.paths().filter(is_marked).map(String::from).collect()
-    };
+        let value = text.and_then(|text| FrontMatter::parse(&text).0.text("publish"));
+        if value
+            .is_some_and(|value| ["false", "no", "off"].contains(&value.to_lowercase().as_str()))
+        {
+            private.insert(path);
+        }
+    }
     // A source that has moved since the last compile is still on record under its old path.
     let missing = wiki.catalog.missing(&wiki.vault());
     let sources = Sources::new(wiki.session, host);

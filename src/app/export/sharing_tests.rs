@@ -43,6 +43,24 @@ fn nothing_of_a_private_source_is_exported_whether_it_or_its_page_says_so() {
     }
 }
 
+#[test]
+fn a_source_with_another_markdown_ending_keeps_its_comments_and_can_be_private() {
+    for path in ["raw/Tolls.markdown", "raw/Tolls.mdx"] {
+        let fixture = compiled();
+        let text = "The Tana Bridge has a toll. %% Ask Moe. %%\n\n<!-- Ask Lund. -->\n";
+        fixture.host.put(path, text);
+        fixture.compile(&[]);
+        let files = export(&fixture, json!({"format": "okf", "sources": true}));
+        let (_, copy) = files
+            .into_iter()
+            .find(|(name, _)| *name == path.replace("raw", "references"))
+            .unwrap();
+        assert_eq!(copy.trim(), "The Tana Bridge has a toll.");
+        mark_private(&fixture, path);
+        assert_unpublished(&fixture, "has a toll");
+    }
+}
+
 fn assert_unpublished(fixture: &Fixture, words: &str) {
     for format in FORMATS {
         let all = everything(fixture, format);

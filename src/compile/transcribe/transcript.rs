@@ -1,7 +1,5 @@
 //! The note in which a file's transcription is kept. One that a person has corrected is never deleted.
 
-use std::collections::BTreeMap;
-
 use catena_formats::format::Format;
 use catena_formats::transcription::{self, Scan};
 use catena_notes::front_matter::FrontMatter;
@@ -11,6 +9,8 @@ use catena_notes::vault::file_name;
 use catena_page::citation::{is_linkable, link_to};
 use catena_store::model::Model;
 use catena_store::wiki::editor::Editor;
+
+const SIGNS: &str = "+-−±.,:/%‰<>≤≥=$€£¥°^";
 
 /// `texts` are inert, and of one file.
 pub fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
@@ -60,18 +60,24 @@ pub fn stage(editor: &mut Editor, texts: &[(&Scan, String)], model: &Model) {
     );
 }
 
+/// Covers the letters and digits, the signs beside a digit, and whatever was added below the opening line. So it is blind
+/// to what a formatter changes, and to the opening's link following a rename.
 fn checksum(body: &str) -> String {
-    let sections: BTreeMap<String, String> = transcription::sections(body);
-    short_hash(
-        &sections
-            .into_values()
-            .flat_map(|text| {
-                text.chars()
-                    .filter(|c| c.is_alphanumeric())
-                    .collect::<Vec<_>>()
-            })
-            .collect::<String>(),
-    )
+    let above = body.trim_start().split("\n## ").next().unwrap_or_default();
+    let added = above.split_once("\n\n").unwrap_or_default().1.to_owned();
+    let text: String = transcription::sections(body)
+        .into_values()
+        .chain([added])
+        .collect();
+    let text: Vec<char> = text.chars().filter(|c| !"\\*_".contains(*c)).collect();
+    let counts = |at: &usize| {
+        let around = &text[at.saturating_sub(1)..text.len().min(at + 2)];
+        text[*at].is_alphanumeric()
+            || (SIGNS.contains(text[*at]) && around.iter().any(char::is_ascii_digit))
+    };
+    short_hash(&String::from_iter(
+        (0..text.len()).filter(counts).map(|at| text[at]),
+    ))
 }
 
 fn is_untouched(text: &str) -> bool {
@@ -118,4 +124,25 @@ pub fn retract(editor: &mut Editor, source: &str) {
     let files: Vec<String> = files.map(String::from).collect();
     drop(vault);
     files.iter().for_each(|file| remove_for(editor, file));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::checksum;
+
+    #[test]
+    fn a_sign_or_a_remark_is_a_correction_and_a_formatters_work_is_none() {
+        let body = "A model transcribed [[a.png]].\n\n## Image\n\n- It fell by *15* in May\n";
+        for (old, new, is_correction) in [
+            ("15", "1.5", true),
+            ("15", "-15", true),
+            ("15", "15%", true),
+            ("\n## Image", "\nI checked it.\n\n## Image", true),
+            ("- It fell by *15* in", "* It fell by _15_\n  in", false),
+            ("a.png", "b.png", false),
+        ] {
+            let edited = checksum(&body.replace(old, new));
+            assert_eq!(edited != checksum(body), is_correction, "{new}");
+        }
+    }
 }

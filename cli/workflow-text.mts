@@ -2,6 +2,7 @@
 import type { ModelChoice, Settings } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS } from "../plugin/model";
+import { MANIFEST } from "./export-files.mts";
 
 /** Where the repository keeps its copy of the command line. */
 export const PROGRAM = ".github/catena.mjs";
@@ -105,7 +106,10 @@ function publishStep(catena: string): string {
           git config --global credential.helper "!gh auth git-credential"
           git clone "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.wiki.git" "$tab" ||
             { echo "::error::The wiki tab has no repository yet. Make its first page by hand, and run this again."; exit 1; }
-          ${catena} export github-wiki "$tab" --vault "$VAULT" --force
+          # Only the first export replaces a page that was written by hand.
+          force=()
+          test -e "$tab/${MANIFEST}" || force=(--force)
+          ${catena} export github-wiki "$tab" --vault "$VAULT" "\${force[@]}"
           git -C "$tab" add --all
           git -C "$tab" diff --cached --quiet ||
             git -C "$tab" -c user.name="$(git config user.name)" -c user.email="$(git config user.email)" commit --message "Publish the wiki"

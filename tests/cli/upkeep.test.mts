@@ -1,7 +1,7 @@
 // Watching, commits, the workflow and the section for agents.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -114,15 +114,24 @@ test("the workflow passes actionlint, and its steps compile, push and lint", asy
     GIT_CONFIG_GLOBAL: join(hub, "gitconfig"),
   };
   const { env, jobs } = parse(read(".github/workflows/catena.yml"));
-  for (const step of jobs.wiki.steps.filter(({ run }) => run)) {
+  const runStep = (step, more = {}) =>
     execFileSync("bash", ["-ec", step.run], {
       cwd: root,
-      env: { ...process.env, ...runner, ...env, ...step.env },
+      env: { ...process.env, ...runner, ...env, ...step.env, ...more },
       stdio: "pipe",
     });
-  }
+  for (const step of jobs.wiki.steps.filter(({ run }) => run)) runStep(step);
   assert.match(git("--git-dir", remote, "show", `main:${folder}/wiki/index.md`), /Halvorsen Bridge/);
   assert.match(git("--git-dir", tab, "show", "HEAD:Home.md"), /\[Halvorsen Bridge\]\(Halvorsen-Bridge\)/);
+
+  const publish = () => runStep(jobs.wiki.steps.at(-1), { RUNNER_TEMP: temporaryVault(t).root });
+  publish();
+  byHand("pull", "--quiet", tab, "HEAD");
+  writeFileSync(join(first, "Home.md"), "Mine.\n");
+  byHand("commit", "--quiet", "--all", "--message=Edit the first page");
+  byHand("push", "--quiet", tab, "HEAD");
+  assert.throws(publish, /Home\.md/);
+  assert.equal(git("--git-dir", tab, "show", "HEAD:Home.md"), "Mine.");
 });
 
 test("agents keeps one section in the file that is there", async (t) => {

@@ -19,6 +19,18 @@ pub fn retain(blocks: &mut Vec<Block>, keep: &mut dyn FnMut(&Claim) -> bool) -> 
     .run(blocks)
 }
 
+/// Takes out the claims that `stays` does not pick, which all stand elsewhere too. So what they superseded stays struck.
+pub(crate) fn drop_copies(blocks: &mut Vec<Block>, stays: Vec<bool>) {
+    let mut verdicts = stays.into_iter();
+    Pruning {
+        keep: &mut |_| verdicts.next().unwrap_or(true),
+        restores: false,
+        spares_person: true,
+        gone: Vec::new(),
+    }
+    .run(blocks);
+}
+
 pub(crate) struct Pruning<'a> {
     pub keep: &'a mut dyn FnMut(&Claim) -> bool,
     /// Whether a struck claim stands again when the claim after it goes.

@@ -7,7 +7,7 @@ use catena_notes::hash::PassageId;
 use crate::body::block::Block;
 use crate::body::claim::{Basis, Claim};
 use crate::body::excerpt::caption;
-use crate::body::pruning::{remove_empty_sections, retain};
+use crate::body::pruning::{drop_copies, remove_empty_sections};
 use crate::body::traversal::{Placed, Role, claims_mut, context, placed};
 use crate::citation::{Citation, Footnote};
 use crate::names::name_key;
@@ -79,12 +79,8 @@ impl Page {
             let labels: Vec<String> = at.labels.iter().map(|label| label.plain()).collect();
             seen.insert((Form::of(at.claim, &at.context).hash(), quotes, labels))
         };
-        let mut verdicts = placed(&self.blocks)
-            .into_iter()
-            .map(is_first)
-            .collect::<Vec<_>>()
-            .into_iter();
-        retain(&mut self.blocks, &mut |_| verdicts.next().unwrap_or(true));
+        let stays = placed(&self.blocks).into_iter().map(is_first).collect();
+        drop_copies(&mut self.blocks, stays);
     }
 
     /// The passages that the compiler's claims cite.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::properties::telling_words;
 use crate::body::claim::{Basis, Claim, Owner};
-use crate::body::pruning::retain;
+use crate::body::pruning::drop_copies;
 use crate::body::traversal::{Placed, Role, placed};
 use crate::page::Page;
 
@@ -28,8 +28,7 @@ impl Page {
             stays[at] =
                 all[at].claim.owner == Owner::Migrated || !is_said_by(all[at].claim, &rivals);
         }
-        let mut verdicts = stays.into_iter();
-        retain(&mut self.blocks, &mut |_| verdicts.next().unwrap_or(true));
+        drop_copies(&mut self.blocks, stays);
         before - self.own_claims().count()
     }
 

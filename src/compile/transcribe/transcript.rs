@@ -75,15 +75,22 @@ fn checksum(body: &str) -> String {
         text[*at].is_alphanumeric()
             || (SIGNS.contains(text[*at]) && around.iter().any(char::is_ascii_digit))
     };
-    short_hash(&String::from_iter(
-        (0..text.len()).filter(counts).map(|at| text[at]),
-    ))
+    let counted = String::from_iter((0..text.len()).filter(counts).map(|at| text[at]));
+    format!("v2-{}", short_hash(&counted))
+}
+
+/// The checksum in a note of format 1, which covers only the letters and digits.
+fn first_checksum(body: &str) -> String {
+    let mut text: String = transcription::sections(body).into_values().collect();
+    text.retain(char::is_alphanumeric);
+    short_hash(&text)
 }
 
 fn is_untouched(text: &str) -> bool {
     let (front, body) = FrontMatter::parse(text);
     let is_ours = |key: &str| ["type", "title", "file", "model", "written"].contains(&key);
-    front.text("written") == Some(checksum(body)) && front.keys().all(is_ours)
+    let written = front.text("written").unwrap_or_default();
+    [checksum(body), first_checksum(body)].contains(&written) && front.keys().all(is_ours)
 }
 
 /// Deletes the transcriptions of a file, unless a person has corrected them.

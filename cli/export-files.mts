@@ -7,7 +7,7 @@ import { CatenaError } from "../plugin/core/errors";
 import { attempt, ifPresent, quietly, replaceFile } from "./disk.mts";
 import type { Spool } from "./export-spool.mts";
 
-export const MANIFEST = ".catena-export.json";
+const MANIFEST = ".catena-export.json";
 /** A comment in Markdown, HTML and XML alike. */
 const SEAL = /<!-- catena-export (\w+) -->\n$/;
 

@@ -3,9 +3,11 @@ import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
+import { mergesIn } from "../plugin/sources/merges";
 import { isRunning } from "./disk.mts";
 import { modelServices } from "./models.mts";
 import { sourceServices } from "./sources.mts";
+import { nodeSystem } from "./system.mts";
 import type { VaultFolder } from "./vault.mts";
 
 export interface HostOptions extends Partial<Pick<Host, "progress" | "review">> {
@@ -28,6 +30,7 @@ export function nodeHost(vault: VaultFolder, { signal, onRetry, onText, progress
     list: promised(() => vault.list()),
     read: promised((paths) => paths.map((path) => vault.read(path))),
     write: promised((path, expected, bytes) => vault.write(path, expected, bytes)),
+    merges: async (folder, known) => mergesIn(await nodeSystem(), vault.root, folder, known),
     isReadOnly: promised((path) => vault.isReadOnly(path)),
     exportPiece() {
       throw new CatenaError("usage", "An export needs a place to go. Use catena export.");

@@ -2,7 +2,6 @@
 import type { ModelChoice, Settings } from "../pkg/catena";
 import { CatenaError } from "../plugin/core/errors";
 import { PROVIDERS } from "../plugin/model";
-import { MANIFEST } from "./export-files.mts";
 
 /** Where the repository keeps its copy of the command line. */
 export const PROGRAM = ".github/catena.mjs";
@@ -20,11 +19,13 @@ export function workflowText(
   settings: Required<Settings>,
   { spec, githubWiki }: WorkflowOptions,
 ): string {
-  const { provider, name, base_url, context, input_price, output_price } = model;
+  const { base_url, context, effort, input_price, output_price } = model;
   const given = {
-    model: provider === "builtin" ? provider : `${provider}:${name}`,
+    model: nameOf(model),
     "base-url": base_url,
     context,
+    effort,
+    judge: settings.judge ? nameOf(settings.judge) : "none",
     concurrency: settings.concurrency,
     "max-tokens": settings.max_tokens,
     "max-cost": settings.max_cost,
@@ -35,10 +36,12 @@ export function workflowText(
   const options = Object.entries(given).flatMap(([option, value]) =>
     value ? { option, variable: option.toUpperCase().replace("-", "_"), value: quoted(String(value)) } : [],
   );
-  const key = PROVIDERS[provider].keyVariable;
+  const keys = new Set(
+    [model, settings.judge ?? model].flatMap(({ provider }) => PROVIDERS[provider].keyVariable ?? []),
+  );
   const variables = [
     ...options.map(({ variable, value }) => `${variable}: ${value}`),
-    ...(key ? [`${key}: \${{ secrets.${key} }}`] : []),
+    ...[...keys].map((key) => `${key}: \${{ secrets.${key} }}`),
   ];
   const catena = spec ? "catena" : `node ${PROGRAM}`;
   const install = `      - run: npm install --global -- "$PACKAGE"
@@ -71,6 +74,8 @@ jobs:
         with:
           # A run that had to wait starts from the pages that the one before it pushed.
           ref: \${{ github.ref }}
+          # The history tells what a merge has brought back.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -80,12 +85,12 @@ ${spec ? install : ""}      - name: Compile
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          ${catena} compile --vault "$VAULT" --commit --judge none ${options.map(({ option, variable }) => `--${option}="$${variable}"`).join(" ")}
+          ${catena} compile --vault "$VAULT" --commit ${options.map(({ option, variable }) => `--${option}="$${variable}"`).join(" ")}
       - name: Push
         # The sources that were finished are kept, even if another failed.
         if: \${{ !cancelled() }}
         run: |
-          git pull --rebase
+          git pull --no-rebase --no-edit
           git push
       - name: Lint
         if: \${{ !cancelled() }}
@@ -94,6 +99,10 @@ ${spec ? install : ""}      - name: Compile
           ${catena} lint --vault "$VAULT" || test $? = 3
           ${catena} lint --vault "$VAULT" --severity error
 ${githubWiki ? publishStep(catena) : ""}`;
+}
+
+function nameOf({ provider, name }: ModelChoice): string {
+  return provider === "builtin" ? provider : `${provider}:${name}`;
 }
 
 function publishStep(catena: string): string {
@@ -106,9 +115,9 @@ function publishStep(catena: string): string {
           git config --global credential.helper "!gh auth git-credential"
           git clone "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.wiki.git" "$tab" ||
             { echo "::error::The wiki tab has no repository yet. Make its first page by hand, and run this again."; exit 1; }
-          # Only the first export replaces a page that was written by hand.
+          # Of what was written by hand, only the one line that a new tab starts with is replaced.
           force=()
-          test -e "$tab/${MANIFEST}" || force=(--force)
+          if [ "$(git -C "$tab" ls-files)" = Home.md ] && [ "$(grep -c . "$tab/Home.md")" -le 1 ]; then force=(--force); fi
           ${catena} export github-wiki "$tab" --vault "$VAULT" "\${force[@]}"
           git -C "$tab" add --all
           git -C "$tab" diff --cached --quiet ||

@@ -16,7 +16,7 @@ declare module "catena:packed-worker" {
   export default function base64(): string;
 }
 
-/** The files of strings/languages by name: each compressed, then in base64. */
+/** The texts of each file in strings/languages by its name, and their `keys`: each compressed, then in base64. */
 declare module "catena:languages" {
   export default function byLanguage(): Record<string, string>;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Places } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
 import type { Command, Context } from "../command.mts";
-import { END, START, withSection } from "../marked-section.mts";
+import { END, START, withHash, withSection } from "../marked-section.mts";
 
 const USUAL = ["AGENTS.md", "CLAUDE.md"];
 /** Claude Code looks for skills in the first folder, and other agents in the second. */
@@ -25,7 +25,7 @@ export const agents: Command = {
   async run(context) {
     const { call, flags, vault, dryRun } = context;
     const places = await call("places", {});
-    const section = sectionFor(places);
+    const section = withHash(sectionFor(places));
     const isSkill = flags.has("skill");
     const paths = filesFor(context, places);
     const changed: string[] = [];

@@ -16,7 +16,7 @@ const WORKFLOW = ".github/workflows/catena.yml";
 export const workflow: Command = {
   summary: "Write a GitHub Actions workflow that compiles and lints on each push",
   options: {
-    ...Object.fromEntries(Object.entries(MODEL_OPTIONS).filter(([name]) => name !== "judge")),
+    ...MODEL_OPTIONS,
     package: { value: "SPEC", help: `Have npm install this, in place of a copy of the program in ${PROGRAM}` },
     "github-wiki": { help: "Publish the pages to the repository's wiki tab" },
     force: { help: "Replace a workflow that differs" },
@@ -25,6 +25,7 @@ export const workflow: Command = {
   run({ flags, settings, vault, dryRun }) {
     const { root, prefix } = Repository.around(vault.root);
     const model = reachable(settings.model);
+    if (settings.judge) checkJudge(settings.judge, model);
     const spec = flags.text("package");
     const text = workflowText(prefix, model, settings, { spec, githubWiki: flags.has("github-wiki") });
     const files = new Map([[WORKFLOW, Buffer.from(text)]]);
@@ -43,11 +44,14 @@ export const workflow: Command = {
     }
 
     const changed = changes.map(([path]) => path);
-    const { keyVariable, needsKey } = PROVIDERS[model.provider];
+    const providers = new Set([model, settings.judge ?? model].map(({ provider }) => PROVIDERS[provider]));
     const lines = [
       changed.length > 0 ? `Wrote ${changed.join(" and ")} in ${root}, for you to commit.` : "Nothing changed.",
-      keyVariable &&
-        `${needsKey ? "Save" : "If the server needs it, save"} the key as the repository secret ${keyVariable}.`,
+      ...[...providers].map(
+        ({ keyVariable, needsKey }) =>
+          keyVariable &&
+          `${needsKey ? "Save" : "If the server needs it, save"} the key as the repository secret ${keyVariable}.`,
+      ),
       (settings.wiki_folder !== "wiki" || settings.raw_folder !== "raw") &&
         "Commit .obsidian/plugins/catena-wiki/data.json too: it names your folders, and holds no key.",
     ].filter((line) => typeof line === "string");
@@ -58,12 +62,28 @@ export const workflow: Command = {
 function reachable(model: ModelChoice | null): ModelChoice {
   if (!model)
     throw new CatenaError("settings", "No model is set for this vault. Give --model PROVIDER:NAME or builtin.");
-  const address = model.base_url ?? PROVIDERS[model.provider].defaultUrl ?? "";
-  const isLocal = /^(\w+:\/\/)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])([:/]|$)/i.test(address);
-  if (model.provider === "builtin" || (address && !isLocal)) return model;
+  if (isReachable(model)) return model;
   const step = "Give a hosted model with --model, or a public address with --base-url.";
   throw new CatenaError(
     "settings",
-    `GitHub's machines cannot reach ${address || "a model without an address"}. ${step}`,
+    `GitHub's machines cannot reach ${addressOf(model) || "a model without an address"}. ${step}`,
   );
+}
+
+/** `--judge` carries no address, so a judge is at the model's or at its provider's usual one. */
+function checkJudge(judge: ModelChoice, model: ModelChoice): void {
+  const base_url = judge.provider === model.provider ? model.base_url : undefined;
+  if (isReachable(judge) && addressOf(judge) === addressOf({ ...judge, base_url })) return;
+  const message = `The workflow cannot reach the judge ${judge.name}. Give a hosted one with --judge, or --judge none.`;
+  throw new CatenaError("settings", message);
+}
+
+function addressOf(model: ModelChoice): string {
+  return model.base_url ?? PROVIDERS[model.provider].defaultUrl ?? "";
+}
+
+function isReachable(model: ModelChoice): boolean {
+  const address = addressOf(model);
+  const isLocal = /^(\w+:\/\/)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])([:/]|$)/i.test(address);
+  return model.provider === "builtin" || (address !== "" && !isLocal);
 }

@@ -1,10 +1,12 @@
 // Gathers what the window does for the worker: files, state, keys and requests that CORS would block.
-import { requestUrl, type App } from "obsidian";
+import { FileSystemAdapter, requestUrl, type App } from "obsidian";
 import type { Provider, ServiceKey } from "../../pkg/catena";
+import { mergesIn } from "../sources/merges";
 import type { SharedServices } from "../worker/client";
 import type { HttpRequest, HttpResponse } from "../worker/protocol";
 import type { Holders } from "./holders";
 import { networkServices } from "./network";
+import { lentSystem } from "./node";
 import { sourceServices } from "./sources";
 import { StateFiles } from "./state-files";
 import { VaultFiles } from "./vault-files";
@@ -24,6 +26,12 @@ export function createServices(
     read: (paths) => files.read(paths),
     write: (path, expected, text) => files.write(path, expected, text),
     isReadOnly: async (path) => files.isReadOnly(path),
+    async merges(folder, known) {
+      const [system, { adapter }] = [lentSystem(), app.vault];
+      return system && adapter instanceof FileSystemAdapter
+        ? mergesIn(system, adapter.getBasePath(), folder, known)
+        : [];
+    },
     readState: (name) => state.read(name),
     writeState: (name, bytes) => state.write(name, bytes),
     listState: (folder) => state.list(folder),

@@ -11,7 +11,7 @@ const tag = getLanguage();
 const packed = packedLanguages()[tag.split("-")[0] ?? ""];
 
 /** The app's language, unless that is English or has no file. */
-export const translation = packed ? (JSON.parse(new TextDecoder().decode(unpack(packed))) as Translation) : undefined;
+export const translation = packed ? unpackTranslation(packed) : undefined;
 
 // To Obsidian a bare `pt` is Portugal's, and to Intl it is Brazil's.
 const appLocale = tag === "pt" ? "pt-PT" : tag;
@@ -20,3 +20,14 @@ useLocale(locale);
 
 export const t = translation ? translateTable(en, translation.interface, locale) : en;
 export const isEnglish = !translation;
+
+function unpackTranslation(language: string): Omit<Translation, "about"> {
+  const [keys, texts] = [packedLanguages().keys ?? "", language].map(
+    (lists) => JSON.parse(new TextDecoder().decode(unpack(lists))) as (string | null)[][],
+  );
+  const part = (index: number): Record<string, string> => {
+    const entries = keys?.[index]?.map((key, at) => [key, texts?.[index]?.[at]]) ?? [];
+    return Object.fromEntries(entries.filter(([, text]) => typeof text === "string")) as Record<string, string>;
+  };
+  return { interface: part(0), rules: part(1), messages: part(2) };
+}

@@ -60,6 +60,7 @@ export class BridgedHost implements Host {
   fetch: Host["fetch"] = (request) => this.ask("fetch", request);
   checkOut: Host["checkOut"] = (request) => this.ask("checkOut", request);
   deleteCheckout: Host["deleteCheckout"] = (folder) => this.ask("deleteCheckout", folder);
+  merges: Host["merges"] = (folder, known) => this.ask("merges", folder, known);
   browse: Host["browse"] = (folder) => this.ask("browse", folder);
   load: Host["load"] = (path, maxBytes) => this.ask("load", path, maxBytes);
 

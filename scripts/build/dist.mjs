@@ -10,6 +10,8 @@ import { at, fail } from "../project.mjs";
 
 /** Obsidian Sync's Standard plan skips files over 5 MB. */
 const MAX_MAIN_BYTES = 4_500_000;
+/** The parts of a language's file, in the order in which plugin/strings/index.ts reads them. */
+const PARTS = ["interface", "rules", "messages"];
 
 /** @typedef {{ wasm: Uint8Array, packedSite: Uint8Array, dev: boolean }} Parts */
 
@@ -48,12 +50,21 @@ async function buildCommandLine({ wasm, packedSite, dev }) {
   chmodSync(at("dist", "catena.mjs"), 0o755);
 }
 
-/** @param {boolean} dev */
+/**
+ * The keys are a quarter of each file, so they are packed once, and a language is its texts in their order.
+ * @param {boolean} dev
+ */
 function packLanguages(dev) {
   const folder = at("plugin", "strings", "languages");
-  const names = readdirSync(folder).filter((name) => /^[a-z]+\.json$/.test(name));
-  const packed = (name) => Buffer.from(pack(readFileSync(join(folder, name)), dev)).toString("base64");
-  return Object.fromEntries(names.sort().map((name) => [basename(name, ".json"), packed(name)]));
+  const names = readdirSync(folder)
+    .filter((name) => /^[a-z]+\.json$/.test(name))
+    .sort();
+  const files = names.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+  const keys = PARTS.map((part) => [...new Set(files.flatMap((file) => Object.keys(file[part])))]);
+  const packed = (value) => Buffer.from(pack(Buffer.from(JSON.stringify(value)), dev)).toString("base64");
+  const texts = (file) => PARTS.map((part, index) => keys[index].map((key) => file[part][key]));
+  const languages = names.map((name, index) => [basename(name, ".json"), packed(texts(files[index]))]);
+  return { keys: packed(keys), ...Object.fromEntries(languages) };
 }
 
 /**

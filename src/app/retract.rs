@@ -22,7 +22,7 @@ pub async fn retract(
             &report.changes.changed.iter().map(String::as_str).collect(),
         )
         .await?;
-        conversations::forget_retracted(session, host).await?;
+        conversations::follow_retractions(session, host).await?;
     }
     Ok(report)
 }

@@ -53,6 +53,9 @@ pub async fn undo(session: &Session, host: &dyn Host, request: UndoRequest) -> R
     };
     editor.apply(undo).await?;
     editor.changes.sweep().await?;
+    if !request.dry_run {
+        crate::ask::conversations::follow_retractions(session, host).await?;
+    }
     Ok(UndoReport {
         undone: title,
         changes: editor.finish(),

@@ -61,7 +61,9 @@ pub async fn rebuild_index(
         request.dry_run,
     )
     .await?;
+    let merges = editor.wrong_merges(host).await;
     let stage = |editor: &mut Editor| {
+        editor.redo_merges(&merges);
         editor.tidy_merged();
         editor.stage_index();
         Ok(())

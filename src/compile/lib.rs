@@ -67,7 +67,7 @@ pub async fn compile(
     // One source is queued too while its review waits, unless that would replace an interrupted batch.
     let is_queued =
         !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
-    select::commit_page_moves(&mut editor).await?;
+    let warnings = select::catch_up(&mut editor, &sources).await?;
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
     if is_queued {
@@ -87,6 +87,7 @@ pub async fn compile(
 
     batch.review = review;
     let mut report = batch.run().await;
+    report.warnings.splice(..0, warnings);
     report.add_moves(moved);
     if is_queued && (report.error.is_none() || !is_batch) {
         // A queue that stays behind has nothing left to do, and is never shown.
@@ -139,6 +140,7 @@ pub async fn retract(
         request.dry_run,
     )
     .await?;
+    let warnings = select::catch_up(&mut editor, &sources).await?;
     let (selection, following) =
         Selection::to_retract(&editor, host, &sources, &request.paths).await?;
     select::follow_files(&mut editor, &following).await?;
@@ -146,7 +148,8 @@ pub async fn retract(
 
     (batch.review, batch.retracts) = (request.review, true);
     batch.quoted = request.quoted;
-    let report = batch.run().await;
+    let mut report = batch.run().await;
+    report.warnings.splice(..0, warnings);
     let retracted = report
         .sources
         .iter()

@@ -9,6 +9,7 @@ use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
+use catena_store::wiki::merges::history::WrongMerge;
 use catena_store::wiki::recall::Recall;
 
 use crate::select::scan::{SourceScan, status_of};
@@ -41,9 +42,12 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
         ..Status::default()
     };
     let recall = Recall::open(&wiki, host, "disputes").await;
+    let merges = wiki.wrong_merges(host).await;
     for path in wiki.citing_files() {
         let (doubled, disputes) = recall.of(&path, 0, || troubles_of(&wiki, &path));
-        status.doubled.extend(doubled);
+        status
+            .doubled
+            .extend(brought_back(&wiki, &path, &merges).or(doubled));
         status.disputes.extend(disputes);
         let is_doubtful = scan.doubtful_pages.contains(&path);
         let Some(page) = is_doubtful.then(|| wiki.page(&path)).flatten() else {
@@ -92,6 +96,20 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
         sources: scan.sources,
         provisional: was_staged || session.staged.get(),
         ..status
+    })
+}
+
+/// What a page would lose if its merges were redone.
+fn brought_back(wiki: &Wiki, path: &str, merges: &[WrongMerge]) -> Option<DoubledPage> {
+    let mut own = merges.iter().filter(|wrong| wrong.path == path).peekable();
+    let before = own.peek().and_then(|_| wiki.page(path))?;
+    let mut page = before.clone();
+    let gone: usize = own.map(|wrong| page.redo_merge(&wrong.merge).len()).sum();
+    let claims = gone.max(before.claims().len().saturating_sub(page.claims().len()));
+    (claims > 0).then(|| DoubledPage {
+        path: path.into(),
+        claims,
+        properties: before.doubled_properties(),
     })
 }
 

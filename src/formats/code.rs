@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::hash::short_hash;
 use catena_notes::markdown::escape::unescape;
 use catena_notes::meta::Meta;
 use catena_notes::sentences::{self, has_word};
@@ -21,6 +22,10 @@ pub const BLANK: &str = "(left out: this line may hold a secret)";
 pub const STRUCTURE: &str = "architecture";
 
 pub const TYPE: &str = "code-copy";
+/// Starts the [`list_of_files`].
+pub const FILES: &str = "<!-- catena-files ";
+/// What one pass over a module, or over the structure, shows a model.
+pub const MAX_SHOWN: usize = 60;
 /// Under the cap on a passage, so that its lines are the ones that its label names.
 const MAX_LENGTH: usize = 440;
 const DECLARATIONS: &str = "fn struct enum trait impl type const static mod macro_rules function class interface def func var let";
@@ -31,45 +36,95 @@ pub fn is_code(text: &str) -> bool {
         && FrontMatter::parse(text).0.text("type").as_deref() == Some(TYPE)
 }
 
+/// The line by which a note lists the path and code of each file in it, so that what a person adds is told from them.
+pub fn list_of_files(files: &[(&str, &str)]) -> String {
+    let hashes = files.iter().map(|(path, code)| stamp(path, code) + " ");
+    format!("{FILES}{}-->\n", String::from_iter(hashes))
+}
+
+fn stamp(path: &str, code: &str) -> String {
+    let signs = String::from_iter(code.split_whitespace());
+    format!("{}:{}", short_hash(path), short_hash(&signs))
+}
+
+/// A note's body, taken apart.
+#[derive(Default)]
+pub struct Sections<'a> {
+    /// Each file's path and lines.
+    pub files: Vec<(String, Vec<&'a str>)>,
+    /// Format 1 has none.
+    list: Option<&'a str>,
+    pub other_lines: Vec<&'a str>,
+}
+
+impl<'a> Sections<'a> {
+    pub fn of(body: &'a str) -> Self {
+        let (mut lines, mut sections) = (body.lines(), Self::default());
+        while let Some(line) = lines.next() {
+            let is_listed = |path: &String| {
+                sections
+                    .list
+                    .is_none_or(|list| list.contains(&(short_hash(path) + ":")))
+            };
+            let path = line.strip_prefix("## ").map(unescape).filter(is_listed);
+            let mut rest = lines.clone();
+            let opening = path
+                .as_ref()
+                .and_then(|_| rest.find(|line| line.starts_with("```") || line.starts_with("## ")));
+            match path.zip(opening.filter(|line| line.starts_with('`'))) {
+                Some((path, opening)) => {
+                    sections
+                        .other_lines
+                        .extend(lines.by_ref().take_while(|line| *line != opening));
+                    let fence = &opening[..opening.len() - opening.trim_start_matches('`').len()];
+                    let code = lines.by_ref().take_while(|line| *line != fence);
+                    sections.files.push((path, code.collect()));
+                }
+                None if line.starts_with(FILES) => sections.list = Some(line),
+                None => sections.other_lines.push(line),
+            }
+        }
+        sections
+    }
+
+    /// Whether a person has changed the code of a file.
+    pub fn is_edited(&self, path: &str, code: &[&str]) -> bool {
+        self.list
+            .is_some_and(|list| !list.contains(&stamp(path, &code.concat())))
+    }
+}
+
 pub fn read(text: &str) -> Document {
     let (front, body) = FrontMatter::parse(text);
     let module = front.text("module");
     let mut blocks = Vec::new();
-    let (mut lines, mut path) = (body.lines(), String::new());
-    while let Some(line) = lines.next() {
-        if let Some(heading) = line.strip_prefix("## ") {
-            path = unescape(heading);
-        } else if line.starts_with("```") {
-            let fence = &line[..line.len() - line.trim_start_matches('`').len()];
-            let code: Vec<&str> = lines.by_ref().take_while(|line| *line != fence).collect();
-            let name = module
-                .as_ref()
-                .and_then(|module| path.strip_prefix(&format!("{module}/")))
-                .unwrap_or(&path);
-            let anchor = markdown::anchor_of(&path);
-            for (kind, text, range) in if is_readme(&path) {
-                prose(&code)
+    for (path, code) in Sections::of(body).files {
+        let name = module
+            .as_ref()
+            .and_then(|module| path.strip_prefix(&format!("{module}/")))
+            .unwrap_or(&path);
+        let anchor = markdown::anchor_of(&path);
+        for (kind, text, range) in if is_readme(&path) {
+            prose(&code)
+        } else {
+            chunks(&code)
+        } {
+            let lines = if range.len() == 1 {
+                range.end.to_string()
             } else {
-                chunks(&code)
-            } {
-                let lines = if range.len() == 1 {
-                    range.end.to_string()
-                } else {
-                    format!("{}-{}", range.start + 1, range.end)
-                };
-                let place = Place {
-                    anchor: Some(anchor.clone()),
-                    label: Some(format!("{name}:{lines}")),
-                    headings: path.clone(),
-                };
-                let mut block = Block::new(kind, text, &Rc::new(place));
-                if kind == BlockKind::Code && !is_readme(&path) {
-                    let language = extension(&path).unwrap_or_default();
-                    block.excerpt =
-                        Some(Rc::new(Verbatim::code(&language, &dedented(&code[range]))));
-                }
-                blocks.push(block);
+                format!("{}-{}", range.start + 1, range.end)
+            };
+            let place = Place {
+                anchor: Some(anchor.clone()),
+                label: Some(format!("{name}:{lines}")),
+                headings: path.clone(),
+            };
+            let mut block = Block::new(kind, text, &Rc::new(place));
+            if kind == BlockKind::Code && !is_readme(&path) {
+                let language = extension(&path).unwrap_or_default();
+                block.excerpt = Some(Rc::new(Verbatim::code(&language, &dedented(&code[range]))));
             }
+            blocks.push(block);
         }
     }
     let home = Home {
@@ -80,7 +135,12 @@ pub fn read(text: &str) -> Document {
             STRUCTURE
         },
     };
+    let count = blocks.len();
+    let note = (count > MAX_SHOWN).then(|| {
+        format!("Only the {MAX_SHOWN} most telling of its {count} passages are shown to a model.")
+    });
     Document {
+        notes: note.into_iter().collect(),
         meta: Meta {
             title: front.text("title"),
             ..Meta::default()

@@ -25,6 +25,8 @@ pub struct Entry {
     pub parts: Vec<Part>,
     /// Of all its text. It tells apart entries without an address.
     pub hash: String,
+    /// The name that the feed gives it for good, if any.
+    pub id: Option<String>,
 }
 
 /// Whether a file starts as a feed does.
@@ -107,6 +109,7 @@ fn json_feed(feed: &Value) -> Result<Feed> {
             meta,
             parts,
             hash: short_hash(&item.to_string()),
+            id: text(&item["id"]),
         });
     }
     Ok(Feed {
@@ -141,6 +144,7 @@ fn xml_entry(entry: Node) -> Result<Entry> {
         meta,
         parts: content(entry)?,
         hash: short_hash(&entry.raw_text()),
+        id: first(&["guid", "id"]).and_then(|id| id.text()),
     })
 }
 

@@ -160,6 +160,27 @@ impl FrontMatter {
         keys.iter().for_each(|key| self.copy(key, &original));
     }
 
+    /// Adds the entries that `key` has in `other`, unless they are here, even if that repeats the key.
+    pub fn add_repeats(&mut self, key: &str, other: &Self) {
+        for entry in other.entries.iter().filter(|(present, _)| present == key) {
+            let is_same = |(present, lines): &(String, String)| {
+                present == key && lines.lines().eq(entry.1.lines())
+            };
+            if !self.entries.iter().any(is_same) {
+                let last = self.entries.iter().rposition(|(present, _)| present == key);
+                self.entries
+                    .insert(last.map_or(self.entries.len(), |at| at + 1), entry.clone());
+            }
+        }
+    }
+
+    /// Removes the first entry of a key that stands several times, and says whether it did.
+    pub fn drop_first_repeat(&mut self, key: &str) -> bool {
+        let mut places = (0..self.entries.len()).filter(|at| self.entries[*at].0 == key);
+        let first = places.next().filter(|_| places.next().is_some());
+        first.map(|at| self.entries.remove(at)).is_some()
+    }
+
     fn set_lines(&mut self, key: &str, lines: Option<String>) {
         let position = self.entries.iter().position(|(present, _)| present == key);
         self.entries.retain(|(present, _)| present != key);

@@ -55,7 +55,7 @@ pub fn draw(path: &str, page: &Page, question: &str) -> String {
     };
     let edge = |from: &str, to: &str| json!({"id": id(&format!("{from} {to}")), "fromNode": from, "fromSide": "right", "toNode": to, "toSide": "left"});
     let (sections, asked) = (sections(page), id("question"));
-    let text = json!({"type": "text", "text": format!("## {}", escape(question))});
+    let text = json!({"type": "text", "text": question_card(question)});
     let (mut nodes, mut edges) = (
         vec![node(&asked, 0, sections.len().saturating_sub(1) / 2, text)],
         Vec::new(),
@@ -86,7 +86,7 @@ pub fn draw(path: &str, page: &Page, question: &str) -> String {
     format!("{:#}\n", json!({"nodes": nodes, "edges": edges}))
 }
 
-/// The canvas without our cards that the page no longer backs; `None` if only the question would be left.
+/// The canvas without our cards that the page no longer backs; `None` if only the question would be left, as we wrote it.
 pub fn pruned(text: &str, page: &Page) -> Option<String> {
     let Ok(mut canvas) = serde_json::from_str::<Value>(text) else {
         return Some(text.into());
@@ -112,13 +112,21 @@ pub fn pruned(text: &str, page: &Page) -> Option<String> {
     if gone.is_empty() {
         return Some(text.into());
     }
-    if nodes.iter().all(|node| node["id"] == id("question")) {
+    let asked = question_card(&page.front.text("question").unwrap_or_default());
+    if nodes
+        .iter()
+        .all(|node| node["id"] == id("question") && node["text"] == asked)
+    {
         return None;
     }
     if let Some(edges) = canvas["edges"].as_array_mut() {
         edges.retain(|edge| !gone.contains(&edge["fromNode"]) && !gone.contains(&edge["toNode"]));
     }
     Some(format!("{canvas:#}\n"))
+}
+
+fn question_card(question: &str) -> String {
+    format!("## {}", escape(question))
 }
 
 fn id(name: &str) -> String {

@@ -224,3 +224,33 @@ pub fn is_linkable(path: &str) -> bool {
 pub(crate) fn link_name(target: &str) -> &str {
     catena_notes::vault::file_name(link_target(target))
 }
+
+/// The labels of the compiler's markers that have no footnote in a page's text, as after a sentence was pasted there.
+pub fn loose_labels(text: &str) -> Vec<String> {
+    let (defined, mut used) = labels_in(text);
+    used.retain(|label| !defined.contains(label));
+    used.iter().map(|label| format!("c-{label}")).collect()
+}
+
+/// Whether a page's text has a footnote of the compiler's to which no marker leads, as after a sentence was deleted.
+pub fn has_unused_footnote(text: &str) -> bool {
+    let (mut defined, used) = labels_in(text);
+    for label in used {
+        defined.remove(label);
+    }
+    !defined.is_empty()
+}
+
+/// Those of the compiler's footnotes, and of its markers, after the `c-`.
+fn labels_in(text: &str) -> (std::collections::BTreeSet<&str>, Vec<&str>) {
+    let labels = text
+        .split("[^c-")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(']'));
+    let (defined, used): (Vec<_>, Vec<_>) = labels.partition(|(_, rest)| rest.starts_with(':'));
+    let label = |(label, _)| label;
+    (
+        defined.into_iter().map(label).collect(),
+        used.into_iter().map(label).collect(),
+    )
+}

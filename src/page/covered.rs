@@ -16,14 +16,20 @@ pub struct AlreadyIngested {
     pub paths: BTreeSet<String>,
     /// Files and folders that a person listed without a stamp, which are covered whatever they hold.
     always: Vec<String>,
+    /// The files that are no notes and whose bytes have one of the stamps. Only a host can read them.
+    pub files: BTreeSet<String>,
     /// While reading: inside the code block that holds the list.
     is_in_list: bool,
 }
 
 impl AlreadyIngested {
-    /// A source's line in the schema.
-    pub fn line(vault: &Vault, path: &str) -> String {
-        format!("{} {path}", stamp(vault, path))
+    /// A source's line in the schema. `of_bytes` is the stamp of a file that is no note.
+    pub fn line(vault: &Vault, path: &str, of_bytes: Option<String>) -> String {
+        format!("{} {path}", of_bytes.unwrap_or_else(|| stamp(vault, path)))
+    }
+
+    pub fn has_stamp(&self, stamp: &str) -> bool {
+        self.stamps.contains(stamp)
     }
 
     pub(super) fn read_line(&mut self, line: &str) {
@@ -47,26 +53,30 @@ impl AlreadyIngested {
         }
     }
 
-    /// A note is known by its words, so it stays covered when it is moved.
+    /// A source is known by its content, so it stays covered when it is moved.
     pub fn contains(&self, vault: &Vault, path: &str) -> bool {
         self.always.iter().any(|listed| is_within(path, listed))
+            || self.files.contains(path)
             || (!self.stamps.is_empty() && self.stamps.contains(&stamp(vault, path)))
     }
 }
 
-/// A hash of a note's text without its spacing, or of another file's name and size.
+/// A hash of a file's content without its spacing.
+pub fn stamp_of(bytes: &[u8]) -> String {
+    let mut bytes = bytes.to_vec();
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    hash(&bytes)
+}
+
+/// A file that is too large to read is known by its name and size, as all but notes were to the first release.
 fn stamp(vault: &Vault, path: &str) -> String {
-    let bytes: Vec<u8> = match vault.text(path) {
-        Some(text) => text
-            .bytes()
-            .filter(|byte| !byte.is_ascii_whitespace())
-            .collect(),
-        None => format!(
-            "{} {}",
-            catena_notes::vault::file_name(path),
-            vault.stat(path).map_or(0.0, |(_, size)| size) as u64
-        )
-        .into(),
-    };
-    format!("{:012x}", xxh3_64(&bytes) >> 16)
+    if let Some(text) = vault.text(path) {
+        return stamp_of(text.as_bytes());
+    }
+    let size = vault.stat(path).map_or(0.0, |(_, size)| size) as u64;
+    hash(format!("{} {size}", catena_notes::vault::file_name(path)).as_bytes())
+}
+
+fn hash(bytes: &[u8]) -> String {
+    format!("{:012x}", xxh3_64(bytes) >> 16)
 }

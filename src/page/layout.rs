@@ -36,6 +36,8 @@ pub struct Layout {
     pub others: Vec<String>,
     /// Files and folders inside the wiki that are no part of it.
     pub ignored: Vec<String>,
+    /// In a wiki at the root, files and folders of pages that no type names.
+    pub included: Vec<String>,
     pub log_is_newest_first: bool,
 }
 
@@ -52,6 +54,7 @@ impl Layout {
             adopted: false,
             others: Vec::new(),
             ignored: Vec::new(),
+            included: Vec::new(),
             log_is_newest_first: false,
             wiki,
             raw,
@@ -100,6 +103,10 @@ impl Layout {
             .exact("other-folders")
             .into_iter()
             .map(|path| checked("other-folders", &path));
+        let paths = |key: &str| {
+            let listed = front.exact(key).into_iter();
+            listed.map(|path| path.trim_matches('/').into()).collect()
+        };
         let usual_memory = usual.join("catena-memory.md");
         let layout = Self {
             schema: self.schema.clone(),
@@ -111,11 +118,8 @@ impl Layout {
             memory: usual_memory,
             adopted: true,
             others: others.collect::<Result<_>>()?,
-            ignored: front
-                .exact("ignore")
-                .iter()
-                .map(|path| path.trim_matches('/').into())
-                .collect(),
+            ignored: paths("ignore"),
+            included: paths("include"),
             log_is_newest_first: front
                 .text("log-order")
                 .is_some_and(|order| order.to_lowercase().starts_with("new")),

@@ -24,6 +24,19 @@ pub fn name_key(name: &str) -> String {
     without_forbidden(name).to_lowercase()
 }
 
+/// Two names with the same key are one subject's.
+pub fn subject_key(name: &str) -> String {
+    name_key(name) + &lost_signs(name)
+}
+
+/// The signs of a name that neither its file's name nor its [`name_key`] has, and that make .NET another name than NET.
+pub fn lost_signs(name: &str) -> String {
+    let dot = name.trim_start().starts_with('.').then_some('.');
+    dot.into_iter()
+        .chain(name.chars().filter(|c| "/\\$~^|<>".contains(*c)))
+        .collect()
+}
+
 /// A key that is equal for names that differ only in case, accents, punctuation, a leading "the", a plural, or "Ltd"
 /// for "Limited".
 ///
@@ -71,7 +84,12 @@ pub fn holds_name(text: &str, name: &str) -> bool {
     found.windows(words(name).count().max(1)).any(|run| {
         let (start, (last, word)) = (run[0].0, run[run.len() - 1]);
         let written = name_key(&text[start..last + word.len()]);
-        (written == key || written == bare) && !continues_number(&text[last + word.len()..])
+        let has_dot = text[..start]
+            .strip_suffix('.')
+            .is_some_and(|before| !before.ends_with(|c: char| c.is_alphanumeric() || c == '.'));
+        (written == key || written == bare)
+            && has_dot == name.starts_with('.')
+            && !continues_number(&text[last + word.len()..])
     })
 }
 
@@ -261,6 +279,11 @@ mod tests {
         for name in ["Queen", "HTTP", "Python 3.1", "Python 3.11"] {
             assert!(!holds_name(text, name), "{name}");
         }
+        let held = |text: &str| ["NET", ".NET"].map(|name| holds_name(text, name));
+        assert_eq!(
+            [held("It runs on .NET."), held("Yes...NET is.")],
+            [[false, true], [true, false]]
+        );
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::page::file::hashing::{entry_has_hash, entry_hash};
 use crate::page::file::segments::fence_length;
 
 const START: &str = "<!-- catena-index -->";
-/// Starts the comment with a hash of each entry as it was written.
+/// Starts the comment with a hash of each entry and heading as it was written.
 const HASHES: &str = "<!-- catena-entries ";
 const HASH_LENGTH: usize = 6;
 const END: &str = "<!-- /catena-index -->";
@@ -96,7 +96,9 @@ pub fn with_region(text: &str, region: Option<&str>, listed: &dyn Listed) -> Opt
 }
 
 fn hashes_of(region: &str) -> String {
-    let entries = region.lines().filter(|line| line.starts_with("- "));
+    let entries = region
+        .lines()
+        .filter(|line| line.starts_with("- ") || line.starts_with("## "));
     let hashes: String = entries.map(entry_hash).collect();
     format!("{HASHES}{hashes} -->")
 }
@@ -137,9 +139,12 @@ fn foreign_lines<'a>(region: &'a str, listed: &dyn Listed) -> Vec<&'a str> {
             let markers = [START, END, HASHES, "<<<<<<<", "=======", ">>>>>>>"];
             let heads_entries = || {
                 group[0].starts_with("## ")
-                    && groups
-                        .get(at + 1)
-                        .is_some_and(|next| target_of(next[0]).is_some())
+                    && match hashes.is_empty() {
+                        true => groups
+                            .get(at + 1)
+                            .is_some_and(|next| target_of(next[0]).is_some()),
+                        false => entry_has_hash(group[0], &hashes),
+                    }
             };
             group.len() == 1
                 && (markers.iter().any(|start| group[0].starts_with(start)) || heads_entries())
@@ -193,6 +198,19 @@ mod tests {
         let rebuilt = with_region(&text, Some("- [[wiki/A|A]]: New."), &Wiki).unwrap();
         assert!(
             rebuilt.ends_with(&format!("{END}\n- [[wiki/A|A]]: At +5.\n")),
+            "{rebuilt}"
+        );
+    }
+
+    #[test]
+    fn an_edited_heading_moves_below() {
+        let old = "## People\n\n- [[wiki/A|A]]\n\n## Places\n\n- [[wiki/B|B]]";
+        let text = with_region("", Some(old), &Wiki)
+            .unwrap()
+            .replace("People", "My heroes");
+        let rebuilt = with_region(&text, Some("- [[wiki/A|A]]"), &Wiki).unwrap();
+        assert!(
+            rebuilt.ends_with(&format!("{END}\n## My heroes\n")),
             "{rebuilt}"
         );
     }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::{escape, one_line, plain};
 use catena_notes::markdown::list_item;
-use catena_notes::order;
+use catena_notes::message::Message;
 use catena_notes::search::content_terms;
 use catena_notes::wording::truncate;
+use catena_notes::{message, order};
 use catena_page::heading;
 use catena_page::names::spelling_key;
 use serde::Serialize;
@@ -135,6 +136,18 @@ impl Memory {
             .map(|(_, text)| text)
             .filter(fits)
             .collect()
+    }
+
+    /// Says so if an entry that should always apply does not fit into a prompt.
+    pub fn overflow(&self) -> Option<Message> {
+        let shown = self.relevant("");
+        let mut always = self.entries.iter().filter(|entry| entry.always);
+        let left_out = always.find(|entry| !shown.contains(&entry.text))?;
+        Some(message!(
+            memory_overflows,
+            "The memory is too long for a prompt, so not all of it applies, such as “{text}”. Shorten it, or move rules to the schema.",
+            text = truncate(&left_out.text, 80)
+        ))
     }
 
     /// The note without some entries. Every other byte stays.

@@ -15,7 +15,8 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
     Checkout, CloneRequest, EmbedRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host,
-    MailFolder, MailListing, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now, Progress,
+    MailFolder, MailListing, MergeCommit, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now,
+    Progress,
 };
 use catena_store::session::Session;
 use catena_store::settings::ModelChoice;
@@ -61,6 +62,7 @@ export interface Host {
     /** A host that lacks these two names mail as `unavailable` in its requests. */
     listMail?(folder: MailFolder): Promise<MailListing>;
     readMail?(folder: MailFolder, uids: number[], maxBytes: number): Promise<(Uint8Array | null)[]>;
+    merges(folder: string, known: string[]): Promise<MergeCommit[]>;
     browse(folder: string): Promise<FolderEntry[] | null>;
     load(path: string, maxBytes: number): Promise<Uint8Array | null>;
 }
@@ -171,6 +173,8 @@ extern "C" {
         uids: JsValue,
         max_bytes: usize,
     ) -> Thrown<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = merges)]
+    async fn js_merges(this: &JsHost, folder: &str, known: JsValue) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = browse)]
     async fn js_browse(this: &JsHost, folder: &str) -> Thrown<JsValue>;
     #[wasm_bindgen(method, catch, js_name = load)]
@@ -406,6 +410,13 @@ impl Host for JsHost {
             .map_err(from_thrown)?
             .unchecked_into();
         Ok(messages.iter().map(bytes_from_js).collect())
+    }
+
+    async fn merges(&self, folder: &str, known: &[String]) -> Vec<MergeCommit> {
+        let found = self
+            .js_merges(folder, to_js(&known).unwrap_or_default())
+            .await;
+        from_js(&found.unwrap_or_default()).unwrap_or_default()
     }
 
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>> {

@@ -122,6 +122,20 @@ test("only new passages are embedded, and a failing provider costs only a warnin
   }
 });
 
+test("embedding stops at the spending cap, and goes on from there", async (t) => {
+  const server = await startEmbeddingServer(t);
+  const embedding = { provider: "compatible", name: "m", base_url: server.origin };
+  const notes = Object.fromEntries(["A", "B", "C"].map((name) => [`${name}.md`, `${name} is cold. `.repeat(70)]));
+  const vault = temporaryVault(t, { ...notes, [`${STATE}/data.json`]: JSON.stringify({ embedding, max_tokens: 350 }) });
+  assert.match((await vault.run(["search", "tea"])).stderr, /Stopped at the spending cap/);
+  assert.equal(server.texts.length, 1);
+  await vault.run(["search", "tea"]);
+  assert.deepEqual(
+    server.texts.map((text) => text[0]),
+    ["A", "B"],
+  );
+});
+
 test("only the chosen folders are sent for embedding", async (t) => {
   const server = await startEmbeddingServer(t);
   const embedding = { provider: "compatible", name: "m", base_url: server.origin };

@@ -91,6 +91,11 @@ test("the workflow passes actionlint, and its steps compile, push and lint", asy
   assert.equal(existsSync(join(root, ".github/catena.mjs")), false);
   await actionlint();
   assert.match((await write("--model", "ollama:gemma3")).json.error.message, /cannot reach/);
+  const judged = (judge) => write("--model", "anthropic:claude", "--effort", "high", "--judge", judge, "--dry-run");
+  const { steps } = parse((await judged("openai:gpt")).json.workflow).jobs.wiki;
+  const { JUDGE, EFFORT, OPENAI_API_KEY } = steps.find(({ name }) => name === "Compile").env;
+  assert.deepEqual([JUDGE, EFFORT, OPENAI_API_KEY], ["openai:gpt", "high", "${{ secrets.OPENAI_API_KEY }}"]);
+  assert.match((await judged("ollama:gemma3")).json.error.message, /cannot reach the judge/);
   assert.equal((await write("--model", "builtin")).json.error.code, "conflict");
   assert.equal((await write("--model", "builtin", "--force", "--github-wiki")).exit, 0);
   await actionlint();
@@ -139,6 +144,11 @@ test("agents keeps one section in the file that is there", async (t) => {
   assert.deepEqual((await vault.run(["agents", "--json"])).json.changed, ["CLAUDE.md"]);
   assert.match(vault.read("CLAUDE.md"), /^# Mine\n\n<!-- catena-wiki:start -->[^]*`wiki\/index\.md`/);
   assert.deepEqual((await vault.run(["agents", "--json"])).json.changed, []);
+
+  const edited = vault.read("CLAUDE.md").replace("- Cite", "- Mine.\n- Cite");
+  vault.write("CLAUDE.md", edited);
+  assert.match((await vault.run(["agents", "--json"])).json.error.message, /has your changes/);
+  assert.equal(vault.read("CLAUDE.md"), edited);
 });
 
 test("agents --skill writes an Agent Skill, and keeps what a person added to it", async (t) => {

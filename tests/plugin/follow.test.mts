@@ -35,6 +35,8 @@ test("a feed is followed, refreshed from the home view and unfollowed", { skip }
   await home.getByText("No longer following My mail").waitFor();
   await obsidian.command("unfollow");
   await obsidian.page.locator(".suggestion-item", { hasText: "River news" }).click();
+  // The view may show a running job's changes before they are on disk.
+  await home.getByText("No longer following River news").waitFor();
   await home.getByRole("heading", { name: /^Following/ }).waitFor({ state: "detached" });
   assert.deepEqual([obsidian.read(LIST).trim(), obsidian.exists("raw/River news/Fish.md")], ["", true]);
 });

@@ -43,3 +43,11 @@ pub fn preference(input: &Value) -> Value {
     let length = |at: usize| input["answers"][at].as_str().map_or(0, str::len);
     json!({"reason": "It says more.", "better": if length(0) >= length(1) { "first" } else { "second" }})
 }
+
+/// An answer is right if it has the words of an expected one.
+pub fn mark(input: &Value) -> Value {
+    let answer = input["answer"].as_str().unwrap_or_default();
+    let mut expected = input["expected"].as_array().into_iter().flatten();
+    let gives = expected.any(|words| words.as_str().is_some_and(|words| answer.contains(words)));
+    json!({"gives": if gives { "yes" } else { "no" }})
+}

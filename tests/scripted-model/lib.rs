@@ -23,7 +23,7 @@ pub fn reply(task: &str, input: &Value, subjects: &[&str]) -> Option<Value> {
         "consent" => Some(json!({"asked": "yes"})),
         "standalone" => Some(json!({"question": input["question"]})),
         "form" => Some(ask::form(input)),
-        "grade" => Some(json!({"gives": "no"})),
+        "grade" => Some(ask::mark(input)),
         "prefer" => Some(ask::preference(input)),
         "judge" => Some(json!({"unsupported": []})),
         "compare" => Some(json!({"conflicts": []})),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use catena_formats::feed::parse;
 use catena_formats::format::Format;
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::front_matter::FrontMatter;
 use catena_notes::message;
 use catena_notes::message::counted;
 use catena_notes::meta::Meta;
@@ -26,6 +27,8 @@ pub struct Entry {
     pub article: Article,
     /// Sections of one page and a podcast's episodes have none, so their text tells them apart.
     pub own_page: Option<Url>,
+    /// It tells this week's entry from last week's, where both lead to one page.
+    pub id: Option<String>,
 }
 
 pub fn read(fetched: &Fetched) -> Result<Feed> {
@@ -76,7 +79,11 @@ pub fn read(fetched: &Fetched) -> Result<Feed> {
             base,
             referrer: fetched.referrer,
         };
-        Entry { article, own_page }
+        Entry {
+            article,
+            own_page,
+            id: entry.id,
+        }
     };
     Ok(Feed {
         name: feed
@@ -119,12 +126,9 @@ pub(super) async fn add(adding: &mut Adding<'_>, fetched: &Fetched) -> Result<()
             all = entries.len()
         ));
     }
-    let mut bare = 0;
+    let (mut bare, mut shorter) = (0, 0);
     for entry in entries.iter().take(limit) {
         let (summary, own_page) = (&entry.article, entry.own_page.as_ref());
-        if own_page.is_some_and(|link| adding.shelf.has(link.as_str())) {
-            continue;
-        }
         if let Some(link) = own_page.filter(|_| adding.request.full) {
             match page::add(
                 adding,
@@ -141,12 +145,35 @@ pub(super) async fn add(adding: &mut Adding<'_>, fetched: &Fetched) -> Result<()
                 Err(error) => adding.shelf.warn(error.message),
             }
         }
-        if summary.parts.is_empty() {
-            bare += 1;
+        let (origin, words) = (own_page.map_or("", Url::as_str), summary.words());
+        if adding.shelf.holder_of(origin, &words).is_some() {
             continue;
         }
-        let body = summary.markdown(adding.web, &mut adding.shelf).await?;
-        adding.shelf.save_note(&[&name], &entry.meta(), &body);
+        let mut earlier = adding.shelf.known.with_origin(origin).iter();
+        let is_far_longer = |path: &&String| {
+            let note = adding.shelf.text(path).unwrap_or_default();
+            FrontMatter::parse(&note).1.len() > 2 * words.len()
+        };
+        if let Some(path) = earlier.find(is_far_longer).cloned() {
+            // A teaser is no version of its article, and cannot tell whether that has changed.
+            adding.shelf.duplicate(path);
+            shorter += 1;
+        } else if summary.parts.is_empty() {
+            bare += 1;
+        } else {
+            let body = summary.markdown(adding.web, &mut adding.shelf).await?;
+            adding
+                .shelf
+                .save_version(&[&name], &entry.meta(), &body, origin);
+        }
+    }
+    if shorter > 0 {
+        adding.shelf.warn(message!(
+            feed_has_only_summaries,
+            "{name}: the feed only summarises {articles} that you have. Add it with the full pages to look for changes.",
+            name,
+            articles = counted(shorter, "article")
+        ));
     }
     if bare > 0 {
         adding.shelf.warn(message!(

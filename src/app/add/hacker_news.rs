@@ -79,9 +79,9 @@ pub(super) async fn add(adding: &mut Adding<'_>, wanted: Wanted) -> Result<()> {
 }
 
 async fn add_thread(adding: &mut Adding<'_>, site: &HackerNews<'_>, id: u64) -> Result<()> {
-    if !adding.shelf.has(&origin(id)) {
-        let (meta, body) = site.thread(id).await?;
-        adding.shelf.save_note(&[FOLDER], &meta, &body);
+    let (origin, (meta, body)) = (origin(id), site.thread(id).await?);
+    if adding.shelf.holder_of(&origin, &body).is_none() {
+        adding.shelf.save_version(&[FOLDER], &meta, &body, &origin);
     }
     Ok(())
 }

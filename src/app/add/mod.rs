@@ -5,6 +5,7 @@ mod attachments;
 mod chats;
 pub(crate) mod feed;
 pub(crate) mod hacker_news;
+pub(crate) mod known;
 mod mail;
 pub mod note;
 mod notion;

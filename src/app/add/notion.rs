@@ -58,7 +58,7 @@ pub async fn add(
 
     // Every file gets its place first, since pages link to those that come later.
     let mut places: HashMap<String, String> = HashMap::new();
-    let mut pages: Vec<(&String, String)> = Vec::new();
+    let mut pages: Vec<Page> = Vec::new();
     for (member, bytes) in files.iter().filter(|(member, _)| !is_redundant(member)) {
         let name = without_notion_id(file_name(member));
         let title = name
@@ -70,29 +70,30 @@ pub async fn add(
             .map(without_notion_id)
             .collect();
         folders.pop();
-        let folders: Vec<&str> = [FOLDER]
-            .into_iter()
-            .chain(folders.iter().map(String::as_str).take(MAX_DEPTH))
-            .collect();
+        folders.truncate(MAX_DEPTH);
+        folders.insert(0, FOLDER.into());
+        let inside: Vec<&str> = folders.iter().map(String::as_str).collect();
         let place = match Format::of(member)? {
             Format::Image => adding.shelf.save_picture(bytes).await?,
             Format::Markdown | Format::Html => {
-                match adding.shelf.note_from(&origin(member)).cloned() {
-                    Some(path) => {
-                        adding.shelf.duplicate(path.clone());
-                        Some(path)
-                    }
-                    None if is_bare_row(member, bytes, &tables) => None,
-                    None => {
-                        pages.push((member, title.into()));
-                        Some(adding.shelf.reserve(&folders, title, "md"))
-                    }
+                let earlier = adding.shelf.note_from(&origin(member)).cloned();
+                if earlier.is_none() && is_bare_row(member, bytes, &tables) {
+                    continue;
                 }
+                let is_known = earlier.is_some();
+                let place = earlier.unwrap_or_else(|| adding.shelf.reserve(&inside, title, "md"));
+                pages.push(Page {
+                    member,
+                    name: title.into(),
+                    folders,
+                    is_known,
+                });
+                Some(place)
             }
             _ if adding.shelf.has_file(bytes).await? => None,
             _ => {
                 let path = adding.shelf.reserve(
-                    &folders,
+                    &inside,
                     title,
                     &extension(member).unwrap_or_else(|| "txt".into()),
                 );
@@ -107,42 +108,25 @@ pub async fn add(
         places.extend(place.map(|place| (member.replace("_all.csv", ".csv"), place)));
     }
 
-    for (member, name) in pages {
-        let place_of = |address: &str| {
-            places
-                .get(&resolve(member, address))
-                .filter(|_| !address.starts_with('#'))
-        };
-        let text = charset::decode(&files[member], None)?;
-        let (title, body) = if Format::of(member)? == Format::Html {
-            let article = html::whole(&text)?;
-            let files = addresses(&article.parts)
-                .filter_map(|address| Some((address.clone(), place_of(address)?.clone())));
-            (
-                article.meta.title,
-                Targets {
-                    base: None,
-                    files: files.collect(),
-                }
-                .markdown(&article.parts),
-            )
-        } else {
-            (
-                text.lines()
-                    .next()
-                    .and_then(|line| line.strip_prefix("# "))
-                    .map(String::from),
-                relinked(&text, &place_of),
-            )
-        };
-        let meta = Meta {
-            title: title.or(Some(name)),
-            url: Some(origin(member)),
-            ..Meta::default()
-        };
-        adding
-            .shelf
-            .save_note_at(places[member].clone(), &meta, &body);
+    let mut new_pages = Vec::new();
+    for page in pages {
+        if page.is_known {
+            let origin = origin(page.member);
+            let (_, body) = page.note(&files[page.member], &places)?;
+            if let Some(holder) = adding.shelf.holder_of(&origin, &body) {
+                places.insert(page.member.clone(), holder);
+                continue;
+            }
+            let inside: Vec<&str> = page.folders.iter().map(String::as_str).collect();
+            let place = adding.shelf.reserve_version(&inside, &page.name, &origin);
+            places.insert(page.member.clone(), place);
+        }
+        new_pages.push(page);
+    }
+    for page in new_pages {
+        let (meta, body) = page.note(&files[page.member], &places)?;
+        let place = places[page.member].clone();
+        adding.shelf.save_note_at(place, &meta, &body);
     }
     if left_out > 0 {
         adding.shelf.warn(message!(
@@ -152,6 +136,45 @@ pub async fn add(
         ));
     }
     Ok(())
+}
+
+struct Page<'a> {
+    member: &'a String,
+    name: String,
+    folders: Vec<String>,
+    /// An earlier export had it too.
+    is_known: bool,
+}
+
+impl Page<'_> {
+    /// `places` has the path in the vault of each member that a link may lead to.
+    fn note(&self, bytes: &[u8], places: &HashMap<String, String>) -> Result<(Meta, String)> {
+        let place_of = |address: &str| {
+            places
+                .get(&resolve(self.member, address))
+                .filter(|_| !address.starts_with('#'))
+        };
+        let text = charset::decode(bytes, None)?;
+        let (title, body) = if Format::of(self.member)? == Format::Html {
+            let article = html::whole(&text)?;
+            let files = addresses(&article.parts)
+                .filter_map(|address| Some((address.clone(), place_of(address)?.clone())));
+            let targets = Targets {
+                base: None,
+                files: files.collect(),
+            };
+            (article.meta.title, targets.markdown(&article.parts))
+        } else {
+            let title = text.lines().next().and_then(|line| line.strip_prefix("# "));
+            (title.map(String::from), relinked(&text, &place_of))
+        };
+        let meta = Meta {
+            title: title.or(Some(self.name.clone())),
+            url: Some(origin(self.member)),
+            ..Meta::default()
+        };
+        Ok((meta, body))
+    }
 }
 
 /// Returns how many files are of no use.

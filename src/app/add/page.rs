@@ -55,9 +55,6 @@ pub(super) async fn add(
     url: &Url,
     entry: Option<Entry<'_>>,
 ) -> Result<()> {
-    if adding.shelf.has(url.as_str()) {
-        return Ok(());
-    }
     let referrer = entry.as_ref().map(|entry| entry.summary.referrer);
     let fetched = adding.web.get(url, referrer, FILE_BYTES).await?;
     let mut origin = without_secrets(url);
@@ -83,9 +80,19 @@ async fn save(
                 .await;
         }
     };
-    if adding
-        .shelf
-        .has(article.meta.url.as_deref().unwrap_or_default())
+    // An earlier note may name the address that was asked for, the page's own, or the feed's for it.
+    let listed = entry
+        .iter()
+        .filter_map(|entry| entry.summary.meta.url.clone());
+    let addresses = listed
+        .chain([origin.to_string()])
+        .chain(article.meta.url.clone());
+    let mut addresses: Vec<String> = addresses.collect();
+    addresses.retain(|address| adding.shelf.note_from(address).is_some());
+    let words = article.words();
+    if addresses
+        .iter()
+        .any(|address| adding.shelf.holder_of(address, &words).is_some())
     {
         return Ok(());
     }
@@ -94,7 +101,10 @@ async fn save(
     }
     let folders: Vec<&str> = entry.iter().map(|entry| entry.folder).collect();
     let body = article.markdown(adding.web, &mut adding.shelf).await?;
-    adding.shelf.save_note(&folders, &article.meta, &body);
+    let known = addresses.pop().unwrap_or_default();
+    adding
+        .shelf
+        .save_version(&folders, &article.meta, &body, &known);
     Ok(())
 }
 
@@ -180,6 +190,17 @@ impl Article {
             author: own.author.or(given.author),
             published: given.published.or(own.published),
         };
+    }
+
+    /// The text of its note without the pictures, which takes no request.
+    pub fn words(&self) -> String {
+        let mut parts = self.parts.clone();
+        parts.retain(|part| !matches!(part, Part::Image { .. }));
+        let targets = Targets {
+            base: Some(&self.base),
+            ..Targets::default()
+        };
+        targets.markdown(&parts)
     }
 
     /// Saves its pictures, and gives the text of its note.

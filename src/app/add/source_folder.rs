@@ -1,7 +1,7 @@
-//! The source folder as `add` and `refresh` see it: what it already holds, and free names for what is new.
+//! Saves into the source folder for `add` and `refresh`, under free names.
 
 use catena_store::sources::HostServices;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use catena_formats::format::{Format, extension};
 use catena_formats::image;
@@ -14,20 +14,18 @@ use catena_notes::meta::Meta;
 use catena_notes::vault::{self};
 use catena_notes::wording::numbered;
 use catena_page::names::file_stem;
+use catena_page::{PUBLISH, is_private};
 use catena_store::change::Role;
 use catena_store::sources::pictures::PICTURES;
-use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::AddReport;
-use super::web::identity;
+use super::known::{KnownNotes, says_all};
 
 pub struct SourceFolder<'a> {
     pub editor: Editor<'a>,
-    /// Notes by their origin, and by the hash of their text.
-    origins: HashMap<String, String>,
-    texts: HashMap<u64, String>,
+    pub known: KnownNotes,
     /// Every path in the source folder, and those promised, in lower case.
     taken: HashSet<String>,
     /// Notes that have not landed yet.
@@ -48,18 +46,16 @@ struct NoteChange {
 
 impl<'a> SourceFolder<'a> {
     pub fn new(editor: Editor<'a>) -> Self {
-        let (mut texts, mut taken) = (HashMap::new(), HashSet::new());
-        each_source(&editor, &mut |path, text| {
-            taken.insert(path.to_lowercase());
-            texts
-                .extend(text.map(|text| (words_hash(FrontMatter::parse(text).1), path.to_owned())));
-        });
-        let origins = notes_by_origin(&editor);
+        let taken = editor
+            .vault()
+            .paths_under(&editor.schema.layout.raw)
+            .map(str::to_lowercase)
+            .collect();
+        let known = KnownNotes::of(&editor);
         let (notes, entries, files, report) = Default::default();
         Self {
             editor,
-            origins,
-            texts,
+            known,
             taken,
             notes,
             entries,
@@ -73,18 +69,23 @@ impl<'a> SourceFolder<'a> {
     }
 
     pub fn note_from(&self, origin: &str) -> Option<&String> {
-        self.origins.get(&identity(origin))
+        self.known.with_origin(origin).last()
     }
 
-    /// The note with the same words.
-    pub fn note_with(&self, body: &str) -> Option<&String> {
-        self.texts.get(&words_hash(body))
+    /// A note from this origin that says all that `body` does. It is then reported as a duplicate.
+    pub fn holder_of(&mut self, origin: &str, body: &str) -> Option<String> {
+        let holds = |path: &&String| self.text(path).is_some_and(|note| says_all(&note, body));
+        let path = self.known.with_origin(origin).iter().find(holds)?.clone();
+        self.duplicate(path.clone());
+        Some(path)
     }
 
-    /// Whether a note has this origin, which is then reported as a duplicate.
-    pub fn has(&mut self, origin: &str) -> bool {
-        let known = self.note_from(origin).cloned();
-        known.map(|path| self.duplicate(path)).is_some()
+    /// A note's text, whether or not it has landed.
+    pub fn text(&self, path: &str) -> Option<String> {
+        match self.notes.iter().rfind(|note| note.path == path) {
+            Some(note) => note.after.clone(),
+            None => self.editor.text(path),
+        }
     }
 
     pub fn duplicate(&mut self, path: String) {
@@ -107,12 +108,34 @@ impl<'a> SourceFolder<'a> {
             .unwrap_or_default()
     }
 
+    /// Like `reserve`, for the one text at an origin. A source is never replaced, so a later version gets the date.
+    pub fn reserve_version(&mut self, folders: &[&str], title: &str, origin: &str) -> String {
+        let Some(earlier) = self.note_from(origin).cloned() else {
+            return self.reserve(folders, title, "md");
+        };
+        let dated = format!("{} {}", file_stem(title), self.editor.host.now().date);
+        let path = self.reserve(folders, &dated, "md");
+        self.warn(message!(
+            added_newer_version,
+            "{path} is a newer version of {earlier}, which stays. Retract that one if the wiki should have only the newer.",
+            path,
+            earlier
+        ));
+        path
+    }
+
     /// Saves a note under its title, unless one with the same words is there.
     pub fn save_note(&mut self, folders: &[&str], meta: &Meta, body: &str) {
-        match self.note_with(body).cloned() {
+        self.save_version(folders, meta, body, "");
+    }
+
+    /// Like `save_note`, for the one text at an origin.
+    pub fn save_version(&mut self, folders: &[&str], meta: &Meta, body: &str, origin: &str) {
+        match self.known.with_words(body).cloned() {
             Some(path) => self.duplicate(path),
             None => {
-                let path = self.reserve(folders, meta.title.as_deref().unwrap_or_default(), "md");
+                let title = meta.title.as_deref().unwrap_or_default();
+                let path = self.reserve_version(folders, title, origin);
                 self.save_note_at(path, meta, body);
             }
         }
@@ -121,10 +144,20 @@ impl<'a> SourceFolder<'a> {
     /// `body` is Markdown.
     pub fn save_note_at(&mut self, path: String, meta: &Meta, body: &str) {
         let text = note_text(meta, body, &self.editor.host.now().date);
+        self.known.enter(&path, &text);
         let origin = meta.url.as_deref().unwrap_or_default();
-        self.origins.insert(identity(origin), path.clone());
-        self.texts.insert(words_hash(body), path.clone());
         self.change_note(path, origin, None, Some(text));
+    }
+
+    /// Whether a note from this origin, or its page, is marked private. A later version says much the same.
+    fn is_private(&self, origin: &str) -> bool {
+        let catalog = &self.editor.catalog;
+        let notes = self.known.with_origin(origin).iter();
+        let pages = notes
+            .clone()
+            .filter_map(|path| Some(&catalog.record_of(path)?.page));
+        let mut texts = notes.chain(pages).filter_map(|path| self.text(path));
+        !origin.is_empty() && texts.any(|text| is_private(&FrontMatter::parse(&text).0))
     }
 
     /// Creates, replaces or deletes a note. The commit fails unless the file still holds `before`.
@@ -133,8 +166,16 @@ impl<'a> SourceFolder<'a> {
         path: String,
         origin: &str,
         before: Option<String>,
-        after: Option<String>,
+        mut after: Option<String>,
     ) {
+        if let Some(text) = after
+            .as_mut()
+            .filter(|_| before.is_none() && self.is_private(origin))
+        {
+            let (mut front, body) = FrontMatter::parse(text);
+            front.set_literal(PUBLISH, "false");
+            *text = front.render("\n") + body;
+        }
         self.taken.insert(path.to_lowercase());
         self.entries.push((path.clone(), origin.into()));
         self.notes.push(NoteChange {
@@ -313,37 +354,6 @@ impl<'a> SourceFolder<'a> {
     }
 }
 
-/// Visits what is in the source folder or was compiled, with its text if it is a note.
-fn each_source(wiki: &Wiki, visit: &mut dyn FnMut(&str, Option<&str>)) {
-    let vault = wiki.vault();
-    let compiled = wiki
-        .catalog
-        .records
-        .values()
-        .map(|record| record.source.as_str());
-    for path in vault.paths_under(&wiki.schema.layout.raw).chain(compiled) {
-        visit(
-            path,
-            vault
-                .text(path)
-                .filter(|_| vault::is_markdown(path))
-                .as_deref(),
-        );
-    }
-}
-
-/// The sources that say where they come from, by the [`identity`] of that address.
-pub fn notes_by_origin(wiki: &Wiki) -> HashMap<String, String> {
-    let mut origins = HashMap::new();
-    each_source(wiki, &mut |path, text| {
-        let front = FrontMatter::parse(text.unwrap_or_default()).0;
-        for origin in ["source", "url"].iter().filter_map(|key| front.text(key)) {
-            origins.insert(identity(&origin), path.to_owned());
-        }
-    });
-    origins
-}
-
 /// The properties are the Web Clipper's, so its clips count as duplicates too.
 pub fn note_text(meta: &Meta, body: &str, created: &str) -> String {
     let mut front = FrontMatter::default();
@@ -359,8 +369,4 @@ pub fn note_text(meta: &Meta, body: &str, created: &str) -> String {
     front.set_trusted("published", meta.published.as_deref().unwrap_or_default());
     front.set_trusted("created", created);
     format!("{}{}\n", front.render("\n"), body.trim())
-}
-
-fn words_hash(body: &str) -> u64 {
-    xxh3_64(catena_notes::folding::fold(body).as_bytes())
 }

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::front_matter::FrontMatter;
+use catena_notes::markdown::pieces::leading_link;
 use catena_notes::markdown::properties;
 use catena_notes::paths::is_inside;
 use catena_notes::vault::{self, Vault};
 use catena_page::layout::Layout;
 use catena_page::names::spelling_key;
+
+const SOURCE_WORDS: &str = "source raw quelle fuente font bron источник 来源 來源 出典 출처";
 
 /// The sources by each way of naming them. A name that several share names none.
 #[derive(Default)]
@@ -38,24 +41,20 @@ fn on_pages<'a>(
     for (path, front) in pages {
         let text = vault.text(path).unwrap_or_default();
         let (head, body) = text.split_at(properties::split(&text).1);
-        // A note outside the source folder counts only where a property names it; prose links to all sorts.
-        let linked = vault
-            .links(path)
-            .into_iter()
-            .filter_map(|link| Some((link, vault.resolve(link, path)?)));
-        let is_source = |(link, file): &(&str, &str)| {
-            is_inside(file, &layout.raw)
-                || (!layout.holds(file) && head.contains(&format!("[[{link}")))
-        };
-        covered.extend(linked.filter(is_source).map(|(_, file)| file));
+        let links = vault.links(path).into_iter();
+        let linked = links.filter_map(|link| vault.resolve(link, path));
+        covered.extend(linked.filter(|file| is_inside(file, &layout.raw)));
         for key in front.keys().filter(|key| is_about_sources(key)) {
             for value in front.exact(key) {
+                let link = leading_link(&value).map(|(link, _)| link.target);
                 let value = value.trim_matches(['[', ']', '"', ' ']);
-                covered.extend(
-                    vault
-                        .resolve(value, path)
-                        .filter(|file| value.contains('/') && !layout.holds(file)),
-                );
+                // Pages link to all sorts of notes, and only this makes one outside the source folder a source.
+                let named = link.as_deref().or(value.contains('/').then_some(value));
+                covered.extend(named.and_then(|target| vault.resolve(target, path)).filter(
+                    |file| {
+                        !layout.holds(file) && (lists_sources(key) || is_inside(file, &layout.raw))
+                    },
+                ));
                 covered.extend(
                     names
                         .file(value)
@@ -94,11 +93,22 @@ pub fn covered<'a>(
             .iter()
             .any(|other| verb.contains(other))
         {
-            covered.extend(
-                only(&names.titles, &spelling_key(subject))
-                    .into_iter()
-                    .chain(names.in_text(entry)),
-            );
+            covered.extend(only(&names.titles, &spelling_key(subject)));
+            // Another line may name a source only to say that it is waiting.
+            let is_labelled = |line: &&str| {
+                let label = line
+                    .split_once(':')
+                    .map_or("", |(label, _)| label)
+                    .trim_matches(['-', '*', ' ']);
+                !label.contains(' ') && lists_sources(label)
+            };
+            for line in entry
+                .lines()
+                .take(1)
+                .chain(entry.lines().filter(is_labelled))
+            {
+                covered.extend(names.in_text(line));
+            }
         }
         for folder in entry
             .lines()
@@ -113,21 +123,13 @@ pub fn covered<'a>(
 
 fn is_about_sources(key: &str) -> bool {
     let key = key.to_lowercase();
-    [
-        "source",
-        "raw",
-        "quelle",
-        "fuente",
-        "font",
-        "bron",
-        "источник",
-        "来源",
-        "來源",
-        "出典",
-        "출처",
-    ]
-    .iter()
-    .any(|word| key.contains(word))
+    SOURCE_WORDS.split(' ').any(|word| key.contains(word))
+}
+
+/// Stricter than that, since `resources` and `drawing` have such a word inside.
+fn lists_sources(key: &str) -> bool {
+    let starts_so = |part: &str| SOURCE_WORDS.split(' ').any(|word| part.starts_with(word));
+    key.to_lowercase().split(['-', '_', ' ']).any(starts_so)
 }
 
 /// The folders in a line such as "All files in `raw/papers/`".

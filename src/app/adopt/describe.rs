@@ -12,6 +12,7 @@ use catena_page::covered::AlreadyIngested;
 use catena_page::layout::{HERE, Layout};
 use catena_page::names::spelling_key;
 use catena_page::schema::{self, ANSWER, OVERVIEW, SOURCE};
+use catena_store::session::file_stamps::FileStamps;
 use catena_store::wiki::catalog::type_name;
 
 use super::detect::{Found, is_usable};
@@ -26,7 +27,13 @@ const NO_SUBJECTS: [&str; 9] = [
 
 type Tally = BTreeMap<String, usize>;
 
-pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> String {
+pub fn schema(
+    vault: &Vault,
+    found: &Found,
+    cover_all: bool,
+    today: &str,
+    stamps: &FileStamps,
+) -> String {
     let layout = &found.layout;
     let paths = layout
         .folders()
@@ -95,6 +102,7 @@ pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> Str
         .iter()
         .for_each(|(key, value)| front.set_trusted(key, value));
     front.set_list("other-folders", &layout.others);
+    front.set_list("include", &layout.included);
     front.set_list("ignore", &layout.ignored);
     front.set_list("other-types", &other_types);
     front.set_list(
@@ -108,7 +116,9 @@ pub fn schema(vault: &Vault, found: &Found, cover_all: bool, today: &str) -> Str
     let covered = coverage::covered(vault, layout, &pages, cover_all);
     let lines: String = covered
         .iter()
-        .map(|path| AlreadyIngested::line(vault, path).replace("<%", "< %") + "\n")
+        .map(|path| {
+            AlreadyIngested::line(vault, path, stamps.of(vault, path)).replace("<%", "< %") + "\n"
+        })
         .collect();
     let template = include_str!("schema.md").replace("\r\n", "\n");
     let (before, rest) = template.split_once("{{types}}").unwrap_or_default();

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
-use catena_notes::markdown::properties;
 use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::paths::{is_inside, is_within, join, parent};
@@ -233,40 +232,6 @@ impl<'a> Tree<'a> {
             .filter(|path| self.typed_share(path) < 0.5);
         set.or_else(|| best(RAW, near(), file_name))
             .or_else(|| best(SOURCES, beside, file_name))
-            .or_else(|| self.most_cited(wiki))
-    }
-
-    /// The folder beside the wiki that the pages' properties link to most.
-    fn most_cited(&self, wiki: &str) -> Option<&'a str> {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        let pages = self
-            .vault
-            .paths_under(wiki)
-            .filter(|_| !wiki.is_empty())
-            .take(500);
-        for (path, text) in pages.filter_map(|path| Some((path, self.vault.text(path)?))) {
-            let links = catena_notes::markdown::parse(&text[..properties::split(&text).1]).links;
-            let cited = links
-                .iter()
-                .filter_map(|link| self.vault.resolve(&link.target, path));
-            for top in cited
-                .filter_map(|source| Some(source.split_once('/')?.0))
-                .filter(|top| !is_within(wiki, top))
-            {
-                *counts.entry(top).or_default() += 1;
-            }
-        }
-        // A folder of which few files are cited holds a person's notes, which must not all be compiled.
-        let is_mostly_cited = |(top, count): &(&str, usize)| {
-            self.folders
-                .get(top)
-                .is_some_and(|notes| count * 2 >= *notes)
-        };
-        counts
-            .into_iter()
-            .filter(is_mostly_cited)
-            .max_by_key(|(_, count)| *count)
-            .map(|(top, _)| top)
     }
 
     fn log(&self, layout: &Layout) -> Option<&'a str> {

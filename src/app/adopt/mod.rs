@@ -12,10 +12,11 @@ use catena_notes::message;
 use catena_notes::message::Message;
 use catena_page::layout::Layout;
 use catena_page::schema::Schema;
+use catena_page::schema::outsiders;
 use catena_store::change::Role;
 use catena_store::change::report::Changed;
 use catena_store::host::Host;
-use catena_store::session::Session;
+use catena_store::session::{Session, file_stamps};
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 use serde::{Deserialize, Serialize};
@@ -78,10 +79,25 @@ pub async fn adopt(
             ..report(&editor)
         });
     }
-    let found = detect::layout(&editor.vault(), &editor.schema.layout, &request)?;
-    let text = describe::schema(&editor.vault(), &found, request.cover_all, &host.now().date);
-    let path = found.layout.schema.clone();
-    editor.visit(Schema::parse(&text, found.layout)?);
+    let mut found = detect::layout(&editor.vault(), &editor.schema.layout, &request)?;
+    let describe = |found: &detect::Found| {
+        let (vault, today) = (session.vault.borrow(), host.now().date);
+        describe::schema(
+            &vault,
+            found,
+            request.cover_all,
+            &today,
+            &session.file_stamps,
+        )
+    };
+    // A first draft shows which files have to be read, and which pages only a list can tell from other notes.
+    let draft = Schema::parse(&describe(&found), found.layout.clone())?;
+    file_stamps::update(session, host, &draft).await?;
+    found.layout.included = outsiders::find(&draft, &editor.vault());
+    let (text, path) = (describe(&found), found.layout.schema.clone());
+    let mut schema = Schema::parse(&text, found.layout)?;
+    session.file_stamps.cover(&editor.vault(), &mut schema);
+    editor.visit(schema);
     if editor.catalog.pages.is_empty() {
         let message = message!(
             nothing_to_adopt,
@@ -138,8 +154,8 @@ fn presumed_schema(wiki: &Wiki) -> Option<Schema> {
     let vault = wiki.vault();
     let found = detect::layout(&vault, &wiki.schema.layout, &AdoptRequest::default()).ok()?;
     // A wiki that is not adopted can still have a `## Lint` section in its own schema.
-    let schema =
-        Schema::parse(&describe::schema(&vault, &found, false, "no"), found.layout).ok()?;
+    let text = describe::schema(&vault, &found, false, "no", &Default::default());
+    let schema = Schema::parse(&text, found.layout).ok()?;
     Some(Schema {
         severities: wiki.schema.severities.clone(),
         ..schema

@@ -239,6 +239,88 @@ fn rebuilding_cites_what_the_sources_support_and_keeps_the_rest() {
 }
 
 #[test]
+fn rebuilding_finds_support_at_the_end_of_a_long_source_in_another_language() {
+    let filler: String = (0..3000)
+        .map(|day| format!("Am Tag {day} hat es wieder stark geregnet.\n\n"))
+        .collect();
+    let vault = Fixture::with(&format!(
+        "=== raw/a.md\n{filler}Sie hatte eine Katze.\n=== wiki/index.md\n- [[Ada]]\n=== wiki/Ada.md\n---\nsources: [a.md]\n---\nShe owned one small cat."
+    ));
+    vault.run("adopt", json!({}));
+    vault.script(|task, prompt| {
+        let at = prompt.find("Katze").filter(|_| task != "judge");
+        let cited = at.map(|at| json!({"sentence": 1, "passages": [prompt[..at].matches('[').count()], "correction": ""}));
+        json!({"cited": Vec::from_iter(cited), "unsupported": []})
+    });
+    let report = vault.run("rebuild_page", json!({"page": "Ada"}));
+    assert!(report["usage"]["calls"].as_u64() > Some(4));
+    assert!(
+        vault
+            .text("wiki/Ada.md")
+            .contains("“Sie hatte eine Katze.”")
+    );
+}
+
+#[test]
+fn a_covered_file_that_is_no_note_is_known_by_its_content() {
+    let vault = Fixture::with(&format!("{SMALL}\n=== raw/tolls.csv\nTown,Toll\nTana,5"));
+    vault.run("adopt", json!({"cover_all": true}));
+    let state = |vault: &Fixture| vault.status()["sources"][1]["status"].clone();
+    vault.rename("raw/tolls.csv", "raw/fees.csv");
+    assert_eq!(state(&vault), "covered");
+    vault.replace("raw/fees.csv", "Tana,5", "Tana,7");
+    assert_eq!(state(&vault), "new");
+    assert_eq!(state(&Fixture::on(vault.host)), "new");
+}
+
+#[test]
+fn only_a_note_that_a_page_lists_as_its_source_becomes_one() {
+    let vault = Fixture::with(
+        "=== wiki/index.md\n- [[Ada]]\n=== wiki/Ada.md
+---\nsources: [\"[[Paper|A paper]]\"]\nrelated: [\"[[Day]]\"]\nresources: [\"[[Bank]]\"]\n---\nAda wrote a program.
+=== notes/Paper.md\nAda wrote.\n=== notes/Therapy.md\nAda is a secret.\n=== Day.md\nAda is a secret.\n=== Bank.md\nAda is a secret.",
+    );
+    let report = vault.run("adopt", json!({}));
+    assert_eq!(
+        (&report["covered"], &report["uncovered"]),
+        (&json!(1), &json!([]))
+    );
+    vault.script(|_, prompt| {
+        assert!(prompt.contains("Ada wrote.") && !prompt.contains("secret"));
+        json!({"cited": []})
+    });
+    assert_eq!(
+        vault.run("rebuild_page", json!({"page": "Ada"}))["usage"]["calls"],
+        1
+    );
+}
+
+#[test]
+fn a_wiki_at_the_root_does_not_take_in_the_notes_that_come_beside_it() {
+    let vault = Fixture::with(
+        "=== SCHEMA.md\nRules.\n=== index.md\n- [[entities/Ada]]\n=== About.md\nMy wiki.\n=== raw/a.md\nAda wrote.
+=== entities/Ada.md\n---\ntype: entity\n---\nAda wrote.\n=== entities/Bo.md\nBo read.\n=== entities/Cy.md\nCy sang.",
+    );
+    assert_eq!(vault.run("adopt", json!({}))["pages"], 4);
+    vault
+        .host
+        .put("diary/Monday.md", "Ada is my secret therapist.");
+    vault.host.put("Untitled.md", "Ada has my secret key.");
+    vault.host.put("entities/Di.md", "Di knew Ada.");
+    vault
+        .host
+        .put("people/Ed.md", "---\ntype: entity\n---\nEd knew Ada.");
+    vault.host.put("people/Mum.md", "Ada knows Mum's secret.");
+    assert_eq!(vault.run("lint", json!({}))["pages"], 6);
+    vault.configure(json!({"model": {"provider": "builtin"}}));
+    let answer = vault.run("ask", json!({"question": "What is Ada's secret?"}));
+    assert!(
+        !answer["citations"].to_string().contains("secret"),
+        "{answer:#}"
+    );
+}
+
+#[test]
 fn an_edit_made_while_a_page_is_rebuilt_is_not_overwritten() {
     let vault = Fixture::with(SMALL);
     vault.run("adopt", json!({}));
@@ -297,5 +379,20 @@ fn a_correction_takes_no_word_that_its_quotes_lack() {
         vault
             .text("wiki/Ada.md")
             .contains("She knew Babbage well.\n")
+    );
+}
+
+#[test]
+fn a_source_that_the_log_only_mentions_is_not_covered() {
+    let vault = Fixture::with(&format!(
+        "{SMALL}\n=== raw/b.md\nBo wrote.\n=== raw/c.md\nCy wrote."
+    ));
+    let log = "# Log\n\n## [2026-01-01] ingest | Batch\n- Source: raw/b.md\n- Not yet ingested: raw/c.md\n";
+    vault.host.put("wiki/log.md", log);
+    vault.run("adopt", json!({}));
+    let status = vault.status();
+    assert_eq!(
+        [1, 2].map(|at| &status["sources"][at]["status"]),
+        ["covered", "new"]
     );
 }

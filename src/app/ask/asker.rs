@@ -77,6 +77,7 @@ impl Asker<'_> {
                 .take(2)
                 .fold(question.clone(), |all, other| all + " " + other);
             answer.remembered = self.memory.relevant(&thread);
+            answer.warnings.extend(self.memory.overflow());
             let mut dialogue = Dialogue::new(self, request, &answer);
             match dialogue.run(&mut reader, &found).await? {
                 Outcome::Proposal(action) => {

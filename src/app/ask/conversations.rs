@@ -5,6 +5,7 @@ use catena_notes::hash::short_hash;
 use catena_notes::wording::truncate;
 use catena_notes::{message, order};
 use catena_page::retain;
+use catena_store::change::history;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
@@ -67,7 +68,7 @@ pub async fn open(
 ) -> Result<Conversation> {
     let mut conversation = load(host, &request.id).await?;
     // The retraction may have come from another device.
-    take_out_retracted(
+    follow(
         &Scope::new(&Wiki::open(session, host).await?, host, Arm::Both),
         &mut conversation,
     )
@@ -77,6 +78,7 @@ pub async fn open(
 
 pub async fn delete(_: &Session, host: &dyn Host, request: ConversationRequest) -> Result<()> {
     read(host, &request.id).await?;
+    history::set_aside(host, &file_of_earlier(&request.id), None).await?;
     host.write_state(&file_of(&request.id), None).await
 }
 
@@ -92,14 +94,14 @@ pub async fn quoted_files(host: &dyn Host) -> Result<Vec<String>> {
         .collect())
 }
 
-/// Takes what rested on retracted sources out of every conversation.
-pub async fn forget_retracted(session: &Session, host: &dyn Host) -> Result<()> {
+/// Takes what rests on retracted sources out of every conversation, and puts back what no longer does.
+pub async fn follow_retractions(session: &Session, host: &dyn Host) -> Result<()> {
     let conversations = load_all(host).await?;
     if !conversations.is_empty() {
         let wiki = Wiki::in_memory(session)?;
         let scope = Scope::new(&wiki, host, Arm::Both);
         for mut conversation in conversations {
-            take_out_retracted(&scope, &mut conversation).await?;
+            follow(&scope, &mut conversation).await?;
         }
     }
     Ok(())
@@ -128,50 +130,78 @@ pub async fn append(host: &dyn Host, id: Option<&str>, turn: Turn) -> Result<Str
     };
     (conversation.time, conversation.date) = (now.milliseconds, now.date);
     conversation.turns.push(turn);
-    store(host, &conversation).await?;
+    host.write_state(&file_of(&conversation.id), Some(&encoded(&conversation)))
+        .await?;
     Ok(conversation.id)
 }
 
-/// A sentence that cites no quote may have come from anything that was read, so it goes too.
-async fn take_out_retracted(scope: &Scope<'_>, conversation: &mut Conversation) -> Result<()> {
-    let mut is_changed = false;
+/// The turns that a retraction changes are set aside with the history, so they last as long as it can be undone.
+async fn follow(scope: &Scope<'_>, conversation: &mut Conversation) -> Result<()> {
+    let (host, name) = (scope.host, file_of_earlier(&conversation.id));
+    let before = encoded(conversation);
+    let earlier = history::aside(host, &name).await?;
+    let earlier = earlier.and_then(|bytes| serde_json::from_slice::<Conversation>(&bytes).ok());
+    // Turns are only ever added.
+    for (turn, whole) in conversation
+        .turns
+        .iter_mut()
+        .zip(earlier.into_iter().flat_map(|earlier| earlier.turns))
+    {
+        *turn = whole;
+    }
+    let whole = encoded(conversation);
     for turn in &mut conversation.turns {
-        let mut sources = turn
-            .citations
-            .iter()
-            .map(|cited| &cited.source)
-            .chain(&turn.read.sources);
-        if !sources.any(|source| scope.is_retracted(source)) {
-            continue;
-        }
-        let (mut blocks, evidence) = reread(scope, turn).await;
-        retain(&mut blocks, &mut |claim| evidence.behind(claim).is_some());
-        let cited = answer::resolve(&mut blocks, &evidence);
-        if !cited.is_empty() {
-            turn.answer = answer::markdown(&blocks, &cited);
-        } else if turn.kind == AnswerKind::NotFound {
-            turn.answer
-                .truncate(turn.answer.find('\n').unwrap_or(turn.answer.len()));
-        } else {
-            (turn.answer, turn.kind) = (ALL_RETRACTED.into(), AnswerKind::Written);
-        }
-        turn.citations = cited
-            .iter()
-            .map(|one| answer::citation(scope, one))
-            .collect();
-        turn.can_save = answer::can_save(scope, &turn.citations);
-        turn.suggestion = None;
-        turn.read.searches.clear();
-        turn.read
-            .sources
-            .retain(|source| !scope.is_retracted(source));
-        is_changed = true;
+        take_out_retracted(scope, turn).await;
     }
-    if is_changed {
-        store(scope.host, conversation).await
+    let after = encoded(conversation);
+    if after == before {
+        return Ok(());
+    }
+    // In this order, an interruption loses nothing.
+    history::set_aside(host, &name, Some(&whole)).await?;
+    host.write_state(&file_of(&conversation.id), Some(&after))
+        .await?;
+    if after == whole {
+        history::set_aside(host, &name, None).await?;
+    }
+    Ok(())
+}
+
+/// A sentence that cites no quote may have come from anything that was read, so it goes too.
+async fn take_out_retracted(scope: &Scope<'_>, turn: &mut Turn) {
+    let mut sources = turn
+        .citations
+        .iter()
+        .map(|cited| &cited.source)
+        .chain(&turn.read.sources);
+    if !sources.any(|source| scope.is_retracted(source)) {
+        return;
+    }
+    let (mut blocks, evidence) = reread(scope, turn).await;
+    retain(&mut blocks, &mut |claim| evidence.behind(claim).is_some());
+    let cited = answer::resolve(&mut blocks, &evidence);
+    if !cited.is_empty() {
+        turn.answer = answer::markdown(&blocks, &cited);
+    } else if turn.kind == AnswerKind::NotFound {
+        turn.answer
+            .truncate(turn.answer.find('\n').unwrap_or(turn.answer.len()));
     } else {
-        Ok(())
+        (turn.answer, turn.kind) = (ALL_RETRACTED.into(), AnswerKind::Written);
     }
+    turn.citations = cited
+        .iter()
+        .map(|one| answer::citation(scope, one))
+        .collect();
+    turn.can_save = answer::can_save(scope, &turn.citations);
+    turn.suggestion = None;
+    turn.read.searches.clear();
+    turn.read
+        .sources
+        .retain(|source| !scope.is_retracted(source));
+}
+
+fn file_of_earlier(id: &str) -> String {
+    format!("conversation-{id}.json")
 }
 
 fn file_of(id: &str) -> String {
@@ -235,9 +265,6 @@ async fn load_all(host: &dyn Host) -> Result<Vec<Conversation>> {
     Ok(all)
 }
 
-async fn store(host: &dyn Host, conversation: &Conversation) -> Result<()> {
-    let bytes = serde_json::to_vec(conversation)
-        .map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?;
-    host.write_state(&file_of(&conversation.id), Some(&bytes))
-        .await
+fn encoded(conversation: &Conversation) -> Vec<u8> {
+    serde_json::to_vec(conversation).unwrap_or_default()
 }

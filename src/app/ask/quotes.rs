@@ -84,6 +84,9 @@ pub async fn closest(reader: &mut Reader<'_>, question: &str, found: &Found) -> 
 async fn statements(reader: &mut Reader<'_>, ranked: &Ranked) -> Vec<Statement> {
     let (scope, path) = (reader.scope, ranked.path());
     if let Ok(source) = scope.source(path).await {
+        if scope.is_held_back(&source, ranked.index) {
+            return Vec::new();
+        }
         return vec![Statement::quoting(
             Quote::from_source(scope.wiki, &source, ranked.index),
             None,

@@ -303,6 +303,15 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Whether a passage is a retracted source's, which the wiki has not taken in from this one.
+    pub fn is_held_back(&self, source: &Source, index: usize) -> bool {
+        let (catalog, id) = (&self.wiki.catalog, source.passages[index].id);
+        catalog.is_retracted(id)
+            && catalog
+                .record_of(&source.path)
+                .is_none_or(|record| !record.knows(id))
+    }
+
     pub async fn quote_status(&self, citation: &Citation) -> QuoteStatus {
         let as_on_page = || Quote::from_page(self.wiki, citation);
         if self.is_retracted(&citation.source) {
@@ -340,7 +349,9 @@ impl<'a> Scope<'a> {
                 ..self.wiki.cite(&source, source.passages.first()?).link
             };
             let citation = Citation::new(&cited.source, link, &cited.quote);
-            let holds = !self.is_withdrawn(&source) && self.wiki.holds_quote(&source, &citation);
+            let holds = !self.is_withdrawn(&source)
+                && source.find(&cited.quote).is_none()
+                && self.wiki.holds_quote(&source, &citation);
             return holds.then(|| (Quote::from_page(self.wiki, &citation), None));
         }
         if !self.wiki.can_cite(&cited.source) {
@@ -364,7 +375,8 @@ impl<'a> Scope<'a> {
         let index = source
             .passages
             .iter()
-            .position(|other| std::ptr::eq(other, passage))?;
+            .position(|other| std::ptr::eq(other, passage))
+            .filter(|index| !self.is_held_back(source, *index))?;
         let mut quote = Quote::from_source(self.wiki, source, index);
         if PassageId::of(words) == passage.id {
             return Some(quote);

@@ -1,5 +1,5 @@
-//! Asks a model about an answer that lacks the expected words. Pages reword and translate their sources, so matching
-//! words alone would count against the wiki.
+//! Has a model mark an answer. Matching words alone would fail a right answer that is reworded or translated, as pages
+//! are, and pass a wrong one that mentions them.
 
 use catena_notes::error::Result;
 use catena_notes::wording::truncate;
@@ -11,14 +11,14 @@ use super::report::EvalQuestion;
 
 const SYSTEM: &str = include_str!("../prompts/grade.md");
 
-/// Whether `answer` gives an expected answer in other words.
+/// Whether `answer` gives an expected answer. `None` where no model can say.
 pub async fn gives_expected(
     model: &Model<'_>,
     question: &EvalQuestion,
     answer: &str,
-) -> Result<bool> {
+) -> Result<Option<bool>> {
     if model.is_builtin() || question.answers.is_empty() || answer.is_empty() {
-        return Ok(false);
+        return Ok(None);
     }
     let text = format!(
         "# Question\n{}\n\n# Expected\n{}\n\n# Answer\n{}",
@@ -37,7 +37,7 @@ pub async fn gives_expected(
         input: json!({"expected": question.answers, "answer": answer}),
     };
     match model.json(&prompt).await {
-        Err(error) if model::is_bad_reply(&error) => Ok(false),
-        verdict => Ok(verdict?["gives"] == "yes"),
+        Err(error) if model::is_bad_reply(&error) => Ok(None),
+        verdict => Ok(verdict?["gives"].as_str().map(|gives| gives == "yes")),
     }
 }

@@ -219,8 +219,8 @@ impl Setup<'_> {
         let judge = self.model.with(self.judge.unwrap_or(&self.model.choice));
         for retriever in &self.retrievers {
             let mut attempt = self.attempt(retriever, question).await?;
-            attempt.correct =
-                attempt.correct || grade::gives_expected(&judge, question, &attempt.text).await?;
+            let mark = grade::gives_expected(&judge, question, &attempt.text).await?;
+            attempt.correct = mark.unwrap_or(attempt.correct);
             attempts.push(attempt);
         }
         if let Some(raw) = attempts.iter().find(|attempt| attempt.arm == Arm::Raw) {

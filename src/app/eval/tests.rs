@@ -165,7 +165,7 @@ fn saying_that_the_answer_is_missing_is_right_even_beside_what_comes_closest() {
 }
 
 #[test]
-fn only_an_answer_that_lacks_the_expected_words_is_marked_by_the_model() {
+fn the_model_marks_an_answer_whether_or_not_it_has_the_expected_words() {
     let vault = vault();
     vault.model(|request| match request.task.as_str() {
         "grade" => says(
@@ -178,17 +178,11 @@ fn only_an_answer_that_lacks_the_expected_words_is_marked_by_the_model() {
     });
     vault.calls();
     let questions =
-        ["Tana", "Тана", "Alta"].map(|river| format!("\nWhat does the Bridge span?,{river}"));
+        ["Bridge", "Тана", "Alta"].map(|river| format!("\nWhat does the Bridge span?,{river}"));
     let evaluation = evaluate(&vault, &format!("question,answer{}", questions.concat()));
     assert_eq!(
         [0, 1, 2].map(|at| evaluation["trials"][at]["attempts"][1]["correct"] == true),
-        [true, true, false]
-    );
-    assert!(
-        vault
-            .calls()
-            .iter()
-            .all(|call| call.input["expected"][0] != "Tana")
+        [false, true, false]
     );
 }
 

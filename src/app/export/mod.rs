@@ -14,8 +14,9 @@ mod site;
 mod training;
 
 use catena_formats::format::Format;
+use catena_formats::limits::named;
 use catena_notes::error::{Error, ErrorCode, Result};
-use catena_notes::markdown::{self, escape::one_line};
+use catena_notes::markdown::escape::one_line;
 use catena_notes::message::{Message, counted};
 use catena_notes::paths::is_within;
 use catena_notes::vault::{self, Vault};
@@ -112,7 +113,7 @@ impl Export {
 pub async fn export(session: &Session, host: &dyn Host, request: ExportRequest) -> Result<Export> {
     let wiki = Wiki::open(session, host).await?;
     refuse_own_folders(&wiki, request.into.as_deref())?;
-    let mut export = match privacy::public_part(&wiki, host).await {
+    let mut export = match privacy::public_part(&wiki, host).await? {
         None => in_format(&wiki, host, &request).await?,
         Some(public) => {
             let mut export = in_format(
@@ -161,10 +162,9 @@ async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) ->
     let export = match request.format {
         ExportFormat::Graphml => graphml::export(wiki, request, out)?,
         ExportFormat::GithubWiki => github_wiki::export(wiki, &contents()?, out)?.in_folder(),
-        ExportFormat::Okf => {
-            let export = okf::export(wiki, &contents()?, out)?;
-            without_comments(export, host, out).await?.in_folder()
-        }
+        ExportFormat::Okf => okf::export(wiki, host, &contents()?, out)
+            .await?
+            .in_folder(),
         ExportFormat::Site => site::export(wiki, host, &contents()?, request, out).await?,
         ExportFormat::Pack => pack::export(wiki, &contents()?, request, &host.now().date, out)?,
         ExportFormat::Training => training::export(wiki, host, request, out)
@@ -175,32 +175,14 @@ async fn in_format(wiki: &Wiki<'_>, host: &dyn Host, request: &ExportRequest) ->
 }
 
 /// The text of a `.markdown` or `.mdx` file. Obsidian takes neither for a note, so the vault does not hold it.
-async fn other_markdown(host: &dyn Host, path: &str) -> Option<String> {
+/// One that cannot be read stops the export, since it may be private.
+async fn other_markdown(host: &dyn Host, path: &str) -> Result<Option<String>> {
     if vault::is_markdown(path) || Format::of(path) != Ok(Format::Markdown) {
-        return None;
+        return Ok(None);
     }
-    charset::into_text(host.read_one(path).await.ok()??).ok()
-}
-
-/// Writes out, less their comments, the Markdown files that were to be copied as they are.
-async fn without_comments(
-    mut export: Export,
-    host: &dyn Host,
-    out: &mut Output<'_>,
-) -> Result<Export> {
-    for copy in std::mem::take(&mut export.copies) {
-        let Some(text) = other_markdown(host, &copy.from).await else {
-            export.copies.push(copy);
-            continue;
-        };
-        let (mut kept, mut done) = (String::new(), 0);
-        for comment in portable::comments(&text, &markdown::parse(&text)) {
-            kept += &text[done..comment.start];
-            done = comment.end;
-        }
-        out.file(&copy.path, &(kept + &text[done..]))?;
-    }
-    Ok(export)
+    let bytes = host.read_one(path).await?;
+    let text = bytes.map(charset::into_text).transpose();
+    text.map_err(|error| named(path, error))
 }
 
 /// An export among the pages would become pages, and one among the sources would feed the wiki its own words.

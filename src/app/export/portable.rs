@@ -49,7 +49,11 @@ pub fn body(
         edits.extend(
             ids.into_iter()
                 .filter(|id| {
-                    covers(&parsed.hidden, id.start) && !text[..id.start].ends_with(['[', '#'])
+                    let goes_on =
+                        text[id.end..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '-');
+                    covers(&parsed.hidden, id.start)
+                        && !goes_on
+                        && !text[..id.start].ends_with(['[', '#'])
                 })
                 .map(|id| (id, String::new())),
         );

@@ -5,11 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_compile::evidence::headings;
 use catena_compile::evidence::quote::Quote;
+use catena_compile::select::lost_quotes;
+use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
-use catena_notes::markdown::{self, escape::plain};
+use catena_notes::markdown;
+use catena_notes::markdown::escape::{plain, unescape};
+use catena_notes::message;
 use catena_notes::vault::{self, FileStat, Vault};
+use catena_page::citation::{Footnote, loose_labels};
 use catena_page::names::holds_name;
-use catena_page::{Block, Citation, Claim, Page, canvas, retain};
+use catena_page::{Block, Citation, Claim, PUBLISH, Page, REVISION, canvas, is_private, retain};
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::sources::Sources;
@@ -27,14 +32,31 @@ pub struct Public {
 }
 
 /// `None` if nothing is marked private.
-pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Option<Public> {
-    let mut private = marked_private(wiki, host).await;
+pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Result<Option<Public>> {
+    let mut private = marked_private(wiki, host).await?;
     if private.is_empty() {
-        return None;
+        return Ok(None);
     }
     let mut changed: BTreeMap<String, String> = BTreeMap::new();
-    for path in citing_notes(wiki, &private) {
-        let old = wiki.page(&path).unwrap_or_default();
+    let (citing, pasted) = (
+        citing_notes(wiki, &private),
+        &wiki.catalog.with_loose_markers,
+    );
+    // A sentence that was pasted on another page has only its marker there.
+    let quoting = citing.iter().chain(&private).filter(|_| !pasted.is_empty());
+    let quoting = quoting.filter_map(|path| wiki.page(path));
+    let mut footnotes: Vec<Footnote> = quoting.flat_map(|page| page.footnotes).collect();
+    footnotes.retain(|footnote| private.contains(&footnote.citation.source));
+    for path in &citing | &(pasted - &private) {
+        let mut old = wiki.page(&path).unwrap_or_default();
+        if footnotes
+            .iter()
+            .filter(|footnote| old.take_footnote(footnote))
+            .count()
+            > 0
+        {
+            old = wiki.parse_page(&path, &old.render());
+        }
         let page = without_sources(wiki, &path, &old, &private);
         let is_empty = page.as_ref().is_some_and(|page| {
             page.own_claims().next().is_none() && !page.blocks.iter().any(Block::has_persons_text)
@@ -46,6 +68,9 @@ pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Option<Public> {
             .unwrap_or_default();
         if (is_empty && !wiki.catalog.records.contains_key(&path))
             || cites_any(wiki, &path, &left, &private)
+            || loose_labels(&left)
+                .iter()
+                .any(|label| !has_footnote(wiki, label))
         {
             private.insert(path);
         } else if let Some(text) = text {
@@ -71,29 +96,54 @@ pub async fn public_part(wiki: &Wiki<'_>, host: &dyn Host) -> Option<Public> {
         ..Session::default()
     };
     unlist(wiki, &session, &private);
-    Some(Public {
+    Ok(Some(Public {
         session,
         withheld,
         shortened,
-    })
+    }))
 }
 
 /// The notes that say `publish: false`. A source and its page go together, so either may say it for both.
-async fn marked_private(wiki: &Wiki<'_>, host: &dyn Host) -> BTreeSet<String> {
+async fn marked_private(wiki: &Wiki<'_>, host: &dyn Host) -> Result<BTreeSet<String>> {
     let mut private = BTreeSet::new();
     let paths = Vec::from_iter(wiki.vault().paths().map(String::from));
     for path in paths {
         let text = match wiki.text(&path) {
-            None => other_markdown(host, &path).await,
-            text => text,
+            Some(text) => Some(text),
+            // Only a source's words can leave the vault without the file itself.
+            None if !wiki.is_source(&path) => other_markdown(host, &path).await.unwrap_or_default(),
+            None if vault::is_markdown(&path)
+                && wiki
+                    .catalog
+                    .record_of(&path)
+                    .is_some_and(|record| record.is_active()) =>
+            {
+                let message = message!(
+                    export_source_unreadable,
+                    "{path} cannot be read, so it may be marked private. Mend it or retract it, and export again.",
+                    path
+                );
+                return Err(Error::new(ErrorCode::Unreadable, message));
+            }
+            None => other_markdown(host, &path).await?,
         };
-        let value = text.and_then(|text| FrontMatter::parse(&text).0.text("publish"));
-        if value
-            .is_some_and(|value| ["false", "no", "off"].contains(&value.to_lowercase().as_str()))
-        {
+        if text.is_some_and(|text| is_private(&FrontMatter::parse(&text).0)) {
             private.insert(path);
         }
     }
+    // Nothing tells whether an answer's source was private, once it is gone without ever having had a page.
+    private.extend(lost_quotes(wiki).into_keys());
+    // The same holds for a source whose page is gone or late, since that may have said so.
+    let texts = wiki
+        .citing_files()
+        .into_iter()
+        .filter_map(|path| wiki.text(&path));
+    let taken = texts.flat_map(|text| Page::taken_in(&text));
+    private.extend(
+        taken
+            .map(|taken| taken.source)
+            .filter(|source| source != REVISION && !wiki.catalog.has_record_of(source)),
+    );
     // A source that has moved since the last compile is still on record under its old path.
     let missing = wiki.catalog.missing(&wiki.vault());
     let sources = Sources::new(wiki.session, host);
@@ -111,12 +161,44 @@ async fn marked_private(wiki: &Wiki<'_>, host: &dyn Host) -> BTreeSet<String> {
             }
         }
     }
+    private.extend(newer_versions(wiki, &private));
     for record in wiki.catalog.records.values() {
         if private.contains(&record.page) || private.contains(&record.source) {
             private.extend([record.page.clone(), record.source.clone()]);
         }
     }
-    private
+    Ok(private)
+}
+
+/// The files that were fetched from the address of a private one after it. They have no properties, so the log tells.
+fn newer_versions(wiki: &Wiki, private: &BTreeSet<String>) -> Vec<String> {
+    let log = wiki
+        .text(&wiki.schema.layout.log)
+        .filter(|_| !private.is_empty())
+        .unwrap_or_default();
+    let mut added = Vec::from_iter(
+        log.lines()
+            .filter_map(|line| line.strip_prefix("- ")?.rsplit_once(" from http")),
+    );
+    if wiki.schema.layout.log_is_newest_first {
+        added.reverse();
+    }
+    let (mut addresses, mut newer) = (Vec::new(), Vec::new());
+    for (path, address) in added {
+        let path = unescape(path);
+        let page = wiki.catalog.record_of(&path).map(|record| &record.page);
+        let has_own_say =
+            |page: &String| wiki.page(page).is_some_and(|page| page.front.has(PUBLISH));
+        if private.contains(&path) || page.is_some_and(|page| private.contains(page)) {
+            addresses.push(address);
+        } else if addresses.contains(&address)
+            && !vault::is_markdown(&path)
+            && !page.is_some_and(has_own_say)
+        {
+            newer.push(path);
+        }
+    }
+    newer
 }
 
 /// The public notes that link to a name of a private one.
@@ -132,6 +214,12 @@ fn citing_notes(wiki: &Wiki, private: &BTreeSet<String>) -> BTreeSet<String> {
         .filter(|path| vault::is_markdown(path) && !private.contains(*path))
         .map(String::from)
         .collect()
+}
+
+/// Whether any page tells what a marker stands for. If none does, it may stand for a private source.
+fn has_footnote(wiki: &Wiki, label: &str) -> bool {
+    let (start, mut pages) = (format!("\n[^{label}]:"), wiki.citing_files().into_iter());
+    pages.any(|path| wiki.text(&path).is_some_and(|text| text.contains(&start)))
 }
 
 /// Whether a footnote leads to a private note. What rests on one that could not be taken out is not known.

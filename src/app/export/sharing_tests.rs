@@ -61,6 +61,142 @@ fn a_source_with_another_markdown_ending_keeps_its_comments_and_can_be_private()
     }
 }
 
+#[test]
+fn a_newer_version_of_a_private_file_is_private_until_its_page_says_otherwise() {
+    let (fixture, address) = (compiled(), "https://news.example/tolls.txt");
+    fixture.serve(address, "text/plain", "The Tana Bridge has a toll.");
+    fixture.run("follow", json!({"addresses": [address]}));
+    fixture.compile(&[]);
+    mark_private(&fixture, "wiki/sources/tolls (source).md");
+    fixture.serve(address, "text/plain", "The Tana Bridge has a steep toll.");
+    fixture.run("refresh", json!({}));
+    let report = fixture.compile(&[]);
+    assert_unpublished(&fixture, "steep toll");
+    fixture.replace(
+        report["sources"][0]["page"].as_str().unwrap(),
+        "type:",
+        "publish: true\ntype:",
+    );
+    assert!(everything(&fixture, "site").contains("steep toll"));
+}
+
+#[test]
+fn a_source_whose_page_is_missing_is_not_taken_for_public() {
+    let fixture = compiled();
+    fixture.host.remove("wiki/sources/Audit (source).md");
+    assert_unpublished(&fixture, "710 million");
+}
+
+#[test]
+fn a_private_sentence_stays_behind_without_its_marker() {
+    let (fixture, page) = (compiled(), "wiki/entities/Tana Bridge.md");
+    fixture.host.put(
+        "raw/Tolls.md",
+        "---\npublish: false\n---\nThe Tana Bridge has a toll.",
+    );
+    fixture.compile(&[]);
+    let text = fixture.text(page);
+    let marker = &text[text.find("toll.[^").unwrap()..][..16];
+    fixture.replace(page, marker, "toll.");
+    assert_unpublished(&fixture, "has a toll");
+}
+
+#[test]
+fn a_source_that_cannot_be_read_is_not_taken_for_public() {
+    for path in ["raw/Tolls.md", "raw/Tolls.mdx"] {
+        let fixture = compiled();
+        fixture.host.put(path, "The Tana Bridge has a toll.");
+        fixture.compile(&[]);
+        mark_private(&fixture, path);
+        fixture.host.unreadable.borrow_mut().push(path.into());
+        let error = fixture
+            .call("export", json!({"format": "site"}))
+            .unwrap_err();
+        assert!(error.message.contains(path), "{}", error.message);
+    }
+}
+
+#[test]
+fn a_private_source_stays_private_once_its_file_is_gone() {
+    for is_marked_first in [true, false] {
+        let fixture = compiled();
+        fixture
+            .host
+            .put("raw/Tolls.md", "The Tana Bridge has a toll.");
+        if !is_marked_first {
+            fixture.compile(&[]);
+        }
+        mark_private(&fixture, "raw/Tolls.md");
+        fixture.compile(&[]);
+        assert_eq!(fixture.compile(&[])["changed"], json!([]));
+        fixture.host.remove("raw/Tolls.md");
+        assert_unpublished(&fixture, "has a toll");
+
+        fixture
+            .host
+            .put("raw/Tolls.md", "The Tana Bridge has a toll.");
+        fixture.compile(&[]);
+        assert!(everything(&fixture, "site").contains("has a toll"));
+    }
+}
+
+#[test]
+fn text_that_leaves_a_private_page_stays_private() {
+    let (fixture, page) = (compiled(), "wiki/entities/Gossip.md");
+    fixture
+        .host
+        .put(page, "Hm.\n\n## Mayor\n\nHe took a bribe.\n");
+    mark_private(&fixture, page);
+    fixture.run("split_page", json!({"page": "Gossip", "heading": "Mayor"}));
+    assert_unpublished(&fixture, "bribe");
+
+    fixture.host.put(
+        "wiki/entities/Town.md",
+        "---\npublish: true\n---\nIt is small.\n",
+    );
+    let merge = || fixture.call("merge_pages", json!({"page": "Mayor", "into": "Town"}));
+    assert!(merge().unwrap_err().message.contains("is private"));
+    fixture.host.put("wiki/entities/Town.md", "It is small.\n");
+    merge().unwrap();
+    assert_unpublished(&fixture, "bribe");
+}
+
+#[test]
+fn a_saved_answer_keeps_a_private_source_that_was_never_compiled_private() {
+    let fixture = compiled();
+    fixture
+        .host
+        .put("raw/Memo.md", "The secret budget is 77 million.");
+    mark_private(&fixture, "raw/Memo.md");
+    fixture.configure(json!({"model": {"provider": "builtin"}}));
+    let answer = fixture.run("ask", json!({"question": "What is the secret budget?"}));
+    let page = fixture.run("save_answer", answer)["page"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    fixture.rename("raw/Memo.md", "raw/Note.md");
+    assert_unpublished(&fixture, "77 million");
+    fixture.compile(&[]);
+    assert!(fixture.text(&page).contains("[[raw/Note|"));
+    assert_unpublished(&fixture, "77 million");
+    fixture.retract("raw/Note.md");
+    assert!(!fixture.wiki().contains("77 million"), "{}", fixture.wiki());
+}
+
+#[test]
+fn a_block_id_that_starts_like_another_leaves_no_digit_behind() {
+    let fixture = compiled();
+    fixture
+        .host
+        .put("wiki/entities/Fees.md", "First. ^n1\n\nThe fee is 5 ^n12\n");
+    let files = export(&fixture, json!({"format": "okf"}));
+    assert!(
+        files["entities/Fees.md"]
+            .trim_end()
+            .ends_with("The fee is 5")
+    );
+}
+
 fn assert_unpublished(fixture: &Fixture, words: &str) {
     for format in FORMATS {
         let all = everything(fixture, format);
@@ -188,4 +324,29 @@ fn a_large_site_is_a_folder_with_a_file_for_each_page_unless_one_file_is_asked_f
         json!({"format": "site", "script": "", "one_file": true}),
     );
     assert!(files.len() == 1 && files["Wiki.html"].contains("Word7x"));
+}
+
+#[test]
+fn a_private_sentence_that_was_pasted_on_another_page_is_not_exported() {
+    let fixture = compiled();
+    let text = fixture.text("wiki/entities/Tana Bridge.md");
+    let footnote = text
+        .lines()
+        .find(|line| line.starts_with("[^") && line.contains("710"))
+        .unwrap();
+    let pasted = format!("710 million.{}", &footnote[..footnote.find(':').unwrap()]);
+    fixture.host.put(
+        "wiki/entities/Tolls.md",
+        format!("---\ntype: entity\n---\nTolls are low.\n\nIt cost {pasted}\n"),
+    );
+    mark_private(&fixture, "raw/Audit.md");
+    for format in FORMATS {
+        let all = everything(&fixture, format);
+        assert!(!all.contains("710 million"), "{format}: {all}");
+    }
+    assert!(everything(&fixture, "okf").contains("Tolls are low."));
+
+    // Nothing tells any longer what its marker stood for.
+    fixture.replace("wiki/entities/Tolls.md", "[^c-", "[^c-x");
+    assert!(!everything(&fixture, "okf").contains("710 million"));
 }

@@ -185,20 +185,25 @@ impl<'a> Keeper<'a> {
         Ok(())
     }
 
-    pub fn save_note(&mut self, slot: Slot, folders: &[&str], meta: &Meta, body: &str) {
+    pub fn save_note(&mut self, mut slot: Slot, folders: &[&str], meta: &Meta, body: &str) {
         let today = self.host.now().date;
-        if let (Place::New, Some(twin)) = (&slot.place, self.shelf.note_with(body)) {
+        let origin = meta.url.as_deref().unwrap_or_default();
+        let title = meta.title.as_deref().unwrap_or_default();
+        // A note that was saved in another way is never replaced, so what has changed since goes beside it.
+        let is_outdated =
+            matches!(slot.place, Place::Other(..)) && self.shelf.holder_of(origin, body).is_none();
+        if is_outdated {
+            slot.place = Place::New;
+        }
+        if let (Place::New, Some(twin)) = (&slot.place, self.shelf.known.with_words(body)) {
             // It gets a note of its own once it says something of its own.
             self.shelf.duplicate(twin.clone());
             self.record.items.entry(slot.key).or_default().version = slot.version;
             return;
         }
         let (path, created) = match &slot.place {
-            Place::New => (
-                self.shelf
-                    .reserve(folders, meta.title.as_deref().unwrap_or_default(), "md"),
-                None,
-            ),
+            Place::New if is_outdated => (self.shelf.reserve_version(folders, title, origin), None),
+            Place::New => (self.shelf.reserve(folders, title, "md"), None),
             Place::Ours(path, old) | Place::Other(path, old) => {
                 (path.clone(), FrontMatter::parse(old).0.text("created"))
             }
@@ -208,7 +213,7 @@ impl<'a> Keeper<'a> {
             self.shelf.save_note_at(path, meta, body);
             self.enter(slot.key, slot.version, &text);
         } else {
-            self.save_text(slot, path, meta.url.as_deref().unwrap_or_default(), text);
+            self.save_text(slot, path, origin, text);
         }
     }
 

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::keeper::{Keeper, Slot, version_of};
 use crate::add::feed::{self, Entry, Feed};
-use crate::add::hacker_news::{self, HackerNews, Wanted};
+use crate::add::hacker_news::{self, HackerNews, Hit, Wanted};
 use crate::add::page::{self, Article, Content};
 use crate::add::web::{Fetched, identity};
 
@@ -20,6 +20,8 @@ use crate::add::web::{Fetched, identity};
 const ITSELF: &str = "";
 /// The stories of a search that are watched for new comments, at least.
 const WATCHED_STORIES: usize = 100;
+/// The most that the service lists.
+const MOST_STORIES: usize = 1000;
 
 pub async fn refresh(keeper: &mut Keeper<'_>, url: &Url, full: bool) -> Result<()> {
     let fetched = keeper.web.get(url, None, FILE_BYTES).await?;
@@ -130,7 +132,7 @@ async fn save_feed(
 fn name_of(entry: &Entry) -> String {
     let meta = &entry.article.meta;
     match (&entry.own_page, &meta.url) {
-        (Some(page), _) => identity(page.as_str()),
+        (Some(page), _) => identity(page.as_str()) + entry.id.as_deref().unwrap_or_default(),
         (None, Some(section)) if entry.article.base.fragment().is_some() => section.clone(),
         _ => version_of(&entry.article),
     }
@@ -181,7 +183,12 @@ pub async fn refresh_hacker_news(keeper: &mut Keeper<'_>, wanted: &Wanted) -> Re
     };
     keeper.title = format!("{}: {words}", hacker_news::FOLDER);
     let watched = WATCHED_STORIES.max(crate::add::limit(keeper.options.limit));
-    let hits = site.search("search_by_date", words, watched).await?;
+    let mut hits = site.search("search_by_date", words, watched).await?;
+    let is_seen = |hit: &Hit| keeper.has_seen(&identity(&hacker_news::origin(hit.id)));
+    if hits.len() == watched && !keeper.record.mark.is_empty() && !hits.iter().any(is_seen) {
+        hits = site.search("search_by_date", words, MOST_STORIES).await?;
+        hits.truncate(hits.iter().position(is_seen).unwrap_or(usize::MAX));
+    }
     let names: Vec<String> = hits
         .iter()
         .map(|hit| identity(&hacker_news::origin(hit.id)))

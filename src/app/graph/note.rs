@@ -7,6 +7,8 @@ use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::wording::{count, first_of};
 use catena_page::citation::{is_linkable, link_to};
+use catena_page::region::line_end;
+use catena_page::report;
 use catena_store::change::{ChangeSet, Role};
 use catena_store::host::Host;
 use catena_store::session::Session;
@@ -44,7 +46,11 @@ pub async fn write(
             escape(title)
         }
     };
-    let region = format!("{}\n{}{END}", start(), render(&insight, &link));
+    let region = format!(
+        "{}\n{}{END}",
+        start(),
+        report::with_hashes(&render(&insight, &link))
+    );
     let path = place(&wiki);
     let text = |wiki: &Wiki| {
         Some(with_region(
@@ -95,22 +101,17 @@ fn place(wiki: &Wiki) -> String {
     found.map_or_else(|| wiki.free_path(folder, TITLE, "generated"), String::from)
 }
 
-/// What a person wrote above or below the markers stays.
+/// What a person wrote above or below the markers stays, and what they wrote between them moves below.
 fn with_region(old: &str, region: &str) -> String {
-    let region = if old.contains("\r\n") {
-        region.replace('\n', "\r\n")
-    } else {
-        region.into()
+    let Some((before, rest)) = old.split_once(&start()) else {
+        return format!("{region}\n");
     };
-    match old.split_once(&start()) {
-        Some((before, rest)) => {
-            let after = rest
-                .split_once(END)
-                .map_or_else(|| format!("\n{rest}"), |(_, after)| after.into());
-            format!("{before}{region}{after}")
-        }
-        None => region + "\n",
-    }
+    let (inside, after) = rest.split_once(END).map_or_else(
+        || ("", format!("\n{rest}")),
+        |(inside, after)| (inside, after.into()),
+    );
+    let new = (region.to_owned() + &report::moved_below(inside)).replace('\n', line_end(old));
+    format!("{before}{new}{after}")
 }
 
 fn render(insight: &GraphInsight, link: &dyn Fn(&str) -> String) -> String {

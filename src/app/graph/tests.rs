@@ -256,6 +256,13 @@ fn the_report_is_no_page_source_or_node_and_keeps_a_persons_words() {
         run(&host, "graph_report", json!({})).unwrap()["changed"],
         json!([])
     );
+    host.put(
+        "wiki/Graph report.md",
+        report.replace("4 pages", "4 dear pages"),
+    );
+    run(&host, "graph_report", json!({})).unwrap();
+    let moved = "\n- [[wiki/Ship|Ship]]: linked with 4 dear pages";
+    assert!(host.get("wiki/Graph report.md").unwrap()[report.len()..].contains(moved));
     let copy = block_on(catena_store::sources::read(
         &Default::default(),
         &host,

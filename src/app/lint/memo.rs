@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::NoteFacts;
 use super::report::{Finding, Fix, NextStep};
-use super::rule::{Action, Found, Levels};
+use super::rule::{Action, Found, Levels, finding_id};
 
 #[derive(Serialize, Deserialize)]
 pub struct NoteMemo {
@@ -17,7 +17,7 @@ pub struct NoteMemo {
 
 #[derive(Serialize, Deserialize)]
 struct KeptFinding {
-    id: String,
+    subject: String,
     /// Its place among the rules that run.
     rule: usize,
     offset: usize,
@@ -37,6 +37,7 @@ impl NoteMemo {
     pub fn of(path: &str, facts: &NoteFacts, found: &[Found], levels: &Levels) -> Option<Self> {
         let keep = |Found {
                         finding,
+                        subject,
                         offset,
                         action,
                         ..
@@ -52,7 +53,7 @@ impl NoteMemo {
                 (rule.name, *severity) == (finding.rule, finding.severity)
             };
             Some(KeptFinding {
-                id: finding.id.clone(),
+                subject: subject.to_string(),
                 rule: levels.0.iter().position(is_its)?,
                 offset: *offset,
                 message: finding.message.stored(),
@@ -82,7 +83,7 @@ impl NoteMemo {
             };
             found.push(Found {
                 finding: Finding {
-                    id: kept.id,
+                    id: finding_id(rule.name, path, &kept.subject),
                     rule: rule.name,
                     severity,
                     path: path.into(),
@@ -92,6 +93,7 @@ impl NoteMemo {
                     next: kept.next,
                     quotes: kept.quotes,
                 },
+                subject: kept.subject.into(),
                 offset: kept.offset,
                 action: kept
                     .edits

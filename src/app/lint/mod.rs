@@ -45,11 +45,7 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
     };
     if !request.fix && request.accept.is_empty() {
         let found = check::all(&wiki, host, &levels, &memory).await?;
-        let mut report = finished(&wiki, found, &levels, report);
-        if request.counts_only {
-            (report.findings, report.dismissed) = Default::default();
-        }
-        return Ok(report);
+        return Ok(finished(&wiki, found, &levels, &request, report));
     }
     drop(wiki);
     let mut editor = adopt::editor(
@@ -60,7 +56,7 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
     )
     .await?;
     let found = fix::apply(&mut editor, &levels, &memory, &request, &mut report).await?;
-    let report = finished(&editor, found, &levels, report);
+    let report = finished(&editor, found, &levels, &request, report);
     editor.commit().await?;
     Ok(LintReport {
         changes: editor.finish(),
@@ -68,7 +64,13 @@ pub async fn lint(session: &Session, host: &dyn Host, request: LintRequest) -> R
     })
 }
 
-fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintReport) -> LintReport {
+fn finished(
+    wiki: &Wiki,
+    found: Vec<Found>,
+    levels: &Levels,
+    request: &LintRequest,
+    mut report: LintReport,
+) -> LintReport {
     let (dismissed, open): (Vec<Found>, Vec<Found>) =
         found.into_iter().partition(|found| found.is_dismissed);
     let used: BTreeSet<&str> = open
@@ -96,6 +98,7 @@ fn finished(wiki: &Wiki, found: Vec<Found>, levels: &Levels, mut report: LintRep
     let findings = |found: Vec<Found>| {
         found
             .into_iter()
+            .filter(|_| !request.counts_only)
             .map(|found| found.finding)
             .collect::<Vec<Finding>>()
     };

@@ -57,6 +57,8 @@ pub enum Action {
 /// A finding, with what the core needs to fix it.
 pub struct Found {
     pub finding: Finding,
+    /// What tells it from its rule's other findings in the note.
+    pub subject: Box<str>,
     pub offset: usize,
     pub action: Option<Action>,
     pub is_dismissed: bool,
@@ -77,12 +79,8 @@ impl Report {
         message: impl Into<Message>,
     ) -> &mut Found {
         let (rule, severity) = self.rule;
-        let id = format!(
-            "{:010x}",
-            xxh3_64(format!("{rule}\0{path}\0{subject}").as_bytes()) >> 24
-        );
         let finding = Finding {
-            id,
+            id: finding_id(rule, path, subject),
             rule,
             severity,
             path: path.into(),
@@ -94,11 +92,17 @@ impl Report {
         };
         self.found.push_mut(Found {
             finding,
+            subject: subject.into(),
             offset,
             action: None,
             is_dismissed: false,
         })
     }
+}
+
+pub fn finding_id(rule: &str, path: &str, subject: &str) -> String {
+    let hash = xxh3_64(format!("{rule}\0{path}\0{subject}").as_bytes());
+    format!("{:010x}", hash >> 24)
 }
 
 impl Found {

@@ -126,6 +126,51 @@ fn the_schema_sets_severities_and_a_slip_in_it_is_named() {
 }
 
 #[test]
+fn a_dismissal_follows_its_notes_however_they_are_renamed() {
+    let files =
+        "=== drinks/Tea.md\nSee [[Gone]] and [[Cup#Rim]].\n=== things/Cup.md\nFor [[Lost]].";
+    let rename = |vault: &Fixture, page: &str, name: &str| {
+        vault.run("rename_page", json!({"page": page, "name": name}));
+    };
+    let renames: [&dyn Fn(&Fixture); 4] = [
+        &|vault| rename(vault, "Tea", "Chai"),
+        &|vault| rename(vault, "Cup", "Mug"),
+        &|vault| vault.rename("drinks/Tea.md", "things/Tea.md"),
+        // As Obsidian does it.
+        &|vault| {
+            vault.rename("drinks/Tea.md", "drinks/Chai.md");
+            vault.replace_all("catena-dismissed.md", "[[drinks/Tea|", "[[Chai|");
+        },
+    ];
+    let rules = ["dead-link", "dead-heading"];
+    for rename in renames {
+        let vault = Fixture::with(files);
+        let found = vault.findings(&rules);
+        vault.run("dismiss", json!({"ids": [found[0]["id"], found[1]["id"]]}));
+        rename(&vault);
+        let report = vault.run("lint", json!({"rules": rules}));
+        let dismissed = report["dismissed"].as_array().unwrap();
+        assert_eq!(
+            (dismissed.len(), &report["counts"]["error"]),
+            (2, &json!(1)),
+            "{report:#}"
+        );
+        vault.run(
+            "dismiss",
+            json!({"ids": [dismissed[0]["id"]], "restore": true}),
+        );
+        assert_eq!(vault.findings(&rules).len(), 2);
+    }
+
+    let vault = Fixture::with(files);
+    let id = vault.findings(&rules)[0]["id"].as_str().unwrap().to_owned();
+    let first_release = format!("- {id} dead-link in drinks/Tea.md: It leads nowhere.\n");
+    vault.host.put("catena-dismissed.md", first_release);
+    rename(&vault, "Tea", "Chai");
+    assert_eq!(vault.findings(&rules).len(), 2);
+}
+
+#[test]
 fn a_dismissal_outlives_the_caches_and_a_moved_line_and_holds_back_the_fix() {
     let vault = Fixture::with(NOTES);
     let id = vault.findings(&["dead-link"])[0]["id"].clone();

@@ -143,6 +143,7 @@ pub async fn remember(
         Ok(())
     };
     editor.apply(stage).await?;
+    warnings.extend(Memory::of(&editor).overflow());
     if !request.dry_run {
         model.forget().await;
     }

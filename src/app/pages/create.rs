@@ -54,7 +54,16 @@ pub async fn create(
         request.dry_run,
     )
     .await?;
-    if let Some(page) = editor.catalog.with_key(&name_key(&name)).first() {
+    let is_namesake = |path: &&&str| {
+        let page = editor.catalog.pages.get(path);
+        page.is_none_or(|page| page.is_called(&name))
+    };
+    if let Some(page) = editor
+        .catalog
+        .with_key(&name_key(&name))
+        .iter()
+        .find(is_namesake)
+    {
         return Err(Error::new(
             ErrorCode::Conflict,
             message!(

@@ -1,21 +1,21 @@
 //! Merges one page into another, without a model: every block moves as it is, under the heading that it had.
 
-use catena_compile::write::draft::{PARENT, linked_pages};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::escape::escape;
 use catena_notes::message::Message;
 use catena_notes::vault::title;
 use catena_notes::{markdown, message};
-use catena_page::Page;
+use catena_page::REVISION;
 use catena_page::schema::COMPARES;
+use catena_page::{PUBLISH, Page, is_private};
 use catena_store::host::Host;
 use catena_store::session::Session;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::catalog::title_of;
 use catena_store::wiki::editor::Editor;
+use catena_store::wiki::property_links::{PARENT, linked_pages};
 use catena_store::wiki::provenance;
-use catena_store::wiki::receipts::REVISION;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -49,7 +49,16 @@ pub async fn merge(
 
 /// Returns the path of the page that stays, and warnings.
 pub fn stage(editor: &mut Editor, from: &str, into: &str) -> Result<(String, Vec<Message>)> {
-    let ((from, _), (into, _)) = (find(editor, from)?, find(editor, into)?);
+    let ((from, goes), (into, stays)) = (find(editor, from)?, find(editor, into)?);
+    if is_private(&goes.front) && stays.front.has(PUBLISH) && !is_private(&stays.front) {
+        let message = message!(
+            merge_would_publish,
+            "{from} is private and {into} is published. Give both the same publish property, and merge again.",
+            from,
+            into
+        );
+        return Err(Error::new(ErrorCode::Conflict, message));
+    }
     if from == into {
         return Err(Error::new(
             ErrorCode::Usage,

@@ -71,6 +71,8 @@ async fn editor<'a>(
 ) -> Result<Editor<'a>> {
     let mut editor = crate::adopt::editor(session, host, title, dry_run).await?;
     if editor.is_declared() {
+        let merges = editor.wrong_merges(host).await;
+        editor.redo_merges(&merges);
         editor.tidy_merged();
         follow_pages(&mut editor);
     }

@@ -30,12 +30,10 @@ use tsify::Tsify;
 
 use super::{PageReport, declared, find, finish, sources_about};
 
-const MAX_SOURCES: usize = 12;
 /// The most passages that one sentence may cite.
 const MAX_QUOTES: usize = 8;
-/// Sentences that one call sees, and the calls that they get before they count as unsupported.
+/// Sentences that one call sees.
 const GROUP: usize = 40;
-const MAX_ROUNDS: usize = 3;
 const MAX_CALL_TOKENS: usize = 12_000;
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -195,7 +193,7 @@ async fn passages(wiki: &Wiki<'_>, sources: &Sources<'_>, path: &str, page: &Pag
         );
     }
     let mut quotes = Vec::new();
-    for path in paths.iter().take(MAX_SOURCES) {
+    for path in &paths {
         if let Ok(source) = sources.get(path).await {
             quotes.extend(
                 provenance::usable_passages(wiki, &source)
@@ -235,10 +233,7 @@ async fn cite(
         .max(300)
         * 4
         / 5;
-    for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens())
-        .into_iter()
-        .take(MAX_ROUNDS)
-    {
+    for batch in tokens::batches(&ranked, room, |(_, quote)| quote.tokens()) {
         let mut open: Vec<&mut Line> = lines
             .iter_mut()
             .filter(|line| line.citations.is_empty())

@@ -1,6 +1,6 @@
 //! Moves a section to a page of its own, and leaves a link under its heading.
 
-use catena_compile::write::draft::{PARENT, POINTER};
+use catena_compile::write::draft::POINTER;
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::markdown::{self, Parsed, heading_key};
@@ -13,6 +13,7 @@ use catena_page::{Block, Claim};
 use catena_store::change::Role;
 use catena_store::host::Host;
 use catena_store::session::Session;
+use catena_store::wiki::property_links::PARENT;
 use catena_store::wiki::{external_index, provenance};
 use serde::Deserialize;
 use tsify::Tsify;
@@ -163,17 +164,21 @@ pub async fn split(
 
     let today = host.now().date;
     let mut part = Page::default();
-    for key in ["type", &editor.schema.type_property, "tags"]
-        .into_iter()
-        .chain(
-            editor
-                .schema
-                .required_properties
-                .iter()
-                .flatten()
-                .map(String::as_str),
-        )
-    {
+    for key in [
+        "type",
+        &editor.schema.type_property,
+        "tags",
+        catena_page::PUBLISH,
+    ]
+    .into_iter()
+    .chain(
+        editor
+            .schema
+            .required_properties
+            .iter()
+            .flatten()
+            .map(String::as_str),
+    ) {
         if ![
             "aliases",
             "description",
@@ -221,6 +226,8 @@ pub async fn split(
         page.set_description("");
         page.describe();
     }
+
+    catena_store::wiki::receipts::next_revision(&mut page);
 
     let (snapshot, aims) = (
         Snapshot::take(&editor, &[&old, &new]),

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tsify::Tsify;
 
-use crate::add::source_folder::notes_by_origin;
+use crate::add::known::KnownNotes;
 use crate::add::web::identity;
 use service::Service;
 
@@ -186,14 +186,14 @@ pub async fn search_web(
         }
     }
 
-    let saved = notes_by_origin(&Wiki::open(session, host).await?);
+    let saved = KnownNotes::of(&Wiki::open(session, host).await?);
     let mut results: Vec<WebResult> = Vec::new();
     for _ in 0..service::RESULTS {
         for result in lists.iter_mut().filter_map(Iterator::next) {
             let page = identity(&result.url);
             if results.iter().all(|other| identity(&other.url) != page) {
                 results.push(WebResult {
-                    saved: saved.get(&page).cloned(),
+                    saved: saved.with_origin(&result.url).last().cloned(),
                     ..result
                 });
             }

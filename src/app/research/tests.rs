@@ -1,23 +1,9 @@
 //! The search service here is make-believe: a table of replies in memory.
 
 use catena_notes::error::ErrorCode;
-use catena_store::host::FetchReply;
 use serde_json::{Value, json};
 
 use crate::testing::Fixture;
-
-fn serve(vault: &Fixture, url: &str, status: u16, kind: &str, body: impl ToString) {
-    let reply = FetchReply {
-        status,
-        content_type: Some(kind.into()),
-        ..FetchReply::default()
-    };
-    vault
-        .host
-        .web
-        .borrow_mut()
-        .insert(url.into(), (reply, body.to_string().into_bytes()));
-}
 
 fn finds(vault: &Fixture, query: &str, urls: &[&str]) {
     let results: Vec<Value> = urls
@@ -25,12 +11,10 @@ fn finds(vault: &Fixture, query: &str, urls: &[&str]) {
         .map(|url| json!({"url": url, "title": "A\ntitle", "content": "Words."}))
         .collect();
     let url = format!("https://search.example/search?q={query}&format=json");
-    serve(
-        vault,
+    vault.serve(
         &url,
-        200,
         "application/json",
-        json!({"results": results}),
+        json!({"results": results}).to_string(),
     );
 }
 
@@ -141,10 +125,8 @@ fn results_take_turns_come_once_and_are_only_public_web_pages() {
 #[test]
 fn a_result_whose_name_leads_to_a_private_address_is_not_fetched() {
     let vault = online("");
-    serve(
-        &vault,
+    vault.serve(
         "https://inside.example/",
-        200,
         "text/html",
         "<p>The router's password.",
     );
@@ -164,13 +146,16 @@ fn a_result_whose_name_leads_to_a_private_address_is_not_fetched() {
 #[test]
 fn an_instance_without_json_is_named_as_such() {
     let vault = online("");
-    serve(
-        &vault,
-        "https://search.example/search?q=ice&format=json",
-        403,
-        "text/html",
-        "Forbidden",
-    );
+    let search = "https://search.example/search?q=ice&format=json";
+    vault.serve(search, "text/html", "Forbidden");
+    vault
+        .host
+        .web
+        .borrow_mut()
+        .get_mut(search)
+        .unwrap()
+        .0
+        .status = 403;
     let error = vault
         .call("search_web", json!({"queries": ["ice"]}))
         .unwrap_err();

@@ -11,7 +11,7 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::host::{
     Checkout, CloneRequest, FetchReply, FetchRequest, FileStat, FolderEntry, Host, MailFolder,
-    MailListing, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now, Progress,
+    MailListing, MergeCommit, ModelEvent, ModelLimits, ModelReply, ModelRequest, Now, Progress,
 };
 use catena_store::settings::ModelChoice;
 
@@ -27,6 +27,8 @@ pub struct Disk {
     pub files: BTreeMap<String, (Vec<u8>, u64)>,
     pub state: BTreeMap<String, Vec<u8>>,
     pub dead_holders: Vec<String>,
+    /// The merges in git's history, the latest first.
+    pub merges: Vec<MergeCommit>,
     pub(super) ticks: u64,
 }
 
@@ -438,6 +440,12 @@ impl Host for MemoryHost {
             is_folder: *is_folder,
         });
         Ok((!names.is_empty()).then(|| entries.collect()))
+    }
+
+    async fn merges(&self, _folder: &str, known: &[String]) -> Vec<MergeCommit> {
+        let mut merges = self.disk.borrow().merges.clone();
+        merges.retain(|merge| !known.contains(&merge.id));
+        merges
     }
 
     async fn load(&self, path: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {

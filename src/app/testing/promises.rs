@@ -24,6 +24,12 @@ pub fn assert_promises(fixture: &Fixture, may_be_dead: &dyn Fn(&str) -> bool) {
         let body = text[markdown::properties::split(text).1..]
             .replace("\\`", "")
             .replace("\\[", "");
+        // Nothing in a span of code is active, once the guard before it keeps plugins away.
+        let mut spans = body.split("`\u{2060}");
+        let before = spans.next().unwrap_or_default().to_owned();
+        let body = spans.fold(before, |text, rest| {
+            text + rest.split_once('`').map_or(rest, |(_, after)| after)
+        });
         let active = ["<%", "<img", "![", "://", "```", "`$=", "%%", "\npublish:"];
         assert!(
             !active

@@ -226,3 +226,73 @@ fn the_status_names_a_repository_that_changed_until_it_is_compiled() {
         assert!(changed().is_empty() && fixture.text(GATE).contains("Raises the arm"));
     }
 }
+
+#[test]
+fn a_persons_lines_in_a_copied_file_or_a_map_move_below() {
+    let fixture = compiled();
+    let find = |part: &str| {
+        fixture
+            .host
+            .files()
+            .into_iter()
+            .find(|(_, text)| text.contains(part))
+            .unwrap()
+            .0
+    };
+    let (copy, map) = (find("lift();"), find("<!-- catena-map -->"));
+    fixture.replace(&copy, "lift();", "lift();\n// It sticks.");
+    fixture.replace(
+        &map,
+        "<!-- catena-map -->",
+        "<!-- catena-map -->\nLook here.",
+    );
+    fixture.replace("raw/tolls/src/gate/mod.rs", "lift();", "lift(); wait();");
+    fixture.compile(&[]);
+    assert!(
+        fixture.text(&copy).ends_with("// It sticks.\n```\n"),
+        "{}",
+        fixture.text(&copy)
+    );
+    assert!(
+        fixture
+            .text(&map)
+            .ends_with("<!-- /catena-map -->\n\nLook here.\n"),
+        "{}",
+        fixture.text(&map)
+    );
+    assert_eq!(fixture.compile(&[])["changed"], json!([]));
+}
+
+#[test]
+fn a_persons_properties_and_remarks_outlast_the_copy_that_they_are_in() {
+    let fixture = compiled();
+    let mut files = fixture.host.files().into_keys();
+    let copy = files
+        .find(|path| path.contains(" (code)/") && path.contains("gate"))
+        .unwrap();
+    fixture.replace(&copy, "title:", "publish: false\ntitle:");
+    fixture.replace(
+        &copy,
+        "\n## ",
+        "\nIt sticks.\n\n## My view\n\n```\nOil it.\n```\n\n## ",
+    );
+    fixture.replace("raw/tolls/src/gate/mod.rs", "lift();", "raise();");
+    fixture.compile(&[]);
+    let text = fixture.text(&copy);
+    assert!(
+        text.contains("raise();") && !text.contains("lift();"),
+        "{text}"
+    );
+    assert!(text.contains("\npublish: false\n"), "{text}");
+    assert!(
+        text.ends_with("```\n\nIt sticks.\n\n## My view\n\n```\nOil it.\n```\n"),
+        "{text}"
+    );
+    assert!(
+        fixture
+            .calls()
+            .iter()
+            .all(|call| !call.prompt.contains("Oil it"))
+    );
+    assert_eq!(fixture.compile(&[])["changed"], json!([]));
+}

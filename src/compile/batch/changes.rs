@@ -127,6 +127,9 @@ impl WindowChanges {
             let record = record(editor, task, model, delivery);
             linker::link(&mut page, &record.page, &editor.catalog, &editor.vault());
             record.write(old.as_deref(), &mut page, &editor.vault());
+            if let Some(source) = &task.source {
+                page.set_private(source.is_private);
+            }
             editor.put_page(&record.page, &page);
             mark_pages(editor, task, &record);
             records.push(record);
@@ -254,7 +257,7 @@ fn is_linked_by_a_person(wiki: &Wiki, path: &str) -> bool {
             .get(from)
             .is_some_and(|page| page.kind == crate::code::MAP)
     };
-    vault.backlinks(path).into_iter().filter(|from| !is_map(from)).any(|from| {
+    vault.backlinks(path).into_iter().filter(|from| !is_map(from) && catena_notes::vault::file_name(from) != catena_page::layout::DISMISSED).any(|from| {
         let Some(page) = wiki.page(from).filter(|_| wiki.can_cite(from)) else {
             return !vault.text(from).is_some_and(|text| index::is_index(&text) || catena_notes::generated::is_generated(&text));
         };

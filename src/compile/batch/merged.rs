@@ -4,12 +4,31 @@ use catena_notes::error::Result;
 use catena_notes::message;
 use catena_store::model;
 use catena_store::wiki::editor::Editor;
+use catena_store::wiki::merges::redoing::brought_back;
 
 use super::Batch;
 use crate::revise;
 use crate::write::draft::Draft;
 
 impl Batch<'_> {
+    /// Where git's history did not have a merge, nothing tells which line of a paragraph is the person's.
+    pub(super) fn warn_of_merged_edits(&mut self, merged: &[String]) {
+        for path in merged {
+            let page = self.editor.page(path).unwrap_or_default();
+            if page.has_unclear_versions() {
+                self.report.warnings.push(message!(
+                    merge_two_versions,
+                    "{path} had two versions of a paragraph, as a merge leaves them. What only one says was kept. Check that nothing is back that you had changed or deleted.",
+                    path
+                ));
+            }
+            let gone = page.merged_out.iter();
+            self.report
+                .warnings
+                .extend(gone.map(|claim| brought_back(&claim.plain(), path)));
+        }
+    }
+
     /// `merged` are the pages that showed a merge when the batch began. Call it once the batch has landed.
     pub(super) async fn rewrite_merged(&mut self, mut merged: Vec<String>) -> Result<()> {
         merged.retain(|path| {
@@ -20,6 +39,7 @@ impl Batch<'_> {
             };
             self.editor.catalog.pages.contains_key(path)
                 && !self.editor.is_answer(path)
+                && !self.editor.catalog.interleaved.contains(path)
                 && has_overlaps()
         });
         if merged.is_empty() || self.retracts || self.review || self.model.is_builtin() {

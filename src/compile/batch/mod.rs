@@ -17,6 +17,7 @@ use catena_notes::message::Message;
 use catena_notes::order;
 use catena_store::change::claims::Claim;
 use catena_store::host::{Host, Progress, Step};
+use catena_store::memory::Memory;
 use catena_store::model::{self, Model};
 use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
@@ -133,6 +134,7 @@ impl<'a> Batch<'a> {
         self.wait_for_turn().await?;
         let is_first = self.editor.catalog.records.is_empty();
         let merged = Vec::from_iter(self.editor.catalog.interleaved.iter().cloned());
+        self.warn_of_merged_edits(&merged);
         self.prepare().await?;
         let mut conflicts = 0;
         while conflicts < MAX_CONFLICTS {
@@ -182,6 +184,9 @@ impl<'a> Batch<'a> {
     async fn prepare(&mut self) -> Result<()> {
         if !self.retracts {
             self.report.warnings.append(&mut self.selection.warnings);
+            self.report
+                .warnings
+                .extend(Memory::of(&self.editor).overflow());
             let schema = &self.editor.schema;
             self.report
                 .warnings

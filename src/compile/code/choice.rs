@@ -8,9 +8,6 @@ use catena_formats::{BlockKind, Source};
 use super::STRUCTURE;
 use super::modules::is_test;
 
-/// What one pass over a module, or over the structure, shows a model.
-const MAX_PASSAGES: usize = 60;
-
 /// Which of the passages at `fresh` a pass shows. Every file gives its best before any gives its next.
 pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
     let mut taken: BTreeMap<(&str, usize), usize> = BTreeMap::new();
@@ -53,7 +50,7 @@ pub fn chosen(source: &Source, fresh: &[usize]) -> BTreeSet<usize> {
     catena_notes::order::sort_by_key(&mut ranked, |(cost, _)| *cost);
     ranked
         .into_iter()
-        .take(MAX_PASSAGES)
+        .take(catena_formats::code::MAX_SHOWN)
         .map(|(_, at)| at)
         .collect()
 }

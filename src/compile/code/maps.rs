@@ -10,6 +10,8 @@ use catena_notes::paths::parent;
 use catena_notes::vault::file_name;
 use catena_page::citation::{link_target, link_to};
 use catena_page::names::{file_stem, name_key};
+use catena_page::region::line_end;
+use catena_page::report;
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
 
@@ -54,26 +56,23 @@ pub fn stage_maps(editor: &mut Editor, repository: &Repository) {
             format!("{}{START}\n{END}\n", front.render("\n"))
         });
         // Without its marks, the page is a person's.
-        if let Some((before, after)) = around(&old) {
-            let text = format!("{START}\n\n{}\n\n{END}", body.trim_end());
-            editor.put(
-                &path,
-                Some(format!(
-                    "{before}{}{after}",
-                    if old.contains("\r\n") {
-                        text.replace('\n', "\r\n")
-                    } else {
-                        text
-                    }
-                )),
+        if let Some([before, inside, after]) = parts(&old) {
+            let text = format!(
+                "{START}\n\n{}{END}{}",
+                report::with_hashes(&body),
+                report::moved_below(inside)
             );
+            let text = text.replace('\n', line_end(&old));
+            editor.put(&path, Some(format!("{before}{text}{after}")));
         }
     }
 }
 
-fn around(text: &str) -> Option<(&str, &str)> {
+/// What stands before the marks, between them, and after them.
+fn parts(text: &str) -> Option<[&str; 3]> {
     let (before, rest) = text.split_once(START)?;
-    Some((before, rest.split_once(END)?.1))
+    let (inside, after) = rest.split_once(END)?;
+    Some([before, inside, after])
 }
 
 /// A module that is gone leaves no record, so that it is compiled again if it comes back. Retracting the last
@@ -91,9 +90,10 @@ pub fn retract(editor: &mut Editor, source: &str, source_page: &str) {
             let Some(text) = editor.text(&path) else {
                 continue;
             };
-            let Some((before, after)) = around(&text) else {
+            let Some([before, inside, after]) = parts(&text) else {
                 continue;
             };
+            let after = report::moved_below(inside) + after;
             let is_bare = FrontMatter::parse(before).1.trim().is_empty() && after.trim().is_empty();
             editor.put(
                 &path,

@@ -86,8 +86,15 @@ impl Repository {
         let edges =
             edges.filter_map(|(from, to)| Some((*module_of.get(from)?, *module_of.get(to)?)));
         let copy = copy_folder(wiki, &name);
+        let mut notes = snapshot::notes(&name, origin, &copy, &tree.files, &modules);
+        // A refresh leaves an edited note alone.
+        for (path, text) in notes.iter_mut().filter(|_| !origin.starts_with(FOLLOWED)) {
+            if let Some(old) = wiki.text(path).filter(|old| code::is_code(old)) {
+                *text = snapshot::with_additions(text, &old).into();
+            }
+        }
         Ok(Self {
-            notes: snapshot::notes(&name, origin, &copy, &tree.files, &modules),
+            notes,
             imports: edges.filter(|(from, to)| from != to).collect(),
             others: tree
                 .paths

@@ -108,7 +108,11 @@ fn has_secret(line: &str) -> bool {
             let names_one = ["password", "pass", "pwd"]
                 .iter()
                 .any(|end| before.to_lowercase().ends_with(end));
-            value.len() >= 6 && is_literal(value) && (is_mixed(value) || names_one)
+            // A passphrase has spaces, and unlike a prompt for one it does not speak of itself.
+            let is_phrase = names_one
+                && !value.to_lowercase().contains("pass")
+                && is_literal(&value.replace(' ', ""));
+            value.len() >= 6 && (is_phrase || (is_literal(value) && (is_mixed(value) || names_one)))
         };
         quoted.or(bare).filter(is_password).is_some() && names.into_iter().any(is_key_name)
     });

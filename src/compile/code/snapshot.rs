@@ -16,6 +16,7 @@ const MAX_OF_A_KIND: usize = 8;
 const ENTRY_LINES: usize = 60;
 /// Obsidian is slow to open a larger note.
 const MAX_NOTE_BYTES: usize = 4_000_000;
+const NOTICE: &str = "This is a copy, made for citing.";
 
 pub fn notes(
     name: &str,
@@ -39,9 +40,9 @@ pub fn notes(
             "compile"
         };
         let mut text = front.render("\n")
-            + &format!(
-                "This is a copy, made for citing. The next {step} of the repository replaces it.\n"
-            );
+            + &format!("{NOTICE} The next {step} of the repository replaces it.\n");
+        let files = Vec::from_iter(files);
+        text += &code::list_of_files(&files);
         for (path, code) in files {
             text += &format!(
                 "\n## {}\n\n{}\n",
@@ -113,4 +114,48 @@ pub fn notes(
         .map(module)
         .chain([(format!("{copy}/{STRUCTURE}.md"), structure)])
         .collect()
+}
+
+/// A new note with the properties and remarks that a person added to the old one. The remarks go to its end, and so
+/// do the lines of an edited file that the new one lacks.
+pub fn with_additions(new: &str, old: &str) -> String {
+    // Format 1 has no list of files, which is no reason to call the repository changed.
+    if new
+        .lines()
+        .filter(|line| !line.starts_with(code::FILES))
+        .eq(old.lines())
+    {
+        return old.into();
+    }
+    let ((mut front, body), (old_front, old_body)) =
+        (FrontMatter::parse(new), FrontMatter::parse(old));
+    for key in old_front.keys() {
+        if !front.has(key) {
+            front.copy(key, &old_front);
+        }
+    }
+    let old = code::Sections::of(old_body);
+    let mut edits = Vec::new();
+    for (path, code) in old
+        .files
+        .iter()
+        .filter(|(path, code)| old.is_edited(path, code))
+    {
+        let lines = code
+            .iter()
+            .filter(|line| body.lines().all(|new| new != **line));
+        let lines = Vec::from_iter(lines.copied()).join("\n");
+        edits.extend(
+            (!lines.is_empty())
+                .then(|| format!("\n{}:\n\n{}", escape(path), fenced(&lines, "text"))),
+        );
+    }
+    let mut remarks = old.other_lines.clone();
+    remarks.extend(edits.iter().map(String::as_str));
+    remarks.retain(|line| !line.starts_with(NOTICE));
+    remarks.dedup_by(|line, before| line.is_empty() && before.is_empty());
+    match remarks.join("\n").trim_matches('\n') {
+        "" => front.render("\n") + body,
+        remarks => format!("{}{body}\n{remarks}\n", front.render("\n")),
+    }
 }

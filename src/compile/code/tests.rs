@@ -75,6 +75,35 @@ export * from "../lib"; require("kit/d"); Array.from("../lib/no");
 }
 
 #[test]
+fn follows_a_configuration_that_extends_others_and_a_module_at_another_path() {
+    let fixture = r##"
+=== tsconfig.base.json
+{ "extends": "./app/tsconfig.json", "compilerOptions": { "paths": { "@lib/*": ["lib/*"] } } }
+=== app/tsconfig.json
+{ "extends": ["@vendor/strict", "../tsconfig.base"], "compilerOptions": {} }
+=== app/a.ts
+import "@lib/b";
+=== web/tsconfig.json
+{ "extends": "../tsconfig.base.json", "compilerOptions": { "baseUrl": "." } }
+=== web/c.ts
+import "@lib/b";
+=== web/lib/b.ts
+=== lib/b.ts
+=== src/lib.rs
+#[path = "../shared/d.rs"]
+mod d;
+=== shared/d.rs"##;
+    assert_eq!(
+        edges(fixture),
+        [
+            "app/a.ts lib/b.ts",
+            "src/lib.rs shared/d.rs",
+            "web/c.ts web/lib/b.ts"
+        ]
+    );
+}
+
+#[test]
 fn finds_the_imports_of_python_and_go() {
     let fixture = r#"
 === src/app/__init__.py
@@ -112,6 +141,7 @@ import (
 fn blanks_the_lines_that_hold_secrets_and_no_others() {
     let filler = "a1B2".repeat(12);
     let secret = [
+        format!("const password = '{}'", "made up words"),
         format!("key = \"ghp_{filler}\""),
         format!("const API_KEY: &str = \"{}\";", &filler[..12]),
         format!("  DB_PASSWORD: {}", &filler[..8]),
@@ -150,6 +180,7 @@ fn blanks_the_lines_that_hold_secrets_and_no_others() {
         "TOKEN: ${{ secrets.TOKEN }}",
         "password = os.environ['PW']",
         "password = default",
+        "password = 'Enter your password'",
         "url = f'postgres://ann:{password}@db/x'",
         "PASSWORD = \"$DB_PASSWORD\"",
         "auth = `Bearer ${token1234567890abcdef}`",

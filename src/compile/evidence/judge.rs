@@ -308,7 +308,7 @@ pub fn quote_line(quote: &Quote) -> String {
     let gap = if quote.headings.is_empty() { "" } else { "; " };
     format!(
         "\n  Quote ({}{gap}{}): {}",
-        quote.origin(),
+        quote.byline(),
         quote.headings,
         quote.citation.quote
     )

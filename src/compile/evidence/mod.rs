@@ -11,6 +11,7 @@ pub mod passages;
 pub mod quote;
 mod repetition;
 mod support;
+mod swaps;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -18,5 +19,6 @@ mod wording;
 
 pub use candidate::{Candidate, Cited, Role, Shown, Verdict};
 pub use judge::verify;
+pub use names::telling_words;
 pub use repetition::looping;
 pub use support::{check, check_figures, computes};

@@ -50,6 +50,24 @@ pub fn terms_in(text: &Text) -> Vec<String> {
     find(text).into_iter().flat_map(|name| name.terms).collect()
 }
 
+/// The words of a text that cannot be an ordinary heading's: names, years and codes.
+pub fn telling_words(text: &str) -> Vec<String> {
+    let text = Text::new(text);
+    let names = find(&text);
+    let is_telling = |(start, word): &(usize, &str)| {
+        let is_named = |name: &Name| !name.is_doubtful && name.range.contains(start);
+        (word.len() > 3 && word.contains(|c: char| c.is_ascii_digit()))
+            || names.iter().any(is_named)
+    };
+    let telling = words(&text.raw).filter(is_telling);
+    telling.map(|(_, word)| word.into()).collect()
+}
+
+/// Where a text's names stand.
+pub fn ranges_in(text: &Text) -> Vec<Range<usize>> {
+    find(text).into_iter().map(|name| name.range).collect()
+}
+
 fn check_name(name: &Name, candidate: &Candidate, text: &Text, evidence: &Evidence) -> Verdict {
     let all = &evidence.shown.all;
     let words = &text.raw[name.range.clone()];
@@ -73,11 +91,7 @@ fn check_name(name: &Name, candidate: &Candidate, text: &Text, evidence: &Eviden
         // A passage often has a surname or a pronoun for a name that its source gave in full before.
         let is_completed = missing.len() < name.terms.len();
         let is_known_name = is_completed && is_run_in(name, all);
-        if candidate.passages.is_empty()
-            || is_ordinary
-            || is_known_name
-            || !replaces_a_name(name, text, evidence)
-        {
+        if candidate.passages.is_empty() || is_ordinary || is_known_name {
             return Verdict::Supported;
         }
         return Verdict::Unsure(format!(
@@ -224,31 +238,5 @@ fn is_run_in(name: &Name, text: &Text) -> bool {
     lines.any(|line| {
         let mut runs = line.windows((name.terms.len() + 1).min(line.len().max(1)));
         runs.any(|run| name.terms.iter().all(|term| run.contains(term)))
-    })
-}
-
-/// Whether the cited passages have a name that the text lacks, in the place of this one.
-fn replaces_a_name(name: &Name, text: &Text, evidence: &Evidence) -> bool {
-    let neighbours = |text: &Text, name: &Name| {
-        (
-            terms(&text.raw[..name.range.start]).pop(),
-            terms(&text.raw[name.range.end..]).into_iter().next(),
-        )
-    };
-    let (before, after) = neighbours(text, name);
-    find(&evidence.cited).iter().any(|known| {
-        let (their_before, their_after) = neighbours(&evidence.cited, known);
-        let is_in_place = (before.is_some() && before == their_before)
-            || (after.is_some() && after == their_after);
-        // "Per Lund" for "Anna Lund"
-        let is_namesake = known.terms.iter().any(|term| name.terms.contains(term));
-        let mut others = known
-            .terms
-            .iter()
-            .filter(|term| !name.terms.contains(term))
-            .peekable();
-        (is_in_place || is_namesake)
-            && others.peek().is_some()
-            && !others.any(|term| text.has(term))
     })
 }

@@ -8,11 +8,13 @@ use super::candidate::{Candidate, Role, Shown, Verdict};
 use super::figures::figure::Spelling;
 use super::text::{Evidence, Text};
 use super::wording::{self, share, weighty_terms};
-use super::{figures, names};
+use super::{figures, names, swaps};
 
 const MAX_LENGTH: usize = 1200;
-/// The longest lead-in and the longest label that are taken to assert nothing, by `length`.
-const MAX_LEAD_IN: usize = 80;
+/// The most weighty words in a lead-in that is taken to assert nothing, and the words by which it points ahead.
+const MAX_LEAD_IN: usize = 2;
+const POINTERS: &str = "these following follows below include includes are";
+/// The longest label that is taken to assert nothing, by `length`.
 const MAX_LABEL: usize = 40;
 /// What fills a cell that has nothing to say.
 const PLACEHOLDERS: [&str; 7] = [
@@ -63,6 +65,8 @@ pub fn check(candidate: &Candidate, shown: &Shown) -> Verdict {
         }
         Role::Statement | Role::Inference => facts()
             .or_worse(wording::check_polarity(&text, &evidence.cited))
+            .or_worse(wording::check_certainty(&text, &evidence.cited))
+            .or_worse(swaps::check(&text, &evidence.cited))
             .or_worse(wording::check_overlap(candidate, &text, &evidence)),
     }
 }
@@ -111,10 +115,13 @@ fn uncited(candidate: &Candidate, text: &Text, shown: &Shown) -> Verdict {
         .any(|figure| figure.spelling == Spelling::Digits);
     let doubt = Verdict::Unsure("cites no passage, so it may assert nothing".into());
     if raw.ends_with([':', '：']) {
-        return if has_figure || length(raw) > MAX_LEAD_IN {
-            doubt
-        } else {
+        // A colon does not make a statement harmless, so only a short phrase that points ahead passes unasked.
+        let points_ahead = words(raw).any(|(_, word)| has_word(POINTERS, &word.to_lowercase()));
+        let is_short = words(raw).count() <= 2 || (points_ahead && own.len() <= MAX_LEAD_IN);
+        return if is_short && !has_figure && !negates(raw) {
             Verdict::Supported
+        } else {
+            doubt
         };
     }
     if is_fragment && length(raw) <= MAX_LABEL {

@@ -31,6 +31,10 @@ const COMMON: &str = "a about above according across after again against all alo
     those though through throughout thus to today together too toward towards under unless unlike until up upon use \
     very via was we were what when where whereas whether which while who whom whose why will with within without would \
     yes yet you your";
+/// Words that leave the next one in doubt, and others by which a text may keep that doubt.
+const DOUBTS: &str = "may might allegedly reportedly possibly perhaps probably supposedly";
+const HEDGES: &str = "can could would should likely possible possibility risk expected expects plans planned said says \
+    suggests according reported alleged seems appears sometimes optional optionally if";
 /// Pairs of opposites, each with its forms.
 const OPPOSITES: [[&str; 2]; 14] = [
     [
@@ -120,11 +124,15 @@ pub fn check_overlap(candidate: &Candidate, text: &Text, evidence: &Evidence) ->
     Verdict::Supported
 }
 
+/// A word such as "k8s" stays whole, since its pieces would match nothing.
 pub fn without_figures(text: &Text) -> String {
-    text.raw
-        .char_indices()
-        .map(|(at, c)| if text.is_in_figure(at) { ' ' } else { c })
-        .collect()
+    let mut is_in_word = false;
+    let blanked = |(at, c): (usize, char)| {
+        let stays = !text.is_in_figure(at) || (is_in_word && c.is_ascii_alphanumeric());
+        is_in_word = stays && c.is_ascii_alphanumeric();
+        if stays { c } else { ' ' }
+    };
+    text.raw.char_indices().map(blanked).collect()
 }
 
 /// Checks that neither a text nor its passages deny what the other says.
@@ -158,6 +166,26 @@ pub fn check_polarity(text: &Text, cited: &Text) -> Verdict {
             find(&theirs, other),
         ) {
             return Verdict::Unsure(format!("says “{word}” where its passages say “{opposite}”"));
+        }
+    }
+    Verdict::Supported
+}
+
+/// Checks that a text does not state as a fact what its passages only hold possible.
+pub fn check_certainty(text: &Text, cited: &Text) -> Verdict {
+    let is_hedge = |word: &str| has_word(DOUBTS, word) || has_word(HEDGES, word);
+    if words(&text.raw).any(|(_, word)| word != "May" && is_hedge(&word.to_lowercase())) {
+        return Verdict::Supported;
+    }
+    let theirs: Vec<&str> = words(&cited.raw).map(|(_, word)| word).collect();
+    for (at, doubt) in theirs
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| has_word(DOUBTS, word))
+    {
+        let next = theirs[at + 1..].iter().find(|word| !is_common(word));
+        if next.is_some_and(|word| terms(word).iter().any(|term| text.has(term))) {
+            return Verdict::Unsure(format!("is certain where its passages say “{doubt}”"));
         }
     }
     Verdict::Supported

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::order;
 use catena_notes::wording::truncate;
-use catena_page::names::name_key;
+use catena_page::names::{name_key, subject_key};
 use catena_page::schema::{ANSWER, SOURCE};
 use catena_store::model::tokens;
 use catena_store::wiki::{Wiki, linker};
@@ -98,7 +98,7 @@ impl PageList {
             line += &format!(": {}", truncate(description, 160));
         }
         let size = tokens::estimate(&line);
-        if size <= self.tokens_left && self.names.insert(name_key(name)) {
+        if size <= self.tokens_left && self.names.insert(subject_key(name)) {
             self.tokens_left -= size;
             self.lines.push(line);
         }
@@ -106,7 +106,7 @@ impl PageList {
 
     pub fn add_existing(&mut self, wiki: &Wiki, paths: &[String]) {
         for page in paths.iter().filter_map(|path| wiki.catalog.pages.get(path)) {
-            self.add(&page.title, &page.kind, &page.description);
+            self.add(page.name(), &page.kind, &page.description);
         }
     }
 

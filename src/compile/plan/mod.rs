@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use catena_formats::{BlockKind, Source};
 use catena_notes::error::Result;
 use catena_notes::sentences::unmarked;
-use catena_page::names::{file_stem, name_key};
+use catena_page::names::{name_key, subject_key};
 use catena_store::model::reply;
 use catena_store::wiki::Wiki;
 use serde_json::Value;
@@ -105,14 +105,14 @@ fn for_code(context: &CompileContext, source: &Source, kind: &str, fresh: &[usiz
 impl Plan {
     /// Adds a subject, or its passages to the one that has its name.
     pub fn add(&mut self, subject: Subject) {
-        let key = name_key(&subject.name);
+        let key = subject_key(&subject.name);
         if !subject.name.contains(char::is_alphanumeric) || subject.passages.is_empty() {
             return;
         }
         match self
             .subjects
             .iter_mut()
-            .find(|known| name_key(&known.name) == key)
+            .find(|known| subject_key(&known.name) == key)
         {
             Some(known) => {
                 known.passages.extend(subject.passages);
@@ -129,15 +129,23 @@ impl Plan {
 impl Subject {
     /// The page that it has already, by its name or, failing that, by an alias that is a page's title.
     pub fn existing_page(&self, wiki: &Wiki) -> Option<String> {
+        self.page_by_name(wiki).or_else(|| self.page_by_alias(wiki))
+    }
+
+    fn page_by_name(&self, wiki: &Wiki) -> Option<String> {
+        let catalog = &wiki.catalog;
+        let named = catalog.called(&self.name).into_iter();
+        named
+            .min_by_key(|path| catalog.pages[*path].kind != self.kind)
+            .map(String::from)
+    }
+
+    /// The page that only an alias leads to. A remake has the title of its original, so a model is asked about it.
+    fn page_by_alias(&self, wiki: &Wiki) -> Option<String> {
         let catalog = &wiki.catalog;
         let is_same_kind = |path: &&str| catalog.pages[*path].kind == self.kind;
-        let keys = [name_key(&self.name), name_key(&file_stem(&self.name))];
-        let named = keys.iter().flat_map(|key| catalog.with_key(key));
-        if let Some(path) = named.min_by_key(|path| !is_same_kind(path)) {
-            return Some(path.into());
-        }
         // "Mercury (element)" is set apart on purpose, and its alias "Mercury" must not undo that.
-        if self.name.ends_with(')') {
+        if self.name.ends_with(')') || self.page_by_name(wiki).is_some() {
             return None;
         }
         self.aliases.iter().find_map(|alias| {
@@ -175,7 +183,9 @@ impl Comparison {
 /// A page's name in a reply, without the markup or the type that a model may copy along with it.
 fn read_name(value: &Value, wiki: &Wiki) -> String {
     let text = reply::text(value);
-    let name = unmarked(&text, &['[', ']', '*', '"']);
+    // The star of A* is part of its name; a pair of them is emphasis.
+    let has_star = text.matches('*').count() == 1 && text.ends_with('*');
+    let name = unmarked(&text, &['[', ']', '"', '*'][..if has_star { 3 } else { 4 }]);
     let bare = wiki
         .schema
         .types

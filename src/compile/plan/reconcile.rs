@@ -83,7 +83,7 @@ fn drop_copies(wiki: &Wiki, plan: &mut Plan) {
     });
 }
 
-/// Whether a new name was chosen without seeing another, or is spelled like another.
+/// Whether a new name was chosen without seeing another, is spelled like another, or has a page's title as an alias.
 fn is_needed(wiki: &Wiki, plans: &[(&Source, &mut Plan)]) -> bool {
     let read = || {
         plans
@@ -94,10 +94,12 @@ fn is_needed(wiki: &Wiki, plans: &[(&Source, &mut Plan)]) -> bool {
     let new = read()
         .flat_map(|plan| &plan.subjects)
         .filter(|subject| subject.existing_page(wiki).is_none());
-    let names: BTreeSet<String> = new.map(|subject| name_key(&subject.name)).collect();
+    let names: BTreeSet<String> = new.map(|subject| subject.name.to_lowercase()).collect();
     let spellings: BTreeSet<String> = names.iter().map(|name| spelling_key(name)).collect();
     let were_blind = read().map(|plan| plan.chunks).sum::<usize>() > 1;
+    let is_doubtful = |subject: &Subject| subject.page_by_alias(wiki).is_some();
     (were_blind && names.len() > 1)
+        || read().flat_map(|plan| &plan.subjects).any(is_doubtful)
         || spellings.len() < names.len()
         || names
             .iter()
@@ -144,12 +146,13 @@ fn prompt(
     let wiki = context.wiki;
     let subject = |topic: &Topic| &plans[topic.plan].1.subjects[topic.subject];
     let mut pages = PageList::new(2 * list_tokens(context.model.room(system)));
-    for name in topics.iter().map(|topic| &subject(topic).name) {
+    for subject in topics.iter().map(subject) {
         let alike: Vec<String> = wiki
             .catalog
-            .spelled_like(name)
+            .spelled_like(&subject.name)
             .into_iter()
             .map(String::from)
+            .chain(subject.page_by_alias(wiki))
             .collect();
         pages.add_existing(wiki, &alike);
     }
@@ -237,6 +240,10 @@ fn take(
             if spelling_key(&old.name) == spelling_key(&page.name) {
                 subject.aliases = old.aliases;
                 subject.aliases.push(old.name);
+                // The model has seen the pages with these names, and kept it apart from them.
+                subject
+                    .aliases
+                    .retain(|alias| wiki.catalog.with_key(&name_key(alias)).is_empty());
             }
             (subject.passages, subject.gist) = (old.passages, old.gist);
         }

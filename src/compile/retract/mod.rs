@@ -14,17 +14,18 @@ use catena_notes::message::Message;
 use catena_notes::search::terms;
 use catena_notes::{message, order};
 use catena_page::schema::{ANSWER, OVERVIEW, SOURCE};
-use catena_page::{Basis, Block, Citation, Claim, Page, Role, claims_mut, placed, retain};
+use catena_page::{Basis, Block, Citation, Claim, Kind, Page, Role, claims_mut, placed, retain};
 use catena_store::wiki::Wiki;
 use catena_store::wiki::editor::Editor;
+use catena_store::wiki::property_links::{PARENT, linked_pages};
 
 use crate::context::CompileContext;
-use crate::evidence::headings;
 use crate::evidence::quote::{Quote, relevance};
+use crate::evidence::{headings, telling_words};
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::relinking;
 use crate::select::task::SourceTask;
-use crate::write::draft::{Draft, PARENT, POINTER, linked_pages};
+use crate::write::draft::{Draft, POINTER};
 use crate::write::drafts::Drafts;
 
 const MAX_BACKFILL_SOURCES: usize = 6;
@@ -78,7 +79,7 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
         usize::from(*path == wiki.schema.layout.overview)
     });
     let (mut gone_before, mut parents) = (String::new(), BTreeSet::new());
-    for path in paths {
+    for path in paths.clone() {
         let Some(draft) = drafts.open(wiki, &path) else {
             continue;
         };
@@ -101,24 +102,33 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             draft.offer(Quote::best_of(wiki, source, positions, MAX_RESENT));
         }
     }
-    // A heading may have stayed on the page from which its section moved.
-    for path in parents.iter().filter(|path| wiki.can_cite(path)) {
+    // A heading may have stayed on the page from which its section moved, or from which a rewrite took its sentence.
+    let names = withdrawn_names(task, &gone_before);
+    paths.retain(|path| !names.is_empty() && !parents.contains(path));
+    parents.retain(|path| wiki.can_cite(path));
+    let moved = parents.iter().map(|path| (path, &gone_before));
+    for (path, gone) in moved.chain(paths.iter().map(|path| (path, &names))) {
         if let Some(draft) = drafts.open(wiki, path) {
             let before = draft.page.clone();
-            headings::follow(
-                wiki,
-                path,
-                &mut draft.page,
-                &before,
-                &fresh_text(task),
-                &gone_before,
-            );
+            let mut coming = fresh_text(task);
+            let waiting = draft.incoming.iter();
+            coming.extend(waiting.flat_map(|quote| [&quote.citation.quote, "\n"]));
+            headings::follow(wiki, path, &mut draft.page, &before, &coming, gone);
             draft.stripped = draft.page.clone();
         }
     }
     for warning in warnings {
         drafts.warnings.warn(warning);
     }
+}
+
+/// The names, years and codes of the claims that have `gone`, less those that the source still has.
+fn withdrawn_names(task: &SourceTask, gone: &str) -> String {
+    let passages = task.source.iter().flat_map(|source| &source.passages);
+    let held = BTreeSet::from_iter(passages.flat_map(|passage| terms(&passage.text)));
+    let mut names = Vec::from_iter(gone.lines().flat_map(telling_words));
+    names.retain(|name| terms(name).iter().any(|term| !held.contains(term)));
+    names.join(" ")
 }
 
 /// The pages that link to this one and have what a split leaves behind. After a merge, no `parent` names them.
@@ -294,6 +304,20 @@ fn take_out(
             .flat_map(|orphan| quotes_of(wiki, task, orphan)),
     );
 
+    let has_own_diagram = |block: &Block| {
+        let has_lost = block.citations().any(&loses);
+        has_lost
+            && block.children().iter().flatten().any(
+                |inner| matches!(&inner.kind, Kind::Other(code) if code.starts_with("```mermaid")),
+            )
+    };
+    if before.blocks.iter().any(has_own_diagram) {
+        warnings.push(message!(
+            own_diagram_lost_its_source,
+            "The diagram that you edited in {path} is not drawn again, so it may still show what was taken out.",
+            path
+        ));
+    }
     // An upgrade redoes the compiler's text, and a person's quotes still hold.
     let is_gone = |citation: &Citation| citation.source == task.path && !task.holds(citation);
     if draft

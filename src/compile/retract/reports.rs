@@ -6,13 +6,13 @@ use catena_notes::markdown::escape::unescape;
 use catena_notes::markdown::pieces::{Piece, pieces};
 use catena_page::citation::link_target;
 use catena_page::record::Record;
+use catena_page::report::{self, NOTICE};
 use catena_store::wiki::editor::Editor;
 
 const END: &str = "<!-- /catena-generated";
-const NOTICE: &str = "Lines that rested on a retracted source were taken out. Make this report again to see the rest.";
 
 /// `record` is the source's, from before its retraction. A line goes if it quotes or names the source, or speaks of a
-/// page that the source fed. What a person wrote around a report stays.
+/// page that the source fed. What a person wrote stays.
 pub(super) fn withdraw(editor: &mut Editor, record: &Record) {
     let vault = editor.vault();
     let notes = editor
@@ -33,7 +33,10 @@ pub(super) fn withdraw(editor: &mut Editor, record: &Record) {
             .map_or(text.len(), |end| start + end);
         let mut lines: Vec<&str> = text[start..end].split_inclusive('\n').collect();
         let before = lines.len();
-        lines.retain(|line| !rests_on(line, record));
+        let own = report::persons_lines(&text[start..end]);
+        lines.retain(|line| {
+            own.contains(&line.trim_end_matches(['\r', '\n'])) || !rests_on(line, record)
+        });
         if lines.len() < before {
             let notice = if text.contains(NOTICE) {
                 String::new()

@@ -191,6 +191,12 @@ fn decide_everywhere(editor: &mut Editor, old: &Callout, new: &Callout) {
             is_changed = true;
         }
         is_changed |= before.mark(page, false) | now.mark(page, true);
+        for claim in catena_page::claims_mut(&mut page.blocks) {
+            let is_upheld = new.is_resolved()
+                && claim.passages().any(|id| passages.contains(&id))
+                && !now.is_against(claim);
+            is_changed |= is_upheld && claim.is_persons() && claim.drop_dispute_mark();
+        }
         // A description cites nothing, so any on a page that cites a losing side may state it.
         let cites_loser = page.claims().iter().any(|claim| now.is_against(claim));
         if cites_loser && page.front.has("description") {

@@ -1,11 +1,15 @@
 //! Which sources a request means, what has changed in them, and the queue that lets an interrupted batch go on.
 
 pub mod at_rest;
+mod catching_up;
+mod deletions;
 mod files;
 pub mod follow;
 mod moved_pages;
 mod moves;
 pub mod offers;
+mod privacy;
+mod quoted;
 pub mod record;
 pub mod relinking;
 pub mod scan;
@@ -30,17 +34,18 @@ use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
-use catena_store::wiki::editor::Editor;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::code::{self, Repository};
 pub use crate::report::Item;
-use crate::report::{CompileRequest, SourceOutcome, SourceReport};
+use crate::report::{CompileRequest, SourceOutcome};
+pub use catching_up::{catch_up, follow_files};
 use files::could_be_source;
 pub use files::{SourceFilesRequest, known_sources, refusal, source_files, watched_files};
 use follow::Following;
-pub use moved_pages::{commit_page_moves, follow_pages, missing_pages};
+pub use moved_pages::{follow_pages, missing_pages};
+pub use quoted::lost_quotes;
 pub use state::{classify, classify_unread};
 use task::{SourceOptions, SourceTask};
 
@@ -377,42 +382,6 @@ impl Selection {
         host.write_state(QUEUE, Some(&serde_json::to_vec(self).unwrap_or_default()))
             .await
     }
-}
-
-/// Commits what the records have to follow, and the moves of pages. It reports each source that moved.
-pub async fn follow_files(
-    editor: &mut Editor<'_>,
-    following: &Following,
-) -> Result<Vec<SourceReport>> {
-    let stage = |editor: &mut Editor| {
-        if !following.changes.is_empty() {
-            editor
-                .changes
-                .set_title(message!(follow_sources, "Follow the sources"));
-        }
-        following.stage(editor);
-        follow_pages(editor);
-        Ok(())
-    };
-    editor.apply(stage).await?;
-    let mut reports = Vec::new();
-    for followed in following.changes.values() {
-        let Some(old_path) = followed.old_path() else {
-            continue;
-        };
-        let mut report = SourceReport::new(&followed.new.source, SourceOutcome::Renamed);
-        report.page = Some(followed.new.page.clone());
-        if !followed.new.is_active() {
-            report.status = SourceOutcome::Retracted;
-            report.warnings.push(message!(
-                retracted_text_moved,
-                "It has the text of {old_path}, which is retracted.",
-                old_path
-            ));
-        }
-        reports.push(report);
-    }
-    Ok(reports)
 }
 
 pub async fn clear_queue(_session: &Session, host: &dyn Host, _request: NoRequest) -> Result<()> {

@@ -1,4 +1,5 @@
-//! Finds the files that sources have moved to. Only equal content, or a rename in Obsidian, proves a move.
+//! Finds the files that sources have moved to. Only equal content, or a rename in Obsidian, proves a move. A file that
+//! was added to on the way is known by its equal passages.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
@@ -6,6 +7,8 @@ use std::rc::Rc;
 use catena_formats::Source;
 use catena_formats::format::extension;
 use catena_notes::error::{ErrorCode, Result};
+use catena_notes::hash::PassageId;
+use catena_notes::paths::is_inside;
 use catena_notes::vault::file_name;
 use catena_page::citation::link_target;
 use catena_page::record::Record;
@@ -45,7 +48,7 @@ pub(super) async fn find(
         return Ok(moves);
     }
     let mut search = Search::new(wiki, host, sources, named);
-    let mut seen = BTreeSet::new();
+    let (mut seen, mut lost) = (BTreeSet::new(), Vec::new());
     while let Some(record) = suspects.pop() {
         if !seen.insert(record.page.clone()) {
             continue;
@@ -76,8 +79,12 @@ pub(super) async fn find(
         if let Some(path) = found.or_else(renamed) {
             suspects.extend(wiki.catalog.record_of(&path).cloned());
             moves.insert(record.page.clone(), path);
+        } else if is_missing && record.is_active() {
+            lost.push(record);
         }
     }
+    let extended = search.extended_moves(&lost, &moves).await?;
+    moves.extend(extended);
     // A source moves onto another's path only if that one has moved on, or was retracted.
     loop {
         let is_blocked = |path: &String| {
@@ -172,6 +179,48 @@ impl<'a> Search<'a> {
         paths.retain(|path| *path != record.source && refusal(wiki, path).is_none());
         catena_notes::order::sort_by_key(&mut paths, |path| usize::from(!wiki.is_source(path)));
         paths
+    }
+
+    /// Pairs a missing source with the new file that has all of its passages, where those are over half of the file's and
+    /// no third source's. Where two would fit, neither is taken. A file that lacks a passage may be another note from the
+    /// same template, and taking it for an edit would lose that fact.
+    async fn extended_moves(
+        &self,
+        lost: &[Rc<Record>],
+        moves: &BTreeMap<String, String>,
+    ) -> Result<Vec<(String, String)>> {
+        let (wiki, mut pairs) = (self.wiki, Vec::new());
+        let is_free = |path: &&String| {
+            !lost.is_empty()
+                && is_inside(path, &wiki.schema.layout.raw)
+                && !wiki.schema.covered.contains(&wiki.vault(), path)
+                && moves.values().all(|taken| taken != *path)
+        };
+        let free: BTreeSet<&String> = self.waiting.iter().filter(is_free).collect();
+        for path in free {
+            self.host.checkpoint().await?;
+            let Ok(source) = self.sources.get(path).await else {
+                continue;
+            };
+            let ids = source.ids();
+            for record in lost.iter().filter(|record| record.read.is_subset(&ids)) {
+                let is_its_own = |id: &&PassageId| {
+                    let mut all = wiki.catalog.records.values();
+                    all.all(|other| other.page == record.page || !other.read.contains(id))
+                };
+                let shared = record.read.intersection(&ids).filter(is_its_own).count();
+                if shared * 2 > ids.len() && source.code.is_none() {
+                    pairs.push((record.page.clone(), path.clone()));
+                }
+            }
+        }
+        let is_alone = |(page, path): &&(String, String)| {
+            let rivals = pairs
+                .iter()
+                .filter(|other| other.0 == *page || other.1 == *path);
+            rivals.count() == 1
+        };
+        Ok(pairs.iter().filter(is_alone).cloned().collect())
     }
 
     /// Whether a file has a record's content, and is not another source that always had the same.

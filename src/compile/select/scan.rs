@@ -71,9 +71,6 @@ impl SourceScan {
         }
         let (mut quotes, mut pages) = (BTreeMap::new(), PageQuotes::default());
         for (source, passages) in &cited.0 {
-            if wiki.vault().contains(source) && !listed.contains(source) {
-                items.push(unnamed(source));
-            }
             let mut own: BTreeMap<PassageId, Citation> = BTreeMap::new();
             for quote in passages {
                 own.extend(
@@ -81,6 +78,14 @@ impl SourceScan {
                         .find(wiki, source, quote)
                         .map(|found| (found.id, found.clone())),
                 );
+            }
+            if wiki.can_cite(source) && wiki.vault().contains(source) {
+                own.retain(|_, citation| !wiki.has_own_words(source, &citation.quote));
+                scan.lost.insert(source.clone(), own.into_keys().collect());
+                continue;
+            }
+            if wiki.vault().contains(source) && !listed.contains(source) {
+                items.push(unnamed(source));
             }
             quotes.insert(source.clone(), own);
         }

@@ -11,9 +11,10 @@ use catena_page::names::name_key;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_page::{Block, Citation, Claim, Page, claims, claims_mut, parse_reply};
 use catena_store::host::Step;
+use catena_store::wiki::property_links::{PARENT, linked_pages};
 
 use super::assignment::Assignment;
-use super::draft::{Draft, PARENT};
+use super::draft::Draft;
 use super::prompt::{self, Passages};
 use super::properties::{self, ProposedProperty};
 use super::references::CallReferences;
@@ -265,7 +266,7 @@ impl<'a> Call<'a> {
         let page = at_hand
             .map(|other| other.page.clone())
             .or_else(|| wiki.page(&path))?;
-        let is_child = super::draft::linked_pages(wiki, &page, PARENT, &path).contains(&draft.path);
+        let is_child = linked_pages(wiki, &page, PARENT, &path).contains(&draft.path);
         // A page that is being written in another call would be replaced without these sections.
         let is_free = at_hand.is_none_or(|other| other.sent.is_empty() && other.base.is_none());
         (is_child && is_free && page.read_only.is_none() && page.removed_passages().is_empty())

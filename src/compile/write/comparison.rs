@@ -6,9 +6,10 @@ use catena_notes::search::terms;
 use catena_page::names::name_key;
 use catena_page::schema::{COMPARES, PageType};
 use catena_store::wiki::Wiki;
+use catena_store::wiki::property_links::linked_pages;
 
 use super::digest::{closest_first, current_statements, share_out};
-use super::draft::{Draft, linked_pages};
+use super::draft::Draft;
 use crate::context::CompileContext;
 use crate::plan::Comparison;
 

@@ -3,19 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::hash::PassageId;
-use catena_notes::markdown::pieces::leading_link;
 use catena_notes::message::Message;
 use catena_notes::{message, vault};
 use catena_page::schema::{COMPARES, OVERVIEW, SOURCE};
 use catena_page::{Citation, Claim, Page};
 use catena_store::wiki::Wiki;
+use catena_store::wiki::property_links::PARENT;
 
 use super::digest::Statement;
 use crate::context::CompileContext;
 use crate::evidence::quote::Quote;
 
-/// The property in which a child page names the page that it came from.
-pub const PARENT: &str = "parent";
 /// Starts the line that links to a section which was split off.
 pub const POINTER: &str = "→ ";
 
@@ -194,16 +192,4 @@ impl Draft {
             }
         }
     }
-}
-
-/// The files that a property of the page at `path` links to.
-pub fn linked_pages(wiki: &Wiki, page: &Page, key: &str, path: &str) -> Vec<String> {
-    let resolve = |value: &String| {
-        Some(
-            wiki.vault()
-                .resolve(&leading_link(value)?.0.target, path)?
-                .into(),
-        )
-    };
-    page.front.exact(key).iter().filter_map(resolve).collect()
 }

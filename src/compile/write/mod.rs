@@ -265,6 +265,9 @@ fn add_child(context: &CompileContext, drafts: &mut Vec<Draft>, parent: usize, m
             draft.page.set_description(&child.description);
             draft.page.inherit_removals(&drafts[parent].page);
             draft
+                .page
+                .set_private(catena_page::is_private(&drafts[parent].page.front));
+            draft
         });
         drafts.push(draft);
         drafts.len() - 1

@@ -46,6 +46,20 @@ pub async fn preserve(call: &mut Call<'_>, proposals: &mut [Proposal]) -> Result
             break missing;
         }
     };
+    for at in 0..proposals.len() {
+        let dropped = dropped_inferences(call, proposals, at);
+        let proposal = &mut proposals[at];
+        for text in dropped {
+            let page = proposal.title.clone();
+            let warning = message!(
+                inference_dropped,
+                "{page} no longer concludes “{text}”",
+                page,
+                text
+            );
+            proposal.warnings.push(warning);
+        }
+    }
     for proposal in proposals
         .iter_mut()
         .filter(|proposal| proposal.child_path.is_none())
@@ -69,6 +83,29 @@ pub async fn preserve(call: &mut Call<'_>, proposals: &mut [Proposal]) -> Result
         }
     }
     Ok(())
+}
+
+/// The old inferences from whose premises nothing is concluded now. They are the writer's own, and are not put back.
+fn dropped_inferences(call: &Call, proposals: &[Proposal], at: usize) -> Vec<String> {
+    let (proposal, draft) = (&proposals[at], call.draft(proposals[at].assignment));
+    if proposal.child_path.is_some() || call.is_refused(proposal) || draft.is_derived() {
+        return Vec::new();
+    }
+    let is_inference = |claim: &&Claim| claim.basis == Basis::Inferred;
+    let standing = proposals.iter().filter(|other| !call.is_refused(other));
+    let new = standing
+        .flat_map(|other| claims(&other.blocks))
+        .filter(is_inference);
+    let premises: BTreeSet<PassageId> = new.flat_map(Claim::passages).collect();
+    let fixed = draft
+        .page
+        .fixed_claims(call.assignments[proposal.assignment].range.clone());
+    claims(call.old_blocks(proposal.assignment))
+        .into_iter()
+        .filter(is_inference)
+        .filter(|old| !fixed.contains(*old) && passages_of(old).is_disjoint(&premises))
+        .map(Claim::plain)
+        .collect()
 }
 
 fn refuse_if_empty(call: &mut Call, proposal: &Proposal) {

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use catena_formats::Source;
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::{message, sentences, vault};
-use catena_page::names::{file_stem, holds_name, name_key};
+use catena_page::names::{file_stem, holds_name, lost_signs, name_key, subject_key};
 use catena_page::record::Record;
 use catena_page::schema::{OVERVIEW, SOURCE};
 use catena_store::wiki::Wiki;
+use catena_store::wiki::catalog::title_of;
 
 use super::draft::Draft;
 use super::drafts::Drafts;
@@ -92,15 +93,10 @@ pub async fn route(
 
 /// A page that this window has started under that name or alias.
 fn started_page(drafts: &Drafts, name: &str) -> Option<String> {
-    let key = name_key(name);
+    let key = subject_key(name);
+    let is_same = |own: &String| subject_key(own) == key;
     let is_named = |draft: &&Draft| {
-        name_key(&draft.title) == key
-            || draft
-                .page
-                .front
-                .list("aliases")
-                .iter()
-                .any(|alias| name_key(alias) == key)
+        is_same(&draft.title) || draft.page.front.list("aliases").iter().any(is_same)
     };
     let mut new = drafts
         .all
@@ -145,7 +141,17 @@ async fn start_page(
         Some(home) => (crate::code::pages_folder(wiki, &home.repository), home.kind),
         None => (wiki.schema.folder_for(kind, &topic), kind.name.as_str()),
     };
-    let path = wiki.free_path(&folder, &subject.name, kind);
+    let mut path = wiki.free_path(&folder, &subject.name, kind);
+    for number in 2.. {
+        let is_others = |draft: &Draft| {
+            draft.path.to_lowercase() == path.to_lowercase()
+                && lost_signs(&draft.title) != lost_signs(&subject.name)
+        };
+        if !drafts.all.iter().any(is_others) {
+            break;
+        }
+        path = wiki.free_path(&folder, &format!("{} {number}", subject.name), kind);
+    }
     if let Some(same) = drafts
         .all
         .iter()
@@ -154,7 +160,9 @@ async fn start_page(
         return same.path.clone();
     }
     let mut draft = Draft::start(context, &path, &subject.name, kind);
-    draft.page.set_aliases(&aliases(wiki, source, subject));
+    draft
+        .page
+        .set_aliases(&aliases(wiki, source, subject, &path));
     if source.code.is_none() {
         draft.offer(earlier_passages(context, task, subject).await);
         if let Some(note) = own_note(wiki, &subject.name) {
@@ -166,7 +174,7 @@ async fn start_page(
 }
 
 /// The other names that the source really uses, and the subject's own where no file can have it.
-fn aliases(wiki: &Wiki, source: &Source, subject: &Subject) -> Vec<String> {
+fn aliases(wiki: &Wiki, source: &Source, subject: &Subject, path: &str) -> Vec<String> {
     let mut seen = BTreeSet::from([name_key(&subject.name)]);
     let is_used = |alias: &&String| {
         source
@@ -185,7 +193,7 @@ fn aliases(wiki: &Wiki, source: &Source, subject: &Subject) -> Vec<String> {
         .take(MAX_ALIASES)
         .cloned()
         .collect();
-    if file_stem(&subject.name) != subject.name {
+    if title_of(path, &wiki.schema) != subject.name {
         aliases.push(subject.name.clone());
     }
     aliases

@@ -107,6 +107,12 @@ pub(crate) fn table<'a>(
             rows.push(record.number, record.cells);
         }
     }
+    if header_rows > 0 && matches!(header, Header::Guessed) && is_header_in_doubt(&head[start..]) {
+        let names = truncate(&rows.headers.join(", "), 80);
+        document.notes.push(format!(
+            "Its first row was taken for the columns' names: {names}. If it is data, add a header."
+        ));
+    }
     rows.finish(&mut document);
     Ok(document)
 }
@@ -199,7 +205,17 @@ fn has_header(table: &[Record]) -> bool {
     let [first, second, ..] = table else {
         return false;
     };
-    if first.cells == second.cells {
+    // A column's name is none of its values. A second row of names may repeat it, and so may a repeated header.
+    let repeats = |row: &Record| {
+        let mut cells = first.cells.iter().zip(&row.cells);
+        row.cells != first.cells
+            && cells.any(|(name, cell)| name == cell && name.contains(char::is_alphabetic))
+    };
+    let is_alone = table.len() == 2;
+    if first.cells == second.cells
+        || table[2..].iter().any(repeats)
+        || (repeats(second) && (is_alone || is_all_words(table)))
+    {
         return false;
     }
     let is_value = |(cell, below): (&String, &String)| {
@@ -207,6 +223,25 @@ fn has_header(table: &[Record]) -> bool {
     };
     !first.cells.iter().zip(&second.cells).any(is_value)
         || (counts_up(&first.cells) && !counts_up(&second.cells))
+}
+
+fn is_all_words(table: &[Record]) -> bool {
+    !table
+        .iter()
+        .flat_map(|row| &row.cells)
+        .any(|cell| cell.contains(char::is_numeric))
+}
+
+/// Whether nothing but its place sets the first row apart: there is no figure, and it is capitalised like the next.
+fn is_header_in_doubt(table: &[Record]) -> bool {
+    let capitals = |row: &Record| {
+        Vec::from_iter(
+            row.cells
+                .iter()
+                .map(|cell| cell.starts_with(char::is_uppercase)),
+        )
+    };
+    is_all_words(table) && capitals(&table[0]) == capitals(&table[1])
 }
 
 /// Whether the row under the header gives units or more names: it has words above every column of numbers.

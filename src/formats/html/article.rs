@@ -8,8 +8,7 @@ use super::clutter::{self, Weights};
 use super::{extractor, fields, headings, math, tables, visibility};
 use crate::markup::{BLOCKS, Node};
 
-/// So much prose beside an article is always worth a note. Beside a short article, so is a sentence.
-const NOTED_LETTERS: usize = 400;
+/// So much prose beside an article is worth a note.
 const SENTENCE_LETTERS: usize = 20;
 
 /// Where a page's article is.
@@ -50,7 +49,7 @@ pub fn find(page: Node) -> Found {
     let beside = seen - Weights::of(page, &left_out).prose(page);
     headings::remove_bare(page, &mut left_out);
     let mut notes = Vec::new();
-    if beside >= NOTED_LETTERS || (beside >= SENTENCE_LETTERS && beside * 50 >= seen) {
+    if beside >= SENTENCE_LETTERS {
         let share = (beside * 100).div_ceil(seen);
         notes.push(format!(
             "{share}% of the page's text, which stands outside its article, as comments and notices do"

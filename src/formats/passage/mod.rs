@@ -39,6 +39,8 @@ pub struct Source {
     /// What was left out or only profiled, as sentences for people.
     pub notes: Vec<String>,
     pub scans: Vec<Scan>,
+    /// It is marked to stay out of exports.
+    pub is_private: bool,
     pub code: Option<Home>,
     /// All the words, folded, and the offsets there at which sentences start or end.
     folded: String,
@@ -106,6 +108,7 @@ impl Source {
                 .map(|note| one_line(note))
                 .collect(),
             scans: Vec::new(),
+            is_private: false,
             code: document.code,
             folded: String::new(),
             bounds: vec![0],

@@ -30,10 +30,12 @@ pub struct Fragment {
     pub y: f32,
     pub size: f32,
     pub font: u32,
+    /// All of it is in a font for code.
+    pub is_fixed_width: bool,
 }
 
 impl Page {
-    pub fn of(page: PdfPage) -> Self {
+    pub fn of(page: PdfPage, code_fonts: &[u32]) -> Self {
         // Text across the page's own direction has no place in its order of reading.
         let turns = |item: &PdfItem| (item.5 / 90.0).round().rem_euclid(4.0) as usize % 4;
         let mut weights = [0; 4];
@@ -68,6 +70,7 @@ impl Page {
             let mut next = Fragment {
                 text,
                 font,
+                is_fixed_width: code_fonts.contains(&font),
                 left,
                 right: left + length,
                 y,
@@ -175,6 +178,7 @@ impl Fragment {
     }
 
     pub fn append(&mut self, next: &Self) {
+        self.is_fixed_width &= next.is_fixed_width;
         let gap = (next.left - self.right).max(self.left - next.right);
         // PDF.js drops the space that ends a run from right to left.
         let changes_direction = self.text.ends_with(|c: char| c.is_ascii_alphabetic())

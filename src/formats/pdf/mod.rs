@@ -1,6 +1,7 @@
 //! PDF. A host's PDF.js supplies runs of text and where they stand; every decision about them is made here, so that
 //! all hosts give the same quotes.
 
+mod code;
 mod debris;
 mod figures;
 mod fragments;
@@ -114,7 +115,11 @@ pub(crate) fn document(
         shapes::mark_checkboxes(page);
         *doubt = doubt.or(page.is_vertical.then_some(Doubt::Turned));
     }
-    let mut pages: Vec<Page> = pages.into_iter().map(Page::of).collect();
+    let code_fonts = code::fonts(&pages);
+    let mut pages: Vec<Page> = pages
+        .into_iter()
+        .map(|page| Page::of(page, &code_fonts))
+        .collect();
     let body_size = layout::usual_size(pages.iter().flat_map(|page| &page.fragments));
     margins::remove_running_text(&mut pages, body_size);
     for (page, doubt) in pages.iter_mut().zip(&mut doubts) {

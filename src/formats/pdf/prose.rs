@@ -1,4 +1,4 @@
-//! From lines in reading order to paragraphs, headings and table rows. A sentence that runs over a page's end is cited
+//! From lines in reading order to paragraphs, headings, code and table rows. A sentence that runs over a page's end is cited
 //! at the page where it starts.
 
 use std::rc::Rc;
@@ -7,10 +7,12 @@ use catena_notes::order;
 use catena_notes::sentences::{self, is_stop};
 use catena_notes::wording::truncate;
 
+use super::code;
 use super::hyphens::Vocabulary;
 use super::layout::Line;
 use super::tables::{self, Found};
 use crate::document::{Block, BlockKind, Doubt, ListItem, Place};
+use crate::excerpt::Verbatim;
 use crate::marks;
 
 pub const BULLETS: [char; 6] = ['•', '◦', '▪', '‣', '●', '■'];
@@ -27,6 +29,7 @@ pub struct Read {
 enum Piece {
     Paragraph(Paragraph),
     Table(Found),
+    Code(String),
 }
 
 struct Paragraph {
@@ -68,6 +71,14 @@ pub fn read(pages: &[Vec<Line>], body_size: f32) -> Read {
                 is_full,
             } = match piece {
                 Piece::Paragraph(paragraph) => paragraph,
+                Piece::Code(text) => {
+                    blocks.push(Block {
+                        excerpt: Some(Rc::new(Verbatim::code("", &text))),
+                        ..Block::new(BlockKind::Code, text, &place)
+                    });
+                    (above, open) = (None, None);
+                    continue;
+                }
                 Piece::Table(found) => {
                     doubt = found.is_doubtful.then_some(Doubt::Table).or(doubt);
                     blocks.extend(found.table.clone().blocks(&|_| Rc::clone(&place)));
@@ -153,6 +164,11 @@ fn pieces(lines: &[Line], above: Option<&Found>, words: &Vocabulary) -> Vec<Piec
     let mut at = 0;
     let mut previous: Option<&Line> = None;
     while let Some(line) = lines.get(at) {
+        if let Some((text, taken)) = code::find(&lines[at..], previous) {
+            (at, previous) = (at + taken, None);
+            pieces.push(Piece::Code(text));
+            continue;
+        }
         if let Some(found) = tables::find(&lines[at..], above.filter(|_| at == 0), words) {
             (at, previous) = (at + found.lines, None);
             pieces.push(Piece::Table(found));

@@ -11,6 +11,7 @@ mod doubts;
 mod meaning;
 mod notation;
 mod office;
+mod omissions;
 mod pages;
 mod pdf;
 mod pdf_page;

@@ -156,3 +156,46 @@ fn pictures_beside_the_text_are_reported() {
         "a scanned page is reported when its transcription is looked for"
     );
 }
+
+#[test]
+fn code_keeps_its_lines_and_indentation_unless_all_is_typewritten() {
+    let read = |prose_font: u32| {
+        let mut page = page(&[
+            (
+                "The function below gives the toll for a lorry or a car.",
+                50,
+                200,
+            ),
+            ("def toll(axles):", 60, 224),
+            ("if axles > 2:", 84, 236),
+            ("return 90", 108, 248),
+            ("return 30", 84, 260),
+            ("It is called once for each vehicle that crosses.", 50, 290),
+        ]);
+        for (at, item) in page.items.iter_mut().enumerate() {
+            let font = if (1..5).contains(&at) { 1 } else { prose_font };
+            if font == 1 {
+                (item.3, item.6) = (6.0 * item.0.len() as f32, font);
+            }
+        }
+        let pages = vec![page];
+        let blocks = document(
+            PdfText {
+                pages,
+                ..PdfText::default()
+            },
+            b"",
+        )
+        .blocks;
+        blocks
+            .into_iter()
+            .filter(|block| block.kind == crate::BlockKind::Code)
+            .map(|block| block.text)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        read(0),
+        ["def toll(axles):\n    if axles > 2:\n        return 90\n    return 30"]
+    );
+    assert_eq!(read(1), [""; 0]);
+}

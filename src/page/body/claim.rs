@@ -7,6 +7,7 @@ use catena_notes::markdown::escape::one_line;
 use catena_notes::sentences;
 
 use crate::body::inert::markdown_of;
+use crate::body::marks::{with_dispute_mark, without_dispute_mark};
 use crate::body::runs::{plain_text, runs_of_plain};
 use crate::citation::Citation;
 
@@ -74,9 +75,9 @@ impl Claim {
         Self::sentences(&citation.quote, std::slice::from_ref(citation))
     }
 
-    /// What a reader sees, on one line: no emphasis or markers, and links as their words.
+    /// What a reader sees, on one line: no emphasis, markers or marks, and links as their words.
     pub fn plain(&self) -> String {
-        plain_text(&self.text)
+        plain_text(without_dispute_mark(&self.text))
     }
 
     pub fn cites(&self, citation: &Citation) -> bool {
@@ -109,6 +110,25 @@ impl Claim {
             self.text = crate::body::marks::with_strike(&self.text, superseded);
         }
         self.superseded = superseded;
+    }
+
+    /// Marks the compiler's claim as contested by a dispute that stands elsewhere, or takes that mark off.
+    pub fn set_disputed(&mut self, is_disputed: bool, language: &str) {
+        let bare = without_dispute_mark(&self.text);
+        if is_disputed != (bare.len() < self.text.len()) {
+            self.text = match is_disputed {
+                true => with_dispute_mark(bare, language),
+                false => bare.into(),
+            };
+        }
+    }
+
+    /// Takes the mark off the person's claim, and says whether it had one. Call it only when they settle its dispute.
+    pub fn drop_dispute_mark(&mut self) -> bool {
+        let words = crate::body::marks::Marked::parse(&self.text).words;
+        let bare = without_dispute_mark(&words);
+        self.text = self.text.replacen(&words, bare, 1);
+        bare.len() < words.len()
     }
 
     /// Stands in a writer's blocks for something that it may not change.

@@ -1,4 +1,4 @@
-//! What stands around a claim's words: strike-through, the mark of an inference, and footnote markers.
+//! What stands around a claim's words: strike-through, the mark of an inference or a dispute, and footnote markers.
 
 use catena_notes::sentences::is_stop;
 
@@ -17,18 +17,58 @@ pub const INFERENCE_WORDS: [(&str, &str); 11] = [
     ("ko korean 한국어", "추론"),
 ];
 
+/// The word that marks a claim which a dispute elsewhere contests, in the same languages.
+const DISPUTED_WORDS: [&str; 11] = [
+    "disputed",
+    "en disputa",
+    "em disputa",
+    "contesté",
+    "umstritten",
+    "contestato",
+    "betwist",
+    "оспаривается",
+    "有争议",
+    "異論あり",
+    "논란 있음",
+];
+
 /// The word for an inference in a wiki of this language.
 pub(crate) fn inference_word(language: &str) -> &'static str {
+    INFERENCE_WORDS[position_of(language)].1
+}
+
+fn position_of(language: &str) -> usize {
     let language = language.to_lowercase();
     let is_named = |names: &str| {
         let mut parts = language.split(|c: char| !c.is_alphanumeric());
         parts.any(|part| names.split(' ').any(|name| name == part))
     };
-    INFERENCE_WORDS
+    let found = INFERENCE_WORDS
         .iter()
-        .find(|(names, _)| is_named(names))
-        .unwrap_or(&INFERENCE_WORDS[0])
-        .1
+        .position(|(names, _)| is_named(names));
+    found.unwrap_or(0)
+}
+
+/// The mark is the end of a claim's text, so that taking it off is an edit like any other.
+pub(crate) fn with_dispute_mark(text: &str, language: &str) -> String {
+    format!("{text} *({})*", DISPUTED_WORDS[position_of(language)])
+}
+
+pub(crate) fn without_dispute_mark(text: &str) -> &str {
+    without_mark(text, is_disputed_word).unwrap_or(text)
+}
+
+/// Whether a page's text has the mark, found without parsing it.
+pub fn has_dispute_mark(text: &str) -> bool {
+    let mut words = text
+        .split(" *(")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(")*"));
+    words.any(|(word, _)| is_disputed_word(word))
+}
+
+pub(crate) fn is_disputed_word(word: &str) -> bool {
+    DISPUTED_WORDS.contains(&word)
 }
 
 pub(crate) fn is_inference_word(word: &str) -> bool {
@@ -89,14 +129,17 @@ fn last_marker(text: &str) -> Option<(&str, &str)> {
 }
 
 fn without_inference_mark(text: &str) -> Option<&str> {
+    without_mark(text, is_inference_word)
+}
+
+fn without_mark(text: &str, is_mark: fn(&str) -> bool) -> Option<&str> {
     ["*", "_"].iter().find_map(|emphasis| {
         let (before, word) = text
             .strip_suffix(emphasis)?
             .strip_suffix(')')?
             .rsplit_once('(')?;
         let before = before.strip_suffix(emphasis)?;
-        (is_inference_word(word) && before.ends_with(char::is_whitespace))
-            .then(|| before.trim_end())
+        (is_mark(word) && before.ends_with(char::is_whitespace)).then(|| before.trim_end())
     })
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use catena_notes::sentences::{self, is_stop};
 use pulldown_cmark::{Event, Tag};
 
-use crate::body::marks::is_inference_word;
+use crate::body::marks::{is_disputed_word, is_inference_word};
 use crate::body::runs::inline_events;
 
 /// A place where a claim may end.
@@ -54,8 +54,8 @@ pub(crate) fn cuts(text: &str) -> Vec<Cut> {
         let before = text[..range.start]
             .trim_end()
             .trim_end_matches(|c| "~*_)\"'”’»」』）".contains(c));
-        let has_ended = before.ends_with(is_stop)
-            || starts_with_inference_mark(text[..range.start].rsplit(' ').next());
+        let has_ended =
+            before.ends_with(is_stop) || starts_with_mark(text[..range.start].rsplit(' ').next());
         let rest = if has_ended {
             &text[range.end..]
         } else {
@@ -98,13 +98,13 @@ pub(crate) fn cuts(text: &str) -> Vec<Cut> {
             kind: CutKind::Label,
         });
     }
-    // Markers and the mark of an inference belong to the words before them.
+    // Markers and marks such as that of an inference belong to the words before them.
     cuts.retain(|cut| {
         let rest = text[cut.at..].trim_start();
         let next = text.len() - rest.len();
         cut.at > 0
             && !spans.markers.iter().any(|run| run.start == next)
-            && !starts_with_inference_mark(Some(rest))
+            && !starts_with_mark(Some(rest))
     });
     cuts.sort_unstable_by_key(|cut| (cut.at, std::cmp::Reverse(cut.kind)));
     cuts.dedup_by_key(|cut| cut.at);
@@ -118,13 +118,13 @@ pub(crate) fn is_cut_between(first: &str, gap: &str, second: &str) -> bool {
         .any(|cut| cut.at == first.len())
 }
 
-fn starts_with_inference_mark(text: Option<&str>) -> bool {
+fn starts_with_mark(text: Option<&str>) -> bool {
     let word = text.and_then(|text| {
         text.strip_prefix(['*', '_'])?
             .strip_prefix('(')?
             .split_once(')')
     });
-    word.is_some_and(|(word, _)| is_inference_word(word))
+    word.is_some_and(|(word, _)| is_inference_word(word) || is_disputed_word(word))
 }
 
 impl Spans {

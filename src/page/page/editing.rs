@@ -100,6 +100,22 @@ impl Page {
         removed
     }
 
+    /// Whether the person has deleted a claim since the page was last written, which its footnote shows.
+    pub fn has_new_deletion(&self) -> bool {
+        let removed = self.removed_passages();
+        self.footnotes.iter().any(
+            |Footnote {
+                 citation,
+                 annotated,
+                 ..
+             }| {
+                !annotated
+                    && removed.contains(&citation.id)
+                    && self.citations().all(|cited| !cited.is_same(citation))
+            },
+        )
+    }
+
     /// The passages of the statements that the person removed. Removing an inference says nothing against its premises.
     pub(crate) fn passages_of_removed_claims(&self) -> BTreeSet<PassageId> {
         self.removed_records()
@@ -182,9 +198,30 @@ impl Page {
         });
     }
 
-    /// Takes over another page's record of what the person removed, so that it stays out when its section moves here.
+    /// Takes another page's footnote if a sentence that the person pasted here has its marker, and says whether it did.
+    pub fn take_footnote(&mut self, footnote: &Footnote) -> bool {
+        let marker = format!("[^{}]", footnote.label);
+        let has_marker = |claim: &&Claim| claim.is_persons() && claim.text.contains(&marker);
+        let is_needed =
+            self.citation(&footnote.label).is_none() && self.claims().iter().any(has_marker);
+        if is_needed {
+            // On record, it goes once the sentence does.
+            let cited = Claim::new(&footnote.label, vec![footnote.citation.clone()]);
+            self.trailer
+                .claims
+                .insert(ClaimRecord::of(&cited, context::PARAGRAPH).ended(State::Gone));
+            self.add_footnote(footnote.clone());
+        }
+        is_needed
+    }
+
+    /// Takes over another page's record of what the person removed, so that it stays out when its section moves here,
+    /// and of the merges that were redone.
     pub fn inherit_removals(&mut self, other: &Self) {
         self.trailer.claims.extend(other.removed_records().cloned());
+        self.trailer
+            .merges
+            .extend(other.trailer.merges.iter().cloned());
         self.written
             .extend(other.removed_records().flat_map(ClaimRecord::passages));
     }

@@ -2,17 +2,18 @@
 
 mod editing;
 pub(crate) mod file;
-mod merged;
+pub(crate) mod merging;
 mod moving;
 mod placeholders;
 pub(crate) mod prompts;
 pub(crate) mod properties;
+pub(crate) mod publishing;
 mod read_only;
 pub(crate) mod replacing;
-mod replay;
 mod restoring;
 mod sections;
 mod stripping;
+mod unmarked;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -44,6 +45,8 @@ pub struct Page {
     pub taken: BTreeSet<Taken>,
     /// The wiki's language, in which inferences are marked.
     pub language: String,
+    /// The claims that a merge had brought back after their removal was put on record. They were left out in reading.
+    pub merged_out: Vec<Claim>,
     /// The claims that have left the page, the compiler's properties, and withdrawn footnotes.
     pub(crate) trailer: Trailer,
     /// The records of the compiler's claims that were on the page when it was read.
@@ -158,10 +161,16 @@ impl Page {
             return format!("[^{}]", footnote.label);
         }
         let label = free_label(citation, &|label| self.citation(label).is_some());
-        self.trailer.withdrawn.remove(&label[2..]);
-        self.footnotes
-            .push(Footnote::new(label.clone(), citation.clone()));
+        self.add_footnote(Footnote::new(label.clone(), citation.clone()));
         format!("[^{label}]")
+    }
+
+    /// One that comes here on purpose is not one that a merge has brought back.
+    pub(crate) fn add_footnote(&mut self, footnote: Footnote) {
+        self.trailer
+            .withdrawn
+            .remove(footnote.label.trim_start_matches("c-"));
+        self.footnotes.push(footnote);
     }
 
     /// Whether the compiler has written anything that is still here.
@@ -210,6 +219,29 @@ impl Page {
             .filter(|claim| !kept.contains(&claim.plain()))
             .cloned()
             .collect()
+    }
+
+    pub(crate) fn digests(&self) -> Vec<u64> {
+        self.blocks.iter().map(Block::digest).collect()
+    }
+
+    /// Makes a change that does not show in the Markdown, after which the blocks are still written as they were read.
+    pub(crate) fn keeping_bytes(&mut self, change: &mut dyn FnMut(&mut [Block])) {
+        let old = self.digests();
+        change(&mut self.blocks);
+        let new = self.digests();
+        for (at, block) in self.blocks.iter_mut().enumerate() {
+            if let Some(stored) = block
+                .stored
+                .as_mut()
+                .filter(|stored| stored.digest == old[at])
+            {
+                stored.digest = new[at];
+                if stored.next == old.get(at + 1).copied() {
+                    stored.next = new.get(at + 1).copied();
+                }
+            }
+        }
     }
 
     /// The range of all its blocks.

@@ -9,10 +9,9 @@ use super::file::ownership::marker_labels;
 use crate::body::block::{Block, Kind};
 use crate::body::claim::{Claim, Owner};
 use crate::body::marks::Marked;
-use crate::body::traversal::{claims_mut, context, placed};
+use crate::body::traversal::claims_mut;
 
 use crate::page::Page;
-use crate::page::file::hashing::Form;
 
 impl Page {
     /// Takes in another page's blocks, each under its heading. Two sections are joined if they and the headings above
@@ -177,7 +176,7 @@ impl Page {
             {
                 Some(own) if footnote.annotated && !own.annotated => own.clone_from(footnote),
                 Some(_) => {}
-                None => self.footnotes.push(footnote.clone()),
+                None => self.add_footnote(footnote.clone()),
             }
         }
     }
@@ -208,32 +207,6 @@ impl Page {
         if let Some(claims) = claims.iter().map(taken).collect() {
             self.blocks[at].kind = Kind::Paragraph(claims);
         }
-    }
-
-    /// The person's claims that are the compiler's in every word, but have lost their citations.
-    pub fn lost_citations(&self) -> Vec<&Claim> {
-        let cited: Vec<_> = self
-            .removed_records()
-            .filter(|record| !record.cited.is_empty())
-            .collect();
-        if cited.is_empty() {
-            return Vec::new();
-        }
-        let mut all = placed(&self.blocks);
-        all.retain(|at| {
-            at.claim.is_persons()
-                && !at.claim.is_cited()
-                && !at.context.ends_with(context::EXCERPT)
-                && {
-                    let words = Claim {
-                        text: Marked::parse(&at.claim.text).words,
-                        ..at.claim.clone()
-                    };
-                    let hash = Form::of(&words, &at.context).hash();
-                    cited.iter().any(|record| record.hash == hash)
-                }
-        });
-        all.into_iter().map(|at| at.claim).collect()
     }
 }
 

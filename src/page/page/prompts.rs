@@ -81,6 +81,7 @@ pub fn for_writer(claim: &Claim, number: Numbering) -> String {
         return format!("{{{{excerpt {}: {start}}}}}", number(citation));
     }
     let stated = Claim {
+        text: crate::body::marks::without_dispute_mark(&claim.text).into(),
         basis: Basis::Stated,
         ..claim.clone()
     };

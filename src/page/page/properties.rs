@@ -14,7 +14,7 @@ use crate::names::name_key;
 use crate::page::Page;
 use crate::page::file::trailer::PropertyRecord;
 
-const DESCRIPTION: &str = "description";
+pub(super) const DESCRIPTION: &str = "description";
 
 /// The value of a typed property. Text is made inert, and empty text or an empty list removes the property.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub(crate) fn value_hash(front: &FrontMatter, key: &str) -> String {
 }
 
 /// The stems of a text's words other than function words, and its figures with their signs.
-pub(super) fn telling_words(text: &str) -> BTreeSet<String> {
+pub fn telling_words(text: &str) -> BTreeSet<String> {
     let figures = text
         .split_whitespace()
         .filter(|word| word.is_ascii() && word.contains(|c: char| c.is_ascii_digit()));
@@ -273,6 +273,7 @@ impl Page {
             claim.is_cited()
                 && !claim.is_persons()
                 && !claim.superseded
+                && crate::body::marks::without_dispute_mark(&claim.text) == claim.text
                 && claim.basis == Basis::Stated
         };
         let is_lead =

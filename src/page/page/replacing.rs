@@ -53,16 +53,7 @@ impl Page {
         let dropped = dropped.map(|claim| (*claim).clone()).collect();
 
         let restored = restore(&mut blocks, &masked);
-        let mut stored: Vec<Stored> = self.blocks[range.clone()]
-            .iter()
-            .filter_map(|old| old.stored.clone())
-            .collect();
-        for block in &mut blocks {
-            let digest = block.digest();
-            if let Some(at) = stored.iter().position(|stored| stored.digest == digest) {
-                block.stored = Some(stored.remove(at));
-            }
-        }
+        reuse_bytes(&mut blocks, &self.blocks[range.clone()]);
         self.blocks.splice(range, blocks);
         remove_empty_sections(&mut self.blocks);
         self.is_restructured = true;
@@ -90,9 +81,44 @@ impl Page {
             Some(Problem { kind, text })
         };
         let faults: Vec<Option<Problem>> = placed(blocks).iter().map(fault).collect();
-        let mut verdicts = faults.iter();
-        retain(blocks, &mut |_| verdicts.next().is_none_or(Option::is_none));
+        // A refused claim may have taken the place of old ones, whose facts must not go with it.
+        let all = claims(blocks).into_iter().zip(&faults);
+        let passed: Vec<&Claim> = all
+            .filter(|(_, fault)| fault.is_none())
+            .map(|(claim, _)| claim)
+            .collect();
+        let mut lost: Vec<&Claim> = old.values().flatten().copied().collect();
+        lost.retain(|old| !passed.iter().any(|new| new.shares_evidence(old)));
+        let (mut stays, mut further) = (Vec::new(), Vec::new());
+        for (claim, fault) in claims_mut(blocks).into_iter().zip(&faults) {
+            let mut own = Vec::from_iter(
+                lost.extract_if(.., |old| fault.is_some() && old.shares_evidence(claim))
+                    .cloned(),
+            )
+            .into_iter();
+            stays.push(fault.is_none() || own.len() > 0);
+            if let Some(first) = own.next() {
+                *claim = first;
+            }
+            further.extend(own);
+        }
+        let mut verdicts = stays.into_iter();
+        retain(blocks, &mut |_| verdicts.next().unwrap_or(true));
+        if !further.is_empty() {
+            blocks.push(Block::paragraph(further));
+        }
         faults.into_iter().flatten().collect()
+    }
+}
+
+/// Has each block that says what an old one said be written as that one was.
+pub(super) fn reuse_bytes(blocks: &mut [Block], old: &[Block]) {
+    let mut stored: Vec<Stored> = old.iter().filter_map(|old| old.stored.clone()).collect();
+    for block in blocks {
+        let digest = block.digest();
+        if let Some(at) = stored.iter().position(|stored| stored.digest == digest) {
+            block.stored = Some(stored.remove(at));
+        }
     }
 }
 
@@ -105,7 +131,11 @@ fn carry_over(claim: &mut Claim, same: &[&Claim], old: &[&Claim]) {
         .or(same.first());
     if let Some(same) = closest {
         // A writer may leave links out. A migrated claim's may hold an edit, and so stay as they are.
-        if same.owner == Owner::Migrated || without_links(&same.text) == claim.text {
+        let words = crate::body::marks::without_dispute_mark(&same.text);
+        if same.owner == Owner::Migrated
+            || words == claim.text
+            || without_links(words) == claim.text
+        {
             claim.text.clone_from(&same.text);
             claim.owner = same.owner;
         }

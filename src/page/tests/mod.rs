@@ -1,5 +1,6 @@
 //! Pages as text: what a model's reply becomes, what is read and written back, and whose each claim is.
 
+mod merging;
 mod migration;
 mod ownership;
 mod random;

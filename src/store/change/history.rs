@@ -17,6 +17,8 @@ use crate::session::Session;
 const FOLDER: &str = "history";
 /// By operation, the bytes that its record takes. Those of the first release are not in it, and so only age out.
 const SIZES: &str = "history/sizes";
+/// What is kept for as long as an operation is, as `ID.NAME`.
+const ASIDE: &str = "aside";
 const KEPT: usize = 100;
 /// The history may take this many times the wiki's size, and in any wiki this many bytes.
 const MAX_RATIO: usize = 2;
@@ -288,7 +290,41 @@ pub async fn purge(host: &dyn Host, path: &str) -> Result<()> {
     Ok(())
 }
 
+/// Keeps bytes that are no file of the vault until the latest operation leaves the history. `None` drops them.
+pub async fn set_aside(host: &dyn Host, name: &str, bytes: Option<&[u8]>) -> Result<()> {
+    let old = find_aside(host, name).await?;
+    let new = format!("{ASIDE}/{}.{name}", ids(host).await?.first().unwrap_or(&1));
+    if bytes.is_some() {
+        host.write_state(&new, bytes).await?;
+    }
+    for file in old.iter().filter(|file| bytes.is_none() || **file != new) {
+        host.write_state(file, None).await?;
+    }
+    Ok(())
+}
+
+/// What [`set_aside`] keeps under this name.
+pub async fn aside(host: &dyn Host, name: &str) -> Result<Option<Vec<u8>>> {
+    match find_aside(host, name).await?.first() {
+        Some(file) => host.read_state(file).await,
+        None => Ok(None),
+    }
+}
+
+async fn find_aside(host: &dyn Host, name: &str) -> Result<Vec<String>> {
+    let files = host.list_state(ASIDE).await?.into_iter();
+    Ok(files
+        .filter(|file| file.split_once('.').is_some_and(|(_, own)| own == name))
+        .map(|file| format!("{ASIDE}/{file}"))
+        .collect())
+}
+
 async fn remove(host: &dyn Host, id: &str, commits: usize) -> Result<()> {
+    for file in host.list_state(ASIDE).await? {
+        if file.split('.').next() == Some(id) {
+            host.write_state(&format!("{ASIDE}/{file}"), None).await?;
+        }
+    }
     for commit in 0..commits {
         host.write_state(&commit_name(id, commit), None).await?;
     }

@@ -101,6 +101,10 @@ pub trait Host {
         max_bytes: usize,
     ) -> Result<Vec<Option<Vec<u8>>>>;
 
+    /// The latest merges in the vault's git history first, without the `known` ones. Their files are those in `folder`.
+    /// None where the history cannot be read.
+    async fn merges(&self, folder: &str, known: &[String]) -> Vec<MergeCommit>;
+
     /// What a folder that a person named holds, with dot-files and without symbolic links; `None` if it is no folder.
     /// The path is the vault's, or one that only this host understands, such as an absolute one.
     async fn browse(&self, folder: &str) -> Result<Option<Vec<FolderEntry>>>;
@@ -112,6 +116,30 @@ impl dyn Host + '_ {
     pub async fn read_one(&self, path: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.read(&[path.into()]).await?.pop().flatten())
     }
+}
+
+/// A merge commit, or a whole rebase.
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct MergeCommit {
+    pub id: String,
+    /// The text that the folder's `.gitattributes` had then.
+    pub attributes: String,
+    pub files: Vec<MergedFile>,
+    /// The ids of the merges that led to the base, to ours and to theirs, the latest first.
+    pub earlier: [Vec<String>; 3],
+}
+
+/// A note that both sides of a merge changed.
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct MergedFile {
+    pub path: String,
+    /// Its text before the two sides parted. Empty if both added it.
+    pub base: String,
+    pub ours: String,
+    pub theirs: String,
+    pub merged: String,
+    /// The lines that it had in any of the commits that a rebase replayed.
+    pub between: String,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]

@@ -16,7 +16,7 @@ const POLL_MILLISECONDS: u32 = 50;
 const MAX_POLLS: u32 = 10 * 60_000 / POLL_MILLISECONDS;
 
 #[derive(Default)]
-pub(super) struct Cap {
+pub(crate) struct Cap {
     max_tokens: u32,
     max_cost: f64,
     pub spent: Cell<Usage>,
@@ -42,7 +42,7 @@ impl Cap {
 
     /// Reserves a call's `input` and its reply. If they do not fit beside the calls in flight, it waits for those,
     /// which mostly use far less than they reserved. Alone, it takes the shorter reply that is left.
-    pub async fn reserve(
+    pub(super) async fn reserve(
         &self,
         host: &dyn Host,
         input: Usage,
@@ -81,6 +81,11 @@ impl Cap {
             most,
             output_tokens,
         })
+    }
+
+    /// Whether a call without a reply fits.
+    pub fn allows(&self, input: Usage) -> bool {
+        self.affordable(input, f64::MIN_POSITIVE) > 0
     }
 
     pub fn reached(&self) -> Error {

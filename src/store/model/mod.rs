@@ -2,7 +2,7 @@
 
 mod backend;
 mod cache;
-mod cap;
+pub(crate) mod cap;
 mod chat;
 pub mod ledger;
 mod limits;

@@ -95,7 +95,10 @@ pub fn instructions(template: &str, schema: &Schema) -> String {
                     ("Its owner's rules", &schema.rules),
                 ] {
                     if !words.trim().is_empty() {
-                        text += &format!("\n{label}:\n{}", truncate(words.trim(), 4000));
+                        text += &format!(
+                            "\n{label}:\n{}",
+                            truncate(words.trim(), catena_page::schema::MAX_INSTRUCTIONS)
+                        );
                     }
                 }
             }

@@ -14,6 +14,7 @@ use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::host::{EmbedRequest, Host, Progress, Step};
+use crate::model::cap::Cap;
 use crate::model::ledger::Ledger;
 use crate::model::usage::Usage;
 use crate::model::{name_of, tokens};
@@ -124,7 +125,7 @@ impl Embeddings {
     }
 }
 
-/// Embeds what is new. What was paid for before a failure is kept.
+/// Embeds what is new, up to the spending cap. What was paid for before a failure is kept.
 pub async fn update(
     session: &Session,
     host: &dyn Host,
@@ -136,7 +137,7 @@ pub async fn update(
     let mut report = EmbedReport::default();
     let stale = stale_notes(session);
     let mut outcome = Ok(());
-    let mut saved = 0;
+    let (mut saved, cap) = (0, Cap::new(&session.settings.borrow()));
     while report.notes < stale.len() && outcome.is_ok() && !session.staged.get() {
         let message = message!(embedding_notes, "Embedding notes");
         host.progress(&Progress {
@@ -146,7 +147,7 @@ pub async fn update(
             done: report.notes,
             total: stale.len(),
         });
-        outcome = embed_next(session, host, model, &stale, &mut report).await;
+        outcome = embed_next(session, host, model, &cap, &stale, &mut report).await;
         if report.notes - saved >= SAVE_EVERY {
             saved = report.notes;
             embeddings.save(host).await?;
@@ -194,6 +195,7 @@ async fn embed_next(
     session: &Session,
     host: &dyn Host,
     model: &ModelChoice,
+    cap: &Cap,
     stale: &[String],
     report: &mut EmbedReport,
 ) -> Result<()> {
@@ -213,11 +215,16 @@ async fn embed_next(
                 .into_iter()
                 .flat_map(|old| old.chunks.clone()),
         );
-        let mut hashes = Vec::new();
+        let (mut hashes, mut more) = (Vec::new(), missing.clone());
         for text in vault.chunks(path) {
             let hash = xxh3_64(text.as_bytes());
             hashes.push(hash);
-            missing.extend((!known.contains_key(&hash)).then_some((hash, text)));
+            more.extend((!known.contains_key(&hash)).then_some((hash, text)));
+        }
+        match cap.allows(usage_of(model, &mut more.values())) {
+            true => missing = more,
+            false if batch.is_empty() => return Err(cap.reached()),
+            false => break,
         }
         batch.push((path, note.map_or(0, |note| note.version), hashes));
     }
@@ -227,6 +234,8 @@ async fn embed_next(
             .into_iter()
             .zip(embed(session, host, model, &texts, false).await?),
     );
+    cap.spent
+        .set(cap.spent.get() + usage_of(model, &mut texts.iter()));
     report.passages += texts.len();
     report.notes += batch.len();
     let mut store = store.borrow_mut();
@@ -260,20 +269,7 @@ pub async fn embed(
                 query,
             })
             .await?;
-        // No provider's count reaches here, so the tokens are estimated.
-        let input_tokens = texts
-            .iter()
-            .map(|text| tokens::estimate(text))
-            .sum::<usize>() as u32;
-        let cost = model
-            .input_price
-            .map(|price| price * f64::from(input_tokens) / 1e6);
-        let usage = Usage {
-            calls: 1,
-            input_tokens,
-            output_tokens: 0,
-            cost,
-        };
+        let usage = usage_of(model, &mut texts.iter());
         let ledger = session.embeddings.ledger.get_or_init(|| Ledger::new(host));
         ledger.open(host, name_of(model), usage).await;
         let is_sound = |values: &Vec<f32>| {
@@ -292,6 +288,19 @@ pub async fn embed(
         vectors.extend(reply.iter().map(|values| Vector::quantise(values)));
     }
     Ok(vectors)
+}
+
+/// No provider's count reaches here, so the tokens are estimated.
+fn usage_of(model: &ModelChoice, texts: &mut dyn Iterator<Item = &String>) -> Usage {
+    let input_tokens = texts.map(|text| tokens::estimate(text)).sum::<usize>() as u32;
+    Usage {
+        calls: 1,
+        input_tokens,
+        output_tokens: 0,
+        cost: model
+            .input_price
+            .map(|price| price * f64::from(input_tokens) / 1e6),
+    }
 }
 
 fn shard_of(path: &str) -> u64 {

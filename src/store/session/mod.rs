@@ -4,6 +4,7 @@
 
 pub mod cache;
 pub mod embeddings;
+pub mod file_stamps;
 pub mod memos;
 pub mod refresh;
 
@@ -17,6 +18,7 @@ use catena_page::schema::Schema;
 
 use crate::host::Host;
 use crate::session::embeddings::Embeddings;
+use crate::session::file_stamps::FileStamps;
 use crate::session::memos::Memos;
 use crate::session::refresh::Freshness;
 use crate::settings::Settings;
@@ -31,6 +33,7 @@ pub struct Session {
     pub staged: Cell<bool>,
     pub freshness: Freshness,
     pub embeddings: Embeddings,
+    pub file_stamps: FileStamps,
     pub memos: Memos,
     /// The wiki's catalogue as it was last used. Only `wiki` knows what is in it.
     pub catalog: RefCell<Option<Rc<dyn Any>>>,
@@ -39,13 +42,15 @@ pub struct Session {
 impl Session {
     /// The vault's schema, or the default one for the settings.
     pub fn schema(&self) -> Result<Schema> {
-        let settings = self.settings.borrow();
-        Schema::load(
-            &self.vault.borrow(),
+        let (settings, vault) = (self.settings.borrow(), self.vault.borrow());
+        let mut schema = Schema::load(
+            &vault,
             &settings.wiki_folder,
             &settings.raw_folder,
             &settings.language,
-        )
+        )?;
+        self.file_stamps.cover(&vault, &mut schema);
+        Ok(schema)
     }
 
     /// Brings `vault` up to date with the files. Does nothing while `staged` is set.

@@ -13,6 +13,7 @@ use catena_formats::limits::named;
 use catena_formats::pdf::PdfText;
 use catena_formats::{Document, Services, Source, transcription};
 use catena_notes::error::{Error, ErrorCode, Result};
+use catena_notes::front_matter::FrontMatter;
 use catena_notes::message;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -43,6 +44,10 @@ pub async fn read(session: &Session, host: &dyn Host, path: &str, bytes: &[u8]) 
         .collect();
     source.file = stamp(bytes, &transcriptions);
     source.scans = scans;
+    if Format::of(path) == Ok(Format::Markdown) {
+        let text = catena_notes::charset::decode(bytes, None)?;
+        source.is_private = catena_page::is_private(&FrontMatter::parse(&text).0);
+    }
     if source.passages.is_empty() && source.scans.iter().all(|scan| scan.is_transcribed) {
         let step = match (
             source.notes.first(),

@@ -5,13 +5,12 @@ use std::ops::Deref;
 use catena_notes::error::{ErrorCode, Result};
 use catena_notes::markdown::escape::escape;
 use catena_notes::message::Message;
-use catena_page::is_interleaved;
 use catena_page::starter::{self, STARTERS, Starter};
 use catena_page::{Block, Page};
 use catena_page::{canvas, schema};
 
 use super::catalog::Catalog;
-use super::receipts::REVISION;
+use super::knock_on::KnockOn;
 use super::section_links;
 use super::{Wiki, external_index, index, linker};
 use crate::change::report::Changed;
@@ -31,6 +30,7 @@ pub struct Editor<'a> {
     /// What a wiki that is not set up yet starts with.
     pub starter: &'static Starter,
     is_taken_down: bool,
+    pub(super) knock_on: KnockOn,
 }
 
 impl<'a> Deref for Editor<'a> {
@@ -53,6 +53,7 @@ impl<'a> Editor<'a> {
         let wiki = Wiki::open(session, host).await?;
         let log_when_read = wiki.text(&wiki.schema.layout.log);
         Ok(Self {
+            knock_on: KnockOn::new(&wiki),
             wiki,
             host,
             changes,
@@ -67,6 +68,7 @@ impl<'a> Editor<'a> {
     /// Sees the vault through a schema that it does not hold, and so leaves no schema, index or log in it.
     pub fn visit(&mut self, schema: schema::Schema) {
         self.wiki = Wiki::under(self.wiki.session, schema);
+        self.knock_on = KnockOn::new(&self.wiki);
         self.skip_bookkeeping = true;
     }
 
@@ -97,6 +99,7 @@ impl<'a> Editor<'a> {
             self.visit(schema);
         }
         self.wiki.read_only = read_only;
+        self.knock_on = KnockOn::new(&self.wiki);
         let log = self.text(&self.schema.layout.log);
         Ok(std::mem::replace(&mut self.log_when_read, log) != self.log_when_read)
     }
@@ -163,7 +166,7 @@ impl<'a> Editor<'a> {
         }
         let (old, mut page) = (self.page(path), page.clone());
         page.language.clone_from(&self.schema.language);
-        let lifted = self.follow_rulings(path, &mut page);
+        self.follow_rulings(path, &mut page);
         page.describe_without_set_aside();
         if let Some(old) = old.as_ref().filter(|_| page.is_restructured()) {
             section_links::keep_linked_headings(self, path, old, &mut page);
@@ -176,6 +179,9 @@ impl<'a> Editor<'a> {
         };
         if old.as_ref().is_some_and(is_same) {
             return;
+        }
+        if let Some(old) = &old {
+            self.note_dropped(path, old, &page);
         }
         let key = &self.schema.type_property;
         if key != "type" && old.as_ref().is_none_or(|old| !old.front.has("type")) {
@@ -198,7 +204,6 @@ impl<'a> Editor<'a> {
         if let Some(old) = old.filter(has_lost_heading) {
             self.follow_sections(path, &old, &[]);
         }
-        self.lift(path, &lifted);
     }
 
     /// Deletes a page, and what the compiler wrote elsewhere that leads to it.
@@ -326,51 +331,6 @@ impl<'a> Editor<'a> {
                 .any(|path| self.vault().contains(path))
     }
 
-    /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
-    pub fn tidy_merged(&mut self) {
-        let is_merged = |text: String| {
-            is_interleaved(&text)
-                || Page::taken_in(&text)
-                    .iter()
-                    .filter(|taken| taken.source == REVISION)
-                    .count()
-                    > 1
-        };
-        let overview = Some(self.schema.layout.overview.clone())
-            .filter(|path| self.text(path).is_some_and(is_merged));
-        for path in self.catalog.interleaved.clone().into_iter().chain(overview) {
-            let Some(mut page) = self.page(&path).filter(|page| page.read_only.is_none()) else {
-                continue;
-            };
-            page.front.drop_repeats(&[
-                "description",
-                "created",
-                "updated",
-                "hash",
-                "model",
-                "status",
-                "source",
-                "path",
-            ]);
-            let doubles = page.drop_doubles();
-            if let Some(revision) = page
-                .versions_of(REVISION)
-                .first()
-                .map(|version| version.to_string())
-            {
-                page.take_in(REVISION, &revision);
-            }
-            if doubles > 0 {
-                let line = format!(
-                    "Took out {} that a merge had doubled",
-                    catena_notes::wording::count(doubles, "claim")
-                );
-                self.log("tidy", catena_notes::vault::title(&path), &[line]);
-            }
-            self.put(&path, Some(page.render()));
-        }
-    }
-
     pub fn stage_index(&mut self) {
         let files = index::files(self, !self.is_taken_down, &|path| {
             self.changes.is_staged(path)
@@ -385,6 +345,7 @@ impl<'a> Editor<'a> {
         if self.changes.is_empty() && self.log_entries.is_empty() {
             return Ok(());
         }
+        self.stage_knock_on();
         if self.skip_bookkeeping {
             self.log_entries.clear();
             return self.changes.commit().await;

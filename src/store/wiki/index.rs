@@ -51,7 +51,7 @@ impl Listing {
 
     pub(super) fn of_page(path: &str, page: &PageInfo) -> Option<Self> {
         is_linkable(path)
-            .then(|| Self::new(&page.title, entry(path, &page.title, &page.description)))
+            .then(|| Self::new(&page.title, entry(path, page.name(), &page.description)))
     }
 
     pub(super) fn of_record(record: &Record) -> Option<Self> {
@@ -205,7 +205,7 @@ impl Listed for Entries<'_> {
             .filter(|path| !(self.is_staged)(path));
         let page = path.and_then(|path| self.wiki.catalog.pages.get_key_value(path));
         page.is_some_and(|(path, page)| {
-            entry_hash(&entry(path, &page.title, &page.description)) != entry_hash(old)
+            entry_hash(&entry(path, page.name(), &page.description)) != entry_hash(old)
         })
     }
 }

@@ -2,12 +2,16 @@
 //! [`editor::Editor`] changes it.
 
 pub mod catalog;
+mod disputed;
 pub mod editor;
 pub mod external_index;
 pub mod index;
+mod knock_on;
 pub mod linker;
+pub mod merges;
 pub mod overruled;
 mod parsed;
+pub mod property_links;
 pub mod provenance;
 pub mod recall;
 pub mod receipts;
@@ -26,6 +30,7 @@ use catena_page::Resolver;
 use catalog::{Catalog, words_hash};
 use catena_formats::{Passage, Source};
 use catena_notes::error::Result;
+use catena_notes::folding::fold;
 use catena_notes::markdown::escape::link_label;
 use catena_notes::search::Query;
 use catena_notes::vault::{self, Vault};
@@ -38,7 +43,7 @@ use catena_page::schema::Schema;
 use catena_page::source_file::{Standing, exact_path};
 
 use crate::host::Host;
-use crate::session::{Session, memos};
+use crate::session::{Session, file_stamps, memos};
 
 pub struct Wiki<'a> {
     pub session: &'a Session,
@@ -94,7 +99,11 @@ impl<'a> Wiki<'a> {
     /// For a vault that has just been refreshed.
     pub async fn as_refreshed(session: &'a Session, host: &dyn Host) -> Result<Self> {
         memos::load(session, host, catalog::TABLE).await;
-        Self::in_memory(session)
+        let mut schema = session.schema()?;
+        if file_stamps::update(session, host, &schema).await? {
+            schema = session.schema()?;
+        }
+        Ok(Self::under(session, schema))
     }
 
     /// Without a look at the files.
@@ -306,6 +315,17 @@ impl<'a> Wiki<'a> {
         self.catalog.pages.contains_key(path)
             || self.catalog.records.contains_key(path)
             || path == self.schema.layout.overview
+    }
+
+    /// Whether a person's text on this page has these words, which an answer may quote.
+    pub fn has_own_words(&self, path: &str, quote: &str) -> bool {
+        let page = self
+            .page(path)
+            .filter(|_| self.can_cite(path))
+            .unwrap_or_default();
+        let theirs = page.claims().into_iter().filter(|claim| claim.is_persons());
+        let words: String = theirs.map(|claim| fold(&claim.plain())).collect();
+        words.contains(&fold(quote))
     }
 
     /// The citation of a passage. A file whose name no link can hold is reached through its page.

@@ -9,11 +9,8 @@ use catena_notes::generated::TRAILER;
 use catena_notes::hash::{PassageId, short_hash};
 use catena_notes::memo::reads::{Owner, States, Topic};
 use catena_notes::memo::{Keys, Lookup};
-use catena_page::Page;
 use catena_page::record::Record;
-
-/// Stands for the page itself among its sources. Each rewrite gives it a new version, so two of them prove a merge.
-pub const REVISION: &str = "/";
+use catena_page::{Page, REVISION};
 
 /// Pages by a source that they took in, and by a receipt.
 const SOURCE: Topic = Topic(Owner::Catalog, 20);

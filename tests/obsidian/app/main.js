@@ -10,7 +10,7 @@ import { Plugin } from "./plugin.js";
 import * as popups from "./popups.js";
 import { PluginSettingTab, Setting, SettingsWindow } from "./settings.js";
 import { desktopProcess, loadPdfJs, requestUrl } from "./system.js";
-import { TAbstractFile, TFile, TFolder, Vault, normalizePath } from "./vault.js";
+import { FileSystemAdapter, TAbstractFile, TFile, TFolder, Vault, normalizePath } from "./vault.js";
 import { FileView, ItemView, MarkdownView, View } from "./views.js";
 import { Workspace, WorkspaceLeaf } from "./workspace.js";
 
@@ -31,6 +31,7 @@ function createModule({ mobile, language }) {
     Setting,
     requestUrl,
     loadPdfJs,
+    FileSystemAdapter,
     TAbstractFile,
     TFile,
     TFolder,

@@ -43,7 +43,7 @@ export class TFile extends TAbstractFile {
 }
 
 /** Changes run one after another, and the vault knows of each before it resolves. */
-class Adapter {
+export class FileSystemAdapter {
   #vault;
   #queue = Promise.resolve();
 
@@ -67,6 +67,9 @@ class Adapter {
     return machine(name, path);
   }
 
+  getBasePath() {
+    return "/vault";
+  }
   stat(path) {
     return this.#look("stat", path);
   }
@@ -119,7 +122,7 @@ class Adapter {
 
 export class Vault extends Events {
   configDir = ".obsidian";
-  adapter = new Adapter(this);
+  adapter = new FileSystemAdapter(this);
   #files = new Map([["/", new TFolder(this, "/")]]);
 
   /** Reports every file as created, as the app does after it has loaded the plugins. */

@@ -38,6 +38,31 @@ fn a_notion_export_keeps_its_links_and_loses_its_ids() {
 }
 
 #[test]
+fn a_later_notion_export_gives_the_pages_that_changed() {
+    let (fixture, a, b) = (online(), "a".repeat(32), "b".repeat(32));
+    let export = |home: &str, tana: &str| {
+        let home = format!("# Home\n\n{home} [Tana](Tana%20{b}.md).");
+        let archive = zip(&[
+            (&format!("Home {a}.md"), home.as_bytes()),
+            (
+                &format!("Tana {b}.md"),
+                format!("# Tana\n\n{tana}").as_bytes(),
+            ),
+        ]);
+        add_file(&fixture, "export.zip", &archive)
+    };
+    export("See", "It is 360 km long.");
+    let report = export("See", "It is 361 km long.");
+    assert_eq!(report["added"], json!(["raw/Notion/Tana 2026-03-09.md"]));
+    assert_eq!(report["duplicates"], json!(["raw/Notion/Home.md"]));
+    assert!(fixture.text("raw/Notion/Tana.md").contains("360"));
+
+    export("Start at", "It is 361 km long.");
+    let home = fixture.text("raw/Notion/Home 2026-03-09.md");
+    assert!(home.ends_with("Start at [[raw/Notion/Tana 2026-03-09|Tana]].\n"));
+}
+
+#[test]
 fn an_x_archive_gives_own_posts_in_threads_and_a_later_one_only_what_is_new() {
     let fixture = online();
     let post = |id: &str, parent: Option<&str>, text: &str| {

@@ -37,17 +37,100 @@ fn an_article_is_saved_once_with_its_origin_and_pictures_and_nothing_active() {
     assert_eq!(fixture.text("raw/Tana - a river.md"), expected);
     assert_eq!(fixture.host.fetched.take().len(), 3);
 
-    let again = add(
-        &fixture,
-        "http://www.news.example/tana/?utm_source=mail#top",
+    fixture.serve(
+        "https://news.example/tana/?utm_source=mail",
+        "text/html",
+        page,
     );
+    let again = add(&fixture, "https://news.example/tana/?utm_source=mail#top");
     assert_eq!(
         (&again["added"], &again["duplicates"]),
         (&json!([]), &json!(["raw/Tana - a river.md"]))
     );
-    assert!(fixture.host.fetched.take().is_empty());
+    assert_eq!(fixture.host.fetched.take().len(), 1);
     fixture.call("undo", json!({})).unwrap();
     assert_eq!(fixture.status()["sources"], json!([]));
+}
+
+#[test]
+fn a_page_that_has_changed_is_saved_beside_its_earlier_note() {
+    let (fixture, address) = (online(), "https://news.example/tana");
+    let publish = |heading: &str, low: &str| {
+        let page = format!(
+            "<title>Tana</title><p>It is long.<h2>{heading}</h2><p>The low is {low} degrees."
+        );
+        fixture.serve(address, "text/html", page);
+    };
+    publish("Measured", "5");
+    add(&fixture, address);
+    let annotated = fixture.text("raw/Tana.md") + "\nI swam there.\n";
+    fixture.host.put("raw/Tana.md", &annotated);
+    assert_eq!(add(&fixture, address)["duplicates"], json!(["raw/Tana.md"]));
+
+    publish("Measured", "-5");
+    let report = add(&fixture, address);
+    assert_eq!(report["added"], json!(["raw/Tana 2026-03-09.md"]));
+    let warning = report["warnings"][0].as_str().unwrap();
+    assert!(warning.contains("is a newer version of raw/Tana.md"));
+    assert!(
+        fixture
+            .text("raw/Tana 2026-03-09.md")
+            .contains("is -5 degrees")
+    );
+    assert_eq!(fixture.text("raw/Tana.md"), annotated);
+    assert_eq!(
+        add(&fixture, address)["duplicates"],
+        json!(["raw/Tana 2026-03-09.md"])
+    );
+
+    publish("Rumoured", "-5");
+    fixture.replace("raw/Tana.md", "title:", "publish: false\ntitle:");
+    let warning = add(&fixture, address)["warnings"][0].to_string();
+    assert!(
+        warning.contains("raw/Tana 2026-03-09 2.md is a newer version of raw/Tana 2026-03-09.md")
+    );
+    assert!(
+        fixture
+            .text("raw/Tana 2026-03-09 2.md")
+            .contains("\npublish: false\n")
+    );
+}
+
+#[test]
+fn a_feeds_changed_entry_and_its_full_page_are_new_and_its_teaser_is_not() {
+    let (fixture, feed) = (online(), "https://news.example/feed");
+    let publish = |teaser: &str| {
+        let item = format!(
+            "<item><title>Ice</title><link>/ice</link><description>{teaser}</description></item>"
+        );
+        fixture.serve(
+            feed,
+            "text/xml",
+            format!("<rss><title>News</title>{item}</rss>"),
+        );
+    };
+    let page =
+        "<p>The Tana freezes in November. The ice is a metre thick by March, and carries lorries.";
+    fixture.serve("https://news.example/ice", "text/html", page);
+    publish("It froze on 3 May.");
+    add(&fixture, feed);
+    publish("It froze on 4 May.");
+    assert_eq!(
+        add(&fixture, feed)["added"],
+        json!(["raw/News/Ice 2026-03-09.md"])
+    );
+
+    let full = || fixture.run("add", json!({"inputs": [feed], "full": true}));
+    assert_eq!(full()["added"], json!(["raw/News/Ice 2026-03-09 2.md"]));
+    assert_eq!(full()["added"], json!([]));
+    publish("Read about the ice.");
+    let report = add(&fixture, feed);
+    assert_eq!(report["added"], json!([]));
+    assert!(
+        report["warnings"]
+            .to_string()
+            .contains("only summarises 1 article")
+    );
 }
 
 #[test]
@@ -233,7 +316,14 @@ fn a_search_of_hacker_news_saves_its_threads_and_not_their_articles() {
         add(&fixture, "https://news.ycombinator.com/item?id=7")["duplicates"],
         json!(["raw/Hacker News/Tana.md"])
     );
-    assert_eq!(fixture.host.fetched.take().len(), 2);
+    assert_eq!(fixture.host.fetched.take().len(), 3);
+
+    let longer = thread.to_string().replace("Yes.", "Yes, 361 km.");
+    fixture.serve("https://hn.algolia.com/api/v1/items/7", "", longer);
+    assert_eq!(
+        add(&fixture, "hn:7")["added"],
+        json!(["raw/Hacker News/Tana 2026-03-09.md"])
+    );
 }
 
 #[test]

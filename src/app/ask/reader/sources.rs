@@ -126,7 +126,9 @@ impl Reader<'_> {
 
     fn framed_source(&mut self, source: &Source, indices: &[usize], part: &str) -> String {
         let (mut numbers, mut notes) = (BTreeMap::new(), String::new());
-        for &index in indices {
+        let mut indices = indices.to_vec();
+        indices.retain(|index| !self.scope.is_held_back(source, *index));
+        for &index in &indices {
             let quote = Quote::from_source(self.scope.wiki, source, index);
             let note = self.note_on(&quote);
             let number = self.evidence.add(Statement::quoting(quote, Some(source)));

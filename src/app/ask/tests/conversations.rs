@@ -89,6 +89,45 @@ fn retraction_reaches_a_conversation_whether_or_not_the_source_was_compiled() {
 }
 
 #[test]
+fn undoing_retractions_brings_a_conversation_back() {
+    let vault = compiled();
+    let id = start(&vault);
+    let answer = || vault.run("conversation", json!({"id": id}))["turns"][0]["answer"].clone();
+    let whole = stored(&vault, &id);
+    vault.retract("raw/Audit.md");
+    vault.retract("raw/Agency.md");
+    vault.run("undo", json!({}));
+    assert_eq!(answer(), "It spans the Tana.[1]");
+    vault.run("undo", json!({}));
+    assert_eq!(stored(&vault, &id), whole);
+    assert!(!has_set_aside(&vault));
+}
+
+#[test]
+fn what_a_retraction_set_aside_goes_with_the_conversation_or_the_history() {
+    for is_deleted in [true, false] {
+        let vault = compiled();
+        let id = start(&vault);
+        vault.retract("raw/Audit.md");
+        assert!(has_set_aside(&vault));
+        if is_deleted {
+            vault.run("delete_conversation", json!({"id": id}));
+        } else {
+            let purge =
+                catena_store::change::history::purge(&vault.host, "wiki/entities/Bridge.md");
+            crate::testing::block_on(purge).unwrap();
+            vault.run("conversation", json!({"id": id}));
+        }
+        assert!(!has_set_aside(&vault));
+    }
+}
+
+fn has_set_aside(vault: &Fixture) -> bool {
+    let disk = vault.host.disk.borrow();
+    disk.state.keys().any(|name| name.starts_with("aside/"))
+}
+
+#[test]
 fn a_follow_up_is_not_shown_what_may_no_longer_be_read() {
     let vault = compiled();
     replying(

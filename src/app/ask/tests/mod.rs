@@ -1,5 +1,6 @@
 //! Asking from end to end, with a scripted model.
 
+mod about_the_wiki;
 mod acting;
 mod answering;
 mod checking;

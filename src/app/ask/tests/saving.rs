@@ -133,6 +133,30 @@ fn a_chart_of_labels_that_cannot_be_drawn_is_made_by_rule() {
 }
 
 #[test]
+fn an_edited_diagram_or_card_outlasts_a_retraction() {
+    let vault = compiled();
+    save(&vault, "chart", ["September 2020", "March 2022"]);
+    vault.replace(PAGE, "```mermaid", "```mermaid\n> %% Mine");
+    let report = vault.retract("raw/Audit.md").to_string();
+    assert!(
+        report.contains("The diagram that you edited") && vault.text(PAGE).contains("%% Mine"),
+        "{report}"
+    );
+
+    for is_edited in [true, false] {
+        let vault = compiled();
+        save(&vault, "canvas", ["September 2020", "March 2022"]);
+        if is_edited {
+            vault.replace(CANVAS, "## When", "## Mine. When");
+        }
+        for source in vault.status()["sources"].as_array().unwrap() {
+            vault.retract(source["path"].as_str().unwrap());
+        }
+        assert_eq!(vault.host.get(CANVAS).is_some(), is_edited);
+    }
+}
+
+#[test]
 fn retraction_reaches_every_form_even_after_a_formatter() {
     for (form, by_rule) in FORMS
         .into_iter()
@@ -225,6 +249,62 @@ fn no_label_is_active_in_any_form() {
         );
         vault.retract("raw");
         assert_eq!(vault.host.get(PAGE), None);
+    }
+}
+
+#[test]
+fn an_answer_on_a_persons_sentence_holds_while_some_page_has_it() {
+    let vault = compiled();
+    vault.replace(
+        BRIDGE,
+        "---\nThe Bridge spans",
+        "---\nOlsen guards the Bridge.\n\nThe Bridge spans",
+    );
+    replying(&vault, &["Olsen guards the Bridge.«Olsen»"]);
+    let saved = vault.run("save_answer", ask(&vault, "Who guards the Bridge?"));
+    let is_stale = || vault.status()["stale"] != json!([]);
+    assert!(!is_stale());
+    vault.rename(BRIDGE, "wiki/entities/Span.md");
+    vault.compile(&[]);
+    assert!(!is_stale());
+    assert!(
+        vault
+            .text(saved["page"].as_str().unwrap())
+            .contains("]: [[wiki/entities/Span")
+    );
+    vault.replace("wiki/entities/Span.md", "Olsen", "Moe");
+    assert!(is_stale());
+}
+
+#[test]
+fn a_retracted_passage_in_another_file_reaches_no_answer() {
+    for is_compiled in [false, true] {
+        let vault = compiled();
+        vault.retract("raw/Audit.md");
+        vault.host.put(
+            "raw/Digest.md",
+            "The Bridge cost 710 million. The Bridge is long. The Bridge is busy.",
+        );
+        if is_compiled {
+            vault.compile(&[]);
+        }
+        vault.calls();
+        replying(
+            &vault,
+            &["@read_source {\"source\": \"Digest\"}", "NOT FOUND"],
+        );
+        ask(&vault, "What did the Bridge cost?");
+        let shown = sent(&asks(&vault)[1]);
+        assert!(
+            shown.contains("is busy") && !shown.contains("710"),
+            "{shown}"
+        );
+        use_builtin(&vault);
+        assert!(
+            !ask(&vault, "What did the Bridge cost?")
+                .to_string()
+                .contains("710")
+        );
     }
 }
 

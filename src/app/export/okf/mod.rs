@@ -8,15 +8,18 @@ mod yaml;
 use std::collections::{BTreeMap, BTreeSet};
 
 use catena_notes::error::Result;
+use catena_notes::markdown;
 use catena_notes::markdown::Link;
 use catena_notes::message;
 use catena_notes::message::{Message, counted};
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::{self, Vault};
+use catena_page::ranges::{Edit, edited};
+use catena_store::host::Host;
 use catena_store::wiki::Wiki;
 
 use super::portable::{self, Fate, encoded};
-use super::{Contents, Export, ExportCopy, Output, text_of};
+use super::{Contents, Export, ExportCopy, Output, other_markdown, text_of};
 
 const REFERENCES: &str = "references";
 
@@ -35,7 +38,28 @@ struct Writer<'a> {
     notes: Vec<Message>,
 }
 
-pub(super) fn export(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Result<Export> {
+pub(super) async fn export(
+    wiki: &Wiki<'_>,
+    host: &dyn Host,
+    contents: &Contents,
+    out: &mut Output<'_>,
+) -> Result<Export> {
+    let mut export = notes(wiki, contents, out)?;
+    // Markdown that the vault does not hold as a note loses its comments too.
+    for copy in std::mem::take(&mut export.copies) {
+        let Some(text) = other_markdown(host, &copy.from).await? else {
+            export.copies.push(copy);
+            continue;
+        };
+        let comments = portable::comments(&text, &markdown::parse(&text)).into_iter();
+        let edits = comments.map(|comment| Edit::new(comment, String::new()));
+        out.file(&copy.path, &edited(&text, edits.collect()))?;
+    }
+    Ok(export)
+}
+
+/// Writes the notes, and lists the other files as copies.
+fn notes(wiki: &Wiki, contents: &Contents, out: &mut Output) -> Result<Export> {
     let vault = &*wiki.vault();
     let (places, taken, withheld) = Default::default();
     let mut writer = Writer {

@@ -202,6 +202,27 @@ fn a_page_that_was_added_is_taken_over_only_if_it_is_untouched() {
 }
 
 #[test]
+fn a_page_that_changed_after_it_was_added_is_followed_beside_its_note() {
+    let (vault, address) = (vault(), "https://news.example/tolls");
+    let toll = |kroner: u32| {
+        let page = format!("<title>Tolls</title><p>The toll is {kroner} kroner.");
+        vault.serve(address, "text/html", page);
+    };
+    toll(5);
+    vault.run("add", json!({"inputs": [address]}));
+    toll(6);
+    assert_eq!(
+        follow(&vault, address)["added"],
+        json!(["raw/Tolls 2026-03-09.md"])
+    );
+    toll(7);
+    refresh(&vault);
+    assert!(vault.text("raw/Tolls.md").contains("5 kroner"));
+    assert!(vault.text("raw/Tolls 2026-03-09.md").contains("7 kroner"));
+    assert_settled(&vault);
+}
+
+#[test]
 fn a_later_version_of_a_file_is_saved_beside_it() {
     let vault = vault();
     let table = |toll: u32| {
@@ -325,4 +346,30 @@ fn an_entry_of_two_feeds_has_one_note() {
         (&json!([ICE]), &json!([]))
     );
     assert_settled(&vault);
+}
+
+#[test]
+fn entries_that_lead_to_one_page_do_not_replace_each_other() {
+    let vault = vault();
+    let publish = |week: u32| {
+        let item = format!(
+            "<item><title>Weekly</title><link>https://news.example/weekly</link><guid>week-{week}</guid>\
+             <description>The Tana River rose by {week} metres.</description></item>"
+        );
+        vault.serve(
+            FEED,
+            "application/rss+xml",
+            format!("<rss><channel><title>News</title>{item}</channel></rss>"),
+        );
+    };
+    publish(1);
+    vault.run("follow", json!({"addresses": [FEED]}));
+    publish(2);
+    vault.run("refresh", json!({}));
+    assert!(vault.text("raw/News/Weekly.md").contains("by 1 metres"));
+    assert!(
+        vault
+            .text("raw/News/Weekly 2026-03-09.md")
+            .contains("by 2 metres")
+    );
 }

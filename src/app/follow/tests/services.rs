@@ -39,6 +39,33 @@ fn a_hacker_news_thread_is_fetched_again_only_when_it_has_more_comments() {
 }
 
 #[test]
+fn a_search_with_more_new_threads_than_one_listing_holds_misses_none() {
+    let (vault, api) = (vault(), "https://hn.algolia.com/api/v1");
+    let publish = |last: usize| {
+        for size in [100, 1000] {
+            let hits = (1..=last)
+                .rev()
+                .take(size)
+                .map(|id| json!({"objectID": id.to_string()}));
+            let address = format!("{api}/search_by_date?query=tides&tags=story&hitsPerPage={size}");
+            vault.serve(
+                &address,
+                "",
+                json!({"hits": Vec::from_iter(hits)}).to_string(),
+            );
+        }
+        for id in 1..=last {
+            let story = json!({"author": "ada", "title": format!("Tide {id}"), "text": format!("It is {id} m.")});
+            vault.serve(&format!("{api}/items/{id}"), "", story.to_string());
+        }
+    };
+    publish(1);
+    follow(&vault, "hn:tides");
+    publish(104);
+    assert_eq!(refresh(&vault)["added"].as_array().unwrap().len(), 103);
+}
+
+#[test]
 fn a_repository_follows_its_commits_and_a_module_that_is_gone_is_retracted() {
     let vault = vault();
     let commit = |name: &str| {

@@ -136,7 +136,7 @@ pub async fn run(
     };
     let cases = [
         compared,
-        support::cases(wiki, &pages),
+        support::cases(wiki, host, &pages).await,
         left_out,
         gaps::cases(wiki, &pages, &memory.judged),
     ];

@@ -1,5 +1,5 @@
-//! Contradictions and superseded claims. A sentence is compared only with the one elsewhere that shares the most rare
-//! words with it, and a page offers only its likeliest few.
+//! Contradictions and superseded claims. A statement is compared only with those that share the most rare words with it,
+//! one on its own page and one elsewhere, and a page offers only its likeliest few.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,9 +30,9 @@ pub const CONTRADICTION: Rule = Rule {
     name: "contradiction",
     title: "Contradictions",
     severity: Severity::Warning,
-    why: "Two pages give answers to one question that cannot both be true.",
+    why: "Two statements give answers to one question that cannot both be true.",
     details: "The finding has a quote for each side. Where both sentences have citations, its fix opens a dispute on \
-        both pages, and `--deep --fix` applies it. Uncited sentences are quoted from their pages and have no fix.",
+        their pages, and `--deep --fix` applies it. Uncited sentences are quoted from their pages and have no fix.",
     check: Check::Deep,
 };
 
@@ -40,7 +40,7 @@ pub const SUPERSEDED: Rule = Rule {
     name: "superseded-claim",
     title: "Superseded claims",
     severity: Severity::Warning,
-    why: "The sentence was true, and another page says that things have changed since.",
+    why: "The sentence was true, and another says that things have changed since.",
     details: "A sentence is never superseded by one from an older source. Striking it through and adding the newer \
         sentence is a guess.",
     check: Check::Deep,
@@ -73,6 +73,7 @@ const MAX_SENTENCES_PER_TERM: usize = 60;
 const MIN_SHARED_TERMS: usize = 3;
 const MIN_LIKENESS: f32 = 0.25;
 const MAX_PAIRS_PER_PAGE: usize = 8;
+const MAX_PAIRS_WITHIN_PAGE: usize = 4;
 
 struct Entry<'a> {
     path: &'a str,
@@ -84,7 +85,7 @@ struct Entry<'a> {
 /// The pairs of the pages that changed, and a key for each page as it stands.
 pub(super) fn cases(pages: &Pages, judged: &BTreeSet<u64>) -> (Vec<Case>, Vec<u64>) {
     let key_of = |found: &Vec<Statement>| {
-        found.iter().fold(hash(TASK.name), |key, statement| {
+        found.iter().fold(hash(TASK.template), |key, statement| {
             chained(key, hash(&statement.words))
         })
     };
@@ -108,16 +109,16 @@ pub(super) fn cases(pages: &Pages, judged: &BTreeSet<u64>) -> (Vec<Case>, Vec<u6
         .chunk_by(|one, other| one.path == other.path)
         .zip(&keys);
     for (own, _) in by_page.filter(|(_, key)| !judged.contains(key)) {
-        let mut best: Vec<(f32, &Entry, &Entry)> = own
-            .iter()
-            .filter_map(|entry| entry.partner(&entries, &index))
-            .collect();
-        order::sort_descending(&mut best, |(likely, ..)| f64::from(*likely));
-        cases.extend(
-            best.into_iter()
-                .take(MAX_PAIRS_PER_PAGE)
-                .map(|(_, one, other)| case(one, other)),
-        );
+        for (is_within, most) in [(false, MAX_PAIRS_PER_PAGE), (true, MAX_PAIRS_WITHIN_PAGE)] {
+            let mut best: Vec<(f32, &Entry, &Entry)> = own
+                .iter()
+                .filter_map(|entry| entry.partner(&entries, &index, is_within))
+                .collect();
+            order::sort_descending(&mut best, |(likely, ..)| f64::from(*likely));
+            let mut seen = BTreeSet::new();
+            let pairs = best.into_iter().map(|(_, one, other)| case(one, other));
+            cases.extend(pairs.filter(|case| seen.insert(case.key)).take(most));
+        }
     }
     (cases, keys)
 }
@@ -144,13 +145,20 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// The most similar sentence of another page, with how likely the two are to conflict.
+    /// The most similar statement of its own page or of another, with how likely the two are to conflict.
     fn partner<'e>(
         &'e self,
         entries: &'e [Self],
         index: &Hashed<Vec<usize>>,
+        is_within: bool,
     ) -> Option<(f32, &'e Self, &'e Self)> {
         let rarity = |term: &u64| (1.0 + entries.len() as f32 / index[term].len() as f32).ln();
+        // The cells of one table answer different questions.
+        let is_candidate = |other: &Self| {
+            let table = self.statement.table;
+            (other.path == self.path) == is_within
+                && !(is_within && table.is_some() && table == other.statement.table)
+        };
         let mut near: BTreeMap<usize, f32> = BTreeMap::new();
         for term in self
             .terms
@@ -159,7 +167,7 @@ impl<'a> Entry<'a> {
         {
             index[term]
                 .iter()
-                .filter(|at| entries[**at].path != self.path)
+                .filter(|at| is_candidate(&entries[**at]))
                 .for_each(|at| *near.entry(*at).or_default() += rarity(term));
         }
         let mut near: Vec<(usize, f32)> = near.into_iter().collect();
@@ -194,7 +202,7 @@ impl<'a> Entry<'a> {
 }
 
 fn case(one: &Entry, other: &Entry) -> Case {
-    let (one, other) = if one.path < other.path {
+    let (one, other) = if (one.path, one.statement.offset) < (other.path, other.statement.offset) {
         (one, other)
     } else {
         (other, one)
@@ -300,11 +308,8 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
         own.evidence(wiki, &verdict.path),
         other.evidence(wiki, &verdict.other_path),
     ];
-    let (verdict, sentences) = (verdict.clone(), [own.sentence, other.sentence]);
-    match sentences
-        .iter()
-        .all(|sentence| !sentence.citations.is_empty())
-    {
+    let (verdict, sentences) = (verdict.clone(), [own, other]);
+    match sentences.iter().all(|one| one.sentence.is_cited()) {
         true if is_dispute => found.fix(
             false,
             message!(fix_open_dispute, "Open a dispute"),
@@ -324,17 +329,19 @@ pub(super) fn recall(wiki: &Wiki, verdict: &Verdict, report: &mut Report) -> Opt
     Some(())
 }
 
-/// Another page's sentence, without links that may not suit this one.
-fn unlinked(sentence: &Claim) -> Vec<Claim> {
-    Claim::sentences(&sentence.plain(), &sentence.citations)
+/// A statement for another place: without links that may not suit it, and a cell with its heads.
+fn unlinked(statement: &Statement) -> Vec<Claim> {
+    Claim::sentences(&statement.words, &statement.sentence.citations)
 }
 
-fn dispute(editor: &mut Editor, verdict: &Verdict, sentences: &[Claim; 2]) -> Result<Vec<Message>> {
-    let side = |claim: &Claim| {
-        (
-            Quote::from_page(editor, &claim.citations[0]).origin(),
-            unlinked(claim),
-        )
+fn dispute(
+    editor: &mut Editor,
+    verdict: &Verdict,
+    sentences: &[Statement; 2],
+) -> Result<Vec<Message>> {
+    let side = |statement: &Statement| {
+        let quote = Quote::from_page(editor, &statement.sentence.citations[0]);
+        (quote.origin(), unlinked(statement))
     };
     // The topic is the model's own text, so it may hold no figure that the sides lack.
     let is_sound = !matches!(
@@ -351,29 +358,41 @@ fn dispute(editor: &mut Editor, verdict: &Verdict, sentences: &[Claim; 2]) -> Re
         "Sources disagree".into()
     };
     let dispute = Block::dispute(&topic, sentences.iter().map(side).collect());
-    for (path, words) in [
-        (&verdict.path, &verdict.words),
-        (&verdict.other_path, &verdict.other_words),
+    let is_one_page = verdict.path == verdict.other_path;
+    for (path, words, gets_dispute) in [
+        (&verdict.other_path, &verdict.other_words, !is_one_page),
+        (&verdict.path, &verdict.words, true),
     ] {
         let (_, mut page) = pages::find(editor, path)?;
         let position =
             statements::replace(&mut page, words, |_| Vec::new()).unwrap_or(page.blocks.len());
-        page.blocks.insert(position, dispute.clone());
+        if gets_dispute {
+            page.blocks.insert(position, dispute.clone());
+        }
+        page.remove_empty_sections();
         editor.put_page(path, &page);
         provenance::record_citations(editor, path, None);
     }
     Ok(Vec::new())
 }
 
-fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Claim) -> Result<Vec<Message>> {
+fn supersede(editor: &mut Editor, verdict: &Verdict, newer: &Statement) -> Result<Vec<Message>> {
+    // On one page the newer sentence moves, so that it does not stand twice. A cell stays in its table.
+    if verdict.path == verdict.other_path && newer.table.is_none() {
+        let is_theirs = |words| {
+            statements::find(editor, &verdict.path, words)
+                .is_none_or(|own| own.sentence.is_persons())
+        };
+        if !is_theirs(&verdict.words) && !is_theirs(&newer.words) {
+            statements::stage(editor, &verdict.path, &newer.words, |_| Vec::new())?;
+        }
+    }
     let struck = |old| {
-        [Claim {
+        let old = Claim {
             superseded: true,
             ..old
-        }]
-        .into_iter()
-        .chain(unlinked(newer))
-        .collect()
+        };
+        [old].into_iter().chain(unlinked(newer)).collect()
     };
     statements::stage(editor, &verdict.path, &verdict.words, struck)
 }

@@ -22,14 +22,15 @@ pub type Pages = BTreeMap<String, Vec<Statement>>;
 
 #[derive(Clone)]
 pub struct Statement {
-    /// Plain text.
+    /// Plain text. A cell's starts with the heads of its row and column.
     pub words: String,
     /// With its citations, which a person's sentence may lack.
     pub sentence: Claim,
     /// The latest date of its sources.
     pub date: Option<String>,
-    /// Where its block starts.
     pub offset: usize,
+    /// For a cell, its table's position in the page.
+    pub table: Option<usize>,
 }
 
 pub fn of_wiki(wiki: &Wiki) -> Pages {
@@ -61,22 +62,32 @@ fn of_page(wiki: &Wiki, path: &str) -> Vec<Statement> {
             .filter_map(|citation| evidence(wiki, citation).date)
             .max();
         found.push(Statement {
-            words: at.claim.plain(),
+            words: words_of(at),
             sentence: at.claim.clone(),
             date,
             offset,
+            table: (at.role == Role::Cell).then_some(at.container),
         });
     }
     found
 }
 
-/// Whether it is a sentence or list item that states something by itself. An inference goes beyond its quotes on purpose.
+fn words_of(at: &Placed) -> String {
+    let heads = at.labels.iter().filter(|_| at.role == Role::Cell);
+    let heads: Vec<String> = heads.map(|head| head.plain()).collect();
+    match heads.is_empty() {
+        true => at.claim.plain(),
+        false => format!("{}: {}", heads.join(", "), at.claim.plain()),
+    }
+}
+
+/// Whether it is a sentence, list item or cell that states something. An inference goes beyond its quotes on purpose.
 fn is_statement(at: &Placed) -> bool {
     let claim = at.claim;
     let says_something = claim.is_cited()
-        || (claim.is_persons() && !at.asserts_nothing() && length(&claim.plain()) > 10);
+        || (claim.is_persons() && !at.asserts_nothing() && length(&words_of(at)) > 10);
     let is_settled = at.is_disputed || claim.superseded;
-    matches!(at.role, Role::Sentence | Role::Item)
+    matches!(at.role, Role::Sentence | Role::Item | Role::Cell)
         && says_something
         && !is_settled
         && claim.basis == Basis::Stated
@@ -116,7 +127,7 @@ pub fn replace(
     change: impl FnOnce(Claim) -> Vec<Claim>,
 ) -> Option<usize> {
     let is_meant =
-        |at: &Placed| is_statement(at) && !at.claim.is_persons() && at.claim.plain() == words;
+        |at: &Placed| is_statement(at) && !at.claim.is_persons() && words_of(at) == words;
     let (block, claim) = placed(&page.blocks)
         .into_iter()
         .find(is_meant)
@@ -134,13 +145,18 @@ pub fn replace(
     Some(position)
 }
 
-/// Puts claims in the place of one, in whichever paragraph holds it.
+/// Puts claims in the place of one, in whichever paragraph or cell holds it.
 fn splice(blocks: &mut [Block], old: &Claim, new: &[Claim]) {
     for block in blocks {
-        if let Kind::Paragraph(claims) = &mut block.kind
-            && let Some(at) = claims.iter().position(|claim| claim == old)
-        {
-            claims.splice(at..=at, new.iter().cloned());
+        let holders = match &mut block.kind {
+            Kind::Paragraph(claims) => vec![claims],
+            Kind::Table(table) => table.rows.iter_mut().flatten().collect(),
+            _ => Vec::new(),
+        };
+        for claims in holders {
+            if let Some(at) = claims.iter().position(|claim| claim == old) {
+                claims.splice(at..=at, new.iter().cloned());
+            }
         }
         block
             .children_mut()

@@ -7,8 +7,12 @@ use catena_notes::folding::fold;
 use catena_notes::message;
 use catena_notes::vault::title;
 use catena_notes::wording::truncate;
+use catena_page::Citation;
+use catena_store::host::Host;
 use catena_store::model::prompt::Shape;
+use catena_store::sources::Sources;
 use catena_store::wiki::Wiki;
+use catena_store::wiki::catalog::words_hash;
 use catena_store::wiki::editor::Editor;
 
 use super::statements::{self, Pages, Statement};
@@ -36,8 +40,8 @@ pub(super) const TASK: Task = Task {
     read: |_, item, about| Some(about.with(&UNSUPPORTED, &item["reason"])),
 };
 
-pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
-    let mut cases = Vec::new();
+pub(super) async fn cases(wiki: &Wiki<'_>, host: &dyn Host, pages: &Pages) -> Vec<Case> {
+    let (mut cases, sources) = (Vec::new(), Sources::new(wiki.session, host));
     for (path, statement) in pages
         .iter()
         .flat_map(|(path, found)| found.iter().map(move |statement| (path, statement)))
@@ -50,10 +54,10 @@ pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
         {
             continue;
         }
-        let quotes: String = citations
-            .iter()
-            .map(|citation| judge::quote_line(&Quote::from_page(wiki, citation)))
-            .collect();
+        let mut quotes = String::new();
+        for citation in citations {
+            quotes += &judge::quote_line(&in_its_place(wiki, &sources, citation).await);
+        }
         let key = key(path, statement);
         let about = Verdict {
             path: path.clone(),
@@ -68,6 +72,23 @@ pub(super) fn cases(wiki: &Wiki, pages: &Pages) -> Vec<Case> {
         });
     }
     cases
+}
+
+/// A quote under all of its headings, as the writer saw it. Its footnote has only the last.
+async fn in_its_place(wiki: &Wiki<'_>, sources: &Sources<'_>, citation: &Citation) -> Quote {
+    let mut quote = Quote::from_page(wiki, citation);
+    // A file that has changed may hold text that nobody has let in.
+    if let Some(record) = wiki.catalog.record_of(&citation.source)
+        && let Ok(source) = sources.get(&citation.source).await
+        && words_hash(&source.hash) == words_hash(&record.hash)
+        && let Some(passage) = source
+            .passages
+            .iter()
+            .find(|passage| citation.passages().any(|id| id == passage.id))
+    {
+        quote.headings.clone_from(&passage.place.headings);
+    }
+    quote
 }
 
 fn key(path: &str, statement: &Statement) -> u64 {

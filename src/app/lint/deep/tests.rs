@@ -77,6 +77,44 @@ fn a_contradiction_has_two_quotes_and_becomes_a_dispute_on_both_pages() {
 }
 
 #[test]
+fn two_sentences_of_one_page_become_one_dispute_or_one_succession() {
+    for (kind, rule) in [
+        ("contradiction", "contradiction"),
+        ("a-outdated", "superseded-claim"),
+    ] {
+        let vault = conflict(kind);
+        vault.host.remove("wiki/Roads.md");
+        let both = page(&[(OLD, "raw/Agency"), ("## Audit", ""), (NEW, "raw/Audit")]);
+        vault.host.put("wiki/Bridge.md", both);
+        assert_eq!(deep(&vault, rule).len(), 1);
+        let text = vault.accepted(rule, "wiki/Bridge.md");
+        let body = text.split("\n[^").next().unwrap();
+        let marks = if rule == kind { "[!dispute]" } else { "~~The" };
+        for part in [marks, "657", "710"] {
+            assert_eq!(body.matches(part).count(), 1, "{part} in {text}");
+        }
+        assert!(is_all_compiled(&text) && deep(&vault, rule).is_empty());
+    }
+}
+
+#[test]
+fn a_cell_is_compared_with_the_heads_of_its_row_and_column() {
+    let vault = conflict("contradiction");
+    let table = "| Crossing | Cost to build |\n|---|---|\n| Halvorsen Bridge | 710 million kroner |\n| Alta Bridge | 90 million kroner |\n";
+    vault.host.put("wiki/Roads.md", table);
+    let found = deep(&vault, "contradiction");
+    let cell = "Halvorsen Bridge, Cost to build: 710 million kroner";
+    assert_eq!(found[0]["quotes"][1]["quote"], cell);
+    let calls = vault.calls();
+    let pairs = &calls
+        .iter()
+        .find(|call| call.task == "compare")
+        .unwrap()
+        .prompt;
+    assert!(!pairs.contains("A (page: Roads)"), "{pairs}");
+}
+
+#[test]
 fn a_superseded_sentence_is_struck_and_followed_by_the_newer() {
     let vault = conflict("a-outdated");
     assert_eq!(
@@ -321,5 +359,27 @@ fn the_prompts_own_example_is_no_verdict() {
         vault.calls()[0]
             .system
             .contains(r#"{"pair":1,"question":"…","kind":"contradiction"}"#)
+    );
+}
+
+#[test]
+fn a_quote_is_judged_with_its_author_and_all_its_headings() {
+    let vault = Fixture::new(
+        "=== raw/Tea.md\n---\nauthor: Ada Quill\n---\n## Sencha\n### Brewing\nGreen tea is steeped briefly. Green tea is served hot.",
+        &["Green tea"],
+    );
+    vault.compile(&[]);
+    vault.replace(
+        "wiki/entities/Green tea.md",
+        "briefly.[",
+        "briefly if it is sencha.[",
+    );
+    vault.calls();
+    vault.model(|_| crate::testing::models::says(json!({"unsupported": []})));
+    deep(&vault, "unsupported-sentence");
+    let prompts: String = vault.calls().into_iter().map(|call| call.prompt).collect();
+    assert!(
+        prompts.contains("by Ada Quill; Sencha > Brewing): Green tea is steeped briefly."),
+        "{prompts}"
     );
 }

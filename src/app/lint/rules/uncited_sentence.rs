@@ -13,8 +13,7 @@ pub const RULE: Rule = Rule {
     name: "uncited-sentence",
     title: "Compiled sentences without a citation",
     severity: Severity::Error,
-    why: "A model wrote the sentence and its citation is gone, so nothing shows where it came from and a \
-        retraction would miss it.",
+    why: "A model wrote the sentence and its citation is gone, so nothing shows where it came from.",
     details: "A sentence whose words a person changed is theirs, and needs no citation. Undo the edit, or have \
         `catena rebuild PAGE` find the quote again.",
     check: Check::Note(check),

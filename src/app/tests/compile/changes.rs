@@ -116,19 +116,70 @@ fn a_figure_taken_from_a_neighbour_follows_the_neighbour() {
 }
 
 #[test]
-fn a_source_that_is_renamed_and_edited_unseen_is_a_new_one_beside_a_missing_one() {
-    let vault = compiled();
-    vault.rename("raw/B.md", "raw/C.md");
-    vault.replace("raw/C.md", "red", "blue");
-    vault.compile(&[]);
+fn a_source_that_is_renamed_and_added_to_unseen_is_followed() {
+    let vault = with_a_report();
+    vault.rename("raw/Report.md", "raw/Final.md");
+    vault.replace(
+        "raw/Final.md",
+        "40 lamps.",
+        "40 lamps.\n\nThe Bridge has 45 steps.",
+    );
     assert_eq!(
         statuses(&vault.status()),
-        ["compiled", "compiled", "missing"]
+        ["compiled", "compiled", "renamed"]
     );
-    vault.retract("raw/B.md");
-    assert!(!vault.wiki().contains("painted red") && vault.wiki().contains("painted blue"));
-    assert!(vault.text(BRIDGE).contains("sways"));
+    vault.calls();
+    vault.compile(&[]);
+    assert_eq!(statuses(&vault.status()), ["compiled"; 3]);
+    let page = vault.text(BRIDGE);
+    assert!(
+        page.contains("45 steps") && page.contains("40 lamps"),
+        "{page}"
+    );
+    assert!(page.contains("two lanes") && !page.contains("raw/Report"));
     check(&vault);
+}
+
+#[test]
+fn a_file_that_is_only_like_a_missing_source_does_not_take_its_place() {
+    let longer = |steps: u32| format!("{REPORT}\n\nThe Bridge has {steps} steps.");
+    let cases = [
+        // It is outside the source folder, mostly new, one of two, or made from a template.
+        vec![("diary/Report.md", longer(45))],
+        vec![(
+            "raw/Book.md",
+            format!("{REPORT}\n\nOne more. Two more.\n\nThree more.\n\nFour more.\n\nFive more."),
+        )],
+        vec![("raw/One.md", longer(45)), ("raw/Two.md", longer(50))],
+        vec![("raw/Later.md", REPORT.replace("40", "45"))],
+    ];
+    for files in cases {
+        let vault = with_a_report();
+        for (path, text) in &files {
+            vault.host.put(path, text);
+            if *path == "raw/Earlier.md" {
+                vault.compile(&[]);
+            }
+        }
+        vault.host.remove("raw/Report.md");
+        vault.compile(&[]);
+        assert_eq!(
+            statuses(&vault.status()).last(),
+            Some(&"missing"),
+            "{files:?}"
+        );
+        assert!(vault.text(BRIDGE).contains("40 lamps"));
+    }
+}
+
+const REPORT: &str =
+    "The Bridge has two lanes.\n\nThe Bridge is lit at night.\n\nThe Bridge has 40 lamps.";
+
+fn with_a_report() -> Fixture {
+    let vault = compiled();
+    vault.host.put("raw/Report.md", REPORT);
+    vault.compile(&[]);
+    vault
 }
 
 #[test]

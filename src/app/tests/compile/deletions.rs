@@ -113,3 +113,115 @@ fn a_description_does_not_go_on_saying_what_was_deleted_or_corrected() {
         );
     }
 }
+
+#[test]
+fn the_overview_and_a_sources_page_stop_saying_what_no_page_says() {
+    const OPENED: &str = "The Bridge opened in 2020.";
+    for is_deleted in [true, false] {
+        let vault = two_sources();
+        vault.compile(&["raw/A.md"]);
+        let before = pages_quoting(&vault, OPENED);
+        assert_eq!(before.len(), 3, "{before:?}");
+        match is_deleted {
+            true => delete(&vault, BRIDGE, OPENED),
+            false => vault.replace(BRIDGE, "in 2020.[", "in 2020;["),
+        }
+        vault.compile(&[]);
+        let after = pages_quoting(&vault, OPENED);
+        assert_eq!(
+            (after.is_empty(), after.contains(&before[2])),
+            (is_deleted, !is_deleted)
+        );
+        check(&vault);
+    }
+}
+
+#[test]
+fn a_page_that_was_renamed_and_deleted_is_not_made_again_under_its_old_name() {
+    let vault = compiled();
+    vault.run("rename_page", json!({"page": "River", "name": "Stream"}));
+    vault.host.remove("wiki/entities/Stream.md");
+    vault
+        .host
+        .put("raw/C.md", "The River is old. The River is deep.");
+    let report = vault.compile(&[]);
+    assert!(
+        report
+            .to_string()
+            .contains("wiki/entities/Stream.md is missing"),
+        "{report}"
+    );
+    assert_eq!(vault.host.get(RIVER), None);
+    assert_eq!(
+        vault.status()["missing_pages"],
+        json!(["wiki/entities/Stream.md"])
+    );
+}
+
+#[test]
+fn a_sentence_that_is_pasted_on_another_page_keeps_its_quote_and_is_reached_by_retraction() {
+    let vault = compiled();
+    let text = vault.text(BRIDGE);
+    let start = text.find("The Bridge sways in storms.[").unwrap();
+    let sentence = &text[start..=start + text[start..].find(']').unwrap()];
+    vault.replace(BRIDGE, sentence, "");
+    vault.replace(RIVER, "## Facts", &format!("{sentence}\n\n## Facts"));
+    vault.retract("raw/B.md");
+    let correction = vault.status()["corrections"][0].clone();
+    assert_eq!(correction["page"], RIVER);
+    vault.run("correct", json!({"page": RIVER, "id": correction["id"]}));
+    assert!(!vault.wiki().contains("sways"), "{}", vault.wiki());
+}
+
+#[test]
+fn a_fact_stays_when_a_writer_joins_it_to_a_deleted_one() {
+    let vault = compiled();
+    delete(&vault, BRIDGE, "The Bridge cost 657 million.");
+    let mut page = catena_page::Page::parse(&vault.text(BRIDGE), &catena_page::AsWritten);
+    let deleted = page
+        .footnotes
+        .iter()
+        .find(|note| note.citation.quote.contains("657"));
+    let (deleted, mut blocks) = (deleted.unwrap().citation.clone(), page.blocks.clone());
+    for claim in catena_page::claims_mut(&mut blocks) {
+        if claim.text.contains("sways") {
+            claim.text = "It cost 657 million and sways.".into();
+            claim.citations.push(deleted.clone());
+        }
+    }
+    assert_eq!(page.replace(page.all(), blocks).refused.len(), 1);
+    let text = page.render();
+    assert!(
+        text.contains("The Bridge sways in storms.[^") && !text.contains("657"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_compile_with_nothing_new_takes_a_deleted_sentence_out_of_the_whole_wiki() {
+    let vault = compiled();
+    delete(&vault, BRIDGE, "The Bridge opened in 2020.");
+    vault.compile(&[]);
+    assert!(vault.calls().is_empty());
+    assert!(!vault.wiki().contains("opened in 2020"), "{}", vault.wiki());
+    assert_eq!(vault.compile(&[])["changed"], json!([]));
+    check(&vault);
+}
+
+#[test]
+fn a_retraction_finds_a_sentence_that_has_lost_its_marker() {
+    let vault = compiled();
+    let text = vault.text(BRIDGE);
+    vault.replace(
+        BRIDGE,
+        &text[text.find("storms.[^").unwrap()..][..18],
+        "storms.",
+    );
+    vault.host.put("raw/C.md", "The Bridge has a toll.");
+    vault.compile(&[]);
+    let warnings = vault.retract("raw/B.md").to_string();
+    assert!(warnings.contains("Your own text"), "{warnings}");
+    let id = &vault.status()["corrections"][0]["id"];
+    vault.run("correct", json!({"page": BRIDGE, "id": id}));
+    assert!(!vault.wiki().contains("storms"), "{}", vault.wiki());
+}

@@ -129,6 +129,13 @@ fn the_heading_of_a_section_that_was_split_off_and_merged_elsewhere_goes_with_it
 }
 
 #[test]
+fn a_name_in_a_heading_goes_with_its_source_though_its_sentence_stands_on_another_page() {
+    let vault = with_fraud("## Zorblax\n«old» The Bridge fund was stolen.«stolen»");
+    assert!(vault.text(BRIDGE).contains("## Zorblax"));
+    retract_without_a_model(&vault);
+}
+
+#[test]
 fn the_heading_that_a_split_leaves_behind_goes_with_its_source() {
     for more in ["", " The Bridge sways in storms.«sways»"] {
         let vault = with_fraud(&format!(

@@ -14,6 +14,7 @@ mod headings;
 mod identity;
 mod judge;
 mod leftovers;
+mod merged_edits;
 mod merges;
 mod moves;
 mod omissions;
@@ -164,4 +165,21 @@ fn delete(vault: &Fixture, path: &str, claim: &str) {
         &text[start..=end + text[end..].find(']').unwrap()],
         "",
     );
+}
+
+/// The bridge's cost is disputed, and the river's page states it beside another fact from the same quote.
+fn marked() -> Fixture {
+    let vault = Fixture::new(
+        "=== raw/A.md\nThe River Bridge cost 657 million and is red. The Bridge is long. The River is wide.",
+        SUBJECTS,
+    );
+    vault.compile(&[]);
+    vault.model(|request| says(reply_with(request, "River", "The River Bridge cost 657 million.«657» The River Bridge is red.«657» The River is wide.«wide»")));
+    vault.run("revise", json!({"page": RIVER}));
+    vault.host.put("raw/Audit.md", HIGHER);
+    vault.model(writing(
+        "The Bridge is long.«long» The Bridge is red.«657»\n\n> [!dispute] Cost\n> - The Bridge cost 657 million.«657»\n> - The Bridge cost 710 million.«710»",
+    ));
+    vault.compile(&[]);
+    vault
 }

@@ -61,6 +61,49 @@ fn a_writer_sees_the_whole_page_and_may_restructure_it() {
 }
 
 #[test]
+fn a_child_page_is_as_private_as_its_parent() {
+    let vault = first_source();
+    vault.replace(BRIDGE, "created:", "publish: false\ncreated:");
+    vault.model(writing(
+        "The Bridge spans the River.«spans» It is painted red.«painted»\n\n=== Bridge history\nParent: Bridge\n\n\
+        The Bridge opened in 2020.«opened» The Bridge cost 657 million.«657»",
+    ));
+    vault.compile(&["raw/B.md"]);
+    assert!(
+        vault
+            .text("wiki/entities/Bridge history.md")
+            .contains("\npublish: false\n")
+    );
+}
+
+#[test]
+fn an_inference_that_goes_with_none_in_its_place_is_reported() {
+    for (next, is_reported) in [
+        ("", true),
+        (
+            "\n\nIt was dear, and still sways.«657»«sways»[inference]",
+            false,
+        ),
+    ] {
+        let (vault, _) = rewritten(
+            "«old»\n\nIt is painted red.«painted» It sways.«sways»\n\nIts cost did not buy steadiness.«657»«sways»[inference]",
+        );
+        vault.model(writing(format!(
+            "The Bridge opened in 2020.«opened» The Bridge spans the River.«spans» The Bridge cost 657 million.«657» \
+            It is painted red.«painted» It sways.«sways»{next}"
+        )));
+        let report = vault.run("revise", json!({"page": BRIDGE}));
+        assert!(!vault.text(BRIDGE).contains("steadiness"));
+        let warning = "Bridge no longer concludes “Its cost did not buy steadiness.”";
+        assert_eq!(
+            report["warnings"].to_string().contains(warning),
+            is_reported,
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
 fn a_fact_that_a_rewrite_loses_is_put_back_unless_it_is_declared() {
     let (vault, report) = rewritten(
         "The Bridge opened in 2020.«opened» The Bridge spans the River.«spans» It is painted red.«painted»",

@@ -196,3 +196,22 @@ fn the_overview_is_written_only_when_a_pages_main_statements_change() {
         overview.prompt
     );
 }
+
+#[test]
+fn rules_and_memories_that_do_not_fit_are_reported() {
+    let vault = compiled();
+    let rules = "Keep it plain and short.\n".repeat(200);
+    vault.replace("wiki/schema.md", "## Lint", &format!("{rules}\n## Lint"));
+    let entries =
+        String::from_iter((0..60).map(|at| format!("- Mind the rule with number {at}\n")));
+    vault
+        .host
+        .put("wiki/memory.md", format!("## Always\n{entries}"));
+    let warnings = vault.compile(&[])["warnings"].to_string();
+    for words in [
+        "from “Keep it plain and short.”",
+        "such as “Mind the rule with number 0”",
+    ] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}

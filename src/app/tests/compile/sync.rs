@@ -86,7 +86,10 @@ fn deleted_or_unused_text_is_not_lost_work() {
     vault.replace(BRIDGE, body, "Mine.\n");
     vault.host.put(RIVER, "All mine now.\n");
     assert_eq!(statuses(&vault.status()), ["compiled"; 2]);
-    assert_eq!(vault.compile(&[])["changed"], json!([]));
+    vault.compile(&[]);
+    assert!(vault.calls().is_empty());
+    assert!(vault.text(BRIDGE).contains("---\nMine.\n\n<!-- catena"));
+    assert_eq!(vault.text(RIVER), "All mine now.\n");
 }
 
 #[test]
@@ -252,14 +255,8 @@ fn merged_rewrites(ours: &str, theirs: &str) -> Fixture {
         device.model(writing(page.to_owned()));
         device.compile(&[]);
     }
-    for (path, theirs) in other.host.files() {
-        let before = base.get(&path).map_or("", String::as_str);
-        let merged = vault
-            .host
-            .get(&path)
-            .map(|ours| crate::testing::union_merge(before, &ours, &theirs));
-        vault.host.put(&path, merged.unwrap_or(theirs));
-    }
+    vault.host.merge(&base, &other.host);
+    vault.host.forget_last_merge();
     assert_eq!(vault.status()["doubled"][0]["path"], BRIDGE);
     vault.calls();
     vault

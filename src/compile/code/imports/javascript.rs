@@ -3,7 +3,8 @@
 
 use catena_formats::zip::resolve;
 use catena_notes::order;
-use catena_notes::paths::join;
+use catena_notes::paths::{join, parent};
+use catena_notes::vault::file_name;
 
 use super::tokens;
 use super::tokens::Token::{self, Mark, Text, Word};
@@ -20,46 +21,78 @@ struct Rule {
     target: String,
 }
 
+/// What a `tsconfig.json` says of imports, with what it takes from those that it extends.
+#[derive(Default)]
+struct Config<'a> {
+    /// The folder that `baseUrl` names.
+    base: Option<String>,
+    /// The folder of the file that gives `paths`, and each pattern with its first target.
+    aliases: Option<(&'a str, Vec<(&'a str, &'a str)>)>,
+}
+
+impl<'a> Config<'a> {
+    fn read(files: &'a Files, path: &'a str, seen: &mut Vec<&'a str>) -> Self {
+        let mut config = Self::default();
+        if seen.contains(&path) {
+            return config;
+        }
+        seen.push(path);
+        // These files may hold comments, which a JSON parser would refuse.
+        let tokens = tokens::of(&files[path], "javascript");
+        let value = |key: &str, end: u8| {
+            let at = tokens
+                .windows(2)
+                .position(|pair| pair == [Text(key), Mark(b':')])?;
+            let rest = &tokens[at + 2..];
+            match rest.first()? {
+                Text(_) => Some(&rest[..1]),
+                _ => rest.split(|token| *token == Mark(end)).next(),
+            }
+        };
+        for token in value("extends", b']').unwrap_or_default() {
+            let Text(name) = token else { continue };
+            let place = resolve(path, name);
+            if let Some(other) =
+                existing(files, &place).or_else(|| existing(files, &format!("{place}.json")))
+            {
+                let inherited = Self::read(files, other, seen);
+                config.base = inherited.base.or(config.base);
+                config.aliases = inherited.aliases.or(config.aliases);
+            }
+        }
+        if let Some([Text(base)]) = value("baseUrl", b',') {
+            config.base = Some(resolve(path, base));
+        }
+        if let Some(paths) = value("paths", b'}') {
+            let alias = |entry: &[Token<'a>]| match entry {
+                [Text(start), Mark(b':'), Mark(b'['), Text(target)] => Some((*start, *target)),
+                _ => None,
+            };
+            config.aliases = Some((parent(path), paths.windows(4).filter_map(alias).collect()));
+        }
+        config
+    }
+}
+
 impl Packages {
     pub fn of(files: &Files) -> Self {
         let mut rules = Vec::new();
-        for (folder, text) in named(files, "tsconfig.json").chain(named(files, "jsconfig.json")) {
-            // These files may hold comments, which a JSON parser would refuse.
-            let tokens = tokens::of(text, "javascript");
-            let after = |key: &str| {
-                tokens
-                    .iter()
-                    .position(|token| *token == Text(key))
-                    .map_or(&[][..], |at| &tokens[at + 1..])
-            };
-            let base = if let [Mark(b':'), Text(base), ..] = after("baseUrl") {
-                Some(*base)
-            } else {
-                None
-            };
-            let place = |path: &str| {
-                resolve(
-                    &join(folder, "-"),
-                    &format!("{}/{}", base.unwrap_or("."), path.trim_end_matches('*')),
-                )
-            };
-            let paths = after("paths")
-                .split(|token| *token == Mark(b'}'))
-                .next()
-                .unwrap_or_default();
-            for entry in paths.windows(4) {
-                if let [Text(start), Mark(b':'), Mark(b'['), Text(target)] = entry {
-                    rules.push(Rule {
-                        scope: folder.into(),
-                        start: start.trim_end_matches(['*', '/']).into(),
-                        target: place(target),
-                    });
-                }
-            }
-            rules.extend(base.map(|_| Rule {
-                scope: folder.into(),
-                start: String::new(),
-                target: place(""),
+        let is_project =
+            |path: &&String| matches!(file_name(path), "tsconfig.json" | "jsconfig.json");
+        for path in files.keys().filter(is_project) {
+            let config = Config::read(files, path, &mut Vec::new());
+            let (declared_in, aliases) = config.aliases.unwrap_or_default();
+            let base = config.base.as_deref().unwrap_or(declared_in);
+            let all = aliases
+                .into_iter()
+                .chain(config.base.as_ref().map(|_| ("", "")));
+            rules.extend(all.map(|(start, target)| Rule {
+                scope: parent(path).into(),
+                start: start.trim_end_matches(['*', '/']).into(),
+                target: resolve(
+                    &join(base, "-"),
+                    &format!("./{}", target.trim_end_matches('*')),
+                ),
             }));
         }
         for (folder, text) in named(files, "package.json") {

@@ -1,12 +1,12 @@
 //! Rust: every path, in a `use` or in the code, that starts at `crate`, `super`, `self`, a child module or a crate of
-//! the workspace. It leads to the deepest file on its way. A module's place is its file's path without the ending.
+//! the workspace, and every `#[path]`. It leads to the deepest file on its way. A module's place is its file's path without the ending.
 
 use std::collections::BTreeMap;
 
 use catena_notes::paths::{join, parent};
 use catena_notes::vault::file_name;
 
-use super::tokens::Token::{self, Mark, Word};
+use super::tokens::Token::{self, Mark, Text, Word};
 use super::{Files, ancestors, existing, named};
 
 /// Each library's place, by the name that code calls it.
@@ -68,6 +68,16 @@ pub fn imports<'a>(
     while at < tokens.len() {
         let is_use = at > 0 && tokens[at - 1] == Word("use");
         match tokens[at..] {
+            [
+                Mark(b'#'),
+                Mark(b'['),
+                Word("path"),
+                Mark(b'='),
+                Text(file),
+                ..,
+            ] => {
+                found.extend(existing(files, &catena_formats::zip::resolve(path, file)));
+            }
             [Word("mod"), Word(name), Mark(b'{'), ..] => {
                 place = join(&place, name);
                 braces.push(true);

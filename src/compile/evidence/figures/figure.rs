@@ -242,7 +242,9 @@ fn with_context(
     if spelling == Spelling::Digits && currency.is_none() && in_name {
         spelling = Spelling::InName;
     }
-    let unsigned = without_sign(before);
+    let is_measure =
+        text[number.clone()].contains('.') || after.trim_start().starts_with(['%', '°']);
+    let unsigned = without_sign(before, &text[number.clone()], is_measure);
     before = unsigned.unwrap_or(before);
 
     let ordinal_ending = ["st", "nd", "rd", "th"]
@@ -283,18 +285,22 @@ fn with_context(
 }
 
 /// What precedes a minus sign at the end of `before`. A dash in a range, a name or a list is none.
-fn without_sign(before: &str) -> Option<&str> {
+fn without_sign<'a>(before: &'a str, number: &str, is_measure: bool) -> Option<&'a str> {
     let rest = before
         .strip_suffix(['-', '–'])
         .or_else(|| before.strip_suffix("minus "))?;
     let stands_alone = rest.is_empty()
-        || rest.ends_with([' ', '\n', '(', '=', '|', '~'])
+        || rest.ends_with([' ', '\n', '(', '[', '=', '|', '~', '≈', ':', '"', '“', '*'])
         || rest.ends_with(is_cjk);
-    (stands_alone
-        && !rest
-            .trim_end_matches(' ')
-            .ends_with(|c: char| c.is_ascii_digit()))
-    .then_some(rest)
+    // "5 -10" is a range, and so is "1990 -95", but not "2020 -16%" or "1,375 -16.5".
+    let last = rest.trim_end_matches(' ');
+    let first = &last[last
+        .trim_end_matches(|c: char| c.is_ascii_digit() || ",.".contains(c))
+        .len()..];
+    let value = |digits: &str| digits.replace(',', "").parse::<f64>().ok();
+    let falls = value(first) > value(number);
+    let is_range = first.ends_with(|c: char| c.is_ascii_digit()) && !(falls && is_measure);
+    (stands_alone && !is_range).then_some(rest)
 }
 
 /// Each scale and unit that the text after a number may give it, and what follows them.

@@ -65,6 +65,7 @@ impl Check<'_> {
         let altered = cited
             .figures()
             .iter()
+            .filter(|known| !is_day_or_month(known, cited))
             .find(|known| has_same_number(figure, known) && is_stated(known));
         if let Some(nearby) = [near, &shown.given].into_iter().find(|text| is_in(text)) {
             return match altered.or_else(|| self.rival(figure)) {
@@ -314,10 +315,23 @@ impl Check<'_> {
     }
 
     fn contrast(&self, figure: &Figure, cited: &Figure) -> String {
-        let theirs = &self.evidence.cited.raw[cited.range.clone()];
+        // The "per day" of "$20 per day" is not part of the figure.
+        let has_other_rate = figure
+            .per
+            .zip(cited.per)
+            .is_some_and(|(own, theirs)| own != theirs);
+        let with_rate = |figure: &Figure, text: &Text| {
+            let rest = &text.raw[figure.range.end..];
+            let last = words(rest)
+                .nth(usize::from(!rest.starts_with('/')))
+                .filter(|_| has_other_rate);
+            let end = figure.range.end + last.map_or(0, |(at, word)| at + word.len());
+            text.raw[figure.range.start..end].to_owned()
+        };
         format!(
-            "gives {}, where its passages have {theirs}",
-            self.words(figure)
+            "gives {}, where its passages have {}",
+            with_rate(figure, self.text),
+            with_rate(cited, &self.evidence.cited)
         )
     }
 }

@@ -41,7 +41,7 @@ pub fn named(word: &str) -> &'static [Unit] {
     let lower = word.to_lowercase();
     let singular = lower
         .strip_suffix('s')
-        .filter(|singular| singular.len() > 1);
+        .filter(|singular| singular.len() > 1 && lower != "has");
     let found = UNITS.get(lower.as_str()).or_else(|| UNITS.get(singular?));
     found.map_or(&[], Vec::as_slice)
 }
@@ -84,8 +84,17 @@ fn symbol(text: &str) -> Option<(Vec<Unit>, &str)> {
     }
     let is_length = units.iter().any(|unit| unit.dimension == "length");
     for (marks, power) in [(['²', '2'], 2), (['³', '3'], 3)] {
-        if let (true, Some(rest)) = (is_length, rest.strip_prefix(marks)) {
+        let after = |gap: &str| {
+            rest.strip_prefix(gap)?
+                .strip_prefix(marks)
+                .filter(|_| is_length)
+        };
+        if let Some(rest) = after("").or_else(|| after("^")) {
             return Some((raised(units, power), rest));
+        }
+        // Text that was copied from a web page may have lost the raising.
+        if after(" ").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)) {
+            return Some(([&raised(units, power), units].concat(), rest));
         }
     }
     Some((units.into(), rest))

@@ -16,11 +16,15 @@ use mailparse::{DispositionType, MailHeaderMap, ParsedMail, parse_mail};
 
 use crate::document::{Block, Document, Place};
 use crate::limits::{damaged, encrypted, unreadable};
-use crate::markup::{Syntax, Tree};
+use crate::markup::{Node, Syntax, Tree};
 use crate::mbox::split;
 use crate::parts::{Outline, Part};
 use crate::reading::Reading;
 use crate::{html, plain};
+
+const QUOTES_NOTE: &str = "Not read: quoted replies and signatures.";
+/// Fewer are a farewell and a name.
+const NOTED_WORDS: usize = 6;
 
 pub(crate) async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document> {
     // A file that passed through a text editor may have been given a byte order mark, or other line ends.
@@ -62,7 +66,12 @@ pub(crate) async fn read(reading: Reading<'_>, bytes: &[u8]) -> Result<Document>
         };
         match message {
             Ok(message) if is_alone => return Ok(message),
-            Ok(message) => document.absorb("", message),
+            Ok(mut message) => {
+                message
+                    .notes
+                    .retain(|note| note != QUOTES_NOTE || !document.notes.contains(note));
+                document.absorb("", message);
+            }
             Err(error) => {
                 document
                     .notes
@@ -173,7 +182,11 @@ async fn message(
     let is_forward = meta.title.as_deref().is_some_and(replies::is_forward);
     let mut document = Document::default();
     for body in bodies {
-        let blocks = body_blocks(body, meta.author.as_deref().unwrap_or_default(), is_forward)?;
+        let sender = meta.author.as_deref().unwrap_or_default();
+        let (blocks, all) = body_blocks(body, sender, is_forward)?;
+        if word_count(&all) >= word_count(&blocks) + NOTED_WORDS {
+            document.notes = vec![QUOTES_NOTE.into()];
+        }
         document
             .blocks
             .extend(blocks.into_iter().map(|block| Block {
@@ -279,19 +292,38 @@ fn decoded(part: &ParsedMail) -> Result<Vec<u8>> {
     }
 }
 
-fn body_blocks(part: &ParsedMail, sender: &str, is_forward: bool) -> Result<Vec<Block>> {
+fn word_count(blocks: &[Block]) -> usize {
+    blocks
+        .iter()
+        .map(|block| block.text.split_whitespace().count())
+        .sum()
+}
+
+/// The sender's own words, and all of the body.
+fn body_blocks(
+    part: &ParsedMail,
+    sender: &str,
+    is_forward: bool,
+) -> Result<(Vec<Block>, Vec<Block>)> {
     let declared = part.ctype.params.get("charset").map(String::as_str);
     let body = charset::decode(&decoded(part)?, declared)?;
     if body.trim_start().starts_with("-----BEGIN PGP MESSAGE") {
         return Err(encrypted());
     }
     if part.ctype.mimetype == "text/plain" {
-        return Ok(plain::read(&replies::own_words(&body, sender, is_forward)).blocks);
+        let own = replies::own_words(&body, sender, is_forward);
+        return Ok((plain::read(&own).blocks, plain::read(&body).blocks));
     }
     let tree = Tree::parse(&body, Syntax::Html)?;
-    let mut parts = html::parts(tree.root(), &replies::html_filter(tree.root(), is_forward));
-    // A message's pictures are mostly logos, and those that it carries are reported as attachments.
-    parts.retain(|part| !matches!(part, Part::Image { .. }));
-    let outline = Outline::of(None, parts);
-    Ok(replies::own_blocks(outline.blocks, sender, is_forward))
+    let blocks = |is_left_out: &dyn Fn(Node) -> bool| {
+        let mut parts = html::parts(tree.root(), is_left_out);
+        // A message's pictures are mostly logos, and those that it carries are reported as attachments.
+        parts.retain(|part| !matches!(part, Part::Image { .. }));
+        Outline::of(None, parts).blocks
+    };
+    let own = blocks(&replies::html_filter(tree.root(), is_forward));
+    Ok((
+        replies::own_blocks(own, sender, is_forward),
+        blocks(&|_| false),
+    ))
 }

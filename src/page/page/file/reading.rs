@@ -43,8 +43,22 @@ impl Resolver for AsWritten {
 
 impl Page {
     pub fn parse(text: &str, resolver: &dyn Resolver) -> Self {
-        let (front, body) = FrontMatter::parse(text);
-        let body = without_merge_debris(body);
+        let mut page = Self::parse_without(text, resolver, &[]);
+        let typed_back = page.typed_back();
+        if !typed_back.is_empty() {
+            page = Self::parse_without(text, resolver, &typed_back);
+        }
+        if page.has_two_revisions() {
+            page.drop_removed(text.matches(TRAILER).count() > 1);
+        }
+        page.recall_citations();
+        page
+    }
+
+    /// `disowned` are records that do not make their claims the compiler's.
+    fn parse_without(text: &str, resolver: &dyn Resolver, disowned: &[ClaimRecord]) -> Self {
+        let (mut front, body) = FrontMatter::parse(text);
+        let body = without_merge_debris(body, &mut front);
         let (opening, segments) = segments(&body);
         let is_crlf = text
             .split_inclusive('\n')
@@ -92,6 +106,7 @@ impl Page {
             .iter_mut()
             .for_each(|footnote| footnote.recognise(&page.written));
 
+        trailer.claims.retain(|record| !disowned.contains(record));
         let ownership = Ownership::new(&trailer, &page.footnotes, resolver);
         let mut parser = BodyParser {
             ownership,
@@ -112,7 +127,7 @@ impl Page {
         (page.as_read, page.trailer.claims) = sorted_out(&trailer.claims, &found);
         page.blocks = blocks;
         (page.trailer.properties, page.trailer.withdrawn) = (trailer.properties, trailer.withdrawn);
-        page.taken = trailer.taken;
+        (page.taken, page.trailer.merges) = (trailer.taken, trailer.merges);
         fingerprints.carry_over(&page.front, &mut page.trailer);
         page.drop_dangling(&dangling);
         page

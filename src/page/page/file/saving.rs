@@ -164,7 +164,7 @@ impl Page {
         (text, self.current_trailer(&labels.added))
     }
 
-    /// In order of first use; then those that a property rests on, or that the person wrote or changed.
+    /// In order of first use; then those that a property or an unmarked claim rests on, or that the person wrote or changed.
     fn footnotes_in_order<'a>(
         &'a self,
         added: &'a [Footnote],
@@ -182,11 +182,13 @@ impl Page {
             .iter()
             .flat_map(|record| &record.cited)
             .collect();
+        let unmarked = self.lost_citations();
         let stays = |footnote: &&Footnote| {
             let is_compilers =
                 self.written.contains(&footnote.citation.id) || self.is_withdrawn(footnote);
             first_use.contains_key(&footnote.label)
                 || for_properties.contains(&footnote.citation.id)
+                || unmarked.iter().any(|claim| claim.cites(&footnote.citation))
                 || footnote.annotated
                 || !is_compilers
         };
@@ -194,6 +196,7 @@ impl Page {
         let all = self.footnotes.iter().chain(added);
         let mut footnotes: Vec<_> = all
             .filter(stays)
+            .filter(|kept| !self.has_remark_elsewhere(kept))
             .filter(|kept| seen.insert(&kept.text))
             .collect();
         order::sort_by_key(&mut footnotes, |footnote| {
@@ -203,6 +206,15 @@ impl Page {
                 .unwrap_or(usize::MAX)
         });
         footnotes
+    }
+
+    /// A merge keeps a footnote as it was, beside the one to which the person has added a remark.
+    pub(crate) fn has_remark_elsewhere(&self, footnote: &Footnote) -> bool {
+        let mut twins = self
+            .footnotes
+            .iter()
+            .filter(|other| other.annotated && other.label == footnote.label);
+        !footnote.annotated && twins.any(|other| other.citation.is_same(&footnote.citation))
     }
 
     /// The records of the compiler's claims as they stand now.
@@ -243,6 +255,20 @@ impl Page {
             _ => true,
         });
         trailer.claims.extend(replaced);
+        // The person has put it back, or deleted only another page's copy. Under another hash, no later merge takes it for
+        // one that came back by itself.
+        let put_back = placed(&self.blocks)
+            .into_iter()
+            .filter_map(|at| self.record_of_removal(&at));
+        let copies = self
+            .removed_records()
+            .filter(|record| on_page.contains(&record.identity()));
+        for record in put_back.chain(copies) {
+            if let Some(mut record) = trailer.claims.take(record) {
+                record.hash = short_hash(&record.hash);
+                trailer.claims.insert(record);
+            }
+        }
         // A quote that is cited afresh is no longer withdrawn.
         let is_cited = |footnote: &&Footnote| {
             self.own_citations()

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use catena_notes::dates::is_iso_day;
+use catena_notes::front_matter::FrontMatter;
 use catena_notes::generated::TRAILER;
 
 use super::migration;
@@ -53,44 +54,92 @@ pub fn segments(body: &str) -> (&str, Vec<Segment<'_>>) {
     (opening, found)
 }
 
-/// Whether a merge has left a page with two trailers, two ends to its properties, or a citation that was withdrawn.
+/// Whether a merge has left a page with two trailers, two ends to its properties, two descriptions, a citation that was withdrawn, or
+/// two versions of a line.
 pub fn is_interleaved(text: &str) -> bool {
     let is_repeated = |part: &&str| text.matches(part).count() > 1;
+    let properties = &text[..catena_notes::markdown::properties::split(text).1];
     text.contains(TRAILER)
-        && ([TRAILER, "\nupdated: "].iter().any(is_repeated) || has_returned(text))
+        && ([TRAILER, "\nupdated: "].iter().any(is_repeated)
+            || properties.matches("\ndescription: ").count() > 1
+            || has_returned(text)
+            || has_doubled_line(text))
 }
 
-/// The body without the end of the properties, which a merge that keeps both sides can put there a second time.
-pub(crate) fn without_merge_debris(body: &str) -> Cow<'_, str> {
+/// Whether two lines of one paragraph or callout have the same cited words, struck through or not.
+pub(crate) fn has_doubled_line(text: &str) -> bool {
+    /// Shorter words and their marker may repeat by chance.
+    const MIN_LENGTH: usize = 24;
+    let is_prose = |line: &str| {
+        line.contains("[^c-")
+            && !line.starts_with(['|', ' ', '\t'])
+            && !line.starts_with("[^")
+            && catena_notes::markdown::list_item(line).is_none()
+    };
+    let lines: Vec<&str> = text.lines().collect();
+    let mut runs = lines
+        .chunk_by(|one, next| is_prose(one) && is_prose(next))
+        .filter(|run| run.len() > 1);
+    runs.any(|run| {
+        let run: Vec<String> = run.iter().map(|line| line.replace('~', "")).collect();
+        run.iter().enumerate().any(|(at, line)| {
+            let mut parts = line
+                .split_inclusive(']')
+                .map(str::trim)
+                .filter(|part| part.len() >= MIN_LENGTH && part.contains("[^c-"));
+            parts.any(|part| run[..at].iter().any(|earlier| earlier.contains(part)))
+        })
+    })
+}
+
+/// A merge that keeps both sides can put the end of the properties into the body. This moves it back.
+pub(crate) fn without_merge_debris<'a>(body: &'a str, front: &mut FrontMatter) -> Cow<'a, str> {
     if !body.contains("\nupdated: ") || !body.contains(TRAILER) {
         return body.into();
     }
-    let is_ours = |line: &&str| {
-        ["updated: ", "created: ", "description: "]
-            .iter()
-            .any(|key| line.starts_with(key))
+    let is_key = |line: &&str| {
+        let key = line.split_once(':').map_or("", |(key, _)| key);
+        key.starts_with(char::is_lowercase) && !key.contains(' ') && !line.contains("[^")
+    };
+    let is_date = |line: &&str| {
+        line.trim_end()
+            .strip_prefix("updated: ")
+            .is_some_and(is_iso_day)
     };
     let mut lines: Vec<&str> = Vec::new();
     let mut in_fence = false;
     for line in body.split_inclusive('\n') {
         in_fence ^= fence_of(line).is_some();
-        let date = lines
-            .last()
-            .and_then(|last| last.trim_end().strip_prefix("updated: "));
-        // Properties that a person gives as an example have an opening line of their own.
-        let has_opening = || {
-            lines
-                .iter()
-                .rev()
-                .find(|line| !line.contains(": "))
-                .is_some_and(|line| line.trim_end() == "---")
-        };
-        if !in_fence && line.trim_end() == "---" && !has_opening() && date.is_some_and(is_iso_day) {
-            while lines.pop_if(|last| is_ours(last)).is_some() {}
-            lines.push(&line[3..]);
-        } else {
+        if in_fence || line.trim_end() != "---" {
             lines.push(line);
+            continue;
         }
+        let above = lines
+            .iter()
+            .rposition(|line| !is_key(line) && !line.starts_with("  - "));
+        let first = above.map_or(0, |at| at + 1);
+        let start = first
+            + lines[first..]
+                .iter()
+                .take_while(|line| !is_key(line))
+                .count();
+        // Properties that a person gives as an example have an opening line of their own.
+        let opening = lines[..first].iter().rfind(|line| !line.contains(": "));
+        if opening.is_some_and(|line| line.trim_end() == "---")
+            || !lines[start..].iter().any(is_date)
+        {
+            lines.push(line);
+            continue;
+        }
+        let debris =
+            FrontMatter::parse(&format!("---\n{}---\n", lines.split_off(start).concat())).0;
+        for key in debris
+            .keys()
+            .filter(|key| !["created", "updated"].contains(key))
+        {
+            front.add_repeats(key, &debris);
+        }
+        lines.push(&line[3..]);
     }
     lines.concat().into()
 }

@@ -14,8 +14,12 @@ use crate::citation::Citation;
 pub(crate) const VERSION: &str = "2";
 const PROPERTY: &str = "property";
 const SOURCE: &str = "source";
+const MERGE: &str = "merge";
 const INFERRED: &str = "inference";
 pub(crate) const WITHDRAWN: &str = "withdrawn";
+
+/// Stands for the page itself among its sources. Each rewrite gives it a new version, so two of them prove a merge.
+pub const REVISION: &str = "/";
 
 /// What a page has on record beside its text.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +29,8 @@ pub(crate) struct Trailer {
     pub taken: BTreeSet<Taken>,
     /// The hashes in the labels of footnotes that went with their source.
     pub withdrawn: BTreeSet<String>,
+    /// The ids of the merges that were redone.
+    pub merges: BTreeSet<String>,
 }
 
 /// A version of a source that a page has taken in.
@@ -218,7 +224,7 @@ impl Trailer {
     pub fn is_line(line: &str) -> bool {
         let mut words = line.split_whitespace();
         let is_kind = |word: &str| {
-            [PROPERTY, SOURCE, WITHDRAWN].contains(&word)
+            [MERGE, PROPERTY, SOURCE, WITHDRAWN].contains(&word)
                 || STATES.iter().any(|(_, name)| *name == word)
         };
         words.next().and_then(PassageId::parse).is_some()
@@ -236,6 +242,7 @@ impl Trailer {
         let mut names: Vec<String> = fields.map(|name| percent_decoded(name.trim())).collect();
         match words[..] {
             [hash, WITHDRAWN] => drop(self.withdrawn.insert(hash.into())),
+            [id, MERGE] => drop(self.merges.insert(id.into())),
             [_, SOURCE, version] => {
                 self.taken.extend(names.pop().map(|source| Taken {
                     source,
@@ -282,9 +289,14 @@ impl Trailer {
                 .iter()
                 .map(|hash| format!("{hash} {WITHDRAWN}")),
         );
+        lines.extend(self.merges.iter().map(|id| merge_line(id)));
         let body: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
         format!("{TRAILER}{VERSION}\n{body}-->\n")
     }
+}
+
+pub(crate) fn merge_line(id: &str) -> String {
+    format!("{id} {MERGE}")
 }
 
 /// A path or key as a line's last field, in which nothing can end the field or the comment, or pass for Markdown.

@@ -1,5 +1,6 @@
 //! What the catalogue takes from one file. It is what a memo keeps, so that a file is read only when it has changed.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use catena_notes::front_matter::FrontMatter;
@@ -42,13 +43,16 @@ pub struct Entry {
     pub record: Option<Record>,
     pub rulings: Vec<Ruling>,
     pub is_interleaved: bool,
+    pub has_loose_marker: bool,
+    pub has_dispute_mark: bool,
+    pub has_deletion: bool,
     pub is_unreadable: bool,
     /// It is an index of ours. The hash is that of its entries, or 0 if somebody has changed their shape.
     pub index: Option<u64>,
     /// Its source's file is gone.
     pub lacks_source: bool,
-    /// The pages that its source fed, and that are gone.
-    pub lacks_pages: Vec<String>,
+    /// The pages that its source fed and that are gone, by each name that is known of them.
+    pub lacks_pages: Vec<(String, String)>,
     pub marks: Marks,
 }
 
@@ -93,14 +97,31 @@ impl Entry {
         entry.marks.rulings_stamp = xxh3_64(&encoded(&entry.rulings));
         let (receipts, shows_merge) = receipts::keys_in(path, &text);
         entry.marks.receipts = receipts;
-        entry.is_interleaved = shows_merge || is_interleaved(&text);
+        entry.is_interleaved = shows_merge || is_interleaved(&text) || has_replaced_wording(&text);
+        entry.has_loose_marker = !catena_page::citation::loose_labels(&text).is_empty();
+        entry.has_deletion = catena_page::citation::has_unused_footnote(&text)
+            && catena_page::Page::parse(&text, &catena_page::AsWritten).has_new_deletion();
+        entry.has_dispute_mark = catena_page::has_dispute_mark(&text);
 
         let (front, body) = FrontMatter::parse(&text);
         let is_free = |file: &str| is_inside(file, &layout.raw) && !has_record(file);
         if let Some(record) = Record::parse(path, &front, body, vault, &is_free) {
             entry.lacks_source = !vault.contains(&record.source);
             let gone = record.sent.keys().filter(|page| !vault.contains(page));
-            entry.lacks_pages = gone.cloned().collect();
+            for page in gone {
+                // The link keeps the name that the page had before it was renamed.
+                let link = format!("[[{}|", catena_page::citation::link_target(page));
+                let earlier = body
+                    .rsplit_once(&link)
+                    .and_then(|(_, rest)| rest.split_once("]] <!--"));
+                let names = earlier
+                    .map(|(name, _)| name)
+                    .into_iter()
+                    .chain([title_of(page, schema)]);
+                entry
+                    .lacks_pages
+                    .extend(names.map(|name| (name_key(name), page.clone())));
+            }
             entry.marks.describe_record(&record);
             entry.marks.listing = Listing::of_record(&record);
             entry.record = Some(record);
@@ -144,6 +165,21 @@ pub struct Known {
     /// That of its memo, unless it has none.
     pub print: Option<u64>,
     pub marks: Rc<Marks>,
+}
+
+/// A page is parsed for this only if it cites one footnote twice, as a claim and its earlier wording do.
+fn has_replaced_wording(text: &str) -> bool {
+    let markers = text
+        .split("[^")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(']'));
+    let (mut uses, mut seen) = (
+        markers.filter(|(_, rest)| !rest.starts_with(':')),
+        BTreeSet::new(),
+    );
+    text.contains(" replaced ")
+        && uses.any(|(label, _)| !seen.insert(label))
+        && catena_page::Page::parse(text, &catena_page::AsWritten).has_replaced_wording()
 }
 
 fn is_inside_wiki(path: &str, schema: &Schema) -> bool {

@@ -12,9 +12,9 @@ use std::rc::Rc;
 use by_path::ByPath;
 use catena_notes::hash::PassageId;
 use catena_notes::memo::Lookup;
-use catena_notes::memo::reads::{Question, States};
+use catena_notes::memo::reads::{Question, States, Topic};
 use catena_notes::vault::{self, Vault};
-use catena_page::names::{name_key, spelling_key};
+use catena_page::names::{file_stem, lost_signs, name_key, spelling_key};
 use catena_page::record::Record;
 use catena_page::schema::Schema;
 use catena_page::source_file::Standing;
@@ -34,10 +34,16 @@ pub struct Catalog {
     pub pages: ByPath<PageInfo, 0>,
     /// By the path of the source's page.
     pub records: ByPath<Rc<Record>, 2>,
-    /// By page, the disputes that the person has settled.
+    /// By page, its disputes.
     pub rulings: ByPath<Vec<Ruling>, 4>,
     /// Pages that a merge has left untidy. That follows from a page's text, on which a memo has to depend.
     pub interleaved: BTreeSet<String>,
+    /// Pages with a citation's marker and without its footnote, as after a sentence was pasted there.
+    pub with_loose_markers: BTreeSet<String>,
+    /// The pages on which a claim may be marked as disputed.
+    pub(super) with_dispute_marks: BTreeSet<String>,
+    /// The pages from which a person has deleted a claim since they were last written.
+    pub with_deletions: BTreeSet<String>,
     pub receipts: Receipts,
     /// Our index files, each with the hash of its entries.
     pub(super) indexes: BTreeMap<String, u64>,
@@ -46,7 +52,7 @@ pub struct Catalog {
     /// By the key of their name, the pages that a source lists and that were gone or unreadable when the operation began.
     removed: BTreeMap<String, String>,
     /// By a source's page, whether its file is gone, and which of the pages that it fed are.
-    lacking: BTreeMap<String, (bool, Vec<String>)>,
+    lacking: BTreeMap<String, (bool, Vec<(String, String)>)>,
     /// Notes that would be pages if they could be read.
     unreadable: BTreeSet<String>,
     lookup: Lookup,
@@ -68,6 +74,26 @@ pub struct PageInfo {
     pub is_aside: bool,
     /// It names the pages that it compares, and follows them.
     pub is_comparison: bool,
+}
+
+impl PageInfo {
+    /// Its title, with the signs that no file's name can hold. An alias has those.
+    pub fn name(&self) -> &str {
+        let is_full =
+            |alias: &&String| !lost_signs(alias).is_empty() && file_stem(alias) == self.title;
+        self.aliases.iter().find(is_full).unwrap_or(&self.title)
+    }
+
+    /// Whether this name, which has the [`name_key`] of one of the page's, has the same signs too.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_same = |own: &str| {
+            file_stem(own).to_lowercase() == file_stem(name).to_lowercase()
+                && lost_signs(own) == lost_signs(name)
+        };
+        is_same(self.name())
+            || self.aliases.iter().any(|alias| is_same(alias))
+            || (lost_signs(name).is_empty() && self.name() == self.title)
+    }
 }
 
 impl Catalog {
@@ -99,6 +125,22 @@ impl Catalog {
         }
     }
 
+    /// The pages with this very name as their title or an alias, those with the title first.
+    pub fn called(&self, name: &str) -> Vec<&str> {
+        let keys = [name_key(name), name_key(&file_stem(name))];
+        let with = |topic: Topic| {
+            let mut paths: Vec<&str> = keys
+                .iter()
+                .flat_map(|key| self.paths(topic.about(key)))
+                .collect();
+            paths.retain(|path| self.pages[*path].is_called(name));
+            paths
+        };
+        Some(with(TITLE))
+            .filter(|paths| !paths.is_empty())
+            .unwrap_or_else(|| with(ALIAS))
+    }
+
     /// False if no title or alias can start with this word, which spares a look at each run of words from there.
     pub fn may_start_name(&self, word: &str) -> bool {
         !word.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -127,7 +169,7 @@ impl Catalog {
     /// The paths of the pages that are missing.
     pub fn missing_pages(&self) -> impl Iterator<Item = &String> {
         Vault::ask_everything();
-        self.removed.values()
+        BTreeSet::from_iter(self.removed.values()).into_iter()
     }
 
     /// The record of a retracted source that had this passage.

@@ -109,6 +109,12 @@ impl Catalog {
         }
         self.interleaved
             .extend(entry.is_interleaved.then(|| path.into()));
+        self.with_loose_markers
+            .extend(entry.has_loose_marker.then(|| path.into()));
+        self.with_dispute_marks
+            .extend(entry.has_dispute_mark.then(|| path.into()));
+        self.with_deletions
+            .extend(entry.has_deletion.then(|| path.into()));
         self.indexes
             .extend(entry.index.map(|hash| (path.into(), hash)));
         self.unreadable
@@ -141,6 +147,9 @@ impl Catalog {
         self.records.remove(path, marks.stamp, states);
         self.rulings.remove(path, marks.rulings_stamp, states);
         self.interleaved.remove(path);
+        self.with_loose_markers.remove(path);
+        self.with_dispute_marks.remove(path);
+        self.with_deletions.remove(path);
         self.indexes.remove(path);
         self.unreadable.remove(path);
         self.lacking.remove(path);
@@ -201,10 +210,10 @@ impl Update<'_> {
                 .values()
                 .any(|record| record.sent.contains_key(*path))
         };
+        let unreadable = catalog.unreadable.iter().filter(is_fed);
         catalog.removed = lacking
-            .flat_map(|(_, lacks)| &lacks.1)
-            .chain(catalog.unreadable.iter().filter(is_fed))
-            .map(|path| (name_key(title_of(path, schema)), path.clone()))
+            .flat_map(|(_, lacks)| lacks.1.clone())
+            .chain(unreadable.map(|path| (name_key(title_of(path, schema)), path.clone())))
             .collect();
         catalog.vault = Some(vault.state());
     }

@@ -104,6 +104,6 @@ impl Walk {
         self.settle();
         let is_declined = |fact: &&str| verdicts.borrow().get(*fact) == Some(&true);
         let declined: Vec<&str> = facts(&text).filter(is_declined).collect();
-        self.assert_unquoted(&|quote| facts(quote).any(|fact| declined.contains(&fact)));
+        self.assert_unquoted(&|cited| facts(&cited.quote).any(|fact| declined.contains(&fact)));
     }
 }

@@ -1,7 +1,7 @@
 //! What sync and git do to a wiki that two devices write.
 
 use super::*;
-use crate::testing::{MemoryHost, union_merge};
+use crate::testing::MemoryHost;
 
 impl Walk {
     fn add_source_calmly(&mut self) {
@@ -78,50 +78,64 @@ impl Walk {
     /// Two devices each compile a source, and git keeps both sides. No fact is lost, and no claim stays doubled.
     pub(super) fn merge(&mut self) {
         self.settle();
+        let has_history = self.random.bool();
+        self.merge_after(&[Self::add_source_calmly], has_history);
+    }
+
+    /// A person edits, writes or deletes while another device compiles. All of that holds, and no other fact is lost.
+    pub(super) fn merge_hand_edit(&mut self) {
+        self.settle();
+        let choices = [
+            Self::change_page_character,
+            Self::edit_page,
+            Self::edit_page,
+            Self::add_source_calmly,
+        ];
+        let count = self.random.usize(1..4);
+        let ours = Vec::from_iter((0..count).map(|_| choices[self.random.usize(..choices.len())]));
+        self.merge_after(&ours, true);
+    }
+
+    fn merge_after(&mut self, ours: &[Action], has_history: bool) {
         let base = self.vault.host.files();
         let other = Fixture::on(MemoryHost::default());
         other.model(|request| says(restless(request)));
         for (path, text) in &base {
             other.host.put(path, text);
         }
-        self.add_source_calmly();
-        let (_, text) = self.new_source();
-        other.host.put(&format!("raw/Other{}.md", self.count), text);
-        other.compile(&[]);
+        ours.iter().for_each(|action| action(self));
+        for _ in 0..self.random.usize(1..=1 + usize::from(has_history)) {
+            let (_, text) = self.new_source();
+            other.host.put(&format!("raw/Other{}.md", self.count), text);
+            other.compile(&[]);
+        }
 
         let mut expected = BTreeMap::new();
         for (path, theirs) in other.host.files() {
-            let ours = self.vault.host.get(&path);
-            let before = base.get(&path).map_or("", String::as_str);
             if path.starts_with("wiki/entities/") {
-                let ours = ours.as_deref().unwrap_or_default();
-                expected.insert(
-                    path.clone(),
-                    (
-                        &quoted(&theirs) | &quoted(ours),
-                        repeats(&theirs) + repeats(ours),
-                    ),
-                );
+                let ours = self.vault.host.get(&path).unwrap_or_default();
+                let mut facts = &quoted(&theirs) | &quoted(&ours);
+                facts.retain(|fact| self.deleted.iter().all(|(_, deleted)| deleted != fact));
+                let remarks = ours.matches("REMARK").count();
+                expected.insert(path, (facts, repeats(&theirs) + repeats(&ours), remarks));
             }
-            self.vault.host.put(
-                &path,
-                ours.map_or_else(
-                    || theirs.clone(),
-                    |ours| union_merge(before, &ours, &theirs),
-                ),
-            );
+        }
+        self.vault.host.merge(&base, &other.host);
+        if !has_history {
+            self.vault.host.forget_last_merge();
         }
         self.settle();
         self.run("rebuild_index", json!({}));
         assert_eq!(self.vault.status()["doubled"], json!([]));
-        for (path, (facts, repeated)) in expected {
+        for (path, (facts, repeated, remarks)) in expected {
             let text = self.vault.text(&path);
             assert!(
                 self.quoted_facts().is_superset(&facts),
                 "the merge lost some of {facts:?}:\n{text}"
             );
             assert!(
-                repeats(&text) <= repeated,
+                repeats(&text) <= repeated
+                    && (!has_history || text.matches("REMARK").count() <= remarks),
                 "{path} says something twice:\n{text}"
             );
         }

@@ -58,6 +58,7 @@ const ACTIONS: &[(&str, Action)] = &[
     ("overwrite a page", Walk::overwrite_page),
     ("bring a page late", Walk::bring_page_late),
     ("merge", Walk::merge),
+    ("merge a hand edit", Walk::merge_hand_edit),
     ("revise", Walk::revise),
     ("compare", Walk::compare),
     ("merge pages", Walk::merge_pages),

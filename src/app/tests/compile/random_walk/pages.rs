@@ -115,7 +115,8 @@ impl Walk {
         // Undoing the compile that tidied a merge gives back what git left.
         let is_merged =
             |text: &String| catena_page::is_interleaved(text) || text.matches(" | /\n").count() > 1;
-        if self.vault.host.files().values().any(is_merged) {
+        let has_history = !self.vault.host.disk.borrow().merges.is_empty();
+        if has_history || self.vault.host.files().values().any(is_merged) {
             self.settle();
         }
     }

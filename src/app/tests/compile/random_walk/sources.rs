@@ -1,5 +1,7 @@
 //! What a person does to the sources.
 
+use catena_page::Citation;
+
 use super::*;
 
 impl Walk {
@@ -67,7 +69,7 @@ impl Walk {
         self.settle();
         // A source that was both moved and edited is missing, and stays quoted until the person retracts it.
         if !statuses(&self.vault.status()).contains(&"missing") {
-            self.assert_unquoted(&|quote| quote.contains(&old));
+            self.assert_unquoted(&|citation| citation.quote.contains(&old));
         }
     }
 
@@ -134,14 +136,24 @@ impl Walk {
         if report["sources"][0]["status"] == "retracted" {
             let text = self.vault.text(&source);
             self.retracted += &text;
-            self.assert_unquoted(&|quote| {
-                facts(&text).any(|fact| facts(quote).any(|quoted| quoted == fact))
+            // Half of a swap leaves two sources with one text on record, and the other is not retracted.
+            let status = self.vault.status();
+            let is_other = |citation: &Citation| {
+                let mut sources = status["sources"].as_array().unwrap().iter();
+                sources.any(|other| {
+                    other["path"] == format!("{}.md", citation.source)
+                        && other["status"] != "retracted"
+                })
+            };
+            self.assert_unquoted(&|citation| {
+                facts(&text).any(|fact| facts(&citation.quote).any(|quoted| quoted == fact))
+                    && !is_other(citation)
             });
         }
     }
 
     /// A hostile model may put one source's words under another's passage, so only quotes tell what a claim rests on.
-    pub(super) fn assert_unquoted(&self, is_gone: &dyn Fn(&str) -> bool) {
+    pub(super) fn assert_unquoted(&self, is_gone: &dyn Fn(&Citation) -> bool) {
         for (path, text) in self
             .vault
             .host
@@ -150,9 +162,7 @@ impl Walk {
             .filter(|(path, _)| path.starts_with("wiki/"))
         {
             let page = Page::parse(text, &AsWritten);
-            let left = page
-                .own_citations()
-                .find(|citation| is_gone(&citation.quote));
+            let left = page.own_citations().find(|citation| is_gone(citation));
             assert!(left.is_none(), "{path} still rests on {left:?}:\n{text}");
         }
     }

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::properties::telling_words;
+use catena_notes::hash::PassageId;
+
+use crate::body::block::Block;
 use crate::body::claim::{Basis, Claim, Owner};
 use crate::body::pruning::drop_copies;
 use crate::body::traversal::{Placed, Role, placed};
 use crate::page::Page;
+use crate::page::properties::{DESCRIPTION, telling_words};
 
 /// Two claims on one quote that share this many words say some of the same.
 const OVERLAP_WORDS: usize = 2;
@@ -16,6 +19,7 @@ impl Page {
     /// that shows a merge.
     pub fn drop_doubles(&mut self) -> usize {
         let before = self.own_claims().count();
+        self.reopen_contradicted();
         self.drop_repeats();
         let all = placed(&self.blocks);
         let mut stays = vec![true; all.len()];
@@ -32,6 +36,45 @@ impl Page {
         before - self.own_claims().count()
     }
 
+    /// Removes from the sections what was moved to this sub-page, and says how many claims went.
+    pub fn drop_moved(&mut self, part: &Self) -> usize {
+        let is_moved = |at: &Placed| {
+            let is_it = |other: &Claim| {
+                other.text == at.claim.text && other.citations == at.claim.citations
+            };
+            at.section.is_some()
+                && at.claim.owner == Owner::Compiler
+                && part.own_claims().any(is_it)
+        };
+        let stays: Vec<bool> = placed(&self.blocks)
+            .iter()
+            .map(|at| !is_moved(at))
+            .collect();
+        let count = stays.iter().filter(|stays| !**stays).count();
+        drop_copies(&mut self.blocks, stays);
+        count
+    }
+
+    /// Opens the disputes that two devices settled differently, and returns their passages.
+    pub fn reopen_contradicted(&mut self) -> BTreeSet<PassageId> {
+        let mut passages = BTreeSet::new();
+        for dispute in self.blocks.iter_mut().filter_map(Block::as_dispute_mut) {
+            let all = dispute.sides().concat();
+            let is_twin = |one: &Claim, other: &Claim| {
+                !one.is_persons() && one.text == other.text && one.citations == other.citations
+            };
+            let mut struck = all.iter().filter(|claim| claim.superseded);
+            if struck.any(|one| {
+                all.iter()
+                    .any(|other| !other.superseded && is_twin(one, other))
+            }) {
+                passages.extend(all.iter().flat_map(|claim| claim.passages()));
+                dispute.reopen();
+            }
+        }
+        passages
+    }
+
     /// How many claims say part of what an earlier one does, and more besides. Only a writer can join them.
     pub fn overlapping_claims(&self) -> usize {
         let all = placed(&self.blocks);
@@ -44,6 +87,21 @@ impl Page {
         (0..all.len())
             .filter(|at| all[..*at].iter().any(|earlier| overlap(&all[*at], earlier)))
             .count()
+    }
+
+    /// Keeps one of two descriptions: the person's, if one is. Two of theirs both stay.
+    pub fn drop_repeated_description(&mut self) {
+        let mut second = self.clone();
+        if !second.front.drop_first_repeat(DESCRIPTION) {
+            return;
+        }
+        if second.owns(DESCRIPTION)
+            || second.front.exact(DESCRIPTION) == self.front.exact(DESCRIPTION)
+        {
+            self.front.drop_repeats(&[DESCRIPTION]);
+        } else if self.owns(DESCRIPTION) {
+            self.front = second.front;
+        }
     }
 
     /// The properties that stand twice. YAML allows that of none.

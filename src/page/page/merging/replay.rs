@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use similar::{MergeResolution, TextMerge};
+use similar::MergeResolution;
 
-use super::file::trailer::State;
+use super::lines::regions;
 use crate::body::block::Block;
 use crate::body::claim::Claim;
 use crate::body::pruning::retain;
 use crate::page::Page;
+use crate::page::file::trailer::State;
 
 impl Page {
     /// Redoes on this page what turned `base` into `edited`.
@@ -64,18 +65,10 @@ impl Page {
         }
     }
 
-    /// A three-way merge with a line for each block. `None` if both sides changed the same place, or if the compiler's
+    /// A three-way merge of whole blocks. `None` if both sides changed the same place, or if the compiler's
     /// side touches what is the person's or what they removed.
     fn merged_blocks(&self, base: &Self, edited: &Self) -> Option<Vec<Block>> {
-        let lines = |page: &Self| {
-            page.blocks
-                .iter()
-                .map(|block| format!("{}\n", block.digest()))
-                .collect::<String>()
-        };
-        let (base_lines, persons, compilers) = (lines(base), lines(self), lines(edited));
-        let merge =
-            TextMerge::from_lines(base_lines.as_str(), persons.as_str(), compilers.as_str());
+        let digests = [base, self, edited].map(Self::digests);
         let removed = self.passages_of_removed_claims();
         let is_fixed = |block: &Block| {
             block.has_persons_text()
@@ -86,7 +79,7 @@ impl Page {
                     .any(|id| removed.contains(&id))
         };
         let mut blocks = Vec::new();
-        for region in merge.regions() {
+        for region in regions(digests) {
             let written = &edited.blocks[region.theirs_range()];
             match region.resolution() {
                 MergeResolution::Theirs

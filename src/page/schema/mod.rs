@@ -1,5 +1,7 @@
 //! `schema.md`: the user's say in what the wiki is for, its language, its page types and where its files go.
 
+pub mod outsiders;
+
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::markdown::list_item;
 use catena_notes::paths::is_inside;
@@ -33,6 +35,8 @@ const TRANSLATIONS: [(&str, &[&str]); 7] = [
     ("tag", &["Etiquetas"]),
 ];
 
+/// The characters of the purpose, and of the house rules, that go into a prompt.
+pub const MAX_INSTRUCTIONS: usize = 4000;
 const SECTIONS: [&str; 5] = ["purpose", "houserule", "lint", "pagetype", "coveredsource"];
 
 /// Pages of these types are made by other means than from a source's subjects.
@@ -93,7 +97,10 @@ impl Schema {
         let text = vault
             .text(&layout.schema)
             .unwrap_or_else(|| Starter::nearest(language).schema.into());
-        Self::parse(&text.replace("\r\n", "\n").replace('\r', "\n"), layout)
+        let mut schema = Self::parse(&text.replace("\r\n", "\n").replace('\r', "\n"), layout)?;
+        let outsiders = outsiders::find(&schema, vault);
+        schema.layout.ignored.extend(outsiders);
+        Ok(schema)
     }
 
     /// `layout` holds wherever the text does not say otherwise.
@@ -149,6 +156,12 @@ impl Schema {
                 (_, "coveredsource") => schema.covered.read_line(line),
                 _ => {}
             }
+        }
+        for text in [schema.purpose.trim(), schema.rules.trim()] {
+            let cut = text.char_indices().nth(MAX_INSTRUCTIONS);
+            let start = cut.map(|(at, _)| text[..at].rfind('\n').map_or(0, |end| end + 1));
+            let line = start.and_then(|start| text[start..].lines().find(|line| !line.is_empty()));
+            schema.unread.extend(line.map(String::from));
         }
         if schema.subject_types().next().is_none() {
             schema.types = Self::parse(DEFAULT, schema.layout.clone())?.types;
@@ -239,8 +252,18 @@ impl Schema {
 
     /// What a person is told about one of the `unread` lines.
     pub fn unread_warning(&self, line: &str) -> Message {
+        let is_cut = [&self.purpose, &self.rules]
+            .iter()
+            .any(|text| text.lines().any(|own| own.trim() == line.trim()));
         let (schema, line) = (self.layout.schema.clone(), one_line(line));
-        if line.starts_with('#') {
+        if is_cut {
+            message!(
+                schema_too_long,
+                "{schema} has a section of over 4,000 characters. No model is shown the end of it, from “{line}”. Shorten it.",
+                schema,
+                line = catena_notes::wording::truncate(&line, 80)
+            )
+        } else if line.starts_with('#') {
             message!(
                 schema_section_unread,
                 "{schema} has a section that no model is shown: “{line}”. Move its text under Purpose or House rules.",

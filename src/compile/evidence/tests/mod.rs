@@ -1,3 +1,5 @@
+mod figures;
+
 use super::{Candidate, Cited, Role, Shown, Verdict, check, looping};
 
 const SUPPORTED: &str = "supported";
@@ -50,114 +52,6 @@ fn assert_uncited(role: Role, expected: &str, texts: &[&str]) {
         .filter(|(_, verdict)| kind(verdict) != expected)
         .collect();
     assert!(wrong.is_empty(), "not {expected}: {wrong:#?}");
-}
-
-#[test]
-fn a_changed_sign_scale_unit_number_or_date_is_rejected() {
-    assert_all(
-        Role::Statement,
-        REJECTED,
-        &[
-            ("The mean is 5 degrees.", "The mean is -5 degrees."),
-            ("The mean is −5 °C.", "The mean is 5 °C."),
-            (
-                "The bridge cost 657 billion kroner.",
-                "The bridge cost 657 million kroner.",
-            ),
-            ("The bridge cost €657m.", "The bridge cost $657 million."),
-            ("The dose is 20 g a day.", "The dose is 20 mg a day."),
-            ("The dose is 20 mg a week.", "The dose is 20 mg per day."),
-            (
-                "The park covers 40 square miles.",
-                "The park covers 40 km².",
-            ),
-            (
-                "The rate rose by 5 percentage points.",
-                "The rate rose by 5%.",
-            ),
-            ("Alfa has two schools.", "Alfa has three schools."),
-            ("It has seven piers.", "It has 6 piers."),
-            ("It cost 712 million.", "It cost 710 million."),
-            ("It cost 65.7 million.", "It cost 657 million."),
-            ("It is 1.234 m long.", "It is 1,234 m long."),
-            ("The rate is 2e-5.", "The rate is 2e-4."),
-            ("It needs version 3.1.1.", "It needs version 3.11."),
-            (
-                "It opened on 3 May 2020.",
-                "Work ended on 3 April 2020, and tests on 9 May 2020.",
-            ),
-            ("It opened in 2019.", "It opened in 2020."),
-            ("It has 25 piers.", "It has many piers."),
-            ("It opened in 2019.", "Abrió hace poco."),
-        ],
-    );
-}
-
-#[test]
-fn a_reason_names_both_figures() {
-    let passage = "The dose is 20 mg a day.";
-    let verdict = check(
-        &Candidate::new(Role::Statement, "The dose is 20 g.").citing([passage]),
-        &Shown::new([passage]),
-    );
-    assert_eq!(
-        verdict,
-        Verdict::Rejected("gives 20 g, where its passages have 20 mg".into())
-    );
-}
-
-#[test]
-fn a_figure_may_be_spelled_converted_or_rounded() {
-    assert_all(
-        Role::Statement,
-        SUPPORTED,
-        &[
-            ("It has 25 piers.", "It has twenty-five piers."),
-            ("It has two hundred and six piers.", "It has 206 piers."),
-            ("It took 1,000 cars.", "It took a thousand cars."),
-            ("It cost 2.5 million.", "It cost two and a half million."),
-            (
-                "It cost 500,000 dollars.",
-                "It cost half a million dollars.",
-            ),
-            ("It cost $657,000,000.", "It cost 657 million dollars."),
-            (
-                "The model has 7 billion weights.",
-                "The model has 7B weights.",
-            ),
-            (
-                "It takes 5 million to 10 million steps.",
-                "It takes 5–10 million steps.",
-            ),
-            ("It is 1.5 km long.", "It is 1,500 metres long."),
-            ("It cost about 700 million.", "It cost 710 million."),
-            ("It took more than 300 cars.", "It took 312 cars."),
-            ("It is the 3rd bridge.", "It is the third bridge."),
-            ("It opened in the 1960s.", "It opened in 1961."),
-            (
-                "It opened on September 15, 2021.",
-                "It opened on 15 September.",
-            ),
-            (
-                "It opened on 15 September 2020.",
-                "It opened on 15.09.2020.",
-            ),
-            (
-                "It is one of the longest bridges.",
-                "It is among the longest bridges.",
-            ),
-            ("The mean is minus 5 degrees.", "The mean is -5 °C."),
-            (
-                "Die Brücke ist 1.234,5 m lang.",
-                "Die Brücke ist 1.234,5 Meter lang.",
-            ),
-            ("橋脚は25本。", "橋脚は２５本ある。"),
-            (
-                "Ingrid Dahl wrote in May 2021 that the pier is unsafe.",
-                "I think that the pier is unsafe, she wrote.",
-            ),
-        ],
-    );
 }
 
 #[test]
@@ -252,6 +146,68 @@ fn an_invented_name_is_rejected_and_another_form_of_a_name_passes() {
 }
 
 #[test]
+fn swapped_figures_or_names_and_a_dropped_doubt_are_sent_on() {
+    let (berths, sale) = (
+        "It had 12 berths in 1921 and 30 berths in 1950.",
+        "Anna Berg sold the harbour to Karl Moe.",
+    );
+    let changed = [
+        ("It had 30 berths in 1921 and 12 berths in 1950.", berths),
+        ("Karl Moe sold the harbour to Anna Berg.", sale),
+        (
+            "The harbour will close in 2030.",
+            "The harbour may close in 2030.",
+        ),
+    ];
+    assert_all(Role::Statement, UNSURE, &changed);
+    let reworded = [
+        ("It had 30 berths in 1950 and 12 berths in 1921.", berths),
+        ("The harbour was sold to Karl Moe by Anna Berg.", sale),
+        (
+            "The harbour belongs to Karl Moe and Anna Berg today.",
+            "The harbour belongs to Anna Berg and Karl Moe today.",
+        ),
+        (
+            "The harbour could close in 2030.",
+            "The harbour may close in 2030.",
+        ),
+    ];
+    assert_all(Role::Statement, SUPPORTED, &reworded);
+    let passages = [cited("The fee is $20 per day.")];
+    let hourly =
+        Candidate::new(Role::Statement, "The fee is $20 per hour.").citing(passages.clone());
+    let reason = "gives $20 per hour, where its passages have $20 per day";
+    assert_eq!(
+        check(&hourly, &Shown::new(passages)),
+        Verdict::Rejected(reason.into())
+    );
+}
+
+#[test]
+fn a_name_from_elsewhere_in_the_source_is_sent_on() {
+    let passages = [
+        "Petiver amassed the largest collection.",
+        "His letters were read by Murphy.",
+    ]
+    .map(cited);
+    let shown = Shown::new(passages.clone());
+    let verdict = |text| {
+        kind(&check(
+            &Candidate::new(Role::Statement, text).citing([passages[0].clone()]),
+            &shown,
+        ))
+    };
+    assert_eq!(
+        verdict("The collection that Murphy amassed was the largest."),
+        UNSURE
+    );
+    assert_eq!(
+        verdict("The collection that Petiver amassed was the largest."),
+        SUPPORTED
+    );
+}
+
+#[test]
 fn an_inference_may_compute_from_its_premises() {
     let premises = "LoRA needs 17.9 GB of memory.|QLoRA needs 14.2 GB of memory.";
     let texts = [
@@ -336,7 +292,12 @@ fn only_what_asserts_nothing_stands_uncited() {
     assert_uncited(
         Role::Statement,
         UNSURE,
-        &["The sources do not say who built it.", "Founded in 1961"],
+        &[
+            "The sources do not say who built it.",
+            "Founded in 1961",
+            "The school burned down:",
+            "The church was closed for these reasons:",
+        ],
     );
     let asserting = [
         "Alfa has a school.",
@@ -386,6 +347,8 @@ fn a_rewrite_must_still_say_what_it_replaces() {
                 "It was founded in 1802 by fishermen.",
                 "Fishermen founded it.|That was in 1802.",
             ),
+            ("Alfa has i18n and a11y.", "Alfa has i18n, a11y and k8s."),
+            ("Alfa has k8s and v2x.", "Alfa has i18n, k8s and v2x."),
         ],
     );
     assert_all(

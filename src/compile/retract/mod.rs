@@ -79,8 +79,8 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
         usize::from(*path == wiki.schema.layout.overview)
     });
     let (mut gone_before, mut parents) = (String::new(), BTreeSet::new());
-    for path in paths.clone() {
-        let Some(draft) = drafts.open(wiki, &path) else {
+    for path in &paths {
+        let Some(draft) = drafts.open(wiki, path) else {
             continue;
         };
         let drawn_from = if draft.kind == OVERVIEW {
@@ -95,10 +95,10 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             draft.offer(backfill);
         }
         if !gone.is_empty() {
-            parents.extend(linked_pages(wiki, &draft.page, PARENT, &path));
-            parents.extend(pointing_to(wiki, &path));
+            parents.extend(linked_pages(wiki, &draft.page, PARENT, path));
+            parents.extend(pointing_to(wiki, path));
         }
-        if let (Some(source), Some(positions)) = (&task.source, task.resend.get(&path)) {
+        if let (Some(source), Some(positions)) = (&task.source, task.resend.get(path)) {
             draft.offer(Quote::best_of(wiki, source, positions, MAX_RESENT));
         }
     }
@@ -106,11 +106,12 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
     let names = withdrawn_names(task, &gone_before);
     paths.retain(|path| !names.is_empty() && !parents.contains(path));
     parents.retain(|path| wiki.can_cite(path));
+    let fresh = fresh_text(task);
     let moved = parents.iter().map(|path| (path, &gone_before));
     for (path, gone) in moved.chain(paths.iter().map(|path| (path, &names))) {
         if let Some(draft) = drafts.open(wiki, path) {
             let before = draft.page.clone();
-            let mut coming = fresh_text(task);
+            let mut coming = fresh.clone();
             let waiting = draft.incoming.iter();
             coming.extend(waiting.flat_map(|quote| [&quote.citation.quote, "\n"]));
             headings::follow(wiki, path, &mut draft.page, &before, &coming, gone);
@@ -124,9 +125,12 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
 
 /// The names, years and codes of the claims that have `gone`, less those that the source still has.
 fn withdrawn_names(task: &SourceTask, gone: &str) -> String {
+    let mut names = Vec::from_iter(gone.lines().flat_map(telling_words));
+    if names.is_empty() {
+        return String::new();
+    }
     let passages = task.source.iter().flat_map(|source| &source.passages);
     let held = BTreeSet::from_iter(passages.flat_map(|passage| terms(&passage.text)));
-    let mut names = Vec::from_iter(gone.lines().flat_map(telling_words));
     names.retain(|name| terms(name).iter().any(|term| !held.contains(term)));
     names.join(" ")
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use catena_notes::hash::short_hash;
 use catena_notes::sentences::is_stop;
 
-use super::lines::regions;
 use super::three_way::{Counts, drop_surplus};
 use super::weaving::key_of;
 use crate::body::block::{Block, Kind};
@@ -24,8 +23,8 @@ pub struct Merge {
     pub(super) sides: [Page; 2],
     /// The claims of the base, and of those of the merges that led to this one.
     old: Counts,
-    by_line: Page,
-    by_claim: Page,
+    pub(super) by_line: Page,
+    pub(super) by_claim: Page,
     /// The properties that git has doubled or brought back.
     properties: Vec<String>,
 }
@@ -109,49 +108,6 @@ impl Merge {
             && authors
                 .windows(2)
                 .any(|pair| matches!(pair, [Some(one), Some(other)] if one != other))
-    }
-
-    /// The keys of the old sentences that the person has since chosen to keep, by deleting what had replaced them.
-    fn kept_by_choice(&self, page: &Page) -> Vec<u64> {
-        let keys = |page: &Page| Vec::from_iter(page.claims().into_iter().map(key_of));
-        let (old, by_line, now) = (keys(&self.base), keys(&self.by_line), keys(page));
-        // New words in a sentence's place are a further edit, and no choice.
-        let claims = page.claims();
-        let is_new = |at: usize| claims[at].is_persons() && !by_line.contains(&now[at]);
-        let mut edited = Vec::new();
-        for region in regions([by_line.clone(), by_line.clone(), now.clone()]) {
-            if region.theirs_range().any(is_new) {
-                edited.extend_from_slice(&by_line[region.base_range()]);
-            }
-        }
-        let mut kept = Vec::new();
-        for side in &self.sides {
-            let (claims, own) = (side.claims(), keys(side));
-            let place = |key: &u64| old.iter().position(|other| other == key);
-            let is_deleted = |at: &usize| {
-                let key = &own[*at];
-                claims[*at].is_persons()
-                    && place(key).is_none()
-                    && !now.contains(key)
-                    && !edited.contains(key)
-            };
-            for at in (0..own.len()).filter(is_deleted) {
-                let start = own[..at]
-                    .iter()
-                    .rev()
-                    .find_map(place)
-                    .map_or(0, |before| before + 1);
-                let end = own[at..].iter().find_map(place).unwrap_or(old.len());
-                kept.extend(
-                    old.iter()
-                        .take(end)
-                        .skip(start)
-                        .filter(|key| !own.contains(key)),
-                );
-            }
-        }
-        kept.retain(|key| now.contains(key));
-        kept
     }
 
     /// Takes out of `page` the compiler's sentences that git left and `other` lacks, where they were read as the person's

@@ -12,6 +12,14 @@ fn own(text: &str, ours: &[(&str, &str)], theirs: &[(&str, &str)]) -> String {
     merged.strip_prefix("One is first.[1]\n\n").unwrap().into()
 }
 
+/// A compiled page to which the person has added this text.
+fn with_own(text: &str) -> String {
+    by_hand(
+        &written(PLAIN),
+        &[("## More", &format!("{text}\n\n## More"))],
+    )
+}
+
 #[test]
 fn a_persons_own_text_is_merged_by_sentence_and_by_line() {
     let own = "[3] I park in bay 4. I walk.\n\nmilk\neggs\nbread\n\n```\na\nb\nc\n```";
@@ -106,10 +114,7 @@ fn wrapping_is_no_edit_and_a_moved_section_takes_its_additions_along() {
 #[test]
 fn a_doubled_paragraph_that_the_person_has_worked_on_loses_nothing() {
     let line = "I went in May. It rained a lot. We ate fish.";
-    let base = by_hand(
-        &written(PLAIN),
-        &[("## More", &format!("{line}\n\n## More"))],
-    );
+    let base = with_own(line);
     let [ours, theirs] =
         [("May", "June"), ("fish", "crab")].map(|change| by_hand(&base, &[change]));
     let after = |later: &[(&str, &str)]| persons(&redone([&base, &ours, &theirs], later)).join(" ");
@@ -148,12 +153,57 @@ fn a_doubled_paragraph_that_the_person_has_worked_on_loses_nothing() {
 }
 
 #[test]
+fn an_old_sentence_stays_only_where_the_person_took_the_other_version_out() {
+    let base = with_own("I went in May. It rained a lot. We ate fish. We went home.");
+    let ours = by_hand(&base, &[("May", "June"), ("rained", "snowed")]);
+    let theirs = by_hand(&base, &[("home", "on")]);
+    let after = |later: &[(&str, &str)]| persons(&redone([&base, &ours, &theirs], later)).join(" ");
+    assert_eq!(
+        after(&[("I went in June. ", "")]),
+        "It snowed a lot. We ate fish. We went on."
+    );
+    assert_eq!(
+        after(&[
+            ("I went in June. ", "I went in May. "),
+            (
+                "We went home.\nI went in May. It rained a lot. We ate fish. ",
+                ""
+            )
+        ]),
+        "I went in May. It snowed a lot. We ate fish. We went on."
+    );
+}
+
+#[test]
+fn choosing_one_old_item_brings_no_other_back() {
+    let base = with_own("- It rained a lot.\n- I went in May.\n- We ate fish.");
+    let theirs = by_hand(&base, &[("fish", "crab")]);
+    let after = |changes: &[(&str, &str)], deleted: &str| {
+        let page = redone([&base, &by_hand(&base, changes), &theirs], &[(deleted, "")]);
+        let mut items = persons(&page);
+        items.sort();
+        items.join(" ")
+    };
+    assert_eq!(
+        after(
+            &[("rained", "snowed"), ("May", "June")],
+            "- I went in June.\n"
+        ),
+        "I went in May. It snowed a lot. We ate crab."
+    );
+    assert_eq!(
+        after(
+            &[("- I went in May", "- Bo came too.\n- I went in June")],
+            "- Bo came too.\n"
+        ),
+        "I went in June. It rained a lot. We ate crab."
+    );
+}
+
+#[test]
 fn a_deletion_holds_whatever_is_done_to_the_doubled_paragraph_meanwhile() {
     let line = "I went in May. It rained a lot. We ate fish.";
-    let base = by_hand(
-        &written(PLAIN),
-        &[("## More", &format!("{line}\n\n## More"))],
-    );
+    let base = with_own(line);
     let [ours, theirs] = [("fish.", "fish. It was good."), ("I went in May. ", "")]
         .map(|change| by_hand(&base, &[change]));
     let page = redone([&base, &ours, &theirs], &[(" It was good.", "")]);
@@ -200,10 +250,7 @@ fn edits_of_neighbouring_sentences_keep_their_order() {
 #[test]
 fn a_sentence_that_a_merge_doubled_and_the_person_edited_in_both_copies_stands_once() {
     let list = "- I went in May.\n- It rained a lot.\n- We ate fish.";
-    let base = by_hand(
-        &written(PLAIN),
-        &[("## More", &format!("{list}\n\n## More"))],
-    );
+    let base = with_own(list);
     let ours = by_hand(&base, &[("May", "June"), ("a lot.", "a lot. All day.")]);
     let theirs = by_hand(&base, &[("a lot.", "a lot. It was cold.")]);
     let page = redone(

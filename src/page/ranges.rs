@@ -46,17 +46,9 @@ impl Edit {
             let end = written[open..]
                 .find(" \"")
                 .map_or(written.len() - 1, |title| open + title);
-            let file = if is_own {
-                String::new()
-            } else {
-                relative(from, path)
-            };
-            let encoded = format!("{file}{anchor}")
-                .replace('%', "%25")
-                .replace(' ', "%20");
             return Some(Self::new(
                 start + open..start + end,
-                encoded.replace('(', "%28").replace(')', "%29"),
+                destination(from, link, path, subpath),
             ));
         }
         let inner = written
@@ -89,6 +81,17 @@ impl Edit {
         let at = link.range.end - 2 - inner.len();
         ((is_own || is_linkable(path)) && !breaks_yaml).then(|| Self::new(at..at + old.len(), new))
     }
+}
+
+/// What a Markdown link in the note `from` must have in its brackets to lead to this place.
+pub fn destination(from: &str, link: &Link, path: &str, subpath: Option<&str>) -> String {
+    let mut place = match link.target.is_empty() && path == from {
+        true => String::new(),
+        false => relative(from, path),
+    };
+    place.extend(subpath.into_iter().flat_map(|subpath| ["#", subpath]));
+    let encoded = place.replace('%', "%25").replace(' ', "%20");
+    encoded.replace('(', "%28").replace(')', "%29")
 }
 
 /// A path that other Markdown readers resolve too.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use catena_notes::front_matter::FrontMatter;
 use catena_notes::generated::TRAILER;
-use catena_notes::markdown;
+use catena_notes::markdown::{self, Link};
 use catena_page::ranges::{Edit, edited};
 use catena_page::region::line_end;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
@@ -82,6 +82,28 @@ impl Labels {
     fn is_used(&self, label: &str) -> bool {
         self.uses.iter().any(|used| used.label == label)
     }
+}
+
+/// The definitions of reference links that lead into the vault. The range of each is its destination alone.
+pub fn defined_links(text: &str) -> Vec<Link> {
+    let link = |(label, range): (String, Range<usize>)| {
+        let definition = Some(&text[range.clone()]).filter(|_| !label.starts_with('^'))?;
+        let after = definition.split_once("]:")?.1.trim_start();
+        let (rest, end) = match after.strip_prefix('<') {
+            Some(rest) => (rest, rest.find('>')),
+            None => (after, after.find(char::is_whitespace)),
+        };
+        let (start, destination) = (range.end - rest.len(), &rest[..end.unwrap_or(rest.len())]);
+        Some(Link {
+            range: start..start + destination.len(),
+            ..Link::inline(destination, "")?
+        })
+    };
+    Labels::of(text)
+        .definitions
+        .into_iter()
+        .filter_map(link)
+        .collect()
 }
 
 /// The parser knows a marker only while it has a definition.

@@ -8,11 +8,12 @@ use catena_notes::message;
 use catena_notes::message::Message;
 use catena_notes::vault::{self, file_name};
 use catena_page::citation::link_to;
-use catena_page::ranges::{Edit, edited};
+use catena_page::ranges::{Edit, destination, edited};
 use catena_store::wiki::editor::Editor;
 use catena_store::wiki::{Wiki, index};
 
 use super::cards::aimed_cards;
+use super::labels::defined_links;
 
 /// Marks a note that only leads to a page that had its name.
 const REDIRECT: &str = "redirect -->";
@@ -128,15 +129,17 @@ pub fn aimed(
         Parsed::default()
     };
     let (mut edits, mut is_whole) = (Vec::<Edit>::new(), true);
+    let astray = |link: &Link| {
+        aim(link).filter(|(file, subpath)| {
+            vault.resolve(&link.target, path) != Some(file) || *subpath != link.subpath
+        })
+    };
     for link in parsed
         .links
         .iter()
         .filter(|link| !generated.contains(&link.range.start))
     {
-        let Some((file, subpath)) = aim(link) else {
-            continue;
-        };
-        if vault.resolve(&link.target, path) != Some(&file) || subpath != link.subpath {
+        if let Some((file, subpath)) = astray(link) {
             let edit = Edit::retarget(text, path, link, &file, subpath.as_deref());
             let edit = edit.filter(|edit| {
                 edits.iter().all(|other| {
@@ -147,14 +150,22 @@ pub fn aimed(
             edits.extend(edit);
         }
     }
+    for link in defined_links(text) {
+        if let Some((file, subpath)) = astray(&link) {
+            let new = destination(path, &link, &file, subpath.as_deref());
+            edits.push(Edit::new(link.range, new));
+        }
+    }
     (edited(text, edits), is_whole)
 }
 
 /// Where each link of a page leads now, for when its text stands in another file.
 pub fn aims_of(wiki: &Wiki, path: &str) -> impl Fn(&Link) -> Option<Aim> + use<> {
     let vault = wiki.vault();
+    let defined = defined_links(&vault.text(path).unwrap_or_default());
     let links = vault.links(path).into_iter().chain([""]);
     let known: Vec<(String, String)> = links
+        .chain(defined.iter().map(|link| link.target.as_str()))
         .filter_map(|link| Some((link.into(), vault.resolve(link, path)?.into())))
         .collect();
     move |link| {

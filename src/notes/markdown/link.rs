@@ -58,7 +58,7 @@ impl Link {
     }
 
     /// The link that `[display](destination)` makes, unless it leads out of the vault.
-    pub(super) fn inline(destination: &str, display: &str) -> Option<Self> {
+    pub fn inline(destination: &str, display: &str) -> Option<Self> {
         let is_relative = destination.starts_with("./") || destination.starts_with("../");
         if destination.is_empty() || destination.contains(':') && !is_relative {
             return None;

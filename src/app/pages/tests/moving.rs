@@ -96,6 +96,32 @@ fn a_merge_renames_reference_links_and_footnotes_that_clash() {
 }
 
 #[test]
+fn a_reference_link_leads_where_it_did_after_its_text_has_changed_folder() {
+    let files = "=== wiki/A.md\nCold.\n=== wiki/D (x).md\nOther.\n=== wiki/sub/D (x).md\nMine.
+=== wiki/sub/B.md\nLead.\n\n## Part\n\nSee [this][p] and [q].\n\n[p]: <./D (x).md#Top> \"Title\"\n[q]: https://q.example";
+    for (operation, request, path) in [
+        ("merge_pages", json!({"into": "wiki/A.md"}), "wiki/A.md"),
+        ("rename_page", json!({"name": "wiki/C.md"}), "wiki/C.md"),
+        (
+            "split_page",
+            json!({"heading": "Part", "name": "wiki/C.md"}),
+            "wiki/C.md",
+        ),
+    ] {
+        let (vault, mut request) = (Fixture::with(files), request);
+        request["page"] = json!("wiki/sub/B.md");
+        vault.run(operation, request);
+        let text = vault.text(path);
+        for line in [
+            "[p]: <./sub/D%20%28x%29.md#Top> \"Title\"",
+            "[q]: https://q.example",
+        ] {
+            assert!(text.contains(line), "{operation}: {text}");
+        }
+    }
+}
+
+#[test]
 fn a_merge_keeps_both_values_of_a_property_and_every_comment() {
     let vault = merged(
         "=== A.md\n---\nstatus: open\n---\nOne.\n=== B.md\n---\n# Ask Ann.\nstatus: done\n---\nTwo.",

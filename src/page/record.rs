@@ -19,6 +19,8 @@ use crate::source_file::{SourceFile, exact_path, files_ending_in};
 
 const SENT: &str = "<!-- catena-passages";
 const READ: &str = "<!-- catena-read";
+/// Stands before the id of a passage that was sent to a page and removed there.
+const REMOVED: &str = "-";
 const HEADING: &str = "Pages";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +45,8 @@ pub struct Record {
     pub reading: Vec<String>,
     /// The passages sent to each page, cited there or not. A page that is gone was removed by a person.
     pub sent: BTreeMap<String, BTreeSet<PassageId>>,
+    /// Of those, the ones that a person removed there. The page has the same on record, and this outlives the page.
+    pub removed: BTreeMap<String, BTreeSet<PassageId>>,
     /// The passages that a model has seen. Of a retracted source, all that it had.
     pub read: BTreeSet<PassageId>,
     /// What only one of two readings of the same file has: passages that no model saw in these words, and quotes
@@ -137,7 +141,12 @@ impl Record {
                 if let Some(receipt) = words.find_map(|word| word.strip_prefix('@')) {
                     record.receipts.insert(path.clone(), receipt.into());
                 }
-                record.sent.entry(path).or_default().extend(ids(comment));
+                let removed = BTreeSet::from_iter(ids(comment, REMOVED));
+                let sent = record.sent.entry(path.clone()).or_default();
+                sent.extend(ids(comment, "").chain(removed.iter().copied()));
+                if !removed.is_empty() {
+                    record.removed.entry(path).or_default().extend(removed);
+                }
             }
         }
         let comments: Vec<&str> = body
@@ -291,9 +300,14 @@ impl Record {
             }
         }
 
-        let words = |ids: &BTreeSet<PassageId>| {
+        let words = |path: &String, ids: &BTreeSet<PassageId>| {
+            let removed = self.removed.get(path);
+            let sign = |id| match removed.is_some_and(|removed| removed.contains(id)) {
+                true => REMOVED,
+                false => "",
+            };
             ids.iter()
-                .flat_map(|id| [" ", id.as_str()])
+                .flat_map(|id| [" ", sign(id), id.as_str()])
                 .collect::<String>()
         };
         let line = |(path, ids): (&String, _)| {
@@ -306,7 +320,7 @@ impl Record {
                 .get(path)
                 .map(|receipt| format!(" @{receipt}"))
                 .unwrap_or_default();
-            format!("{item} {SENT}{receipt}{} -->", words(ids))
+            format!("{item} {SENT}{receipt}{} -->", words(path, ids))
         };
         let mut at = position.unwrap_or(page.blocks.len());
         if !self.sent.is_empty() {
@@ -356,13 +370,14 @@ fn item_before(text: &str, at: usize) -> Option<String> {
     leading_link(&item[list_marker_length(item)..]).map(|(link, _)| link.target)
 }
 
-fn ids(comment: &str) -> impl Iterator<Item = PassageId> {
+/// Those that have this sign before them.
+fn ids(comment: &str, sign: &str) -> impl Iterator<Item = PassageId> {
     comment
         .split("-->")
         .next()
         .unwrap_or_default()
         .split_whitespace()
-        .filter_map(PassageId::parse)
+        .filter_map(move |word| PassageId::parse(word.strip_prefix(sign)?))
 }
 
 fn inert_address(url: &str) -> String {

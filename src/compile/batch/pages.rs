@@ -193,7 +193,13 @@ fn open_source_page(
     if draft.claim_count() >= draft.original.own_claims().count().max(1) {
         return Ok(path);
     }
-    let removed = wiki.removed_passages(&source.path);
+    let mut removed = wiki.removed_passages(&source.path);
+    // The person may have removed the same words when another source brought them.
+    let fed = plan
+        .subjects
+        .iter()
+        .filter_map(|subject| wiki.page(&subject.existing_page(wiki)?));
+    removed.extend(fed.flat_map(|page| page.removed_passages()));
     let key = plan
         .key
         .iter()
@@ -339,12 +345,22 @@ fn finish_source(
             "Too little was found in it on any subject, so it feeds no page."
         ));
     }
-    // A source's page is never blank.
-    if let Some(draft) = drafts
-        .iter_mut()
-        .find(|draft| draft.path == part.page && draft.claim_count() == 0)
+    // A source's page is not left blank.
+    let is_kept_out = |id| {
+        drafts
+            .iter()
+            .any(|draft| draft.page.removed_passages().contains(id))
+    };
+    let is_blank = |draft: &Draft| draft.path == part.page && draft.claim_count() == 0;
+    let Some(blank) = drafts.iter().position(is_blank) else {
+        return;
+    };
+    if let Some(at) = source
+        .passages
+        .iter()
+        .position(|passage| !is_kept_out(&passage.id))
     {
-        draft.offer([Quote::from_source(context.wiki, source, 0)]);
-        copying::write(draft);
+        drafts[blank].offer([Quote::from_source(context.wiki, source, at)]);
+        copying::write(&mut drafts[blank]);
     }
 }

@@ -99,6 +99,13 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
             parents.extend(pointing_to(wiki, path));
         }
         if let (Some(source), Some(positions)) = (&task.source, task.resend.get(path)) {
+            for id in task
+                .old
+                .iter()
+                .flat_map(|old| wiki.forgotten_removals(old, path))
+            {
+                draft.page.keep_out(id);
+            }
             draft.offer(Quote::best_of(wiki, source, positions, MAX_RESENT));
         }
     }
@@ -180,12 +187,26 @@ pub fn drop_waiting_labels(wiki: &Wiki, drafts: &mut [Draft]) {
     }
 }
 
-/// Stages what else goes with a retracted source: its transcriptions, its maps, and its lines in generated reports.
+/// Stages what else goes with a retracted source: its transcriptions, its maps, its lines in generated reports, and its
+/// claims in the copies that sync has left of pages.
 pub fn finish(editor: &mut Editor, task: &SourceTask, source_page: &str) {
     crate::transcribe::transcript::retract(editor, &task.path);
     crate::code::retract(editor, &task.path, source_page);
     if let Some(record) = &task.old {
         reports::withdraw(editor, record);
+    }
+    for path in editor.conflicted_copies() {
+        let mut page = editor.page(&path).unwrap_or_default();
+        let loses = |citation: &Citation| task.loses(citation);
+        if page.read_only.is_none()
+            && !page
+                .strip(&|claim| claim.citations.iter().any(loses))
+                .is_empty()
+        {
+            page.strip_properties(&loses);
+            page.describe_afresh();
+            editor.put(&path, Some(page.render()));
+        }
     }
 }
 

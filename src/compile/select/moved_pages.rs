@@ -61,6 +61,9 @@ pub fn follow_pages(editor: &mut Editor) -> Vec<String> {
             provenance::update_record(editor, &record.source, &|record| {
                 let passages = record.sent.remove(&old).unwrap_or_default();
                 record.sent.entry(new.clone()).or_default().extend(passages);
+                if let Some(removed) = record.removed.remove(&old) {
+                    record.removed.insert(new.clone(), removed);
+                }
                 if let Some(receipt) = record.receipts.remove(&old) {
                     record.receipts.insert(new.clone(), receipt);
                 }

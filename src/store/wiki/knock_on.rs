@@ -64,6 +64,7 @@ impl Editor<'_> {
         self.give_footnotes();
         self.spread_deletions();
         self.spread_rulings();
+        self.copy_removals();
     }
 
     fn give_footnotes(&mut self) {

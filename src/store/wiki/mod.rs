@@ -15,6 +15,7 @@ pub mod property_links;
 pub mod provenance;
 pub mod recall;
 pub mod receipts;
+mod removals;
 pub mod rereading;
 mod section_links;
 
@@ -22,7 +23,6 @@ use std::cell::{Ref, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use catena_notes::generated::TRAILER;
 use catena_notes::hash::PassageId;
 use catena_notes::sentences::leans_back;
 use catena_page::Resolver;
@@ -168,39 +168,6 @@ impl<'a> Wiki<'a> {
         page
     }
 
-    /// The passages of a source that the person removed from any page, or declined. They stay out of the whole wiki.
-    pub fn removed_passages(&self, source: &str) -> BTreeSet<PassageId> {
-        let Some(record) = self.catalog.record_of(source) else {
-            return BTreeSet::new();
-        };
-        let paths = record.sent.keys().chain([&record.page]);
-        paths
-            .filter_map(|path| Some(self.parsed(path, &self.vault().text(path)?)))
-            .flat_map(|page| page.removed_passages())
-            .collect()
-    }
-
-    /// Those of these passages that are among a source's [`Wiki::removed_passages`]. It parses only the pages that name one.
-    pub fn removed_among(&self, source: &str, passages: &[PassageId]) -> BTreeSet<PassageId> {
-        let record = self
-            .catalog
-            .record_of(source)
-            .filter(|_| !passages.is_empty());
-        let paths = record
-            .into_iter()
-            .flat_map(|record| record.sent.keys().chain([&record.page]));
-        let mut removed = BTreeSet::new();
-        for path in paths {
-            let text = self.text(path).unwrap_or_default();
-            let trailer = text.find(TRAILER).map_or("", |at| &text[at..]);
-            if passages.iter().any(|id| trailer.contains(id.as_str())) {
-                removed.extend(self.parsed(path, &text).removed_passages());
-            }
-        }
-        removed.retain(|id| passages.contains(id));
-        removed
-    }
-
     /// The paths of the best notes for text that no person typed. An empty `folder` is the whole vault.
     pub fn related(&self, text: String, folder: &str, limit: usize) -> Vec<String> {
         let folder = (!folder.is_empty()).then(|| folder.into());
@@ -308,6 +275,18 @@ impl<'a> Wiki<'a> {
             .chain(self.catalog.records.keys())
             .chain(overview)
             .cloned()
+            .collect()
+    }
+
+    /// The copies that a sync service has left of the wiki's notes. None of them counts as a page.
+    pub fn conflicted_copies(&self) -> Vec<String> {
+        let vault = self.vault();
+        let folders = self.schema.layout.folders();
+        let paths = folders.flat_map(|folder| vault.paths_under(folder));
+        let copies =
+            paths.filter(|path| catena_page::names::is_conflicted_copy(path) && self.holds(path));
+        BTreeSet::from_iter(copies.map(String::from))
+            .into_iter()
             .collect()
     }
 

@@ -155,7 +155,7 @@ impl Wiki<'_> {
             .retain(|id| present.contains(id) || (!is_same_file && !found.contains_key(id)));
         new.read
             .extend(whole.into_iter().map(|at| source.passages[at].id));
-        for sent in new.sent.values_mut() {
+        for sent in new.sent.values_mut().chain(new.removed.values_mut()) {
             *sent = sent.iter().flat_map(successors).collect();
         }
         let offers = record

@@ -225,3 +225,66 @@ fn a_retraction_finds_a_sentence_that_has_lost_its_marker() {
     vault.run("correct", json!({"page": BRIDGE, "id": id}));
     assert!(!vault.wiki().contains("storms"), "{}", vault.wiki());
 }
+
+#[test]
+fn it_stays_out_when_its_page_is_deleted_too_and_asked_for_again() {
+    let vault = compiled();
+    delete(&vault, BRIDGE, "The Bridge cost 657 million.");
+    vault.compile(&[]);
+    vault.host.remove(BRIDGE);
+    vault.compile(&[]);
+    let _ = vault.call("create_page", json!({"name": "657 million"}));
+    assert!(!vault.wiki().contains("cost 657"), "{}", vault.wiki());
+
+    vault.host.put(BRIDGE, "");
+    vault.compile(&[]);
+    vault.run(
+        "revise",
+        json!({"page": BRIDGE, "instruction": "Say what it cost"}),
+    );
+    let wiki = vault.wiki();
+    assert!(
+        vault.text(BRIDGE).contains("opened in 2020") && !wiki.contains("cost 657"),
+        "{wiki}"
+    );
+    check(&vault);
+}
+
+#[test]
+fn a_new_page_takes_nothing_of_a_deleted_one() {
+    for is_deleted in [false, true] {
+        let vault = compiled();
+        if is_deleted {
+            vault.host.remove(RIVER);
+        }
+        vault
+            .host
+            .put("raw/C.md", "The salmon is a fish. The salmon is pink.");
+        vault.model(|request| says(faithful(request, &["salmon"])));
+        vault.compile(&[]);
+        assert_eq!(
+            vault.text("wiki/entities/salmon.md").contains("holds"),
+            !is_deleted
+        );
+    }
+}
+
+#[test]
+fn another_source_with_the_same_words_does_not_bring_them_to_its_own_page() {
+    let vault = compiled();
+    delete(&vault, BRIDGE, "The Bridge cost 657 million.");
+    vault.host.put(
+        "raw/C.md",
+        "The Bridge cost 657 million. The Bridge has a tower.",
+    );
+    vault.compile(&[]);
+    assert_eq!(
+        pages_quoting(&vault, "The Bridge cost 657 million."),
+        [""; 0]
+    );
+    assert!(
+        vault
+            .text("wiki/sources/C (source).md")
+            .contains("has a tower")
+    );
+}

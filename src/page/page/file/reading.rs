@@ -174,6 +174,12 @@ impl Page {
         trailer.taken.into_iter().collect()
     }
 
+    /// Whether a page's text may have a claim on record as removed, told without parsing it.
+    pub fn may_have_removals(text: &str) -> bool {
+        text.find(TRAILER)
+            .is_some_and(|at| text[at..].contains(" removed "))
+    }
+
     /// Drops the claims that a merge brought back without their footnotes. A quote of theirs that still holds, and that
     /// the page does not cite otherwise, takes their place.
     fn drop_dangling(&mut self, dangling: &[Claim]) {

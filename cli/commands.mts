@@ -24,6 +24,7 @@ import { forget, memory, remember } from "./commands/memory.mts";
 import { research } from "./commands/research.mts";
 import { resolve } from "./commands/resolve.mts";
 import { retract } from "./commands/retract.mts";
+import { review } from "./commands/review.mts";
 import { search } from "./commands/search.mts";
 import { spend } from "./commands/spend.mts";
 import { status } from "./commands/status.mts";
@@ -50,6 +51,7 @@ export const COMMANDS: Record<string, Command> = {
   search,
   links,
   passages,
+  review,
   retract,
   resolve,
   correct,

@@ -1,5 +1,5 @@
 // The results that several commands share.
-import type { Changed, CompileReport, SourceReport } from "../pkg/catena";
+import type { Changed, CompileReport, PageReport, SourceReport } from "../pkg/catena";
 import { endingOf, type Outcome } from "./command.mts";
 import { changeLines, count, usageText, warningLines } from "./format.mts";
 
@@ -9,6 +9,11 @@ export function changedOutcome(changes: Changed, dryRun: boolean): Outcome {
 
 export function failedOutcome({ code, message }: { code: string; message: string }): Outcome {
   return { json: [{ error: { code, message } }], lines: [], ...endingOf({ code, message }) };
+}
+
+export function pageOutcome(report: PageReport, dryRun: boolean): Outcome {
+  const usage = report.usage.calls > 0 ? [`${usageText(report.usage)}.`] : [];
+  return { json: [report], lines: [...changeLines(report, dryRun), ...usage, ...warningLines(report.warnings)] };
 }
 
 export function reportOutcome(report: CompileReport, dryRun: boolean): Outcome {

@@ -13,8 +13,12 @@ export const REVIEW_OPTION: Options = {
 
 const QUESTION = "[a]ccept, accept [w]ithout some (w 2 5), [t]ry again with a note (t your note), [r]eject: ";
 
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
 export function wantsReview(flags: Flags): boolean {
-  if (flags.has("review") && !(process.stdin.isTTY && process.stderr.isTTY)) {
+  if (flags.has("review") && !hasTerminal()) {
     throw new CatenaError("usage", "--review needs a terminal. Use --dry-run to see the changes without one.");
   }
   return flags.has("review");

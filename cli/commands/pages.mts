@@ -1,8 +1,7 @@
 // The commands that change one page. A PAGE is a path or a page's name.
-import type { PageReport } from "../../pkg/catena";
 import { CatenaError } from "../../plugin/core/errors";
-import type { Command, Outcome } from "../command.mts";
-import { changeLines, usageText, warningLines } from "../format.mts";
+import type { Command } from "../command.mts";
+import { pageOutcome } from "../outcomes.mts";
 import { REVIEW_OPTION, wantsReview } from "../review.mts";
 import { MODEL_OPTIONS } from "../settings.mts";
 import { estimateOutcome } from "./compile.mts";
@@ -12,7 +11,7 @@ export const rename: Command = {
   operands: "PAGE NAME",
   writes: true,
   async run({ call, operands: [page = "", name = ""], dryRun, pathOf }) {
-    return outcome(await call("rename_page", { page: pathOf(page), name, dry_run: dryRun }), dryRun);
+    return pageOutcome(await call("rename_page", { page: pathOf(page), name, dry_run: dryRun }), dryRun);
   },
 };
 
@@ -21,7 +20,7 @@ export const merge: Command = {
   operands: "PAGE INTO",
   writes: true,
   async run({ call, operands: [page = "", into = ""], dryRun, pathOf }) {
-    return outcome(await call("merge_pages", { page: pathOf(page), into: pathOf(into), dry_run: dryRun }), dryRun);
+    return pageOutcome(await call("merge_pages", { page: pathOf(page), into: pathOf(into), dry_run: dryRun }), dryRun);
   },
 };
 
@@ -30,7 +29,7 @@ export const split: Command = {
   operands: "PAGE HEADING [NAME]",
   writes: true,
   async run({ call, operands: [page = "", heading = "", name], dryRun, pathOf }) {
-    return outcome(await call("split_page", { page: pathOf(page), heading, name, dry_run: dryRun }), dryRun);
+    return pageOutcome(await call("split_page", { page: pathOf(page), heading, name, dry_run: dryRun }), dryRun);
   },
 };
 
@@ -40,7 +39,7 @@ export const create: Command = {
   writes: true,
   options: { type: { value: "TYPE", help: "One of the schema's page types" }, ...MODEL_OPTIONS },
   async run({ call, operands: [name = ""], flags, dryRun }) {
-    return outcome(await call("create_page", { name, kind: flags.text("type"), dry_run: dryRun }), dryRun);
+    return pageOutcome(await call("create_page", { name, kind: flags.text("type"), dry_run: dryRun }), dryRun);
   },
 };
 
@@ -50,7 +49,7 @@ export const rebuild: Command = {
   writes: true,
   options: MODEL_OPTIONS,
   async run({ call, operands: [page = ""], dryRun, pathOf }) {
-    return outcome(await call("rebuild_page", { page: pathOf(page), dry_run: dryRun }), dryRun);
+    return pageOutcome(await call("rebuild_page", { page: pathOf(page), dry_run: dryRun }), dryRun);
   },
 };
 
@@ -72,7 +71,7 @@ export const revise: Command = {
     const [page, instruction] = all ? [undefined, ...operands] : operands;
     const request = { page: page && pathOf(page), all, instruction, review: wantsReview(flags), dry_run: dryRun };
     if (flags.has("estimate")) return estimateOutcome(await call("estimate_revision", request), "page");
-    return outcome(await call("revise", request), dryRun);
+    return pageOutcome(await call("revise", request), dryRun);
   },
 };
 
@@ -83,11 +82,6 @@ export const compare: Command = {
   options: { name: { value: "NAME", help: "The new page's name" }, ...MODEL_OPTIONS },
   async run({ call, operands, flags, dryRun, pathOf }) {
     const request = { pages: operands.map(pathOf), name: flags.text("name"), dry_run: dryRun };
-    return outcome(await call("compare", request), dryRun);
+    return pageOutcome(await call("compare", request), dryRun);
   },
 };
-
-function outcome(report: PageReport, dryRun: boolean): Outcome {
-  const usage = report.usage.calls > 0 ? [`${usageText(report.usage)}.`] : [];
-  return { json: [report], lines: [...changeLines(report, dryRun), ...usage, ...warningLines(report.warnings)] };
-}

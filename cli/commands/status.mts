@@ -40,6 +40,10 @@ function statusLines(status: Status): string[] {
     ...Object.entries(STEPS).flatMap(([state, heading]) => section(`${heading}:`, sourcesIn(state))),
     ...section('Emptied (restore their text, or "catena retract PATH"):', emptied.map(line)),
     ...(status.batch_running ? ["A batch is being compiled right now."] : []),
+    ...section(
+      'Waiting for your review ("catena review" shows them again):',
+      status.reviews.map(({ path, operation }) => `${path} (${operation})`),
+    ),
     ...section('Left of an interrupted batch ("catena compile --resume" goes on):', queued),
     ...section(
       "Stale pages (they quote words that their sources no longer hold):",
@@ -53,6 +57,7 @@ function statusLines(status: Status): string[] {
           `${path}: ${[...(claims > 0 ? [count(claims, "claim")] : []), ...properties].join(", ")}`,
       ),
     ),
+    ...section("Sync conflicts (copy what you wrote into the page, and delete the copy):", status.conflicted_copies),
     ...section("Open disputes:", disputes.filter(({ resolved }) => !resolved).flatMap(disputeLines)),
     ...section(
       "Proposed corrections to your own text:",

@@ -1,5 +1,5 @@
 // The ways to start a compile: one source at once, or a batch after its estimate.
-import type { CompileRequest, Status } from "../../pkg/catena";
+import type { CompileRequest } from "../../pkg/catena";
 import type { Catena } from "../catena";
 import { openSettings } from "../settings/open";
 import { t } from "../strings";
@@ -36,13 +36,7 @@ export function upgradeOne(catena: Catena, path: string): Promise<Report | undef
 
 async function runOne(catena: Catena, job: Job, request: CompileRequest): Promise<Report> {
   await catena.configure();
-  const review = catena.settings.current.review_single;
-  // A review may wait until the app is closed, and is then offered again at its next start.
-  const isFlagged = review && !catena.app.loadLocalStorage(BATCH_FLAG);
-  if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, true);
-  const report = await job.call("compile", { ...request, review });
-  if (isFlagged) catena.app.saveLocalStorage(BATCH_FLAG, null);
-  return report;
+  return job.call("compile", { ...request, review: catena.settings.current.review_single });
 }
 
 /** `nothing` is what to say when no source has work to do. */
@@ -55,7 +49,11 @@ export async function compileBatch(
   if (!(await hasModel(catena))) return;
   await catena.jobs.run(title, async (job) => {
     const estimate = await job.call("estimate", request);
-    if (estimate.sources.length === 0) return void notify(catena, nothing);
+    if (estimate.sources.length === 0) {
+      // There may still be a move to follow, or a merge to mend.
+      const report = await runBatch(catena, job, request);
+      return report.changed?.length || report.error ? report : void notify(catena, nothing);
+    }
     const focus = await confirmEstimate(catena, estimate, {
       title: t.compile.estimateTitle(estimate.sources.length),
       list: t.home.sources,
@@ -69,16 +67,8 @@ export async function compileBatch(
   });
 }
 
-/** How to tell of what a stopped batch left, and how to go on with it. */
-export function leftOver(catena: Catena, { queued, awaits_review }: Pick<Status, "queued" | "awaits_review">) {
-  const [only] = awaits_review && queued.length === 1 ? queued : [];
-  if (only === undefined) {
-    const resume = () => compileBatch(catena, t.jobs.resume, { resume: true }, t.compile.nothingNew);
-    return { text: t.jobs.interrupted(queued.length), action: t.jobs.goOn, resume };
-  }
-  // The model's replies were kept, so there is no cost to ask about.
-  const resume = () => catena.jobs.run(t.jobs.compile(nameOf(only)), (job) => runBatch(catena, job, { resume: true }));
-  return { text: t.jobs.reviewWaits(nameOf(only)), action: t.jobs.review, resume };
+export function resumeBatch(catena: Catena): Promise<void> {
+  return compileBatch(catena, t.jobs.resume, { resume: true }, t.compile.nothingNew);
 }
 
 export async function runBatch(catena: Catena, job: Job, request: CompileRequest): Promise<Report> {

@@ -7,6 +7,7 @@ import { unpack } from "../core/unpack";
 import type { Holders } from "../host/holders";
 import type { NetworkServices } from "../host/network";
 import type { Programs } from "../host/programs";
+import { Signal } from "../signal";
 import { locale, t, translation } from "../strings";
 import { settle, toCoreError } from "./protocol";
 import type { Calls, FromWorker, Outcome, Services, ToWorker, Waiter } from "./protocol";
@@ -54,6 +55,8 @@ interface Running {
 }
 
 export class CoreClient {
+  /** A paid call has been put on record. */
+  readonly spent = new Signal();
   private running: Running | undefined;
   private readonly pending = new Map<number, Pending>();
   private readonly writes = new Set<Promise<unknown>>();
@@ -211,6 +214,7 @@ export class CoreClient {
       outcome = { error: toCoreError(thrown, "io") };
     }
     this.writes.delete(work);
+    if (service === "writeState" && name.startsWith("spend/")) this.spent.emit();
     if (worker === this.running?.worker) this.post({ type: "answer", question, outcome }, buffersOf(outcome));
   }
 

@@ -80,6 +80,7 @@ use crate::pages::revise::{CompareRequest, ReviseRequest};
 use crate::pages::split::{PageRequest, SplitRequest};
 use crate::preview::PassagesRequest;
 use crate::research::{QueriesRequest, WebSearchRequest};
+use crate::reviews::ReviewRequest;
 use crate::search::SearchRequest;
 use crate::upkeep::InitRequest;
 
@@ -144,6 +145,9 @@ operations! {
     compile(CompileRequest) -> "CompileReport" = catena_compile::compile;
     source_files(SourceFilesRequest) -> "string[]" = catena_compile::select::source_files;
     clear_queue(NoRequest) -> "null" = catena_compile::select::clear_queue;
+    waiting_reviews(NoRequest) -> "WaitingReview[]" = crate::reviews::waiting;
+    resume_review(ReviewRequest) -> "ReviewReport" = crate::reviews::resume;
+    discard_review(ReviewRequest) -> "null" = crate::reviews::discard;
     retract(RetractRequest) -> "CompileReport" = crate::retract::retract;
     resolve(ResolveRequest) -> "Changed" = catena_compile::review::decisions::resolve;
     correct(CorrectRequest) -> "Changed" = catena_compile::review::decisions::correct;

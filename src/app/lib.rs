@@ -22,6 +22,7 @@ mod preview;
 mod reading;
 mod research;
 mod retract;
+mod reviews;
 mod search;
 #[cfg(test)]
 mod testing;

@@ -30,6 +30,7 @@ use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
 use catena_store::wiki::editor::Editor;
 use report::{CompileReport, CompileRequest, RetractRequest};
+use review::waiting::WaitingReview;
 use select::Selection;
 
 pub async fn compile(
@@ -60,13 +61,8 @@ pub async fn compile(
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
     selection.review |= request.review;
-    let (is_batch, review) = (
-        selection.items.len() > 1 || request.resume,
-        selection.review,
-    );
-    // One source is queued too while its review waits, unless that would replace an interrupted batch.
-    let is_queued =
-        !request.dry_run && (is_batch || (review && Selection::saved(host).await?.is_none()));
+    let review = selection.review;
+    let is_queued = !request.dry_run && (selection.items.len() > 1 || request.resume);
     let warnings = select::catch_up(&mut editor, &sources).await?;
     let following = selection.narrow(&editor, host, &sources).await?;
     let moved = select::follow_files(&mut editor, &following).await?;
@@ -84,12 +80,12 @@ pub async fn compile(
         .collect();
 
     let mut batch = Batch::new(editor, &sources, model, selection);
-
     batch.review = review;
+    batch.awaiting_review = WaitingReview::sources(host).await?;
     let mut report = batch.run().await;
     report.warnings.splice(..0, warnings);
     report.add_moves(moved);
-    if is_queued && (report.error.is_none() || !is_batch) {
+    if is_queued && report.error.is_none() {
         // A queue that stays behind has nothing left to do, and is never shown.
         let _ = select::clear_queue(session, host, NoRequest {}).await;
     } else if is_queued {

@@ -31,6 +31,9 @@ pub struct CompileRequest {
     /// What the model should stress or pass over, in this compile only.
     #[serde(default)]
     pub focus: Option<String>,
+    /// Those of a review that is shown again.
+    #[serde(skip)]
+    pub notes: Vec<String>,
     /// Has the model redo what `builtin` drafted.
     #[serde(default)]
     pub upgrade: bool,
@@ -71,6 +74,11 @@ pub struct CompileReport {
 }
 
 impl CompileReport {
+    /// Whether the batch stopped, or one of its sources failed.
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some() || self.sources.iter().any(|source| source.error.is_some())
+    }
+
     /// Adds the sources that only moved, which no batch reports, before the others.
     pub(crate) fn add_moves(&mut self, mut moved: Vec<SourceReport>) {
         let has_moved = |path: &str| moved.iter().any(|report| report.path == path);

@@ -12,6 +12,7 @@ use catena_store::wiki::Wiki;
 use catena_store::wiki::merges::history::WrongMerge;
 use catena_store::wiki::recall::Recall;
 
+use crate::review::waiting::WaitingReview;
 use crate::select::scan::{SourceScan, status_of};
 use crate::select::status::{Dispute, DoubledPage, SourceState, SourceStatus, StalePage, Status};
 use crate::select::task::{SourceOptions, SourceTask};
@@ -37,6 +38,7 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
         initialised,
         index: layout.index.clone(),
         missing_pages: missing_pages(&wiki),
+        conflicted_copies: wiki.conflicted_copies(),
         corrections: std::mem::take(&mut scan.offers),
         pages: wiki.catalog.pages.len(),
         ..Status::default()
@@ -90,8 +92,9 @@ pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> 
                 status.queued.push(item.path.clone());
             }
         }
-        status.awaits_review = queue.review && !status.queued.is_empty();
     }
+    status.reviews = WaitingReview::all(host).await?;
+    status.reviews.retain(|review| review.is_due(&wiki));
     Ok(Status {
         sources: scan.sources,
         provisional: was_staged || session.staged.get(),

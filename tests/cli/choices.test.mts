@@ -32,21 +32,43 @@ test("--judge keeps out the sentence that the second model does not accept", asy
 
 const skip = spawnSync("script", ["--version"]).status !== 0 && "it needs util-linux's script for a terminal";
 
+const IN_TERMINAL = { wrapper: ["bash", "-c", 'exec script --quiet --return --command "${*@Q}" /dev/null', "-"] };
+
+function typing({ child, done }, keys) {
+  let shown = "";
+  child.stdout.on("data", function look(chunk) {
+    if (!(shown += chunk).includes("[r]eject:")) return;
+    child.stdout.off("data", look);
+    child.stdin.write(keys);
+  });
+  return done;
+}
+
 test("--review shows each change with its quote, and writes only once it is accepted", { skip }, async (t) => {
   const { vault, start } = await withModel(t, REPORT);
-  const answering = (answer) => {
-    const wrapper = ["bash", "-c", 'exec script --quiet --return --command "${*@Q}" /dev/null', "-"];
-    const { child, done } = start(["--review"], { wrapper });
-    let shown = "";
-    child.stdout.on("data", function look(chunk) {
-      if (!(shown += chunk).includes("[r]eject:")) return;
-      child.stdout.off("data", look);
-      child.stdin.write(`${answer}\n`);
-    });
-    return done;
-  };
+  const answering = (answer) => typing(start(["--review"], IN_TERMINAL), `${answer}\n`);
   assert.match((await answering("r")).stdout, /“The Halvorsen Bridge opened in 2020\.”/);
   assert.deepEqual(vault.files(), REPORT);
   assert.equal((await answering("a")).exit, 0);
   assert.match(vault.read(BRIDGE), /opened in 2020\.\[\^/);
+});
+
+test("a review that was left holds its source until `review` has shown it again", { skip }, async (t) => {
+  const { vault, server, model, env, start, compile } = await withModel(t, REPORT);
+  const leave = async () => assert.notEqual((await typing(start(["--review"], IN_TERMINAL), "\x03")).exit, 0);
+  await leave();
+  assert.deepEqual((await vault.run(["review", "--discard", "--json"])).json, { discarded: ["raw/Report.md"] });
+  assert.match((await vault.run(["review"])).stdout, /No review is waiting/);
+
+  await leave();
+  const calls = server.calls.length;
+  assert.match((await vault.run(["status"])).stdout, /Waiting for your review.*\n +raw\/Report\.md \(compile\)/);
+  assert.equal((await compile()).json.sources[0].status, "held");
+  const refused = await vault.run(["review"]);
+  assert.deepEqual([refused.exit, /needs a terminal/.test(refused.stderr), vault.files()], [2, true, REPORT]);
+
+  assert.equal((await typing(vault.start(["review", ...model], { ...IN_TERMINAL, env }), "a\n")).exit, 0);
+  assert.match(vault.read(BRIDGE), /opened in 2020\.\[\^/);
+  // Only the overview is written after a review.
+  assert.ok(server.calls.slice(calls).every(({ task }) => task !== "plan" && task !== "write"));
 });

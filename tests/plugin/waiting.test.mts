@@ -25,6 +25,35 @@ test("what waits for a person", { skip }, async (t) => {
     await page.evaluate(() => standIn.plugin.catena.settings.update({ review_single: false }));
   });
 
+  await t.test("so does the review of a retraction, which the home view can discard", async () => {
+    const before = obsidian.read(RIVER);
+    await page.evaluate((path) => {
+      const { catena } = standIn.plugin;
+      void catena.jobs.run("Retract", (job) => job.call("retract", { paths: [path], review: true }));
+    }, REPORT);
+    await review.getByRole("button", { name: "Accept all" }).waitFor();
+    await obsidian.restart();
+    await obsidian.command("open-home");
+    const discard = home.getByRole("button", { name: "Discard" });
+    await home.getByText("Retract Road report").waitFor();
+    await obsidian.screenshots("home-review-waits");
+    await discard.click();
+    await discard.waitFor({ state: "detached" });
+    await obsidian.idle();
+    assert.equal(obsidian.read(RIVER), before);
+  });
+
+  await t.test("a sync conflict's copy is named", async () => {
+    const copy = RIVER.replace(".md", " (conflicted copy).md");
+    obsidian.write(copy, obsidian.read(RIVER));
+    await home
+      .locator("section", { hasText: "Sync conflicts" })
+      .getByText("Tana River (conflicted copy)")
+      .first()
+      .waitFor();
+    await obsidian.screenshots("home-sync-conflict");
+  });
+
   await t.test("a passage in the place of a deleted one stays out until it is let in", async () => {
     obsidian.write(RIVER, obsidian.read(RIVER).replace(/^The Tana River is known[^\]]*\] /m, ""));
     obsidian.write(REPORT, SOURCES[REPORT].replace("Atlantic salmon", "sea trout"));

@@ -67,6 +67,8 @@ export const home = {
   offersHelp: "Each stands where a source had words that you removed or overruled. It stays out until you let it in.",
   acceptOffer: "Let it in",
   declineOffer: "Keep it out",
+  conflicts: "Sync conflicts",
+  conflictsHelp: "Sync set these copies aside. Copy what you wrote into the page, and delete the copy.",
   missingPages: "Missing pages",
   missingPagesHelp: "Sources fed these pages, and they are gone. They stay so, unless you ask for one.",
   writeAgain: "Write it again",

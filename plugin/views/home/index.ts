@@ -6,7 +6,7 @@ import { keepFresh, loader, viewOf } from "../view";
 import { corrections } from "./corrections";
 import { disputes } from "./disputes";
 import { health } from "./health";
-import { doubledPages, missingPages } from "./lost-work";
+import { conflictedCopies, doubledPages, missingPages } from "./lost-work";
 import { offers } from "./offers";
 import { overview } from "./overview";
 import { lastOperation, queue } from "./queue";
@@ -26,6 +26,7 @@ const SECTIONS: Section[] = [
   corrections,
   offers,
   stalePages,
+  conflictedCopies,
   doubledPages,
   missingPages,
   health,

@@ -38,3 +38,13 @@ export const doubledPages = sectionOf(
     });
   },
 );
+
+export const conflictedCopies = sectionOf(
+  (status) => status.conflicted_copies,
+  (el, { app }, paths) => {
+    if (paths.length === 0) return;
+    heading(el, t.home.conflicts, paths.length);
+    hint(el, t.home.conflictsHelp);
+    pagedList(el, paths, (row, path) => fileLink(app, row, path));
+  },
+);

@@ -1,5 +1,5 @@
 // What runs, what waits, what a stopped batch left, and what the last operation did.
-import { leftOver } from "../../jobs/compile";
+import { resumeBatch } from "../../jobs/compile";
 import type { Job } from "../../jobs/job";
 import type { Summary } from "../../jobs/jobs";
 import { t } from "../../strings";
@@ -16,7 +16,7 @@ export const queue: Section = (el, catena) => {
   const panel = new JobPanel(catena, el);
   const [waitingEl, leftEl] = [el.createDiv(), el.createDiv()];
   let waiting: Job[] = [];
-  let [left, awaitsReview] = [[] as string[], false];
+  let left: string[] = [];
 
   const drawWaiting = (): void =>
     void pagedList(waitingEl, waiting, (row, job) => {
@@ -26,13 +26,12 @@ export const queue: Section = (el, catena) => {
     });
 
   const drawLeft = (): void => {
-    const { text, action, resume } = leftOver(catena, { queued: left, awaits_review: awaitsReview });
-    leftEl.createEl("p", { text });
+    leftEl.createEl("p", { text: t.jobs.interrupted(left.length) });
     pagedList(disclosure(leftEl, t.home.sources), left, (row, path) => fileLink(catena.app, row, path)).addClass(
       "mod-compact",
     );
     const actions = leftEl.createDiv("catena-actions");
-    button(actions, action, resume).setCta();
+    button(actions, t.jobs.goOn, () => resumeBatch(catena)).setCta();
     button(actions, t.home.discard, () =>
       jobs.run(t.jobs.discard, (job) => job.call("clear_queue", {}).then(() => ({}))),
     );
@@ -54,9 +53,9 @@ export const queue: Section = (el, catena) => {
       if (!same) redraw(waitingEl, drawWaiting);
       show();
     },
-    onStatus({ queued, awaits_review }) {
-      const same = queued.join("\n") === left.join("\n") && awaits_review === awaitsReview;
-      [left, awaitsReview] = [queued, awaits_review];
+    onStatus({ queued }) {
+      const same = queued.join("\n") === left.join("\n");
+      left = queued;
       if (!same) redraw(leftEl, drawLeft);
       show();
     },

@@ -5,7 +5,7 @@ import { disclosure, facts, hint } from "../../ui/elements";
 import { redrawer } from "../../ui/redraw";
 import { heading, type Section } from "./section";
 
-export const spend: Section = (el, { core }) => {
+export const spend: Section = (el, { core, jobs }, view) => {
   const draw = redrawer<Spend>(el, ({ total, month, models }) => {
     if (total.calls === 0) return;
     heading(el, t.home.spend);
@@ -21,7 +21,10 @@ export const spend: Section = (el, { core }) => {
     hint(details, t.home.spendHelp);
   });
   // It fails only where reading the status fails too, and that is shown.
-  return { onStatus: () => void core.call("spend", {}).then(draw, () => undefined) };
+  const load = (): void => void core.call("spend", {}).then(draw, () => undefined);
+  // A job is followed by a new status, and a question is not.
+  view.register(core.spent.on(() => jobs.current ?? load()));
+  return { onStatus: load };
 };
 
 function spent({ input_tokens, output_tokens, cost }: Usage): string {

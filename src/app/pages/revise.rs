@@ -3,6 +3,7 @@
 use catena_compile::batch::estimate;
 use catena_compile::context::CompileContext;
 use catena_compile::report::Estimate;
+use catena_compile::review::waiting::{Reviewed, WaitingReview};
 use catena_compile::select::tidy_path;
 use catena_compile::write::draft::Draft;
 use catena_compile::{review, revise};
@@ -37,6 +38,9 @@ pub struct ReviseRequest {
     pub all: bool,
     /// What should change. Without it, a page is brought into line with the schema.
     pub instruction: Option<String>,
+    /// Those of a review that is shown again.
+    #[serde(skip)]
+    pub notes: Vec<String>,
     /// Asks the host for a decision on each page.
     pub review: bool,
     pub dry_run: bool,
@@ -142,6 +146,7 @@ async fn write_group(
     let mut notes: Vec<String> = request
         .instruction
         .iter()
+        .chain(&request.notes)
         .map(|text| one_line(text))
         .filter(|text| !text.is_empty())
         .collect();
@@ -171,7 +176,17 @@ async fn write_group(
             pages,
             warnings,
         };
-        match context.host.review(&proposal).await? {
+        let waiting = WaitingReview {
+            path: paths[0].clone(),
+            operation: Reviewed::Revise,
+            notes: notes.clone(),
+            topic: None,
+            upgrade: false,
+        };
+        match waiting
+            .decide(context.host, &proposal, request.dry_run)
+            .await?
+        {
             Decision::Accept { declined } => {
                 review::decline_in(&mut drafts, &declined);
                 return Ok(drafts);

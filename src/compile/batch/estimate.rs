@@ -10,6 +10,7 @@ use catena_store::wiki::Wiki;
 
 use crate::plan::{reading, reconcile};
 use crate::report::{CompileRequest, Estimate};
+use crate::review::waiting::WaitingReview;
 use crate::select::task::{SourceOptions, SourceTask};
 use crate::select::{self, Selection};
 use crate::transcribe;
@@ -40,6 +41,10 @@ pub async fn estimate(
     let mut selection = Selection::of(&wiki, host, &sources, &request).await?;
     let following = selection.narrow(&wiki, host, &sources).await?;
     let wiki = following.assumed(&wiki).unwrap_or(wiki);
+    if !selection.review {
+        let held = WaitingReview::sources(host).await?;
+        selection.items.retain(|item| !held.contains(&item.path));
+    }
     let mut tasks = Vec::new();
     let mut estimate = Estimate::default();
     for item in selection

@@ -67,7 +67,7 @@ impl<'a> Batch<'a> {
         for finished in &self.pending {
             news.add(finished.changes.news.clone());
         }
-        let notes: Vec<String> = self.selection.focus.iter().cloned().collect();
+        let notes = self.selection.all_notes();
         let context = self.context(&self.model, &self.editor.schema.layout.overview, &notes);
         match overview::refresh(&context, &news, is_first).await {
             Ok(draft) => {

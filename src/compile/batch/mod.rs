@@ -44,6 +44,8 @@ pub struct Batch<'a> {
     pub retracts: bool,
     /// The files that a retraction takes even if no page cites them.
     pub quoted: Vec<String>,
+    /// The sources that may land only through a review.
+    pub awaiting_review: Vec<String>,
     selection: Selection,
     queue: VecDeque<Item>,
     claim: Option<Claim>,
@@ -75,6 +77,7 @@ impl<'a> Batch<'a> {
             review: false,
             retracts: false,
             quoted: Vec::new(),
+            awaiting_review: Vec::new(),
             queue: selection.items.iter().cloned().collect(),
             selection,
             claim: None,
@@ -83,7 +86,6 @@ impl<'a> Batch<'a> {
             news: News::default(),
             titles: Vec::new(),
             unchanged: 0,
-
             provider_failures: 0,
             report: CompileReport::default(),
         }
@@ -234,7 +236,20 @@ impl<'a> Batch<'a> {
             topic: self.selection.topic.as_ref(),
         };
         match source {
-            Ok(source) => SourceTask::compile(&self.editor, source, options),
+            Ok(source) => {
+                let task = SourceTask::compile(&self.editor, source, options)?;
+                if self.review || !self.awaiting_review.contains(&item.path) {
+                    return Ok(task);
+                }
+                let warning = message!(
+                    held_for_review,
+                    "Its review is still waiting. Decide that, or discard it."
+                );
+                Err(SourceReport {
+                    warnings: vec![warning],
+                    ..SourceReport::new(&item.path, SourceOutcome::Held)
+                })
+            }
             Err(error) => {
                 let record = self.editor.catalog.record_of(&item.path);
                 let again =

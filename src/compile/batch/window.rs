@@ -6,7 +6,7 @@ use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::markdown::escape::one_line;
 use catena_notes::message;
 use catena_store::host::Step;
-use catena_store::host::proposal::Decision;
+use catena_store::host::proposal::{Decision, Proposal};
 use catena_store::model::{self, Model};
 use futures_util::future::join;
 
@@ -15,6 +15,7 @@ use super::landing::Finished;
 use super::{Batch, estimate, pages};
 use crate::plan::Plan;
 use crate::report::{SourceOutcome, SourceReport};
+use crate::review::waiting::{Reviewed, WaitingReview};
 use crate::select::Item;
 use crate::select::task::SourceTask;
 
@@ -108,7 +109,7 @@ impl<'a> Batch<'a> {
         if !self.commit_if_due().await? {
             return Ok(false);
         }
-        let mut notes: Vec<String> = self.selection.focus.iter().cloned().collect();
+        let mut notes = self.selection.all_notes();
         let mut groups = VecDeque::from([self.plan_window(window, &notes).await?]);
         let mut is_first = true;
         while let Some(mut members) = groups.pop_front().filter(|members| !members.is_empty()) {
@@ -184,7 +185,7 @@ impl<'a> Batch<'a> {
                         Step::Review,
                         message!(waiting_for_review, "Waiting for your review"),
                     );
-                    match self.host.review(&proposal).await? {
+                    match self.decide(&proposal, &first.item, notes).await? {
                         Decision::Accept { declined } => changes.decline(&declined),
                         Decision::Reject => return Ok(None),
                         Decision::Retry { note } => {
@@ -199,6 +200,21 @@ impl<'a> Batch<'a> {
             changes.finish(self.review);
             return Ok(Some(changes));
         }
+    }
+
+    async fn decide(&self, proposal: &Proposal, item: &Item, notes: &[String]) -> Result<Decision> {
+        let waiting = WaitingReview {
+            path: item.path.clone(),
+            operation: match self.retracts {
+                true => Reviewed::Retract,
+                false => Reviewed::Compile,
+            },
+            notes: notes.to_vec(),
+            topic: self.selection.topic.clone(),
+            upgrade: self.selection.upgrade,
+        };
+        let is_dry_run = self.editor.changes.is_dry_run();
+        waiting.decide(self.host, proposal, is_dry_run).await
     }
 
     /// Reports a failure that is the source's own, and passes on one that would meet every other source too.

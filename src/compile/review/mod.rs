@@ -2,6 +2,7 @@
 
 mod changes;
 pub mod decisions;
+pub mod waiting;
 
 use std::collections::BTreeSet;
 

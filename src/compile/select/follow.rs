@@ -194,7 +194,8 @@ impl Following {
             if is_replaced {
                 new.file.standing = Standing::Replaced;
             } else if has_moved {
-                let is_confirmed = is_inside(path, &wiki.schema.layout.raw) || named.contains(path);
+                let is_confirmed = is_inside(path, &wiki.schema.layout.raw)
+                    || (named.contains(path) && !has_same_words(old, &source));
                 move_record(&mut new, &source, is_confirmed);
             }
             let mut followed = Followed {

@@ -30,6 +30,7 @@ use catena_notes::paths::is_inside;
 use catena_notes::search::terms;
 use catena_page::names::{file_stem, name_key};
 use catena_page::record::RecordStatus;
+use catena_page::source_file::Standing;
 use catena_store::host::{Host, NoRequest};
 use catena_store::session::Session;
 use catena_store::sources::Sources;
@@ -59,6 +60,9 @@ pub struct Selection {
     pub topic: Option<String>,
     #[serde(default)]
     pub focus: Option<String>,
+    /// Those of a review that is shown again.
+    #[serde(skip)]
+    pub notes: Vec<String>,
     pub upgrade: bool,
     /// Each source is shown to the person before it lands, also when the batch is resumed.
     #[serde(default)]
@@ -189,6 +193,7 @@ impl Selection {
                 .as_deref()
                 .map(one_line)
                 .filter(|focus| !focus.is_empty()),
+            notes: request.notes.clone(),
             upgrade: request.upgrade,
             review: request.review,
             holder: None,
@@ -245,11 +250,12 @@ impl Selection {
         {
             // A name that a person gave follows the source, unless another file has taken it.
             let is_gone = !wiki.vault().contains(&followed.old.source);
-            for item in self
-                .items
-                .iter_mut()
-                .filter(|item| is_gone && item.path == followed.old.source)
-            {
+            // To have a move out of the source folder followed is no consent to what is written there later.
+            let has_left = followed.new.file.standing == Standing::Moved;
+            for item in self.items.iter_mut().filter(|item| {
+                (is_gone && item.path == followed.old.source)
+                    || (has_left && item.path == followed.new.source)
+            }) {
                 *item = Item {
                     path: followed.new.source.clone(),
                     is_named: false,
@@ -345,6 +351,11 @@ impl Selection {
             },
             following,
         ))
+    }
+
+    /// What the person asks of the model.
+    pub fn all_notes(&self) -> Vec<String> {
+        self.focus.iter().chain(&self.notes).cloned().collect()
     }
 
     pub async fn saved(host: &dyn Host) -> Result<Option<Self>> {

@@ -8,6 +8,8 @@ use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::review::waiting::WaitingReview;
+
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Status {
     /// Whether the wiki has a schema yet.
@@ -21,12 +23,14 @@ pub struct Status {
     /// Pages that sources list and that are gone. None is made again unasked.
     pub missing_pages: Vec<String>,
     pub doubled: Vec<DoubledPage>,
+    /// What sync has set aside of a page. It may hold the only copy of an edit.
+    pub conflicted_copies: Vec<String>,
     pub disputes: Vec<Dispute>,
     pub corrections: Vec<Correction>,
     /// What is left of a batch that was interrupted.
     pub queued: Vec<String>,
-    /// Each of the queued sources is to be reviewed.
-    pub awaits_review: bool,
+    /// Reviews that were shown and not yet decided.
+    pub reviews: Vec<WaitingReview>,
     /// A batch is being compiled, here or by another program.
     pub batch_running: bool,
     /// It shows changes that a running operation has not written, and may never write.

@@ -118,11 +118,15 @@ fn a_source_that_obsidian_renamed_may_be_edited_too() {
 
 #[test]
 fn a_move_out_of_the_source_folder_only_relinks_and_new_text_there_waits() {
-    for to in ["archive/A.md", "archive/Other name.md"] {
+    for (to, named) in [
+        ("archive/A.md", &[][..]),
+        ("archive/Other name.md", &[]),
+        ("archive/A.md", &["archive/A.md"]),
+    ] {
         let vault = with_source("raw/A.md");
         vault.rename("raw/A.md", to);
         assert_eq!(states(&vault), [format!("renamed {to}")]);
-        let report = vault.compile(&[]);
+        let report = vault.compile(named);
         assert_eq!(
             (statuses(&report), &report["warnings"]),
             (vec!["renamed"], &json!([]))

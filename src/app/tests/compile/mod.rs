@@ -28,6 +28,7 @@ mod rulings;
 mod steering;
 mod subjects;
 mod sync;
+mod waiting;
 
 use catena_notes::error::Result;
 use catena_store::host::{ModelReply, ModelRequest};

@@ -71,39 +71,6 @@ fn a_declined_new_page_stays_out_of_the_summary_the_overview_and_later_pages() {
 }
 
 #[test]
-fn a_review_that_a_restart_cut_short_comes_back_without_another_call() {
-    let vault = two_sources();
-    let disk = vault.host.disk.clone();
-    let left = Rc::new(RefCell::new(None));
-    let snapshot = Rc::clone(&left);
-    vault.host.reviewer.replace(Some(Box::new(move |proposal| {
-        snapshot.replace(Some((
-            disk.borrow().clone(),
-            serde_json::to_value(proposal).unwrap(),
-        )));
-        Decision::Reject
-    })));
-    vault.run("compile", json!({"paths": ["raw/A.md"], "review": true}));
-
-    let (disk, shown) = left.take().unwrap();
-    let restarted = two_sources();
-    restarted.host.disk.replace(disk);
-    assert_eq!(restarted.status()["queued"], json!(["raw/A.md"]));
-    restarted
-        .host
-        .reviewer
-        .replace(Some(Box::new(move |proposal| {
-            assert_eq!(serde_json::to_value(proposal).unwrap(), shown);
-            Decision::Reject
-        })));
-    let report = restarted.run("compile", json!({"resume": true}));
-    assert_eq!(
-        (statuses(&report), tasks(&restarted)),
-        (vec!["rejected"], Vec::new())
-    );
-}
-
-#[test]
 fn declining_a_move_to_a_child_page_turns_down_no_fact_and_sets_no_property() {
     let schema = "=== wiki/schema.md\n## Page types\n### entity\n- Folder: entities\n- Property: year (number)\n";
     let vault = Fixture::new(&format!("{schema}{SOURCES}"), SUBJECTS);

@@ -298,3 +298,23 @@ fn the_writer_joins_sentences_that_each_device_wove_its_own_fact_into() {
         (vec!["write".into()], &json!([]))
     );
 }
+
+#[test]
+fn a_conflicts_copy_is_named_and_loses_a_retracted_sources_claims_but_no_edit() {
+    const COPY: &str = "wiki/entities/Bridge (conflicted copy 2026-03-09).md";
+    let vault = compiled();
+    vault.host.put(
+        COPY,
+        vault
+            .text(BRIDGE)
+            .replacen("\n\n[^", "\n\nI crossed it.\n\n[^", 1),
+    );
+    assert_eq!(vault.status()["conflicted_copies"], json!([COPY]));
+    vault.retract("raw/A.md");
+    let copy = vault.text(COPY);
+    assert!(
+        copy.contains("I crossed it.") && copy.contains("sways"),
+        "{copy}"
+    );
+    assert!(!copy.contains("657") && !copy.contains("opened"), "{copy}");
+}

@@ -1,5 +1,7 @@
 //! Caps, and the record of what was paid for.
 
+use catena_store::host::proposal::Decision;
+
 use super::*;
 
 #[test]
@@ -59,6 +61,18 @@ fn spend_counts_questions_deep_lint_and_failed_sources() {
     // Without the state folder, what the log says is left.
     vault.host.disk.borrow_mut().state.clear();
     assert!((compiled..calls(&vault).len()).contains(&recorded_calls(&vault)));
+}
+
+#[test]
+fn spend_counts_a_review_that_was_rejected() {
+    let vault = vault();
+    vault
+        .host
+        .reviewer
+        .replace(Some(Box::new(|_| Decision::Reject)));
+    let report = vault.run("compile", json!({"review": true}));
+    assert_eq!(report["sources"][0]["status"], "rejected");
+    assert!(recorded_calls(&vault) > 0 && recorded_calls(&vault) == calls(&vault).len());
 }
 
 #[test]

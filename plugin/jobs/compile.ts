@@ -50,8 +50,8 @@ export async function compileBatch(
   await catena.jobs.run(title, async (job) => {
     const estimate = await job.call("estimate", request);
     if (estimate.sources.length === 0) {
-      // There may still be a move to follow, or a merge to mend.
-      const report = await runBatch(catena, job, request);
+      // A compile of everything may still have a move to follow, or a merge to mend.
+      const report = Object.keys(request).length === 0 ? await runBatch(catena, job, request) : {};
       return report.changed?.length || report.error ? report : void notify(catena, nothing);
     }
     const focus = await confirmEstimate(catena, estimate, {

@@ -1,7 +1,7 @@
 //! The operations on reviews that were left undecided.
 
 use catena_compile::report::{CompileReport, CompileRequest, RetractRequest};
-use catena_compile::review::waiting::{Reviewed, WaitingReview};
+use catena_compile::select::waiting::{Reviewed, WaitingReview};
 use catena_notes::error::{Error, ErrorCode, Result};
 use catena_notes::message;
 use catena_store::host::{Host, NoRequest};

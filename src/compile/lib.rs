@@ -30,8 +30,8 @@ use catena_store::settings::ModelChoice;
 use catena_store::sources::Sources;
 use catena_store::wiki::editor::Editor;
 use report::{CompileReport, CompileRequest, RetractRequest};
-use review::waiting::WaitingReview;
 use select::Selection;
+use select::waiting::WaitingReview;
 
 pub async fn compile(
     session: &Session,

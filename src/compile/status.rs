@@ -12,10 +12,10 @@ use catena_store::wiki::Wiki;
 use catena_store::wiki::merges::history::WrongMerge;
 use catena_store::wiki::recall::Recall;
 
-use crate::review::waiting::WaitingReview;
 use crate::select::scan::{SourceScan, status_of};
 use crate::select::status::{Dispute, DoubledPage, SourceState, SourceStatus, StalePage, Status};
 use crate::select::task::{SourceOptions, SourceTask};
+use crate::select::waiting::WaitingReview;
 use crate::select::{Selection, missing_pages};
 
 pub async fn status(session: &Session, host: &dyn Host, _request: NoRequest) -> Result<Status> {

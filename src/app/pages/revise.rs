@@ -3,8 +3,8 @@
 use catena_compile::batch::estimate;
 use catena_compile::context::CompileContext;
 use catena_compile::report::Estimate;
-use catena_compile::review::waiting::{Reviewed, WaitingReview};
 use catena_compile::select::tidy_path;
+use catena_compile::select::waiting::{Reviewed, WaitingReview};
 use catena_compile::write::draft::Draft;
 use catena_compile::{review, revise};
 use catena_notes::error::{Error, ErrorCode, Result};

@@ -10,8 +10,8 @@ use catena_store::wiki::Wiki;
 
 use crate::plan::{reading, reconcile};
 use crate::report::{CompileRequest, Estimate};
-use crate::review::waiting::WaitingReview;
 use crate::select::task::{SourceOptions, SourceTask};
+use crate::select::waiting::WaitingReview;
 use crate::select::{self, Selection};
 use crate::transcribe;
 use crate::write::assignment::{Budget, Size};

@@ -15,9 +15,9 @@ use super::landing::Finished;
 use super::{Batch, estimate, pages};
 use crate::plan::Plan;
 use crate::report::{SourceOutcome, SourceReport};
-use crate::review::waiting::{Reviewed, WaitingReview};
 use crate::select::Item;
 use crate::select::task::SourceTask;
+use crate::select::waiting::{Reviewed, WaitingReview};
 
 const MAX_TOKENS: usize = 160_000;
 /// A provider that fails this often in a row is down.

@@ -2,7 +2,6 @@
 
 mod changes;
 pub mod decisions;
-pub mod waiting;
 
 use std::collections::BTreeSet;
 

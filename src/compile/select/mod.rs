@@ -16,6 +16,7 @@ pub mod scan;
 mod state;
 pub mod status;
 pub mod task;
+pub mod waiting;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

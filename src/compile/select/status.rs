@@ -8,7 +8,7 @@ use catena_store::wiki::Wiki;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::review::waiting::WaitingReview;
+use crate::select::waiting::WaitingReview;
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Status {

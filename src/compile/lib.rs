@@ -61,7 +61,6 @@ pub async fn compile(
     let mut selection = Selection::of(&editor, host, &sources, &request).await?;
     selection.upgrade &= !model.is_builtin();
     selection.review |= request.review;
-    let review = selection.review;
     let is_queued = !request.dry_run && (selection.items.len() > 1 || request.resume);
     let warnings = select::catch_up(&mut editor, &sources).await?;
     let following = selection.narrow(&editor, host, &sources).await?;
@@ -80,7 +79,6 @@ pub async fn compile(
         .collect();
 
     let mut batch = Batch::new(editor, &sources, model, selection);
-    batch.review = review;
     batch.awaiting_review = WaitingReview::sources(host).await?;
     let mut report = batch.run().await;
     report.warnings.splice(..0, warnings);

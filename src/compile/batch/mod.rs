@@ -74,7 +74,7 @@ impl<'a> Batch<'a> {
             editor,
             sources,
             model,
-            review: false,
+            review: selection.review,
             retracts: false,
             quoted: Vec::new(),
             awaiting_review: Vec::new(),

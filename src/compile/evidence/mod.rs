@@ -19,6 +19,6 @@ mod wording;
 
 pub use candidate::{Candidate, Cited, Role, Shown, Verdict};
 pub use judge::verify;
-pub use names::telling_words;
+pub use names::names_and_codes;
 pub use repetition::looping;
 pub use support::{check, check_figures, computes};

@@ -51,7 +51,7 @@ pub fn terms_in(text: &Text) -> Vec<String> {
 }
 
 /// The words of a text that cannot be an ordinary heading's: names, years and codes.
-pub fn telling_words(text: &str) -> Vec<String> {
+pub fn names_and_codes(text: &str) -> Vec<String> {
     let text = Text::new(text);
     let names = find(&text);
     let is_telling = |(start, word): &(usize, &str)| {

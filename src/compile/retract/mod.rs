@@ -21,7 +21,7 @@ use catena_store::wiki::property_links::{PARENT, linked_pages};
 
 use crate::context::CompileContext;
 use crate::evidence::quote::{Quote, relevance};
-use crate::evidence::{headings, telling_words};
+use crate::evidence::{headings, names_and_codes};
 use crate::report::{SourceOutcome, SourceReport};
 use crate::select::relinking;
 use crate::select::task::SourceTask;
@@ -132,7 +132,7 @@ pub async fn withdraw(context: &CompileContext<'_>, task: &SourceTask, drafts: &
 
 /// The names, years and codes of the claims that have `gone`, less those that the source still has.
 fn withdrawn_names(task: &SourceTask, gone: &str) -> String {
-    let mut names = Vec::from_iter(gone.lines().flat_map(telling_words));
+    let mut names = Vec::from_iter(gone.lines().flat_map(names_and_codes));
     if names.is_empty() {
         return String::new();
     }

@@ -14,18 +14,13 @@ const END: &str = "<!-- /catena-generated";
 /// `record` is the source's, from before its retraction. A line goes if it quotes or names the source, or speaks of a
 /// page that the source fed. What a person wrote stays.
 pub(super) fn withdraw(editor: &mut Editor, record: &Record) {
-    let vault = editor.vault();
-    let notes = editor
-        .schema
-        .layout
-        .folders()
-        .flat_map(|folder| vault.paths_under(folder));
-    let is_report = |path: &&str| {
-        editor.holds(path) && vault.text(path).is_some_and(|text| is_generated(&text))
+    let is_report = |path: &str| {
+        editor
+            .vault()
+            .text(path)
+            .is_some_and(|text| is_generated(&text))
     };
-    let reports: Vec<String> = notes.filter(is_report).map(String::from).collect();
-    drop(vault);
-    for path in reports {
+    for path in editor.files_where(&is_report) {
         let text = editor.text(&path).unwrap_or_default();
         let start = text.find(GENERATED).unwrap_or(0);
         let end = text[start..]

@@ -278,16 +278,18 @@ impl<'a> Wiki<'a> {
             .collect()
     }
 
-    /// The copies that a sync service has left of the wiki's notes. None of them counts as a page.
-    pub fn conflicted_copies(&self) -> Vec<String> {
+    /// The files of the wiki, pages or not, that `is_wanted` picks.
+    pub fn files_where(&self, is_wanted: &dyn Fn(&str) -> bool) -> BTreeSet<String> {
         let vault = self.vault();
         let folders = self.schema.layout.folders();
         let paths = folders.flat_map(|folder| vault.paths_under(folder));
-        let copies =
-            paths.filter(|path| catena_page::names::is_conflicted_copy(path) && self.holds(path));
-        BTreeSet::from_iter(copies.map(String::from))
-            .into_iter()
-            .collect()
+        let wanted = paths.filter(|path| self.holds(path) && is_wanted(path));
+        wanted.map(String::from).collect()
+    }
+
+    /// The copies that a sync service has left of the wiki's notes. None of them counts as a page.
+    pub fn conflicted_copies(&self) -> Vec<String> {
+        Vec::from_iter(self.files_where(&catena_page::names::is_conflicted_copy))
     }
 
     pub fn can_cite(&self, path: &str) -> bool {

@@ -8,20 +8,17 @@ use catena_page::{Page, REVISION, is_interleaved};
 use crate::wiki::editor::Editor;
 use crate::wiki::overruled::Ruling;
 use crate::wiki::property_links::{PARENT, linked_pages};
+use crate::wiki::receipts;
 
 impl Editor<'_> {
     /// Sorts out the pages in which a merge has interleaved two devices' lines, which hides some of them in Obsidian.
     pub fn tidy_merged(&mut self) {
-        let is_merged = |text: String| {
-            is_interleaved(&text)
-                || Page::taken_in(&text)
-                    .iter()
-                    .filter(|taken| taken.source == REVISION)
-                    .count()
-                    > 1
+        let is_merged = |path: &String| {
+            let text = self.text(path).unwrap_or_default();
+            let (_, has_two_revisions) = receipts::keys_in(path, &text);
+            has_two_revisions || is_interleaved(&text)
         };
-        let overview = Some(self.schema.layout.overview.clone())
-            .filter(|path| self.text(path).is_some_and(is_merged));
+        let overview = Some(self.schema.layout.overview.clone()).filter(is_merged);
         let paths = Vec::from_iter(self.catalog.interleaved.iter().cloned().chain(overview));
         for path in &paths {
             let mut page = self.page(path).unwrap_or_default();
